@@ -1,0 +1,2 @@
+test('common', executable('test_common', 'test_rotation.c', 'test_table.c', 'test_text.c', dependencies: check_dep),
+  kwargs: test_options, suite: 'common')

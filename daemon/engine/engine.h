@@ -1,0 +1,43 @@
+// All that steps in one space: rigid bodies, characters and the planning of moves. A worker thread runs
+// one for a live space, and a replay runs one with no daemon. It knows no clock and no socket.
+#pragma once
+
+#include "daemon/plan/plan.h"
+
+struct engine;
+
+// A checked command, with the shape looked up if it is a creation.
+struct order {
+    struct command command;
+    struct shape shape;
+};
+
+// Belongs to the engine, and lasts until its next step.
+struct step_result {
+    uint64_t step;               // Counted from 1.
+    LIST(struct motion) motions; // At most one for each body.
+    LIST(struct event) events;
+    LIST(struct move) moves;
+    uint32_t active;
+};
+
+// `map` may be empty but not NULL, and outlives the engine. Its first step is `last_step` + 1.
+struct engine *engine_create(const struct map *map, const struct physics_settings *settings,
+                             uint64_t last_step);
+void engine_destroy(struct engine *engine);
+
+void engine_apply(struct engine *engine, const struct order *order);
+void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report);
+struct step_result engine_step(struct engine *engine);
+
+// True if steps would change and report nothing until the next order, so the caller may stop stepping.
+bool engine_is_idle(const struct engine *engine);
+
+// The body as it is now, at full precision, or NULL. Valid until the next order or step.
+const struct body *engine_body(const struct engine *engine, uint64_t handle);
+
+// For looking at contacts, zones and removals.
+const struct sim *engine_sim(const struct engine *engine);
+
+// Of every bit of the motions and events.
+uint64_t step_result_hash(const struct step_result *result);

@@ -1,0 +1,26 @@
+// Decides when the object of a body needs a new move, and where that move goes. It runs after each step
+// on the thread that steps, reads the sim, and never changes it.
+#pragma once
+
+#include "daemon/sim/sim.h"
+
+struct planner;
+
+typedef ARRAY(struct move) move_list;
+
+struct planner *planner_create(const struct sim *sim, const struct map *map,
+                               const struct physics_settings *settings);
+void planner_destroy(struct planner *planner);
+
+// Sees every command, after the sim has.
+void planner_apply(struct planner *planner, const struct command *command);
+
+// Takes what the shard of that identity did with an object.
+void planner_report(struct planner *planner, uint32_t identity, const struct move_report *report);
+
+// Appends the moves that are due after step number `step`. `output` is of that step alone, and its
+// motions include those of characters.
+void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves);
+
+// True if it needs no more steps while nothing moves.
+bool planner_is_idle(const struct planner *planner);

@@ -1,0 +1,33 @@
+// The limits that both ends of a connection hold each other to.
+#pragma once
+
+#define PROTOCOL_VERSION 1
+
+enum {
+    MESSAGE_BYTES_LIMIT = 16 << 20,
+    MESSAGE_VALUES_LIMIT = 1 << 19, // Numbers, strings and arrays in one message, at all depths.
+    MESSAGE_DEPTH_LIMIT = 16,
+    TEXT_BYTES_LIMIT = 4096,
+
+    // Longer runs go in several messages.
+    BATCH_COMMANDS_LIMIT = 4096,
+    FRAME_BODIES_LIMIT = 2048,
+    FRAME_ROWS_LIMIT = 1 << 15,
+    FRAME_EVENTS_LIMIT = 8192,
+
+    SPACE_BODIES_LIMIT = 1 << 18,
+    SPACE_SHARDS_LIMIT = 256,
+    BODY_EXTRAS_LIMIT = 4096,
+};
+
+// A value past one of these is refused. Metres and kilograms.
+#define COORDINATE_LIMIT 100000.0
+#define SIZE_LOWEST 0.001
+#define SIZE_LIMIT 20000.0
+#define MASS_LOWEST 1e-6
+#define MASS_LIMIT 1e9
+#define NUMBER_LIMIT 3.4028234663852886e38 // The largest float, for what has no range of its own.
+
+// A value past one of these is scaled down to it. Metres and radians a second.
+#define SPEED_LIMIT 500.0
+#define SPIN_LIMIT 47.12

@@ -1,0 +1,64 @@
+// What a command may say, and what it does to a body. The component's mirror, the daemon's scene and
+// the simulation all go through here, so they cannot disagree.
+#pragma once
+
+#include "common/error.h"
+#include "protocol/records.h"
+
+static inline uint64_t handle_make(uint32_t identity, uint32_t serial) {
+    return (uint64_t)identity << 32 | serial;
+}
+static inline uint32_t handle_identity(uint64_t handle) {
+    return (uint32_t)(handle >> 32);
+}
+
+// A player, a vehicle or an actor: the server moves it, with COMMAND_POSE.
+static inline bool kind_is_entity(enum body_kind kind) {
+    return kind >= BODY_PLAYER;
+}
+
+// Worlds meet, and so do interiors, when they are equal or either is negative.
+static inline bool layers_meet(int32_t a, int32_t b) {
+    return a == b || a < 0 || b < 0;
+}
+
+// How queries and events name a body. A zone counts as a static.
+struct party body_party(const struct body *body);
+
+// A body of that kind with the defaults that scripts get. Entities also get their shape, except for
+// the size of a vehicle.
+struct body body_defaults(enum body_kind kind);
+
+struct shape_spec sphere_spec(double radius);
+struct shape_spec box_spec(vec3 size);
+
+// Along z. A capsule's height includes its caps.
+struct shape_spec cylinder_spec(double radius, double height);
+struct shape_spec capsule_spec(double radius, double height);
+
+// Moments of inertia of one kilogram about the shape's centre. A hull counts as a box of its size.
+vec3 spec_unit_inertia(const struct shape_spec *spec);
+
+// The body that a command is about; 0 for COMMAND_INSIDE and COMMAND_BUILDING.
+uint64_t command_handle(const struct command *command);
+
+// The check at the boundary: finite numbers, known choices, and the limits of protocol/bounds.h.
+// Rotations are scaled to unit length, and a new body's speed and spin are capped.
+bool command_check(struct command *command, struct error *error);
+
+// Whether a checked command about one body suits that body's kind. False for COMMAND_CREATE.
+bool command_fits(const struct command *command, const struct body *body);
+
+enum {
+    CHANGED_PROPERTY = 1, // A field that `motion` does not carry.
+    CHANGED_MOTION = 2,   // A field that it does, so apply this command again over an older motion.
+    CHANGED_POSE = 4,     // A teleport: the position or the rotation.
+    CHANGED_LAYER = 8,    // The world or the interior.
+};
+
+// Applies a checked command that fits, and returns the CHANGED flags. Destruction and extras are left
+// to the caller, and give 0.
+unsigned body_apply(struct body *body, const struct command *command);
+
+struct motion body_motion(const struct body *body);
+void body_take_motion(struct body *body, const struct motion *motion);

@@ -58,8 +58,8 @@ enum server_config_result {
 };
 
 // Each writes its output only with SERVER_CONFIG_FOUND, so put the default there first.
-enum server_config_result server_config_int(const char *key, int *value);
-enum server_config_result server_config_float(const char *key, double *value); // takes an integer too
+enum server_config_result server_config_int(const char *key, int *value);      // Takes 100.0 too.
+enum server_config_result server_config_float(const char *key, double *value); // Takes an integer too.
 enum server_config_result server_config_bool(const char *key, bool *value);
 enum server_config_result server_config_string(const char *key, char *value, size_t size);
 bool server_config_has(const char *key);

@@ -1,0 +1,77 @@
+// The functions of the server's $CAPI component that a3d calls. They are looked up at run time, so that a
+// server without them gets a message and not a loader's error.
+#pragma once
+
+#include <stdbool.h>
+
+// Stands for an entity, and dangles once that is gone.
+typedef void *capi_handle;
+
+struct capi_text {
+    unsigned length;
+    const char *data;
+};
+
+#define CAPI_VECTOR float *x, float *y, float *z
+
+#define CAPI_FUNCTIONS(F)                                                                               \
+    F(capi_handle, Player_FromID, int id)                                                               \
+    F(int, Player_GetID, capi_handle player)                                                            \
+    F(bool, Player_GetPos, capi_handle player, CAPI_VECTOR)                                             \
+    F(bool, Player_GetVelocity, capi_handle player, CAPI_VECTOR)                                        \
+    F(bool, Player_GetRotationQuat, capi_handle player, float *w, CAPI_VECTOR)                          \
+    F(int, Player_GetVirtualWorld, capi_handle player)                                                  \
+    F(int, Player_GetInterior, capi_handle player)                                                      \
+    F(int, Player_GetState, capi_handle player)                                                         \
+    F(int, Player_GetVehicleID, capi_handle player)                                                     \
+    F(bool, Player_IsNPC, capi_handle player)                                                           \
+    F(bool, Player_GetCameraPos, capi_handle player, CAPI_VECTOR)                                       \
+    F(bool, Player_GetCameraFrontVector, capi_handle player, CAPI_VECTOR)                               \
+    F(float, Player_GetCameraZoom, capi_handle player)                                                  \
+    F(float, Player_GetCameraAspectRatio, capi_handle player)                                           \
+    F(capi_handle, NPC_FromID, int id)                                                                  \
+    F(bool, NPC_SetPos, capi_handle npc, float x, float y, float z)                                     \
+    F(bool, NPC_SetFacingAngle, capi_handle npc, float heading)                                         \
+    F(capi_handle, Vehicle_FromID, int id)                                                              \
+    F(bool, Vehicle_GetPos, capi_handle vehicle, CAPI_VECTOR)                                           \
+    F(bool, Vehicle_GetVelocity, capi_handle vehicle, CAPI_VECTOR)                                      \
+    F(bool, Vehicle_GetRotationQuat, capi_handle vehicle, float *w, CAPI_VECTOR)                        \
+    F(int, Vehicle_GetVirtualWorld, capi_handle vehicle)                                                \
+    F(int, Vehicle_GetInterior, capi_handle vehicle)                                                    \
+    F(int, Vehicle_GetModel, capi_handle vehicle)                                                       \
+    F(bool, Vehicle_IsDead, capi_handle vehicle)                                                        \
+    F(capi_handle, Vehicle_GetDriver, capi_handle vehicle)                                              \
+    F(bool, Vehicle_GetModelInfo, int model, int kind, CAPI_VECTOR)                                     \
+    F(capi_handle, Actor_FromID, int id)                                                                \
+    F(bool, Actor_GetPos, capi_handle actor, CAPI_VECTOR)                                               \
+    F(float, Actor_GetFacingAngle, capi_handle actor)                                                   \
+    F(int, Actor_GetVirtualWorld, capi_handle actor)                                                    \
+    F(bool, Actor_SetPos, capi_handle actor, float x, float y, float z)                                 \
+    F(bool, Actor_SetFacingAngle, capi_handle actor, float heading)                                     \
+    F(capi_handle, Object_Create, int model, float x, float y, float z, float rx, float ry, float rz,   \
+      float draw_distance, int *id)                                                                     \
+    F(bool, Object_Destroy, capi_handle object)                                                         \
+    F(int, Object_Move, capi_handle object, float x, float y, float z, float speed, float rx, float ry, \
+      float rz)                                                                                         \
+    F(bool, Object_Stop, capi_handle object)                                                            \
+    F(bool, Object_SetPos, capi_handle object, float x, float y, float z)                               \
+    F(bool, Object_SetRot, capi_handle object, float x, float y, float z)                               \
+    F(bool, Object_GetPos, capi_handle object, CAPI_VECTOR)                                             \
+    F(bool, Object_GetRot, capi_handle object, CAPI_VECTOR)                                             \
+    F(bool, Object_IsMoving, capi_handle object)                                                        \
+    F(bool, CustomModel_GetPath, int model, struct capi_text *dff, struct capi_text *txd)
+
+struct capi {
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define MEMBER(result, name, ...) result (*name)(__VA_ARGS__);
+    CAPI_FUNCTIONS(MEMBER)
+#undef MEMBER
+};
+
+extern struct capi capi;
+
+// Fills `capi`. Returns NULL, or the name of the first function that is missing.
+const char *capi_load(void);
+
+// One function of $CAPI, or NULL.
+void *capi_find_symbol(const char *name);

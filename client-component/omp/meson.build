@@ -1,0 +1,2 @@
+omp_sources = files('capi.c', 'core.c', 'entities.c', 'entry.c', 'natives.c', 'objects.c', 'scripts.c',
+  'symbols_' + platform + '.c')

@@ -1,0 +1,32 @@
+// The connection to the daemon. It reconnects by itself, and waits only in link_start() and link_call().
+#pragma once
+
+#include "protocol/records.h"
+
+// Waits up to 10 s for the daemon.
+void link_start(void);
+// Takes the frames that have arrived, and looks after the connection.
+void link_receive(void);
+// Sends the writes that are queued.
+void link_send(void);
+void link_stop(void);
+
+// False while the daemon is absent or does not answer.
+bool link_is_up(void);
+
+// From the latest greeting; its text stays valid until the next. Before the first, the epoch is 0 and the
+// physics settings are those of config.json.
+const struct welcome *link_welcome(void);
+
+// Sends every queued write, then the request, and waits for the answer within the timeout. After one
+// timeout it fails at once until the daemon answers again. `params` and `result` are the records that the
+// table names; the result's lists and text last until the next link_ or mirror_ call.
+//
+// Frames that arrive first are applied, so bodies may move, appear and go. No script is called.
+// False also if the daemon refuses the request, which is logged.
+bool link_call(enum method method, const void *params, void *result);
+
+// What A3D_DidQueryFail() tells scripts. link_call() sets it; a query that is answered without the daemon
+// clears it.
+void link_set_query_failed(bool failed);
+bool link_query_failed(void);

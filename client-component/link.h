@@ -26,6 +26,10 @@ const struct welcome *link_welcome(void);
 // False also if the daemon refuses the request, which is logged.
 bool link_call(enum method method, const void *params, void *result);
 
+// Queues a request whose answer is dropped, ahead of the writes that are not sent yet. It works inside
+// queries_connected(). False if there is no connection.
+bool link_post(enum method method, const void *params);
+
 // What A3D_DidQueryFail() tells scripts. link_call() sets it; a query that is answered without the daemon
 // clears it.
 void link_set_query_failed(bool failed);

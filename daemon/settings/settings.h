@@ -1,0 +1,58 @@
+// What the owner has asked of the daemon, in its JSON file and with flags.
+#pragma once
+
+#include "common/array.h"
+#include "daemon/log.h"
+#include "protocol/address.h"
+#include "protocol/records.h"
+
+enum {
+    NAME_BYTES_LIMIT = 64, // Of a shard or a space.
+    TOKEN_BYTES_LEAST = 16,
+    TOKEN_BYTES_LIMIT = 256,
+};
+
+struct name {
+    char text[NAME_BYTES_LIMIT + 1];
+};
+
+struct token {
+    char secret[TOKEN_BYTES_LIMIT + 1]; // Padded with zeros.
+    enum role role;
+    bool every_space;
+    ARRAY(struct name) spaces;
+};
+
+struct listen_setting {
+    struct address address;
+    uint32_t mode;     // Of a Unix socket, as are the next two.
+    struct name group; // "" to leave it alone.
+    enum role role;    // For peers other than its owner.
+};
+
+struct limits {
+    uint32_t connections, spaces;
+    uint32_t bodies;                     // That one shard owns, its players, vehicles and actors included.
+    uint32_t message_rate, command_rate; // For each connection and second. Input past them waits.
+    uint32_t events;                     // That wait for one peer.
+    uint32_t query_work;
+    double greeting_timeout, stall_timeout, grace, rebuild_wait; // Seconds.
+};
+
+struct settings {
+    ARRAY(struct listen_setting) listen;
+    ARRAY(struct token) tokens;
+    struct limits limits;
+    struct physics_settings physics;
+    uint32_t threads;
+    char database[1024], models[1024], cache[1024]; // "" for the default.
+    char metrics[288];                              // The address of the metrics listener, or "".
+    enum log_level log_level;
+};
+
+struct settings settings_defaults(void);
+void settings_free(struct settings *settings);
+
+// Adds what the file says. On failure the error names the file, the key and the cause. Keys that mean
+// nothing are logged as warnings.
+bool settings_read_file(struct settings *settings, const char *path, struct error *error);

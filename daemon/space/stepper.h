@@ -1,0 +1,54 @@
+// Steps a space's engine in real time, on the workers. In each turn a worker takes the orders that have
+// gathered, applies them, runs the jobs, and makes the steps that are due. Calls are for the loop thread.
+#pragma once
+
+#include "daemon/engine/engine.h"
+
+struct stepper;
+
+struct step_statistics {
+    uint64_t step;          // The latest whose results are in the scene.
+    uint64_t dropped_steps; // Given up because the space was too far behind.
+    uint32_t active;
+    double due;        // When that step was due.
+    double busy;       // Seconds spent in the engine, in all.
+    double last_step;  // Seconds that the latest step took.
+    size_t orders;     // Waiting for the next turn.
+    bool idle, paused; // Idle: nothing moves, so no steps are made.
+};
+
+const struct step_statistics *stepper_statistics(const struct stepper *stepper);
+
+// A paused space takes writes and answers queries.
+void stepper_pause(struct stepper *stepper, bool paused);
+
+// Pauses, and makes that many more steps as fast as it can.
+void stepper_advance(struct stepper *stepper, uint32_t steps);
+
+// Sees, on the worker, all that goes into and comes out of the engine. Any member may be NULL.
+struct tap {
+    void *context;
+    void (*order)(void *context, const struct order *order);
+    void (*report)(void *context, uint32_t identity, const struct move_report *report);
+    void (*step)(void *context, const struct engine *engine, const struct step_result *result);
+};
+
+// What a job may read and change. It may destroy the engine and put another in its place.
+struct stage {
+    struct engine *engine;
+    uint64_t step; // The last that was made.
+    struct tap tap;
+};
+
+// Embed it in a struct that lives until `finish`. Only `run` is required.
+struct job {
+    // On the loop thread, as the turn begins: the scene holds just what the engine will hold in `run`.
+    void (*prepare)(struct job *job);
+    // On the worker, between steps, also in a space that is idle, paused or frozen.
+    void (*run)(struct job *job, struct stage *stage);
+    // On the loop thread. `ran` is false if the space closed first.
+    void (*finish)(struct job *job, bool ran);
+};
+
+// The job comes after every order so far, and after the steps that stepper_advance still owes.
+void stepper_run(struct stepper *stepper, struct job *job);

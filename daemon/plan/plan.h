@@ -18,6 +18,10 @@ void planner_apply(struct planner *planner, const struct command *command);
 // Takes what the shard of that identity did with an object.
 void planner_report(struct planner *planner, uint32_t identity, const struct move_report *report);
 
+// Takes the budget that came with a batch; NULL says that the shard has left. Until a shard states one, every
+// move that is due gets planned.
+void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget);
+
 // Appends the moves that are due after step number `step`. `output` is of that step alone, and its
 // motions include those of characters.
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves);

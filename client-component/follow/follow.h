@@ -1,0 +1,58 @@
+// Everything that players see: the global or streamer object of each body, and the actors and NPCs that
+// follow characters, all within one budget. These are the hooks that the rest of the component calls, on the
+// server's thread. Each takes a body of any kind, and ignores those that show nothing.
+#pragma once
+
+#include "client-component/omp/server.h"
+#include "protocol/records.h"
+
+struct follow_setup {
+    int max_updates;
+    double draw_distance;
+
+    // Seconds on a clock that never runs backwards.
+    double (*now)(void);
+    // The mirror's body, or NULL. `id` is what this server's scripts call it.
+    const struct body *(*body_by_handle)(uint64_t handle);
+    const struct body *(*body_by_id)(int id);
+    // Writes to the mirror and the batch, as a setter native does.
+    void (*write)(const struct command *command);
+};
+
+// From component_start(). Also offers the natives of follow/natives.c.
+void follow_start(const struct follow_setup *setup);
+void follow_stop(void);
+
+// A body has entered the mirror, from a script or from another shard. Its object is created at once.
+void follow_body_added(int id, const struct body *body);
+// Its global object is destroyed at once, and whatever else followed it is let go.
+void follow_body_removed(uint64_t handle);
+// A script here wrote its position or rotation, and the mirror has the new pose. Call it once for each such
+// command that joins the batch. Teleports by other shards arrive with the moves.
+void follow_body_teleported(const struct body *body);
+// The mirror took a motion or a state of a character. Other kinds need no call.
+void follow_character_moved(const struct body *body);
+
+// After the mirror has taken the frame. `rate` is the space's steps a second.
+void follow_take_frame(const struct frame *frame, double rate);
+// Once a tick, after the frames and the scripts' callbacks: sends what is due.
+void follow_tick(void);
+
+// The link has gone, or has come back (call it as the rebuild starts, or on resuming). No move can be
+// counted on across either, so objects glide to where the mirror has their bodies.
+void follow_link_changed(bool rebuilding);
+
+// Whether the daemon should get a batch even if no command waits.
+bool follow_has_news(void);
+// Sets `reports` and `budget`. The rows last until the next call of any hook.
+void follow_fill_batch(struct batch *batch);
+
+// From the component_ hooks of the same names.
+void follow_reset(void);
+void follow_object_destroyed(int object_id);
+
+// True for an actor or a player (an NPC) that follows a character, and so must have no capsule.
+bool follow_carries(enum server_entity_kind kind, int id);
+
+// Updates sent since the start, for A3D_GetStats.
+uint64_t follow_update_count(void);

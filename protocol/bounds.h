@@ -24,6 +24,7 @@ enum {
 #define COORDINATE_LIMIT 100000.0
 #define SIZE_LOWEST 0.001
 #define SIZE_LIMIT 20000.0
+#define CHARACTER_SIZE_LIMIT 20.0
 #define MASS_LOWEST 1e-6
 #define MASS_LIMIT 1e9
 #define NUMBER_LIMIT 3.4028234663852886e38 // The largest float, for what has no range of its own.

@@ -22,6 +22,10 @@ static inline bool layers_meet(int32_t a, int32_t b) {
     return a == b || a < 0 || b < 0;
 }
 
+static inline transform body_place(const struct body *body) {
+    return transform_make(body->position, body->rotation);
+}
+
 // How queries and events name a body. A zone counts as a static.
 struct party body_party(const struct body *body);
 
@@ -35,6 +39,11 @@ struct shape_spec box_spec(vec3 size);
 // Along z. A capsule's height includes its caps.
 struct shape_spec cylinder_spec(double radius, double height);
 struct shape_spec capsule_spec(double radius, double height);
+
+// The diameter of a sphere, a cylinder or a capsule.
+static inline double spec_width(const struct shape_spec *spec) {
+    return v3_get(spec->size, (int)(spec->axis + 1) % 3);
+}
 
 // Moments of inertia of one kilogram about the shape's centre. A hull counts as a box of its size.
 vec3 spec_unit_inertia(const struct shape_spec *spec);

@@ -94,3 +94,15 @@ void number_store(enum value_type type, void *value, double number);
 
 // Gives every field its default: the table's, else zero, the identity rotation, "" or an empty list.
 void record_init(const struct schema *schema, void *record);
+void field_init(const struct field *field, void *value);
+
+// Through these, since the LIST of a record is not the type `struct any_list`.
+static inline struct any_list list_load(const void *value) {
+    struct any_list list;
+    __builtin_memcpy(&list, value, sizeof list);
+    return list;
+}
+
+static inline void list_store(void *value, struct any_list list) {
+    __builtin_memcpy(value, &list, sizeof list);
+}

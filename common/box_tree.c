@@ -1,0 +1,224 @@
+#include "common/box_tree.h"
+
+#include <assert.h>
+
+// Node 0 is never used, so that 0 can mean none. Siblings differ in height by one at most.
+struct box_node {
+    aabb box;
+    uint32_t parent; // Or the next free node.
+    uint32_t children[2];
+    uint32_t value;
+    int32_t height; // 0 for a leaf.
+};
+
+// A balanced tree of 2^32 leaves is lower than this.
+enum { STACK_DEPTH = 64 };
+
+static double area(aabb box) {
+    vec3 size = v3_sub(box.max, box.min);
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+bool box_tree_try_reserve(struct box_tree *tree, size_t total) {
+    return array_try_reserve(&tree->nodes, 2 * total + 1);
+}
+
+static uint32_t take_node(struct box_tree *tree) {
+    uint32_t index = tree->free_list;
+    if (index)
+        tree->free_list = tree->nodes.items[index].parent;
+    else
+        index = (uint32_t)tree->nodes.count++;
+    assert(tree->nodes.count <= tree->nodes.capacity);
+    return index;
+}
+
+static void release_node(struct box_tree *tree, uint32_t index) {
+    tree->nodes.items[index].parent = tree->free_list;
+    tree->free_list = index;
+}
+
+// Puts `fresh` where `old` hangs under `parent`.
+static void relink(struct box_tree *tree, uint32_t parent, uint32_t old, uint32_t fresh) {
+    struct box_node *nodes = tree->nodes.items;
+    nodes[fresh].parent = parent;
+    if (parent)
+        nodes[parent].children[nodes[parent].children[1] == old] = fresh;
+    else
+        tree->root = fresh;
+}
+
+static void refit(struct box_node *nodes, uint32_t index) {
+    const struct box_node *a = &nodes[nodes[index].children[0]], *b = &nodes[nodes[index].children[1]];
+    nodes[index].box = aabb_union(a->box, b->box);
+    nodes[index].height = 1 + (a->height > b->height ? a->height : b->height);
+}
+
+// Trades the child on `side` with the grandchild `which` under its sibling.
+static void trade(struct box_tree *tree, uint32_t index, int side, int which) {
+    struct box_node *nodes = tree->nodes.items;
+    uint32_t child = nodes[index].children[side], sibling = nodes[index].children[!side];
+    uint32_t grandchild = nodes[sibling].children[which];
+    relink(tree, index, child, grandchild);
+    relink(tree, sibling, grandchild, child);
+    refit(nodes, sibling);
+}
+
+// Evens out the heights under a node; or, if they are even, makes a trade that tightens its boxes.
+static void rebalance(struct box_tree *tree, uint32_t index) {
+    struct box_node *nodes = tree->nodes.items;
+    int low = nodes[nodes[index].children[1]].height < nodes[nodes[index].children[0]].height;
+    const struct box_node *lower = &nodes[nodes[index].children[low]],
+                          *higher = &nodes[nodes[index].children[!low]];
+    int lead = higher->height - lower->height, best = -1;
+    double least = lead > 1 ? INFINITY : area(higher->box);
+    for (int which = 0; which < 2 && lead > 0; which++) {
+        const struct box_node *rises = &nodes[higher->children[which]],
+                              *stays = &nodes[higher->children[!which]];
+        double cost = area(aabb_union(lower->box, stays->box));
+        if (rises->height >= stays->height && cost < least) {
+            least = cost;
+            best = which;
+        }
+    }
+    if (best >= 0)
+        trade(tree, index, low, best);
+}
+
+static void mend_upward(struct box_tree *tree, uint32_t index) {
+    for (; index; index = tree->nodes.items[index].parent) {
+        rebalance(tree, index);
+        refit(tree->nodes.items, index);
+    }
+}
+
+// Down to the leaf whose branch grows least, or among equals the nearest.
+static uint32_t find_sibling(const struct box_tree *tree, aabb box) {
+    const struct box_node *nodes = tree->nodes.items;
+    uint32_t index = tree->root;
+    while (nodes[index].height > 0) {
+        double growth[2], distance[2];
+        for (int side = 0; side < 2; side++) {
+            const struct box_node *child = &nodes[nodes[index].children[side]];
+            growth[side] = area(aabb_union(child->box, box)) - (child->height > 0 ? area(child->box) : 0);
+            distance[side] = v3_length2(v3_sub(aabb_centre(child->box), aabb_centre(box)));
+        }
+        index =
+            nodes[index].children[growth[0] == growth[1] ? distance[1] < distance[0] : growth[1] < growth[0]];
+    }
+    return index;
+}
+
+static void attach(struct box_tree *tree, uint32_t leaf) {
+    struct box_node *nodes = tree->nodes.items;
+    if (!tree->root) {
+        relink(tree, 0, 0, leaf);
+        return;
+    }
+    uint32_t sibling = find_sibling(tree, nodes[leaf].box), joint = take_node(tree);
+    nodes[joint] = (struct box_node){.children = {sibling, leaf}};
+    relink(tree, nodes[sibling].parent, sibling, joint);
+    nodes[sibling].parent = nodes[leaf].parent = joint;
+    mend_upward(tree, joint);
+}
+
+static void detach(struct box_tree *tree, uint32_t leaf) {
+    struct box_node *nodes = tree->nodes.items;
+    uint32_t joint = nodes[leaf].parent;
+    if (!joint) {
+        tree->root = 0;
+        return;
+    }
+    uint32_t above = nodes[joint].parent;
+    relink(tree, above, joint, nodes[joint].children[nodes[joint].children[0] == leaf]);
+    release_node(tree, joint);
+    mend_upward(tree, above);
+}
+
+box_leaf box_tree_add(struct box_tree *tree, aabb box, uint32_t value) {
+    size_t used = tree->nodes.count ? tree->nodes.count : 1;
+    bool two_free = tree->free_list && tree->nodes.items[tree->free_list].parent;
+    if (!two_free && !array_try_reserve(&tree->nodes, used + 2))
+        return 0;
+    tree->nodes.count = used;
+    uint32_t leaf = take_node(tree);
+    tree->nodes.items[leaf] = (struct box_node){.box = box, .value = value};
+    attach(tree, leaf);
+    return leaf;
+}
+
+void box_tree_remove(struct box_tree *tree, box_leaf leaf) {
+    detach(tree, leaf);
+    release_node(tree, leaf);
+}
+
+void box_tree_move(struct box_tree *tree, box_leaf leaf, aabb box, double padding) {
+    if (aabb_contains(tree->nodes.items[leaf].box, box))
+        return;
+    detach(tree, leaf);
+    tree->nodes.items[leaf].box = aabb_grow(box, padding);
+    attach(tree, leaf);
+}
+
+void box_tree_free(struct box_tree *tree) {
+    array_free(&tree->nodes);
+    *tree = (struct box_tree){0};
+}
+
+bool box_tree_visit(const struct box_tree *tree, aabb box, box_visitor *visit, void *context) {
+    uint32_t stack[STACK_DEPTH];
+    stack[0] = tree->root;
+    for (size_t count = tree->root != 0; count > 0;) {
+        const struct box_node *node = &tree->nodes.items[stack[--count]];
+        if (!aabb_overlaps(node->box, box))
+            continue;
+        if (node->height == 0) {
+            if (!visit(context, node->value))
+                return false;
+            continue;
+        }
+        assert(count + 2 <= STACK_DEPTH);
+        stack[count++] = node->children[1];
+        stack[count++] = node->children[0];
+    }
+    return true;
+}
+
+// Finite even for no motion, so that a box that only touches gives 0 and not NaN.
+static double reciprocal(double motion) {
+    return fabs(motion) > 1e-200 ? 1 / motion : 1e200;
+}
+
+static bool meets_on_the_way(aabb target, aabb box, vec3 inverse, double limit) {
+    vec3 near = v3_mul(v3_sub(target.min, box.max), inverse),
+         far = v3_mul(v3_sub(target.max, box.min), inverse);
+    vec3 enter = v3_min(near, far), leave = v3_max(near, far);
+    return max_of(max_of(enter.x, enter.y), max_of(enter.z, 0)) <=
+           min_of(min_of(leave.x, leave.y), min_of(leave.z, limit));
+}
+
+bool box_tree_visit_swept(const struct box_tree *tree, aabb box, vec3 by, const double *limit,
+                          box_visitor *visit, void *context) {
+    const struct box_node *nodes = tree->nodes.items;
+    vec3 inverse = {reciprocal(by.x), reciprocal(by.y), reciprocal(by.z)};
+    box = aabb_grow(box, 1e-9);
+    uint32_t stack[STACK_DEPTH];
+    stack[0] = tree->root;
+    for (size_t count = tree->root != 0; count > 0;) {
+        const struct box_node *node = &nodes[stack[--count]];
+        if (!meets_on_the_way(node->box, box, inverse, *limit))
+            continue;
+        if (node->height == 0) {
+            if (!visit(context, node->value))
+                return false;
+            continue;
+        }
+        int first = v3_dot(v3_sub(aabb_centre(nodes[node->children[1]].box),
+                                  aabb_centre(nodes[node->children[0]].box)),
+                           by) < 0;
+        assert(count + 2 <= STACK_DEPTH);
+        stack[count++] = node->children[!first];
+        stack[count++] = node->children[first];
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+# Only msgpack-c's headers are used; see tape.c.
+cc.has_header('msgpack/unpack_template.h', required: true)
+
+protocol_sources = files('body.c', 'command_check.c', 'decode.c', 'encode.c', 'extras.c', 'properties.c', 'reader.c',
+  'rows.c', 'schema.c', 'tape.c')
+foreach name : ['address.c', 'socket_' + platform + '.c', 'client.c']
+  if fs.exists(name)
+    protocol_sources += files(name)
+  endif
+endforeach
+protocol_needs = [common_dep]
+if platform == 'win32'
+  protocol_needs += cc.find_library('ws2_32')
+endif
+protocol_dep = declare_dependency(link_with: static_library('protocol', protocol_sources, dependencies: protocol_needs),
+  dependencies: protocol_needs)

@@ -1,0 +1,67 @@
+#include "common/box_tree.h"
+#include "common/random.h"
+#include "tests/support/check.h"
+
+#include <string.h>
+
+enum { BOXES = 400 };
+
+static vec3 random_vector(struct random *random, double low, double high) {
+    return v3(random_between(random, low, high), random_between(random, low, high),
+              random_between(random, low, high));
+}
+
+static bool mark(void *found, uint32_t value) {
+    ((int *)found)[value]++;
+    return true;
+}
+
+TEST(a_tree_finds_what_a_plain_search_finds) {
+    struct box_tree tree = {0};
+    struct random random = {3};
+    aabb boxes[BOXES];
+    box_leaf leaves[BOXES] = {0};
+    for (int round = 0; round < 3000; round++) {
+        uint32_t i = random_below(&random, BOXES);
+        boxes[i] = aabb_around(random_vector(&random, -20, 20), random_vector(&random, 0, 3));
+        if (!leaves[i]) {
+            leaves[i] = box_tree_add(&tree, boxes[i], i);
+        } else {
+            box_tree_remove(&tree, leaves[i]);
+            leaves[i] = 0;
+        }
+        aabb probe = aabb_around(random_vector(&random, -20, 20), random_vector(&random, 0, 2));
+        vec3 by = v3(0, 0, random_between(&random, -20, 20));
+        int still[BOXES] = {0}, swept[BOXES] = {0};
+        box_tree_visit(&tree, probe, mark, still);
+        box_tree_visit_swept(&tree, probe, by, &(double){1}, mark, swept);
+        for (int k = 0; k < BOXES; k++) {
+            CHECK_INT(still[k], leaves[k] && aabb_overlaps(boxes[k], probe));
+            CHECK_INT(swept[k], leaves[k] && aabb_overlaps(boxes[k], aabb_sweep(probe, by)));
+        }
+    }
+    box_tree_free(&tree);
+}
+
+static bool count(void *total, uint32_t value) {
+    (void)value;
+    ++*(int *)total;
+    return true;
+}
+
+// An unbalanced tree would overflow the fixed stack of a visit.
+TEST(boxes_in_a_row_or_in_one_spot_keep_the_tree_low) {
+    for (int pitch = 0; pitch < 2; pitch++) {
+        struct box_tree tree = {0};
+        box_leaf first = 0;
+        for (uint32_t i = 0; i < 20000; i++) {
+            box_leaf leaf = box_tree_add(&tree, aabb_around(v3(i * pitch, 0, 0), v3_splat(0.4)), i);
+            first = first ? first : leaf;
+        }
+        box_tree_move(&tree, first, aabb_around(v3(0, 50, 0), v3_splat(0.4)), 0.1);
+        int total = 0;
+        box_tree_visit(&tree, aabb_around(v3_splat(0), v3(1e6, 1, 1)), count, &total);
+        CHECK_INT(total, 19999);
+        box_tree_free(&tree);
+    }
+}

@@ -1,0 +1,119 @@
+#include "client-component/follow/budget.h"
+
+#include <string.h>
+
+enum {
+    WINDOW_MILLISECONDS = 1002, // A second, and the two part-filled slots at its ends.
+    LOWEST_RPC_LIMIT = 4,       // A placement must fit beside the reserve.
+};
+
+#define LEAST_RESERVE 0.04 // Shares of a limit.
+#define MOST_RESERVE 0.25
+#define MOST_CREDIT (1.0 / 3)
+#define BURST_MEMORY_SECONDS 15.0
+
+static uint32_t reserve(const struct budget *budget, uint32_t limit) {
+    double wanted = max_of(budget->largest_burst, limit * LEAST_RESERVE);
+    return (uint32_t)max_of(1, min_of(wanted, limit * MOST_RESERVE));
+}
+
+static struct budget_count room_for_moves(const struct budget *budget) {
+    return (struct budget_count){budget->limit.updates - reserve(budget, budget->limit.updates),
+                                 budget->limit.rpcs - reserve(budget, budget->limit.rpcs)};
+}
+
+static double most_credit(const struct budget *budget) {
+    return max_of(2, min_of(budget->limit.updates, budget->limit.rpcs) * MOST_CREDIT);
+}
+
+void budget_start(struct budget *budget, int max_updates, int acks_limit, double now) {
+    memset(budget, 0, sizeof *budget);
+    budget->limit.updates = (uint32_t)max_of(max_updates, 2);
+    budget->limit.rpcs = (uint32_t)max_of(acks_limit * 2.0 / 3, LOWEST_RPC_LIMIT);
+    budget->millisecond = (int64_t)(now * 1000);
+    budget->credit = most_credit(budget);
+    budget->credit_time = now;
+}
+
+static void expire(struct budget *budget, double now) {
+    int64_t millisecond = (int64_t)(now * 1000);
+    while (budget->millisecond < millisecond && budget->total.all.updates > 0) {
+        budget->millisecond++;
+        struct budget_slot *old =
+            &budget->slots[(uint64_t)(budget->millisecond - WINDOW_MILLISECONDS) % BUDGET_MILLISECONDS];
+        budget->total.all.updates -= old->all.updates;
+        budget->total.all.rpcs -= old->all.rpcs;
+        budget->total.planned.updates -= old->planned.updates;
+        budget->total.planned.rpcs -= old->planned.rpcs;
+        *old = (struct budget_slot){0};
+    }
+    if (budget->millisecond < millisecond)
+        budget->millisecond = millisecond;
+}
+
+// Planned moves a second that fit beside everything else, at the price in RPCs that they have had of late.
+static double allowance(const struct budget *budget) {
+    struct budget_count room = room_for_moves(budget), all = budget->total.all,
+                        planned = budget->total.planned;
+    double price = planned.updates > 0 ? (double)planned.rpcs / planned.updates : 1;
+    double by_updates = (double)room.updates - (all.updates - planned.updates);
+    double by_rpcs = ((double)room.rpcs - (all.rpcs - planned.rpcs)) / price;
+    // Never nothing: a move that was not planned cannot claim its turn when it is overdue.
+    return max_of(min_of(by_updates, by_rpcs), max_of(1, min_of(room.updates, room.rpcs / 2.0) / 4));
+}
+
+void budget_tick(struct budget *budget, double now) {
+    // No credit builds up against a full window, or the rush that filled it would repeat every second.
+    if (budget_allows(budget, BUDGET_URGENT, 2) || now - budget->credit_time > 1) {
+        double rate = min_of(budget->limit.updates, budget->limit.rpcs);
+        budget->credit = min_of(budget->credit + rate * (now - budget->credit_time), most_credit(budget));
+    }
+    budget->credit_time = now;
+    expire(budget, now);
+
+    if (now - budget->largest_burst_time > BURST_MEMORY_SECONDS)
+        budget->largest_burst = 0;
+    // No reserve could cover a larger burst, so keeping one would only cost moves.
+    bool coverable = budget->burst <= budget->limit.updates * MOST_RESERVE;
+    if (coverable && budget->burst >= budget->largest_burst) {
+        budget->largest_burst = budget->burst;
+        budget->largest_burst_time = now;
+    }
+    budget->burst = 0;
+}
+
+bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rpcs) {
+    if (use == BUDGET_FORCED)
+        return true;
+    if (use != BUDGET_URGENT && budget->credit < 1)
+        return false;
+    struct budget_count room = room_for_moves(budget);
+    return budget->total.all.updates < room.updates && budget->total.all.rpcs + rpcs <= room.rpcs;
+}
+
+static void add(struct budget_slot *slot, enum budget_use use, uint32_t rpcs) {
+    slot->all.updates++;
+    slot->all.rpcs += rpcs;
+    if (use == BUDGET_PLANNED) {
+        slot->planned.updates++;
+        slot->planned.rpcs += rpcs;
+    }
+}
+
+void budget_spend(struct budget *budget, enum budget_use use, uint32_t rpcs, double now) {
+    expire(budget, now);
+    add(&budget->slots[(uint64_t)budget->millisecond % BUDGET_MILLISECONDS], use, rpcs);
+    add(&budget->total, use, rpcs);
+    if (use == BUDGET_FORCED)
+        budget->burst++;
+    else if (use != BUDGET_URGENT)
+        budget->credit--;
+}
+
+struct move_budget budget_describe(const struct budget *budget) {
+    return (struct move_budget){.updates = budget->total.all.updates,
+                                .updates_limit = budget->limit.updates,
+                                .rpcs = budget->total.all.rpcs,
+                                .rpcs_limit = budget->limit.rpcs,
+                                .allowance = (uint32_t)allowance(budget)};
+}

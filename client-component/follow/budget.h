@@ -1,0 +1,49 @@
+// The two limits on what players are sent in any sliding second: updates, and the RPCs that they take.
+#pragma once
+
+#include "protocol/records.h"
+
+enum { BUDGET_MILLISECONDS = 1024 };
+
+struct budget_count {
+    uint32_t updates, rpcs;
+};
+
+struct budget {
+    struct budget_count limit;
+
+    // What was sent in each of the last milliseconds, and in all that still count.
+    struct budget_slot {
+        struct budget_count all;
+        struct budget_count planned; // The moves that the daemon planned.
+    } slots[BUDGET_MILLISECONDS], total;
+    int64_t millisecond;
+
+    // Creations and destructions cannot wait, so room is kept for a burst like the largest of late.
+    uint32_t burst, largest_burst;
+    double largest_burst_time;
+
+    // Spreads moves over the second. Without it an overload would come in one rush and one long freeze.
+    double credit, credit_time;
+};
+
+enum budget_use {
+    BUDGET_FORCED,  // Goes whatever the count.
+    BUDGET_URGENT,  // Waits for room, but not for its turn.
+    BUDGET_PACED,   // Waits for both.
+    BUDGET_PLANNED, // The same, for a move of the daemon's.
+};
+
+void budget_start(struct budget *budget, int max_updates, int acks_limit, double now);
+
+// Once a tick, before that tick's moves.
+void budget_tick(struct budget *budget, double now);
+
+// Whether one more update of that many RPCs may go now.
+bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rpcs);
+
+// Counts one update. Read the clock after sending it, so that it never expires early.
+void budget_spend(struct budget *budget, enum budget_use use, uint32_t rpcs, double now);
+
+// All but `waiting`.
+struct move_budget budget_describe(const struct budget *budget);

@@ -1,0 +1,191 @@
+#include "client-component/follow/follow.h"
+
+#include "client-component/follow/natives.h"
+#include "client-component/follow/objects.h"
+#include "client-component/follow/peds.h"
+#include "client-component/follow/reports.h"
+#include "client-component/follow/sending.h"
+
+#define GLIDE_SECONDS 0.1
+#define USUAL_TICK_SECONDS 0.005
+#define SHORTEST_TICK_SECONDS 0.0002
+
+// Moves planned before a teleport are dropped. If the counts still disagree after this long, the daemon's
+// wins.
+#define TELEPORT_ECHO_SECONDS 1.0
+
+// The daemon is not trusted with the server's floats.
+#define LONGEST_MOVE_SECONDS 60.0
+#define SHORTEST_MOVE_SECONDS 0.001
+
+void follow_start(const struct follow_setup *setup) {
+    double now = setup->now();
+    followers.setup = *setup;
+    followers.tick_seconds = USUAL_TICK_SECONDS;
+    followers.tick_time = now;
+    followers.reported_time = -INFINITY;
+    budget_start(&followers.budget, setup->max_updates, server_acks_limit(), now);
+    follow_add_natives();
+}
+
+void follow_stop(void) {
+    struct follow_setup setup = followers.setup;
+    followers_free();
+    followers.setup = setup;
+}
+
+static bool is_mobile(const struct body *body) {
+    return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
+}
+
+void follow_body_added(int id, const struct body *body) {
+    struct follower *follower = is_mobile(body) && body->model >= 0 ? follower_get(body->handle, id) : NULL;
+    if (!follower || follower->object_kind != OBJECT_NONE)
+        return;
+    object_create(follower, body, BUDGET_FORCED);
+    report_if_watched(follower);
+}
+
+void follow_body_removed(uint64_t handle) {
+    struct follower *follower = follower_find(handle);
+    if (!follower)
+        return;
+    object_drop(follower);
+    ped_detach(follower);
+    follower_remove(follower);
+}
+
+void follow_body_teleported(const struct body *body) {
+    // Even a body that shows nothing yet keeps count, for the day that it gets a streamer object.
+    struct follower *follower = is_mobile(body) ? follower_get(body->handle, -1) : NULL;
+    if (!follower)
+        return;
+    follower->teleports++;
+    follower->teleport_time = followers.setup.now();
+    if (follower->ped_kind != PED_NONE)
+        ped_offer(follower, body);
+    if (follower->object_kind != OBJECT_NONE)
+        sending_teleport(follower, body);
+}
+
+void follow_character_moved(const struct body *body) {
+    struct follower *follower = followers.peds.count > 0 ? follower_find(body->handle) : NULL;
+    if (follower && follower->ped_kind != PED_NONE)
+        ped_offer(follower, body);
+}
+
+static void glide_to_body(struct follower *follower, const struct body *body) {
+    object_offer_move(follower, body,
+                      (struct waiting_move){.target = body_pose(body),
+                                            .arrival = followers.setup.now() + GLIDE_SECONDS,
+                                            .duration = GLIDE_SECONDS,
+                                            .rest = true});
+}
+
+// The mirror says where a sleeper lies, so its object gets there even if the last move was lost with a link.
+static void glide_if_asleep(uint64_t handle) {
+    struct follower *follower = follower_find(handle);
+    if (!follower || follower->object_kind == OBJECT_NONE)
+        return;
+    const struct body *body = followers.setup.body_by_handle(handle);
+    if (body && !body->awake)
+        glide_to_body(follower, body);
+}
+
+static bool move_is_sane(const struct move *move) {
+    return v3_length2(move->position) < 100 * COORDINATE_LIMIT * COORDINATE_LIMIT &&
+           fabs(quat_dot(move->rotation, move->rotation) - 1) < 0.01 &&
+           move->duration >= SHORTEST_MOVE_SECONDS && move->duration <= LONGEST_MOVE_SECONDS &&
+           isfinite(move->priority);
+}
+
+// `planned` is when its step was due, on this server's clock.
+static void take_move(const struct move *move, double planned, double now) {
+    const struct body *body = followers.setup.body_by_handle(move->handle);
+    struct follower *follower = body && move_is_sane(move) ? follower_get(move->handle, -1) : NULL;
+    if (!follower)
+        return;
+    if (follower->object_kind == OBJECT_NONE) {
+        follower->teleports = move->teleports > follower->teleports ? move->teleports : follower->teleports;
+        report(follower);
+        return;
+    }
+    if (move->teleports < follower->teleports && now < follower->teleport_time + TELEPORT_ECHO_SECONDS)
+        return;
+    if (move->teleports > follower->teleports)
+        follower_want(follower, WANT_PLACE, 0);
+    follower->teleports = move->teleports;
+    object_offer_move(follower, body,
+                      (struct waiting_move){.target = {move->position, quat_normalize(move->rotation)},
+                                            .arrival = planned + move->duration,
+                                            .duration = move->duration,
+                                            .priority = min_of(move->priority, COORDINATE_LIMIT),
+                                            .rest = move->rest});
+}
+
+void follow_take_frame(const struct frame *frame, double rate) {
+    reports_set_watched(frame->watched);
+    double now = followers.setup.now(), step_time = now - (frame->age > 0 ? frame->age : 0);
+    ARRAY_EACH (move, &frame->moves) {
+        double steps_ago = frame->step > move->step ? (double)(frame->step - move->step) : 0;
+        take_move(move, step_time - (rate > 0 ? steps_ago / rate : 0), now);
+    }
+    ARRAY_EACH (state, &frame->bodies) {
+        if (!state->body.awake)
+            glide_if_asleep(state->body.handle);
+    }
+    ARRAY_EACH (motion, &frame->motions) {
+        if (!motion->awake)
+            glide_if_asleep(motion->handle);
+    }
+}
+
+void follow_tick(void) {
+    double now = followers.setup.now();
+    double elapsed = clamp(now - followers.tick_time, SHORTEST_TICK_SECONDS, USUAL_TICK_SECONDS);
+    followers.tick_seconds += (elapsed - followers.tick_seconds) / 16;
+    followers.tick_time = now;
+    followers.restarting = false;
+    budget_tick(&followers.budget, now);
+    peds_check_some();
+    sending_run();
+    followers.ticks++;
+}
+
+void follow_link_changed(bool rebuilding) {
+    followers.watched = false;
+    followers.reported_budget = (struct move_budget){0};
+    ARRAY_EACH (follower, &followers.all) {
+        const struct body *body = follower->handle ? followers.setup.body_by_handle(follower->handle) : NULL;
+        if (!body)
+            continue;
+        if (rebuilding)
+            follower->teleports = 0;
+        if (follower->object_kind != OBJECT_NONE)
+            glide_to_body(follower, body);
+    }
+}
+
+void follow_reset(void) {
+    followers.restarting = true;
+    followers.told_pool_full = false;
+    ARRAY_EACH (follower, &followers.all) {
+        if (follower->ped_kind == PED_ACTOR)
+            ped_detach(follower);
+        const struct body *body = follower->handle ? followers.setup.body_by_handle(follower->handle) : NULL;
+        if (body && body->model >= 0 && follower->object_kind != OBJECT_DYNAMIC) {
+            object_forget(follower);
+            follower_want(follower, WANT_OBJECT, 0);
+        }
+    }
+}
+
+void follow_object_destroyed(int object_id) {
+    struct follower *follower = follower_in(&followers.by_object, OBJECT_GLOBAL, object_id);
+    if (follower)
+        object_forget(follower);
+}
+
+uint64_t follow_update_count(void) {
+    return followers.updates;
+}

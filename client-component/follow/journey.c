@@ -1,0 +1,78 @@
+#include "client-component/follow/journey.h"
+
+#include "common/rotation.h"
+
+#include <float.h>
+
+#define SAME_PLACE 0.0007 // Metres.
+#define SAME_ANGLE (0.05 * RADIANS_PER_DEGREE)
+#define EXACT_SLACK 0.0004 // How far an exact journey may end off its mark, sideways and upwards each.
+#define LOOSE_SLACK 0.01   // How far any other may, sideways.
+#define LEAST_TRAVEL 0.001
+
+static double progress(const struct journey *journey, double now) {
+    return max_of(0, (now - journey->start) / (journey->end - journey->start));
+}
+
+vec3 journey_position(const struct journey *journey, double now) {
+    if (now >= journey->end)
+        return journey->to.position;
+    return v3_lerp(journey->from.position, journey->to.position, progress(journey, now));
+}
+
+transform journey_pose(const struct journey *journey, double now) {
+    if (now >= journey->end)
+        return journey->to;
+    return transform_make(journey_position(journey, now),
+                          quat_slerp(journey->from.rotation, journey->to.rotation, progress(journey, now)));
+}
+
+bool positions_match(vec3 a, vec3 b) {
+    return v3_length2(v3_sub(a, b)) <= SAME_PLACE * SAME_PLACE;
+}
+
+bool rotations_match(quat a, quat b) {
+    quat change = quat_mul(a, quat_conjugate(b));
+    return v3_length2(v3(change.x, change.y, change.z)) <= SAME_ANGLE * SAME_ANGLE / 4;
+}
+
+// The gap between neighbouring floats around a coordinate.
+static double float_spacing(double coordinate) {
+    int exponent;
+    frexp(max_of(fabs(coordinate), 1), &exponent);
+    return ldexp(FLT_EPSILON, exponent - 1);
+}
+
+// Any slower, and a tick's progress along that coordinate could round to nothing.
+static double least_speed(double coordinate, double tick) {
+    return 1.25 * float_spacing(coordinate) / tick;
+}
+
+static vec3 round_to_floats(vec3 v) {
+    return v3((float)v.x, (float)v.y, (float)v.z);
+}
+
+struct journey journey_plan(transform from, transform to, double now, double duration, double tick,
+                            bool exact) {
+    vec3 start = from.position = round_to_floats(from.position), end = round_to_floats(to.position);
+    double upward_speed = least_speed(max_of(fabs(start.z), fabs(end.z)), tick);
+    double sideways_speed = least_speed(max_of(fabs(end.x), fabs(end.y)), tick);
+    double sideways = v3_length(v3(end.x - start.x, end.y - start.y, 0));
+
+    // Heights are small numbers with fine floats, so a turn on the spot travels along z alone.
+    bool too_slow = v3_distance(start, end) < sideways_speed * duration;
+    if (too_slow && sideways <= (exact ? EXACT_SLACK : LOOSE_SLACK))
+        end = v3(start.x, start.y, end.z), sideways = 0;
+    double least =
+        exact ? max_of(EXACT_SLACK, float_spacing(end.z)) : max_of(LEAST_TRAVEL, upward_speed * duration);
+    if (v3_distance(start, end) < least)
+        end.z = (float)(end.z + (end.z >= start.z ? least : -least));
+
+    double length = v3_distance(start, end);
+    double speed = max_of(length / duration, max_of(upward_speed, sideways > 0 ? sideways_speed : 0));
+    return (struct journey){from, transform_make(end, to.rotation), now, now + length / speed};
+}
+
+double journey_speed(const struct journey *journey) {
+    return v3_distance(journey->from.position, journey->to.position) / (journey->end - journey->start);
+}

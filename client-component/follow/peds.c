@@ -1,0 +1,100 @@
+#include "client-component/follow/peds.h"
+
+#include "common/rotation.h"
+
+#define PED_HEIGHT 1.8
+#define SAME_HEADING 1.0 // Degrees.
+
+enum { CHECKS_PER_TICK = 8 };
+
+bool ped_exists(enum ped_kind kind, int id) {
+    vec3 position;
+    return kind == PED_NPC ? server_npc_exists(id) : server_entity_position(SERVER_ACTOR, id, &position);
+}
+
+bool ped_attach(struct follower *follower, const struct body *body, enum ped_kind kind, int id) {
+    struct follower *previous = follower_in(&followers.by_ped, kind, id);
+    if (previous)
+        ped_detach(previous);
+    ped_detach(follower);
+    if (!table_try_reserve(&followers.by_ped, followers.peds.count + 1) ||
+        !array_try_push(&followers.peds, follower_slot(follower)))
+        return false;
+    table_try_set(&followers.by_ped, index_key(kind, id), follower_slot(follower));
+    follower->ped_kind = kind;
+    follower->ped_id = id;
+    follower->ped_index = (uint32_t)followers.peds.count - 1;
+    follower->ped_heading = -1;
+    follower->ped_position = v3_splat(2 * COORDINATE_LIMIT); // Far from anywhere, so it goes early.
+    ped_offer(follower, body);
+    return true;
+}
+
+void ped_detach(struct follower *follower) {
+    if (follower->ped_kind == PED_NONE)
+        return;
+    table_remove(&followers.by_ped, index_key(follower->ped_kind, follower->ped_id));
+    followers.all.items[followers.peds.items[followers.peds.count - 1]].ped_index = follower->ped_index;
+    array_swap_remove(&followers.peds, follower->ped_index);
+    follower->ped_kind = PED_NONE;
+    follower_want(follower, 0, WANT_PED);
+}
+
+// A ped has one height, so with a character of another their feet meet rather than their centres.
+static vec3 ped_place(const struct body *body) {
+    return v3_add(body->position, v3(0, 0, (PED_HEIGHT - body->shape.size.z) / 2));
+}
+
+// Negative if it need not turn.
+static double new_heading(const struct follower *follower, const struct body *body) {
+    if (body->input.x == 0 && body->input.y == 0)
+        return -1;
+    double heading = wrap_degrees(atan2(-body->input.x, body->input.y) / RADIANS_PER_DEGREE);
+    double change = fabs(heading - follower->ped_heading);
+    return follower->ped_heading < 0 || min_of(change, 360 - change) > SAME_HEADING ? heading : -1;
+}
+
+void ped_offer(struct follower *follower, const struct body *body) {
+    if (!positions_match(follower->ped_position, ped_place(body)) || new_heading(follower, body) >= 0)
+        follower_want(follower, WANT_PED, 0);
+}
+
+bool ped_try_send(struct follower *follower, const struct body *body) {
+    vec3 position = ped_place(body);
+    double heading = new_heading(follower, body);
+    bool shifts = !positions_match(follower->ped_position, position), turns = heading >= 0;
+    uint32_t rpcs = (uint32_t)shifts + turns;
+    if (rpcs > 0 && !budget_allows(&followers.budget, BUDGET_PACED, rpcs))
+        return false;
+    follower_want(follower, 0, WANT_PED);
+
+    int id = follower->ped_id;
+    bool npc = follower->ped_kind == PED_NPC, exists = true;
+    if (turns) {
+        exists = npc ? server_npc_set_heading(id, heading) : server_actor_set_heading(id, heading);
+        follower->ped_heading = heading;
+    }
+    if (shifts) {
+        exists = npc ? server_npc_set_position(id, position) : server_actor_set_position(id, position);
+        follower->ped_position = position;
+    }
+    if (!exists)
+        ped_detach(follower);
+    else if (rpcs > 0)
+        followers_spend(BUDGET_PACED, rpcs);
+    return true;
+}
+
+void peds_check_some(void) {
+    for (size_t i = 0; i < CHECKS_PER_TICK && i < followers.peds.count; i++) {
+        uint32_t slot = followers.peds.items[followers.next_ped_check++ % followers.peds.count];
+        struct follower *follower = &followers.all.items[slot];
+        if (!ped_exists(follower->ped_kind, follower->ped_id))
+            ped_detach(follower);
+    }
+}
+
+bool follow_carries(enum server_entity_kind kind, int id) {
+    return followers.peds.count > 0 && kind != SERVER_VEHICLE &&
+           follower_in(&followers.by_ped, kind == SERVER_ACTOR ? PED_ACTOR : PED_NPC, id);
+}

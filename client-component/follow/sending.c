@@ -1,0 +1,69 @@
+#include "client-component/follow/sending.h"
+
+#include "client-component/follow/objects.h"
+#include "client-component/follow/peds.h"
+#include "client-component/follow/reports.h"
+
+// Whatever has waited this long gets one update in every few, however near its body it is.
+#define OVERDUE_SECONDS 1.0
+enum { OVERDUE_TURN = 4 };
+
+static bool overdue_waits(void) {
+    uint32_t slot = queue_oldest(&followers.queue);
+    return slot != QUEUE_NONE &&
+           followers.tick_time - followers.queue.entries.items[slot].since > OVERDUE_SECONDS;
+}
+
+// Sends the most pressing thing that it wants. False if the budget has no room for that.
+static bool try_send(struct follower *follower) {
+    const struct body *body = followers.setup.body_by_handle(follower->handle);
+    if (!body) {
+        follower_want(follower, 0, follower->wants);
+        return true;
+    }
+    if (follower->wants & WANT_OBJECT) {
+        if (!budget_allows(&followers.budget, BUDGET_URGENT, 1))
+            return false;
+        object_create(follower, body, BUDGET_URGENT);
+        report_placed(follower);
+        return true;
+    }
+    if (follower->wants & WANT_PLACE)
+        return object_try_place(follower, body, BUDGET_URGENT);
+    // A character's object gets few moves and its ped many, so the ped cannot crowd the object out.
+    return follower->wants & WANT_MOVE ? object_try_move(follower) : ped_try_send(follower, body);
+}
+
+// Visits only those that have joined the queue since the last call, which are its newest.
+static void mark_held(void) {
+    const struct queue *queue = &followers.queue;
+    for (uint32_t link = queue->newest; link; link = queue->entries.items[link - 1].older) {
+        struct follower *follower = &followers.all.items[link - 1];
+        if (follower->held)
+            break;
+        follower->held = true;
+    }
+}
+
+void sending_run(void) {
+    // A bridge public could queue more for ever, so the turns are counted out first.
+    for (size_t turns = 3 * followers.queue.heap.count; turns > 0 && followers.queue.heap.count > 0;
+         turns--) {
+        bool overdue_turn = followers.sent_since_overdue + 1 >= OVERDUE_TURN && overdue_waits();
+        uint32_t slot = overdue_turn ? queue_oldest(&followers.queue) : queue_highest(&followers.queue);
+        if (!try_send(&followers.all.items[slot]))
+            break;
+        followers.sent_since_overdue = overdue_turn ? 0 : followers.sent_since_overdue + 1;
+    }
+    mark_held();
+}
+
+void sending_teleport(struct follower *follower, const struct body *body) {
+    // A script that teleports one body over and over gets one placement now and one at the end of the tick.
+    bool first = follower->teleport_tick != followers.ticks + 1;
+    follower->teleport_tick = followers.ticks + 1;
+    follower_want(follower, WANT_PLACE, WANT_MOVE);
+    if (first && follower->object_kind == OBJECT_GLOBAL &&
+        queue_highest(&followers.queue) == follower_slot(follower) && !overdue_waits())
+        object_try_place(follower, body, BUDGET_URGENT);
+}

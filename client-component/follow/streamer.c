@@ -1,0 +1,47 @@
+#include "client-component/follow/streamer.h"
+
+#include "common/array.h"
+
+bool streamer_is_loaded(void) {
+    // An unknown native gives 0, and the plugin's tick rate never is.
+    cell unused = 0;
+    return server_call_native("Streamer_GetTickRate", &unused, 0, 0) != 0;
+}
+
+bool streamer_has_object(int id) {
+    cell argument = id;
+    return server_call_native("IsValidDynamicObject", &argument, 1, 0) != 0;
+}
+
+static cell to_cell(double value) {
+    return cell_from_float((float)value);
+}
+
+static void set_vector(const char *native, int id, vec3 value) {
+    cell args[] = {id, to_cell(value.x), to_cell(value.y), to_cell(value.z)};
+    server_call_native(native, args, COUNT_OF(args), 0);
+}
+
+void streamer_move(uint32_t script, int id, vec3 position, double speed, vec3 angles) {
+    cell args[] = {id,
+                   to_cell(position.x),
+                   to_cell(position.y),
+                   to_cell(position.z),
+                   to_cell(speed),
+                   to_cell(angles.x),
+                   to_cell(angles.y),
+                   to_cell(angles.z)};
+    struct server_script *bridge = server_script_find(script);
+    if (bridge && server_call_public(bridge, "@A3D_MoveDynamicObject", args, COUNT_OF(args), NULL))
+        return;
+    if (speed > 0) {
+        // Asking makes the plugin bring its own idea of the position up to date, which the move starts from.
+        cell position_args[] = {id, 0, 0, 0};
+        server_call_native("GetDynamicObjectPos", position_args, COUNT_OF(position_args), 0xe);
+        server_call_native("MoveDynamicObject", args, COUNT_OF(args), 0);
+    } else {
+        server_call_native("StopDynamicObject", args, 1, 0);
+        set_vector("SetDynamicObjectPos", id, position);
+        set_vector("SetDynamicObjectRot", id, angles);
+    }
+}

@@ -1,0 +1,58 @@
+// What a3dctl serves. Addresses are relative, so each carries the secret of the page's own.
+
+/** @typedef {[number, number, number]} Triple */
+/** @typedef {{kind: string, size: Triple, offset: Triple, axis: number, model: number}} Shape */
+/**
+ * What it takes to draw a body and to name it.
+ * @typedef {{slot: number, handle: string, kind: string, id: number, model: number, world: number,
+ *     interior: number, medium: string, shape: Shape}} Look
+ */
+/** @typedef {{type: string, handle: string, id: number}} Party */
+/** @typedef {{step: number, kind: string, subject: string, other: Party, position: Triple, amount: number}} Happening */
+/** @typedef {{step_time: number, awake: number, updates: number, updates_limit: number}} Sample */
+/** @typedef {{identity: number, name: string}} Shard */
+/** @typedef {{steps: number, position: number, seconds: number, rate: number, cut_short: boolean}} Progress */
+/**
+ * @typedef {{version: number, epoch: number, map_version: number, step: number, paused: boolean,
+ *     problem: string, space: number, spaces: {number: number, name: string}[], shards: Shard[],
+ *     looks: Look[], gone: number[], events: Happening[], samples?: Sample[], recording?: Progress,
+ *     poses: number, ghosts: number}} News
+ */
+/** @typedef {{other: Party, point: Triple, normal: Triple, distance: number, impulse: number}} Contact */
+
+/** @typedef {Record<string, string | number>} Query */
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Query} query
+ */
+async function request(method, path, query) {
+    const pairs = Object.entries(query).map(([key, value]) => [key, String(value)]);
+    const response = await fetch(`${path}?${new URLSearchParams(pairs)}`, { method });
+    if (!response.ok) {
+        throw new Error(await response.text());
+    }
+    return response;
+}
+
+/** @type {(path: string, query: Query) => Promise<any>} */
+export const getJson = async (path, query) => (await request("GET", path, query)).json();
+
+/** @type {(path: string, query: Query) => Promise<ArrayBuffer>} */
+export const getBytes = async (path, query) => (await request("GET", path, query)).arrayBuffer();
+
+/** @type {(path: string, query: Query) => Promise<Response>} */
+export const post = (path, query) => request("POST", path, query);
+
+/**
+ * An update is the length of its JSON, the JSON padded to four bytes, and rows of floats.
+ * @param {Query} query
+ * @returns {Promise<{news: News, rows: Float32Array}>}
+ */
+export async function getUpdate(query) {
+    const bytes = await getBytes("update", query);
+    const length = new DataView(bytes).getUint32(0, true);
+    const news = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
+    return { news, rows: new Float32Array(bytes, 4 + length) };
+}

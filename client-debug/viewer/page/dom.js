@@ -1,0 +1,67 @@
+// Building the page from nodes. Nothing is ever parsed as HTML, so names stay text.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(id, type) {
+    const node = document.getElementById(id);
+    if (!(node instanceof type)) {
+        throw new Error(`the page lacks #${id}`);
+    }
+    return node;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className, ...children) {
+    const node = document.createElement(tag);
+    node.className = className;
+    node.append(...children);
+    return node;
+}
+
+/** @param {string} colour */
+export function swatch(colour) {
+    const node = make("i", "swatch");
+    node.style.background = colour;
+    return node;
+}
+
+/**
+ * Lists are rebuilt while the button is down, which would lose a plain click: so act on the press.
+ * @param {HTMLButtonElement} button
+ * @param {() => void} action
+ */
+export function onPress(button, action) {
+    button.addEventListener("pointerdown", event => event.button === 0 && action());
+    button.addEventListener("click", event => event.detail === 0 && action());
+    return button;
+}
+
+/**
+ * Leaves an open list alone unless its choices have changed.
+ * @param {HTMLSelectElement} select
+ * @param {[number, string][]} choices
+ * @param {number} chosen
+ */
+export function offer(select, choices, chosen) {
+    const key = JSON.stringify([choices, chosen]);
+    if (select.dataset.key !== key) {
+        select.dataset.key = key;
+        select.replaceChildren(...choices.map(([value, text]) => new Option(text, String(value))));
+        select.value = String(chosen);
+    }
+}
+
+/** @type {(value: number, digits?: number) => string} */
+export const short = (value, digits = 2) => String(Number(value.toFixed(digits)));
+
+/** @type {(values: number[]) => string} */
+export const triple = values => values.map(value => short(value)).join(", ");

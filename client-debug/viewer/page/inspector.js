@@ -1,0 +1,151 @@
+// The panel that says what the chosen thing is and who made it.
+import { find, make, onPress, short, triple } from "./dom.js";
+import { Quaternion, Vector3 } from "./three.module.js";
+import { nameOf, placeGhost } from "./world.js";
+
+/** @typedef {[string, Node | string | false]} Row One whose value is false is left out. */
+/**
+ * @typedef {{hit: boolean, distance: number, point: import("./api.js").Triple, normal: import("./api.js").Triple,
+ *     type: string, placement: number, model: number, name: string, surface: string,
+ *     origin: import("./api.js").Triple, angles: import("./api.js").Triple, world: number, interior: number,
+ *     verdict: string}} Spot A point of the map or of its water.
+ */
+
+const COLLISION_BITS = ["map", "objects", "statics", "players", "vehicles", "water", "actors"];
+const STATE_BITS = ["on the ground", "in water", "in lava", "on a ladder", "against a wall"];
+
+/** @type {(names: string[], bits: number) => string} */
+const flags = (names, bits) => names.filter((_, bit) => bits & (1 << bit)).join(", ") || "none";
+
+/** @param {{world: number, interior: number}} thing */
+const layers = ({ world, interior }) => `world ${world < 0 ? "all" : world}, interior ${interior < 0 ? "all" : interior}`;
+
+/**
+ * @param {string} heading
+ * @param {Row[]} rows
+ */
+function section(heading, rows) {
+    const cells = rows.flatMap(([name, value]) => value === false ? [] : [make("dt", "", name), make("dd", "", value)]);
+    return cells.length ? [make("h2", "", heading), make("dl", "", ...cells)] : [];
+}
+
+export class Inspector {
+    /**
+     * @param {import("./world.js").World} world
+     * @param {(handle: string) => void} choose
+     */
+    constructor(world, choose) {
+        this.world = world;
+        this.choose = choose;
+        this.panel = find("inspector", HTMLElement);
+    }
+
+    /**
+     * A link to a body, or the name of a piece of the map.
+     * @param {import("./api.js").Party} party
+     */
+    mention(party) {
+        const body = this.world.handles.get(party.handle);
+        if (body) {
+            return onPress(make("button", "link", nameOf(body)), () => this.choose(party.handle));
+        }
+        return party.type === "map" ? `map model ${party.id}` : party.type === "water" ? "water" : `${party.type} ${party.id}`;
+    }
+
+    /** @param {string} handle */
+    mentionBody(handle) {
+        return this.world.handles.has(handle) ? this.mention({ type: "", handle, id: 0 }) : "a body that is gone";
+    }
+
+    /**
+     * @param {string} title
+     * @param {Node[]} details
+     */
+    show(title, details) {
+        this.panel.hidden = false;
+        find("title", HTMLElement).textContent = title;
+        const target = find("details", HTMLElement);
+        const selection = getSelection();
+        if (!selection || selection.isCollapsed || !target.contains(selection.anchorNode)) { // Let people copy.
+            target.replaceChildren(...details);
+        }
+    }
+
+    /** @param {string} text */
+    showVerdict(text) {
+        Object.assign(find("verdict", HTMLElement), { hidden: !text, textContent: text });
+    }
+
+    /** @param {Spot} spot */
+    showSpot(spot) {
+        const isMap = spot.type === "map";
+        this.show(isMap ? `map model ${spot.model}` : "water", [
+            ...section("What", [["Made by", "the map"], ["Name", spot.name || false], ["Surface", isMap && spot.surface]]),
+            ...section("Where", [["Clicked", triple(spot.point)], ["Normal", triple(spot.normal)],
+                ["Origin", isMap && triple(spot.origin)], ["Rotation", isMap && triple(spot.angles)],
+                ["Exists in", layers(spot)]]),
+        ]);
+    }
+
+    /** @param {any} report What `a3dctl inspect --json` prints. */
+    showBody(report) {
+        const { body } = report;
+        const [moving, character] = [body.kind === "moving", body.kind === "character"];
+        const isModel = body.shape.kind === "hull" || body.shape.kind === "mesh";
+        /** @type {import("./api.js").Contact[]} */
+        const contacts = report.contacts;
+        /** @type {{key: number, value: number}[]} */
+        const extras = report.extras;
+        /** @type {string[]} */
+        const zones = report.zones;
+        const woken = Number(`0x${report.woken_by}`) ? [" (", this.mentionBody(report.woken_by), ")"] : [];
+        this.show(nameOf(body), [
+            ...section("What", [
+                ["Made by", report.maker],
+                ["Shape", `${body.shape.kind}${isModel ? ` of model ${body.shape.model}` : ""}, ${triple(body.shape.size)}`],
+                ["Players see", body.model >= 0 || body.model < -1 ? `model ${body.model}` : (moving || body.kind === "static") && "nothing"],
+                ["Medium", body.medium !== "none" && body.medium],
+                ["Handle", body.handle]]),
+            ...section("Now", [
+                ["State", (moving || character) && make("span", "", body.awake ? "awake" : "asleep",
+                    ...(body.awake && report.wake_reason ? [`: ${report.wake_reason}`, ...woken] : []))],
+                ["Standing", character && flags(STATE_BITS, body.state)],
+                ["Position", triple(body.position)],
+                ["Rotation", triple(report.angles)],
+                ["Velocity", triple(body.velocity)],
+                ["Spin", moving && triple(body.spin)],
+                ["Travelling to", !moving && body.awake && body.travel_speed > 0 && triple(body.travel_position)],
+                ["Exists in", layers(body)],
+                ...zones.map(zone => /** @type {Row} */ ([body.kind === "zone" ? "Holds" : "Inside", this.mentionBody(zone)]))]),
+            ...section("As players see it", this.ghostRows(body.handle)),
+            ...section("Contacts", contacts.map(contact => [`${short(contact.impulse)} N·s`, this.mention(contact.other)])),
+            ...section("Properties", [
+                ["Collides with", (moving || character) && flags(COLLISION_BITS, body.collisions)],
+                ["Mass", moving && `${short(body.mass, 3)} kg`],
+                ["Friction", short(body.friction)],
+                ["Bounce", short(body.bounce)],
+                ["Damping", moving && triple([body.linear_damping, body.angular_damping])],
+                ["Gravity", moving && short(body.gravity)],
+                ["Buoyancy", body.buoyancy > 0 && short(body.buoyancy)],
+                ["Sync error", moving && `${short(body.sync_error, 3)} m`]]),
+            ...section("Extras", extras.map(extra => [String(extra.key), String(extra.value)])),
+        ]);
+    }
+
+    /**
+     * @param {string} handle
+     * @returns {Row[]}
+     */
+    ghostRows(handle) {
+        const body = this.world.handles.get(handle);
+        if (!body || !body.ghost) {
+            return [];
+        }
+        const seen = new Vector3();
+        const onItsWay = placeGhost(body.ghost, this.world.clock(), seen, new Quaternion());
+        const { to, arrival, held } = body.ghost;
+        return [["Off by", `${short(seen.distanceTo(body.position), 3)} m`],
+            ["Move", onItsWay ? `to ${triple([to.x, to.y, to.z])} in ${short(arrival - this.world.clock())} s` : "none"],
+            ["Budget", held && "holds its next move back"]];
+    }
+}

@@ -1,0 +1,183 @@
+// Starts the viewer, and runs its loops: updates, slower questions, and pictures.
+import { getJson, getUpdate, post } from "./api.js";
+import { Orbit } from "./camera.js";
+import { find, offer, triple } from "./dom.js";
+import { Lists } from "./lists.js";
+import { Picture } from "./picture.js";
+import { drawPlots } from "./plots.js";
+import { Selection } from "./selection.js";
+import { Vector3 } from "./three.module.js";
+import { Timeline } from "./timeline.js";
+import { World } from "./world.js";
+
+const PANEL_SECONDS = 0.25;
+const CONTACT_METRES = 60;
+
+const world = new World();
+const timeline = new Timeline();
+const orbit = new Orbit(find("view", HTMLCanvasElement), {
+    click: (ray, event) => selection.click(ray, event).catch(error => showProblem(error.message)),
+    leave: () => selection.follow(false),
+});
+const picture = startPicture();
+/** @type {Selection} */
+const selection = new Selection(picture);
+const lists = new Lists(world, selection.inspector, { choose: handle => selection.visit(handle), changed: refreshAll });
+const [spaces, ghostShards] = [find("space", HTMLSelectElement), find("ghost-shard", HTMLSelectElement)];
+
+let [ghostShard, shownGhostShard] = [0, 0];
+let placed = false; // The camera has been brought to the bodies, or to where the user asked.
+
+/** @param {number} seconds */
+const sleep = seconds => new Promise(resolve => setTimeout(resolve, seconds * 1000));
+
+function startPicture() {
+    try {
+        return new Picture(orbit, world);
+    } catch (error) {
+        showProblem("This browser cannot draw with WebGL.");
+        throw error;
+    }
+}
+
+/** @param {string} text */
+function showProblem(text) {
+    Object.assign(find("problem", HTMLElement), { hidden: !text, textContent: text });
+}
+
+/** @param {import("./api.js").News | undefined} news Undefined once a3dctl is gone. */
+function showState(news) {
+    const [text, className] = !news || news.problem ? ["not attached", "lost"] :
+        news.recording ? [`recording · step ${news.step}`, "still"] :
+            news.paused ? [`paused · step ${news.step}`, "still"] : [`live · step ${news.step}`, ""];
+    Object.assign(find("state", HTMLElement), { textContent: text, className });
+    showProblem(news ? news.problem : "a3dctl has stopped. Start it again, and open the address that it prints.");
+}
+
+function refreshAll() {
+    picture.stale = true;
+    showPanels();
+}
+
+function showPanels() {
+    const { news } = world;
+    if (news) {
+        offer(spaces, news.spaces.map(space => [space.number, space.name]), news.space);
+        offer(ghostShards, [[0, "the owner"], ...news.shards.map(shard => /** @type {[number, string]} */ ([shard.identity, shard.name]))], ghostShard);
+        find("ghost-choice", HTMLElement).hidden = news.shards.length < 2;
+        lists.show(selection.handle, picture.contacts.length);
+        drawPlots(world.samples, news.recording && news.recording.position / Math.max(news.recording.steps, 1));
+    }
+}
+
+async function update() {
+    const last = world.news;
+    const fresh = !last || ghostShard !== shownGhostShard;
+    shownGhostShard = ghostShard;
+    if (last && last.recording && last.recording.position !== Math.floor(timeline.position)) {
+        await post("seek", { position: Math.floor(timeline.position) });
+    }
+    const { news, rows } = await getUpdate({ epoch: last ? last.epoch : 0, since: last ? last.version : 0,
+        shard: ghostShard, all_ghosts: Number(fresh) });
+    if (last && last.space !== news.space) {
+        placed = false;
+        selection.choose("");
+    }
+    world.take(news, rows);
+    showState(news);
+    if (news.recording) {
+        timeline.show(news.recording);
+    }
+    if (!placed && world.slots.size) {
+        const { centre, distance } = picture.crowd();
+        orbit.lookAt(centre, distance);
+        placed = true;
+    }
+    selection.track();
+    const changed = !last || last.epoch !== news.epoch || last.map_version !== news.map_version ||
+        news.poses + news.ghosts + news.gone.length > 0;
+    picture.stale = picture.stale || changed;
+    return changed || timeline.playing;
+}
+
+// A hidden tab gets no animation frames, so both loops rest while nobody looks.
+async function keepUpdating() {
+    for (;;) {
+        try {
+            await sleep(await update() ? 0 : 0.02);
+        } catch (error) {
+            showState(undefined);
+            await sleep(1);
+        }
+        await new Promise(requestAnimationFrame);
+    }
+}
+
+async function keepAsking() {
+    for (;;) {
+        if (world.news && !world.news.recording && !world.hidden.has("contacts")) {
+            const { x, y, z } = orbit.target;
+            const { contacts } = await getJson("contacts", { x, y, z, radius: CONTACT_METRES, ...world.filter })
+                .catch(() => ({ contacts: [] }));
+            picture.stale = picture.stale || JSON.stringify(contacts) !== JSON.stringify(picture.contacts);
+            picture.contacts = contacts;
+        }
+        await selection.refresh();
+        showPanels();
+        await sleep(PANEL_SECONDS);
+        await new Promise(requestAnimationFrame);
+    }
+}
+
+let lastFrame = performance.now();
+
+/** @param {number} now */
+function frame(now) {
+    const seconds = Math.max(now - lastFrame, 0) / 1000;
+    lastFrame = now;
+    timeline.advance(Math.min(seconds, 0.5));
+    if (orbit.update(seconds) || picture.stale) {
+        picture.draw(selection.body, selection.spot);
+        selection.showLabel();
+        find("centre", HTMLElement).textContent = triple([orbit.target.x, orbit.target.y, orbit.target.z]);
+    }
+    requestAnimationFrame(frame);
+}
+
+/**
+ * Takes three numbers however they are set apart, as when pasted from a script.
+ * @param {string} text
+ */
+function goTo(text) {
+    const numbers = (text.match(/-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/gi) || []).map(Number);
+    if (numbers.length !== 3 || numbers.some(number => Math.abs(number) > 1e6)) {
+        return false;
+    }
+    selection.follow(false);
+    orbit.lookAt(new Vector3(...numbers));
+    placed = true;
+    return true;
+}
+
+const place = find("place", HTMLInputElement);
+place.addEventListener("input", () => place.setCustomValidity(""));
+find("go", HTMLFormElement).addEventListener("submit", event => {
+    event.preventDefault();
+    place.setCustomValidity(goTo(place.value) ? "" : "Give three numbers: x, y and z.");
+    if (place.reportValidity()) {
+        place.blur();
+    }
+});
+for (const layer of /** @type {const} */ (["world", "interior"])) {
+    const input = find(layer, HTMLInputElement);
+    input.addEventListener("input", () => {
+        world.filter[layer] = input.value === "" ? -1 : Math.trunc(input.valueAsNumber);
+        refreshAll();
+    });
+}
+spaces.addEventListener("change", () => post("space", { number: spaces.value }).catch(error => showProblem(error.message)));
+ghostShards.addEventListener("change", () => { ghostShard = Number(ghostShards.value); });
+
+keepUpdating();
+keepAsking();
+requestAnimationFrame(frame);

@@ -6,9 +6,8 @@
 
 #define MAP_MAX_MODELS 1000000
 #define MAP_MAX_PLACEMENTS 4000000
-#define MAP_MAX_WATER 65536 // Triangles.
+#define MAP_MAX_WATER 20000 // Triangles.
 #define MAP_MAX_SURFACES 256
-#define MAP_MAX_SIZE 0x7fff0000u // Bytes of a baked map.
 
 struct map_builder;
 
@@ -21,8 +20,11 @@ void map_builder_destroy(struct map_builder *builder);
 bool map_builder_add_model(struct map_builder *builder, const struct map_model_source *source,
                            struct error *error);
 
+// NULL if there is none. Good until that id is added again.
+const struct map_model *map_builder_find_model(const struct map_builder *builder, int32_t id);
+
 // The model may be added later. Baking leaves out placements whose model is missing or has no parts, and
-// numbers the rest in an order of its own. The transform is rounded to floats. A negative world or
+// numbers the rest in an order of its own. The position is rounded to floats. A negative world or
 // interior matches any.
 bool map_builder_place(struct map_builder *builder, int32_t model, transform where, int32_t world,
                        int32_t interior, struct error *error);

@@ -6,6 +6,8 @@
 
 #include "map/model.h"
 
+#define MAP_MAX_SIZE 0x7fff0000u // Bytes of a baked map.
+
 struct map;
 struct map_removals;
 

@@ -91,7 +91,8 @@ struct map_model *map_model_from_col(int32_t id, const void *record, size_t size
 void map_model_destroy(struct map_model *model);
 
 // Finds the COL record that a .dff holds; `*record` then points into `dff`. False, with the cause, if the
-// file is damaged or has no collision.
+// file is damaged or has no collision; in the latter case the error is exactly MAP_NO_COLLISION.
+#define MAP_NO_COLLISION "the model has no collision embedded in it"
 bool map_dff_collision(const void *dff, size_t size, const void **record, size_t *record_size,
                        struct error *error);
 

@@ -4,6 +4,13 @@
 
 #include "map/builder.h"
 
+// Ends the process with the error unless `done`.
+void fixture_require(bool done, const struct error *error);
+
+// Adds a model that is a sheet of `cells` by `cells` cells. Its vertices run along X, then along Y.
+void fixture_add_sheet(struct map_builder *builder, int32_t model, const struct map_vertex *vertices,
+                       int cells, uint8_t surface);
+
 // Adds a model that is a level square of `cells` by `cells` cells (at most 255), each `cell_size` wide and
 // made of two triangles that face up, centred on the model's origin.
 void fixture_add_grid(struct map_builder *builder, int32_t model, int cells, double cell_size,

@@ -270,11 +270,11 @@ static const any_function component_methods[] = {
 
 static const any_function uid_methods[] = {(any_function)component_uid};
 
-EXPORTED struct omp_object *ComponentEntryPoint(void);
+EXPORTED void *ComponentEntryPoint(void);
 
 // The server only calls this object's methods. Every word but the first is the second base, which is thus
 // found wherever a build of the server expects it.
-struct omp_object *ComponentEntryPoint(void) {
+void *ComponentEntryPoint(void) {
     static struct omp_object words[32];
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i].methods = i == 0 ? component_methods : uid_methods;

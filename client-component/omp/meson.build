@@ -1,2 +1,3 @@
 omp_sources = files('capi.c', 'core.c', 'entities.c', 'entry.c', 'natives.c', 'objects.c', 'scripts.c',
   'symbols_' + platform + '.c')
+omp_deps = platform == 'posix' ? [cc.find_library('dl')] : []

@@ -32,9 +32,11 @@ struct host_options {
     const char *database;
 
     const char *component;      // The library. The default is $A3D_COMPONENT.
+    void *(*entry_point)(void); // In its place: that of a component which is linked into the test.
     const char *daemon_program; // Linked into the folder as a3dd. The default is $A3DD; "" links nothing.
     const char *folder;         // A name in the scratch folder. The default is a new one.
 
+    bool manual_clock;         // Its time starts at 0, and passes only in host_tick_after().
     bool streamer;             // Has the streamer plugin.
     bool large_object_pool;    // Object ids run to 1999, not 999.
     bool scripts_before_ready; // The component's "ready" comes only with the first tick.
@@ -75,12 +77,17 @@ void host_cut_connections(struct host *host);
 // Stops it if it runs, and frees it.
 void host_destroy(struct host *host);
 
-// Time, which is the real one: that of system_now()
+// Time: that of system_now(), unless the host has a manual clock
 
 // One tick of one host, now: objects advance, then the tick callback runs, then the component.
 void host_tick(struct host *host);
 
-// Waits for the next multiple of 5 ms, then ticks every host that runs and is not paused.
+// For a host with a manual clock: lets that much time pass, and ticks.
+void host_tick_after(struct host *host, double seconds);
+// The time that the host stamps its records with.
+double host_now(const struct host *host);
+
+// Waits until 5 ms after its last call, then ticks every host that runs and is not paused.
 void host_tick_all(void);
 void host_run(double seconds);
 
@@ -141,6 +148,8 @@ bool host_has_native(const struct host *host, const char *name);
 // bytes of the arguments that follow it. Pass host_enter(script) as `amx`.
 typedef int32_t (*host_native)(void *amx, const int32_t *params);
 host_native host_find_native(const struct host *host, const char *name);
+// As another plugin would. `name` must outlive the host.
+void host_add_native(struct host *host, const char *name, host_native function);
 // Makes the script's host the one that runs, until another host is used.
 void *host_enter(struct host_script *script);
 // Gives `count` zeroed cells of the script's data, and their address for a native's argument.
@@ -190,7 +199,8 @@ int host_create_object(struct host *host, int model, vec3 position, vec3 angles)
 void host_destroy_object(struct host *host, int id);
 
 // The streamer's objects. It offers IsValidDynamicObject, MoveDynamicObject, StopDynamicObject,
-// IsDynamicObjectMoving, and the Get and Set natives of DynamicObjectPos and DynamicObjectRot.
+// IsDynamicObjectMoving, Streamer_GetTickRate, and the Get and Set natives of DynamicObjectPos and
+// DynamicObjectRot.
 const struct host_object *host_dynamic_object(const struct host *host, int id);
 int host_create_dynamic_object(struct host *host, int model, vec3 position, vec3 angles);
 void host_destroy_dynamic_object(struct host *host, int id);

@@ -8,6 +8,7 @@ test('map', executable('test_map', 'brute.c', 'scenes.c', 'test_rays.c',
 
 # The peer of the benchmarks. Its flags ask for AVX2, so give it only to libraries that hold nothing of ours.
 jolt_dep = dependency('', required: false)
+jolt_rays_dep = jolt_dep
 if get_option('jolt') != ''
   jolt_lib = get_option('jolt') / 'lib'
   jolt_dep = declare_dependency(
@@ -17,4 +18,14 @@ if get_option('jolt') != ''
       '-mavx2', '-mbmi', '-mpopcnt', '-mlzcnt', '-mf16c'],
     link_args: [jolt_lib / 'libJolt.so', '-Wl,-rpath,' + jolt_lib],
     dependencies: dependency('threads'))
+  jolt_rays_dep = declare_dependency(
+    link_with: static_library('jolt_rays', 'jolt_rays.cpp', dependencies: [jolt_dep, base_dep]),
+    dependencies: [map_fixtures_dep, jolt_dep.partial_dependency(link_args: true)])
+  jolt_rays = executable('jolt_rays', 'jolt_rays_main.c', dependencies: [jolt_rays_dep, bench_dep])
 endif
+
+benchmark('rays', executable('bench_rays', jolt_dep.found() ? 'bench_rays.c' : 'bench_rays_skipped.c',
+    dependencies: [jolt_rays_dep, bench_dep]),
+  env: test_env)
+benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtures_dep, bench_dep]),
+  env: test_env, timeout: 300)

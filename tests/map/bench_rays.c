@@ -1,0 +1,69 @@
+// Rays on the synthetic map, ours and Jolt's in turn, on fresh rays each round.
+#include "common/array.h"
+#include "tests/map/jolt_rays.h"
+#include "tests/support/bench.h"
+#include "tests/support/scratch.h"
+
+enum { RAYS = 10000, ROUNDS = 41 };
+
+struct row {
+    const char *name;
+    enum synthetic_rays kind;
+    bool any;
+};
+
+static struct fixture_ray rays[RAYS];
+
+static size_t cast_ours(const struct map *map, bool any) {
+    size_t hits = 0;
+    for (size_t i = 0; i < RAYS; i++) {
+        struct map_hit hit;
+        hits += any ? map_ray_any(map, MAP_EVERYTHING, rays[i].from, rays[i].to)
+                    : map_ray(map, MAP_EVERYTHING, rays[i].from, rays[i].to, &hit);
+    }
+    return hits;
+}
+
+// False if the two sides disagree on more than the odd ray that slips through Jolt's floats.
+static bool compare(const struct map *map, const struct jolt_rays *peer, struct row row) {
+    double ours[ROUNDS], theirs[ROUNDS], ratios[ROUNDS], our_hits = 0, their_hits = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        synthetic_rays(map, row.kind, 100 + (uint64_t)round, rays, RAYS);
+        for (int turn = round; turn < round + 2; turn++) {
+            double start = bench_thread_time();
+            if (turn % 2)
+                our_hits += (double)cast_ours(map, row.any);
+            else
+                their_hits += (double)(row.any ? jolt_rays_any(peer, rays, RAYS)
+                                               : jolt_rays_nearest(peer, rays, RAYS, NULL));
+            (turn % 2 ? ours : theirs)[round] = bench_thread_time() - start;
+        }
+        ratios[round] = ours[round] / theirs[round];
+    }
+    double low = bench_percentile(ratios, ROUNDS, 0.1), high = bench_percentile(ratios, ROUNDS, 0.9);
+    double our_time = bench_percentile(ours, ROUNDS, 0.5), their_time = bench_percentile(theirs, ROUNDS, 0.5);
+    bench_row(row.name, bench_percentile(ratios, ROUNDS, 0.5), "x Jolt", BENCH_AT_MOST, 0.75,
+              "%.2f to %.2f; %.2f us a ray against %.2f; %.0f hits against %.0f, of %d", low, high,
+              our_time / RAYS * 1e6, their_time / RAYS * 1e6, our_hits, their_hits, RAYS * ROUNDS);
+    return fabs(our_hits - their_hits) < 0.001 * RAYS * ROUNDS;
+}
+
+int main(void) {
+    static const struct row rows[] = {{"Rays of 100 m, in batches", SYNTHETIC_RAYS_100M, false},
+                                      {"Ground heights, in batches", SYNTHETIC_RAYS_GROUND, false},
+                                      {"Lines of sight, in batches", SYNTHETIC_RAYS_100M, true}};
+    struct error error;
+    struct map *baked = synthetic_map((struct synthetic){1, 1});
+    fixture_require(map_save(baked, scratch_path("map"), &error), &error);
+    map_close(baked);
+    struct map *map = map_open(scratch_path("map"), &error);
+    fixture_require(map, &error);
+    struct jolt_rays *peer = jolt_rays_create(map);
+    bool agreed = true;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        agreed &= compare(map, peer, rows[i]);
+    jolt_rays_destroy(peer);
+    map_close(map);
+    scratch_remove();
+    return !agreed;
+}

@@ -37,8 +37,8 @@
 
 // Points `item` at each item in turn. The body must not add or remove any. Also takes a LIST.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define ARRAY_EACH(item, array)                                                                            \
-    for (__typeof__((array)->items) item = (array)->items; item && item < (array)->items + (array)->count; \
+#define ARRAY_EACH(item, array)                                                                              \
+    for (__typeof__(&*(array)->items) item = (array)->items; item && item < (array)->items + (array)->count; \
          item++)
 
 // Behind the macros. `items` is the address of the array's pointer.

@@ -27,6 +27,9 @@ enum {
     STATE_AGAINST_WALL = 16
 };
 
+// Rows of the game's table of surfaces.
+enum { SURFACE_PED = 62, SURFACE_CAR = 63 };
+
 // Neither these nor text own their memory.
 struct bytes {
     const void *data;

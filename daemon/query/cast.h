@@ -1,0 +1,23 @@
+// The geometry of queries. All that these return is of no use if scene->work has passed its limit.
+#pragma once
+
+#include "daemon/query/scene_state.h"
+
+// With `any`, only `found` is filled in.
+struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_filter *filter, bool any);
+
+// Leaves the nearest `count` in scene->room.hits.
+void cast_ray_all(struct scene *scene, vec3 from, vec3 to, const struct query_filter *filter, size_t count);
+
+struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to, const struct query_filter *filter);
+
+// Leaves up to `count` in scene->room.parties.
+void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter, size_t count);
+
+static inline struct hit water_hit(vec3 from, vec3 to, double fraction) {
+    return (struct hit){.found = true,
+                        .party = {HIT_WATER},
+                        .point = v3_lerp(from, to, fraction),
+                        .normal = v3(0, 0, to.z > from.z ? -1 : 1),
+                        .fraction = fraction};
+}

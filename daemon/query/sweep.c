@@ -1,0 +1,120 @@
+#include "daemon/query/cast.h"
+#include "protocol/command.h"
+#include "protocol/primitive.h"
+
+struct sweep {
+    struct scene *scene;
+    double radius;
+    vec3 from, to;
+    struct hit nearest;
+    double limit;
+};
+
+// A ball looks the same from every side, so it is swept in the model's frame and no face is moved.
+struct model_sweep {
+    struct sweep *sweep;
+    struct convex ball;
+    vec3 by;
+    quat rotation;
+    struct party party;
+    uint32_t placement;
+};
+
+static void take_if_nearer(struct sweep *sweep, struct hit hit) {
+    if (!hit_is_beaten(&sweep->nearest, hit.fraction, hit.party.handle))
+        return;
+    hit.found = true;
+    hit.point = v3_lerp(sweep->from, sweep->to, hit.fraction);
+    // A centre that starts inside a solid has no nearest side.
+    if (v3_length2(hit.normal) == 0)
+        hit.normal = v3_normalize(v3_sub(sweep->from, sweep->to));
+    sweep->nearest = hit;
+    sweep->limit = hit.fraction;
+}
+
+static struct convex convex_of_part(const struct map_part *part) {
+    if (part->kind == MAP_PART_FACE)
+        return convex_triangle(part->corners[0], part->corners[1], part->corners[2]);
+    if (part->kind == MAP_PART_SPHERE)
+        return convex_sphere(part->sphere.centre, part->sphere.radius);
+    return convex_box(transform_make(aabb_centre(part->box), quat_identity()), aabb_half(part->box));
+}
+
+static bool visit_part(void *context, const struct map_part *part) {
+    const struct model_sweep *local = context;
+    struct convex fixed = convex_of_part(part);
+    struct convex_hit hit;
+    if (convex_sweep(&local->ball, local->by, &fixed, &hit))
+        take_if_nearer(local->sweep, (struct hit){.party = local->party,
+                                                  .normal = quat_rotate(local->rotation, hit.normal),
+                                                  .fraction = hit.fraction,
+                                                  .material = part->surface,
+                                                  .placement = local->placement});
+    // Nothing comes before a touch at the start, however many faces a huge ball holds.
+    return scene_spend(local->sweep->scene, 2) && local->sweep->limit > 0;
+}
+
+static bool sweep_model(struct sweep *sweep, const struct map_model *model, transform place, struct party party,
+                        uint32_t placement) {
+    vec3 from = transform_unpoint(place, sweep->from);
+    struct model_sweep local = {sweep,
+                                convex_sphere(from, sweep->radius),
+                                quat_unrotate(place.rotation, v3_sub(sweep->to, sweep->from)),
+                                place.rotation,
+                                party,
+                                placement};
+    return scene_spend(sweep->scene, 1) && map_model_visit_swept(model, aabb_around(from, v3_splat(sweep->radius)),
+                                                                 local.by, &sweep->limit, visit_part, &local);
+}
+
+static bool visit_placement(void *context, const struct map_placement *placement) {
+    return sweep_model(context, placement->model, placement->transform,
+                       (struct party){HIT_MAP, 0, placement->model->id}, placement->index);
+}
+
+static bool visit_body(void *context, const struct scene_body *shown) {
+    struct sweep *sweep = context;
+    const struct body *body = &shown->body;
+    if (shown->shape.mesh)
+        return sweep_model(sweep, shown->shape.mesh, body_place(body), body_party(body), 0);
+    struct convex ball = convex_sphere(sweep->from, sweep->radius);
+    struct convex fixed = shape_convex(&shown->shape, body_place(body));
+    struct convex_hit hit;
+    if (convex_sweep(&ball, v3_sub(sweep->to, sweep->from), &fixed, &hit))
+        take_if_nearer(sweep, (struct hit){.party = body_party(body),
+                                           .normal = hit.normal,
+                                           .fraction = hit.fraction,
+                                           .material = kind_material(body->kind)});
+    return scene_spend(sweep->scene, 1) && sweep->limit > 0;
+}
+
+// Water is met by the ball's top or bottom.
+static void sweep_water(struct sweep *sweep) {
+    const struct map *map = sweep->scene->map;
+    for (int side = -1; side <= 1; side += 2) {
+        vec3 reach = v3(0, 0, side * sweep->radius);
+        double fraction;
+        if (map_water_ray(map, v3_add(sweep->from, reach), v3_add(sweep->to, reach), &fraction))
+            take_if_nearer(sweep, water_hit(sweep->from, sweep->to, fraction));
+    }
+    vec3 up = v3(0, 0, sweep->radius);
+    double straddled;
+    if (map_water_ray(map, v3_add(sweep->from, up), v3_sub(sweep->from, up), &straddled))
+        take_if_nearer(sweep, water_hit(sweep->from, sweep->to, 0));
+}
+
+struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to, const struct query_filter *filter) {
+    struct sweep sweep = {scene, radius, from, to, .limit = 1};
+    if (!scene_spend(scene, QUERY_RAY_WORK) || v3_equal(from, to))
+        return sweep.nearest;
+    aabb box = aabb_around(from, v3_splat(radius));
+    vec3 by = v3_sub(to, from);
+    if (filter->flags & COLLIDE_MAP)
+        map_visit_swept(scene->map, scene_map_filter(scene, filter->world, filter->interior), box, by, &sweep.limit,
+                        visit_placement, &sweep);
+    if (filter->flags & COLLIDE_WATER)
+        sweep_water(&sweep);
+    if (sweep.limit > 0)
+        scene_visit_bodies(scene, filter, box, by, &sweep.limit, visit_body, &sweep);
+    return sweep.nearest;
+}

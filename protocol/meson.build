@@ -1,7 +1,7 @@
 # Only msgpack-c's headers are used; see tape.c.
 cc.has_header('msgpack/unpack_template.h', required: true)
 
-protocol_sources = files('body.c', 'command_check.c', 'decode.c', 'encode.c', 'extras.c', 'properties.c', 'reader.c',
+protocol_sources = files('body.c', 'command_check.c', 'decode.c', 'encode.c', 'extras.c', 'primitive.c', 'properties.c', 'reader.c',
   'rows.c', 'schema.c', 'tape.c')
 foreach name : ['address.c', 'socket_' + platform + '.c', 'client.c']
   if fs.exists(name)

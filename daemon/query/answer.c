@@ -21,7 +21,8 @@ static bool in_range(struct scene *scene, vec3 v) {
 }
 
 static bool is_positive(struct scene *scene, double value, const char *name) {
-    return (value > 0 || fail(&scene->room.error, "%s must be above 0", name)) && in_range(scene, v3_splat(value));
+    return (value > 0 || fail(&scene->room.error, "%s must be above 0", name)) &&
+           in_range(scene, v3_splat(value));
 }
 
 static size_t at_most(size_t count, size_t limit) {
@@ -41,7 +42,8 @@ static const void *give_measure(struct scene *scene, bool found, double value) {
 
 static const void *answer_model(struct scene *scene, const void *params) {
     const struct model_request *request = params;
-    scene->room.model = catalogue_describe(scene->catalogue, request->model, &scene->settings);
+    scene->room.model =
+        catalogue_describe(scene->catalogue, request->model, request->fixed ? NULL : &scene->settings);
     return &scene->room.model;
 }
 
@@ -91,10 +93,11 @@ static const void *answer_rays(struct scene *scene, const void *params) {
     const struct rays_query *query = params;
     struct answer_room *room = &scene->room;
     room->rows.count = 0;
-    ARRAY_EACH (segment, &query->segments) {
+    for (size_t i = 0; i < query->segments.count; i++) {
+        const struct segment *segment = &query->segments.items[i];
         struct hit hit = cast_ray(scene, segment->from, segment->to, &query->filter, query->any);
-        array_push(&room->rows,
-                   (struct hit_row){hit.found, hit.party.type, hit.party.handle, hit.party.id, hit.point, hit.material});
+        array_push(&room->rows, (struct hit_row){hit.found, hit.party.type, hit.party.handle, hit.party.id,
+                                                 hit.point, hit.material});
     }
     room->hit_rows = (struct hit_rows){{room->rows.items, room->rows.count}};
     return &room->hit_rows;
@@ -102,7 +105,8 @@ static const void *answer_rays(struct scene *scene, const void *params) {
 
 static const void *answer_sweep(struct scene *scene, const void *params) {
     const struct sweep_query *query = params;
-    if (!is_positive(scene, query->radius, "the radius") || !in_range(scene, query->from) || !in_range(scene, query->to))
+    if (!is_positive(scene, query->radius, "the radius") || !in_range(scene, query->from) ||
+        !in_range(scene, query->to))
         return NULL;
     return give_hit(scene, cast_ball(scene, query->radius, query->from, query->to, &query->filter));
 }
@@ -124,7 +128,8 @@ static const void *answer_overlap(struct scene *scene, const void *params) {
     if (!check_probe(scene, &query->shape) || !in_range(scene, query->position) ||
         !catalogue_shape(scene->catalogue, &query->shape, &shape, &room->error))
         return NULL;
-    struct convex convex = shape_convex(&shape, transform_make(query->position, quat_normalize(query->rotation)));
+    struct convex convex =
+        shape_convex(&shape, transform_make(query->position, quat_normalize(query->rotation)));
     find_overlaps(scene, &convex, &query->filter, at_most(query->count, PARTIES_LIMIT));
     room->party_list = (struct party_list){{room->parties.items, room->parties.count}};
     return &room->party_list;
@@ -163,8 +168,8 @@ static const void *answer_throw(struct scene *scene, const void *params) {
 static const void *answer_inside_map(struct scene *scene, const void *params) {
     const struct point_query *query = params;
     double depth = 0;
-    bool inside =
-        map_point_inside(scene->map, scene_map_filter(scene, query->world, query->interior), query->point, &depth);
+    bool inside = map_point_inside(scene->map, scene_map_filter(scene, query->world, query->interior),
+                                   query->point, &depth);
     return give_measure(scene, inside, depth);
 }
 
@@ -178,7 +183,8 @@ static const void *answer_water_level(struct scene *scene, const void *params) {
 static const void *answer_in_water(struct scene *scene, const void *params) {
     const struct point_query *query = params;
     double depth = 0;
-    bool wet = map_point_in_water(scene->map, scene_map_filter(scene, query->world, -1), query->point, &depth);
+    bool wet =
+        map_point_in_water(scene->map, scene_map_filter(scene, query->world, -1), query->point, &depth);
     return give_measure(scene, wet, depth);
 }
 
@@ -202,7 +208,8 @@ static const void *answer_find_spot(struct scene *scene, const void *params) {
     if (!is_positive(scene, query->height, "the height") || !in_range(scene, query->centre) ||
         !in_range(scene, v3(query->radius, query->clearance, 0)))
         return NULL;
-    struct query_filter filter = {query->world, query->interior, COLLIDE_MAP | COLLIDE_STATIC | COLLIDE_WATER};
+    struct query_filter filter = {query->world, query->interior,
+                                  COLLIDE_MAP | COLLIDE_STATIC | COLLIDE_WATER};
     struct random random = {query->seed};
     vec3 up = v3(0, 0, query->height);
     for (int pick = 0; pick < SPOT_PICKS && query->clearance >= 0; pick++) {
@@ -219,8 +226,8 @@ static const void *answer_find_spot(struct scene *scene, const void *params) {
 static const void *answer_material(struct scene *scene, const void *params) {
     const struct material_request *request = params;
     const struct map_surface *surface = map_surface_at(scene->map, request->material);
-    scene->room.material =
-        surface ? (struct material_info){true, surface->name, surface->flags} : (struct material_info){.name = ""};
+    scene->room.material = surface ? (struct material_info){true, surface->name, surface->flags}
+                                   : (struct material_info){.name = ""};
     return &scene->room.material;
 }
 
@@ -254,13 +261,15 @@ bool scene_answers(enum method method) {
     return method < METHOD_UNKNOWN && HANDLERS[method];
 }
 
-const void *scene_answer(struct scene *scene, enum method method, const void *params, struct failure *failure) {
+const void *scene_answer(struct scene *scene, enum method method, const void *params,
+                         struct failure *failure) {
     scene->work = 1;
     const void *result = HANDLERS[method](scene, params);
     if (scene->work > QUERY_WORK_LIMIT) {
-        error_set(&scene->room.error,
-                  "the query would test more than the limit of %d bodies and faces: make it smaller or shorter",
-                  QUERY_WORK_LIMIT);
+        error_set(
+            &scene->room.error,
+            "the query would test more than the limit of %d bodies and faces: make it smaller or shorter",
+            QUERY_WORK_LIMIT);
         *failure = (struct failure){FAILURE_LIMIT, scene->room.error.text};
         return NULL;
     }

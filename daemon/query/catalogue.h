@@ -41,6 +41,7 @@ const struct map_model *catalogue_find(const struct catalogue *catalogue, int32_
 bool catalogue_shape(struct catalogue *catalogue, const struct shape_spec *spec, struct shape *shape,
                      struct error *error);
 
+// With no `settings`, the moving object is left out.
 struct model_info catalogue_describe(struct catalogue *catalogue, int32_t model,
                                      const struct physics_settings *settings);
 

@@ -17,8 +17,11 @@ static vec3 sides_of(aabb bounds, double lowest) {
 }
 
 struct shape_spec spec_around(enum shape_kind kind, aabb bounds, int32_t model) {
-    return (struct shape_spec){
-        .kind = kind, .size = sides_of(bounds, SIZE_LOWEST), .offset = aabb_centre(bounds), .axis = 2, .model = model};
+    return (struct shape_spec){.kind = kind,
+                               .size = sides_of(bounds, SIZE_LOWEST),
+                               .offset = aabb_centre(bounds),
+                               .axis = 2,
+                               .model = model};
 }
 
 struct shape_spec flat_model_spec(const struct map_model *model) {
@@ -68,8 +71,8 @@ static bool moving_shape(struct catalogue *catalogue, const struct model_setting
         return true;
     }
     struct error no_collision;
-    return catalogue_shape(catalogue, &(struct shape_spec){.kind = SHAPE_HULL, .model = setting->model}, shape,
-                           &no_collision);
+    return catalogue_shape(catalogue, &(struct shape_spec){.kind = SHAPE_HULL, .model = setting->model},
+                           shape, &no_collision);
 }
 
 static struct body moving_body(const struct model_setting *setting, const struct map_model *model,
@@ -83,7 +86,8 @@ static struct body moving_body(const struct model_setting *setting, const struct
     struct body body = body_defaults(BODY_MOVING);
     body.shape = shape->spec;
     body.model = setting->model;
-    body.mass = given_or(setting->mass, clamp(volume * substance.density, DERIVED_MASS_LOWEST, DERIVED_MASS_LIMIT));
+    body.mass =
+        given_or(setting->mass, clamp(volume * substance.density, DERIVED_MASS_LOWEST, DERIVED_MASS_LIMIT));
     body.friction = given_or(setting->friction, substance.friction);
     body.bounce = given_or(setting->bounce, substance.bounce);
     body.linear_damping = given_or(setting->linear_damping, body.linear_damping);
@@ -102,7 +106,8 @@ static void describe_physics(struct model_info *info, const struct map_physics *
     info->bounce = row->elasticity;
     info->buoyancy = row->percent_submerged > 0 ? 100.0 / row->percent_submerged : 0;
     // The game multiplies the speed by the air resistance 50 times a second.
-    info->damping = row->air_resistance > 0 && row->air_resistance < 1 ? -50 * log((double)row->air_resistance) : 0;
+    info->damping =
+        row->air_resistance > 0 && row->air_resistance < 1 ? -50 * log((double)row->air_resistance) : 0;
 }
 
 struct model_info describe_model(struct catalogue *catalogue, const struct model_setting *setting,
@@ -110,7 +115,7 @@ struct model_info describe_model(struct catalogue *catalogue, const struct model
     const struct map_model *model = catalogue_find(catalogue, setting->model);
     struct model_info info = {.moving = body_defaults(BODY_MOVING)};
     struct shape shape;
-    info.can_move = moving_shape(catalogue, setting, model, &shape);
+    info.can_move = physics && moving_shape(catalogue, setting, model, &shape);
     if (info.can_move)
         info.moving = moving_body(setting, model, &shape, physics);
     if (!model)

@@ -42,6 +42,7 @@ void scene_destroy(struct scene *scene) {
         array_free(&scene->groups[group].stale);
     }
     map_removals_destroy(scene->removals);
+    array_free(&scene->selected);
     array_free(&scene->changed_placements);
     array_free(&scene->room.hits);
     array_free(&scene->room.map_hits);
@@ -77,7 +78,8 @@ uint32_t scene_body_count(const struct scene *scene) {
 }
 
 const struct scene_body *scene_body_at(const struct scene *scene, uint32_t index) {
-    return index < scene->entries.count && scene->entries.items[index] ? &scene->entries.items[index]->shown : NULL;
+    return index < scene->entries.count && scene->entries.items[index] ? &scene->entries.items[index]->shown
+                                                                       : NULL;
 }
 
 static enum group group_of(enum body_kind kind) {
@@ -154,8 +156,8 @@ static void destroy_body(struct scene *scene, uint32_t index) {
     array_push(&scene->free_indices, index);
 }
 
-enum scene_outcome scene_apply(struct scene *scene, const struct command *command, struct scene_change *change,
-                               struct error *error) {
+enum scene_outcome scene_apply(struct scene *scene, const struct command *command,
+                               struct scene_change *change, struct error *error) {
     *change = (struct scene_change){.index = SCENE_NO_BODY};
     if (command->op == COMMAND_CREATE)
         return create_body(scene, &command->create, &change->index, error) ? SCENE_APPLIED : SCENE_REFUSED;
@@ -184,7 +186,7 @@ enum scene_outcome scene_apply(struct scene *scene, const struct command *comman
         }
     } else {
         change->changed = body_apply(&shown->body, command);
-        if (change->changed & (CHANGED_MOTION | CHANGED_POSE) || command->op == COMMAND_POSE)
+        if (change->changed & (CHANGED_MOTION | CHANGED_POSE))
             mark_moved(scene, index);
     }
     return SCENE_APPLIED;

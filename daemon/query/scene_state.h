@@ -41,6 +41,12 @@ struct answer_room {
     struct error error;
 };
 
+// A placement that a building change is about.
+struct selected {
+    uint32_t placement;
+    size_t claims; // Before the change.
+};
+
 struct scene {
     const struct map *map;
     struct catalogue *catalogue;
@@ -52,15 +58,12 @@ struct scene {
     struct body_group groups[GROUP_COUNT];
 
     struct map_removals *removals;
+    ARRAY(struct selected) selected;
     ARRAY(uint32_t) changed_placements;
 
     struct answer_room room;
     uint32_t work;
 };
-
-static inline transform body_place(const struct body *body) {
-    return transform_make(body->position, body->rotation);
-}
 
 static inline struct map_filter scene_map_filter(const struct scene *scene, int32_t world, int32_t interior) {
     return (struct map_filter){world, interior, scene->removals};

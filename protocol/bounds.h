@@ -18,6 +18,7 @@ enum {
     SPACE_BODIES_LIMIT = 1 << 18,
     SPACE_SHARDS_LIMIT = 256,
     BODY_EXTRAS_LIMIT = 4096,
+    CUSTOM_MODEL_BYTES_LIMIT = 8 << 20, // Of one COL record.
 };
 
 // A value past one of these is refused. Metres and kilograms.

@@ -1,7 +1,7 @@
 // The requests of protocol/records/queries.def.
 #include "common/random.h"
 #include "daemon/query/cast.h"
-#include "protocol/command.h"
+#include "protocol/primitive.h"
 
 // Those of the table's lists.
 enum { HITS_LIMIT = 4096, PARTIES_LIMIT = 65536 };
@@ -96,8 +96,7 @@ static const void *answer_rays(struct scene *scene, const void *params) {
     for (size_t i = 0; i < query->segments.count; i++) {
         const struct segment *segment = &query->segments.items[i];
         struct hit hit = cast_ray(scene, segment->from, segment->to, &query->filter, query->any);
-        array_push(&room->rows, (struct hit_row){hit.found, hit.party.type, hit.party.handle, hit.party.id,
-                                                 hit.point, hit.material});
+        array_push(&room->rows, row_of_hit(&hit));
     }
     room->hit_rows = (struct hit_rows){{room->rows.items, room->rows.count}};
     return &room->hit_rows;

@@ -13,11 +13,3 @@ struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to, con
 
 // Leaves up to `count` in scene->room.parties.
 void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter, size_t count);
-
-static inline struct hit water_hit(vec3 from, vec3 to, double fraction) {
-    return (struct hit){.found = true,
-                        .party = {HIT_WATER},
-                        .point = v3_lerp(from, to, fraction),
-                        .normal = v3(0, 0, to.z > from.z ? -1 : 1),
-                        .fraction = fraction};
-}

@@ -9,8 +9,7 @@
 
 enum {
     CUSTOM_MODELS_LIMIT = 32768,          // Definitions in one space, replaced ones included.
-    CUSTOM_MODEL_BYTES_LIMIT = 8 << 20,   // Of one COL record.
-    CUSTOM_MODELS_BYTES_LIMIT = 256 << 20 // Of all in one space.
+    CUSTOM_MODELS_BYTES_LIMIT = 256 << 20 // Of all their COL records.
 };
 
 struct library;

@@ -11,28 +11,17 @@ struct ray {
     size_t count; // Of the hits to keep, when all are wanted.
 };
 
-static struct hit hit_on_map(const struct ray *ray, const struct map_hit *hit) {
+static struct hit hit_on_map(const struct map_hit *hit) {
     return (struct hit){.found = true,
                         .party = {HIT_MAP, 0, hit->model},
-                        .point = v3_lerp(ray->from, ray->to, hit->fraction),
                         .normal = hit->normal,
                         .fraction = hit->fraction,
                         .material = hit->surface,
                         .placement = hit->placement};
 }
 
-static struct hit hit_on_body(const struct ray *ray, const struct body *body, double fraction, vec3 normal,
-                              uint32_t material) {
-    return (struct hit){.found = true,
-                        .party = body_party(body),
-                        .point = v3_lerp(ray->from, ray->to, fraction),
-                        .normal = normal,
-                        .fraction = fraction,
-                        .material = material};
-}
-
-static struct hit hit_on_mesh(const struct ray *ray, const struct body *body, const struct map_hit *hit) {
-    return hit_on_body(ray, body, hit->fraction, quat_rotate(body->rotation, hit->normal), hit->surface);
+static struct hit hit_on_mesh(const struct body *body, const struct map_hit *hit) {
+    return body_hit(body, hit->fraction, quat_rotate(body->rotation, hit->normal), hit->surface);
 }
 
 static struct hit meet_body(const struct ray *ray, const struct scene_body *shown) {
@@ -43,7 +32,7 @@ static struct hit meet_body(const struct ray *ray, const struct scene_body *show
         scene_spend(ray->scene, QUERY_RAY_WORK / 2);
         bool found = map_model_ray(shown->shape.mesh, transform_unpoint(place, ray->from),
                                    transform_unpoint(place, ray->to), &hit);
-        return found ? hit_on_mesh(ray, body, &hit) : (struct hit){0};
+        return found ? hit_on_mesh( body, &hit) : (struct hit){0};
     }
     struct convex_hit hit;
     bool found;
@@ -53,7 +42,7 @@ static struct hit meet_body(const struct ray *ray, const struct scene_body *show
     } else {
         found = primitive_ray(&shown->shape.spec, place, ray->from, ray->to, &hit.fraction, &hit.normal);
     }
-    return found ? hit_on_body(ray, body, hit.fraction, hit.normal, kind_material(body->kind)) : (struct hit){0};
+    return found ? body_hit( body, hit.fraction, hit.normal, kind_material(body->kind)) : (struct hit){0};
 }
 
 static void take_if_nearer(struct ray *ray, struct hit hit) {
@@ -84,13 +73,16 @@ struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_
         if (any && map_ray_any(scene->map, seen, from, to))
             return (struct hit){.found = true};
         if (!any && map_ray(scene->map, seen, from, to, &hit))
-            take_if_nearer(&ray, hit_on_map(&ray, &hit));
+            take_if_nearer(&ray, hit_on_map( &hit));
     }
     double fraction;
     if (filter->flags & COLLIDE_WATER && map_water_ray(scene->map, from, to, &fraction))
         take_if_nearer(&ray, water_hit(from, to, fraction));
     visit_bodies(&ray, filter, visit_for_nearest);
-    return any ? (struct hit){.found = ray.nearest.found} : ray.nearest;
+    if (any || !ray.nearest.found)
+        return (struct hit){.found = ray.nearest.found};
+    ray.nearest.point = v3_lerp(from, to, ray.nearest.fraction);
+    return ray.nearest;
 }
 
 static int compare_hits(const void *left, const void *right) {
@@ -117,7 +109,8 @@ static void collect(struct ray *ray, struct hit hit) {
     if (!hit.found || hit.fraction > ray->limit)
         return;
     scene_spend(ray->scene, 1);
-    array_push(&room->hits, hit);
+    hit.point = v3_lerp(ray->from, ray->to, hit.fraction);
+ array_push(&room->hits, hit);
     if (room->hits.count == 2 * ray->count)
         keep_nearest(ray);
 }
@@ -133,7 +126,7 @@ static bool visit_for_all(void *context, const struct scene_body *shown) {
     size_t count = map_model_ray_all(shown->shape.mesh, transform_unpoint(place, ray->from),
                                      transform_unpoint(place, ray->to), hits, ray->count);
     for (size_t i = 0; i < count; i++)
-        collect(ray, hit_on_mesh(ray, &shown->body, &hits[i]));
+        collect(ray, hit_on_mesh( &shown->body, &hits[i]));
     return scene_spend(ray->scene, QUERY_RAY_WORK / 2);
 }
 
@@ -148,7 +141,7 @@ void cast_ray_all(struct scene *scene, vec3 from, vec3 to, const struct query_fi
         struct map_filter seen = scene_map_filter(scene, filter->world, filter->interior);
         size_t found = map_ray_all(scene->map, seen, from, to, room->map_hits.items, count);
         for (size_t i = 0; i < found; i++)
-            collect(&ray, hit_on_map(&ray, &room->map_hits.items[i]));
+            collect(&ray, hit_on_map( &room->map_hits.items[i]));
     }
     double fraction;
     if (filter->flags & COLLIDE_WATER && map_water_ray(scene->map, from, to, &fraction))

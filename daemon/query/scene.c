@@ -1,5 +1,5 @@
 #include "daemon/query/scene_state.h"
-#include "protocol/command.h"
+#include "protocol/primitive.h"
 
 // A box is a little larger than its body, so that rounding cannot hide a touch. Once the body has moved
 // it is larger still, so that most steps leave the tree alone.
@@ -210,15 +210,8 @@ struct body_search {
 
 static bool visit_if_seen(void *context, uint32_t index) {
     const struct body_search *search = context;
-    const struct query_filter *filter = search->filter;
     const struct scene_body *shown = &search->scene->entries.items[index]->shown;
-    const struct body *body = &shown->body;
-    if (!scene_spend(search->scene, 1))
-        return false;
-    bool seen = layers_meet(body->world, filter->world) && layers_meet(body->interior, filter->interior) &&
-                filter->flags & 1u << body_party(body).type && body->handle != filter->skip &&
-                body->handle != filter->skip_too;
-    return !seen || search->visit(search->context, shown);
+    return scene_spend(search->scene, 1) && (!filter_sees(search->filter, &shown->body) || search->visit(search->context, shown));
 }
 
 void scene_visit_bodies(struct scene *scene, const struct query_filter *filter, aabb box, vec3 by,

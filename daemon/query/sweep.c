@@ -81,10 +81,7 @@ static bool visit_body(void *context, const struct scene_body *shown) {
     struct convex fixed = shape_convex(&shown->shape, body_place(body));
     struct convex_hit hit;
     if (convex_sweep(&ball, v3_sub(sweep->to, sweep->from), &fixed, &hit))
-        take_if_nearer(sweep, (struct hit){.party = body_party(body),
-                                           .normal = hit.normal,
-                                           .fraction = hit.fraction,
-                                           .material = kind_material(body->kind)});
+        take_if_nearer(sweep, body_hit(body, hit.fraction, hit.normal, kind_material(body->kind)));
     return scene_spend(sweep->scene, 1) && sweep->limit > 0;
 }
 

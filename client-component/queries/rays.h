@@ -1,0 +1,18 @@
+// Rays, answered in this process where the mirror proves that the daemon would say the same.
+#pragma once
+
+#include "protocol/records.h"
+
+// Each is false if the daemon was needed and gave no answer. A ray that is not finite misses.
+bool ask_ray(const struct ray_query *query, struct hit *hit);
+
+// Fills in a row for each segment.
+bool ask_rays(const struct segment *segments, size_t count, const struct query_filter *filter, bool any,
+              struct hit_row *rows);
+
+struct ray_counts {
+    uint32_t local, remote;
+};
+
+// Since the start; they wrap round.
+struct ray_counts ray_counts(void);

@@ -1,0 +1,21 @@
+// Finds this server's players, vehicles and actors by where the server has them, which never lags.
+#pragma once
+
+#include "client-component/omp/server.h"
+
+struct entity_search {
+    enum server_entity_kind kind;
+    vec3 origin;
+    double range;
+    bool by_chest; // The distance is to the chest. Sight and `holds` always are, and a vehicle has none.
+    int world, interior;
+    int except; // An id to leave out, or -1.
+    bool sight;
+
+    // A further test of the chest, or NULL.
+    bool (*holds)(const void *region, vec3 point);
+    const void *region;
+};
+
+// Writes the ids, nearest first, into the array at `index`, whose size is the next argument.
+cell search_entities(const struct server_call *call, int index, const struct entity_search *search);

@@ -10,7 +10,5 @@ void entities_tick(double now);
 // NULL if it has no body now.
 struct mirror_body *entities_body(enum server_entity_kind kind, int id);
 
-// Takes the body of an actor or an NPC out of the space while it follows a character, or puts it back.
-void entities_leave_out(enum server_entity_kind kind, int id, bool left_out);
-
-void entities_stop(void);
+// Destroys all their bodies, as the daemon does when a connection ends. The next tick makes new ones.
+void entities_forget(void);

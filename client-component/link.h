@@ -3,12 +3,12 @@
 
 #include "protocol/records.h"
 
-// Waits up to 10 s for the daemon.
+// Waits for the daemon, for `start_wait` at most.
 void link_start(void);
 // Takes the frames that have arrived, and looks after the connection.
-void link_receive(void);
+void link_receive(double now);
 // Sends the writes that are queued.
-void link_send(void);
+void link_send(double now);
 void link_stop(void);
 
 // False while the daemon is absent or does not answer.
@@ -25,6 +25,9 @@ const struct welcome *link_welcome(void);
 // Frames that arrive first are applied, so bodies may move, appear and go. No script is called.
 // False also if the daemon refuses the request, which is logged.
 bool link_call(enum method method, const void *params, void *result);
+
+// If a script writes faster than the daemon takes it, waits as link_call() does. Otherwise it costs nothing.
+void link_make_room(void);
 
 // Queues a request whose answer is dropped, ahead of the writes that are not sent yet. It works inside
 // queries_connected(). False if there is no connection.

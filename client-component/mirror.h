@@ -5,7 +5,7 @@
 #include "protocol/command.h"
 #include "protocol/extras.h"
 
-enum { NO_BODY_ID = -1 };
+enum { NO_BODY_ID = -1, MIRROR_EXTRAS_LIMIT = 1 << 23 };
 
 // Its address is fixed while it lives. Any link_call() and any call into a script may destroy it, so keep
 // the handle across those.
@@ -18,11 +18,13 @@ struct mirror_body {
     bool foreign;    // Another shard made it.
 
     // The rest is the mirror's own.
-    uint32_t birth;         // Tells it from every earlier body, even one with the same handle.
-    uint64_t last_write;    // See outbox.h.
-    uint64_t created_in;    // The batch that carried its creation. 0 until then.
-    bool unlisted;          // The daemon has not named it since the last greeting.
-    bool announced;         // Scripts were told of this foreign body.
+    uint32_t birth;      // Tells it from every earlier body, even one with the same handle.
+    uint64_t last_write; // See outbox.h.
+    uint64_t created_in; // The batch that carried its creation. 0 until then.
+    bool unlisted;       // The daemon has not named it since the last greeting.
+    bool announced;      // Scripts were told of this foreign body.
+    bool counted_active;
+    uint32_t counted_extras;
     bool arrival_cancelled; // A local script ended its travel, so a late arrival is no news.
 };
 
@@ -43,8 +45,8 @@ struct mirror_body *mirror_create(const struct body *body, uint32_t script);
 void mirror_destroy(struct mirror_body *body);
 
 // Checks a command, applies it and queues it for the daemon. False, with nothing changed, if it is invalid
-// or does not suit the body. Not for creation or destruction. It destroys no body and, short of a flood
-// that fills the outbox, makes no system call.
+// or does not suit the body. Not for creation or destruction. It makes no system call, and allocates only for
+// a body's ninth extra and beyond.
 bool mirror_write(struct mirror_body *body, struct command command);
 bool mirror_set(struct mirror_body *body, enum property property, double value);
 bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 value);
@@ -56,3 +58,32 @@ bool mirror_send(struct command command);
 // The `hitid` that scripts get for a party. A body gives its local id, or NO_BODY_ID if the mirror lacks
 // it. Another shard's player, vehicle or actor gives a number from shards.h that no local one can have.
 int mirror_hit_id(const struct party *party);
+
+// Awake moving objects and characters, all zones, and the statics, vehicles and actors that are in motion.
+uint32_t mirror_active_count(void);
+
+// Destroys all that the script owns.
+void mirror_drop_script(uint32_t script);
+
+// The life of the mirror, and the daemon's side of it
+
+void mirror_start(void);
+void mirror_stop(void);
+
+// Logs the creation of every body of this shard, with its extras, in an outbox that was just opened.
+void mirror_rebuild(void);
+
+// Adds a checked body of another shard. NULL if there is no room.
+struct mirror_body *mirror_adopt(const struct body *body);
+
+// Call it after changing `body->body`.
+void mirror_changed(struct mirror_body *body);
+
+// Skips invalid keys, and those that would take the mirror past MIRROR_EXTRAS_LIMIT.
+void mirror_replace_extras(struct mirror_body *body, const struct extra *extras, size_t count);
+
+// Takes away a body that the daemon no longer has, and tells the scripts.
+void mirror_lose(struct mirror_body *body);
+
+// An id that scripts still have to be told about is not reused until this is called.
+void mirror_release_id(int id);

@@ -3,14 +3,16 @@
 // after a cut.
 //
 // A creation is logged as a handle alone, and encoded from the mirror when it is sealed. Until then, writes
-// to that body need no entry.
+// to that body need no entry, except those to its extras.
 #pragma once
 
 #include "client-component/mirror.h"
 #include "protocol/codec.h"
 
 enum {
-    OUTBOX_LOG_BYTES = 16 << 20,    // Room for about 250,000 writes.
+    OUTBOX_BATCH_COMMANDS =
+        1024,                    // Under the protocol's limit, so that the daemon starts early on a long run.
+    OUTBOX_LOG_BYTES = 16 << 20, // Room for about 250,000 writes.
     OUTBOX_SEALED_BYTES = 16 << 20, // Past this, writes wait in the log.
 };
 
@@ -26,23 +28,26 @@ bool outbox_open(uint64_t next_batch);
 void outbox_abandon(void);
 bool outbox_is_open(void);
 
-// Whether one more command fits.
-bool outbox_has_room(void);
+// Whether it is time to wait for the daemon, well before the log is full.
+bool outbox_is_crowded(void);
 
 // Makes room beyond the usual, for a rebuild. False when memory runs out.
 bool outbox_reserve(size_t commands);
 
 // Logs a command, or abandons the outbox if it is full. `body` is NULL if the command is about none, and
-// COMMAND_CREATE needs only its handle filled in.
-void outbox_add(struct mirror_body *body, const struct command *command);
+// COMMAND_CREATE needs only its handle filled in. False if it made no entry of its own: a write takes the
+// place of the one just before it, if that is not sealed and would leave no trace.
+bool outbox_add(struct mirror_body *body, const struct command *command);
 
 // Commands that are not sealed yet.
 size_t outbox_waiting(void);
 
-// Seals as many of those as fit into `batch`, whose other fields the caller has filled in, and appends its
-// bytes to `out`. `rebuilding` is cleared if none is left. False if too much is unacknowledged, or if memory
-// ran out, which abandons the outbox.
-bool outbox_seal(struct batch *batch, byte_buffer *out);
+// False while too much is unacknowledged.
+bool outbox_can_seal(void);
+
+// Seals the first of those into `batch`, whose other fields the caller has filled in, and appends its bytes
+// to `out`. `rebuilding` is cleared if none is left. Abandons the outbox if memory runs out.
+void outbox_seal(struct batch *batch, byte_buffer *out);
 
 // Appends the sealed batches after `applied`. False if some of them are not here.
 bool outbox_resend(uint64_t applied, byte_buffer *out);

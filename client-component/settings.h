@@ -3,14 +3,14 @@
 
 #include "protocol/records.h"
 
-enum { SETTING_TEXT_SIZE = 1024, SHARD_NAME_SIZE = 64 };
+enum { SETTING_TEXT_SIZE = 1024, SHARD_NAME_SIZE = 64 + 1 };
 
 struct settings {
     char daemon[SETTING_TEXT_SIZE]; // An address. Empty for a private daemon.
     char space[SHARD_NAME_SIZE];    // Empty for a private space.
     char name[SHARD_NAME_SIZE];
     char token[SETTING_TEXT_SIZE];
-    double timeout; // In seconds.
+    double timeout, start_wait; // In seconds.
     double draw_distance;
     int max_updates;
     bool vehicles;

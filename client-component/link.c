@@ -1,0 +1,436 @@
+#include "client-component/link.h"
+
+#include "client-component/events.h"
+#include "client-component/follow/follow.h"
+#include "client-component/outbox.h"
+#include "client-component/private_daemon.h"
+#include "client-component/session.h"
+#include "client-component/settings.h"
+#include "client-component/wire.h"
+#include "common/system.h"
+#include "common/text.h"
+
+#include <string.h>
+
+#define RETRY_SECONDS 0.1
+#define REFUSED_RETRY_SECONDS 2.0
+#define CONNECT_SECONDS 3.0
+#define PING_SECONDS 1.0
+#define SILENT_SECONDS 2.0    // A daemon that owes an answer and says nothing for this long counts as away,
+#define HUNG_SECONDS 30.0     // and after this long as dead.
+#define RECEIVE_SECONDS 0.005 // Of one tick. The rest of a flood waits.
+// No player is there yet while the first scripts load, and a query that failed then would cost them dearly.
+#define FIRST_SCRIPTS_TIMEOUT 5.0
+
+enum { UNSENT_BYTES_LIMIT = 1 << 18, REASON_SIZE = 512 };
+
+enum phase { PHASE_OFF, PHASE_WAITING, PHASE_CONNECTING, PHASE_GREETING, PHASE_OPEN };
+
+// A request that somebody waits for.
+struct call {
+    uint32_t id;
+    enum method method;
+    void *result;
+    bool answered, succeeded;
+};
+
+static struct {
+    enum phase phase;
+    bool late;      // An answer is overdue.
+    bool up;        // As scripts are told.
+    bool started;   // link_start() is over.
+    bool ticked;    // The server runs.
+    bool receiving; // No call may start from a hook.
+    bool query_failed;
+
+    uint32_t last_asked, last_answered;
+    double retry_at, quiet_since, last_tick, next_complaint;
+    bool refused;                // The last connection ended in a way that is likely to repeat.
+    char complaint[REASON_SIZE]; // The last reason that was logged since the link was up.
+    char start_problem[REASON_SIZE];
+} link;
+
+static bool is_private(void) {
+    return !settings()->daemon[0];
+}
+
+static const char *address(void) {
+    return is_private() ? ADDRESS_PRIVATE : settings()->daemon;
+}
+
+static void set_up(bool up) {
+    if (link.up != up && link.started)
+        events_connection_changed(up);
+    link.up = up;
+}
+
+static void log_outage(const char *reason) {
+    char escaped[REASON_SIZE];
+    text_escape(escaped, sizeof escaped, reason);
+    // Failures to connect follow from the first. A refusal is news, unless it is the same again.
+    if (link.complaint[0] && (!link.refused || strcmp(escaped, link.complaint) == 0))
+        return;
+    text_copy(link.complaint, sizeof link.complaint, escaped);
+    server_log(SERVER_LOG_ERROR, "%s the daemon at %s: %s; physics waits for it",
+               link.up ? "lost" : "cannot use", address(), escaped);
+}
+
+// Gives false, for `return drop(...)`.
+static bool drop(const char *reason, bool refused) {
+    bool was_open = link.phase == PHASE_OPEN;
+    link.refused = refused;
+    // Ordinary while the daemon starts; and a private one that cannot start says why by itself.
+    if (was_open || refused || (link.started && !is_private()))
+        log_outage(reason);
+    wire_close();
+    link.phase = PHASE_WAITING;
+    link.retry_at = system_now() + (refused ? REFUSED_RETRY_SECONDS : link.started ? RETRY_SECONDS : 0);
+    link.late = false;
+    set_up(false);
+    if (was_open)
+        follow_link_changed(false);
+    return false;
+}
+
+static void set_late(double waited) {
+    if (link.up)
+        server_log(SERVER_LOG_WARNING, "the daemon has not answered for %.0f ms; queries fail until it does",
+                   waited * 1000);
+    link.late = true;
+    set_up(false);
+}
+
+static bool read_payload(const struct schema *schema, void *record) {
+    struct error error;
+    enum decode_status status = decoder_read(wire_decoder(), schema, record, &error);
+    if (status == DECODE_OK)
+        return true;
+    return drop(status == DECODE_NOT_FINITE ? "it sent a number that is not finite" : error.text, true);
+}
+
+static bool take_refusal(void) {
+    struct failure failure;
+    if (!read_payload(failure_schema(), &failure))
+        return false;
+    struct error error;
+    const char *advice = failure.code == FAILURE_VERSION  ? " (install the same release of a3d at both ends)"
+                         : failure.code == FAILURE_DENIED ? " (check 3dandreas.token and 3dandreas.space)"
+                                                          : "";
+    error_set(&error, "%.300s%s", failure.reason, advice);
+    // The batches that it choked on must not be sent again.
+    bool choked = failure.code == FAILURE_MALFORMED || failure.code == FAILURE_INVALID;
+    if (choked)
+        outbox_abandon();
+    return drop(error.text, choked || link.phase == PHASE_GREETING);
+}
+
+static bool take_welcome(void) {
+    struct welcome welcome;
+    struct error error;
+    if (!read_payload(welcome_schema(), &welcome))
+        return false;
+    link.phase = PHASE_OPEN;
+    if (!session_take_welcome(&welcome, wire_output(), &error))
+        return drop(error.text, true);
+    private_daemon_answered();
+    server_log(SERVER_LOG_INFO, "%s a3dd %s at %s", welcome.resumed ? "resumed with" : "connected to",
+               link_welcome()->release, address());
+    link.complaint[0] = '\0';
+    set_up(true);
+    return true;
+}
+
+static bool take_call_failure(const struct call *call) {
+    struct failure failure;
+    if (!read_payload(failure_schema(), &failure))
+        return false;
+    char reason[REASON_SIZE];
+    if (system_now() >= link.next_complaint) {
+        link.next_complaint = system_now() + SILENT_SECONDS;
+        server_log(SERVER_LOG_WARNING, "the daemon refused a request%s%s: %s", call ? " for " : "",
+                   call ? method_info(call->method)->name : "",
+                   text_escape(reason, sizeof reason, failure.reason));
+    }
+    return true;
+}
+
+static bool take_response(const struct message *message, struct call *call) {
+    link.last_answered = message->id;
+    if (link.phase == PHASE_GREETING)
+        return message->failed ? take_refusal() : take_welcome();
+    if (link.late && message->id == link.last_asked) {
+        server_log(SERVER_LOG_INFO, "the daemon answers again");
+        link.late = false;
+        set_up(true);
+    }
+    if (!call || call->id != message->id)
+        return !message->failed || take_call_failure(NULL);
+    call->answered = true;
+    if (message->failed)
+        return take_call_failure(call);
+    // An answer with such a number is useless, but a script's odd question can cause it.
+    struct error error;
+    struct nothing nothing;
+    enum decode_status status = decoder_read(wire_decoder(), method_info(call->method)->result(),
+                                             call->result ? call->result : &nothing, &error);
+    call->succeeded = status == DECODE_OK;
+    return status != DECODE_BAD || drop(error.text, true);
+}
+
+static bool take_frame(void) {
+    struct frame frame;
+    struct error error;
+    if (!read_payload(frame_schema(), &frame))
+        return false;
+    return session_take_frame(&frame, &error) || drop(error.text, true);
+}
+
+// Without the writes that were given up, a frame would undo them.
+static bool check_outbox(void) {
+    return link.phase != PHASE_OPEN || outbox_is_open() ||
+           drop("too many writes waited for it, so the space is built again", false);
+}
+
+// Takes the whole messages that have arrived, and stops at the answer to `call`. False if the link is lost.
+static bool take_messages(struct call *call) {
+    struct message message;
+    struct error error;
+    bool alive = true;
+    link.receiving = true;
+    while (alive && !(call && call->answered) && (alive = check_outbox())) {
+        enum decode_status status = decoder_next(wire_decoder(), &message, &error);
+        if (status == DECODE_MORE)
+            break;
+        if (status != DECODE_OK)
+            alive = drop(error.text, true);
+        else if (message.kind == MESSAGE_RESPONSE)
+            alive = take_response(&message, call);
+        else if (message.method == METHOD_GOODBYE)
+            alive = take_refusal();
+        else if (message.method == METHOD_FRAME && link.phase == PHASE_OPEN)
+            alive = take_frame();
+    }
+    link.receiving = false;
+    return alive;
+}
+
+static bool receive(struct call *call, double now) {
+    struct error error;
+    bool more = true;
+    // What followed the answer to the last call.
+    if (decoder_pending(wire_decoder()) > 0 && !take_messages(call))
+        return false;
+    while (more && !(call && call->answered)) {
+        enum socket_status status = wire_receive(&more, &error);
+        if (status != SOCKET_OK)
+            return status == SOCKET_AGAIN || drop(error.text, false);
+        link.quiet_since = now;
+        if (!take_messages(call))
+            return false;
+        more = more && system_now() < now + RECEIVE_SECONDS;
+    }
+    return true;
+}
+
+static void seal_batches(void) {
+    while (link.phase == PHASE_OPEN && wire_unsent() < UNSENT_BYTES_LIMIT && session_seal(wire_output()))
+        continue;
+}
+
+// Whether the socket took anything.
+static bool send_bytes(void) {
+    struct error error;
+    enum socket_status status = wire_send(&error);
+    // The daemon's last words say more than the broken pipe.
+    if (status == SOCKET_FAILED && receive(NULL, system_now()))
+        drop(error.text, false);
+    return status == SOCKET_OK;
+}
+
+bool link_post(enum method method, const void *params) {
+    if (link.phase != PHASE_OPEN || !encode_request(wire_output(), link.last_asked + 1, method, params))
+        return false;
+    if (link.last_asked++ == link.last_answered)
+        link.quiet_since = system_now();
+    return true;
+}
+
+static void try_to_connect(double now) {
+    struct error error;
+    if (link.phase == PHASE_WAITING)
+        link.quiet_since = now;
+    link.phase = PHASE_CONNECTING;
+    enum socket_status status = wire_connect(now, &error);
+    if (status == SOCKET_FAILED) {
+        // link_start() logs the last of these if its wait is in vain.
+        if (!link.started)
+            text_copy(link.start_problem, sizeof link.start_problem, error.text);
+        drop(error.text, false);
+    } else if (status == SOCKET_AGAIN) {
+        if (now - link.quiet_since > CONNECT_SECONDS)
+            drop("it does not accept the connection", false);
+    } else if (session_hello(++link.last_asked, wire_output())) {
+        link.phase = PHASE_GREETING;
+        send_bytes();
+    } else {
+        drop("the server is out of memory", true);
+    }
+}
+
+static void watch_silence(double now) {
+    double silence = now - link.quiet_since;
+    if (link.last_answered == link.last_asked) {
+        if (silence > PING_SECONDS)
+            link_post(METHOD_PING, NULL);
+    } else if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) &&
+               !link.late) {
+        set_late(silence);
+    } else if (silence > HUNG_SECONDS + settings()->timeout) {
+        // One that has yet to greet us may be baking its map.
+        if (link.phase == PHASE_OPEN)
+            private_daemon_kill();
+        drop("it has stopped answering", false);
+    }
+}
+
+static void advance(double now) {
+    if (is_private())
+        private_daemon_tick(now, link.phase != PHASE_OPEN);
+    if (link.phase == PHASE_CONNECTING || (link.phase == PHASE_WAITING && now >= link.retry_at))
+        try_to_connect(now);
+    if (link.phase >= PHASE_GREETING && receive(NULL, now))
+        watch_silence(now);
+}
+
+void link_receive(double now) {
+    // While the server itself stood still, the daemon may have had nothing to answer.
+    if (now - link.last_tick > PING_SECONDS)
+        link.quiet_since = now;
+    link.last_tick = now;
+    link.ticked = true;
+    if (link.phase != PHASE_OFF)
+        advance(now);
+}
+
+void link_send(double now) {
+    if (link.phase < PHASE_GREETING || !check_outbox())
+        return;
+    if (link.up) {
+        session_tick(now);
+        seal_batches();
+    }
+    send_bytes();
+}
+
+static bool is_usable(void) {
+    if (link.receiving)
+        return false;
+    // The overdue answer may have come since the last tick.
+    if (link.late) {
+        send_bytes();
+        if (link.late)
+            receive(NULL, system_now());
+    }
+    return link.up && check_outbox();
+}
+
+static bool ask(enum method method, const void *params, void *result) {
+    if (!is_usable())
+        return false;
+    struct call call = {.method = method, .result = result};
+    double timeout = link.ticked ? settings()->timeout : max_of(settings()->timeout, FIRST_SCRIPTS_TIMEOUT);
+    double deadline = system_now() + timeout;
+    bool posted = false;
+    while (link.up) {
+        seal_batches();
+        if (!posted && outbox_waiting() == 0) {
+            if (!check_outbox() || !link_post(method, params))
+                return false;
+            posted = true;
+            call.id = link.last_asked;
+        }
+        // The timeout is for silence, not for the time that a long run of writes takes to go out.
+        bool backlog = !posted || wire_unsent() > UNSENT_BYTES_LIMIT / 4;
+        if (send_bytes() && backlog) {
+            deadline = system_now() + timeout;
+            if (wire_unsent() == 0 && !posted)
+                continue;
+        }
+        if (!link.up)
+            break;
+        wire_wait(deadline);
+        double now = system_now();
+        if (!receive(posted ? &call : NULL, now) || call.answered)
+            return call.succeeded;
+        if (now >= deadline) {
+            if (!posted)
+                link_post(METHOD_PING, NULL);
+            set_late(timeout);
+        }
+    }
+    return false;
+}
+
+bool link_call(enum method method, const void *params, void *result) {
+    link.query_failed = !ask(method, params, result);
+    return !link.query_failed;
+}
+
+void link_make_room(void) {
+    if (link.up && outbox_is_crowded())
+        ask(METHOD_PING, NULL, NULL);
+}
+
+void link_start(void) {
+    struct error error;
+    if (!wire_start(address(), &error)) {
+        char escaped[sizeof error.text];
+        server_log(SERVER_LOG_ERROR, "config.json: 3dandreas.daemon cannot be used, so physics is off: %s",
+                   text_escape(escaped, sizeof escaped, error.text));
+        return;
+    }
+    link.phase = PHASE_WAITING;
+    text_copy(link.start_problem, sizeof link.start_problem, "it has not answered yet");
+    double deadline = system_now() + settings()->start_wait;
+    for (advance(system_now()); !link.up && !link.refused && system_now() < deadline; advance(system_now())) {
+        if (private_daemon_has_failed() && link.phase == PHASE_WAITING)
+            break;
+        system_sleep(0.002);
+    }
+    if (link.up)
+        ask(METHOD_PING, NULL, NULL); // Its answer follows the first frame.
+    else if (!private_daemon_has_failed())
+        log_outage(link.phase == PHASE_WAITING ? link.start_problem : "it has not answered yet");
+    if (is_private())
+        private_daemon_tick(system_now(), false);
+    link.started = true;
+}
+
+void link_stop(void) {
+    if (link.phase == PHASE_OPEN && encode_notice(wire_output(), METHOD_LEAVE, NULL)) {
+        struct error error;
+        double deadline = system_now() + (link.up ? settings()->timeout : 0);
+        while (wire_send(&error) != SOCKET_FAILED && wire_unsent() > 0 && system_now() < deadline)
+            system_sleep(0.001);
+    }
+    wire_stop();
+    private_daemon_stop();
+    link.phase = PHASE_OFF;
+    link.up = link.late = false;
+}
+
+bool link_is_up(void) {
+    return link.up;
+}
+
+const struct welcome *link_welcome(void) {
+    return session_welcome();
+}
+
+void link_set_query_failed(bool failed) {
+    link.query_failed = failed;
+}
+
+bool link_query_failed(void) {
+    return link.query_failed;
+}

@@ -1,0 +1,29 @@
+// What this shard says to the daemon, and what it makes of the answers. No socket is touched here.
+#pragma once
+
+#include "protocol/codec.h"
+
+void session_start(void);
+void session_stop(void);
+
+// See link_welcome().
+const struct welcome *session_welcome(void);
+
+// Appends the request that opens a connection. False when memory runs out.
+bool session_hello(uint32_t id, byte_buffer *out);
+
+// Resumes, appending to `out` the batches that the daemon missed, or else queues a rebuild. False if neither
+// can be done; the next greeting then starts afresh.
+bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struct error *error);
+
+// False if the frame cannot be true, and so the connection must end.
+bool session_take_frame(const struct frame *frame, struct error *error);
+
+// Seals one batch, if there is anything to say and room to keep it.
+bool session_seal(byte_buffer *out);
+
+// Lets news that is not urgent, such as the reports on objects, make a batch by itself.
+void session_tick(double now);
+
+// Seconds that the daemon has spent on this space since the server started.
+double session_daemon_seconds(void);

@@ -1,0 +1,103 @@
+#include "client-component/settings.h"
+
+#include "client-component/omp/server.h"
+#include "common/array.h"
+#include "protocol/schema.h"
+
+enum { KEY_SIZE = 64, TIMEOUT_MS_LIMIT = 60000, THREADS_LIMIT = 64, UPDATES_LIMIT = 1000000 };
+
+static struct settings current;
+
+const struct settings *settings(void) {
+    return &current;
+}
+
+static const char *full_key(char key[KEY_SIZE], const char *name) {
+    snprintf(key, KEY_SIZE, "3dandreas.%s", name);
+    return key;
+}
+
+// Whether the key gave a value. `expected` says what it should hold.
+static bool found(enum server_config_result result, const char *key, const char *expected) {
+    if (result == SERVER_CONFIG_WRONG_TYPE)
+        server_log(SERVER_LOG_WARNING, "config.json: %s is ignored: it must be %s", key, expected);
+    return result == SERVER_CONFIG_FOUND;
+}
+
+static void read_text(const char *name, char *value, size_t size) {
+    char key[KEY_SIZE];
+    enum server_config_result result = server_config_string(full_key(key, name), value, size);
+    if (result == SERVER_CONFIG_TOO_LONG)
+        server_log(SERVER_LOG_WARNING, "config.json: %s is ignored: it is longer than %u bytes", key,
+                   (unsigned)size - 1);
+    found(result, key, "text in quotes");
+}
+
+static bool read_number(const char *name, double *value, double lowest, double highest) {
+    char key[KEY_SIZE];
+    double given = 0;
+    if (!found(server_config_float(full_key(key, name), &given), key, "a number") || isnan(given))
+        return false;
+    *value = clamp(given, lowest, highest);
+    // The server rounds to a float, so the lowest value itself may arrive a little under.
+    if ((float)*value != (float)given)
+        server_log(SERVER_LOG_WARNING, "config.json: %s is %g, which is out of range: %g is used", key, given,
+                   *value);
+    return true;
+}
+
+static int read_whole_number(const char *name, int fallback, int lowest, int highest) {
+    double value = fallback;
+    read_number(name, &value, lowest, highest);
+    return (int)value;
+}
+
+static void note_if_given(const char *name, const char *why) {
+    char key[KEY_SIZE];
+    if (server_config_has(full_key(key, name)))
+        server_log(SERVER_LOG_INFO, "config.json: %s has no effect: %s", key, why);
+}
+
+static void read_physics(struct physics_settings *physics) {
+    record_init(physics_settings_schema(), physics);
+    read_number("rate", &physics->rate, 10, 1000);
+    current.has_sync_error = read_number("sync_error", &physics->sync_error, 0.001, SIZE_LIMIT);
+    read_number("sync_horizon", &physics->sync_horizon, 0.05, 10);
+    current.has_collision_speed = read_number("collision_speed", &physics->collision_speed, 0, NUMBER_LIMIT);
+    read_number("bounce_speed", &physics->bounce_speed, 0, SPEED_LIMIT);
+    read_number("contact_distance", &physics->contact_distance, 0.0005, 1);
+    read_number("floor", &physics->floor, -COORDINATE_LIMIT, COORDINATE_LIMIT);
+}
+
+static void note_idle_keys(void) {
+    note_if_given("navmesh", "a3d has no navigation mesh");
+    note_if_given("contact_cache", "a3d decides by itself which contacts to keep");
+    if (!current.daemon[0])
+        return;
+    static const char *const daemon_keys[] = {"database",     "models",       "threads",          "rate",
+                                              "sync_horizon", "bounce_speed", "contact_distance", "floor"};
+    for (size_t i = 0; i < COUNT_OF(daemon_keys); i++)
+        note_if_given(daemon_keys[i], "set it in the configuration of the daemon that this server uses");
+}
+
+void settings_read(void) {
+    current = (struct settings){.vehicles = true};
+    read_text("daemon", current.daemon, sizeof current.daemon);
+    read_text("space", current.space, sizeof current.space);
+    read_text("name", current.name, sizeof current.name);
+    if (!current.name[0])
+        snprintf(current.name, sizeof current.name, "server-%d", server_port());
+    read_text("token", current.token, sizeof current.token);
+    read_text("database", current.database, sizeof current.database);
+    read_text("models", current.models, sizeof current.models);
+
+    current.timeout = read_whole_number("timeout", 100, 1, TIMEOUT_MS_LIMIT) / 1000.0;
+    current.start_wait = read_whole_number("start_wait", 10000, 0, TIMEOUT_MS_LIMIT) / 1000.0;
+    current.max_updates = read_whole_number("max_updates", 1000, 10, UPDATES_LIMIT);
+    current.threads = read_whole_number("threads", 2, 0, THREADS_LIMIT);
+    read_number("draw_distance", &current.draw_distance, 0, COORDINATE_LIMIT);
+    char key[KEY_SIZE];
+    found(server_config_bool(full_key(key, "vehicles"), &current.vehicles), key, "true or false");
+    read_physics(&current.physics);
+    note_idle_keys();
+}

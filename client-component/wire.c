@@ -1,0 +1,119 @@
+#include "client-component/wire.h"
+
+#include "common/system.h"
+
+#include <string.h>
+
+enum { READ_SIZE = 1 << 17 };
+
+// A host's name is looked up again while it cannot be reached, since a container that restarts gets a new
+// address. A look-up blocks, so a slow one is repeated only if there is no address at all, and then rarely.
+#define LOOK_UP_SECONDS 5.0
+#define QUICK_LOOK_UP_SECONDS 0.01
+#define SLOW_LOOK_UP_PAUSE 100 // Times the look-up's length.
+
+static struct {
+    struct address address;
+    struct route route;
+    bool routed;
+    double next_look_up;
+    unsigned attempts;
+
+    struct socket *socket;
+    struct decoder *decoder;
+    byte_buffer output;
+    size_t sent;
+} wire;
+
+static bool look_up(struct error *error) {
+    struct route route;
+    double start = system_now();
+    if (socket_resolve(&route, &wire.address, error)) {
+        wire.route = route;
+        wire.routed = true;
+    }
+    double took = system_now() - start;
+    bool settled = wire.routed && (wire.address.kind == ADDRESS_UNIX || took > QUICK_LOOK_UP_SECONDS);
+    wire.next_look_up = settled ? INFINITY : start + LOOK_UP_SECONDS + took * SLOW_LOOK_UP_PAUSE;
+    return wire.routed;
+}
+
+bool wire_start(const char *address, struct error *error) {
+    if (!address_parse(&wire.address, address, error))
+        return false;
+    wire.decoder = decoder_create();
+    if (!wire.decoder)
+        return fail(error, "the server is out of memory");
+    return wire.address.kind == ADDRESS_TCP || look_up(error);
+}
+
+void wire_stop(void) {
+    wire_close();
+    if (wire.decoder)
+        decoder_destroy(wire.decoder);
+    wire.decoder = NULL;
+}
+
+enum socket_status wire_connect(double now, struct error *error) {
+    if (!wire.socket) {
+        error_set(error, "its host's name is not known");
+        if (now >= wire.next_look_up)
+            look_up(error);
+        if (!wire.routed)
+            return SOCKET_FAILED;
+        decoder_reset(wire.decoder);
+        wire.socket = socket_connect(&wire.route, wire.attempts++, error);
+    }
+    return wire.socket ? socket_connected(wire.socket, error) : SOCKET_FAILED;
+}
+
+void wire_close(void) {
+    socket_close(wire.socket);
+    wire.socket = NULL;
+    array_free(&wire.output);
+    wire.sent = 0;
+}
+
+byte_buffer *wire_output(void) {
+    return &wire.output;
+}
+
+size_t wire_unsent(void) {
+    return wire.output.count - wire.sent;
+}
+
+enum socket_status wire_send(struct error *error) {
+    if (wire_unsent() == 0)
+        return SOCKET_AGAIN;
+    size_t done;
+    enum socket_status status =
+        socket_send(wire.socket, wire.output.items + wire.sent, wire_unsent(), &done, error);
+    wire.sent += done;
+    if (wire.sent >= wire_unsent()) {
+        memmove(wire.output.items, wire.output.items + wire.sent, wire_unsent());
+        wire.output.count -= wire.sent;
+        wire.sent = 0;
+    }
+    return status;
+}
+
+enum socket_status wire_receive(bool *more, struct error *error) {
+    void *room = decoder_room(wire.decoder, READ_SIZE);
+    if (!room) {
+        error_set(error, "the server is out of memory");
+        return SOCKET_FAILED;
+    }
+    size_t done;
+    enum socket_status status = socket_receive(wire.socket, room, READ_SIZE, &done, error);
+    decoder_received(wire.decoder, done);
+    *more = done >= READ_SIZE / 8;
+    return status;
+}
+
+struct decoder *wire_decoder(void) {
+    return wire.decoder;
+}
+
+void wire_wait(double deadline) {
+    socket_wait(wire.socket, SOCKET_READABLE | (wire_unsent() > 0 ? SOCKET_WRITABLE : 0), deadline);
+}

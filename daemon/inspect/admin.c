@@ -1,0 +1,76 @@
+// What an admin may do to a space.
+#include "daemon/inspect/inspect.h"
+
+void handle_spawn(const struct request *request) {
+    struct space *space = requested_space(request);
+    if (!space)
+        return;
+    struct command command = {COMMAND_CREATE, .create = *(const struct body *)request->params};
+    struct error error;
+    if (kind_is_entity(command.create.kind)) {
+        request_refuse(request, FAILURE_INVALID, "only a shard can make a player, a vehicle or an actor");
+        return;
+    }
+    command.create.handle = space_new_handle(space);
+    command.create.id = (int32_t)(command.create.handle & INT32_MAX);
+    if (space_submit(space, command, &error))
+        request_reply(request, &(struct target){command.create.handle});
+    else
+        request_refuse(request, FAILURE_INVALID, "%s", error.text);
+}
+
+static bool submit_write(struct space *space, const struct command *command, struct error *error) {
+    if (command->op == COMMAND_CREATE)
+        return fail(error, "bodies are made with `spawn`");
+    uint32_t index =
+        command->op < COMMAND_UNKNOWN ? scene_find(space->scene, command_handle(command)) : SCENE_NO_BODY;
+    if (index != SCENE_NO_BODY && kind_is_entity(scene_body_at(space->scene, index)->body.kind))
+        return fail(error, "only its own server moves or removes a player, a vehicle or an actor");
+    return space_submit(space, *command, error);
+}
+
+void handle_write(const struct request *request) {
+    const struct admin_writes *writes = request->params;
+    struct space *space = requested_space(request);
+    if (!space)
+        return;
+    ARRAY_EACH (command, &writes->commands) {
+        struct error error;
+        if (!submit_write(space, command, &error)) {
+            request_refuse(request, FAILURE_INVALID, "%s", error.text);
+            return;
+        }
+    }
+    request_reply(request, NULL);
+}
+
+static void wait_for_turn(struct job *job, struct stage *stage) {
+    (void)job, (void)stage;
+}
+
+static void report_pace(struct deferred *deferred) {
+    reply_space_status(&deferred->request, deferred->space);
+}
+
+void handle_pace(const struct request *request) {
+    const struct pace_request *pace = request->params;
+    struct space *space = requested_space(request);
+    if (!space)
+        return;
+    if (pace->steps > PACE_STEPS_LIMIT) {
+        request_refuse(request, FAILURE_LIMIT, "at most %d steps can be made at once", PACE_STEPS_LIMIT);
+        return;
+    }
+    struct deferred *deferred = deferred_create(request, space, sizeof *deferred);
+    if (!deferred)
+        return;
+    if (pace->paused != stepper_statistics(space->stepper)->paused)
+        log_info("%s (%s) %s space %s", request->connection->name.text, request->connection->origin,
+                 pace->paused ? "paused" : "resumed", space->name.text);
+    stepper_pause(space->stepper, pace->paused);
+    if (pace->paused && pace->steps)
+        stepper_advance(space->stepper, pace->steps);
+    deferred->job.run = wait_for_turn;
+    deferred->answer = report_pace;
+    stepper_run(space->stepper, &deferred->job);
+}

@@ -1,0 +1,21 @@
+// What goes into and comes out of an engine, copied on its worker and turned into entries on the loop
+// thread, so that recording costs a step little more than the copies.
+#pragma once
+
+#include "daemon/inspect/recording_format.h"
+#include "daemon/inspect/snapshot.h"
+#include "daemon/space/stepper.h"
+
+struct journal;
+
+// The catalogue outlives it.
+struct journal *journal_create(const struct catalogue *catalogue);
+
+// No engine may still have its tap.
+void journal_destroy(struct journal *journal);
+
+// On the worker: notes the orders that rebuilt the engine, starts the clock, and gives the tap.
+struct tap journal_begin(struct journal *journal, const order_list *snapshot);
+
+// On the loop thread: appends all that has gathered. `cost` goes into each step.
+void journal_drain(struct journal *journal, double cost, byte_buffer *out);

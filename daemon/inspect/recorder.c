@@ -1,0 +1,197 @@
+// Records a space for one admin: the file's bytes go to the peer as they are made. A peer that falls too far
+// behind loses its recording, and never holds up a step.
+#include "daemon/inspect/inspect.h"
+#include "daemon/inspect/journal.h"
+
+#include "common/random.h"
+
+enum {
+    FLUSH_MILLISECONDS = 50,
+    SLICE_BYTES = 1 << 20,
+    RECORDING_BACKLOG_LIMIT = 64 << 20, // Beyond what the snapshot took.
+};
+
+struct recorder {
+    struct job job; // Puts the tap in, and later takes it out.
+    struct space *space;
+    struct connection *connection; // NULL once it has gone.
+    enum { STARTING, RUNNING, STOPPING } phase;
+    bool stop_wanted;
+    const char *reason;
+    uv_timer_t timer;
+    order_list snapshot;
+    struct journal *journal;
+    uint64_t first_step;
+    byte_buffer output;
+    size_t backlog_limit;
+    uint64_t shards_hash;
+    struct step_statistics flushed; // As they were at the last flush.
+};
+
+static void put_shards_if_changed(struct recorder *recorder) {
+    struct shard_name names[SPACE_SHARDS_LIMIT];
+    size_t count = 0;
+    uint64_t hash = 0;
+    ARRAY_EACH (shard, &recorder->space->shards) {
+        names[count++] = (struct shard_name){(*shard)->identity, (*shard)->name.text};
+        hash = mix_bits(hash + (*shard)->identity);
+    }
+    if (count && hash != recorder->shards_hash)
+        recording_put(&recorder->output, ENTRY_SHARDS, &(struct recorded_shards){{names, count}});
+    recorder->shards_hash = hash;
+}
+
+static void send_output(struct recorder *recorder, bool last) {
+    const byte_buffer *output = &recorder->output;
+    for (size_t sent = 0; recorder->connection && sent < output->count; sent += SLICE_BYTES) {
+        bool final = output->count - sent <= SLICE_BYTES;
+        struct recording_slice slice = {{output->items + sent, final ? output->count - sent : SLICE_BYTES},
+                                        last && final,
+                                        recorder->reason};
+        connection_notify(recorder->connection, METHOD_RECORDING, &slice);
+    }
+    recorder->output.count = 0;
+}
+
+static void gather(struct recorder *recorder) {
+    struct step_statistics now = *stepper_statistics(recorder->space->stepper), then = recorder->flushed;
+    double cost =
+        now.step > then.step ? (now.busy - then.busy) / (double)(now.step - then.step) : now.last_step;
+    recorder->flushed = now;
+    put_shards_if_changed(recorder);
+    journal_drain(recorder->journal, cost, &recorder->output);
+}
+
+static void free_recorder(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+// No worker uses the tap any more.
+static void end(struct recorder *recorder) {
+    if (recorder->phase != STARTING)
+        journal_drain(recorder->journal, recorder->flushed.last_step, &recorder->output);
+    recording_put(&recorder->output, ENTRY_END, NULL);
+    send_output(recorder, true);
+    log_info("the recording of space %s has ended%s%s", recorder->space->name.text,
+             recorder->reason ? ": " : "", recorder->reason ? recorder->reason : "");
+    if (recorder->connection)
+        inspection_of_peer(recorder->connection)->recorder = NULL;
+    inspection_of_space(recorder->space)->recorder = NULL;
+    journal_destroy(recorder->journal);
+    array_free(&recorder->snapshot);
+    array_free(&recorder->output);
+    uv_close((uv_handle_t *)&recorder->timer, free_recorder);
+}
+
+void recorder_lose_space(struct recorder *recorder) {
+    recorder->reason = "the space has closed";
+    end(recorder);
+}
+
+static void remove_tap(struct job *job, struct stage *stage) {
+    (void)job;
+    stage->tap = (struct tap){0};
+}
+
+// If a job did not run, recorder_lose_space follows.
+static void stopped(struct job *job, bool ran) {
+    struct recorder *recorder = (struct recorder *)job;
+    if (ran) {
+        space_want_reports(recorder->space, false);
+        end(recorder);
+    }
+}
+
+static void stop(struct recorder *recorder) {
+    recorder->stop_wanted = true;
+    if (recorder->phase != RUNNING)
+        return;
+    recorder->phase = STOPPING;
+    uv_timer_stop(&recorder->timer);
+    recorder->job = (struct job){.run = remove_tap, .finish = stopped};
+    stepper_run(recorder->space->stepper, &recorder->job);
+}
+
+void recorder_lose_peer(struct recorder *recorder) {
+    recorder->connection = NULL;
+    recorder->reason = "its client has gone";
+    stop(recorder);
+}
+
+static void flush(uv_timer_t *timer) {
+    struct recorder *recorder = timer->data;
+    gather(recorder);
+    send_output(recorder, false);
+    if (connection_backlog(recorder->connection) > recorder->backlog_limit) {
+        recorder->reason = "its client fell 64 MB behind";
+        stop(recorder);
+    }
+}
+
+static void read_scene(struct job *job) {
+    struct recorder *recorder = (struct recorder *)job;
+    snapshot_scene(recorder->space->scene, &recorder->snapshot);
+}
+
+static void rebuild_and_tap(struct job *job, struct stage *stage) {
+    struct recorder *recorder = (struct recorder *)job;
+    snapshot_engine(stage->engine, &recorder->snapshot);
+    engine_rebuild(stage->engine, recorder->snapshot.items, recorder->snapshot.count);
+    stage->tap = journal_begin(recorder->journal, &recorder->snapshot);
+    recorder->first_step = stage->step;
+    array_free(&recorder->snapshot);
+}
+
+static void started(struct job *job, bool ran) {
+    struct recorder *recorder = (struct recorder *)job;
+    if (!ran)
+        return;
+    const struct scene *scene = recorder->space->scene;
+    const struct map_info *map = map_info(scene_map(scene));
+    struct recording_start start = {A3D_VERSION,         recording_machine(), recorder->space->name.text,
+                                    map->path,           map->checksum,       *scene_settings(scene),
+                                    recorder->first_step};
+    recording_put_preamble(&recorder->output);
+    recording_put(&recorder->output, ENTRY_START, &start);
+    gather(recorder);
+    recorder->backlog_limit = RECORDING_BACKLOG_LIMIT + recorder->output.count;
+    send_output(recorder, false);
+
+    recorder->phase = RUNNING;
+    space_want_reports(recorder->space, true);
+    uv_timer_start(&recorder->timer, flush, FLUSH_MILLISECONDS, FLUSH_MILLISECONDS);
+    if (recorder->stop_wanted)
+        stop(recorder);
+}
+
+void handle_record(const struct request *request) {
+    struct space *space = requested_space(request);
+    if (!space)
+        return;
+    struct peer_inspection *peer = inspection_of_peer(request->connection);
+    if (peer->recorder || inspection_of_space(space)->recorder) {
+        request_refuse(request, FAILURE_LIMIT, "%s",
+                       peer->recorder ? "this connection is already recording"
+                                      : "the space is already being recorded");
+        return;
+    }
+    struct recorder *recorder = allocate(1, sizeof *recorder);
+    *recorder = (struct recorder){.job = {read_scene, rebuild_and_tap, started},
+                                  .space = space,
+                                  .connection = request->connection,
+                                  .journal = journal_create(scene_catalogue(space->scene)),
+                                  .flushed = *stepper_statistics(space->stepper)};
+    uv_timer_init(request->daemon->loop, &recorder->timer);
+    recorder->timer.data = peer->recorder = inspection_of_space(space)->recorder = recorder;
+    log_info("%s (%s) is recording space %s", request->connection->name.text, request->connection->origin,
+             space->name.text);
+    request_reply(request, NULL);
+    stepper_run(space->stepper, &recorder->job);
+}
+
+void handle_stop_recording(const struct request *request) {
+    struct recorder *recorder = inspection_of_peer(request->connection)->recorder;
+    if (recorder)
+        stop(recorder);
+    request_reply(request, NULL);
+}

@@ -29,7 +29,7 @@ static bool has_model(const struct body *body, int32_t model) {
 }
 
 static bool matches(const struct space *space, const struct scene_body *entry,
-                    const struct body_search *search) {
+                    const struct body_criteria *search) {
     const struct body *body = &entry->body;
     bool sleeps = body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
     return (!search->kinds || search->kinds & 1u << body->kind) &&
@@ -44,7 +44,7 @@ static bool matches(const struct space *space, const struct scene_body *entry,
 }
 
 void handle_find_bodies(const struct request *request) {
-    const struct body_search *search = request->params;
+    const struct body_criteria *search = request->params;
     const struct space *space = requested_space(request);
     if (!space)
         return;

@@ -28,6 +28,7 @@ void engine_destroy(struct engine *engine);
 
 void engine_apply(struct engine *engine, const struct order *order);
 void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report);
+void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget);
 struct step_result engine_step(struct engine *engine);
 
 // True if steps would change and report nothing until the next order, so the caller may stop stepping.

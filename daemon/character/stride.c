@@ -1,0 +1,186 @@
+#include "daemon/character/stride.h"
+
+// Ground is anything up to 50 degrees steep.
+#define GROUND_COSINE 0.64
+#define GROUND_TANGENT 1.2
+
+// A walker keeps this far off a wall. If it catches on something all the same, it backs off further
+// than the 8 mm by which two pieces of the game's map can be out of line.
+#define WALL_CLEARANCE 0.001
+#define SNAG_CLEARANCE 0.02
+
+// A walker that pushing cannot free is lifted, a little at a time.
+#define LIFT_STEP 0.25
+#define LIFT_LIMIT 50.0
+
+#define NO_MOTION 1e-9
+
+enum { SLIDES = 6, PUSHES = 8 };
+
+struct mover {
+    struct terrain *terrain;
+    vec3 position, half;
+    uint64_t ignored;
+    vec3 normal; // Of the last touch.
+    uint64_t touched;
+};
+
+// Goes as far as it can, and returns the share of `motion` that is left; 0 if nothing was in the way.
+static double advance(struct mover *mover, vec3 motion) {
+    struct touch touch;
+    if (v3_length2(motion) < NO_MOTION * NO_MOTION)
+        return 0;
+    if (!terrain_sweep(mover->terrain, mover->position, mover->half, motion, mover->ignored, &touch,
+                       &mover->touched)) {
+        mover->position = v3_add(mover->position, motion);
+        return 0;
+    }
+    mover->position = v3_add_scaled(mover->position, motion, touch.fraction);
+    mover->normal = touch.normal;
+    return 1 - touch.fraction;
+}
+
+static bool is_ground(vec3 normal) {
+    return normal.z >= GROUND_COSINE;
+}
+
+// What is left of `v` once the part that runs into a surface is taken off.
+static vec3 clipped(vec3 v, vec3 normal) {
+    return v3_add_scaled(v, normal, -min_of(v3_dot(v, normal), 0));
+}
+
+// Slides down what is too steep to stand on. True if the fall was cut short, by ground or in a cleft.
+static bool fall(struct mover *mover, double distance) {
+    vec3 motion = {0, 0, -distance}, last = {0, 0, 0};
+    for (int i = 0; i < SLIDES; i++) {
+        double left = advance(mover, motion);
+        if (left == 0)
+            return false;
+        if (is_ground(mover->normal))
+            return true;
+        distance *= left;
+        motion = clipped(v3(0, 0, -distance), mover->normal);
+        if (v3_dot(motion, last) < -NO_MOTION) {
+            vec3 cleft = v3_normalize(v3_cross(last, mover->normal));
+            if (sqrt(1 - min_of(cleft.z * cleft.z, 1)) >= GROUND_COSINE)
+                return true;
+            motion = v3_scale(cleft, -distance * cleft.z);
+        }
+        last = mover->normal;
+    }
+    return true;
+}
+
+struct passage {
+    struct mover mover;
+    vec3 velocity; // What the walls left of it.
+    bool blocked;
+};
+
+// The wish is clipped afresh by each wall alone, so that a snag turns the walker only for a moment.
+static struct passage walk(struct mover mover, vec3 wish, vec3 ground) {
+    struct passage passage = {mover, wish, false}, cornered = passage;
+    double left = 1;
+    for (int i = 0, walls = 0; i < SLIDES; i++) {
+        vec3 motion = v3_scale(passage.velocity, left);
+        motion.z = max_of(-v3_dot(motion, ground) / ground.z, 0);
+        left *= advance(&passage.mover, motion);
+        if (left == 0)
+            return passage;
+        vec3 normal = passage.mover.normal, wall = v3_normalize(v3(normal.x, normal.y, 0));
+        if (is_ground(normal)) {
+            ground = normal;
+            continue;
+        }
+        passage.blocked = true;
+        passage.velocity = clipped(wish, wall);
+        if (walls < 2)
+            cornered = passage;
+        advance(&passage.mover, v3_scale(wall, walls++ ? SNAG_CLEARANCE : WALL_CLEARANCE));
+    }
+    if (!passage.blocked)
+        return passage;
+    cornered.velocity = v3_splat(0);
+    return cornered;
+}
+
+// Comes down on ground that is no further below than `distance`, or stays where it is.
+static bool settle(struct mover *mover, double distance) {
+    struct mover lowered = *mover;
+    if (advance(&lowered, v3(0, 0, -distance)) == 0 || !is_ground(lowered.normal))
+        return false;
+    *mover = lowered;
+    return true;
+}
+
+static double progress(const struct passage *passage, vec3 from, vec3 wish) {
+    return v3_dot(v3_sub(passage->mover.position, from), v3_normalize(wish));
+}
+
+static struct passage walk_on_ground(struct mover mover, vec3 wish) {
+    vec3 from = mover.position, level = {0, 0, 1};
+    double slope_drop = v3_length(wish) * GROUND_TANGENT + TOUCH_DEPTH;
+    struct passage low = walk(mover, wish, is_ground(mover.normal) ? mover.normal : level);
+    if (low.blocked) {
+        struct mover raised = mover;
+        advance(&raised, v3(0, 0, STEP_HEIGHT));
+        struct passage high = walk(raised, wish, level);
+        if (progress(&high, from, wish) >
+                progress(&low, from, wish) + SNAG_CLEARANCE * (high.blocked ? 1.5 : 0) &&
+            settle(&high.mover, high.mover.position.z - from.z + min_of(slope_drop, STEP_HEIGHT)))
+            return high;
+    }
+    // Without this, a walker would go down a hill in hops.
+    if (!settle(&low.mover, low.mover.position.z - from.z + min_of(slope_drop, STEP_HEIGHT)))
+        low.mover.touched = mover.touched;
+    return low;
+}
+
+uint64_t stride(struct terrain *terrain, struct walker *walker) {
+    struct mover mover = {terrain, walker->position, walker->half};
+    vec3 wish = {walker->velocity.x, walker->velocity.y, 0};
+    double rise = walker->velocity.z;
+    bool cut_short = rise < 0 ? fall(&mover, -rise) : advance(&mover, v3(0, 0, rise)) > 0;
+    walker->on_ground = cut_short && rise < 0;
+
+    struct passage passage = {mover, v3_splat(0), false};
+    if (v3_length2(wish) >= NO_MOTION * NO_MOTION)
+        passage = walker->on_ground ? walk_on_ground(mover, wish) : walk(mover, wish, v3(0, 0, 1));
+    walker->position = passage.mover.position;
+    walker->velocity = v3(passage.velocity.x, passage.velocity.y, cut_short ? 0 : rise);
+    walker->against_wall = passage.blocked;
+    return walker->on_ground ? passage.mover.touched : 0;
+}
+
+static void slide(struct mover *mover, vec3 motion) {
+    for (int i = 0; i < SLIDES; i++) {
+        double left = advance(mover, motion);
+        motion = clipped(v3_scale(motion, left), mover->normal);
+    }
+}
+
+void stride_carried(struct terrain *terrain, struct walker *walker, vec3 motion, uint64_t carrier) {
+    struct mover mover = {terrain, walker->position, walker->half, .ignored = carrier};
+    slide(&mover, motion);
+    walker->position = mover.position;
+}
+
+// Pushes are swept, so the way out of one thing never leads through another.
+bool stride_out(struct terrain *terrain, struct walker *walker) {
+    struct mover mover = {terrain, walker->position, walker->half};
+    vec3 way;
+    bool inside = terrain_overlap(terrain, mover.position, mover.half, &way);
+    for (int i = 0; inside && i < PUSHES; i++) {
+        slide(&mover, way);
+        inside = terrain_overlap(terrain, mover.position, mover.half, &way);
+    }
+    for (int i = 1; inside && i * LIFT_STEP <= LIFT_LIMIT; i++) {
+        mover.position = v3_add(walker->position, v3(0, 0, i * LIFT_STEP));
+        inside = terrain_overlap(terrain, mover.position, mover.half, &way);
+        if (!inside)
+            advance(&mover, v3(0, 0, -LIFT_STEP));
+    }
+    if (!inside)
+        walker->position = mover.position;
+    return !inside;
+}

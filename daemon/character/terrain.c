@@ -1,0 +1,108 @@
+#include "daemon/character/terrain.h"
+
+// Metres of map that are kept beyond what a tick needs.
+#define MAP_MARGIN v3(1.5, 1.5, 0.3)
+
+struct terrain terrain_make(const struct sim *sim, const struct map *map) {
+    return (struct terrain){sim, map, .map_region = aabb_empty(), .region = aabb_empty()};
+}
+
+void terrain_free(struct terrain *terrain) {
+    array_free(&terrain->obstacles);
+    array_free(&terrain->zones);
+}
+
+void terrain_forget_map(struct terrain *terrain) {
+    terrain->map_region = aabb_empty();
+}
+
+static bool add_obstacle(void *context, const struct part *part) {
+    array_push(&((struct terrain *)context)->obstacles, obstacle_from_part(part));
+    return true;
+}
+
+static bool add_zone(void *context, const struct part *part) {
+    array_push(&((struct terrain *)context)->zones, obstacle_from_part(part));
+    return true;
+}
+
+static void gather(struct terrain *terrain, aabb box) {
+    if (!aabb_contains(terrain->map_region, box)) {
+        terrain->map_region = aabb_make(v3_sub(box.min, MAP_MARGIN), v3_add(box.max, MAP_MARGIN));
+        terrain->obstacles.count = 0;
+        sim_visit_parts(terrain->sim, terrain->map_region, terrain->world, terrain->interior, COLLIDE_MAP,
+                        add_obstacle, terrain);
+        terrain->map_count = terrain->obstacles.count;
+    }
+    terrain->region = box;
+    terrain->obstacles.count = terrain->map_count;
+    terrain->zones.count = 0;
+    sim_visit_parts(terrain->sim, box, terrain->world, terrain->interior, COLLIDE_STATIC, add_obstacle,
+                    terrain);
+    sim_visit_media(terrain->sim, box, terrain->world, terrain->interior, add_zone, terrain);
+}
+
+void terrain_refresh(struct terrain *terrain, int32_t world, int32_t interior, aabb box) {
+    if (world != terrain->world || interior != terrain->interior)
+        terrain_forget_map(terrain);
+    terrain->world = world;
+    terrain->interior = interior;
+    gather(terrain, box);
+}
+
+static void cover(struct terrain *terrain, aabb box) {
+    if (!aabb_contains(terrain->region, box))
+        gather(terrain, aabb_overlaps(terrain->region, box) ? aabb_union(terrain->region, box) : box);
+}
+
+bool terrain_sweep(struct terrain *terrain, vec3 centre, vec3 half, vec3 motion, uint64_t ignored,
+                   struct touch *touch, uint64_t *handle) {
+    aabb path = aabb_sweep(aabb_around(centre, half), motion);
+    cover(terrain, path);
+    double tie = TOUCH_DEPTH / (fabs(motion.x) + fabs(motion.y) + fabs(motion.z));
+    bool found = false;
+    ARRAY_EACH (obstacle, &terrain->obstacles) {
+        struct touch other;
+        if (!aabb_overlaps(obstacle->bounds, path) || (ignored && obstacle->handle == ignored) ||
+            !obstacle_sweep(obstacle, centre, half, motion, &other))
+            continue;
+        // Of two touches at once, the one that is more like a floor: at the foot of a wall, the box stands.
+        if (!found || other.fraction < touch->fraction - tie ||
+            (other.fraction <= touch->fraction + tie && other.normal.z > touch->normal.z)) {
+            *touch = (struct touch){found ? min_of(other.fraction, touch->fraction) : other.fraction,
+                                    other.normal};
+            *handle = obstacle->handle;
+            found = true;
+        }
+    }
+    return found;
+}
+
+bool terrain_overlap(struct terrain *terrain, vec3 centre, vec3 half, vec3 *way_out) {
+    aabb box = aabb_around(centre, half);
+    cover(terrain, box);
+    double deepest = 0;
+    ARRAY_EACH (obstacle, &terrain->obstacles) {
+        vec3 way;
+        if (aabb_overlaps(obstacle->bounds, box) && obstacle_overlap(obstacle, centre, half, &way) &&
+            v3_length2(way) > deepest) {
+            deepest = v3_length2(way);
+            *way_out = way;
+        }
+    }
+    return deepest > 0;
+}
+
+bool terrain_touches_medium(struct terrain *terrain, aabb box, enum medium medium) {
+    cover(terrain, box);
+    vec3 centre = aabb_centre(box), way;
+    ARRAY_EACH (zone, &terrain->zones)
+        if (aabb_overlaps(zone->bounds, box) && sim_body(terrain->sim, zone->handle)->medium == medium &&
+            obstacle_overlap(zone, centre, aabb_half(box), &way))
+            return true;
+    if (medium != MEDIUM_WATER)
+        return false;
+    double depth;
+    struct map_filter filter = {terrain->world, terrain->interior, sim_removals(terrain->sim)};
+    return map_point_in_water(terrain->map, filter, v3(centre.x, centre.y, box.min.z), &depth);
+}

@@ -1,0 +1,110 @@
+#include "daemon/engine/engine.h"
+
+#include "common/random.h"
+#include "daemon/character/crowd.h"
+
+#include <string.h>
+
+struct engine {
+    struct sim *sim;
+    struct crowd *crowd;
+    struct planner *planner;
+    uint64_t step;
+    struct sim_output output;
+    move_list moves;
+};
+
+struct engine *engine_create(const struct map *map, const struct physics_settings *settings,
+                             uint64_t last_step) {
+    struct engine *engine = allocate(1, sizeof *engine);
+    engine->sim = sim_create(map, settings);
+    engine->crowd = crowd_create(engine->sim, map, settings);
+    engine->planner = planner_create(engine->sim, map, settings);
+    engine->step = last_step;
+    return engine;
+}
+
+void engine_destroy(struct engine *engine) {
+    if (!engine)
+        return;
+    planner_destroy(engine->planner);
+    crowd_destroy(engine->crowd);
+    sim_destroy(engine->sim);
+    array_free(&engine->output.motions);
+    array_free(&engine->output.events);
+    array_free(&engine->output.disturbed);
+    array_free(&engine->moves);
+    free(engine);
+}
+
+void engine_apply(struct engine *engine, const struct order *order) {
+    if (crowd_apply(engine->crowd, &order->command))
+        sim_apply(engine->sim, &order->command, &order->shape);
+    planner_apply(engine->planner, &order->command);
+}
+
+void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report) {
+    planner_report(engine->planner, identity, report);
+}
+
+void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget) {
+    planner_budget(engine->planner, identity, budget);
+}
+
+struct step_result engine_step(struct engine *engine) {
+    struct sim_output *output = &engine->output;
+    output->motions.count = output->events.count = output->disturbed.count = engine->moves.count = 0;
+    sim_step(engine->sim, output);
+    crowd_step(engine->crowd, output);
+    planner_step(engine->planner, ++engine->step, output, &engine->moves);
+    return (struct step_result){
+        .step = engine->step,
+        .motions = {output->motions.items, output->motions.count},
+        .events = {output->events.items, output->events.count},
+        .moves = {engine->moves.items, engine->moves.count},
+        .active = sim_active_count(engine->sim) + crowd_awake_count(engine->crowd),
+    };
+}
+
+bool engine_is_idle(const struct engine *engine) {
+    return sim_is_idle(engine->sim) && crowd_awake_count(engine->crowd) == 0 &&
+           planner_is_idle(engine->planner);
+}
+
+const struct body *engine_body(const struct engine *engine, uint64_t handle) {
+    const struct body *character = crowd_body(engine->crowd, handle);
+    return character ? character : sim_body(engine->sim, handle);
+}
+
+const struct sim *engine_sim(const struct engine *engine) {
+    return engine->sim;
+}
+
+// Field by field, because the padding of a struct holds anything.
+static uint64_t hash_words(uint64_t hash, const void *words, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        hash = (hash << 23 | hash >> 41) + mix_bits(word);
+    }
+    return mix_bits(hash);
+}
+
+uint64_t step_result_hash(const struct step_result *result) {
+    uint64_t hash = 1;
+    ARRAY_EACH (motion, &result->motions) {
+        const uint64_t wholes[] = {motion->handle, motion->awake, motion->state};
+        const vec3 vectors[] = {
+            motion->position, motion->velocity, motion->spin, {motion->fall_distance, 0, 0}};
+        hash = hash_words(hash_words(hash, wholes, sizeof wholes), vectors, sizeof vectors);
+        hash = hash_words(hash, &motion->rotation, sizeof motion->rotation);
+    }
+    ARRAY_EACH (event, &result->events) {
+        const uint64_t wholes[] = {
+            event->kind,  event->subject,  event->other.type, event->other.handle, (uint32_t)event->other.id,
+            event->state, event->old_state};
+        const vec3 vectors[] = {event->position, {event->amount, 0, 0}};
+        hash = hash_words(hash_words(hash, wholes, sizeof wholes), vectors, sizeof vectors);
+    }
+    return hash;
+}

@@ -4,11 +4,9 @@
 
 #include "protocol/command.h"
 
-enum { MATERIAL_PED = 62, MATERIAL_CAR = 63 };
-
 // The surface of a body that is not a mesh.
 static inline uint32_t kind_material(enum body_kind kind) {
-    return kind == BODY_VEHICLE ? MATERIAL_CAR : kind == BODY_PLAYER || kind == BODY_ACTOR ? MATERIAL_PED : 0;
+    return kind == BODY_VEHICLE ? SURFACE_CAR : kind == BODY_PLAYER || kind == BODY_ACTOR ? SURFACE_PED : 0;
 }
 
 // Where the segment enters a sphere, a box, a cylinder or a capsule whose body is at `place`. It misses
@@ -40,5 +38,6 @@ static inline struct hit water_hit(vec3 from, vec3 to, double fraction) {
 }
 
 static inline struct hit_row row_of_hit(const struct hit *hit) {
-    return (struct hit_row){hit->found, hit->party.type, hit->party.handle, hit->party.id, hit->point, hit->material};
+    return (struct hit_row){hit->found,    hit->party.type, hit->party.handle,
+                            hit->party.id, hit->point,      hit->material};
 }

@@ -139,9 +139,12 @@ bool catalogue_define(struct catalogue *catalogue, const struct custom_model *mo
     if (old && old->size == size && memcmp(old->collision, model->collision.data, size) == 0)
         return true;
     if (size > CUSTOM_MODEL_BYTES_LIMIT)
-        return fail(error, "model %d: its collision is over the limit of %d MB", id, CUSTOM_MODEL_BYTES_LIMIT >> 20);
-    if (catalogue->definitions.count == CUSTOM_MODELS_LIMIT || catalogue->bytes + size > CUSTOM_MODELS_BYTES_LIMIT)
-        return fail(error, "model %d: the space is at its limit of %d custom models or %d MB of their collision", id,
+        return fail(error, "model %d: its collision is over the limit of %d MB", id,
+                    CUSTOM_MODEL_BYTES_LIMIT >> 20);
+    if (catalogue->definitions.count == CUSTOM_MODELS_LIMIT ||
+        catalogue->bytes + size > CUSTOM_MODELS_BYTES_LIMIT)
+        return fail(error,
+                    "model %d: the space is at its limit of %d custom models or %d MB of their collision", id,
                     CUSTOM_MODELS_LIMIT, CUSTOM_MODELS_BYTES_LIMIT >> 20);
 
     struct map_model *parsed = map_model_from_col(id, model->collision.data, size, error);
@@ -161,4 +164,22 @@ size_t catalogue_custom_count(const struct catalogue *catalogue) {
 struct custom_model catalogue_custom_at(const struct catalogue *catalogue, size_t index) {
     const struct definition *definition = &catalogue->definitions.items[index];
     return (struct custom_model){definition->model->id, {definition->collision, definition->size}};
+}
+
+bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *shape,
+                         struct custom_model *model) {
+    if ((!shape->mesh && !shape->hull) || shape->spec.model >= 0)
+        return false;
+    for (size_t index = catalogue->definitions.count; index-- > 0;) {
+        const struct map_model *collision = catalogue->definitions.items[index].model;
+        if (collision->id != shape->spec.model)
+            continue;
+        uint32_t hull = table_get(&catalogue->hulls.by_model, (uintptr_t)collision);
+        if (shape->mesh ? shape->mesh == collision
+                        : hull != TABLE_ABSENT && catalogue->hulls.hulls.items[hull] == shape->hull) {
+            *model = catalogue_custom_at(catalogue, index);
+            return true;
+        }
+    }
+    return false;
 }

@@ -51,3 +51,8 @@ bool catalogue_define(struct catalogue *catalogue, const struct custom_model *mo
 // equal catalogue.
 size_t catalogue_custom_count(const struct catalogue *catalogue);
 struct custom_model catalogue_custom_at(const struct catalogue *catalogue, size_t index);
+
+// The definition that a shape's hull or mesh came from, also if it was replaced since. False for a primitive
+// and for a model of the map.
+bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *shape,
+                         struct custom_model *model);

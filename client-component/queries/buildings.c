@@ -28,7 +28,8 @@ static struct table scripts_with_removals;
 // Gives the count, or 0 with no local map.
 static int32_t apply_locally(const struct building_change *change) {
     struct map_removals *removals = local_removals();
-    struct map_selection selection = {change->model, change->centre, change->radius, change->world, change->interior};
+    struct map_selection selection = {change->model, change->centre, change->radius, change->world,
+                                      change->interior};
     if (!removals)
         return 0;
     if (change->action == BUILDING_RELEASE)
@@ -45,7 +46,7 @@ static void claim_locally(const struct removal *removal) {
     struct map_removals *removals = local_removals();
     if (!removals || removal->placement >= map_info(local_map())->placement_count)
         return;
-    map_removals_forget(removals, removal->placement);
+
     for (size_t i = 0; i < removal->claims.count; i++) {
         struct removal_claim claim = removal->claims.items[i];
         if (!map_removals_add(removals, (struct map_removal){removal->placement, claim.world, claim.owner}))
@@ -90,7 +91,8 @@ int32_t buildings_change(struct building_change change, uint32_t script) {
         !submit(change)) {
         static bool logged;
         if (!logged)
-            server_log(SERVER_LOG_WARNING, "a change to buildings is refused: %u wait for the daemon (the limit is %d)",
+            server_log(SERVER_LOG_WARNING,
+                       "a change to buildings is refused: %u wait for the daemon (the limit is %d)",
                        (unsigned)pending.count, BUILDING_CHANGES_LIMIT);
         logged = true;
         link_set_query_failed(true);
@@ -148,8 +150,8 @@ static void tell_again(void) {
         for (size_t i = 0; i < removal->claims.count; i++) {
             struct removal_claim claim = removal->claims.items[i];
             if (handle_identity(claim.owner) == mirror_identity())
-                kept &= submit((struct building_change){BUILDING_REMOVE, claim.owner, removal->model, removal->origin,
-                                                        0, claim.world, removal->interior});
+                kept &= submit((struct building_change){BUILDING_REMOVE, claim.owner, removal->model,
+                                                        removal->origin, 0, claim.world, removal->interior});
         }
     }
     ARRAY_EACH (entry, &later)
@@ -189,7 +191,7 @@ void buildings_frame(const struct frame *frame) {
         if (told.items[i].unlisted)
             forget_told(i);
     // A change that the daemon refused is still in the local map.
-    if (frame->listed || frame->refusals.count)
+    if (frame->listed || frame->refusals.count || frame->removals.count)
         remake_local_removals();
     else if (frame->removals.count)
         apply_pending();

@@ -55,12 +55,12 @@ void follow_body_removed(uint64_t handle) {
     follower_remove(follower);
 }
 
-void follow_body_teleported(const struct body *body) {
+void follow_body_teleported(const struct body *body, bool counts) {
     // Even a body that shows nothing yet keeps count, for the day that it gets a streamer object.
     struct follower *follower = is_mobile(body) ? follower_get(body->handle, -1) : NULL;
     if (!follower)
         return;
-    follower->teleports++;
+    follower->teleports += counts;
     follower->teleport_time = followers.setup.now();
     if (follower->ped_kind != PED_NONE)
         ped_offer(follower, body);
@@ -76,7 +76,7 @@ void follow_character_moved(const struct body *body) {
 
 static void glide_to_body(struct follower *follower, const struct body *body) {
     object_offer_move(follower, body,
-                      (struct waiting_move){.target = body_pose(body),
+                      (struct waiting_move){.target = body_place(body),
                                             .arrival = followers.setup.now() + GLIDE_SECONDS,
                                             .duration = GLIDE_SECONDS,
                                             .rest = true});
@@ -107,7 +107,7 @@ static void take_move(const struct move *move, double planned, double now) {
         return;
     if (follower->object_kind == OBJECT_NONE) {
         follower->teleports = move->teleports > follower->teleports ? move->teleports : follower->teleports;
-        report(follower);
+        report_refused(follower);
         return;
     }
     if (move->teleports < follower->teleports && now < follower->teleport_time + TELEPORT_ECHO_SECONDS)

@@ -27,9 +27,9 @@ void follow_stop(void);
 void follow_body_added(int id, const struct body *body);
 // Its global object is destroyed at once, and whatever else followed it is let go.
 void follow_body_removed(uint64_t handle);
-// A script here wrote its position or rotation, and the mirror has the new pose. Call it once for each such
-// command that joins the batch. Teleports by other shards arrive with the moves.
-void follow_body_teleported(const struct body *body);
+// A script here wrote its position or rotation, and the mirror has the new pose. `counts` says that the
+// daemon will get this write as a command of its own. Teleports by other shards arrive with the moves.
+void follow_body_teleported(const struct body *body, bool counts);
 // The mirror took a motion or a state of a character. Other kinds need no call.
 void follow_character_moved(const struct body *body);
 

@@ -6,6 +6,7 @@
 #include "client-component/follow/journey.h"
 #include "client-component/follow/queue.h"
 #include "common/table.h"
+#include "protocol/command.h"
 
 enum object_kind { OBJECT_NONE, OBJECT_GLOBAL, OBJECT_DYNAMIC };
 enum ped_kind { PED_NONE, PED_ACTOR, PED_NPC };
@@ -48,7 +49,7 @@ struct follower {
     double ped_heading; // Negative until one was sent.
 
     // Of the next report.
-    bool report_listed, report_held, report_placed;
+    bool report_listed, report_held, report_placed, report_refused;
 };
 
 struct followers {
@@ -103,7 +104,3 @@ void follower_want(struct follower *follower, unsigned add, unsigned drop);
 
 // Counts an update that was just sent.
 void followers_spend(enum budget_use use, uint32_t rpcs);
-
-static inline transform body_pose(const struct body *body) {
-    return transform_make(body->position, body->rotation);
-}

@@ -13,7 +13,7 @@ enum { DYNAMIC_MOVE_RPCS = 2, DYNAMIC_PLACE_RPCS = 3 };
 static void take_object(struct follower *follower, enum object_kind kind, int id, const struct body *body) {
     follower->object_kind = kind;
     follower->object_id = id;
-    follower->journey = journey_still(body_pose(body));
+    follower->journey = journey_still(body_place(body));
     table_try_set(&followers.by_object, index_key(kind, id), follower_slot(follower));
 }
 

@@ -3,7 +3,7 @@
 // The counts change with every move, and are only for people to look at.
 #define BUDGET_REPORT_SECONDS 0.1
 
-void report(struct follower *follower) {
+static void report(struct follower *follower) {
     if (!follower->report_listed)
         followers.to_report.items[followers.to_report.count++] = follower_slot(follower);
     follower->report_listed = true;
@@ -21,6 +21,11 @@ void report_held(struct follower *follower) {
 
 void report_placed(struct follower *follower) {
     follower->report_placed = true;
+    report(follower);
+}
+
+void report_refused(struct follower *follower) {
+    follower->report_refused = true;
     report(follower);
 }
 
@@ -54,7 +59,8 @@ static struct move_report describe(const struct follower *follower, double now) 
         return (struct move_report){.handle = follower->handle,
                                     .rotation = quat_identity(),
                                     .target_rotation = quat_identity(),
-                                    .unseen = true};
+                                    .unseen = true,
+                                    .refused = follower->report_refused};
     transform pose = journey_pose(&follower->journey, now);
     return (struct move_report){.handle = follower->handle,
                                 .held = follower->report_held,
@@ -74,7 +80,8 @@ void follow_fill_batch(struct batch *batch) {
             &followers.all.items[followers.to_report.items[followers.to_report.count - 1]];
         if (follower->handle && !array_try_push(&followers.reports, describe(follower, now)))
             break;
-        follower->report_listed = follower->report_held = follower->report_placed = false;
+        follower->report_listed = follower->report_held = follower->report_placed = follower->report_refused =
+            false;
         followers.to_report.count--;
     }
     batch->reports.items = followers.reports.items;

@@ -1,0 +1,61 @@
+// The move that an object is on, as the planner pictures it, and the reasons for replacing it.
+#pragma once
+
+#include "protocol/records.h"
+
+// One move may turn this far, in radians. The rest of half a turn is left for a late start.
+#define MOST_TURN (0.94 * PI)
+
+// What decides how closely an object must follow.
+struct fit {
+    double error; // The sync error.
+    double reach; // From the model's origin to its far end.
+};
+
+// No turn can move any point of such a body by more than its sync error.
+static inline bool fit_ignores_turns(struct fit fit) {
+    return 2 * fit.reach <= fit.error * (1 + 1e-6);
+}
+
+// The square of the distance by which the difference of two rotations moves the far end.
+static inline double fit_turn_distance2(struct fit fit, quat a, quat b) {
+    double cosine = quat_dot(a, b);
+    return 4 * fit.reach * fit.reach * max_of(0, 1 - cosine * cosine);
+}
+
+// Times are those of steps, in seconds.
+struct course {
+    transform from, to;
+    double start, end;
+
+    double gap, turn_gap; // What it had to close at the start, in metres; the turn at the far end.
+    bool lags;            // It spins faster than a move can show, so its angle says nothing.
+    bool ends_at_touch;   // Or at anything else that the forecast could not see past.
+    vec3 spin;            // What the body is expected to have, from `steady_from` on.
+    double steady_from;
+
+    // Saves a sine at each step.
+    quat shown, step_turn;
+    double shown_time;
+};
+
+struct course course_still(transform pose, double now);
+
+// `interval` is the time between the reviews to come.
+struct course course_between(transform from, transform to, double now, double duration, double interval);
+
+vec3 course_position(const struct course *course, double now);
+transform course_pose(const struct course *course, double now);
+
+enum course_verdict {
+    COURSE_HOLDS,
+    COURSE_STRAYS,
+    COURSE_OVERSHOOTS, // The body brakes, and will stop short of the target.
+    COURSE_MISTURNS,
+    COURSE_IS_RUN,
+};
+
+// Judges it by the body's latest motion. `velocity` is the body's, and `last_velocity` that of `interval`
+// seconds earlier.
+enum course_verdict course_review(struct course *course, struct fit fit, const struct motion *motion,
+                                  vec3 velocity, vec3 last_velocity, double now, double interval);

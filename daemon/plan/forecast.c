@@ -1,0 +1,146 @@
+#include "daemon/plan/forecast.h"
+
+#include "common/rotation.h"
+#include "daemon/plan/tumbler.h"
+
+#define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
+#define STOPPED_SPEED 0.01
+
+static void gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request,
+                   int *steps) {
+    const struct body *body = request->body;
+    vec3 centre =
+        transform_point(transform_make(body->position, body->rotation), shape_centre(request->shape));
+    double reach = shape_outer_radius(request->shape) + STRAY_MARGIN;
+    for (;; *steps /= 2) {
+        double time = *steps * request->interval;
+        aabb path = aabb_sweep(aabb_make(centre, centre), v3_scale(body->velocity, time));
+        path = aabb_sweep(path, v3_scale(request->acceleration, time * time / 2));
+        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach)) || *steps == 1)
+            return;
+    }
+}
+
+static void accelerate(struct tumbler *tumbler, const struct forecast_request *request) {
+    const struct body *body = request->body;
+    double interval = request->interval;
+    tumbler->velocity = v3_scale(v3_add_scaled(tumbler->velocity, request->acceleration, interval),
+                                 clamp(1 - body->linear_damping * interval, 0, 2));
+    tumbler->spin = v3_scale(tumbler->spin, clamp(1 - body->angular_damping * interval, 0, 2));
+    if (body->rolling_friction > 0) {
+        double speed = v3_length(v3(tumbler->velocity.x, tumbler->velocity.y, 0));
+        double kept = speed > 0 ? max_of(0, 1 - body->rolling_friction * interval / speed) : 1;
+        tumbler->velocity = v3_mul(tumbler->velocity, v3(kept, kept, 1));
+        tumbler->spin = v3_scale(tumbler->spin, kept);
+    }
+    if (body->planar)
+        tumbler->velocity.z = 0;
+    tumbler->velocity = v3_limit(tumbler->velocity, SPEED_LIMIT);
+    tumbler->spin = v3_limit(tumbler->spin, SPIN_LIMIT);
+}
+
+// By a series, which is good to a thousandth for the turn of one step and needs no sine.
+static quat turn_a_little(quat rotation, vec3 turn) {
+    double square = v3_length2(turn);
+    if (square > 1)
+        return quat_mul(quat_from_turn(turn), rotation);
+    vec3 axis = v3_scale(turn, 0.5 - square / 48);
+    quat q = quat_mul(quat_make(axis.x, axis.y, axis.z, 1 - square / 8 + square * square / 384), rotation);
+    double scale = (3 - quat_dot(q, q)) / 2;
+    return quat_make(q.x * scale, q.y * scale, q.z * scale, q.w * scale);
+}
+
+// Gives the planes that the body stayed clear of all the way.
+static uint64_t simulate(struct forecast *forecast, const struct surroundings *near,
+                         const struct forecast_request *request, int steps) {
+    struct tumbler tumbler;
+    tumbler_make(&tumbler, request->body, request->shape, near);
+    vec3 offset = shape_centre(request->shape), turned = v3_splat(0);
+    aabb known = aabb_grow(near->box, -tumbler.outer_radius);
+    double interval = request->interval;
+    forecast->samples[0] = (struct forecast_sample){
+        transform_make(request->body->position, request->body->rotation), tumbler.spin, turned};
+    uint64_t cleared = UINT64_MAX;
+    for (int step = 1; step <= steps; step++) {
+        accelerate(&tumbler, request);
+        struct tumbler_touch touch =
+            tumbler_collide(&tumbler, near, (step - 1) * interval, interval, request->bounce_speed);
+        tumbler.centre = v3_add_scaled(tumbler.centre, touch.travel, interval);
+        tumbler.rotation = turn_a_little(tumbler.rotation, v3_scale(touch.turning, interval));
+        turned = v3_add_scaled(turned, touch.turning, interval);
+        if (step > 1 && !aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
+            break;
+        cleared &= tumbler_planes_cleared(&tumbler, near, step * interval, FORECAST_DEPTH);
+        vec3 origin = v3_sub(tumbler.centre, quat_rotate(tumbler.rotation, offset));
+        forecast->samples[forecast->last = step] =
+            (struct forecast_sample){transform_make(origin, tumbler.rotation), touch.turning, turned};
+
+        double speed2 = v3_length2(tumbler.velocity) +
+                        v3_length2(tumbler.spin) * tumbler.outer_radius * tumbler.outer_radius;
+        bool held = touch.touching || v3_length2(request->acceleration) == 0;
+        // An impact that has already begun is behind it.
+        if ((step > 1 && touch.jolt > request->hard_speed) ||
+            (held && speed2 < STOPPED_SPEED * STOPPED_SPEED && step >= request->least_steps))
+            break;
+    }
+    return cleared;
+}
+
+// The share of the step to sample `index` that passes before the body meets the obstacle; 1 or more if it
+// does not.
+static double touch_share(const struct forecast *forecast, const struct convex *cores, int index,
+                          const struct obstacle *obstacle) {
+    vec3 drift = v3_scale(obstacle->velocity, -forecast->interval);
+    struct convex before = convex_moved(&cores[0], v3_scale(drift, index - 1));
+    struct convex after = convex_moved(&cores[1], v3_scale(drift, index));
+    if (!aabb_overlaps(aabb_union(convex_bounds(&before), convex_bounds(&after)), obstacle->bounds))
+        return INFINITY;
+    struct convex_hit hit;
+    bool swept = convex_sweep(&before, v3_sub(after.centre, before.centre), &obstacle->convex, &hit);
+    if (swept && hit.fraction == 0 && index == 1)
+        return NAN; // It is in there now, and only the simulation knows the way out.
+    return swept ? hit.fraction : convex_overlap(&after, &obstacle->convex) ? 0 : INFINITY;
+}
+
+// Corners and planes miss edges, poles and round things. A sweep of the true shape finds those.
+static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundings *near,
+                                    const struct shape *shape, uint64_t cleared) {
+    int suspects[NEAR_PARTS_LIMIT], count = 0;
+    for (int i = 0; i < near->obstacle_count; i++) {
+        if (!(near->obstacles[i].planes & cleared))
+            suspects[count++] = i;
+    }
+    struct convex cores[2];
+    for (int index = 0; index <= forecast->last && count > 0; index++) {
+        struct convex solid = shape_convex(shape, forecast->samples[index].pose);
+        cores[index > 0] = convex_shrunk(&solid, FORECAST_DEPTH);
+        if (index == 0)
+            continue;
+        double share = INFINITY;
+        for (int i = 0; i < count; i++) {
+            double own = touch_share(forecast, cores, index, &near->obstacles[suspects[i]]);
+            if (isnan(own))
+                suspects[i--] = suspects[--count];
+            else
+                share = min_of(share, own);
+        }
+        if (share <= 1) {
+            // It keeps the rotation that was swept, which is known to fit.
+            struct forecast_sample *end = &forecast->samples[index], *before = end - 1;
+            vec3 travel = v3_scale(v3_sub(cores[1].centre, cores[0].centre), share);
+            *end = *before;
+            end->pose.position = v3_add(before->pose.position, travel);
+            forecast->last = index;
+        }
+        cores[0] = cores[1];
+    }
+}
+
+void forecast_run(struct forecast *forecast, struct surroundings *near, const struct sim *sim,
+                  const struct forecast_request *request) {
+    int steps = request->steps;
+    gather(near, sim, request, &steps);
+    forecast->interval = request->interval;
+    end_at_unforeseen_touch(forecast, near, request->shape, simulate(forecast, near, request, steps));
+    forecast->cut_short = forecast->last < request->steps;
+}

@@ -1,0 +1,45 @@
+// The planner's record of one body, and the planning of its next move.
+#pragma once
+
+#include "daemon/plan/aim.h"
+
+// A body that stands still gets its move in this time, and one that falls asleep glides to rest in it.
+#define GLIDE_SECONDS 0.1
+
+struct track {
+    uint64_t handle;
+    struct fit fit;
+    bool character;
+    bool has_model, tracked; // With neither, only its teleports are counted.
+    uint64_t unseen_by;      // Shards that have no object for it; see pace.h.
+    uint32_t teleports;
+
+    // The body, as last heard of. A character's velocity is how it really moved, not what it stores.
+    transform pose;
+    vec3 velocity, last_velocity;
+    uint32_t state;
+    bool awake;
+
+    struct course course;
+    uint32_t due_place; // One more than its index among those that wait for a move; 0 if it does not.
+};
+
+// Room to work in, too large for a stack.
+struct workspace {
+    struct surroundings near;
+    struct forecast forecast;
+};
+
+struct track track_make(const struct body *body, const struct shape *shape, double now);
+
+// Seconds between its motions.
+double track_interval(const struct track *track, const struct physics_settings *settings);
+
+void track_take_motion(struct track *track, const struct motion *motion);
+
+// Sets a new course from where players see the object now.
+void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
+                const struct physics_settings *settings, double now);
+
+// Sets the course that ends exactly where the sleeping body lies. False if the object was going there anyway.
+bool track_plan_rest(struct track *track, double now);

@@ -91,6 +91,16 @@ char *path_join(const char *folder, const char *path) {
     return text_format("%s%s%s", folder, is_separator(folder[strlen(folder) - 1]) ? "" : "/", path);
 }
 
+void folders_make(const char *path) {
+    for (size_t length = 1; *path && path[length]; length++) {
+        if (is_separator(path[length])) {
+            char *folder = text_format("%.*s", (int)length, path);
+            folder_make(folder);
+            free(folder);
+        }
+    }
+}
+
 const char *path_name(const char *path) {
     const char *name = path + strlen(path);
     while (name > path && !is_separator(name[-1]))

@@ -13,14 +13,18 @@ struct names {
     ARRAY(char *) list;
 };
 
-// These five differ by system.
+// These six differ by system.
 enum file_kind file_kind(const char *path);
 FILE *file_open(const char *path, uint64_t *size, struct error *error); // Regular files only, for reading.
 bool folder_list_unsorted(const char *path, struct names *names, struct error *error);
+void folder_make(const char *path);
 void file_remove(const char *path);
 
 // Writes beside `path`, flushes to the disk, and renames.
 bool file_replace(const char *path, const void *data, size_t size, struct error *error);
+
+// Makes the folders above a file, as far as it can. Writing the file will tell if that failed.
+void folders_make(const char *path);
 
 // A folder's entries, without "." and "..", in the same order on every system.
 bool folder_list(const char *path, struct names *names, struct error *error);

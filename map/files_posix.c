@@ -40,6 +40,10 @@ bool folder_list_unsorted(const char *path, struct names *names, struct error *e
     return true;
 }
 
+void folder_make(const char *path) {
+    mkdir(path, 0777);
+}
+
 void file_remove(const char *path) {
     unlink(path);
 }

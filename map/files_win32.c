@@ -56,6 +56,12 @@ bool folder_list_unsorted(const char *path, struct names *names, struct error *e
     return listed;
 }
 
+void folder_make(const char *path) {
+    wchar_t *wide = widen(path);
+    CreateDirectoryW(wide, NULL);
+    free(wide);
+}
+
 void file_remove(const char *path) {
     wchar_t *wide = widen(path);
     DeleteFileW(wide);

@@ -1,3 +1,5 @@
+#include "map/load.h"
+
 #include "common/text.h"
 #include "map/databases.h"
 #include "map/files.h"
@@ -13,7 +15,7 @@ const char *map_format_name(enum map_format format) {
     return names[format];
 }
 
-enum map_format database_format(const uint8_t *bytes, size_t size, uint32_t *version) {
+static enum map_format database_format(const uint8_t *bytes, size_t size, uint32_t *version) {
     if (size >= BAKED_MAGIC_SIZE && memcmp(bytes, BAKED_MAGIC, BAKED_MAGIC_SIZE) == 0) {
         *version = size >= 12 ? get_u32(bytes + 8) : 0;
         return MAP_FORMAT_BAKED;
@@ -30,7 +32,7 @@ enum map_format database_format(const uint8_t *bytes, size_t size, uint32_t *ver
     return MAP_FORMAT_NONE;
 }
 
-static bool identify(struct map_load_report *report, const char *path, struct error *error) {
+bool map_identify(const char *path, struct map_load_report *report, struct error *error) {
     uint64_t size;
     FILE *file = file_open(path, &size, error);
     if (!file)
@@ -86,6 +88,7 @@ static struct map *load_through_cache(const char *path, struct bytes bytes, cons
     struct map *map = map_open(cache, &trouble);
     report->from_cache = map;
     if (!map && (map = bake(bytes, report->format, error))) {
+        folders_make(cache);
         // The file can be shared with other processes, where the copy in memory cannot.
         struct map *mapped = map_save(map, cache, &trouble) ? map_open(cache, &trouble) : NULL;
         if (mapped) {
@@ -106,7 +109,7 @@ static struct map *load_through_cache(const char *path, struct bytes bytes, cons
 static struct map *load_file(const char *path, const struct map_load_options *options,
                              struct map_load_report *report, struct error *error) {
     text_copy(report->source, sizeof report->source, path);
-    bool known = identify(report, path, error);
+    bool known = map_identify(path, report, error);
     if (known && report->format == MAP_FORMAT_BAKED)
         return map_open(path, error);
     struct map *map = NULL;

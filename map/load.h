@@ -30,4 +30,7 @@ struct map_load_report {
 // NULL, with each path tried or with the path and the cause, on failure.
 struct map *map_load(struct map_load_options options, struct map_load_report *report, struct error *error);
 
+// Sets the report's format and version from the first bytes of a file. The error holds only the cause.
+bool map_identify(const char *path, struct map_load_report *report, struct error *error);
+
 const char *map_format_name(enum map_format format);

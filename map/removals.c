@@ -167,6 +167,21 @@ int32_t map_remove(struct map_removals *removals, struct map_selection selection
     return count;
 }
 
+size_t map_removals_of(const struct map_removals *removals, uint32_t placement, struct map_removal *out,
+                       size_t capacity) {
+    const struct group *group = find_group(removals, placement);
+    size_t count = group ? group->entries.count : 0;
+    for (size_t rank = 0; out && rank < count && rank < capacity; rank++)
+        out[rank] = *entry_at(removals, group, rank);
+    return count;
+}
+
+void map_removals_forget(struct map_removals *removals, uint32_t placement) {
+    struct group *group = find_group(removals, placement);
+    while (group && group->entries.count)
+        erase(removals, group, group->entries.count - 1);
+}
+
 struct restoring {
     struct map_removals *removals;
     struct map_selection selection;
@@ -183,8 +198,7 @@ static bool restore_placement(void *context, const struct map_placement *placeme
     int32_t world = world_key(job->selection.world);
     size_t before = group->entries.count;
     if (world == ALL_WORLDS) {
-        while (group->entries.count)
-            erase(removals, group, group->entries.count - 1);
+        map_removals_forget(removals, placement->index);
     } else {
         while (has_world(removals, group, world))
             erase(removals, group, rank_of(removals, group, world, 0));

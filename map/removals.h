@@ -54,3 +54,10 @@ void map_removals_clear(struct map_removals *removals);
 
 // Grows whenever the entries change, and is kept by a copy: equal versions need no new copy.
 uint64_t map_removals_version(const struct map_removals *removals);
+
+// One placement's entries: copies up to `capacity` of them, and returns how many there are.
+size_t map_removals_of(const struct map_removals *removals, uint32_t placement, struct map_removal *out,
+                       size_t capacity);
+
+// Erases one placement's entries.
+void map_removals_forget(struct map_removals *removals, uint32_t placement);

@@ -1,0 +1,105 @@
+// IMG archives, version 2. They run to a gigabyte, so only the entries that matter are read.
+#include "map/import/state.h"
+
+enum { SECTOR = 2048, HEADER_SIZE = 8, ENTRY_SIZE = 32, NAME_SIZE = 24, MOST_ENTRIES = 1 << 20 };
+
+struct archive {
+    struct import *import;
+    const char *file;
+    FILE *stream;
+    uint64_t size, bytes_taken;
+};
+
+static bool is_wanted_ipl(const struct archive *archive, const char *name) {
+    for (const char *at = name; *at; at++)
+        if (starts_with_folded(at, "_stream"))
+            return true;
+    for (const char *const *wanted = archive->import->options.mission_ipl; wanted && *wanted; wanted++)
+        if (starts_with_folded(name, *wanted) &&
+            (!name[strlen(*wanted)] || compare_folded(name + strlen(*wanted), ".ipl") == 0))
+            return true;
+    import_note(archive->import, IMPORT_SKIPPED, archive->file, 0, "%s is shown only by missions", name);
+    return false;
+}
+
+// Of two entries with one name, in any archives, the game uses the first.
+static bool is_first_of_its_name(struct import *import, const char *name) {
+    uint64_t key = name_key(name, NAME_SIZE);
+    bool first = table_get(&import->archived_names, key) == TABLE_ABSENT;
+    table_set(&import->archived_names, key, 0);
+    return first;
+}
+
+static bool read_entry(struct archive *archive, const uint8_t *entry, size_t offset, struct error *error) {
+    char name[NAME_SIZE + 1] = "";
+    memcpy(name, entry + 8, NAME_SIZE);
+    uint64_t start = (uint64_t)get_u32(entry) * SECTOR;
+    uint64_t size = (uint64_t)(get_u16(entry + 4) ? get_u16(entry + 4) : get_u16(entry + 6)) * SECTOR;
+    bool is_col = ends_with_folded(name, ".col");
+    if (!size || !(is_col || (ends_with_folded(name, ".ipl") && is_wanted_ipl(archive, name))))
+        return true;
+    if (!is_first_of_its_name(archive->import, name)) {
+        import_note(archive->import, IMPORT_SKIPPED, archive->file, 0, "an earlier entry is also named %s",
+                    name);
+        return true;
+    }
+    // Some editors leave the last sector short.
+    if (start + size >= archive->size + SECTOR)
+        return fail(error, "at offset %zu: truncated: the entry %s ends at byte %llu of %llu", offset, name,
+                    (unsigned long long)(start + size), (unsigned long long)archive->size);
+    size = start + size > archive->size ? archive->size - start : size;
+    if ((archive->bytes_taken += size) > archive->size)
+        return fail(error, "at offset %zu: the entry %s overlaps others", offset, name);
+    struct bytes bytes;
+    if (!file_read_part(archive->stream, start, (size_t)size, &bytes, error))
+        return false;
+    const char *file = import_keep(archive->import, text_format("%s/%s", archive->file, name));
+    bool read = (is_col ? read_game_col : read_ipl)(archive->import, file, &bytes, error) ||
+                fail(error, "in the entry %s, which starts at byte %llu: %s", name, (unsigned long long)start,
+                     error->text);
+    free(bytes.data);
+    return read;
+}
+
+static bool read_directory(const struct archive *archive, struct bytes *directory, struct error *error) {
+    struct bytes header;
+    if (archive->size < HEADER_SIZE)
+        return fail(error, "at offset %d: truncated: the header is missing", (int)archive->size);
+    if (!file_read_part(archive->stream, 0, HEADER_SIZE, &header, error))
+        return false;
+    bool known = memcmp(header.data, "VER2", 4) == 0;
+    uint32_t count = get_u32(header.data + 4);
+    free(header.data);
+    if (!known)
+        return fail(error, "at offset 0: this is not an IMG archive of San Andreas");
+    if (HEADER_SIZE + (uint64_t)count * ENTRY_SIZE > archive->size)
+        return fail(error, "at offset 4: truncated: %u entries do not fit in the file", count);
+    if (count > MOST_ENTRIES)
+        return fail(error, "at offset 4: %u entries are past the limit of %d", count, MOST_ENTRIES);
+    return file_read_part(archive->stream, HEADER_SIZE, (size_t)count * ENTRY_SIZE, directory, error);
+}
+
+bool read_img(struct import *import, const char *file, FILE *stream, uint64_t size, struct error *error) {
+    struct archive archive = {import, file, stream, size, 0};
+    struct bytes directory;
+    if (!read_directory(&archive, &directory, error))
+        return import_damaged(import, file, error);
+    bool read = true;
+    for (size_t at = 0; read && at < directory.size; at += ENTRY_SIZE)
+        read = read_entry(&archive, directory.data + at, HEADER_SIZE + at, error) ||
+               import_damaged(import, file, error);
+    free(directory.data);
+    return read;
+}
+
+bool import_img(struct import *import, const char *path, struct error *error) {
+    if (!import_first_visit(import, path))
+        return true;
+    uint64_t size;
+    FILE *stream = file_open(path, &size, error);
+    if (!stream)
+        return import_damaged(import, path, error);
+    bool read = read_img(import, path, stream, size, error);
+    fclose(stream);
+    return read;
+}

@@ -1,0 +1,101 @@
+#include "map/import/state.h"
+
+#include "common/random.h"
+
+#include <stdarg.h>
+
+struct import *import_create(struct import_options options) {
+    struct import *import = allocate(1, sizeof *import);
+    import->options = options;
+    import->builder = map_builder_create();
+    return import;
+}
+
+void import_destroy(struct import *import) {
+    ARRAY_EACH (record, &import->records)
+        draft_free(&record->draft);
+    map_builder_destroy(import->builder);
+    names_free(&import->texts);
+    array_free(&import->definitions);
+    array_free(&import->records);
+    array_free(&import->physics);
+    array_free(&import->placings);
+    array_free(&import->areas);
+    array_free(&import->distant_links);
+    array_free(&import->removals);
+    array_free(&import->custom_models);
+    table_free(&import->physics_of_name);
+    table_free(&import->area_of_name);
+    table_free(&import->files_read);
+    table_free(&import->archived_names);
+    free(import);
+}
+
+struct import_counts import_counts(const struct import *import) {
+    return import->counts;
+}
+
+uint64_t name_key(const char *name, size_t length) {
+    uint64_t key = 1;
+    for (size_t i = 0; i < length && name[i]; i++)
+        key = mix_bits(key + (uint64_t)fold_letter(name[i]));
+    return key;
+}
+
+// Paths come from path_find(), so their letter case is already that of the disk.
+uint64_t path_key(const char *path) {
+    uint64_t key = *path == '/';
+    for (size_t length; *(path += strspn(path, "/\\")); path += length) {
+        length = strcspn(path, "/\\");
+        if (length == 1 && *path == '.')
+            continue;
+        for (size_t i = 0; i <= length; i++)
+            key = mix_bits(key + (i < length ? (unsigned char)path[i] : '/'));
+    }
+    return key;
+}
+
+const char *import_keep(struct import *import, char *text) {
+    array_push(&import->texts.list, text);
+    return text;
+}
+
+void import_note(struct import *import, enum import_note kind, const char *file, uint32_t line,
+                 const char *format, ...) {
+    if (!import->options.note)
+        return;
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    char *where = line ? text_format("%s:%u", file, line) : text_format("%s", file);
+    import->options.note(import->options.context, kind, where, text);
+    free(where);
+}
+
+bool import_damaged(struct import *import, const char *file, struct error *error) {
+    if (!import->options.keep_going)
+        return fail(error, "%s: %s", file, error->text);
+    import_note(import, IMPORT_PROBLEM, file, 0, "%s", error->text);
+    return true;
+}
+
+bool import_first_visit(struct import *import, const char *path) {
+    if (table_get(&import->files_read, path_key(path)) != TABLE_ABSENT)
+        return false;
+    table_set(&import->files_read, path_key(path), 0);
+    import->counts.files++;
+    import_note(import, IMPORT_PROGRESS, path, 0, "reading");
+    return true;
+}
+
+bool import_file(struct import *import, const char *path, file_reader *read, struct error *error) {
+    if (!import_first_visit(import, path))
+        return true;
+    struct bytes bytes;
+    bool done = file_read(path, &bytes, error) &&
+                read(import, import_keep(import, text_format("%s", path)), &bytes, error);
+    free(bytes.data);
+    return done || import_damaged(import, path, error);
+}

@@ -1,0 +1,143 @@
+// What an import has read so far, and the readers that add to it. Names are bound to ids only at the end,
+// so that files may come in any order.
+#pragma once
+
+#include "common/table.h"
+#include "map/builder.h"
+#include "map/files.h"
+#include "map/import/import.h"
+#include "map/reader.h"
+
+struct definition {
+    int32_t id;
+    char name[MAP_NAME_SIZE];
+};
+
+enum record_origin {
+    RECORD_OF_GAME, // Dropped unless a definition has its name.
+    RECORD_LOOSE,   // Numbered if none has.
+    RECORD_WITH_ID,
+};
+
+struct record {
+    struct model_draft draft; // Its pointers to its own fields are stale: it has been moved.
+    const char *file;
+    size_t offset;
+    enum record_origin origin;
+    int32_t id;
+    bool is_alone; // The only record of a loose file.
+    bool has_place, is_bound;
+    transform place;
+};
+
+struct placing {
+    transform where;
+    int32_t model, world, interior;
+    const char *file;
+    uint32_t line; // 0 in a binary file.
+    bool scripted; // RemoveBuildingForPlayer leaves it alone.
+    bool is_distant_copy, is_removed;
+};
+
+// The placings that one text IPL made, one for each row; its own rows and its streams' point at them.
+struct area {
+    size_t first, count;
+};
+
+struct distant_link {
+    uint64_t area; // The key of its name.
+    uint32_t row;
+};
+
+struct building_removal {
+    int32_t model;
+    vec3 centre;
+    double radius;
+};
+
+struct custom_model {
+    int32_t id;
+    const char *dff, *script;
+    uint32_t line;
+};
+
+struct import {
+    struct import_options options;
+    struct import_counts counts;
+    struct map_builder *builder;
+    struct names texts; // Owns the file names that the rest point to.
+    ARRAY(struct definition) definitions;
+    ARRAY(struct record) records;
+    ARRAY(struct map_physics) physics;
+    ARRAY(struct placing) placings;
+    ARRAY(struct area) areas;
+    ARRAY(struct distant_link) distant_links;
+    ARRAY(struct building_removal) removals;
+    ARRAY(struct custom_model) custom_models;
+    struct table physics_of_name, area_of_name;
+    struct table files_read, archived_names; // Sets.
+    bool has_surfaces;
+};
+
+// The same for all spellings of the first `length` bytes of a name.
+uint64_t name_key(const char *name, size_t length);
+
+// The same for all spellings of a path, as far as can be told without the disk.
+uint64_t path_key(const char *path);
+
+// Keeps a string from malloc() until the import is destroyed.
+const char *import_keep(struct import *import, char *text);
+
+// `file` may be "", and `line` 0.
+PRINTF_LIKE(5, 6)
+void import_note(struct import *import, enum import_note kind, const char *file, uint32_t line,
+                 const char *format, ...);
+
+// Puts the file's name before the error. False, unless the options say to keep going.
+bool import_damaged(struct import *import, const char *file, struct error *error);
+
+// Counts a file and shows it as progress. False if that was done before.
+bool import_first_visit(struct import *import, const char *path);
+
+// Reads a whole file. `file` must come from import_keep(). The reader may change the bytes.
+typedef bool file_reader(struct import *import, const char *file, struct bytes *bytes, struct error *error);
+
+// Reads the file at `path`, unless that was done already.
+bool import_file(struct import *import, const char *path, file_reader *read, struct error *error);
+
+// Text readers note the rows that they cannot read, and go on.
+file_reader read_ide, read_ipl, read_water, read_surfinfo, read_object_dat, read_script;
+file_reader read_game_col;
+
+// The records of a .col, or the one in a .dff.
+bool read_loose_model(struct import *import, const char *file, const struct bytes *bytes,
+                      const struct import_input *input, struct error *error);
+
+bool import_loose_model(struct import *import, const char *path, const struct import_input *input,
+                        struct error *error);
+
+// Takes the .col and .ipl entries of an archive.
+bool read_img(struct import *import, const char *file, FILE *stream, uint64_t size, struct error *error);
+bool import_img(struct import *import, const char *path, struct error *error);
+
+enum listed_kind { LISTED_IMG, LISTED_IDE, LISTED_IPL, LISTED_COL };
+
+struct listed_file {
+    enum listed_kind kind;
+    const char *path; // Points into the bytes.
+    uint32_t line;
+};
+
+struct listed_files {
+    ARRAY(struct listed_file) list;
+};
+
+// The files that gta.dat or default.dat names.
+void read_file_list(struct bytes *bytes, struct listed_files *files);
+
+bool is_game_folder(const char *path);
+bool import_game(struct import *import, const char *folder, struct error *error);
+bool import_database(struct import *import, const char *path, struct error *error);
+
+// Gives each record its id and adds it to the builder.
+bool bind_models(struct import *import, struct error *error);

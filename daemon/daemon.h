@@ -44,7 +44,41 @@ struct daemon {
     request_handler *handlers[METHOD_UNKNOWN]; // Called once the peer's role and the params are checked.
     ARRAY(struct space *) spaces;              // Oldest first.
     ARRAY(struct connection *) connections;    // Oldest first, those that have not greeted included.
+
+    struct library *library;
+    struct pool *pool;
+    struct frame_parts *frame_parts;
+    ARRAY(struct listener *) listeners;
+    uv_idle_t turns; // Active while a connection has work that no input will announce.
+    uint64_t last_space_id;
+    size_t lingering; // Connections that have ended, and wait for the peer to read why.
+    size_t holds;
+    bool stopping;
 };
+
+// Call once `loop`, `settings`, `map` and `library` are set. They stay the caller's to free.
+void daemon_start(struct daemon *daemon);
+
+// Closes everything, after which the loop runs out.
+void daemon_stop(struct daemon *daemon);
+
+// Each connection and space holds the daemon until it is freed.
+void daemon_retain(struct daemon *daemon);
+void daemon_release(struct daemon *daemon);
+
+// Takes the tokens, the limits and the log level of `fresh`, and frees it. Peers whose token no longer
+// allows what they are doing are dismissed.
+void daemon_reload(struct daemon *daemon, struct settings *fresh);
+
+// Removes each item that equals `value`, and keeps the order of the rest.
+#define ARRAY_DROP(array, value) \
+    do { \
+        size_t kept_ = 0; \
+        for (size_t each_ = 0; each_ < (array)->count; each_++) \
+            if ((array)->items[each_] != (value)) \
+                (array)->items[kept_++] = (array)->items[each_]; \
+        (array)->count = kept_; \
+    } while (0)
 
 // Defined by daemon/inspect/, and called once before the loop runs: sets handlers and hooks, and opens
 // the metrics listener if `settings.metrics` names one.

@@ -10,6 +10,7 @@ enum {
     NAME_BYTES_LIMIT = 64, // Of a shard or a space.
     TOKEN_BYTES_LEAST = 16,
     TOKEN_BYTES_LIMIT = 256,
+    PATH_BYTES_LIMIT = 1023,
 };
 
 struct name {
@@ -35,7 +36,6 @@ struct limits {
     uint32_t bodies;                     // That one shard owns, its players, vehicles and actors included.
     uint32_t message_rate, command_rate; // For each connection and second. Input past them waits.
     uint32_t events;                     // That wait for one peer.
-    uint32_t query_work;
     double greeting_timeout, stall_timeout, grace, rebuild_wait; // Seconds.
 };
 
@@ -45,7 +45,7 @@ struct settings {
     struct limits limits;
     struct physics_settings physics;
     uint32_t threads;
-    char database[1024], models[1024], cache[1024]; // "" for the default.
+    char database[PATH_BYTES_LIMIT + 1], models[PATH_BYTES_LIMIT + 1], cache[PATH_BYTES_LIMIT + 1]; // "" for the default.
     char metrics[288];                              // The address of the metrics listener, or "".
     enum log_level log_level;
 };
@@ -56,3 +56,9 @@ void settings_free(struct settings *settings);
 // Adds what the file says. On failure the error names the file, the key and the cause. Keys that mean
 // nothing are logged as warnings.
 bool settings_read_file(struct settings *settings, const char *path, struct error *error);
+
+// A listener with the default mode and role.
+bool settings_add_listener(struct settings *settings, const char *address, struct error *error);
+
+// Whether each listener could work: one on TCP needs a token, and a path must fit a socket.
+bool settings_check(const struct settings *settings, struct error *error);

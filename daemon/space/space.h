@@ -3,6 +3,9 @@
 
 #include "daemon/net/connection.h"
 
+// A shard whose writes take this much while they wait for a step is not read until the step begins.
+enum { QUEUED_BYTES_LIMIT = 16 << 20 };
+
 // A game server. It outlasts its connection by the grace period.
 struct shard {
     struct space *space;
@@ -15,6 +18,14 @@ struct shard {
     uint32_t bodies, entities; // That it owns: players, vehicles and actors are the entities.
     uint64_t commands, refusals;
     struct move_budget budget; // As it last reported.
+
+    uint64_t epoch;
+    uv_timer_t timer;      // Ends the grace period, or looks for a stall.
+    double heard;          // When its last message was taken.
+    size_t commands_taken; // Of a batch that is half applied.
+    size_t queued_bytes;   // What its writes take while they wait for the next turn.
+    uint32_t memberships;  // COMMAND_INSIDE in this epoch.
+    bool rebuilding, has_budget;
 };
 
 struct space {
@@ -27,7 +38,31 @@ struct space {
     struct stepper *stepper;
     ARRAY(struct shard *) shards;
     void *inspection; // For daemon/inspect/.
+
+    ARRAY(struct subscriber *) subscribers; // Those that are connected.
+    ARRAY(struct move) moves;               // The latest of each body, by its index. Only capacity counts.
+    ARRAY(uint8_t) merged;                  // By index too; all zeros between turns.
+    ARRAY(uint32_t) merged_indices;
+    ARRAY(uint32_t) awaited; // The identities of shards that were here before the daemon started again.
+    uv_timer_t thaw_timer;
+    bool frozen;
+    unsigned report_wishes;
+    uint32_t last_serial;
 };
+
+struct space *space_open(struct daemon *daemon, const char *name, bool shared);
+
+// Call once it has no shards. It is freed when its worker is done with it.
+void space_close(struct space *space);
+
+// Makes sure that the subscribers get their news, with the next step or else at once.
+void space_publish_soon(struct space *space);
+
+// Notes the shards that a returning one expects, if the space is new enough that they may still come.
+void space_await(struct space *space, const uint32_t *identities, size_t count);
+
+// Freezes or thaws it, after a change in who is rebuilding or awaited.
+void space_review_freeze(struct space *space);
 
 // The space that `name` means to that peer: a shared one, else a private one by its shard's name, else
 // one by "#ID". "" means the only one that it may see. NULL with the cause, which lists the choices.

@@ -2,9 +2,46 @@
 // gathered, applies them, runs the jobs, and makes the steps that are due. Calls are for the loop thread.
 #pragma once
 
-#include "daemon/engine/engine.h"
+#include "daemon/space/inputs.h"
+#include "daemon/space/pool.h"
+
+#define STEPS_PER_TURN_LIMIT 4
+#define BACKLOG_SECONDS_LIMIT 0.25
 
 struct stepper;
+
+// What the steps of one turn gave, oldest first.
+struct turn_results {
+    ARRAY(struct motion) motions;
+    ARRAY(struct event) events;
+    ARRAY(struct move) moves;
+};
+
+struct stepper_owner {
+    void *context;
+    // A turn has ended. `unseen` is what came for the engine meanwhile.
+    void (*take_results)(void *context, const struct turn_results *results, const struct input_queue *unseen);
+    // Follows take_results, once the next turn is under way if one is due.
+    void (*publish)(void *context, bool stepped);
+    // The inputs that waited have gone to a worker.
+    void (*inputs_taken)(void *context);
+    // After stepper_close: the stepper and its engine are freed.
+    void (*closed)(void *context);
+};
+
+// Takes the engine over.
+struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine *engine, double rate,
+                               struct stepper_owner owner);
+void stepper_close(struct stepper *stepper);
+
+// Returns the bytes that it takes while it waits.
+size_t stepper_give(struct stepper *stepper, const struct input *input);
+
+// A frozen space makes no steps, and owes none afterwards.
+void stepper_freeze(struct stepper *stepper, bool frozen);
+
+// Whether a turn is certain to follow soon.
+bool stepper_is_running(const struct stepper *stepper);
 
 struct step_statistics {
     uint64_t step;          // The latest whose results are in the scene.
@@ -31,6 +68,7 @@ struct tap {
     void (*order)(void *context, const struct order *order);
     void (*report)(void *context, uint32_t identity, const struct move_report *report);
     void (*step)(void *context, const struct engine *engine, const struct step_result *result);
+    void (*budget)(void *context, uint32_t identity, const struct move_budget *budget); // NULL: it has left.
 };
 
 // What a job may read and change. It may destroy the engine and put another in its place.

@@ -1,0 +1,219 @@
+#include "daemon/daemon.h"
+#include "daemon/net/listener.h"
+#include "daemon/process.h"
+#include "daemon/query/catalogue.h"
+#include "daemon/settings/flags.h"
+#include "daemon/settings/keys.h"
+#include "map/load.h"
+
+#include <signal.h>
+
+#define MODELS_DEFAULT_PATH "scriptfiles/3dandreas/models.json"
+
+enum { EXIT_BAD_SETTING = 2, EXIT_CANNOT_LISTEN = 3 };
+
+struct program {
+    struct daemon daemon;
+    struct flags flags;
+    enum log_style log_style;
+    struct map *map;
+    uv_signal_t terminate, interrupt, hang_up;
+    uv_timer_t watchdog;
+};
+
+// A private daemon runs on without a map that it cannot use, because its server would have no physics.
+static bool load_map(struct program *program, struct error *error) {
+    const struct settings *settings = &program->daemon.settings;
+    struct map_load_options options = {.path = settings->database, .cache_folder = *settings->cache ? settings->cache : NULL,
+                                       .no_cache = program->flags.action == ACTION_CHECK};
+    struct map_load_report report;
+    program->map = map_load(options, &report, error);
+    if (program->map) {
+        const struct map_info *info = map_info(program->map);
+        if (*report.warning.text)
+            log_warning("%s", report.warning.text);
+        log_info("the map %s has %u models and %u placements", report.source, info->model_count, info->placement_count);
+    } else {
+        program->map = map_empty();
+        if (!report.missing && !program->flags.parent)
+            return false;
+        log_line(report.missing ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "running with no map: %s", error->text);
+    }
+    program->daemon.map = program->map;
+    return true;
+}
+
+static void log_model_warning(void *context, const char *warning) {
+    (void)context;
+    log_warning("%s", warning);
+}
+
+static bool load_world(struct program *program, struct error *error) {
+    struct daemon *daemon = &program->daemon;
+    if (!load_map(program, error))
+        return false;
+    bool given = *daemon->settings.models;
+    const char *path = given ? daemon->settings.models : MODELS_DEFAULT_PATH;
+    daemon->library = library_create(daemon->map);
+    size_t count = library_read_settings(daemon->library, path, given, log_model_warning, NULL);
+    if (count > 0)
+        log_info("%s describes %zu models", path, count);
+    return true;
+}
+
+static void on_stop_signal(uv_signal_t *signal, int number) {
+    (void)number;
+    struct program *program = signal->data;
+    if (program->daemon.stopping)
+        return;
+    log_info("stopping");
+    process_notify("STOPPING=1");
+    daemon_stop(&program->daemon);
+}
+
+static void warn_of_fixed_keys(const struct settings *running, const struct settings *fresh) {
+    for (const struct key *key = settings_keys; key->name; key++)
+        if (!key_reloads(key) && key_differs(key, running, fresh))
+            log_warning("the new value of %s needs a restart", key->name);
+}
+
+static void on_reload_signal(uv_signal_t *signal, int number) {
+    (void)number;
+    struct program *program = signal->data;
+    struct daemon *daemon = &program->daemon;
+    struct settings fresh;
+    struct error error;
+    process_notify("RELOADING=1");
+    if (flags_load_settings(&program->flags, &fresh, &error)) {
+        warn_of_fixed_keys(&daemon->settings, &fresh);
+        daemon_reload(daemon, &fresh);
+        log_configure(daemon->settings.log_level, program->log_style);
+        log_info("reloaded the limits and %zu tokens", daemon->settings.tokens.count);
+    } else {
+        log_error("keeping the old settings: %s", error.text);
+    }
+    process_notify("READY=1");
+}
+
+static void on_watchdog(uv_timer_t *timer) {
+    (void)timer;
+    process_notify("WATCHDOG=1");
+}
+
+// Neither signals nor the watchdog keep the loop running.
+static void watch_signal(struct program *program, uv_signal_t *signal, int number, uv_signal_cb callback) {
+    uv_signal_init(program->daemon.loop, signal);
+    signal->data = program;
+    uv_signal_start(signal, callback, number);
+    uv_unref((uv_handle_t *)signal);
+}
+
+static void announce_readiness(struct program *program) {
+    uint64_t milliseconds = (uint64_t)(process_watchdog_interval() * 1000 / 3);
+    if (milliseconds > 0) {
+        uv_timer_init(program->daemon.loop, &program->watchdog);
+        uv_timer_start(&program->watchdog, on_watchdog, 0, milliseconds);
+        uv_unref((uv_handle_t *)&program->watchdog);
+    }
+    log_info("a3dd " A3D_VERSION " is ready");
+    process_notify("READY=1");
+}
+
+// It listens first: a second daemon then fails before it has loaded a map, and peers queue meanwhile.
+static int start(struct program *program, struct error *error) {
+    struct daemon *daemon = &program->daemon;
+    watch_signal(program, &program->terminate, SIGTERM, on_stop_signal);
+    if (!program->flags.parent) {
+        watch_signal(program, &program->interrupt, SIGINT, on_stop_signal);
+        watch_signal(program, &program->hang_up, SIGHUP, on_reload_signal);
+    } else if (!process_follow_parent(program->flags.parent, error)) {
+        return EXIT_BAD_SETTING;
+    }
+    if (!listeners_open(daemon, error))
+        return EXIT_CANNOT_LISTEN;
+    if (!load_world(program, error))
+        return EXIT_BAD_SETTING;
+#ifdef HAVE_INSPECT
+    if (!inspect_start(daemon, error))
+        return EXIT_CANNOT_LISTEN;
+#endif
+    announce_readiness(program);
+    return EXIT_SUCCESS;
+}
+
+static void close_handle(uv_handle_t *handle, void *context) {
+    (void)context;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+static int run(struct program *program) {
+    struct daemon *daemon = &program->daemon;
+    struct error error;
+    daemon->loop = uv_default_loop();
+    if (!daemon->loop) {
+        log_error("cannot make an event loop; the process may be out of file descriptors");
+        return EXIT_FAILURE;
+    }
+    daemon_start(daemon);
+    int status = start(program, &error);
+    if (status != EXIT_SUCCESS) {
+        log_error("%s", error.text);
+        daemon_stop(daemon);
+    }
+    uv_run(daemon->loop, UV_RUN_DEFAULT);
+    uv_walk(daemon->loop, close_handle, NULL);
+    uv_run(daemon->loop, UV_RUN_DEFAULT);
+    uv_loop_close(daemon->loop);
+    return status;
+}
+
+static int check(struct program *program) {
+    struct error error;
+    if (!load_world(program, &error)) {
+        log_error("database: %s", error.text);
+        return EXIT_BAD_SETTING;
+    }
+    puts("the settings are good");
+    return EXIT_SUCCESS;
+}
+
+static enum log_style choose_log_style(const struct flags *flags) {
+    if (process_logs_to_journal() && !flags->parent)
+        return LOG_STYLE_JOURNAL;
+    return flags->parent || flags->action != ACTION_RUN ? LOG_STYLE_PLAIN : LOG_STYLE_TIMED;
+}
+
+int main(int count, char **words) {
+    static struct program program;
+    struct error error;
+    if (!flags_parse(&program.flags, words + (count > 0), &error)) {
+        log_error("%s", error.text);
+        return EXIT_BAD_SETTING;
+    }
+    if (program.flags.action == ACTION_HELP) {
+        flags_print_help();
+        return EXIT_SUCCESS;
+    }
+    if (program.flags.action == ACTION_VERSION) {
+        printf("a3dd " A3D_VERSION " (protocol %d)\n", PROTOCOL_VERSION);
+        return EXIT_SUCCESS;
+    }
+
+    process_prepare();
+    program.log_style = choose_log_style(&program.flags);
+    log_configure(LOG_LEVEL_INFO, program.log_style);
+    if (!flags_load_settings(&program.flags, &program.daemon.settings, &error)) {
+        log_error("%s", error.text);
+        return EXIT_BAD_SETTING;
+    }
+    log_configure(program.daemon.settings.log_level, program.log_style);
+    int status = program.flags.action == ACTION_CHECK ? check(&program) : run(&program);
+
+    if (program.daemon.library)
+        library_destroy(program.daemon.library);
+    if (program.map)
+        map_close(program.map);
+    settings_free(&program.daemon.settings);
+    return status;
+}

@@ -1,0 +1,332 @@
+#include "daemon/net/connection.h"
+
+#include "daemon/net/dispatch.h"
+#include "daemon/space/frames.h"
+#include "daemon/space/shard.h"
+#include "daemon/timer.h"
+
+#include <stdarg.h>
+
+// A connection begins no further message after this long, until the others have had their turn.
+#define TURN_SECONDS 0.0005
+
+// Closing a socket that has unread input can discard its output, so it stays open this long for the
+// peer to read the `goodbye`.
+#define LINGER_SECONDS 1.0
+
+// Input that waits for a quota waits at least this long, so that it is then taken in bulk.
+#define THROTTLE_SECONDS 0.01
+
+enum { READ_BYTES = 64 << 10, KEPT_OUTPUT_BYTES = 128 << 10, LINGERING_LIMIT = 256 };
+
+struct connection_label connection_label(const struct connection *connection) {
+    struct connection_label label;
+    if (connection->role == ROLE_STRANGER)
+        snprintf(label.text, sizeof label.text, "a peer (%s)", connection->origin);
+    else
+        snprintf(label.text, sizeof label.text, "%s \"%s\" (%s)", choice_label(role_choice(), connection->role),
+                 connection->name.text, connection->origin);
+    return label;
+}
+
+size_t connection_backlog(const struct connection *connection) {
+    return connection->output.count + connection->writing.count;
+}
+
+bool connection_is_full(const struct connection *connection) {
+    return connection_backlog(connection) >= BACKLOG_BYTES_LIMIT;
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    struct connection *connection = handle->data;
+    struct daemon *daemon = connection->daemon;
+    if (--connection->open_handles > 0)
+        return;
+    decoder_destroy(connection->decoder);
+    array_free(&connection->output);
+    array_free(&connection->writing);
+    free(connection);
+    daemon_release(daemon);
+}
+
+static void close_handles(struct connection *connection) {
+    if (connection->state == CONNECTION_CLOSED)
+        return;
+    connection->daemon->lingering -= connection->state == CONNECTION_LINGERING;
+    connection->state = CONNECTION_CLOSED;
+    uv_close(&connection->socket.handle, on_handle_closed);
+    uv_close((uv_handle_t *)&connection->timer, on_handle_closed);
+}
+
+void connection_end(struct connection *connection) {
+    if (!connection_is_open(connection))
+        return;
+    connection->state = CONNECTION_ENDING;
+    connection_wake(connection);
+}
+
+static void lose_peer(struct connection *connection, int status) {
+    connection->peer_gone = true;
+    if (connection->state == CONNECTION_LINGERING)
+        close_handles(connection);
+    if (!connection_is_open(connection))
+        return;
+    log_line(connection->shard ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG, "%s has disconnected%s%s",
+             connection_label(connection).text, status == UV_EOF ? "" : ": ", status == UV_EOF ? "" : uv_strerror(status));
+    connection_end(connection);
+}
+
+static void empty_buffer(byte_buffer *buffer) {
+    if (buffer->capacity > KEPT_OUTPUT_BYTES && buffer->count < buffer->capacity / 8)
+        array_free(buffer);
+    buffer->count = 0;
+}
+
+static void on_shut_down(uv_shutdown_t *request, int status) {
+    (void)status;
+    free(request);
+}
+
+static void end_output_if_sent(struct connection *connection) {
+    if (connection->state != CONNECTION_LINGERING || connection_backlog(connection) > 0)
+        return;
+    uv_shutdown_t *request = allocate(1, sizeof *request);
+    if (uv_shutdown(request, &connection->socket.stream, on_shut_down) < 0)
+        free(request);
+}
+
+static void on_written(uv_write_t *write, int status) {
+    struct connection *connection = write->handle->data;
+    struct daemon *daemon = connection->daemon;
+    bool was_full = connection_is_full(connection);
+    empty_buffer(&connection->writing);
+    if (status < 0) {
+        lose_peer(connection, status);
+        return;
+    }
+    connection_flush(connection);
+    end_output_if_sent(connection);
+    if (!connection_is_open(connection))
+        return;
+    connection_wake(connection);
+    if (was_full && !connection_is_full(connection) && daemon->hooks.connection_drained)
+        daemon->hooks.connection_drained(daemon->hooks.context, connection);
+}
+
+void connection_flush(struct connection *connection) {
+    byte_buffer *output = &connection->output;
+    if (connection->in_turn || connection->writing.count > 0 || output->count == 0 || connection->peer_gone ||
+        connection->state == CONNECTION_CLOSED)
+        return;
+    connection->bytes_sent += output->count;
+    connection->daemon->counts.bytes_sent += output->count;
+    uv_buf_t rest = uv_buf_init((char *)output->items, output->count);
+    int status = uv_try_write(&connection->socket.stream, &rest, 1);
+    if (status == (int)output->count) {
+        empty_buffer(output);
+        return;
+    }
+    if (status > 0)
+        rest = uv_buf_init(rest.base + status, rest.len - status);
+    if (status >= 0 || status == UV_EAGAIN) {
+        byte_buffer spare = connection->writing;
+        connection->writing = *output;
+        *output = spare;
+        status = uv_write(&connection->write, &connection->socket.stream, &rest, 1, on_written);
+    }
+    if (status < 0)
+        lose_peer(connection, status);
+}
+
+bool connection_notify(struct connection *connection, enum method method, const void *params) {
+    if (!connection_is_open(connection))
+        return true;
+    if (!encode_notice(&connection->output, method, params))
+        return false;
+    connection_flush(connection);
+    return true;
+}
+
+void connection_dismiss(struct connection *connection, enum failure_code code, const char *format, ...) {
+    if (!connection_is_open(connection))
+        return;
+    struct error reason;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason.text, sizeof reason.text, format, arguments);
+    va_end(arguments);
+    struct daemon *daemon = connection->daemon;
+    daemon->counts.denials += code == FAILURE_DENIED;
+    daemon->counts.malformed += code == FAILURE_MALFORMED;
+    log_line(daemon->stopping || code == FAILURE_NOT_FOUND ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING, "disconnecting %s: %s",
+             connection_label(connection).text, reason.text);
+    connection_notify(connection, METHOD_GOODBYE, &(struct failure){code, reason.text});
+    connection_end(connection);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer);
+
+static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    struct connection *connection = handle->data;
+    size_t size = connection->role == ROLE_STRANGER ? GREETING_BYTES_LIMIT : READ_BYTES;
+    *buffer = uv_buf_init(decoder_room(connection->decoder, size), size);
+}
+
+static void set_reading(struct connection *connection, bool reading) {
+    if (reading == connection->reading)
+        return;
+    connection->reading = reading;
+    int status = reading ? uv_read_start(&connection->socket.stream, on_allocate, on_read)
+                         : uv_read_stop(&connection->socket.stream);
+    if (status < 0)
+        lose_peer(connection, status);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    struct connection *connection = timer->data;
+    if (connection->state == CONNECTION_LINGERING)
+        close_handles(connection);
+    else if (connection->role == ROLE_STRANGER)
+        connection_dismiss(connection, FAILURE_LIMIT, "no `hello` came within %g s",
+                           connection->daemon->settings.limits.greeting_timeout);
+    else
+        connection_wake(connection);
+}
+
+// Whether its input must wait. If so, something will wake it.
+static bool must_wait(struct connection *connection, double now, double deadline) {
+    if (connection_is_full(connection)) {
+        // Unless the socket takes it all at once, the end of the write wakes it.
+        if (connection->writing.count == 0)
+            connection_wake(connection);
+        return true;
+    }
+    if (connection->shard && connection->shard->queued_bytes >= QUEUED_BYTES_LIMIT)
+        return true;
+    double paid = fmax(connection->messages_paid, connection->commands_paid);
+    if (paid > now && connection->role != ROLE_STRANGER) {
+        timer_set(&connection->timer, on_timer, paid + THROTTLE_SECONDS);
+        return true;
+    }
+    if (now > deadline)
+        connection_wake(connection);
+    return now > deadline;
+}
+
+// Returns whether it has run out of input.
+static bool take_input(struct connection *connection) {
+    double now = system_now(), deadline = now + TURN_SECONDS;
+    bool starved = false;
+    connection->in_turn = true;
+    while (connection_is_open(connection) && !starved && !must_wait(connection, now, deadline)) {
+        starved = !dispatch_next(connection, deadline) || (!connection->batch && decoder_pending(connection->decoder) == 0);
+        now = starved ? now : system_now();
+    }
+    connection->in_turn = false;
+    connection_flush(connection);
+    return starved;
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    struct connection *connection = stream->data;
+    if (size < 0) {
+        lose_peer(connection, (int)size);
+        return;
+    }
+    if (size == 0 || !connection_is_open(connection))
+        return;
+    decoder_received(connection->decoder, size);
+    connection->bytes_received += size;
+    connection->daemon->counts.bytes_received += size;
+    bool starved = take_input(connection);
+    // After a full buffer libuv would read on at once, ahead of the other connections.
+    if (starved && (size_t)size == buffer->len)
+        connection_wake(connection);
+    if (!starved || (size_t)size == buffer->len)
+        set_reading(connection, false);
+}
+
+static void release(struct connection *connection) {
+    struct daemon *daemon = connection->daemon;
+    if (daemon->hooks.connection_closed)
+        daemon->hooks.connection_closed(daemon->hooks.context, connection);
+    if (connection->shard)
+        shard_disconnect(connection->shard);
+    else
+        space_observe(connection, NULL, false);
+    ARRAY_DROP(&daemon->connections, connection);
+    if (connection->peer_gone || daemon->stopping || daemon->lingering >= LINGERING_LIMIT) {
+        close_handles(connection);
+        return;
+    }
+    connection->state = CONNECTION_LINGERING;
+    daemon->lingering++;
+    decoder_reset(connection->decoder);
+    timer_set(&connection->timer, on_timer, system_now() + LINGER_SECONDS);
+    end_output_if_sent(connection);
+    set_reading(connection, true);
+}
+
+static void give_turn(struct connection *connection) {
+    connection->wants_turn = false;
+    if (connection_is_open(connection))
+        set_reading(connection, take_input(connection));
+    if (connection->subscriber)
+        frames_offer(connection->subscriber);
+    if (!connection_is_open(connection))
+        release(connection);
+}
+
+static void on_turns(uv_idle_t *turns) {
+    struct daemon *daemon = turns->data;
+    uv_idle_stop(turns);
+    for (size_t index = 0; index < daemon->connections.count;) {
+        size_t count = daemon->connections.count;
+        if (daemon->connections.items[index]->wants_turn)
+            give_turn(daemon->connections.items[index]);
+        index += daemon->connections.count == count;
+    }
+}
+
+void connection_wake(struct connection *connection) {
+    connection->wants_turn = true;
+    uv_idle_start(&connection->daemon->turns, on_turns);
+}
+
+struct connection *connection_create(struct daemon *daemon, enum address_kind kind) {
+    struct connection *connection = allocate(1, sizeof *connection);
+    connection->daemon = daemon;
+    connection->id = ++daemon->counts.connections;
+    connection->opened = system_now();
+    connection->messages_paid = connection->commands_paid = -INFINITY;
+    connection->decoder = decoder_create();
+    if (!connection->decoder)
+        out_of_memory();
+    decoder_set_limit(connection->decoder, GREETING_BYTES_LIMIT);
+    if (kind == ADDRESS_TCP)
+        uv_tcp_init(daemon->loop, &connection->socket.tcp);
+    else
+        uv_pipe_init(daemon->loop, &connection->socket.pipe, false);
+    connection->socket.handle.data = connection;
+    timer_init(daemon->loop, &connection->timer, connection);
+    connection->open_handles = 2;
+    array_push(&daemon->connections, connection);
+    daemon_retain(daemon);
+    return connection;
+}
+
+static void limit_strangers(struct daemon *daemon) {
+    size_t count = 0;
+    for (size_t index = daemon->connections.count; index-- > 0;) {
+        struct connection *connection = daemon->connections.items[index];
+        if (connection->role == ROLE_STRANGER && connection_is_open(connection) && ++count > STRANGERS_LIMIT)
+            connection_dismiss(connection, FAILURE_LIMIT, "more than %d peers have not greeted", STRANGERS_LIMIT);
+    }
+}
+
+void connection_start(struct connection *connection) {
+    timer_set(&connection->timer, on_timer, connection->opened + connection->daemon->settings.limits.greeting_timeout);
+    limit_strangers(connection->daemon);
+    set_reading(connection, true);
+}

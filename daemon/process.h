@@ -1,0 +1,24 @@
+// What the daemon needs from the system as a process: its parent, its log, and a service manager.
+#pragma once
+
+#include "common/error.h"
+
+// Keeps a broken socket from ending the process, and lets it open as many as the system allows.
+void process_prepare(void);
+
+// Makes the process stop when its parent, which has that id, is gone, and not at the signals of a
+// terminal that the two share. False if the parent has gone already.
+bool process_follow_parent(long id, struct error *error);
+
+// Whether other users can read that file.
+bool process_file_is_public(const char *path);
+
+// Whether standard error goes to the journal; and whether a line can be written to it without waiting.
+bool process_logs_to_journal(void);
+bool process_log_is_ready(void);
+
+// Tells the service manager, if there is one, lines such as "READY=1".
+void process_notify(const char *state);
+
+// How many seconds the service manager waits for "WATCHDOG=1", or 0.
+double process_watchdog_interval(void);

@@ -1,0 +1,42 @@
+#include "daemon/settings/settings.h"
+
+#include "protocol/schema.h"
+#include "protocol/socket.h"
+
+struct settings settings_defaults(void) {
+    struct settings settings = {
+        .limits = {.connections = 256, .spaces = 128, .bodies = 1 << 16, .message_rate = 200000, .command_rate = 500000,
+                   .events = 1 << 16, .greeting_timeout = 5, .stall_timeout = 10, .grace = 30, .rebuild_wait = 5,},
+        .threads = 2,
+        .log_level = LOG_LEVEL_INFO,
+    };
+    record_init(physics_settings_schema(), &settings.physics);
+    return settings;
+}
+
+void settings_free(struct settings *settings) {
+    ARRAY_EACH (token, &settings->tokens)
+        array_free(&token->spaces);
+    array_free(&settings->tokens);
+    array_free(&settings->listen);
+}
+
+bool settings_add_listener(struct settings *settings, const char *address, struct error *error) {
+    struct listen_setting setting = {.mode = 0600, .role = ROLE_SHARD};
+    if (!address_parse(&setting.address, address, error))
+        return false;
+    array_push(&settings->listen, setting);
+    return true;
+}
+
+bool settings_check(const struct settings *settings, struct error *error) {
+    for (size_t index = 0; index < settings->listen.count; index++) {
+        const struct address *address = &settings->listen.items[index].address;
+        if (address->kind == ADDRESS_TCP && settings->tokens.count == 0)
+            return fail(error, "listen: %s needs a token: add one to \"tokens\" in the configuration file", address->text);
+        struct route route;
+        if (address->kind == ADDRESS_UNIX && !socket_resolve(&route, address, error))
+            return fail(error, "listen: %s: %s", address->text, error->text);
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+// Turns a subscriber's marks into frames. Each frame is kept small, so that others are served in between.
+#pragma once
+
+#include "daemon/space/subscriber.h"
+
+// Scratch memory, one for the daemon.
+struct frame_parts;
+
+struct frame_parts *frame_parts_create(void);
+void frame_parts_destroy(struct frame_parts *parts);
+
+// Sends one frame, if there is news and the peer has taken all that it was sent. The connection is woken
+// if there is more.
+void frames_offer(struct subscriber *subscriber);
+
+// The same for every subscriber.
+void frames_offer_all(struct space *space);
+
+// Sends all the news, however slow the peer.
+void frames_send_all(struct subscriber *subscriber);
+
+// Sends frames until the peer has heard of every body, so that an answer may name any of them.
+void frames_introduce_bodies(struct subscriber *subscriber);

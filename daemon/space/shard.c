@@ -1,0 +1,202 @@
+#include "daemon/space/shard.h"
+
+#include "common/random.h"
+#include "daemon/space/subscriber.h"
+#include "daemon/space/writes.h"
+#include "daemon/timer.h"
+
+#include <string.h>
+
+// If the daemon itself was stopped, its timers fire before it has read what came meanwhile.
+#define STALL_RECHECK_SECONDS 0.25
+
+static void release_connection(struct shard *shard) {
+    struct connection *connection = shard->connection;
+    subscriber_detach(shard->subscriber);
+    connection->shard = NULL;
+    connection->space = NULL;
+    shard->connection = NULL;
+    shard->left = system_now();
+    space_drop_entities(shard->space, shard);
+    if (shard->has_budget)
+        stepper_give(shard->space->stepper, &(struct input){INPUT_NO_BUDGET, shard->identity});
+    shard->has_budget = false;
+}
+
+static void on_closed(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+// Leaves the space open even if it is then empty.
+static void take_out(struct shard *shard) {
+    struct space *space = shard->space;
+    if (shard->connection)
+        release_connection(shard);
+    space_drop_belongings(space, shard);
+    subscriber_destroy(shard->subscriber);
+    ARRAY_DROP(&space->shards, shard);
+    uv_close((uv_handle_t *)&shard->timer, on_closed);
+    news_of_shards(space);
+    space_review_freeze(space);
+    space_publish_soon(space);
+}
+
+void shard_remove(struct shard *shard) {
+    struct space *space = shard->space;
+    take_out(shard);
+    if (space->shards.count == 0)
+        space_close(space);
+}
+
+static void on_grace_over(uv_timer_t *timer) {
+    struct shard *shard = timer->data;
+    log_info("shard \"%s\" did not return, so its %u bodies are removed", shard->name.text, shard->bodies);
+    shard_remove(shard);
+}
+
+void shard_disconnect(struct shard *shard) {
+    release_connection(shard);
+    space_publish_soon(shard->space);
+    timer_set(&shard->timer, on_grace_over, shard->left + shard->space->daemon->settings.limits.grace);
+}
+
+static double stall_time(const struct shard *shard) {
+    return shard->heard + shard->space->daemon->settings.limits.stall_timeout;
+}
+
+static void on_stall_confirmed(uv_timer_t *timer) {
+    struct shard *shard = timer->data;
+    if (system_now() < stall_time(shard))
+        shard_watch_for_stall(shard);
+    else
+        connection_dismiss(shard->connection, FAILURE_LIMIT, "it was silent for %g s, so its players leave the space",
+                           shard->space->daemon->settings.limits.stall_timeout);
+}
+
+static void on_stall_suspected(uv_timer_t *timer) {
+    struct shard *shard = timer->data;
+    if (system_now() + TIMER_SLACK < stall_time(shard))
+        shard_watch_for_stall(shard);
+    else if (shard->entities > 0)
+        timer_set(timer, on_stall_confirmed, system_now() + STALL_RECHECK_SECONDS);
+}
+
+void shard_watch_for_stall(struct shard *shard) {
+    if (shard->space->shared && shard->entities > 0 && !uv_is_active((uv_handle_t *)&shard->timer))
+        timer_set(&shard->timer, on_stall_suspected, stall_time(shard));
+}
+
+static void connect_shard(struct shard *shard, struct connection *connection) {
+    uv_timer_stop(&shard->timer);
+    shard->connection = connection;
+    shard->heard = system_now();
+    connection->shard = shard;
+    connection->space = shard->space;
+    subscriber_attach(shard->subscriber, connection);
+}
+
+static bool is_place_for(const struct space *space, const struct hello *hello) {
+    return space->shared ? strcmp(space->name.text, hello->space) == 0 : !*hello->space;
+}
+
+static struct shard *find_resumable(const struct daemon *daemon, const struct hello *hello) {
+    ARRAY_EACH (space, &daemon->spaces) {
+        struct shard *shard = is_place_for(*space, hello) ? space_find_shard(*space, hello->identity) : NULL;
+        if (shard && shard->epoch == hello->epoch)
+            return shard;
+    }
+    return NULL;
+}
+
+// Whether a newcomer is the same server again, which has started afresh. Nobody can end a connected
+// private space in this way.
+static bool is_superseded(const struct shard *shard, const struct connection *newcomer, uint32_t identity) {
+    if (shard->connection && connection_is_open(shard->connection))
+        return shard->space->shared && shard->identity == identity;
+    return shard->identity == identity || strcmp(shard->name.text, newcomer->name.text) == 0;
+}
+
+static struct shard *find_superseded(const struct space *space, const struct connection *newcomer, uint32_t identity) {
+    ARRAY_EACH (shard, &space->shards)
+        if (is_superseded(*shard, newcomer, identity))
+            return *shard;
+    return NULL;
+}
+
+static void dismiss_predecessor(const struct shard *shard) {
+    if (shard->connection)
+        connection_dismiss(shard->connection, FAILURE_INVALID, "it has connected again");
+}
+
+static struct space *find_or_open_space(struct connection *connection, const struct hello *hello, struct error *error) {
+    struct daemon *daemon = connection->daemon;
+    ARRAY_EACH (space, &daemon->spaces) {
+        if (!is_place_for(*space, hello))
+            continue;
+        if ((*space)->shared)
+            return *space;
+        struct shard *old = find_superseded(*space, connection, hello->identity);
+        if (old) {
+            shard_remove(old);
+            break;
+        }
+    }
+    if (daemon->spaces.count >= daemon->settings.limits.spaces) {
+        error_set(error, "the daemon already has its limit of %u spaces; see max_spaces", daemon->settings.limits.spaces);
+        return NULL;
+    }
+    return space_open(daemon, *hello->space ? hello->space : connection->name.text, *hello->space);
+}
+
+static uint64_t new_epoch(void) {
+    uint64_t epoch;
+    if (!system_random(&epoch, sizeof epoch))
+        epoch = mix_bits(uv_hrtime());
+    // Below 2^53, so that clients whose only number is a double can send it back.
+    return epoch >> 11 | 1;
+}
+
+static struct shard *add_shard(struct space *space, const struct connection *connection, const struct hello *hello) {
+    struct shard *shard = allocate(1, sizeof *shard);
+    shard->space = space;
+    shard->subscriber = subscriber_create(space, shard);
+    shard->identity = hello->identity;
+    shard->name = connection->name;
+    shard->joined = system_now();
+    shard->epoch = new_epoch();
+    shard->rebuilding = hello->epoch != 0;
+    timer_init(space->daemon->loop, &shard->timer, shard);
+    array_push(&space->shards, shard);
+
+    ARRAY_DROP(&space->awaited, shard->identity);
+    if (shard->rebuilding)
+        space_await(space, hello->peers.items, hello->peers.count);
+    news_of_shards(space);
+    space_review_freeze(space);
+    return shard;
+}
+
+bool shard_join(struct connection *connection, const struct hello *hello, bool *resumed, struct error *error) {
+    struct shard *shard = find_resumable(connection->daemon, hello);
+    *resumed = shard != NULL;
+    if (shard) {
+        dismiss_predecessor(shard);
+        if (shard->connection)
+            release_connection(shard);
+        event_queue_rewind(&shard->subscriber->events, hello->events_seen);
+    } else {
+        struct space *space = find_or_open_space(connection, hello, error);
+        if (!space)
+            return false;
+        for (struct shard *old; (old = find_superseded(space, connection, hello->identity));) {
+            dismiss_predecessor(old);
+            take_out(old);
+        }
+        if (space->shards.count >= SPACE_SHARDS_LIMIT)
+            return fail(error, "the space already has its limit of %d shards", SPACE_SHARDS_LIMIT);
+        shard = add_shard(space, connection, hello);
+    }
+    connect_shard(shard, connection);
+    space_publish_soon(shard->space);
+    return true;
+}

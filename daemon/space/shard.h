@@ -1,0 +1,21 @@
+// The life of a shard: it joins, may be away for a while and resume, and goes.
+#pragma once
+
+#include "daemon/space/space.h"
+
+// Gives the connection the shard that `hello` resumes, or else a new one. Returns false, with nothing
+// changed, if a limit forbids it.
+bool shard_join(struct connection *connection, const struct hello *hello, bool *resumed, struct error *error);
+
+// Its connection has ended. Its players, vehicles and actors go, and the grace period begins.
+void shard_disconnect(struct shard *shard);
+
+// Takes it and all that it owns out of its space, which closes if no other is left.
+void shard_remove(struct shard *shard);
+
+// Call after a batch. A shard of a shared space that has players there and falls silent is disconnected.
+void shard_watch_for_stall(struct shard *shard);
+
+// Applies a batch from a connected shard. False if it stopped at `deadline`, because some commands take
+// long: call it again with the same batch. `finite` says that no number in it is NaN or infinite.
+bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finite, double deadline);

@@ -85,3 +85,6 @@ void connection_dismiss(struct connection *connection, enum failure_code code, c
 
 // Whether its token lets it know of that space.
 bool connection_may_see(const struct connection *connection, const struct space *space);
+
+// The same for a token, or for NULL, which a local peer has.
+bool token_may_see(const struct token *token, const struct space *space);

@@ -5,22 +5,6 @@
 
 #include <string.h>
 
-// Takes the same time whatever the secrets are, and whichever matches.
-static const struct token *find_token(const struct settings *settings, const char *secret) {
-    char padded[TOKEN_BYTES_LIMIT + 1] = {0};
-    if (!text_copy(padded, sizeof padded, secret))
-        return NULL;
-    const struct token *found = NULL;
-    for (size_t index = 0; index < settings->tokens.count; index++) {
-        const struct token *token = &settings->tokens.items[index];
-        volatile unsigned char difference = 0;
-        for (size_t byte = 0; byte < sizeof padded; byte++)
-            difference |= padded[byte] ^ token->secret[byte];
-        found = difference == 0 ? token : found;
-    }
-    return found;
-}
-
 static bool may_enter(const struct token *token, const char *shared_space) {
     if (!token || token->every_space)
         return true;
@@ -30,18 +14,20 @@ static bool may_enter(const struct token *token, const char *shared_space) {
     return false;
 }
 
-bool connection_may_see(const struct connection *connection, const struct space *space) {
-    if (connection->shard)
-        return space == connection->space;
+bool token_may_see(const struct token *token, const struct space *space) {
     // A private space has no name that a token could list.
-    return may_enter(connection->token, space->shared ? space->name.text : "");
+    return may_enter(token, space->shared ? space->name.text : "");
+}
+
+bool connection_may_see(const struct connection *connection, const struct space *space) {
+    return connection->shard ? space == connection->space : token_may_see(connection->token, space);
 }
 
 static bool authorise(struct connection *connection, const struct hello *hello, struct error *error) {
     enum role granted = connection->local_role;
     // A local peer needs no token, so one that it sends counts only if it needs more than its socket grants.
     if (hello->role > granted && *hello->token) {
-        connection->token = find_token(&connection->daemon->settings, hello->token);
+        connection->token = settings_find_token(&connection->daemon->settings, hello->token);
         if (!connection->token)
             return fail(error, "the token is wrong");
         granted = connection->token->role;
@@ -49,8 +35,9 @@ static bool authorise(struct connection *connection, const struct hello *hello, 
     if (granted == ROLE_STRANGER)
         return fail(error, "this listener needs a token");
     if (hello->role > granted)
-        return fail(error, "%s grants only the role %s, not %s", connection->token ? "the token" : "the socket",
-                    choice_label(role_choice(), granted), choice_label(role_choice(), hello->role));
+        return fail(error, "%s grants only the role %s, not %s",
+                    connection->token ? "the token" : "the socket", choice_label(role_choice(), granted),
+                    choice_label(role_choice(), hello->role));
     if (hello->role == ROLE_SHARD && *hello->space && !may_enter(connection->token, hello->space))
         return fail(error, "the token may not enter the space \"%s\"", hello->space);
     return true;
@@ -70,19 +57,21 @@ static bool has_room(const struct daemon *daemon, const struct hello *hello, str
     size_t count = 0, limit = daemon->settings.limits.connections;
     for (size_t index = 0; index < daemon->connections.count; index++) {
         const struct connection *other = daemon->connections.items[index];
-        bool replaced = hello->role == ROLE_SHARD && other->shard && other->shard->identity == hello->identity &&
-                        other->shard->epoch == hello->epoch;
+        bool replaced = hello->role == ROLE_SHARD && other->shard &&
+                        other->shard->identity == hello->identity && other->shard->epoch == hello->epoch;
         count += other->role != ROLE_STRANGER && connection_is_open(other) && !replaced;
     }
     return count < limit + (hello->role == ROLE_ADMIN ? SPARE_ADMIN_CONNECTIONS : 0) ||
            fail(error, "the daemon already has its limit of %zu connections; see max_connections", limit);
 }
 
-static bool admit(struct connection *connection, const struct hello *hello, bool *resumed, enum failure_code *code,
-                  struct error *error) {
+static bool admit(struct connection *connection, const struct hello *hello, bool *resumed,
+                  enum failure_code *code, struct error *error) {
     *code = FAILURE_VERSION;
     if (hello->version != PROTOCOL_VERSION)
-        return fail(error, "a3dd " A3D_VERSION " speaks protocol %d and its peer speaks %u: install the same release of a3d on both",
+        return fail(error,
+                    "a3dd " A3D_VERSION
+                    " speaks protocol %d and its peer speaks %u: install the same release of a3d on both",
                     PROTOCOL_VERSION, hello->version);
     *code = FAILURE_INVALID;
     if (!is_well_formed(hello, error))
@@ -157,11 +146,10 @@ void greeting_review(struct connection *connection, const struct settings *setti
     static const struct token revoked = {.role = ROLE_STRANGER};
     if (!connection->token)
         return;
-    const struct token *token = find_token(settings, connection->token->secret);
+    const struct token *token = settings_find_token(settings, connection->token->secret);
     const struct space *space = connection->space;
     connection->token = token ? token : &revoked;
-    bool stays = !space || (connection->shard && !space->shared) ||
-                 may_enter(connection->token, space->shared ? space->name.text : "");
+    bool stays = !space || (connection->shard && !space->shared) || token_may_see(connection->token, space);
     if (connection->token->role < connection->role || !stays)
         connection_dismiss(connection, FAILURE_DENIED, "its token no longer allows this connection");
 }

@@ -1,12 +1,24 @@
 #include "daemon/settings/settings.h"
 
+#include "common/text.h"
 #include "protocol/schema.h"
 #include "protocol/socket.h"
 
 struct settings settings_defaults(void) {
     struct settings settings = {
-        .limits = {.connections = 256, .spaces = 128, .bodies = 1 << 16, .message_rate = 200000, .command_rate = 500000,
-                   .events = 1 << 16, .greeting_timeout = 5, .stall_timeout = 10, .grace = 30, .rebuild_wait = 5,},
+        .limits =
+            {
+                .connections = 256,
+                .spaces = 128,
+                .bodies = 1 << 16,
+                .message_rate = 200000,
+                .command_rate = 500000,
+                .events = 1 << 16,
+                .greeting_timeout = 5,
+                .stall_timeout = 10,
+                .grace = 30,
+                .rebuild_wait = 5,
+            },
         .threads = 2,
         .log_level = LOG_LEVEL_INFO,
     };
@@ -29,11 +41,27 @@ bool settings_add_listener(struct settings *settings, const char *address, struc
     return true;
 }
 
+const struct token *settings_find_token(const struct settings *settings, const char *secret) {
+    char padded[TOKEN_BYTES_LIMIT + 1] = {0};
+    if (!text_copy(padded, sizeof padded, secret))
+        return NULL;
+    const struct token *found = NULL;
+    for (size_t index = 0; index < settings->tokens.count; index++) {
+        const struct token *token = &settings->tokens.items[index];
+        volatile unsigned char difference = 0;
+        for (size_t byte = 0; byte < sizeof padded; byte++)
+            difference |= padded[byte] ^ token->secret[byte];
+        found = difference == 0 ? token : found;
+    }
+    return found;
+}
+
 bool settings_check(const struct settings *settings, struct error *error) {
     for (size_t index = 0; index < settings->listen.count; index++) {
         const struct address *address = &settings->listen.items[index].address;
         if (address->kind == ADDRESS_TCP && settings->tokens.count == 0)
-            return fail(error, "listen: %s needs a token: add one to \"tokens\" in the configuration file", address->text);
+            return fail(error, "listen: %s needs a token: add one to \"tokens\" in the configuration file",
+                        address->text);
         struct route route;
         if (address->kind == ADDRESS_UNIX && !socket_resolve(&route, address, error))
             return fail(error, "listen: %s: %s", address->text, error->text);

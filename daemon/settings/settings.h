@@ -45,8 +45,9 @@ struct settings {
     struct limits limits;
     struct physics_settings physics;
     uint32_t threads;
-    char database[PATH_BYTES_LIMIT + 1], models[PATH_BYTES_LIMIT + 1], cache[PATH_BYTES_LIMIT + 1]; // "" for the default.
-    char metrics[288];                              // The address of the metrics listener, or "".
+    char database[PATH_BYTES_LIMIT + 1], models[PATH_BYTES_LIMIT + 1],
+        cache[PATH_BYTES_LIMIT + 1]; // "" for the default.
+    char metrics[288];               // The address of the metrics listener, or "".
     enum log_level log_level;
 };
 
@@ -62,3 +63,6 @@ bool settings_add_listener(struct settings *settings, const char *address, struc
 
 // Whether each listener could work: one on TCP needs a token, and a path must fit a socket.
 bool settings_check(const struct settings *settings, struct error *error);
+
+// NULL if none has that secret. It takes the same time whatever the tokens are, and whichever matches.
+const struct token *settings_find_token(const struct settings *settings, const char *secret);

@@ -17,7 +17,8 @@ enum {
     EVENTS_PER_FRAME = 2048,
 };
 
-_Static_assert(FRAME_WEIGHT_LIMIT / REMOVAL_WEIGHT <= FRAME_BODIES_LIMIT && FRAME_WEIGHT_LIMIT <= (int)FRAME_ROWS_LIMIT,
+_Static_assert(FRAME_WEIGHT_LIMIT / REMOVAL_WEIGHT <= FRAME_BODIES_LIMIT &&
+                   FRAME_WEIGHT_LIMIT <= (int)FRAME_ROWS_LIMIT,
                "a frame stays within the protocol's limits");
 
 // While a space runs, observers get no more than 30 frames a second of it.
@@ -95,13 +96,14 @@ static void gather_bodies(struct frame_parts *parts, struct subscriber *subscrib
         uint32_t index = news_take(&subscriber->news, &marks);
         const struct scene_body *entry = scene_body_at(space->scene, index);
         if (marks & NEWS_BODY) {
-            array_push(&parts->bodies, (struct body_state){entry->body, {entry->extras.items, entry->extras.count}});
+            array_push(&parts->bodies,
+                       (struct body_state){entry->body, {entry->extras.items, entry->extras.count}});
             parts->weight += BODY_WEIGHT + PAIR_WEIGHT * entry->extras.count;
         } else if (marks & NEWS_MOTION) {
             array_push(&parts->motions, body_motion(&entry->body));
             parts->weight += ROW_WEIGHT;
         }
-        if (marks & NEWS_MOVE) {
+        if (marks & NEWS_MOVE && subscriber->shard) {
             array_push(&parts->moves, space->moves.items[index]);
             parts->weight += ROW_WEIGHT;
         }
@@ -145,7 +147,8 @@ static uint32_t take_lost_events(struct subscriber *subscriber) {
     return lost < UINT32_MAX ? (uint32_t)lost : UINT32_MAX;
 }
 
-#define AS_LIST(array) {(array).items, (array).count}
+#define AS_LIST(array) \
+    { (array).items, (array).count }
 
 static void send_frame(struct subscriber *subscriber) {
     const struct space *space = subscriber->space;
@@ -207,7 +210,8 @@ static bool has_news(const struct subscriber *subscriber) {
            news->destroyed.count > 0 || news->placements.count > 0 || news->refusals.count > 0 ||
            news->shards_changed || subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
            (subscriber->shard && news->applied != subscriber->shard->applied) ||
-           news->active != stepper_statistics(space->stepper)->active || news->watched != (space->report_wishes > 0);
+           news->active != stepper_statistics(space->stepper)->active ||
+           news->watched != (space->report_wishes > 0);
 }
 
 void frames_offer(struct subscriber *subscriber) {

@@ -247,10 +247,9 @@ bool mirror_write(struct mirror_body *body, struct command command) {
     if (was_awake != body->body.awake)
         body->arrival_cancelled = was_awake;
     bool logged = daemon_knows(body) && outbox_add(body, &command);
-    (void)logged;
     mirror_changed(body);
     if (changes & CHANGED_POSE)
-        follow_body_teleported(&body->body); // counts: logged
+        follow_body_teleported(&body->body, logged);
     return true;
 }
 

@@ -46,6 +46,7 @@ static void claim_locally(const struct removal *removal) {
     struct map_removals *removals = local_removals();
     if (!removals || removal->placement >= map_info(local_map())->placement_count)
         return;
+    map_removals_forget(removals, removal->placement);
 
     for (size_t i = 0; i < removal->claims.count; i++) {
         struct removal_claim claim = removal->claims.items[i];
@@ -191,7 +192,7 @@ void buildings_frame(const struct frame *frame) {
         if (told.items[i].unlisted)
             forget_told(i);
     // A change that the daemon refused is still in the local map.
-    if (frame->listed || frame->refusals.count || frame->removals.count)
+    if (frame->listed || frame->refusals.count)
         remake_local_removals();
     else if (frame->removals.count)
         apply_pending();

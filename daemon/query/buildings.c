@@ -9,17 +9,8 @@ struct selecting {
     int32_t model;
 };
 
-static size_t entries_of(const struct map_removals *removals, uint32_t placement, struct map_removal *out,
-                         size_t capacity) {
-    size_t total = 0;
-    for (size_t i = 0; i < map_removals_count(removals); i++)
-        if (map_removals_at(removals, i).placement == placement && total++ < capacity)
-            out[total - 1] = map_removals_at(removals, i);
-    return total;
-}
-
 static size_t claim_count(const struct scene *scene, uint32_t placement) {
-    return entries_of(scene->removals, placement, NULL, 0);
+    return map_removals_of(scene->removals, placement, NULL, 0);
 }
 
 static bool select_placement(void *context, const struct map_placement *placement) {
@@ -117,7 +108,7 @@ const struct map_removals *scene_removals(const struct scene *scene) {
 struct removal scene_removal(const struct scene *scene, uint32_t placement, claim_list *claims) {
     size_t count = claim_count(scene, placement), first = claims->count;
     struct map_removal *entries = allocate(count + 1, sizeof *entries);
-    entries_of(scene->removals, placement, entries, count);
+    map_removals_of(scene->removals, placement, entries, count);
     for (size_t i = 0; i < count; i++)
         array_push(claims, (struct removal_claim){entries[i].owner, entries[i].world});
     free(entries);

@@ -1,0 +1,76 @@
+#include "tests/query/stage.h"
+
+#include "protocol/schema.h"
+#include "tests/support/scratch.h"
+
+#include <string.h>
+
+struct scene *stage;
+
+static struct map *stage_map;
+static struct library *library;
+static char warnings[1 << 15];
+static uint32_t last_serial;
+
+static void keep_warning(void *context, const char *warning) {
+    (void)context;
+    size_t length = strlen(warnings);
+    snprintf(warnings + length, sizeof warnings - length, "%s\n", warning);
+}
+
+void stage_open(struct map *map, const char *settings) {
+    stage_map = map;
+    library = library_create(map);
+    warnings[0] = 0;
+    if (settings)
+        library_read_settings(library, scratch_write_text("models.json", settings), true, keep_warning, NULL);
+    struct physics_settings physics;
+    record_init(physics_settings_schema(), &physics);
+    stage = scene_create(library, &physics);
+}
+
+void stage_close(void) {
+    scene_destroy(stage);
+    library_destroy(library);
+    map_close(stage_map);
+}
+
+const char *stage_warnings(void) {
+    return warnings;
+}
+
+struct scene_change stage_apply(struct command command) {
+    struct error error = {"it was ignored"};
+    struct scene_change change;
+    CHECK_THAT(command_check(&command, &error) &&
+                   scene_apply(stage, &command, &change, &error) == SCENE_APPLIED,
+               "%s", error.text);
+    return change;
+}
+
+uint64_t stage_add(struct body body) {
+    body.handle = ++last_serial;
+    body.id = (int32_t)last_serial;
+    stage_apply((struct command){COMMAND_CREATE, .create = body});
+    return body.handle;
+}
+
+uint64_t stage_put(enum body_kind kind, struct shape_spec shape, vec3 position) {
+    struct body body = body_defaults(kind);
+    body.shape = shape;
+    body.position = position;
+    return stage_add(body);
+}
+
+const void *stage_ask(enum method method, const void *params) {
+    struct failure failure;
+    const void *result = scene_answer(stage, method, params, &failure);
+    CHECK_THAT(result, "%s", failure.reason);
+    return result;
+}
+
+struct failure stage_refusal(enum method method, const void *params) {
+    struct failure failure;
+    CHECK(!scene_answer(stage, method, params, &failure));
+    return failure;
+}

@@ -1,0 +1,155 @@
+// The table of bodies, the removals, and what a request may not ask.
+#include "protocol/schema.h"
+#include "tests/query/stage.h"
+#include "tests/query/town.h"
+
+static enum scene_outcome try_command(struct command command, struct error *error) {
+    struct scene_change change;
+    CHECK(command_check(&command, error));
+    return scene_apply(stage, &command, &change, error);
+}
+
+TEST(a_body_keeps_its_index_and_a_freed_one_is_used_again) {
+    stage_open(map_empty(), NULL);
+    uint64_t first = stage_put(BODY_MOVING, sphere_spec(1), v3(0, 0, 0));
+    uint64_t second = stage_put(BODY_STATIC, sphere_spec(1), v3(5, 0, 0));
+    stage_apply((struct command){COMMAND_SET_EXTRA, .set_extra = {first, {3, 77}}});
+    CHECK_INT(extras_find(&scene_body_at(stage, 0)->extras, 3)->value, 77);
+
+    // It goes while the tree has yet to catch up with it.
+    scene_take_motion(stage, &(struct motion){first, v3(9, 0, 0), quat_identity()});
+    CHECK_INT(stage_apply((struct command){COMMAND_DESTROY, .destroy = {first}}).index, 0);
+    CHECK(!scene_body_at(stage, 0));
+    CHECK_INT(scene_take_motion(stage, &(struct motion){first}), SCENE_NO_BODY);
+    CHECK(!stage_ray(v3(9, 0, 5), v3(9, 0, 0), seeing(COLLIDE_ALL)).found);
+
+    uint64_t third = stage_put(BODY_ZONE, sphere_spec(1), v3(9, 0, 0));
+    CHECK_INT(scene_find(stage, third), 0);
+    CHECK_INT(scene_find(stage, second), 1);
+    CHECK_INT(scene_body_at(stage, 0)->extras.count, 0);
+    CHECK_INT(scene_body_count(stage), 2);
+    CHECK_INT(scene_index_limit(stage), 2);
+    stage_close();
+}
+
+TEST(a_command_that_cannot_be_applied_changes_nothing) {
+    stage_open(town_map(), NULL);
+    struct error error;
+    struct body body = body_defaults(BODY_STATIC);
+    body.shape = sphere_spec(1);
+    body.handle = stage_add(body);
+    CHECK_INT(try_command((struct command){COMMAND_CREATE, .create = body}, &error), SCENE_REFUSED);
+    CHECK_CONTAINS(error.text, "already in use");
+    CHECK_INT(try_command((struct command){COMMAND_PUSH, .push = {body.handle}}, &error), SCENE_IGNORED);
+
+    body.handle++;
+    CHECK_INT(try_command((struct command){COMMAND_DESTROY, .destroy = {body.handle}}, &error),
+              SCENE_IGNORED);
+    body.shape = (struct shape_spec){SHAPE_MESH, .model = TOWN_GHOST};
+    CHECK_INT(try_command((struct command){COMMAND_CREATE, .create = body}, &error), SCENE_REFUSED);
+    CHECK_CONTAINS(error.text, "model 1009 has no collision");
+    CHECK_INT(scene_body_count(stage), 1);
+    stage_close();
+}
+
+static size_t change_houses(enum building_action action, uint64_t owner, int32_t world, uint32_t expected) {
+    struct building_change change = {action, owner, TOWN_HOUSE, v3(0, 0, 0), 25, world, -1};
+    CHECK_INT(((const struct tally *)stage_ask(METHOD_COUNT_BUILDINGS, &change))->count, expected);
+    return stage_apply((struct command){COMMAND_BUILDING, .building = change}).placements.count;
+}
+
+TEST(every_change_of_claims_is_told_even_if_nothing_goes_or_returns) {
+    stage_open(town_map(), NULL);
+    uint64_t first = handle_make(7, 1), second = handle_make(8, 1), owner;
+    CHECK_INT(change_houses(BUILDING_REMOVE, first, 3, 2), 2);
+    CHECK_INT(change_houses(BUILDING_REMOVE, first, 3, 0), 0);
+    CHECK_INT(change_houses(BUILDING_REMOVE, first, -1, 2), 2);
+    CHECK_INT(change_houses(BUILDING_REMOVE, second, 4, 0), 2);
+    CHECK_INT(change_houses(BUILDING_RESTORE, second, 5, 0), 0);
+
+    claim_list claims = {0};
+    struct removal removal =
+        scene_removal(stage, map_removals_at(scene_removals(stage), 0).placement, &claims);
+    CHECK_INT(removal.model, TOWN_HOUSE);
+    CHECK_NEAR(fabs(removal.origin.x), 20, 0);
+    CHECK_INT(removal.claims.count, 3);
+    array_free(&claims);
+
+    CHECK(scene_find_removal_owner(stage, 7, &owner) && owner == first);
+    CHECK_INT(change_houses(BUILDING_RELEASE, first, -1, 0), 2);
+    CHECK(!scene_find_removal_owner(stage, 7, &owner));
+    CHECK_INT(change_houses(BUILDING_RESTORE, first, 4, 2), 2);
+    CHECK_INT(map_removals_count(scene_removals(stage)), 0);
+    stage_close();
+}
+
+TEST(a_building_holds_no_more_claims_than_a_frame_can_carry) {
+    stage_open(town_map(), NULL);
+    struct command command = {COMMAND_BUILDING,
+                              .building = {BUILDING_REMOVE, 1, TOWN_ROCK, v3(0, -30, 0), 1, 0, -1}};
+    struct error error;
+    while (try_command(command, &error) == SCENE_APPLIED)
+        command.building.world++;
+    CHECK_CONTAINS(error.text, "limit");
+    CHECK_INT(command.building.world, removal_schema()->fields[4].limit);
+    stage_close();
+}
+
+TEST(bad_requests_are_refused_with_the_cause) {
+    stage_open(town_map(), NULL);
+    struct query_filter all = seeing(COLLIDE_ALL);
+    CHECK_CONTAINS(stage_refusal(METHOD_RAY, &(struct ray_query){.to = v3(1e300, 0, 0)}).reason, "too large");
+    CHECK_CONTAINS(stage_refusal(METHOD_SWEEP, &(struct sweep_query){0}).reason, "radius must be above 0");
+    CHECK_CONTAINS(stage_refusal(METHOD_OVERLAP, &(struct overlap_query){box_spec(v3(1, -1, 1))}).reason,
+                   "size");
+    CHECK_CONTAINS(stage_refusal(METHOD_OVERLAP, &(struct overlap_query){{SHAPE_MESH}}).reason,
+                   "takes a sphere");
+    CHECK_CONTAINS(stage_refusal(METHOD_OVERLAP, &(struct overlap_query){{SHAPE_HULL, .model = 5}}).reason,
+                   "model 5");
+    CHECK_CONTAINS(stage_refusal(METHOD_COUNT_BUILDINGS, &(struct building_change){.radius = -1}).reason,
+                   "radius");
+
+    // The largest numbers that a script can pass.
+    vec3 far = v3_splat(NUMBER_LIMIT);
+    stage_put(BODY_MOVING, capsule_spec(1, 4), v3(0, 0, 50));
+    stage_ray(far, v3_neg(far), all);
+    CHECK(ASK(hit, METHOD_SWEEP, sweep_query, 1e6, v3(0, 0, 0), far, all).found);
+    CHECK_INT(ASK(party_list, METHOD_OVERLAP, overlap_query, sphere_spec(1e30), .filter = all, UINT32_MAX)
+                  .parties.count,
+              map_info(scene_map(stage))->placement_count + 1);
+    stage_close();
+}
+
+TEST(the_work_of_one_query_is_bounded) {
+    stage_open(map_empty(), NULL);
+    struct throw_query endless = {.velocity = v3(1, 0, 0), .duration = 1e30, .filter = seeing(COLLIDE_ALL)};
+    CHECK_INT(stage_refusal(METHOD_THROW, &endless).code, FAILURE_LIMIT);
+    CHECK(scene_last_work(stage) <= QUERY_WORK_LIMIT + QUERY_RAY_WORK);
+
+    // Each ray passes through the boxes of all the balls, and touches none.
+    static struct segment segments[4096];
+    for (size_t i = 0; i < COUNT_OF(segments); i++)
+        segments[i] = (struct segment){v3(-10, 0.9, 0.9), v3(1000, 0.9, 0.9)};
+    for (int i = 0; i < 100; i++)
+        stage_put(BODY_STATIC, sphere_spec(1), v3(3 * i, 0, 0));
+    struct failure failure =
+        stage_refusal(METHOD_RAYS, &(struct rays_query){{segments, 4096}, seeing(COLLIDE_ALL)});
+    CHECK_INT(failure.code, FAILURE_LIMIT);
+    CHECK_CONTAINS(failure.reason, "262144");
+    CHECK_INT(ASK(hit_rows, METHOD_RAYS, rays_query, {segments, 1024}, seeing(COLLIDE_ALL)).rows.count, 1024);
+    stage_close();
+}
+
+TEST(rays_along_the_axes_of_round_solids) {
+    stage_open(map_empty(), NULL);
+    struct query_filter all = seeing(COLLIDE_ALL);
+    stage_put(BODY_STATIC, cylinder_spec(1, 4), v3(0, 0, 0));
+    stage_put(BODY_PLAYER, capsule_spec(0.35, 1.8), v3(10, 0, 0));
+    CHECK_VEC(stage_ray(v3(0.5, 0, 9), v3(0.5, 0, -9), all).point, v3(0.5, 0, 2), 1e-12);
+    CHECK(!stage_ray(v3(0.8, 0.8, 9), v3(0.8, 0.8, -9), all).found);
+    CHECK_VEC(stage_ray(v3(10, 0, 9), v3(10, 0, -9), all).point, v3(10, 0, 0.9), 1e-12);
+    // From inside its trunk, the ray must not find the cap's ball.
+    CHECK(!stage_ray(v3(10, 0, 0), v3(10, 0, 9), all).found);
+    CHECK_VEC(stage_ray(v3(10, -50000, 0), v3(10, 50000, 0), all).point, v3(10, -0.35, 0), 1e-9);
+    stage_close();
+}

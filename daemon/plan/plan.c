@@ -43,6 +43,10 @@ void planner_destroy(struct planner *planner) {
     free(planner);
 }
 
+void planner_rebind(struct planner *planner, const struct sim *sim) {
+    planner->sim = sim;
+}
+
 static struct track *find_track(const struct planner *planner, uint64_t handle) {
     uint32_t index = table_get(&planner->by_handle, handle);
     return index == TABLE_ABSENT ? NULL : &planner->tracks.items[index];

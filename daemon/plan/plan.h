@@ -12,6 +12,9 @@ struct planner *planner_create(const struct sim *sim, const struct map *map,
                                const struct physics_settings *settings);
 void planner_destroy(struct planner *planner);
 
+// Carries on with another sim that has the same bodies under the same handles.
+void planner_rebind(struct planner *planner, const struct sim *sim);
+
 // Sees every command, after the sim has.
 void planner_apply(struct planner *planner, const struct command *command);
 

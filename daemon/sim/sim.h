@@ -21,6 +21,9 @@ struct sim_output {
 struct sim *sim_create(const struct map *map, const struct physics_settings *settings);
 void sim_destroy(struct sim *sim);
 
+// Solves with the code for old processors, even on a new one.
+void sim_avoid_avx2(struct sim *sim);
+
 // Takes a command that passed command_check; `shape` is for COMMAND_CREATE. One about a body that is
 // gone, or that it does not fit, is ignored. COMMAND_INSIDE may name bodies that come before the next step.
 void sim_apply(struct sim *sim, const struct command *command, const struct shape *shape);
@@ -50,7 +53,7 @@ bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t int
 const struct map_removals *sim_removals(const struct sim *sim);
 
 // To the sim a character is a player whose shape is a box, that zones notice and that is hit as an
-// object. This is its COMMAND_POSE.
+// object. This is its COMMAND_POSE. sim_body gives back this position and velocity, while the box follows.
 void sim_drive_character(struct sim *sim, uint64_t handle, vec3 position, vec3 velocity);
 
 struct sim_contact {

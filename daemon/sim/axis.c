@@ -13,7 +13,8 @@ double gap_along(const struct convex *a, const struct convex *b, vec3 normal) {
     return v3_dot(v3_sub(surface_support(a, v3_neg(normal)), surface_support(b, normal)), normal);
 }
 
-static struct axis from_sphere(const struct convex *sphere, vec3 normal, double centre_distance, bool on_face) {
+static struct axis from_sphere(const struct convex *sphere, vec3 normal, double centre_distance,
+                               bool on_face) {
     return (struct axis){normal, centre_distance - sphere->radius, on_face, true,
                          v3_add_scaled(sphere->centre, normal, -sphere->radius)};
 }
@@ -55,7 +56,8 @@ static struct axis sphere_to_cylinder(const struct convex *sphere, const struct 
     double reach = v3_length(across), above = along - cylinder->half.z, beside = reach - cylinder->half.x;
     vec3 side = reach > 1e-9 ? v3_scale(across, 1 / reach) : cylinder->axes.x;
     if (above <= 0 || beside <= 0)
-        return above >= beside ? from_sphere(sphere, cap, above, true) : from_sphere(sphere, side, beside, false);
+        return above >= beside ? from_sphere(sphere, cap, above, true)
+                               : from_sphere(sphere, side, beside, false);
     vec3 rim = v3_add_scaled(v3_add_scaled(cylinder->centre, cap, cylinder->half.z), side, cylinder->half.x);
     return sphere_to_rim(sphere, rim, cap, above, tolerance);
 }
@@ -77,7 +79,8 @@ static struct axis sphere_to_triangle(const struct convex *sphere, const vec3 co
 }
 
 // The separating axis test, in the frame of b.
-static struct axis box_to_box(const struct convex *a, const struct convex *b, double limit, double tolerance) {
+static struct axis box_to_box(const struct convex *a, const struct convex *b, double limit,
+                              double tolerance) {
     const vec3 axes_a[3] = {a->axes.x, a->axes.y, a->axes.z}, axes_b[3] = {b->axes.x, b->axes.y, b->axes.z};
     const double half_a[3] = {a->half.x, a->half.y, a->half.z}, half_b[3] = {b->half.x, b->half.y, b->half.z};
     vec3 apart = v3_sub(a->centre, b->centre);
@@ -115,8 +118,9 @@ static struct axis box_to_box(const struct convex *a, const struct convex *b, do
 #pragma GCC unroll 3
         for (int j = 0; j < 3; j++) {
             int i1 = next[i], i2 = last[i], j1 = next[j], j2 = last[j];
-            double gap = fabs(offset[i2] * turn[i1][j] - offset[i1] * turn[i2][j]) - half_b[i1] * size[i2][j] -
-                         half_b[i2] * size[i1][j] - half_a[j1] * size[i][j2] - half_a[j2] * size[i][j1];
+            double gap = fabs(offset[i2] * turn[i1][j] - offset[i1] * turn[i2][j]) -
+                         half_b[i1] * size[i2][j] - half_b[i2] * size[i1][j] - half_a[j1] * size[i][j2] -
+                         half_a[j2] * size[i][j1];
             double length2 = turn[i1][j] * turn[i1][j] + turn[i2][j] * turn[i2][j];
             if (gap * fabs(gap) <= best * fabs(best) * length2 || length2 < PARALLEL)
                 continue;
@@ -163,6 +167,14 @@ static vec3 core_support(const void *convex, vec3 direction) {
     return convex_support(convex, direction);
 }
 
+static struct convex core_of(const struct convex *convex, double tolerance) {
+    double by = SHRINK_TOLERANCES * tolerance;
+    // A hull shrinks by scale, which takes far more off its ends than off its sides.
+    if (convex->kind == CONVEX_HULL)
+        by *= min_of(1, 2 * convex->hull->inner_radius / convex->hull->outer_radius);
+    return convex->radius > 0 ? *convex : convex_shrunk(convex, by);
+}
+
 static bool has_flat_face(const struct convex *convex, vec3 normal) {
     if (convex->kind == CONVEX_CYLINDER)
         return fabs(v3_dot(normal, convex->axes.z)) > 0.5;
@@ -171,9 +183,9 @@ static bool has_flat_face(const struct convex *convex, vec3 normal) {
 
 // Bullet finds the direction for smaller copies. The nearest face of either solid then takes its place if
 // it is as good, which makes resting contacts exact.
-static struct axis any_to_any(const struct convex *a, const struct convex *b, double limit, double tolerance) {
-    struct convex core_a = a->radius > 0 ? *a : convex_shrunk(a, SHRINK_TOLERANCES * tolerance);
-    struct convex core_b = b->radius > 0 ? *b : convex_shrunk(b, SHRINK_TOLERANCES * tolerance);
+static struct axis any_to_any(const struct convex *a, const struct convex *b, double limit,
+                              double tolerance) {
+    struct convex core_a = core_of(a, tolerance), core_b = core_of(b, tolerance);
     vec3 guess = v3_sub(a->centre, b->centre);
     guess = v3_length2(guess) > 1e-20 ? v3_normalize(guess) : v3(0, 0, 1);
     struct bullet_gap gap;
@@ -207,8 +219,8 @@ static struct axis any_to_triangle(const struct convex *a, const struct convex *
     vec3 up = turned_towards(normal, v3_sub(a->centre, triangle->corners[0]));
     vec3 deepest = surface_support(a, v3_neg(up));
     struct axis face = {up, v3_dot(v3_sub(deepest, triangle->corners[0]), up), true};
-    if (face.distance > limit ||
-        (face.distance > -SHRINK_TOLERANCES * tolerance && triangle_covers(triangle->corners, normal, deepest)))
+    if (face.distance > limit || (face.distance > -SHRINK_TOLERANCES * tolerance &&
+                                  triangle_covers(triangle->corners, normal, deepest)))
         return face;
     if (a->kind == CONVEX_BOX)
         return box_to_triangle(a, triangle, face, limit, tolerance);
@@ -225,8 +237,8 @@ static struct axis sphere_to_any(const struct convex *a, const struct convex *b,
         return sphere_to_ball(a, b->centre, b->radius);
     case CONVEX_CAPSULE: {
         vec3 end = v3_scale(b->axes.z, b->half.z);
-        return sphere_to_ball(a, nearest_on_segment(v3_sub(b->centre, end), v3_add(b->centre, end), a->centre),
-                              b->radius);
+        return sphere_to_ball(
+            a, nearest_on_segment(v3_sub(b->centre, end), v3_add(b->centre, end), a->centre), b->radius);
     }
     case CONVEX_BOX:
         return sphere_to_box(a, b, tolerance);

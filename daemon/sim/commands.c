@@ -26,16 +26,16 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     sim->character_count += body->kind == BODY_CHARACTER;
     settle_in(sim, rigid);
 
-    if (rigid->role >= ROLE_FIXED) {
+    if (rigid->nature >= NATURE_FIXED) {
         announce(sim, rigid, NULL);
         if (kind_is_entity(body->kind) ? drive_is_carrying(rigid) : body->awake && body->travel_speed > 0)
             start_moving(sim, rigid);
         else if (!kind_is_entity(body->kind))
             rigid->record.awake = false;
-    } else if (rigid->role == ROLE_MOVING ? body->awake : drive_is_carrying(rigid)) {
+    } else if (rigid->nature == NATURE_MOVING ? body->awake : drive_is_carrying(rigid)) {
         wake(sim, rigid, "created", 0);
     } else {
-        if (rigid->role == ROLE_MOVING) {
+        if (rigid->nature == NATURE_MOVING) {
             rigid->record.velocity = rigid->record.spin = v3_splat(0);
             rigid->sunk = body->position.z < sim->settings.floor;
         }
@@ -47,7 +47,7 @@ static void destroy(struct sim *sim, struct rigid *rigid) {
     announce(sim, rigid, "a neighbour was destroyed");
     unlist(sim, rigid);
     drop_pairs(rigid);
-    layers_remove(&sim->trees[rigid->role], &rigid->entry);
+    layers_remove(&sim->trees[rigid->nature], &rigid->entry);
     table_remove(&sim->by_handle, rigid->record.handle);
     sim->character_count -= rigid->record.kind == BODY_CHARACTER;
     sim->bodies.items[rigid->index] = NULL;
@@ -59,21 +59,13 @@ static bool sets_number(const struct command *command, enum property property) {
     return command->op == COMMAND_SET && command->set.property == property;
 }
 
-static bool changes_layer(const struct command *command) {
-    return sets_number(command, PROPERTY_WORLD) || sets_number(command, PROPERTY_INTERIOR);
-}
-
 // Why what lay against the body must wake; NULL if it need not.
-static const char *reason_to_leave(const struct command *command, const struct rigid *rigid) {
-    if (changes_layer(command))
+static const char *reason_to_leave(const struct command *command, unsigned changes) {
+    if (changes & CHANGED_LAYER)
         return "a neighbour changed its world or interior";
     if (sets_number(command, PROPERTY_COLLISIONS))
         return "a neighbour changed what it collides with";
-    bool jumps = command->op == COMMAND_SET_ROTATION ||
-                 (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION) ||
-                 (command->op == COMMAND_TRAVEL &&
-                  v3_distance(command->travel.position, rigid->record.position) < TRAVEL_SHORTEST);
-    return jumps ? "a neighbour was moved" : NULL;
+    return changes & CHANGED_POSE ? "a neighbour was moved" : NULL;
 }
 
 static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned changes) {
@@ -90,16 +82,18 @@ static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned change
 }
 
 static void change(struct sim *sim, struct rigid *rigid, const struct command *command) {
-    const char *reason = reason_to_leave(command, rigid);
+    struct body changed = rigid->record;
+    unsigned changes = body_apply(&changed, command);
+    const char *reason = reason_to_leave(command, changes);
     if (reason)
         announce(sim, rigid, reason);
-    unsigned changes = body_apply(&rigid->record, command);
+    rigid->record = changed;
     if (reason)
         take_new_place(sim, rigid, changes);
     if (sets_number(command, PROPERTY_MASS))
         rigid_weigh(rigid);
 
-    if (rigid->role >= ROLE_FIXED) {
+    if (rigid->nature >= NATURE_FIXED) {
         if (changes)
             announce(sim, rigid, reason);
         if (command->op == COMMAND_TRAVEL)
@@ -110,7 +104,7 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     }
     // A kept contact holds the friction and the bounce that it was made with.
     rigid->drift = INFINITY;
-    if (rigid->role == ROLE_MOVING ? changes & CHANGED_MOTION : reason != NULL)
+    if (rigid->nature == NATURE_MOVING ? changes & CHANGED_MOTION : reason != NULL)
         wake(sim, rigid, command->op == COMMAND_PUSH ? "pushed" : "a script changed it", 0);
 }
 

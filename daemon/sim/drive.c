@@ -27,7 +27,8 @@ static vec3 carried(const struct rigid *rigid, double age) {
 }
 
 static vec3 origin_of(const struct rigid *rigid) {
-    return rigid->role == ROLE_DRIVEN ? v3_sub(rigid->convex.centre, rigid->offset) : rigid->record.position;
+    return rigid->nature == NATURE_DRIVEN ? v3_sub(rigid->convex.centre, rigid->offset)
+                                          : rigid->record.position;
 }
 
 bool drive_is_carrying(const struct rigid *rigid) {
@@ -47,7 +48,7 @@ void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotatio
         rigid->record.position = rigid->drive.position;
         zones_note_body(sim, rigid);
     }
-    if (rigid->role == ROLE_FIXED) {
+    if (rigid->nature == NATURE_FIXED) {
         start_moving(sim, rigid);
         return;
     }
@@ -64,7 +65,7 @@ static void jump(struct sim *sim, struct rigid *rigid, vec3 position) {
     rigid->drift = INFINITY;
 }
 
-vec3 drive_velocity(const struct sim *sim, struct rigid *rigid) {
+vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {
     struct drive *drive = &rigid->drive;
     bool carrying = drive_is_carrying(rigid);
     vec3 now = carried(rigid, drive->age), then = carried(rigid, drive->age + sim->step);
@@ -80,5 +81,5 @@ vec3 drive_velocity(const struct sim *sim, struct rigid *rigid) {
         now = v3_add_scaled(now, error, -share);
     }
     vec3 velocity = v3_scale(v3_sub(then, now), 1 / sim->step);
-    return rigid->role == ROLE_DRIVEN ? v3_limit(velocity, speed + CATCH_UP_SPEED) : velocity;
+    return rigid->nature == NATURE_DRIVEN ? v3_limit(velocity, speed + CATCH_UP_SPEED) : velocity;
 }

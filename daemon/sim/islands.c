@@ -114,22 +114,26 @@ static void solve_group(struct sim *sim, const struct group *group) {
     for (uint32_t i = 0; i < group->member_count; i++) {
         uint32_t slot = islands->members.items[group->first_member + i];
         if (nodes[slot].bearing.contacts > 0)
-            load_solver_body(sim->awake.items[slot], &islands->bodies.items[nodes[slot].solver_index = count++]);
+            load_solver_body(sim->awake.items[slot],
+                             &islands->bodies.items[nodes[slot].solver_index = count++]);
     }
     for (uint32_t i = 0; i < group->contact_count; i++) {
-        const struct contact *contact = &sim->contacts.items[islands->contacts.items[group->first_contact + i]];
+        const struct contact *contact =
+            &sim->contacts.items[islands->contacts.items[group->first_contact + i]];
         uint32_t b = contact->footing ? 0 : nodes[contact->b].solver_index;
         if (contact->footing && contact->footing->mover)
             load_solver_body(contact->footing->mover, &islands->bodies.items[b = count++]);
-        islands->solver_contacts.items[i] = (struct solver_contact){contact->manifold, nodes[contact->a].solver_index, b};
+        islands->solver_contacts.items[i] =
+            (struct solver_contact){contact->manifold, nodes[contact->a].solver_index, b};
     }
     solver_run(&islands->solver,
-               &(struct solver_task){islands->bodies.items, islands->solver_contacts.items, islands->results.items,
-                                     count, group->contact_count, (float)sim->step,
+               &(struct solver_task){islands->bodies.items, islands->solver_contacts.items,
+                                     islands->results.items, count, group->contact_count, (float)sim->step,
                                      (float)sim->settings.bounce_speed, group->passes});
 }
 
-static void bear(struct bearing *bearing, const struct manifold *manifold, const struct solver_result *result) {
+static void bear(struct bearing *bearing, const struct manifold *manifold,
+                 const struct solver_result *result) {
     bearing->loaded++;
     bearing->struck |= result->struck != 0;
     if (result->sliding != 0)
@@ -174,7 +178,7 @@ static void finish_group(struct sim *sim, const struct group *group, struct sim_
         struct rigid *rigid = sim->awake.items[members[i]];
         if (rigid->sunk || !nodes[nodes[members[i]].root].restless)
             fall_asleep(sim, rigid, output);
-        if (rigid->role == ROLE_MOVING) {
+        if (rigid->nature == NATURE_MOVING) {
             array_push(&output->motions, body_motion(&rigid->record));
             zones_note_body(sim, rigid);
         }

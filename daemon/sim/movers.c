@@ -60,21 +60,22 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     vec3 before = rigid->convex.centre;
     rigid->next = entity ? next_on_drive(sim, rigid) : next_on_travel(sim, record);
     bool jumped = !v3_equal(before, rigid->convex.centre);
-    bool turns = record->kind != BODY_ACTOR && fabs(quat_dot(record->rotation, rigid->next.rotation)) < 1 - 1e-15;
+    bool turns =
+        record->kind != BODY_ACTOR && fabs(quat_dot(record->rotation, rigid->next.rotation)) < 1 - 1e-15;
     vec3 turn = turns ? quat_turn_between(record->rotation, rigid->next.rotation) : v3_splat(0);
     vec3 motion = v3_sub(transform_point(rigid->next, rigid->offset), rigid->convex.centre);
     rigid->velocity = v3_limit(v3_scale(motion, sim->settings.rate), SPEED_LIMIT);
     rigid->spin = v3_limit(v3_scale(turn, sim->settings.rate), SPIN_LIMIT);
     rigid->motion = v3_scale(rigid->velocity, sim->step);
     rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
-    if (rigid->role == ROLE_ZONE) {
+    if (rigid->nature == NATURE_ZONE) {
         announce(sim, rigid, NULL);
         return;
     }
     double swing = min_of(v3_length(turn), 2) * rigid->outer_radius;
     refit(sim, rigid, aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->skin + swing));
     if (!rigid->steady)
-        visit_rigids(sim, ROLE_MOVING, rigid->reach, record->world, record->interior, nudge_body,
+        visit_rigids(sim, NATURE_MOVING, rigid->reach, record->world, record->interior, nudge_body,
                      &(struct nudge){sim, rigid});
 }
 
@@ -96,7 +97,7 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
         refit(sim, rigid, aabb_grow(bounds, rigid->skin));
         announce(sim, rigid, "a neighbour was moved");
     } else if (!kind_is_entity(record->kind)) {
-        if (rigid->role == ROLE_ZONE)
+        if (rigid->nature == NATURE_ZONE)
             zones_note_zone(sim, rigid);
         disturb_characters(sim, rigid->reach, record->world, record->interior);
     }
@@ -108,7 +109,8 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
     record->spin = record->awake ? rigid->spin : v3_splat(0);
     if (!record->awake) {
         record->travel_speed = 0;
-        array_push(&output->events, (struct event){EVENT_MOVED, record->handle, .position = record->position});
+        array_push(&output->events,
+                   (struct event){EVENT_MOVED, record->handle, .position = record->position});
     }
     array_push(&output->motions, body_motion(record));
     return record->awake;

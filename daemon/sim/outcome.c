@@ -11,33 +11,41 @@ void load_solver_body(const struct rigid *rigid, struct solver_body *body) {
     const struct body *record = &rigid->record;
     struct solver_speed speed = solver_speed(rigid->velocity, rigid->spin);
     float inverse_mass = (float)rigid->inverse_mass;
-    if (rigid->role != ROLE_MOVING) {
-        *body = (struct solver_body){speed, speed, .inverse_mass = inverse_mass, .inverse_mass_z = inverse_mass};
+    if (rigid->nature != NATURE_MOVING) {
+        *body =
+            (struct solver_body){speed, speed, .inverse_mass = inverse_mass, .inverse_mass_z = inverse_mass};
         return;
     }
     mat3 axes = mat3_from_quat(record->rotation);
     const mat3 *local = &rigid->inverse_inertia;
     mat3 half = {mat3_mul(&axes, local->x), mat3_mul(&axes, local->y), mat3_mul(&axes, local->z)};
-    vec3 x = mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)), y = mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y));
+    vec3 x = mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)),
+         y = mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y));
     vec3 z = mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z));
     *body = (struct solver_body){speed,
                                  solver_speed(record->velocity, record->spin),
                                  .inverse_mass = inverse_mass,
                                  .inverse_mass_z = record->planar ? 0 : inverse_mass,
-                                 (float)x.x, (float)x.y, (float)x.z, (float)y.y, (float)y.z, (float)z.z};
+                                 (float)x.x,
+                                 (float)x.y,
+                                 (float)x.z,
+                                 (float)y.y,
+                                 (float)y.z,
+                                 (float)z.z};
 }
 
 // A body that meets two faces of one thing in a step has hit it once, at the greater speed.
-static void report_collision(const struct sim *sim, const struct rigid *rigid, struct party other, vec3 point, double speed,
-                             struct sim_output *output) {
-    if (rigid->role != ROLE_MOVING || speed < rigid->record.collision_speed)
+static void report_collision(const struct sim *sim, const struct rigid *rigid, struct party other, vec3 point,
+                             double speed, struct sim_output *output) {
+    if (rigid->nature != NATURE_MOVING || speed < rigid->record.collision_speed)
         return;
     struct event event = {EVENT_COLLIDED, rigid->record.handle, other, point, speed};
     for (size_t i = output->events.count; i > sim->first_event; i--) {
         struct event *earlier = &output->events.items[i - 1];
         if (earlier->subject != event.subject)
             break;
-        if (earlier->other.type == other.type && earlier->other.handle == other.handle && earlier->other.id == other.id) {
+        if (earlier->other.type == other.type && earlier->other.handle == other.handle &&
+            earlier->other.id == other.id) {
             *earlier = speed > earlier->amount ? event : *earlier;
             return;
         }
@@ -51,7 +59,8 @@ static void report_contact(struct sim *sim, const struct contact *contact, const
     const struct rigid *a = sim->awake.items[contact->a];
     vec3 point = v3_add_scaled(a->convex.centre, a->motion, manifold->time);
     for (int i = 0; i < manifold->count; i++)
-        point = v3_add_scaled(point, from_float3(manifold->points[i].arm), result->impulses.normal[i] / result->load);
+        point = v3_add_scaled(point, from_float3(manifold->points[i].arm),
+                              result->impulses.normal[i] / result->load);
     // Short of the other body still, the point is put on that.
     if (manifold->time == 0) {
         double gap = INFINITY;
@@ -114,7 +123,8 @@ static void keep_filed(struct sim *sim, struct rigid *rigid) {
         rigid->stale = rigid->unpaired = true;
 }
 
-static void advance_driven(struct sim *sim, struct rigid *rigid, const struct solver_body *solved, bool loaded) {
+static void advance_driven(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
+                           bool loaded) {
     vec3 velocity = loaded ? tamed(solved->move.linear, SPEED_LIMIT) : rigid->velocity;
     if (loaded)
         velocity = v3_add(velocity, tamed(solved->push.linear, SPEED_LIMIT));
@@ -143,7 +153,7 @@ static vec3 mean_velocity(const struct rigid *rigid, vec3 velocity, const struct
 
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct bearing *bearing) {
-    if (rigid->role == ROLE_DRIVEN) {
+    if (rigid->nature == NATURE_DRIVEN) {
         advance_driven(sim, rigid, solved, bearing->contacts > 0);
         return;
     }
@@ -178,7 +188,8 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     quat rotation = turned_by(record->rotation, rigid->turned);
     vec3 position = v3_add(record->position, rigid->moved);
     if (v3_length2(rigid->offset) > 0)
-        position = v3_add(position, v3_sub(quat_rotate(record->rotation, rigid->offset), quat_rotate(rotation, rigid->offset)));
+        position = v3_add(position, v3_sub(quat_rotate(record->rotation, rigid->offset),
+                                           quat_rotate(rotation, rigid->offset)));
     record->position = within_world(position);
     record->rotation = rotation;
     rigid->sunk = position.z < sim->settings.floor || !v3_equal(position, record->position);

@@ -27,8 +27,8 @@ void drop_pairs(struct rigid *rigid) {
 }
 
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
-    uint32_t flag = other->role == ROLE_MOVING ? COLLIDE_OBJECTS : rigid_flag(other);
-    return rigid->role != ROLE_MOVING || (rigid->record.collisions & flag);
+    uint32_t flag = other->nature == NATURE_MOVING ? COLLIDE_OBJECTS : rigid_flag(other);
+    return rigid->nature != NATURE_MOVING || (rigid->record.collisions & flag);
 }
 
 struct search {
@@ -52,7 +52,8 @@ static bool consider(void *context, struct rigid *other) {
         return ++search->refusals < REFUSALS_LIMIT;
 
     struct pair *pair = allocate(1, sizeof *pair);
-    *pair = (struct pair){0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {crowds_a, crowds_b}, a, b};
+    *pair = (struct pair){
+        0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {crowds_a, crowds_b}, a, b};
     array_push(&a->neighbours, (struct neighbour){b, pair});
     array_push(&b->neighbours, (struct neighbour){a, pair});
     a->crowd += crowds_a;
@@ -69,10 +70,10 @@ void find_pairs(struct sim *sim, struct rigid *rigid) {
             drop_pair(neighbour.pair);
     }
     const struct body *record = &rigid->record;
-    if (rigid->role == ROLE_MOVING)
-        visit_rigids(sim, ROLE_DRIVEN, rigid->box, record->world, record->interior, consider, &search);
-    if (rigid->role != ROLE_MOVING || (record->collisions & COLLIDE_OBJECTS))
-        visit_rigids(sim, ROLE_MOVING, rigid->box, record->world, record->interior, consider, &search);
+    if (rigid->nature == NATURE_MOVING)
+        visit_rigids(sim, NATURE_DRIVEN, rigid->box, record->world, record->interior, consider, &search);
+    if (rigid->nature != NATURE_MOVING || (record->collisions & COLLIDE_OBJECTS))
+        visit_rigids(sim, NATURE_MOVING, rigid->box, record->world, record->interior, consider, &search);
     rigid->unpaired = search.refusals > 0;
 }
 

@@ -9,23 +9,23 @@
 // The solver's floats cannot hold a tensor whose moments are further apart than this.
 #define INERTIA_RATIO_LIMIT 1e4
 
-static enum role role_of(enum body_kind kind) {
+static enum nature nature_of(enum body_kind kind) {
     switch (kind) {
     case BODY_MOVING:
-        return ROLE_MOVING;
+        return NATURE_MOVING;
     case BODY_PLAYER:
     case BODY_CHARACTER:
-        return ROLE_DRIVEN;
+        return NATURE_DRIVEN;
     case BODY_ZONE:
-        return ROLE_ZONE;
+        return NATURE_ZONE;
     default:
-        return ROLE_FIXED;
+        return NATURE_FIXED;
     }
 }
 
 struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance) {
     struct rigid *rigid = allocate(1, sizeof *rigid);
-    rigid->role = role_of(body->kind);
+    rigid->nature = nature_of(body->kind);
     rigid->slot = NOWHERE;
     rigid->record = *body;
     rigid->shape = *shape;
@@ -54,8 +54,8 @@ void rigid_free(struct rigid *rigid) {
 }
 
 void rigid_weigh(struct rigid *rigid) {
-    rigid->inverse_mass = rigid->role <= ROLE_DRIVEN ? 1 / rigid->record.mass : 0;
-    if (rigid->role != ROLE_MOVING)
+    rigid->inverse_mass = rigid->nature <= NATURE_DRIVEN ? 1 / rigid->record.mass : 0;
+    if (rigid->nature != NATURE_MOVING)
         return;
     mat3 m = shape_unit_inertia(&rigid->shape);
     double trace = m.x.x + m.y.y + m.z.z;
@@ -71,7 +71,7 @@ void rigid_weigh(struct rigid *rigid) {
 
 void rigid_place(struct rigid *rigid) {
     transform place = body_place(&rigid->record);
-    if (rigid->role == ROLE_DRIVEN || rigid->record.kind == BODY_ACTOR)
+    if (rigid->nature == NATURE_DRIVEN || rigid->record.kind == BODY_ACTOR)
         place.rotation = quat_identity();
     if (rigid->shape.spec.kind == SHAPE_MESH)
         rigid->convex.centre = transform_point(place, rigid->offset);

@@ -6,12 +6,12 @@
 #include "daemon/sim/solver.h"
 
 // Which tree a body is in, and how a step treats it.
-enum role {
-    ROLE_MOVING,
-    ROLE_DRIVEN, // Players and characters: they have a mass, but meet only moving objects.
-    ROLE_FIXED,  // Statics, vehicles and actors: nothing pushes them.
-    ROLE_ZONE,
-    ROLES
+enum nature {
+    NATURE_MOVING,
+    NATURE_DRIVEN, // Players and characters: they have a mass, but meet only moving objects.
+    NATURE_FIXED,  // Statics, vehicles and actors: nothing pushes them.
+    NATURE_ZONE,
+    NATURES
 };
 
 // A convex part of the map or of a fixed body, near an awake moving object.
@@ -33,10 +33,10 @@ struct footing {
 
 // Two bodies with a mass whose tree boxes overlap.
 struct pair {
-    uint32_t step;      // The last in which it was looked at; 0 for never.
-    uint32_t places[2]; // In the lists of a and b.
-    bool crowds[2];     // It counts towards that body's crowd.
-    struct rigid *a, *b; // The smaller is a.
+    uint32_t step;            // The last in which it was looked at; 0 for never.
+    uint32_t places[2];       // In the lists of a and b.
+    bool crowds[2];           // It counts towards that body's crowd.
+    struct rigid *a, *b;      // The smaller is a.
     struct manifold manifold; // With no points, its normal is the axis that last kept them apart.
 };
 
@@ -61,21 +61,21 @@ struct drive {
 #define NOWHERE UINT32_MAX
 
 struct rigid {
-    enum role role;
+    enum nature nature;
     uint32_t index; // Among the sim's bodies.
     uint32_t slot;  // In the sim's list of awake bodies or of movers, or NOWHERE.
     uint32_t crowd; // Pairs with bodies that are not much smaller.
     uint64_t mark;  // Scratch for set operations.
     bool stale;     // Its obstacles must be gathered again.
     bool unpaired;  // It must look for pairs again.
-    bool steady;    // It has hardly moved since its contacts were made, so they can stay. A mover stands still.
+    bool steady; // It has hardly moved since its contacts were made, so they can stay. A mover stands still.
     bool supported; // A contact bore on it in the last step.
     bool wet, sunk; // In water; stopped by the floor.
     bool zones_due; // It is in the sim's list of bodies to check against the zones.
     bool disturbed; // It is in the sim's list of disturbed characters.
 
-    aabb reach; // Holds it throughout this step, with the slack.
-    aabb box;   // In the tree. Holds the reach.
+    aabb reach;           // Holds it throughout this step, with the slack.
+    aabb box;             // In the tree. Holds the reach.
     struct convex convex; // Not of a mesh, of which only the centre is set.
     vec3 offset;          // From the origin to the centre, in the body's frame.
 

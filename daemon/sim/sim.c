@@ -26,8 +26,8 @@ void sim_destroy(struct sim *sim) {
             rigid_free(*rigid);
         }
     }
-    for (int role = 0; role < ROLES; role++)
-        layers_free(&sim->trees[role]);
+    for (int nature = 0; nature < NATURES; nature++)
+        layers_free(&sim->trees[nature]);
     array_free(&sim->bodies);
     array_free(&sim->free_indices);
     table_free(&sim->by_handle);
@@ -53,7 +53,7 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
         return false;
     vec3 ahead = v3_limit(v3_scale(rigid->motion, BOX_LOOKAHEAD), 2 * rigid->outer_radius + 2 * BOX_PADDING);
     rigid->box = aabb_grow(aabb_sweep(reach, ahead), min_of(BOX_PADDING, rigid->outer_radius / 4));
-    layers_put(&sim->trees[rigid->role], &rigid->entry, rigid->record.world, rigid->box, rigid->index);
+    layers_put(&sim->trees[rigid->nature], &rigid->entry, rigid->record.world, rigid->box, rigid->index);
     return true;
 }
 
@@ -71,10 +71,10 @@ static bool visit_index(void *context, uint32_t index) {
            visit->visit(visit->context, rigid);
 }
 
-bool visit_rigids(const struct sim *sim, enum role role, aabb box, int32_t world, int32_t interior,
+bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
                   rigid_visitor *visit, void *context) {
     struct rigid_visit wrapped = {sim->bodies.items, interior, visit, context};
-    return layers_visit(&sim->trees[role], world, box, visit_index, &wrapped);
+    return layers_visit(&sim->trees[nature], world, box, visit_index, &wrapped);
 }
 
 bool sim_is_idle(const struct sim *sim) {
@@ -115,36 +115,39 @@ static bool visit_solid(void *context, struct rigid *rigid) {
 
 bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
                      part_visitor *visit, void *context) {
-    static const uint32_t flags[] = {[ROLE_MOVING] = COLLIDE_OBJECTS,
-                                     [ROLE_DRIVEN] = COLLIDE_OBJECTS | COLLIDE_PLAYERS,
-                                     [ROLE_FIXED] = COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS};
+    static const uint32_t flags[] = {[NATURE_MOVING] = COLLIDE_OBJECTS,
+                                     [NATURE_DRIVEN] = COLLIDE_OBJECTS | COLLIDE_PLAYERS,
+                                     [NATURE_FIXED] = COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS};
     struct map_filter filter = {world, interior, sim->removals};
     if ((mask & COLLIDE_MAP) && !map_visit_world_parts(sim->map, filter, box, visit, context))
         return false;
     struct part_visit wrapped = {box, mask, visit, context};
-    for (enum role role = 0; role < COUNT_OF(flags); role++)
-        if ((mask & flags[role]) && !visit_rigids(sim, role, box, world, interior, visit_solid, &wrapped))
+    for (enum nature nature = 0; nature < COUNT_OF(flags); nature++)
+        if ((mask & flags[nature]) && !visit_rigids(sim, nature, box, world, interior, visit_solid, &wrapped))
             return false;
     return true;
 }
 
 static bool visit_medium(void *context, struct rigid *zone) {
     const struct part_visit *visit = context;
-    return zone->record.medium == MEDIUM_NONE || rigid_visit_parts(zone, visit->box, visit->visit, visit->context);
+    return zone->record.medium == MEDIUM_NONE ||
+           rigid_visit_parts(zone, visit->box, visit->visit, visit->context);
 }
 
 bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t interior, part_visitor *visit,
                      void *context) {
     struct part_visit wrapped = {box, 0, visit, context};
-    return visit_rigids(sim, ROLE_ZONE, box, world, interior, visit_medium, &wrapped);
+    return visit_rigids(sim, NATURE_ZONE, box, world, interior, visit_medium, &wrapped);
 }
 
-static void visit_manifold(const struct manifold *manifold, const struct rigid *a, struct party other, double sign,
-                           void (*visit)(void *context, const struct sim_contact *contact), void *context) {
+static void visit_manifold(const struct manifold *manifold, const struct rigid *a, struct party other,
+                           double sign, void (*visit)(void *context, const struct sim_contact *contact),
+                           void *context) {
     for (int i = 0; i < manifold->count; i++)
-        visit(context, &(struct sim_contact){other, v3_add(a->convex.centre, from_float3(manifold->points[i].arm)),
-                                             v3_scale(from_float3(manifold->normal), sign),
-                                             manifold->points[i].gap, manifold->impulses.normal[i]});
+        visit(context,
+              &(struct sim_contact){other, v3_add(a->convex.centre, from_float3(manifold->points[i].arm)),
+                                    v3_scale(from_float3(manifold->normal), sign), manifold->points[i].gap,
+                                    manifold->impulses.normal[i]});
 }
 
 void sim_visit_contacts(const struct sim *sim, uint64_t handle,
@@ -156,8 +159,8 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
         visit_manifold(&footing->manifold, rigid, footing->party, 1, visit, context);
     ARRAY_EACH (neighbour, &rigid->neighbours) {
         const struct pair *pair = neighbour->pair;
-        visit_manifold(&pair->manifold, pair->a, body_party(&neighbour->other->record), pair->a == rigid ? 1 : -1,
-                       visit, context);
+        visit_manifold(&pair->manifold, pair->a, body_party(&neighbour->other->record),
+                       pair->a == rigid ? 1 : -1, visit, context);
     }
 }
 

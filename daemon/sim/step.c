@@ -6,16 +6,18 @@
 
 // Decides how an awake body would move if it met nothing, and finds whom it might meet.
 static void begin(struct sim *sim, struct rigid *rigid) {
-    if (rigid->role == ROLE_MOVING) {
+    if (rigid->nature == NATURE_MOVING) {
         apply_forces(sim, rigid);
     } else {
         rigid->velocity = drive_velocity(sim, rigid);
         rigid->motion = v3_scale(rigid->velocity, sim->step);
     }
-    rigid->steady = rigid->drift + v3_length(rigid->motion) + rigid->swing < DRIFT_TOLERANCES * rigid->tolerance;
+    rigid->steady =
+        rigid->drift + v3_length(rigid->motion) + rigid->swing < DRIFT_TOLERANCES * rigid->tolerance;
     if (!rigid->steady) {
         rigid->drift = 0;
-        if (refit(sim, rigid, aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->slack + rigid->skin)))
+        if (refit(sim, rigid,
+                  aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->slack + rigid->skin)))
             rigid->stale = rigid->unpaired = true;
     }
     if (rigid->unpaired)
@@ -52,7 +54,7 @@ static void find_contacts(struct sim *sim) {
             begin(sim, sim->awake.items[begun++]);
         struct rigid *rigid = sim->awake.items[i];
         touch_neighbours(sim, rigid);
-        if (rigid->role == ROLE_MOVING)
+        if (rigid->nature == NATURE_MOVING)
             touch_ground(sim, rigid);
     }
 }

@@ -62,7 +62,8 @@ void gather_obstacles(const struct sim *sim, struct rigid *rigid) {
     struct gathering gathering = {sim, rigid, rigid->box};
     rigid->obstacles.count = 0;
     rigid->stale = false;
-    if (!visit_rigids(sim, ROLE_FIXED, rigid->box, record->world, record->interior, gather_body, &gathering) ||
+    if (!visit_rigids(sim, NATURE_FIXED, rigid->box, record->world, record->interior, gather_body,
+                      &gathering) ||
         !(record->collisions & COLLIDE_MAP))
         return;
     gathering.box = rigid->box;
@@ -100,7 +101,8 @@ static bool sweep_part(void *context, const struct part *part) {
 
 static bool sweep_body(void *context, struct rigid *fixed) {
     struct core_sweep *sweep = context;
-    return (fixed->slot != NOWHERE && !fixed->steady) || !(sweep->rigid->record.collisions & rigid_flag(fixed)) ||
+    return (fixed->slot != NOWHERE && !fixed->steady) ||
+           !(sweep->rigid->record.collisions & rigid_flag(fixed)) ||
            rigid_visit_parts(fixed, sweep->box, sweep_part, sweep);
 }
 
@@ -118,7 +120,7 @@ double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
         }
         return sweep.fraction;
     }
-    visit_rigids(sim, ROLE_FIXED, box, record->world, record->interior, sweep_body, &sweep);
+    visit_rigids(sim, NATURE_FIXED, box, record->world, record->interior, sweep_body, &sweep);
     if (record->collisions & COLLIDE_MAP)
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
     return sweep.fraction;

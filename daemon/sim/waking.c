@@ -30,7 +30,7 @@ void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t cul
     rigid->sunk = false;
     rigid->wake_reason = reason;
     rigid->culprit = culprit;
-    if (rigid->role == ROLE_MOVING)
+    if (rigid->nature == NATURE_MOVING)
         rigid->record.awake = true;
     else
         sim->awake_driven++;
@@ -39,10 +39,10 @@ void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t cul
 void unlist(struct sim *sim, struct rigid *rigid) {
     if (rigid->slot == NOWHERE)
         return;
-    rigid_list *list = rigid->role <= ROLE_DRIVEN ? &sim->awake : &sim->movers;
+    rigid_list *list = rigid->nature <= NATURE_DRIVEN ? &sim->awake : &sim->movers;
     list->items[list->count - 1]->slot = rigid->slot;
     array_swap_remove(list, rigid->slot);
-    sim->awake_driven -= rigid->role == ROLE_DRIVEN;
+    sim->awake_driven -= rigid->nature == NATURE_DRIVEN;
     rigid->slot = NOWHERE;
     rigid->motion = rigid->velocity = rigid->spin = v3_splat(0);
 }
@@ -56,8 +56,9 @@ struct waking {
 
 static bool wake_if_near(void *context, struct rigid *rigid) {
     const struct waking *waking = context;
-    bool held_back = rigid->role == ROLE_MOVING ? !rigid->sunk : !drive_has_arrived(rigid);
-    if (held_back && rigid->record.handle != waking->culprit && aabb_overlaps(rigid_bounds(rigid), waking->bounds))
+    bool held_back = rigid->nature == NATURE_MOVING ? !rigid->sunk : !drive_has_arrived(rigid);
+    if (held_back && rigid->record.handle != waking->culprit &&
+        aabb_overlaps(rigid_bounds(rigid), waking->bounds))
         wake(waking->sim, rigid, waking->reason, waking->culprit);
     return true;
 }
@@ -65,8 +66,8 @@ static bool wake_if_near(void *context, struct rigid *rigid) {
 void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
                uint64_t culprit) {
     struct waking waking = {sim, aabb_grow(bounds, WAKE_DISTANCE), reason, culprit};
-    visit_rigids(sim, ROLE_MOVING, waking.bounds, world, interior, wake_if_near, &waking);
-    visit_rigids(sim, ROLE_DRIVEN, waking.bounds, world, interior, wake_if_near, &waking);
+    visit_rigids(sim, NATURE_MOVING, waking.bounds, world, interior, wake_if_near, &waking);
+    visit_rigids(sim, NATURE_DRIVEN, waking.bounds, world, interior, wake_if_near, &waking);
 }
 
 static bool spoil(void *context, struct rigid *rigid) {
@@ -77,7 +78,7 @@ static bool spoil(void *context, struct rigid *rigid) {
 
 void spoil_obstacles(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
     if (sim->awake.count > sim->awake_driven)
-        visit_rigids(sim, ROLE_MOVING, bounds, world, interior, spoil, NULL);
+        visit_rigids(sim, NATURE_MOVING, bounds, world, interior, spoil, NULL);
 }
 
 static bool disturb(void *context, struct rigid *rigid) {
@@ -91,23 +92,24 @@ static bool disturb(void *context, struct rigid *rigid) {
 
 void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
     if (sim->character_count > 0)
-        visit_rigids(sim, ROLE_DRIVEN, aabb_grow(bounds, DISTURB_DISTANCE), world, interior, disturb, sim);
+        visit_rigids(sim, NATURE_DRIVEN, aabb_grow(bounds, DISTURB_DISTANCE), world, interior, disturb, sim);
 }
 
 void announce(struct sim *sim, const struct rigid *rigid, const char *reason) {
     const struct body *record = &rigid->record;
-    if (rigid->role == ROLE_ZONE)
+    if (rigid->nature == NATURE_ZONE)
         zones_note_zone(sim, rigid);
     else if (reason)
         wake_near(sim, rigid_bounds(rigid), record->world, record->interior, reason, record->handle);
-    if (rigid->role == ROLE_FIXED)
+    if (rigid->nature == NATURE_FIXED)
         spoil_obstacles(sim, rigid->box, record->world, record->interior);
     if (record->kind == BODY_STATIC || record->kind == BODY_ZONE)
         disturb_characters(sim, rigid->box, record->world, record->interior);
 }
 
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
-    double cosine = rigid->role == ROLE_MOVING ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
+    double cosine =
+        rigid->nature == NATURE_MOVING ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
     double arm = max_of(SLEEP_ARM_SHARE * rigid->outer_radius, SLEEP_ARM_LOWEST);
     double chord2 = 4 * (1 - cosine * cosine) * arm * arm;
     double distance2 = v3_length2(v3_sub(rigid->convex.centre, rigid->rest_centre));
@@ -116,7 +118,7 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
     else
         rigid->rest_time += sim->step;
     bool rested = rigid->rest_time > SLEEP_TIME - 1e-9;
-    if (rigid->role == ROLE_MOVING)
+    if (rigid->nature == NATURE_MOVING)
         return rested;
     return !drive_is_carrying(rigid) && (drive_has_arrived(rigid) || (rested && has_contacts));
 }
@@ -130,7 +132,7 @@ void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output
     rigid->reach = aabb_grow(rigid_bounds(rigid), rigid->skin);
     if (rigid->unpaired)
         find_pairs(sim, rigid);
-    if (rigid->role == ROLE_DRIVEN) {
+    if (rigid->nature == NATURE_DRIVEN) {
         sim->awake_driven--;
         return;
     }

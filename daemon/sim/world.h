@@ -34,7 +34,7 @@ struct sim {
     const struct map *map;
     struct map_removals *removals;
     struct physics_settings settings;
-    double step; // Seconds.
+    double step;          // Seconds.
     uint32_t step_number; // Never 0 within a step.
     uint64_t births, marks;
     size_t character_count;
@@ -42,7 +42,7 @@ struct sim {
     rigid_list bodies; // With gaps.
     ARRAY(uint32_t) free_indices;
     struct table by_handle;
-    struct layers trees[ROLES];
+    struct layers trees[NATURES];
 
     rigid_list awake; // Moving and driven bodies.
     size_t awake_driven;
@@ -70,9 +70,9 @@ static inline struct map_filter map_filter_of(const struct sim *sim, const struc
 
 typedef bool rigid_visitor(void *context, struct rigid *rigid);
 
-// Visits the bodies of that role, world and interior whose tree box touches `box`. The visitor must not
-// change that role's tree.
-bool visit_rigids(const struct sim *sim, enum role role, aabb box, int32_t world, int32_t interior,
+// Visits the bodies of that nature, world and interior whose tree box touches `box`. The visitor must not
+// change that nature's tree.
+bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
                   rigid_visitor *visit, void *context);
 
 // Sets the body's reach, and refits its tree box if that does not suit it. True if it did.
@@ -119,7 +119,7 @@ bool apply_water(const struct sim *sim, struct rigid *rigid);
 void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
 
 // The velocity that takes a driven or fixed body towards its pose in this step. Ages the pose.
-vec3 drive_velocity(const struct sim *sim, struct rigid *rigid);
+vec3 drive_velocity(struct sim *sim, struct rigid *rigid);
 
 bool drive_is_carrying(const struct rigid *rigid);
 bool drive_has_arrived(const struct rigid *rigid);
@@ -160,7 +160,8 @@ void update_footings(const struct sim *sim, struct rigid *rigid);
 // Makes a manifold of a touch, with no impulses. `centre_b` is that of the body which the solver turns.
 void manifold_set(struct manifold *manifold, const struct touch *touch, const struct approach *approach,
                   vec3 centre_a, vec3 centre_b);
-void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b, double bounce_b);
+void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
+                          double bounce_b);
 
 // Carries over what the same contact had in the last step.
 void manifold_inherit(struct manifold *manifold, const struct manifold *old);

@@ -2,11 +2,11 @@
 #include "daemon/sim/world.h"
 
 static bool is_noticed(const struct rigid *rigid) {
-    return rigid->role == ROLE_MOVING || rigid->record.kind == BODY_CHARACTER;
+    return rigid->nature == NATURE_MOVING || rigid->record.kind == BODY_CHARACTER;
 }
 
 void zones_note_body(struct sim *sim, struct rigid *rigid) {
-    if (rigid->zones_due || !is_noticed(rigid) || sim->trees[ROLE_ZONE].count == 0)
+    if (rigid->zones_due || !is_noticed(rigid) || sim->trees[NATURE_ZONE].count == 0)
         return;
     rigid->zones_due = true;
     array_push(&sim->zones_due, rigid->index);
@@ -19,10 +19,10 @@ static bool note(void *context, struct rigid *rigid) {
 
 void zones_note_zone(struct sim *sim, const struct rigid *zone) {
     const struct body *record = &zone->record;
-    visit_rigids(sim, ROLE_MOVING, zone->box, record->world, record->interior, note, sim);
+    visit_rigids(sim, NATURE_MOVING, zone->box, record->world, record->interior, note, sim);
     // A character's box can be up to a metre behind it.
     if (sim->character_count > 0)
-        visit_rigids(sim, ROLE_DRIVEN, aabb_grow(zone->box, 1), record->world, record->interior, note, sim);
+        visit_rigids(sim, NATURE_DRIVEN, aabb_grow(zone->box, 1), record->world, record->interior, note, sim);
 }
 
 static struct rigid *linked_zone(const struct sim *sim, struct zone_link link) {
@@ -33,7 +33,7 @@ static struct rigid *linked_zone(const struct sim *sim, struct zone_link link) {
 void zones_take_seeds(struct sim *sim) {
     ARRAY_EACH (member, &sim->inside) {
         struct rigid *zone = find_rigid(sim, member->zone), *rigid = find_rigid(sim, member->body);
-        if (!zone || !rigid || zone->role != ROLE_ZONE || !is_noticed(rigid))
+        if (!zone || !rigid || zone->nature != NATURE_ZONE || !is_noticed(rigid))
             continue;
         array_push(&rigid->zones, (struct zone_link){zone->index, zone->birth});
         zones_note_body(sim, rigid);
@@ -51,13 +51,15 @@ struct check {
 
 static void report(const struct check *check, enum event_kind kind, const struct rigid *zone) {
     const struct body *record = &check->rigid->record;
-    array_push(&check->output->events, (struct event){kind, zone->record.handle, body_party(record), record->position});
+    array_push(&check->output->events,
+               (struct event){kind, zone->record.handle, body_party(record), record->position});
 }
 
 static bool check_zone(void *context, struct rigid *zone) {
     struct check *check = context;
     struct convex_hit hit;
-    bool inside = aabb_overlaps(convex_bounds(&check->convex), zone->reach) && convex_overlap(&check->convex, &zone->convex);
+    bool inside = aabb_overlaps(convex_bounds(&check->convex), zone->reach) &&
+                  convex_overlap(&check->convex, &zone->convex);
     if (zone->mark != check->was_inside) {
         bool crossed = !inside && v3_length2(check->path) > 0 &&
                        convex_sweep(&check->convex, check->path, &zone->convex, &hit) && hit.fraction < 1;
@@ -85,15 +87,16 @@ static void mark_zones(const struct sim *sim, struct rigid *rigid, uint64_t mark
 
 static void check_body(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
     const struct body *record = &rigid->record;
-    struct check check = {output, rigid, rigid->convex, .was_inside = sim->marks + 1, .is_inside = sim->marks + 2};
+    struct check check = {output, rigid, rigid->convex, .was_inside = sim->marks + 1,
+                          .is_inside = sim->marks + 2};
     sim->marks += 2;
-    if (rigid->role == ROLE_DRIVEN)
+    if (rigid->nature == NATURE_DRIVEN)
         check.convex.centre = v3_add(record->position, rigid->offset);
     else if (v3_length2(rigid->moved) > rigid->inner_radius * rigid->inner_radius)
         check.path = v3_neg(rigid->moved);
     mark_zones(sim, rigid, check.was_inside);
     aabb box = aabb_sweep(convex_bounds(&check.convex), check.path);
-    visit_rigids(sim, ROLE_ZONE, box, record->world, record->interior, check_zone, &check);
+    visit_rigids(sim, NATURE_ZONE, box, record->world, record->interior, check_zone, &check);
 
     size_t kept = 0;
     ARRAY_EACH (link, &rigid->zones) {

@@ -6,6 +6,8 @@
 #include <string.h>
 
 struct engine {
+    const struct map *map;
+    struct physics_settings settings;
     struct sim *sim;
     struct crowd *crowd;
     struct planner *planner;
@@ -14,11 +16,17 @@ struct engine {
     move_list moves;
 };
 
+static void start_empty(struct engine *engine) {
+    engine->sim = sim_create(engine->map, &engine->settings);
+    engine->crowd = crowd_create(engine->sim, engine->map, &engine->settings);
+}
+
 struct engine *engine_create(const struct map *map, const struct physics_settings *settings,
                              uint64_t last_step) {
     struct engine *engine = allocate(1, sizeof *engine);
-    engine->sim = sim_create(map, settings);
-    engine->crowd = crowd_create(engine->sim, map, settings);
+    engine->map = map;
+    engine->settings = *settings;
+    start_empty(engine);
     engine->planner = planner_create(engine->sim, map, settings);
     engine->step = last_step;
     return engine;
@@ -37,10 +45,23 @@ void engine_destroy(struct engine *engine) {
     free(engine);
 }
 
-void engine_apply(struct engine *engine, const struct order *order) {
+static void apply_to_bodies(struct engine *engine, const struct order *order) {
     if (crowd_apply(engine->crowd, &order->command))
         sim_apply(engine->sim, &order->command, &order->shape);
+}
+
+void engine_apply(struct engine *engine, const struct order *order) {
+    apply_to_bodies(engine, order);
     planner_apply(engine->planner, &order->command);
+}
+
+void engine_rebuild(struct engine *engine, const struct order *orders, size_t count) {
+    crowd_destroy(engine->crowd);
+    sim_destroy(engine->sim);
+    start_empty(engine);
+    for (size_t i = 0; i < count; i++)
+        apply_to_bodies(engine, &orders[i]);
+    planner_rebind(engine->planner, engine->sim);
 }
 
 void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report) {

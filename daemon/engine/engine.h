@@ -31,6 +31,10 @@ void engine_report(struct engine *engine, uint32_t identity, const struct move_r
 void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget);
 struct step_result engine_step(struct engine *engine);
 
+// Starts the bodies afresh from orders that describe them as they are, so that from here on they step
+// exactly as in a new engine that was given those orders. What players see carries on.
+void engine_rebuild(struct engine *engine, const struct order *orders, size_t count);
+
 // True if steps would change and report nothing until the next order, so the caller may stop stepping.
 bool engine_is_idle(const struct engine *engine);
 

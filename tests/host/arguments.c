@@ -23,7 +23,7 @@ static int32_t *add_reference(struct frame *frame, int cells) {
 static void copy_in(struct frame *frame, const struct host_argument *argument) {
     switch (argument->kind) {
     case HOST_CELL:
-        add(frame, argument->cell);
+        add(frame, argument->bits);
         break;
     case HOST_VECTOR:
         for (int axis = 0; axis < 3; axis++)

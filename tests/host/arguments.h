@@ -21,23 +21,23 @@ struct host_argument {
     } kind;
     int count;
     union {
-        int32_t cell;
+        int32_t bits;
         vec3 vector;
         void *pointer;
         const char *string;
     };
 };
 
-static inline float host_float(int32_t cell) {
+static inline float host_float(int32_t bits) {
     float number;
-    memcpy(&number, &cell, sizeof number);
+    memcpy(&number, &bits, sizeof number);
     return number;
 }
 
 static inline int32_t host_cell(float number) {
-    int32_t cell;
-    memcpy(&cell, &number, sizeof cell);
-    return cell;
+    int32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
 }
 
 static inline struct host_argument host_cells(void *items, int count) {
@@ -49,11 +49,11 @@ static inline struct host_argument host_text(char *buffer, int size) {
 }
 
 static inline struct host_argument host_pass_integer(int64_t value) {
-    return (struct host_argument){HOST_CELL, .cell = (int32_t)value};
+    return (struct host_argument){HOST_CELL, .bits = (int32_t)value};
 }
 
 static inline struct host_argument host_pass_number(double value) {
-    return (struct host_argument){HOST_CELL, .cell = host_cell((float)value)};
+    return (struct host_argument){HOST_CELL, .bits = host_cell((float)value)};
 }
 
 static inline struct host_argument host_pass_vector(vec3 value) {

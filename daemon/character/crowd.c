@@ -16,6 +16,7 @@ struct character {
     struct terrain terrain;
     bool on_ground; // Unlike the flag in the body's state, a teleport clears it at once.
     bool placed;    // It may be inside something that it did not walk into.
+    vec3 wall;
     uint32_t awake_index;
     uint64_t map_version;
     uint64_t support; // The static that it stands on, and where that was at the last tick.
@@ -137,7 +138,7 @@ bool crowd_apply(struct crowd *crowd, const struct command *command) {
 
 static void move(void *context, struct walker *walker) {
     struct character *character = context;
-    character->support = stride(&character->terrain, walker);
+    character->support = stride(&character->terrain, walker, &character->wall);
 }
 
 static bool touches_medium(void *context, aabb box, enum medium medium) {

@@ -8,6 +8,8 @@
 // than the 8 mm by which two pieces of the game's map can be out of line.
 #define WALL_CLEARANCE 0.001
 #define SNAG_CLEARANCE 0.02
+#define SNAG_PROBE 0.1
+#define SNAG_COSINE 0.96
 
 // A walker that pushing cannot free is lifted, a little at a time.
 #define LIFT_STEP 0.25
@@ -23,6 +25,7 @@ struct mover {
     uint64_t ignored;
     vec3 normal; // Of the last touch.
     uint64_t touched;
+    vec3 wall; // The level normal of the wall that it is sliding along, or zero.
 };
 
 // Goes as far as it can, and returns the share of `motion` that is left; 0 if nothing was in the way.
@@ -77,31 +80,53 @@ struct passage {
     bool blocked;
 };
 
-// The wish is clipped afresh by each wall alone, so that a snag turns the walker only for a moment.
+static vec3 over_ground(vec3 motion, vec3 ground) {
+    return v3(motion.x, motion.y, max_of(-v3_dot(motion, ground) / ground.z, 0));
+}
+
+// Backs off a wall, if that opens the way along it.
+static bool sidestep(struct passage *passage, vec3 wish, vec3 wall, vec3 ground) {
+    struct mover aside = passage->mover;
+    advance(&aside, over_ground(v3_scale(wall, SNAG_CLEARANCE), ground));
+    struct mover probe = aside;
+    vec3 along = clipped(wish, wall);
+    if (v3_length(along) < NO_MOTION ||
+        (advance(&probe, over_ground(v3_scale(v3_normalize(along), SNAG_PROBE), ground)) > 0 &&
+         !is_ground(probe.normal)))
+        return false;
+    aside.wall = wall;
+    *passage = (struct passage){aside, along, true};
+    return true;
+}
+
 static struct passage walk(struct mover mover, vec3 wish, vec3 ground) {
-    struct passage passage = {mover, wish, false}, cornered = passage;
+    struct passage passage = {mover, wish, false};
     double left = 1;
-    for (int i = 0, walls = 0; i < SLIDES; i++) {
-        vec3 motion = v3_scale(passage.velocity, left);
-        motion.z = max_of(-v3_dot(motion, ground) / ground.z, 0);
-        left *= advance(&passage.mover, motion);
+    for (int i = 0; i < SLIDES; i++) {
+        left *= advance(&passage.mover, over_ground(v3_scale(passage.velocity, left), ground));
         if (left == 0)
-            return passage;
-        vec3 normal = passage.mover.normal, wall = v3_normalize(v3(normal.x, normal.y, 0));
+            break;
+        vec3 normal = passage.mover.normal, wall = v3_normalize(v3(normal.x, normal.y, 0)),
+             last = passage.mover.wall;
         if (is_ground(normal)) {
             ground = normal;
             continue;
         }
         passage.blocked = true;
         passage.velocity = clipped(wish, wall);
-        if (walls < 2)
-            cornered = passage;
-        advance(&passage.mover, v3_scale(wall, walls++ ? SNAG_CLEARANCE : WALL_CLEARANCE));
+        if (v3_dot(passage.velocity, last) > -NO_MOTION) {
+            advance(&passage.mover, v3_scale(wall, WALL_CLEARANCE));
+            passage.mover.wall = wall;
+            continue;
+        }
+        // Each of two walls turns it into the other: a corner, unless one is only the edge of a join.
+        bool sharp = v3_dot(wall, last) < SNAG_COSINE;
+        if (!sharp || !(sidestep(&passage, wish, last, ground) || sidestep(&passage, wish, wall, ground))) {
+            passage.mover.wall = passage.velocity = v3_splat(0);
+            break;
+        }
     }
-    if (!passage.blocked)
-        return passage;
-    cornered.velocity = v3_splat(0);
-    return cornered;
+    return passage;
 }
 
 // Comes down on ground that is no further below than `distance`, or stays where it is.
@@ -136,8 +161,8 @@ static struct passage walk_on_ground(struct mover mover, vec3 wish) {
     return low;
 }
 
-uint64_t stride(struct terrain *terrain, struct walker *walker) {
-    struct mover mover = {terrain, walker->position, walker->half};
+uint64_t stride(struct terrain *terrain, struct walker *walker, vec3 *wall) {
+    struct mover mover = {terrain, walker->position, walker->half, .wall = *wall};
     vec3 wish = {walker->velocity.x, walker->velocity.y, 0};
     double rise = walker->velocity.z;
     bool cut_short = rise < 0 ? fall(&mover, -rise) : advance(&mover, v3(0, 0, rise)) > 0;
@@ -149,6 +174,7 @@ uint64_t stride(struct terrain *terrain, struct walker *walker) {
     walker->position = passage.mover.position;
     walker->velocity = v3(passage.velocity.x, passage.velocity.y, cut_short ? 0 : rise);
     walker->against_wall = passage.blocked;
+    *wall = v3_dot(wish, passage.mover.wall) < 0 ? passage.mover.wall : v3_splat(0);
     return walker->on_ground ? passage.mover.touched : 0;
 }
 

@@ -7,7 +7,8 @@
 #define STEP_HEIGHT 0.5
 
 // Does the `move` of struct surroundings. Returns the static that the walker then stands on, or 0.
-uint64_t stride(struct terrain *terrain, struct walker *walker);
+// `wall` remembers from tick to tick what it is sliding along, and starts as zero.
+uint64_t stride(struct terrain *terrain, struct walker *walker, vec3 *wall);
 
 // Moves it with the static `carrier`, as far as everything else allows.
 void stride_carried(struct terrain *terrain, struct walker *walker, vec3 motion, uint64_t carrier);

@@ -108,7 +108,7 @@ TEST(zones_report_it) {
 }
 
 TEST(one_created_inside_something_is_moved_out_and_not_flung) {
-    const vec3 starts[] = {{20, 0, -0.3}, {20, 0, -0.9}, {0.9, 0, 0}, {0, 0, 0.1}, {10, 0, 0}, {-10, 0.2, 0}};
+    const vec3 starts[] = {{20, 0, -0.3}, {20, 0, -0.9}, {0.9, 0, 0}, {0.1, 0, 0}, {10, 0, 0}, {-10, 0.2, 0}};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         check_context("start %zu", i);
         course_start(fixture_flat_map(v3_splat(0), 10, 10), 60);

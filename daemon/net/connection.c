@@ -220,8 +220,8 @@ static bool take_input(struct connection *connection) {
     bool starved = false;
     connection->in_turn = true;
     while (connection_is_open(connection) && !starved && !must_wait(connection, now, deadline)) {
-        starved = !dispatch_next(connection, deadline) || (!connection->batch && decoder_pending(connection->decoder) == 0);
-        now = starved ? now : system_now();
+        starved = !dispatch_next(connection, deadline);
+        now = system_now();
     }
     connection->in_turn = false;
     connection_flush(connection);

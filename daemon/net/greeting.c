@@ -65,6 +65,14 @@ static bool has_room(const struct daemon *daemon, const struct hello *hello, str
            fail(error, "the daemon already has its limit of %zu connections; see max_connections", limit);
 }
 
+// A daemon that was stopped finds the greetings of connections that a shard has long given up.
+static bool is_latest(const struct connection *connection, const struct hello *hello, struct error *error) {
+    ARRAY_EACH (other, &connection->daemon->connections)
+        if ((*other)->id > connection->id && (*other)->shard && (*other)->shard->identity == hello->identity)
+            return fail(error, "its shard has connected again");
+    return true;
+}
+
 static bool admit(struct connection *connection, const struct hello *hello, bool *resumed,
                   enum failure_code *code, struct error *error) {
     *code = FAILURE_VERSION;
@@ -78,6 +86,9 @@ static bool admit(struct connection *connection, const struct hello *hello, bool
         return false;
     *code = FAILURE_DENIED;
     if (!authorise(connection, hello, error))
+        return false;
+    *code = FAILURE_INVALID;
+    if (hello->role == ROLE_SHARD && !is_latest(connection, hello, error))
         return false;
     *code = FAILURE_LIMIT;
     if (!has_room(connection->daemon, hello, error))

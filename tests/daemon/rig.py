@@ -17,6 +17,8 @@ import msgpack
 import page
 
 A3DD = os.environ["A3DD"]
+BUILT = Path(os.environ["A3D_BUILD"], "tests/daemon")
+MAP = str(BUILT / "town.map")
 PATIENCE = 60
 
 

@@ -76,6 +76,14 @@ class Resuming(DaemonTest):
         self.assertEqual(new.ground().party.handle, block)
         self.assertFalse(new.ground(5).found)
 
+    def test_a_hello_that_was_delayed_does_not_displace_a_later_one(self):
+        self.start()
+        delayed = self.peer(kind=Shard, space="s")
+        current = self.shard(space="s", identity=delayed.identity)
+        current.create(current.floor())
+        self.assert_refused("invalid", "connected again", delayed.join)
+        self.assertTrue(current.ground().found)
+
     def test_an_identity_alone_does_not_open_a_private_space(self):
         self.start()
         owner = self.shard()
@@ -231,11 +239,11 @@ class SlowAndFlooding(DaemonTest):
         shard = self.shard()
         block = shard.create(shard.block([0, 0, 0]))
         admin = self.peer().greet("admin")
-        admin.call("pace", action="pause")
+        admin.call("pace", paused=True)
         commands = [page.encode("command", set_vector(block, "position", [1, 0, 0]))] * 4096
         for _ in range(12):
             shard.write(*commands)
-        wait_for(lambda: admin.call("status").spaces[0].orders < 6 * 4096)
+        wait_for(lambda: admin.call("status").spaces[0].waiting_commands < 6 * 4096)
 
 
 class Quotas(DaemonTest):

@@ -1,7 +1,6 @@
 """docs/protocol.md is true and complete, and bad input costs only its sender."""
 
 import math
-import os
 import re
 import shutil
 import subprocess
@@ -10,13 +9,13 @@ import sys
 import msgpack
 import page
 import tap
-from rig import PATIENCE, DaemonTest, Shard, handle_of, set_number, set_vector
+from rig import BUILT, PATIENCE, DaemonTest, Shard, handle_of, set_number, set_vector
 
 
 class Page(DaemonTest):
     def test_is_in_step_with_the_table(self):
         copy = shutil.copy(page.PATH, self.folder)
-        subprocess.run([os.environ["A3D_PROTOCOL_PAGE"], copy], check=True)
+        subprocess.run([BUILT / "protocol_page", copy], check=True)
         with open(copy, encoding="utf-8") as fresh:
             self.assertTrue(fresh.read() == page.TEXT, "the page is stale; run ./dev build asan protocol-page")
 

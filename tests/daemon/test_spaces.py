@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import tap
-from rig import DaemonTest, Mirror, handle_of, set_number, set_vector, wait_for
+from rig import MAP, DaemonTest, Mirror, handle_of, set_number, set_vector, wait_for
 
 
 class Stepping(DaemonTest):
@@ -181,10 +181,10 @@ class Sharing(DaemonTest):
 
 class Buildings(DaemonTest):
     def test_removals_are_shared_and_go_with_their_shard(self):
-        self.start("--database", os.environ["A3D_TEST_MAP"])
+        self.start("--database", MAP)
         remover, other = self.shard(space="s"), self.shard(space="s")
         self.assertEqual(other.ground().party.type, "map")
-        self.assertEqual(Path(other.welcome.map_path), Path(os.environ["A3D_TEST_MAP"]))
+        self.assertEqual(Path(other.welcome.map_path), Path(MAP).resolve())
         owner = remover.identity << 32 | 1
         remover.write(("building", {"action": "remove", "owner": owner, "radius": 1}))
         self.assertFalse(other.ground().found)
@@ -197,7 +197,7 @@ class Buildings(DaemonTest):
         self.assertTrue(other.ground().found)
 
     def test_a_batch_that_takes_many_turns_shows_only_when_it_is_whole(self):
-        self.start("--database", os.environ["A3D_TEST_MAP"])
+        self.start("--database", MAP)
         shard = self.shard()
         block = shard.create(shard.drifter([0, 0, 50]), shard.block([0, 0, 9]))
         seen, take_frame = set(), shard.take_frame

@@ -1,0 +1,20 @@
+protocol_page = executable('protocol_page', 'protocol_page.c', dependencies: protocol_dep)
+run_target('protocol-page', command: [protocol_page, meson.project_source_root() / 'docs/protocol.md'])
+
+if not is_variable('a3dd')
+  subdir_done()
+endif
+
+if get_option('fuzz')
+  executable('fuzz_daemon', 'fuzz_daemon.c', 'fuzz_records.c', dependencies: [daemon_dep, map_fixtures_dep],
+    link_args: '-fsanitize=fuzzer')
+endif
+
+town = custom_target(output: 'town.map',
+  command: [executable('make_map', 'make_map.c', dependencies: map_fixtures_dep), '@OUTPUT@'],
+  build_by_default: true)
+
+foreach name, suites : {'protocol': [], 'spaces': 'threads', 'failures': 'threads', 'access': [], 'setup': [], 'systemd': []}
+  test('daemon-' + name, python, args: files('test_' + name + '.py'), depends: [a3dd, protocol_page, town],
+    kwargs: test_options, suite: ['daemon', suites])
+endforeach

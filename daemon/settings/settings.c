@@ -10,7 +10,7 @@ struct settings settings_defaults(void) {
             {
                 .connections = 256,
                 .spaces = 128,
-                .bodies = 1 << 16,
+                .bodies = 1 << 17,
                 .message_rate = 200000,
                 .command_rate = 500000,
                 .events = 1 << 16,

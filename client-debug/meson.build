@@ -1,7 +1,7 @@
-a3dctl_sources = files('main.c')
-a3dctl_deps = [common_dep, cjson_dep]
-if fs.exists('map_command.c')
-  a3dctl_sources += files('map_command.c', 'map_build.c', 'map_info.c')
-  a3dctl_deps += declare_dependency(dependencies: map_dep, compile_args: '-DHAVE_MAP_COMMAND')
-endif
-a3dctl = executable('a3dctl', a3dctl_sources, dependencies: a3dctl_deps)
+subdir('viewer')
+
+a3dctl = executable('a3dctl',
+  'admin_commands.c', 'arguments.c', 'body_commands.c', 'columns.c', 'events_command.c', 'json.c', 'main.c',
+  'map_build.c', 'map_command.c', 'map_info.c', 'maps.c', 'mirror.c', 'record_command.c', 'recording.c',
+  'replay_command.c', 'session.c', 'status_commands.c', viewer_sources,
+  dependencies: [inspect_shared_dep, engine_dep, query_dep, cjson_dep])

@@ -20,6 +20,13 @@ struct phrase name_body(enum body_kind kind, int32_t id) {
     return say("%s %d", kind == BODY_MOVING ? "object" : choice_label(body_kind_choice(), kind), (int)id);
 }
 
+struct phrase name_party(struct party party) {
+    if (party.type == HIT_WATER)
+        return say("water");
+    return say("%s %d", party.type == HIT_MAP ? "map model" : choice_label(hit_type_choice(), party.type),
+               (int)party.id);
+}
+
 static struct phrase name_shard(uint32_t identity, struct shard_names names) {
     const char *name = names.find(names.context, identity);
     return say("%s%s", name ? "shard " : "", name ? name : identity ? "a shard that has left" : "an admin");
@@ -126,7 +133,7 @@ struct sight sight_placement(const struct map *map, const struct map_hit *hit) {
                                        .angles = quat_to_euler(placed.transform.rotation),
                                        .world = placed.world,
                                        .interior = placed.interior},
-                          .what = say("map model %d", (int)hit->model),
+                          .what = name_party((struct party){HIT_MAP, .id = hit->model}),
                           .maker = say("the map"),
                           .surface = surface ? say("%s", surface->name) : say("%u", hit->surface)};
 }

@@ -18,6 +18,9 @@ struct shard_names {
 // "object 12", "player 3".
 struct phrase name_body(enum body_kind kind, int32_t id);
 
+// "static 3", "map model 1000", "water".
+struct phrase name_party(struct party party);
+
 // "filterscript 2 of shard main".
 struct phrase name_maker(const struct body *body, struct shard_names names);
 

@@ -102,9 +102,14 @@ static void stopped(struct job *job, bool ran) {
     }
 }
 
+// A closing space loses its stepper a moment before recorder_lose_space.
+static bool is_running(const struct recorder *recorder) {
+    return recorder->phase == RUNNING && recorder->space->stepper;
+}
+
 static void stop(struct recorder *recorder) {
     recorder->stop_wanted = true;
-    if (recorder->phase != RUNNING)
+    if (!is_running(recorder))
         return;
     recorder->phase = STOPPING;
     uv_timer_stop(&recorder->timer);
@@ -120,6 +125,8 @@ void recorder_lose_peer(struct recorder *recorder) {
 
 static void flush(uv_timer_t *timer) {
     struct recorder *recorder = timer->data;
+    if (!is_running(recorder))
+        return;
     gather(recorder);
     send_output(recorder, false);
     if (connection_backlog(recorder->connection) > recorder->backlog_limit) {

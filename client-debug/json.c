@@ -1,0 +1,143 @@
+#include "client-debug/json.h"
+
+#include "common/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Of the protocol's 64-bit fields, those that count something. The rest name something.
+static bool is_count(const char *name) {
+    static const char *const names[] = {"handle", "subject", "woken_by", "zones", "map_checksum", "hash"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return false;
+    return true;
+}
+
+static void begin_value(byte_buffer *out, const char *key) {
+    if (out->count && !strchr("{[", out->items[out->count - 1]))
+        buffer_append(out, ",", 1);
+    if (key)
+        buffer_print(out, "\"%s\":", key);
+}
+
+void json_open(byte_buffer *out, const char *key, char bracket) {
+    begin_value(out, key);
+    buffer_append(out, &bracket, 1);
+}
+
+void json_close(byte_buffer *out, char bracket) {
+    buffer_append(out, &bracket, 1);
+}
+
+// Control characters of both ranges are escaped, so that the result is safe on a terminal too.
+void json_text(byte_buffer *out, const char *key, const char *text) {
+    begin_value(out, key);
+    buffer_append(out, "\"", 1);
+    for (size_t left = text ? strlen(text) : 0, size; left; text += size, left -= size) {
+        const unsigned char *bytes = (const unsigned char *)text;
+        size = text_character_length(text, left);
+        if (size == 0)
+            buffer_print(out, "\\ufffd"), size = 1;
+        else if (bytes[0] < 0x20 || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0))
+            buffer_print(out, "\\u%04x", bytes[size - 1]);
+        else if (bytes[0] == '"' || bytes[0] == '\\')
+            buffer_print(out, "\\%c", bytes[0]);
+        else
+            buffer_append(out, text, size);
+    }
+    buffer_append(out, "\"", 1);
+}
+
+// The fewest digits that give the number back. One that came from a script's float is read back as a float.
+void json_number(byte_buffer *out, const char *key, double number) {
+    char text[32] = "null";
+    bool is_float = fabs(number) <= NUMBER_LIMIT && (float)number == number;
+    if (fabs(number) < 0x1p53 && number == floor(number)) {
+        snprintf(text, sizeof text, "%" PRId64, (int64_t)number);
+    } else if (isfinite(number)) {
+        for (int digits = is_float ? 6 : 15; digits <= 17; digits++) {
+            snprintf(text, sizeof text, "%.*g", digits, number);
+            if ((is_float ? strtof(text, NULL) : strtod(text, NULL)) == number)
+                break;
+        }
+    }
+    begin_value(out, key);
+    buffer_append(out, text, strlen(text));
+}
+
+void json_flag(byte_buffer *out, const char *key, bool flag) {
+    begin_value(out, key);
+    buffer_print(out, "%s", flag ? "true" : "false");
+}
+
+void json_handle(byte_buffer *out, const char *key, uint64_t handle) {
+    begin_value(out, key);
+    buffer_print(out, "\"%016" PRIx64 "\"", handle);
+}
+
+static void write_numbers(byte_buffer *out, const char *key, const void *value, size_t count) {
+    double numbers[4];
+    memcpy(numbers, value, count * sizeof *numbers);
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++)
+        json_number(out, NULL, numbers[i]);
+    json_close(out, ']');
+}
+
+void json_vector(byte_buffer *out, const char *key, vec3 vector) {
+    write_numbers(out, key, &vector, 3);
+}
+
+static void write_value(byte_buffer *out, const char *key, const struct field *field, const void *value) {
+    if (field->type == VALUE_bool)
+        json_flag(out, key, *(const bool *)value);
+    else if (field->type == VALUE_u64 && !is_count(field->name))
+        json_handle(out, key, *(const uint64_t *)value);
+    else if (field->type == VALUE_vec3 || field->type == VALUE_quat)
+        write_numbers(out, key, value, field->type == VALUE_vec3 ? 3 : 4);
+    else if (field->type == VALUE_text)
+        json_text(out, key, *(const wire_text *)value);
+    else if (field->type == VALUE_choice)
+        json_text(out, key, choice_label(field->choice(), *(const uint32_t *)value));
+    else if (field->type == VALUE_record)
+        json_record(out, key, field->record(), value);
+    else if (field->type != VALUE_bytes && field->type != VALUE_command)
+        json_number(out, key, number_load(field->type, value));
+}
+
+void json_fields(byte_buffer *out, const struct schema *schema, const void *record) {
+    for (size_t i = 0; i < schema->count; i++) {
+        const struct field *field = &schema->fields[i];
+        const void *value = (const char *)record + field->offset;
+        if (field->form == FORM_SINGLE) {
+            write_value(out, field->name, field, value);
+            continue;
+        }
+        struct any_list list;
+        memcpy(&list, value, sizeof list);
+        json_open(out, field->name, '[');
+        for (size_t item = 0; item < list.count; item++)
+            write_value(out, NULL, field, (const char *)list.items + item * field_item_size(field));
+        json_close(out, ']');
+    }
+}
+
+void json_record(byte_buffer *out, const char *key, const struct schema *schema, const void *record) {
+    json_open(out, key, '{');
+    json_fields(out, schema, record);
+    json_close(out, '}');
+}
+
+void json_print(byte_buffer *out) {
+    buffer_append(out, "\n", 1);
+    fwrite(out->items, 1, out->count, stdout);
+    fflush(stdout);
+    array_free(out);
+}
+
+void json_print_record(const struct schema *schema, const void *record) {
+    byte_buffer out = {0};
+    json_record(&out, NULL, schema, record);
+    json_print(&out);
+}

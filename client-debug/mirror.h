@@ -1,0 +1,66 @@
+// A copy of one space, fed by a daemon's frames or by a recording. Each change is stamped with `version`, so
+// that any number of readers can ask for what is new to them.
+#pragma once
+
+#include "common/table.h"
+#include "daemon/inspect/explain.h"
+#include "protocol/extras.h"
+
+enum { MIRROR_EVENTS_KEPT = 256 };
+
+// What one shard last did with a body's object.
+struct ghost {
+    uint32_t identity;
+    double time;
+    struct move_report report;
+};
+
+// A body keeps its slot for life.
+struct mirror_slot {
+    bool used;
+    uint64_t described, moved, haunted; // When its look or its use, its motion, and its ghosts last changed.
+    struct body body;
+    extra_set extras;
+    ARRAY(struct ghost) ghosts;
+};
+
+struct mirror_event {
+    uint64_t version, step;
+    struct event event;
+};
+
+struct mirror_shard {
+    uint32_t identity;
+    struct phrase name;
+};
+
+struct mirror {
+    const struct map *map;
+    uint64_t version, map_version, step;
+    ARRAY(struct mirror_slot) slots;
+    ARRAY(uint32_t) free_slots;
+    struct table by_handle;
+    struct map_removals *removals;
+    ARRAY(struct mirror_shard) shards;
+    struct mirror_event events[MIRROR_EVENTS_KEPT]; // A ring.
+    uint64_t event_count;
+};
+
+// The map outlives it.
+struct mirror *mirror_create(const struct map *map);
+void mirror_destroy(struct mirror *mirror);
+
+// NULL if there is none. Good until a body is added.
+struct mirror_slot *mirror_find(const struct mirror *mirror, uint64_t handle);
+struct shard_names mirror_shard_names(const struct mirror *mirror);
+
+void mirror_take_frame(struct mirror *mirror, const struct frame *frame);
+void mirror_take_ghosts(struct mirror *mirror, const struct ghost_news *news, double time);
+void mirror_take_shards(struct mirror *mirror, const struct shard_name *shards, size_t count);
+void mirror_take_results(struct mirror *mirror, uint64_t step, const struct recorded_results *results);
+
+// Takes a command that passed command_check.
+void mirror_apply(struct mirror *mirror, const struct command *command);
+
+// Makes it equal to another mirror of the same map, with no events, stamping only the looks that differ.
+void mirror_assign(struct mirror *mirror, const struct mirror *source);

@@ -1,0 +1,140 @@
+// record: writes the bytes that the daemon sends, as they come, so a crash loses little.
+#include "client-debug/commands.h"
+#include "client-debug/json.h"
+#include "client-debug/maps.h"
+#include "client-debug/session.h"
+
+#include "common/system.h"
+#include "common/text.h"
+#include "map/builder.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+struct capture {
+    const char *path;
+    FILE *file;
+    uint64_t size;
+    double heard;
+    bool ended;
+    struct error reason;
+};
+
+static void hear(void *context, struct client *client, enum method method) {
+    struct capture *capture = context;
+    struct recording_slice slice;
+    struct error error;
+    if (method != METHOD_RECORDING || !client_read(client, &slice, &error))
+        return;
+    if (fwrite(slice.data.data, 1, slice.data.size, capture->file) != slice.data.size ||
+        fflush(capture->file) != 0)
+        quit(EXIT_CODE_FAILED, "cannot write %s: %s; what it holds so far can be replayed", capture->path,
+             strerror(errno));
+    capture->size += slice.data.size;
+    capture->heard = system_now();
+    capture->ended = slice.last;
+    error_set(&capture->reason, "%s", slice.reason);
+}
+
+static void listen_for(struct client *client, const struct capture *capture, double seconds) {
+    struct error error;
+    if (!client_poll(client, seconds, &error) && !capture->ended)
+        quit(EXIT_CODE_NO_DAEMON, "lost the daemon: %s; %s holds what came before", error.text,
+             capture->path);
+}
+
+// Until the first slice has come, or the last.
+static void await_slice(struct client *client, struct capture *capture, bool last, double timeout) {
+    capture->heard = system_now();
+    while (!capture->ended && (last || capture->size == 0)) {
+        if (system_now() > capture->heard + timeout)
+            quit(EXIT_CODE_NO_DAEMON, "the daemon sent nothing for %g s; %s holds what came before", timeout,
+                 capture->path);
+        listen_for(client, capture, 0.1);
+    }
+}
+
+// A replay needs the map, which a daemon on another machine has to hand over.
+static void copy_map_if_remote(struct client *client, const char *recording) {
+    struct map *map = map_of_daemon_here(client);
+    if (!map) {
+        struct error path, error;
+        error_set(&path, "%s" MAP_COPY_SUFFIX, recording);
+        map = map_of_daemon(client, &error);
+        if (!map || !map_save(map, path.text, &error))
+            quit(EXIT_CODE_FAILED, "%s", error.text);
+        remark("the daemon's map is not on this machine, so it was copied to %s", path.text);
+    }
+    map_close(map);
+}
+
+static void print_summary(const struct invocation *invocation, const struct capture *capture,
+                          double seconds) {
+    if (!invocation->json) {
+        struct error path;
+        printf("recorded %.1f s in %s (%.1f MB)\n", seconds,
+               text_escape(path.text, sizeof path.text, capture->path), (double)capture->size / 1e6);
+        return;
+    }
+    byte_buffer out = {0};
+    json_open(&out, NULL, '{');
+    json_text(&out, "file", capture->path);
+    json_number(&out, "seconds", seconds);
+    json_number(&out, "bytes", (double)capture->size);
+    json_close(&out, '}');
+    json_print(&out);
+}
+
+static int run_record(const struct invocation *invocation) {
+    double seconds = option_number(invocation, "seconds", INFINITY, 0, 1e9);
+    double timeout = option_number(invocation, "timeout", 10, 0.01, 86400);
+    struct capture capture = {invocation->words[0]};
+    struct client *client = session_enter(invocation, ROLE_ADMIN);
+    copy_map_if_remote(client, capture.path);
+
+    // An older file of that name is emptied only once the daemon has agreed.
+    capture.file = fopen(capture.path, "ab");
+    if (capture.file) {
+        session_call(client, METHOD_RECORD, NULL, NULL);
+        capture.file = freopen(capture.path, "wb", capture.file);
+    }
+    if (!capture.file)
+        quit(EXIT_CODE_FAILED, "cannot write %s: %s", capture.path, strerror(errno));
+    client_listen(client, hear, &capture);
+    interrupted();
+    await_slice(client, &capture, false, timeout);
+    if (isinf(seconds))
+        remark("recording; Ctrl-C stops");
+
+    double began = system_now();
+    while (!capture.ended && system_now() < began + seconds && !interrupted())
+        listen_for(client, &capture, clamp(began + seconds - system_now(), 0, 0.1));
+    double length = system_now() - began;
+    if (!capture.ended)
+        session_call(client, METHOD_STOP_RECORDING, NULL, NULL);
+    await_slice(client, &capture, true, timeout);
+    client_close(client);
+    if (fclose(capture.file) != 0)
+        quit(EXIT_CODE_FAILED, "cannot write %s: %s", capture.path, strerror(errno));
+    if (capture.reason.text[0])
+        quit(EXIT_CODE_FAILED, "the recording ended early: %s; %s holds what came before",
+             capture.reason.text, capture.path);
+    print_summary(invocation, &capture, length);
+    return EXIT_CODE_DONE;
+}
+
+static const struct option_spec record_options[] = {
+    {"seconds", "N", "stop after this long (default: at Ctrl-C)"},
+    {0},
+};
+
+const struct command_spec record_command = {
+    "record",
+    "FILE",
+    "Captures a running space, for replay and view (admin).",
+    1,
+    1,
+    run_record,
+    record_options,
+    "The space is first rebuilt from a snapshot, which drops its cached contacts; a pile may settle anew."};

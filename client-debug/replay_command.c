@@ -1,0 +1,133 @@
+// replay: simulates a recording again, and compares every step with its stored hash.
+#include "client-debug/commands.h"
+#include "client-debug/json.h"
+#include "client-debug/maps.h"
+#include "client-debug/recording.h"
+
+#include "daemon/engine/engine.h"
+#include "daemon/query/catalogue.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct replay {
+    const struct recording_start *start;
+    struct engine *engine;
+    struct catalogue *catalogue;
+    uint64_t steps;          // That matched.
+    uint64_t differing_step; // Or 0.
+    bool begun;
+};
+
+static bool apply_writes(struct replay *replay, const struct recorded_writes *writes, struct error *error) {
+    ARRAY_EACH (command, &writes->commands) {
+        struct order order = {*command};
+        if (command->op == COMMAND_CREATE) {
+            if (engine_body(replay->engine, command->create.handle))
+                return fail(error, "body %016" PRIx64 " is made twice", command->create.handle);
+            if (!catalogue_shape(replay->catalogue, &command->create.shape, &order.shape, error))
+                return false;
+        }
+        engine_apply(replay->engine, &order);
+    }
+    return true;
+}
+
+static bool take_entry(struct replay *replay, struct entry entry, struct error *error) {
+    if (entry.kind == ENTRY_MODEL)
+        return catalogue_define(replay->catalogue, entry.record, error);
+    if (entry.kind == ENTRY_WRITES)
+        return apply_writes(replay, entry.record, error);
+    replay->begun |= entry.kind == ENTRY_BEGUN;
+    if (entry.kind == ENTRY_STEP) {
+        const struct recorded_step *stored = entry.record;
+        struct step_result result = engine_step(replay->engine);
+        if (result.step == stored->step && step_result_hash(&result) == stored->hash)
+            replay->steps++;
+        else
+            replay->differing_step = result.step;
+    }
+    return true;
+}
+
+static void print_outcome_json(const struct replay *replay, bool cut_short) {
+    byte_buffer out = {0};
+    json_open(&out, NULL, '{');
+    json_flag(&out, "matches", !replay->differing_step);
+    json_number(&out, "steps", (double)replay->steps);
+    json_number(&out, "differing_step", replay->differing_step ? (double)replay->differing_step : NAN);
+    json_flag(&out, "cut_short", cut_short);
+    json_record(&out, "start", recording_start_schema(), replay->start);
+    json_close(&out, '}');
+    json_print(&out);
+}
+
+static void remark_on_difference(const struct replay *replay) {
+    const struct recording_start *start = replay->start;
+    struct error excuse = {""};
+    if (strcmp(start->release, A3D_VERSION) != 0 || strcmp(start->machine, recording_machine()) != 0)
+        error_set(&excuse, "; hashes bind only one build, and it was recorded by %s on %s, not %s on %s",
+                  start->release, start->machine, A3D_VERSION, recording_machine());
+    remark("step %" PRIu64 " differs from the recording, after %" PRIu64 " that match%s",
+           replay->differing_step, replay->steps, excuse.text);
+}
+
+static enum reading play(struct replay *replay, struct recording *recording, const char *path) {
+    struct entry entry;
+    struct error error;
+    enum reading reading = READING_ENTRY;
+    while (!replay->differing_step && (reading = recording_next(recording, &entry, &error)) == READING_ENTRY)
+        if (!take_entry(replay, entry, &error))
+            quit(EXIT_CODE_FAILED, "%s is damaged: %s", path, error.text);
+    if (reading == READING_DAMAGED)
+        quit(EXIT_CODE_FAILED, "%s; the %" PRIu64 " steps before it match", error.text, replay->steps);
+    if (!replay->begun)
+        quit(EXIT_CODE_FAILED, "%s ends before anything was recorded", path);
+    return reading;
+}
+
+static int run_replay(const struct invocation *invocation) {
+    const char *path = invocation->words[0];
+    struct error error;
+    struct recording *recording = recording_open(path, &error);
+    struct replay replay = {recording ? recording_start_of(recording) : NULL};
+    struct map *map =
+        recording ? map_of_recording(replay.start, path, option_text(invocation, "map"), &error) : NULL;
+    if (!map)
+        quit(EXIT_CODE_FAILED, "%s", error.text);
+    struct library *library = library_create(map);
+    replay.catalogue = catalogue_create(library);
+    replay.engine = engine_create(map, &replay.start->settings, replay.start->step);
+
+    bool cut_short = play(&replay, recording, path) == READING_CUT;
+    if (invocation->json)
+        print_outcome_json(&replay, cut_short);
+    if (replay.differing_step)
+        remark_on_difference(&replay);
+    else if (!invocation->json)
+        printf("all %" PRIu64 " steps match%s\n", replay.steps,
+               cut_short ? "; the file is cut short after them" : "");
+
+    engine_destroy(replay.engine);
+    catalogue_destroy(replay.catalogue);
+    library_destroy(library);
+    map_close(map);
+    recording_close(recording);
+    return replay.differing_step ? EXIT_CODE_DIFFERS : EXIT_CODE_DONE;
+}
+
+static const struct option_spec replay_options[] = {
+    {"map", "FILE", "the map that it was recorded on (default: where the daemon had it, then FILE.map)"},
+    {0},
+};
+
+const struct command_spec replay_command = {
+    "replay",
+    "FILE",
+    "Simulates a recording again, with no daemon, and checks every step.",
+    1,
+    1,
+    run_replay,
+    replay_options,
+    "It exits with 0 only if every step matches, and otherwise names the first that differs. That can be\n"
+    "expected only of the build that made the recording; `a3dctl view FILE` shows any."};

@@ -1,0 +1,280 @@
+// status, spaces, shards and top.
+#include "client-debug/columns.h"
+#include "client-debug/commands.h"
+#include "client-debug/json.h"
+#include "client-debug/session.h"
+
+#include "common/system.h"
+#include "common/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <uv.h>
+
+struct survey {
+    struct client *client;
+    uint64_t only; // The id of the space of --space, or 0.
+    struct daemon_status status;
+};
+
+static void survey_again(struct survey *survey) {
+    session_call(survey->client, METHOD_STATUS, NULL, &survey->status);
+    if (!survey->only)
+        return;
+    const struct space_status *kept = NULL;
+    ARRAY_EACH (space, &survey->status.spaces)
+        if (space->id == survey->only)
+            kept = space;
+    survey->status.spaces.items = kept;
+    survey->status.spaces.count = kept != NULL;
+}
+
+static struct survey survey_start(const struct invocation *invocation) {
+    struct survey survey = {session_connect(invocation, ROLE_OBSERVER)};
+    if (*session_space(invocation)) {
+        struct space_status space;
+        session_call(survey.client, METHOD_WATCH, &(struct watch_request){session_space(invocation)}, &space);
+        survey.only = space.id;
+    }
+    survey_again(&survey);
+    return survey;
+}
+
+static struct phrase show_age(double seconds) {
+    struct phrase phrase;
+    int64_t whole = (int64_t)clamp(seconds, 0, 1e12);
+    snprintf(phrase.text, sizeof phrase.text, "%" PRId64 ":%02d:%02d", whole / 3600, (int)(whole / 60 % 60),
+             (int)(whole % 60));
+    return phrase;
+}
+
+static void print_status(const struct daemon_status *status) {
+    size_t shards = 0, bodies = 0, awake = 0;
+    ARRAY_EACH (space, &status->spaces) {
+        shards += space->shards.count;
+        bodies += space->bodies;
+        awake += space->awake;
+    }
+    struct columns columns = {0};
+    columns_pair(&columns, "daemon", "a3dd %s, up %s", status->release, show_age(status->uptime).text);
+    columns_pair(&columns, "using", "%.1f s of processor time, %.1f MB", status->cpu_time,
+                 (double)status->memory / 1e6);
+    if (status->map_checksum)
+        columns_pair(&columns, "map", "%s, %u placements, checksum %016" PRIx64,
+                     *status->map_path ? status->map_path : "in memory", status->placements,
+                     status->map_checksum);
+    else
+        columns_pair(&columns, "map", "none");
+    columns_pair(&columns, "rate", "%g steps a second", status->rate);
+    columns_pair(&columns, "spaces", "%zu", status->spaces.count);
+    columns_pair(&columns, "shards", "%zu", shards);
+    columns_pair(&columns, "bodies", "%zu, of which %zu awake", bodies, awake);
+    columns_pair(&columns, "connections", "%u", status->connections);
+    columns_print(&columns);
+}
+
+static int run_status(const struct invocation *invocation) {
+    struct survey survey = survey_start(invocation);
+    if (invocation->json)
+        json_print_record(daemon_status_schema(), &survey.status);
+    else
+        print_status(&survey.status);
+    client_close(survey.client);
+    return EXIT_CODE_DONE;
+}
+
+static void add_space(struct columns *columns, const struct space_status *space) {
+    columns_add(columns, "#%" PRIu64, space->id);
+    columns_add(columns, "%s", space->name);
+    columns_add(columns, "%s%s", choice_label(space_state_choice(), space->state),
+                space->recording ? ", recording" : "");
+    columns_add(columns, "%u", space->bodies);
+    columns_add(columns, "%u", space->awake);
+}
+
+static int run_spaces(const struct invocation *invocation) {
+    struct survey survey = survey_start(invocation);
+    if (invocation->json) {
+        byte_buffer out = {0};
+        json_open(&out, NULL, '[');
+        ARRAY_EACH (space, &survey.status.spaces)
+            json_record(&out, NULL, space_status_schema(), space);
+        json_close(&out, ']');
+        json_print(&out);
+    } else {
+        struct columns columns = {0};
+        columns_heading(&columns, "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSHARDS\tSTEP\tACCESS");
+        ARRAY_EACH (space, &survey.status.spaces) {
+            add_space(&columns, space);
+            columns_add(&columns, "%zu", space->shards.count);
+            columns_add(&columns, "%" PRIu64, space->step);
+            columns_add(&columns, "%s", space->shared ? "shared" : "private");
+            columns_end_row(&columns);
+        }
+        columns_print(&columns);
+    }
+    client_close(survey.client);
+    return EXIT_CODE_DONE;
+}
+
+static void add_shard(struct columns *columns, const struct shard_status *shard) {
+    columns_add(columns, "%s", shard->name);
+    columns_add(columns, "%s", shard->space);
+    columns_add(columns, "%s", shard->connected ? shard->origin : "away");
+    columns_add(columns, "%s", show_age(shard->age).text);
+    columns_add(columns, "%u", shard->bodies);
+    columns_add(columns, "%u", shard->entities);
+    columns_add(columns, "%" PRIu64, shard->refusals);
+    columns_end_row(columns);
+}
+
+static int run_shards(const struct invocation *invocation) {
+    struct survey survey = survey_start(invocation);
+    if (invocation->json) {
+        byte_buffer out = {0};
+        json_open(&out, NULL, '[');
+        ARRAY_EACH (space, &survey.status.spaces)
+            ARRAY_EACH (shard, &space->shards)
+                json_record(&out, NULL, shard_status_schema(), shard);
+        json_close(&out, ']');
+        json_print(&out);
+    } else {
+        struct columns columns = {0};
+        columns_heading(&columns, "SHARD\tSPACE\tFROM\tUP\tBODIES\tENTITIES\tREFUSED");
+        ARRAY_EACH (space, &survey.status.spaces)
+            ARRAY_EACH (shard, &space->shards)
+                add_shard(&columns, shard);
+        columns_print(&columns);
+    }
+    client_close(survey.client);
+    return EXIT_CODE_DONE;
+}
+
+// The counters of one survey, to take rates from at the next.
+struct counters {
+    uint64_t step;
+    double busy;
+};
+
+struct memory {
+    double uptime, cpu_time;
+    struct table by_space;
+    ARRAY(struct counters) spaces;
+};
+
+struct rates {
+    double steps, step_time, load;
+};
+
+static void remember(struct memory *memory, const struct daemon_status *status) {
+    memory->uptime = status->uptime;
+    memory->cpu_time = status->cpu_time;
+    memory->spaces.count = 0;
+    table_clear(&memory->by_space);
+    ARRAY_EACH (space, &status->spaces) {
+        table_set(&memory->by_space, space->id, (uint32_t)memory->spaces.count);
+        array_push(&memory->spaces, (struct counters){space->step, space->busy});
+    }
+}
+
+static struct rates rates_of(const struct memory *memory, const struct space_status *space, double seconds) {
+    uint32_t index = table_get(&memory->by_space, space->id);
+    struct counters before = index == TABLE_ABSENT ? (struct counters){0} : memory->spaces.items[index];
+    double steps = (double)(space->step - before.step), busy = space->busy - before.busy;
+    return (struct rates){steps / seconds, steps > 0 ? busy / steps : 0, busy / seconds};
+}
+
+static void print_top_json(const struct memory *memory, const struct daemon_status *status, double seconds) {
+    byte_buffer out = {0};
+    json_open(&out, NULL, '{');
+    json_number(&out, "uptime", status->uptime);
+    json_number(&out, "load", (status->cpu_time - memory->cpu_time) / seconds);
+    json_number(&out, "memory", (double)status->memory);
+    json_open(&out, "spaces", '[');
+    ARRAY_EACH (space, &status->spaces) {
+        struct rates rates = rates_of(memory, space, seconds);
+        json_open(&out, NULL, '{');
+        json_number(&out, "steps_per_second", rates.steps);
+        json_number(&out, "step_time", rates.step_time);
+        json_number(&out, "load", rates.load);
+        json_fields(&out, space_status_schema(), space);
+        json_close(&out, '}');
+    }
+    json_close(&out, ']');
+    json_close(&out, '}');
+    json_print(&out);
+}
+
+static void add_shard_traffic(struct columns *columns, const struct shard_status *shard) {
+    columns_add(columns, "%s%s", shard->name, shard->connected ? "" : " (away)");
+    columns_add(columns, "%s", shard->space);
+    columns_add(columns, "%u of %u", shard->budget.updates, shard->budget.updates_limit);
+    columns_add(columns, "%u of %u", shard->budget.rpcs, shard->budget.rpcs_limit);
+    columns_add(columns, "%u", shard->budget.waiting);
+    columns_add(columns, "%u bodies, %u events, %" PRIu64 " bytes", shard->waiting_bodies,
+                shard->waiting_events, shard->waiting_bytes);
+    columns_end_row(columns);
+}
+
+static void print_top(const struct memory *memory, const struct daemon_status *status, double seconds) {
+    printf("a3dd, up %s: %.1f%% of a core, %.1f MB, %u connections\n\n", show_age(status->uptime).text,
+           100 * (status->cpu_time - memory->cpu_time) / seconds, (double)status->memory / 1e6,
+           status->connections);
+    struct columns spaces = {0}, shards = {0};
+    columns_heading(&spaces, "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSTEPS/S\tSTEP TIME\tLOAD\tDROPPED\tQUEUED");
+    columns_heading(&shards, "SHARD\tSPACE\tUPDATES/S\tRPCS/S\tHELD\tQUEUED");
+    ARRAY_EACH (space, &status->spaces) {
+        struct rates rates = rates_of(memory, space, seconds);
+        add_space(&spaces, space);
+        columns_add(&spaces, "%.0f", rates.steps);
+        columns_add(&spaces, "%.3f ms", rates.step_time * 1000);
+        columns_add(&spaces, "%.1f%%", rates.load * 100);
+        columns_add(&spaces, "%" PRIu64, space->dropped_steps);
+        columns_add(&spaces, "%u", space->waiting_commands);
+        columns_end_row(&spaces);
+        ARRAY_EACH (shard, &space->shards)
+            add_shard_traffic(&shards, shard);
+    }
+    columns_print(&spaces);
+    putchar('\n');
+    columns_print(&shards);
+    putchar('\n');
+    fflush(stdout);
+}
+
+static int run_top(const struct invocation *invocation) {
+    double interval = option_number(invocation, "interval", 1, 0.05, 3600);
+    int32_t count = option_integer(invocation, "count", INT32_MAX, 1, INT32_MAX);
+    bool redraws = count > 1 && !invocation->json && getenv("TERM") && uv_guess_handle(1) == UV_TTY;
+    struct survey survey = survey_start(invocation);
+    struct memory memory = {0};
+    for (; count > 0 && !interrupted() && !ferror(stdout); count--) {
+        remember(&memory, &survey.status);
+        for (double end = system_now() + interval; system_now() < end && !interrupted();)
+            session_poll(survey.client, clamp(end - system_now(), 0, 0.1));
+        survey_again(&survey);
+        if (redraws)
+            fputs("\x1b[H\x1b[J", stdout);
+        (invocation->json ? print_top_json : print_top)(&memory, &survey.status,
+                                                        survey.status.uptime - memory.uptime);
+    }
+    table_free(&memory.by_space);
+    array_free(&memory.spaces);
+    client_close(survey.client);
+    return EXIT_CODE_DONE;
+}
+
+const struct command_spec status_command = {"status", "", "Says whether the daemon is up, and what it holds.",
+                                            .run = run_status};
+const struct command_spec spaces_command = {"spaces", "", "Lists the simulations.", .run = run_spaces};
+const struct command_spec shards_command = {"shards", "", "Lists the game servers.", .run = run_shards};
+
+static const struct option_spec top_options[] = {
+    {"interval", "SECONDS", "the time between reports (default: 1)"},
+    {"count", "N", "stop after this many reports"},
+    {0},
+};
+
+const struct command_spec top_command = {
+    "top", "", "Shows step time, awake bodies, updates against the budget, and queues, live.", .run = run_top,
+    .options = top_options};

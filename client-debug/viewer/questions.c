@@ -1,0 +1,113 @@
+// What the page asks about one thing: a body, the contacts nearby, a click on the map, and whether two meet.
+#include "client-debug/json.h"
+#include "client-debug/viewer/live.h"
+
+#include "common/rotation.h"
+
+#define PICK_METRES 3000.0
+
+// A recording holds no contacts.
+static void describe_recorded_body(const struct viewer *viewer, const struct mirror_slot *slot,
+                                   byte_buffer *out) {
+    struct shard_names names = mirror_shard_names(viewer->mirror);
+    struct phrase maker = name_maker(&slot->body, names);
+    json_record(out, NULL, body_report_schema(),
+                &(struct body_report){.body = slot->body,
+                                      .angles = quat_to_euler(slot->body.rotation),
+                                      .shard = names.find(names.context, handle_identity(slot->body.handle)),
+                                      .maker = maker.text,
+                                      .extras = {slot->extras.items, slot->extras.count}});
+}
+
+static void relay(struct viewer *viewer, enum method method, const void *params, void *result,
+                  struct http_response *response) {
+    struct error error;
+    if (live_call(viewer, method, params, result, &error))
+        json_record(&response->body, NULL, method_info(method)->result(), result);
+    else
+        http_refuse(response, 503, "%s", error.text);
+}
+
+void serve_body(struct viewer *viewer, const char *query, struct http_response *response) {
+    response->type = JSON_TYPE;
+    const struct mirror_slot *slot = query_body(viewer, query, "body", response);
+    if (slot && viewer->live)
+        relay(viewer, METHOD_INSPECT, &(struct target){slot->body.handle}, &(struct body_report){0},
+              response);
+    else if (slot)
+        describe_recorded_body(viewer, slot, &response->body);
+}
+
+void serve_contacts(struct viewer *viewer, const char *query, struct http_response *response) {
+    struct contact_search search = {query_vector(query, ""), query_number(query, "radius"),
+                                    query_integer(query, "world"), query_integer(query, "interior")};
+    struct contact_reports reports = {0};
+    response->type = JSON_TYPE;
+    if (viewer->live && !viewer->problem.text[0])
+        relay(viewer, METHOD_CONTACTS, &search, &reports, response);
+    else
+        json_record(&response->body, NULL, contact_reports_schema(), &reports);
+}
+
+static struct traveller traveller_of(const struct mirror_slot *slot) {
+    return (struct traveller){&slot->body, slot->body.world, slot->body.interior};
+}
+
+static void put_verdict(byte_buffer *out, const struct body *body, struct phrase reason) {
+    struct error verdict;
+    if (reason.text[0])
+        error_set(&verdict, "%s passes through, because %s.", name_body(body->kind, body->id).text,
+                  reason.text);
+    else
+        error_set(&verdict, "solid to %s.", name_body(body->kind, body->id).text);
+    json_text(out, "verdict", verdict.text);
+}
+
+// Bodies are picked by the page, which has their triangles.
+void serve_pick(struct viewer *viewer, const char *query, struct http_response *response) {
+    const struct mirror *mirror = viewer->mirror;
+    vec3 from = query_vector(query, ""),
+         to = v3_add_scaled(from, v3_normalize(query_vector(query, "d")), PICK_METRES);
+    struct map_filter filter = {query_integer(query, "world"), query_integer(query, "interior"),
+                                mirror->removals};
+    struct map_hit hit = {.fraction = INFINITY};
+    double water_fraction = INFINITY;
+    if (query_number(query, "map"))
+        map_ray(viewer->map, filter, from, to, &hit);
+    bool is_water = query_number(query, "water") && map_water_ray(viewer->map, from, to, &water_fraction) &&
+                    water_fraction < hit.fraction;
+    if (is_water)
+        hit = (struct map_hit){water_fraction, v3(0, 0, 1)};
+
+    byte_buffer *out = &response->body;
+    response->type = JSON_TYPE;
+    json_open(out, NULL, '{');
+    json_flag(out, "hit", hit.fraction <= 1);
+    if (hit.fraction <= 1) {
+        struct sight sight = is_water ? sight_water() : sight_placement(viewer->map, &hit);
+        struct sighting sighting = sighting_of(&sight);
+        sighting.distance = hit.fraction * PICK_METRES;
+        sighting.point = v3_lerp(from, to, hit.fraction);
+        sighting.normal = hit.normal;
+        json_fields(out, sighting_schema(), &sighting);
+        const struct mirror_slot *asker = mirror_find(mirror, query_handle(query, "body"));
+        if (asker)
+            put_verdict(out, &asker->body,
+                        is_water ? why_passes_water(traveller_of(asker))
+                                 : why_passes_placement(traveller_of(asker), viewer->map, mirror->removals,
+                                                        hit.placement, mirror_shard_names(mirror)));
+    }
+    json_close(out, '}');
+}
+
+void serve_meet(struct viewer *viewer, const char *query, struct http_response *response) {
+    const struct mirror_slot *asker = query_body(viewer, query, "body", response);
+    const struct mirror_slot *other = asker ? query_body(viewer, query, "other", response) : NULL;
+    if (!other)
+        return;
+    response->type = JSON_TYPE;
+    json_open(&response->body, NULL, '{');
+    if (other != asker)
+        put_verdict(&response->body, &asker->body, why_passes_body(traveller_of(asker), &other->body));
+    json_close(&response->body, '}');
+}

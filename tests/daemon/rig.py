@@ -19,7 +19,7 @@ import page
 A3DD = os.environ["A3DD"]
 BUILT = Path(os.environ["A3D_BUILD"], "tests/daemon")
 MAP = str(BUILT / "town.map")
-PATIENCE = 60
+PATIENCE = 15
 
 
 def wait_for(condition, what="a condition"):

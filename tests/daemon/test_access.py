@@ -7,7 +7,7 @@ import unittest
 
 import page
 import tap
-from rig import DaemonTest, wait_for
+from rig import DaemonTest, Mirror, wait_for
 
 SHARD, OBSERVER, ADMIN = "shard-secret-0123456789", "observer-secret-0123456789", "admin-secret-0123456789"
 CONFIG = {
@@ -39,7 +39,7 @@ class Tokens(DaemonTest):
         roles = ["observer", "shard", "admin"]
         for granted, token in enumerate([OBSERVER, SHARD, ADMIN]):
             for asked, role in enumerate(roles):
-                greet = self.peer(self.tcp).greet
+                greet = self.peer(self.tcp, Mirror).greet
                 if asked <= granted:
                     greet(role, token=token, identity=1 + granted)
                 else:

@@ -12,8 +12,8 @@ enum {
 
 enum outcome { FOUND, ABSENT, DAMAGED };
 
-// Searches from `reader->at` up to `end`. Exporters often get a clump's own size wrong, and the game never
-// reads it, so a clump's chunks are taken as if they followed it.
+// Searches from `reader->at` up to `end`. A tool that adds collision may leave the clump's size as it was,
+// so a clump's chunks are taken as if they followed it.
 static enum outcome search(struct reader *reader, size_t end, bool in_extension, size_t *record_size) {
     while (reader->at < end && end - reader->at >= CHUNK_HEADER_SIZE) {
         const uint8_t *header = reader->bytes + reader->at;
@@ -51,5 +51,8 @@ bool map_dff_collision(const void *dff, size_t size, const void **record, size_t
     enum outcome outcome = search(&reader, size, false, record_size);
     if (outcome == FOUND)
         *record = reader.bytes + reader.at;
+    if (outcome == ABSENT && get_u32(reader.bytes + 4) > size - CHUNK_HEADER_SIZE)
+        return reader_fail(&reader, 4, "truncated: the model declares %u bytes, and %zu are left",
+                           get_u32(reader.bytes + 4), size - CHUNK_HEADER_SIZE);
     return outcome == ABSENT ? fail(error, MAP_NO_COLLISION) : outcome == FOUND;
 }

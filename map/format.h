@@ -32,8 +32,8 @@ enum section {
 struct baked_header {
     char magic[BAKED_MAGIC_SIZE];
     uint32_t version, size;
-    uint64_t checksum; // Of all that follows the first LINE bytes.
-    uint8_t unused[40];
+    uint64_t checksum;  // Of all that follows the first LINE bytes.
+    uint8_t unused[40]; // Zeros.
     struct {
         uint32_t offset, size;
     } sections[SECTION_COUNT];

@@ -169,6 +169,8 @@ static bool check_header(const struct image *image, size_t size) {
                     size < header->size ? "truncated" : "too long", header->size);
     if (header->checksum != map_checksum(image->bytes + LINE, size - LINE))
         return refuse(image, &header->checksum, "the checksum does not match: the file is corrupt");
+    if (memcmp(header->unused, (uint8_t[sizeof header->unused]){0}, sizeof header->unused) != 0)
+        return refuse(image, header->unused, "the header is corrupt");
     uint64_t offset = sizeof *header;
     for (enum section section = 0; section < SECTION_COUNT; section++) {
         bool in_place = header->sections[section].offset == offset;

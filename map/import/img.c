@@ -22,7 +22,7 @@ static bool is_wanted_ipl(const struct archive *archive, const char *name) {
     return false;
 }
 
-// Of two entries with one name, in any archives, the game uses the first.
+// A mod's archive may repeat a file of placements, and to take both would double them.
 static bool is_first_of_its_name(struct import *import, const char *name) {
     uint64_t key = name_key(name, NAME_SIZE);
     bool first = table_get(&import->archived_names, key) == TABLE_ABSENT;
@@ -38,7 +38,7 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     bool is_col = ends_with_folded(name, ".col");
     if (!size || !(is_col || (ends_with_folded(name, ".ipl") && is_wanted_ipl(archive, name))))
         return true;
-    if (!is_first_of_its_name(archive->import, name)) {
+    if (!is_col && !is_first_of_its_name(archive->import, name)) {
         import_note(archive->import, IMPORT_SKIPPED, archive->file, 0, "an earlier entry is also named %s",
                     name);
         return true;

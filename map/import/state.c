@@ -1,6 +1,7 @@
 #include "map/import/state.h"
 
 #include "common/random.h"
+#include "map/format.h"
 
 #include <stdarg.h>
 
@@ -42,17 +43,22 @@ uint64_t name_key(const char *name, size_t length) {
     return key;
 }
 
-// Paths come from path_find(), so their letter case is already that of the disk.
+// Paths come from path_find(), so their letter case is already that of the disk. They are read backwards, so
+// that ".." can cancel the part before it.
 uint64_t path_key(const char *path) {
-    uint64_t key = *path == '/';
-    for (size_t length; *(path += strspn(path, "/\\")); path += length) {
-        length = strcspn(path, "/\\");
-        if (length == 1 && *path == '.')
-            continue;
-        for (size_t i = 0; i <= length; i++)
-            key = mix_bits(key + (i < length ? (unsigned char)path[i] : '/'));
+    uint64_t key = *path == '/', steps_up = 0;
+    for (size_t end = strlen(path), start; end > 0; end = start - (start > 0)) {
+        for (start = end; start > 0 && !strchr("/\\", path[start - 1]);)
+            start--;
+        size_t length = end - start;
+        if (length <= 2 && strspn(path + start, ".") == length)
+            steps_up += length == 2;
+        else if (steps_up)
+            steps_up--;
+        else
+            key = mix_bits(key + map_checksum(path + start, length));
     }
-    return key;
+    return mix_bits(key + steps_up);
 }
 
 const char *import_keep(struct import *import, char *text) {

@@ -8,6 +8,8 @@
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
@@ -26,6 +28,7 @@ struct jolt_rays {
     JPH::ObjectLayerPairFilterTable pairs{1};
     JPH::ObjectVsBroadPhaseLayerFilterTable filter{layers, 1, pairs, 1};
     JPH::PhysicsSystem system;
+    JPH::Array<JPH::BodyID> waiting;
 };
 
 static JPH::Vec3 to_jolt(vec3 v) {
@@ -46,6 +49,35 @@ static JPH::ShapeRefC make_shape(const map_model *model) {
     return JPH::MeshShapeSettings(vertices, faces).Create().Get();
 }
 
+static void add_body(struct jolt_rays *peer, const JPH::Shape *shape, transform where) {
+    quat q = where.rotation;
+    JPH::BodyCreationSettings settings(shape, to_jolt(where.position),
+                                       JPH::Quat(float(q.x), float(q.y), float(q.z), float(q.w)),
+                                       JPH::EMotionType::Static, 0);
+    peer->waiting.push_back(peer->system.GetBodyInterfaceNoLock().CreateBody(settings)->GetID());
+}
+
+void jolt_rays_add_box(struct jolt_rays *peer, vec3 half, transform where) {
+    add_body(peer, new JPH::BoxShape(to_jolt(half), 0), where);
+}
+
+// Jolt's capsules lie along Y.
+void jolt_rays_add_capsule(struct jolt_rays *peer, double radius, double height, vec3 centre) {
+    add_body(peer, new JPH::CapsuleShape(float(height / 2 - radius), float(radius)),
+             transform_make(centre, quat_normalize(quat_make(1, 0, 0, 1))));
+}
+
+void jolt_rays_optimize(struct jolt_rays *peer) {
+    JPH::BodyInterface &bodies = peer->system.GetBodyInterfaceNoLock();
+    int count = int(peer->waiting.size());
+    if (count)
+        bodies.AddBodiesFinalize(peer->waiting.data(), count,
+                                 bodies.AddBodiesPrepare(peer->waiting.data(), count),
+                                 JPH::EActivation::DontActivate);
+    peer->waiting.clear();
+    peer->system.OptimizeBroadPhase();
+}
+
 struct jolt_rays *jolt_rays_create(const struct map *map) {
     if (!JPH::Factory::sInstance) {
         JPH::RegisterDefaultAllocator();
@@ -54,10 +86,8 @@ struct jolt_rays *jolt_rays_create(const struct map *map) {
     }
     auto *peer = new jolt_rays;
     uint32_t count = map_info(map)->placement_count;
-    peer->system.Init(count + 1, 0, 1024, 1024, peer->layers, peer->filter, peer->pairs);
-    JPH::BodyInterface &bodies = peer->system.GetBodyInterfaceNoLock();
+    peer->system.Init(count + JOLT_RAYS_MOST_ADDED, 0, 1024, 1024, peer->layers, peer->filter, peer->pairs);
     std::unordered_map<int32_t, JPH::ShapeRefC> shapes;
-    JPH::Array<JPH::BodyID> ids;
     for (uint32_t i = 0; i < count; i++) {
         map_placement placement = map_placement_at(map, i);
         if (!placement.model->face_count)
@@ -65,16 +95,9 @@ struct jolt_rays *jolt_rays_create(const struct map *map) {
         JPH::ShapeRefC &shape = shapes[placement.model->id];
         if (!shape)
             shape = make_shape(placement.model);
-        quat q = placement.transform.rotation;
-        JPH::BodyCreationSettings settings(shape, to_jolt(placement.transform.position),
-                                           JPH::Quat(float(q.x), float(q.y), float(q.z), float(q.w)),
-                                           JPH::EMotionType::Static, 0);
-        ids.push_back(bodies.CreateBody(settings)->GetID());
+        add_body(peer, shape, placement.transform);
     }
-    int id_count = int(ids.size());
-    bodies.AddBodiesFinalize(ids.data(), id_count, bodies.AddBodiesPrepare(ids.data(), id_count),
-                             JPH::EActivation::DontActivate);
-    peer->system.OptimizeBroadPhase();
+    jolt_rays_optimize(peer);
     return peer;
 }
 

@@ -2,9 +2,18 @@ map_fixtures_dep = declare_dependency(
   link_with: static_library('map_fixtures', 'fixtures.c', 'synthetic.c', dependencies: map_dep),
   dependencies: map_dep)
 
-test('map', executable('test_map', 'brute.c', 'scenes.c', 'test_rays.c',
-    dependencies: [check_dep, map_fixtures_dep]),
+map_tests = files('brute.c', 'scenes.c', 'writer.c', 'test_baked.c', 'test_load.c', 'test_models.c', 'test_rays.c',
+  'test_removals.c', 'test_visits.c', 'test_water.c')
+if programs
+  map_tests += files('importing.c', 'test_game.c', 'test_real_files.c', 'test_scripts.c', 'fuzz_targets.c',
+    'test_fuzz.c')
+endif
+test('map', executable('test_map', map_tests, dependencies: [check_dep, map_fixtures_dep]),
   kwargs: test_options, suite: 'map')
+if not programs
+  subdir_done()
+endif
+test('map_command', python, args: files('test_command.py'), depends: a3dctl, kwargs: test_options, suite: 'map')
 
 # The peer of the benchmarks. Its flags ask for AVX2, so give it only to libraries that hold nothing of ours.
 jolt_dep = dependency('', required: false)
@@ -29,3 +38,12 @@ benchmark('rays', executable('bench_rays', jolt_dep.found() ? 'bench_rays.c' : '
   env: test_env)
 benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtures_dep, bench_dep]),
   env: test_env, timeout: 300)
+
+if get_option('fuzz')
+  fuzz_targets = static_library('map_fuzz_targets', 'fuzz_targets.c', dependencies: map_dep)
+  foreach name : ['baked', 'cadb', 'world_db', 'col', 'dff', 'img', 'ide', 'ipl', 'binary_ipl', 'water', 'surfinfo',
+      'object_dat', 'file_list', 'script']
+    executable('fuzz_' + name, 'fuzz_main.c', c_args: '-DFUZZ_TARGET="@0@"'.format(name),
+      link_args: '-fsanitize=fuzzer', link_with: fuzz_targets, dependencies: map_dep)
+  endforeach
+endif

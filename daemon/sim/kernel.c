@@ -10,7 +10,7 @@
 #define SETTLED_SPEED 1e-4f
 
 #define PUSH_FRACTION 0.4f // Of an overlap, in a step.
-#define PUSH_SPEED_LIMIT 2.0f
+#define PUSH_SPEED_LIMIT 1.0f
 #define REBOUND_SPEED_LIMIT 1000.0f
 
 LANES_INLINE lanes solve_friction(struct bundle *bundle, struct speeds *speeds, bool two_sided) {
@@ -27,8 +27,10 @@ LANES_INLINE lanes solve_friction(struct bundle *bundle, struct speeds *speeds, 
     twist->impulse = wanted;
 
     const lanes3 *tangents = bundle->tangents;
-    lanes slip_u = linear_speed(speeds, tangents[0], two_sided) + angular_speed(speeds, &slides[0], two_sided);
-    lanes slip_v = linear_speed(speeds, tangents[1], two_sided) + angular_speed(speeds, &slides[1], two_sided);
+    lanes slip_u =
+        linear_speed(speeds, tangents[0], two_sided) + angular_speed(speeds, &slides[0], two_sided);
+    lanes slip_v =
+        linear_speed(speeds, tangents[1], two_sided) + angular_speed(speeds, &slides[1], two_sided);
     lanes u = slides[0].impulse - slip_u * slides[0].mass, v = slides[1].impulse - slip_v * slides[0].mass;
     reach = least(bundle->friction * load / most(root(u * u + v * v), splat(1e-18f)), splat(1));
     lanes more_u = u * reach - slides[0].impulse, more_v = v * reach - slides[1].impulse;

@@ -1,3 +1,16 @@
 test('sim', executable('test_sim', 'lab.c', 'test_truth.c',
     dependencies: [check_dep, sim_dep, map_fixtures_dep, dependency('threads')]),
   kwargs: test_options, suite: 'sim')
+
+scene_peers = [static_library('peer_bullet', 'peer_bullet.cpp', dependencies: [base_dep, bullet_dep])]
+if jolt_dep.found()
+  scene_peers += static_library('peer_jolt', 'peer_jolt.cpp', dependencies: [base_dep, jolt_dep])
+endif
+scene_needs = [sim_dep, map_fixtures_dep, bench_dep]
+sim_scenes_dep = declare_dependency(
+  link_with: static_library('sim_scenes', 'scenes.c', c_args: jolt_dep.found() ? '-DHAVE_JOLT' : [],
+    link_with: scene_peers, dependencies: scene_needs),
+  dependencies: scene_needs + jolt_dep.partial_dependency(link_args: true))
+
+benchmark('step', executable('bench_step', 'bench_step.c', dependencies: sim_scenes_dep), env: test_env,
+  timeout: 1200)

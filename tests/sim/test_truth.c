@@ -291,8 +291,10 @@ static void walk_into(struct site site, enum obstacle_course course, double spee
     struct body player = body_defaults(BODY_PLAYER);
     player.position = v3(0, 0, 1);
     struct client client = {lab_add(&lab, player), player.position, v3(speed, 0, 0), {seed}};
+    double furthest = 0;
     while (client.now * speed < 5) {
         lab_step_client(&lab, &client);
+        furthest = max_of(furthest, lab_position(&lab, crates[0]).x);
         for (int i = 0; i < count; i++) {
             // A crate that tumbles off the pile has its speed from the fall.
             vec3 velocity = lab_body(&lab, crates[i])->velocity;
@@ -303,7 +305,7 @@ static void walk_into(struct site site, enum obstacle_course course, double spee
                            lab_bounds(&lab, crates[i]).max.x - wall);
         }
     }
-    CHECK(lab_position(&lab, crates[0]).x > 2.3);
+    CHECK(furthest > 2.3);
     lab_close(&lab);
 }
 

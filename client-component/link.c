@@ -44,7 +44,7 @@ static struct {
     bool query_failed;
 
     uint32_t last_asked, last_answered;
-    double retry_at, quiet_since, last_tick, next_complaint;
+    double retry_at, quiet_since, last_tick, next_ping, next_complaint;
     bool refused;                // The last connection ended in a way that is likely to repeat.
     char complaint[REASON_SIZE]; // The last reason that was logged since the link was up.
     char start_problem[REASON_SIZE];
@@ -280,8 +280,9 @@ static void try_to_connect(double now) {
 static void watch_silence(double now) {
     double silence = now - link.quiet_since;
     if (link.last_answered == link.last_asked) {
-        if (silence > PING_SECONDS)
-            link_post(METHOD_PING, NULL);
+        // Also while frames arrive, since the daemon too must hear that we are alive.
+        if (now >= link.next_ping && link_post(METHOD_PING, NULL))
+            link.next_ping = now + PING_SECONDS;
     } else if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) &&
                !link.late) {
         set_late(silence);

@@ -77,6 +77,7 @@ static void serve(struct host *host, void *context) {
         ssize_t count = recv(mock->peer, bytes, sizeof bytes, 0);
         if (count < 0 && errno == EAGAIN)
             return;
+        mock->bytes_heard += count > 0 ? (size_t)count : 0;
         if (count > 0 && decoder_feed(mock->decoder, bytes, (size_t)count))
             take_messages(mock);
         else
@@ -128,10 +129,10 @@ void mock_stop(struct mock *mock) {
 void mock_catch_up(struct mock *mock) {
     uint64_t before;
     do {
-        before = mock->commands.count;
+        before = mock->bytes_heard;
         host_tick(mock->shard.host);
         host_tick(mock->shard.host);
-    } while (mock->commands.count != before);
+    } while (mock->bytes_heard != before);
 }
 
 struct frame mock_frame(const struct mock *mock) {

@@ -18,7 +18,7 @@ struct mock {
     struct hello hello; // Without its text and lists.
     ARRAY(struct command) commands;
     uint64_t first_batch, last_batch; // On this connection.
-    uint64_t events_seen;
+    uint64_t events_seen, bytes_heard;
     bool rebuilding;
 
     int listener, peer;

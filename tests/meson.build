@@ -16,13 +16,10 @@ endforeach
 test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 
 subdir('support')
-areas = ['host']
+areas = ['host', 'map', 'component']
 if programs
-  areas += ['common', 'protocol', 'map', 'shape', 'sim', 'character', 'query', 'daemon']
-endif
-areas += 'component'
-if programs
-  areas += ['natives', 'follow', 'debug', 'demo', 'package', 'pawn']
+  areas = ['host', 'common', 'protocol', 'map', 'shape', 'sim', 'character', 'query', 'daemon', 'component',
+    'natives', 'follow', 'debug', 'demo', 'package', 'pawn']
 endif
 foreach area : areas
   if fs.exists(area / 'meson.build')

@@ -85,9 +85,9 @@ static vec3 over_ground(vec3 motion, vec3 ground) {
 }
 
 // Backs off a wall, if that opens the way along it.
-static bool sidestep(struct passage *passage, vec3 wish, vec3 wall, vec3 ground) {
+static bool sidestep(struct passage *passage, vec3 wish, vec3 wall, double clearance, vec3 ground) {
     struct mover aside = passage->mover;
-    advance(&aside, over_ground(v3_scale(wall, SNAG_CLEARANCE), ground));
+    advance(&aside, over_ground(v3_scale(wall, clearance), ground));
     struct mover probe = aside;
     vec3 along = clipped(wish, wall);
     if (v3_length(along) < NO_MOTION ||
@@ -99,6 +99,22 @@ static bool sidestep(struct passage *passage, vec3 wish, vec3 wall, vec3 ground)
     return true;
 }
 
+// Sets the way on from a wall that was just met. False in a corner.
+static bool turn_along(struct passage *passage, vec3 wish, vec3 wall, vec3 ground) {
+    vec3 last = passage->mover.wall;
+    bool sharp = v3_length2(last) > 0 && v3_dot(wall, last) < SNAG_COSINE;
+    if (sharp && v3_dot(clipped(wish, last), wall) < 0 &&
+        sidestep(passage, wish, last, SNAG_CLEARANCE, ground))
+        return true;
+    passage->velocity = clipped(wish, wall);
+    if (v3_dot(passage->velocity, last) < -NO_MOTION)
+        return sidestep(passage, wish, wall, WALL_CLEARANCE, ground) ||
+               (sharp && sidestep(passage, wish, wall, SNAG_CLEARANCE, ground));
+    advance(&passage->mover, v3_scale(wall, WALL_CLEARANCE));
+    passage->mover.wall = wall;
+    return true;
+}
+
 static struct passage walk(struct mover mover, vec3 wish, vec3 ground) {
     struct passage passage = {mover, wish, false};
     double left = 1;
@@ -106,25 +122,19 @@ static struct passage walk(struct mover mover, vec3 wish, vec3 ground) {
         left *= advance(&passage.mover, over_ground(v3_scale(passage.velocity, left), ground));
         if (left == 0)
             break;
-        vec3 normal = passage.mover.normal, wall = v3_normalize(v3(normal.x, normal.y, 0)),
-             last = passage.mover.wall;
+        vec3 normal = passage.mover.normal;
         if (is_ground(normal)) {
             ground = normal;
             continue;
         }
         passage.blocked = true;
-        passage.velocity = clipped(wish, wall);
-        if (v3_dot(passage.velocity, last) > -NO_MOTION) {
-            advance(&passage.mover, v3_scale(wall, WALL_CLEARANCE));
-            passage.mover.wall = wall;
+        if (turn_along(&passage, wish, v3_normalize(v3(normal.x, normal.y, 0)), ground))
             continue;
-        }
-        // Each of two walls turns it into the other: a corner, unless one is only the edge of a join.
-        bool sharp = v3_dot(wall, last) < SNAG_COSINE;
-        if (!sharp || !(sidestep(&passage, wish, last, ground) || sidestep(&passage, wish, wall, ground))) {
-            passage.mover.wall = passage.velocity = v3_splat(0);
-            break;
-        }
+        // Or it would rattle between the clearances of the two walls.
+        if (v3_distance(passage.mover.position, mover.position) < SNAG_CLEARANCE)
+            passage.mover.position = mover.position;
+        passage.mover.wall = passage.velocity = v3_splat(0);
+        break;
     }
     return passage;
 }

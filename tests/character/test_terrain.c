@@ -125,7 +125,7 @@ TEST(a_corner_stops_a_character_dead) {
         set_vector(HERO, PROPERTY_INPUT, v3(0.7, 0.7, 0));
         run_ticks(60);
         for (int tick = 0; tick < 10; tick++)
-            CHECK_VEC(run_ticks(1), v3_splat(0), 0.002);
+            CHECK_VEC(run_ticks(1), v3_splat(0), 0);
         CHECK_NEAR(feet().x, 2 - HALF_WIDTH, 0.03);
         CHECK_VEC(hero()->velocity, v3(0, 0, -0.0784 * 20), 1e-9);
     }

@@ -18,3 +18,13 @@ foreach name, suites : {'protocol': [], 'spaces': 'threads', 'failures': 'thread
   test('daemon-' + name, python, args: files('test_' + name + '.py'), depends: [a3dd, protocol_page, town],
     kwargs: test_options, suite: ['daemon', suites])
 endforeach
+
+bench_shard_needs = [sim_scenes_dep, host_dep, protocol_dep, dependency('threads')]
+bench_shard = static_library('bench_shard', 'bench_shard.c', dependencies: bench_shard_needs)
+daemon_benches = {}
+foreach name : ['daemon', 'round_trip', 'shards']
+  daemon_benches += {name: executable('bench_' + name, 'bench_' + name + '.c', link_with: bench_shard,
+    dependencies: bench_shard_needs)}
+  benchmark(name.replace('_', '-'), daemon_benches[name], depends: a3dd, env: test_env, timeout: 300)
+endforeach
+benchmark('offenders', daemon_benches['shards'], args: 'offenders', depends: a3dd, env: test_env, timeout: 300)

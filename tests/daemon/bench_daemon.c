@@ -1,0 +1,123 @@
+// The whole daemon against Jolt's bare step, and two busy spaces against one.
+#include "common/system.h"
+#include "tests/daemon/bench_shard.h"
+#include "tests/map/fixtures.h"
+#include "tests/support/bench.h"
+#include "tests/support/scratch.h"
+
+#include <pthread.h>
+
+enum { ROUNDS = 3, RATE = 60, BUSY_BODIES = 1000, BUSY_STEPS = 240 };
+
+// Plays the scene in real time, so that every wake-up is paid for. Returns the daemon's time for one step.
+static double play(struct host_daemon *daemon, struct bench_shard *shard, struct scene *scene, uint32_t *step, uint32_t count) {
+    double start = system_now(), used = bench_process_time(host_daemon_pid(daemon));
+    for (uint32_t index = 0; index < count; index++) {
+        bench_shard_play(shard, scene, (*step)++);
+        bench_shard_send(shard);
+        bench_shard_listen(shard, start + (index + 1.0) / RATE);
+    }
+    return (bench_process_time(host_daemon_pid(daemon)) - used) / count;
+}
+
+static void measure_whole_daemon(void) {
+    const char *name = "the whole daemon on 2,000 open";
+    if (!peer_jolt()) {
+        bench_skip(name, "this build has no Jolt");
+        return;
+    }
+    struct scene *scene = scene_create(SCENE_OPEN, 2000, 1);
+    double jolt[ROUNDS], ours[ROUNDS], awake = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        struct scene_cost cost = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, SCENE_TIMED_STEPS);
+        jolt[round] = cost.seconds;
+        awake = cost.awake;
+    }
+    double peer = bench_percentile(jolt, ROUNDS, 0.5);
+
+    struct host_daemon *daemon = bench_daemon_for(scene);
+    struct bench_shard *shard = bench_shard_join(daemon, "", SCENE_IDENTITY);
+    uint32_t step = 0, window = 360; // Three throws.
+    play(daemon, shard, scene, &step, SCENE_WARM_STEPS);
+    struct bench_shard before = *shard;
+    for (int round = 0; round < ROUNDS; round++)
+        ours[round] = play(daemon, shard, scene, &step, window);
+    double median = bench_percentile(ours, ROUNDS, 0.5), timed = ROUNDS * window;
+    bench_row(name, median / peer, "x Jolt's bare step", BENCH_AT_MOST, 1,
+              "%.2f to %.2f; %.0f us of processor time a step, the engine taking %.0f us of wall time, against %.0f us with %.0f awake; "
+              "%.0f moves a second",
+              ours[0] / peer, ours[ROUNDS - 1] / peer, median * 1e6, (shard->busy - before.busy) / timed * 1e6, peer * 1e6, awake,
+              (double)(shard->moves - before.moves) / timed * RATE);
+    bench_shard_leave(shard);
+    host_daemon_destroy(daemon);
+    scene_destroy(scene);
+}
+
+struct busy_space {
+    struct bench_shard *shard;
+    struct client *admin;
+    pthread_t thread;
+};
+
+static void pace(struct client *admin, uint32_t steps) {
+    struct error error;
+    fixture_require(client_call(admin, METHOD_PACE, &(struct pace_request){true, steps}, NULL, &error), &error);
+}
+
+static void *step_flat_out(void *space) {
+    pace(((struct busy_space *)space)->admin, BUSY_STEPS);
+    return NULL;
+}
+
+// Steps a second, of all the spaces together. Each does the same work.
+static double measure_rate(struct host_daemon *daemon, struct scene *scene, int count) {
+    static int opened;
+    struct busy_space spaces[2];
+    for (int index = 0; index < count; index++) {
+        char name[16];
+        struct error error;
+        struct busy_space *space = &spaces[index];
+        snprintf(name, sizeof name, "busy-%d", ++opened);
+        space->shard = bench_shard_join(daemon, name, SCENE_IDENTITY);
+        space->admin = client_connect(host_daemon_address(daemon), (struct hello){.role = ROLE_ADMIN, .space = name}, 120, &error);
+        fixture_require(space->admin, &error);
+        pace(space->admin, 0);
+        bench_shard_play(space->shard, scene, 0);
+        bench_shard_sync(space->shard);
+    }
+    double start = system_now();
+    for (int index = 0; index < count; index++)
+        pthread_create(&spaces[index].thread, NULL, step_flat_out, &spaces[index]);
+    for (int index = 0; index < count; index++)
+        pthread_join(spaces[index].thread, NULL);
+    double rate = count * BUSY_STEPS / (system_now() - start);
+    for (int index = 0; index < count; index++) {
+        client_close(spaces[index].admin);
+        bench_shard_leave(spaces[index].shard);
+    }
+    return rate;
+}
+
+static void measure_two_spaces(void) {
+    enum { PAIRS = 7 };
+    struct scene *scene = scene_create(SCENE_PILE, BUSY_BODIES, 1);
+    struct host_daemon *daemon = bench_daemon_for(scene);
+    double ratios[PAIRS], alone[PAIRS];
+    for (int pair = 0; pair < PAIRS; pair++) {
+        alone[pair] = measure_rate(daemon, scene, 1);
+        ratios[pair] = measure_rate(daemon, scene, 2) / alone[pair];
+    }
+    double median = bench_percentile(ratios, PAIRS, 0.5);
+    bench_row("two busy spaces", median, "x the steps a second of one", BENCH_AT_LEAST, 1.6,
+              "%.2f to %.2f; a pile of %d alone makes %.0f steps a second", ratios[0], ratios[PAIRS - 1], BUSY_BODIES,
+              bench_percentile(alone, PAIRS, 0.5));
+    host_daemon_destroy(daemon);
+    scene_destroy(scene);
+}
+
+int main(void) {
+    measure_whole_daemon();
+    measure_two_spaces();
+    scratch_remove();
+    return 0;
+}

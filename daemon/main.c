@@ -24,7 +24,8 @@ struct program {
 // A private daemon runs on without a map that it cannot use, because its server would have no physics.
 static bool load_map(struct program *program, struct error *error) {
     const struct settings *settings = &program->daemon.settings;
-    struct map_load_options options = {.path = settings->database, .cache_folder = *settings->cache ? settings->cache : NULL,
+    struct map_load_options options = {.path = settings->database,
+                                       .cache_folder = *settings->cache ? settings->cache : NULL,
                                        .no_cache = program->flags.action == ACTION_CHECK};
     struct map_load_report report;
     program->map = map_load(options, &report, error);
@@ -32,12 +33,14 @@ static bool load_map(struct program *program, struct error *error) {
         const struct map_info *info = map_info(program->map);
         if (*report.warning.text)
             log_warning("%s", report.warning.text);
-        log_info("the map %s has %u models and %u placements", report.source, info->model_count, info->placement_count);
+        log_info("the map %s has %u models and %u placements", report.source, info->model_count,
+                 info->placement_count);
     } else {
         program->map = map_empty();
         if (!report.missing && !program->flags.parent)
             return false;
-        log_line(report.missing ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "running with no map: %s", error->text);
+        log_line(report.missing ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "running with no map: %s",
+                 error->text);
     }
     program->daemon.map = program->map;
     return true;
@@ -133,10 +136,8 @@ static int start(struct program *program, struct error *error) {
         return EXIT_CANNOT_LISTEN;
     if (!load_world(program, error))
         return EXIT_BAD_SETTING;
-#ifdef HAVE_INSPECT
     if (!inspect_start(daemon, error))
         return EXIT_CANNOT_LISTEN;
-#endif
     announce_readiness(program);
     return EXIT_SUCCESS;
 }

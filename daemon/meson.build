@@ -1,14 +1,8 @@
 foreach part : ['shape', 'bullet', 'sim', 'plan', 'character', 'engine', 'query', 'inspect']
-  if fs.exists(part / 'meson.build')
-    subdir(part)
-  endif
+  subdir(part)
 endforeach
 
-if not is_variable('engine_dep') or not is_variable('query_dep')
-  subdir_done()
-endif
-
-daemon_needs = [engine_dep, query_dep, libuv_dep, cjson_dep, dependency('threads')]
+daemon_needs = [engine_dep, query_dep, inspect_dep, libuv_dep, cjson_dep, dependency('threads')]
 if platform == 'win32'
   daemon_needs += cc.find_library('winmm')
 endif
@@ -20,7 +14,6 @@ daemon_lib = static_library('daemon',
   'space/batch.c', 'space/event_queue.c', 'space/frames.c', 'space/inputs.c', 'space/pool.c', 'space/shard.c',
   'space/space.c', 'space/stepper.c', 'space/subscriber.c', 'space/writes.c',
   dependencies: daemon_needs)
-daemon_dep = declare_dependency(link_with: daemon_lib, dependencies: daemon_needs + get_variable('inspect_dep', []),
-  compile_args: is_variable('inspect_dep') ? '-DHAVE_INSPECT' : [])
+daemon_dep = declare_dependency(link_with: daemon_lib, dependencies: daemon_needs)
 
 a3dd = executable('a3dd', 'main.c', dependencies: daemon_dep)

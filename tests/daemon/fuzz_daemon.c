@@ -5,8 +5,8 @@
 // fill in the params of a method, which are then encoded properly.
 #include "daemon/net/connection.h"
 #include "daemon/query/catalogue.h"
-#include "daemon/space/stepper.h"
 #include "daemon/space/space.h"
+#include "daemon/space/stepper.h"
 #include "protocol/command.h"
 #include "tests/daemon/fuzz_records.h"
 #include "tests/map/fixtures.h"
@@ -16,7 +16,16 @@
 #include <unistd.h>
 
 enum { PEERS = 4 };
-enum move_kind { MOVE_RAW, MOVE_METHOD, MOVE_BATCH, MOVE_BATCH_TOO, MOVE_GREET, MOVE_HANG_UP, MOVE_STEP, MOVE_KINDS };
+enum move_kind {
+    MOVE_RAW,
+    MOVE_METHOD,
+    MOVE_BATCH,
+    MOVE_BATCH_TOO,
+    MOVE_GREET,
+    MOVE_HANG_UP,
+    MOVE_STEP,
+    MOVE_KINDS
+};
 
 struct peer {
     int socket;
@@ -69,8 +78,12 @@ static uint32_t identity_of(const struct game *game, const struct peer *peer) {
 
 static void greet(struct game *game, struct peer *peer, uint8_t style) {
     uint32_t others[] = {1, 2};
-    struct hello hello = {.version = PROTOCOL_VERSION, .role = style & 1 ? ROLE_ADMIN : ROLE_SHARD, .space = style & 2 ? "" : "shared",
-                          .identity = identity_of(game, peer), .epoch = style & 4 ? 1 : 0, .events_seen = style >> 6,
+    struct hello hello = {.version = PROTOCOL_VERSION,
+                          .role = style & 1 ? ROLE_ADMIN : ROLE_SHARD,
+                          .space = style & 2 ? "" : "shared",
+                          .identity = identity_of(game, peer),
+                          .epoch = style & 4 ? 1 : 0,
+                          .events_seen = style >> 6,
                           .peers = {others, style & 16 ? 2 : 0}};
     ARRAY_EACH (space, &game->daemon.spaces) {
         const struct shard *shard = space_find_shard(*space, hello.identity);
@@ -113,7 +126,8 @@ static void run_loop(struct game *game) {
     for (int round = 0; round < 2; round++)
         uv_run(game->daemon.loop, UV_RUN_NOWAIT);
     for (int index = 0; index < PEERS - 1; index++)
-        while (game->peers[index].socket && read(game->peers[index].socket, discarded, sizeof discarded) > 0) {
+        while (game->peers[index].socket &&
+               read(game->peers[index].socket, discarded, sizeof discarded) > 0) {
         }
 }
 
@@ -124,16 +138,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         signal(SIGPIPE, SIG_IGN);
         log_configure(LOG_LEVEL_ERROR, LOG_STYLE_PLAIN);
     }
-    struct game game = {.daemon = {uv_default_loop(), settings_defaults(), map, .library = library_create(map)}};
+    struct game game = {
+        .daemon = {uv_default_loop(), settings_defaults(), map, .library = library_create(map)}};
     struct error error;
     game.daemon.settings.threads = 0;
     game.daemon.settings.limits.bodies = 24;
     game.daemon.settings.limits.events = 16;
     daemon_start(&game.daemon);
-#ifdef HAVE_INSPECT
     fixture_require(inspect_start(&game.daemon, &error), &error);
-#endif
-    (void)error;
 
     struct supply supply = {data, size};
     while (supply.left > 0) {

@@ -1,10 +1,6 @@
 protocol_page = executable('protocol_page', 'protocol_page.c', dependencies: protocol_dep)
 run_target('protocol-page', command: [protocol_page, meson.project_source_root() / 'docs/protocol.md'])
 
-if not is_variable('a3dd')
-  subdir_done()
-endif
-
 if get_option('fuzz')
   executable('fuzz_daemon', 'fuzz_daemon.c', 'fuzz_records.c', dependencies: [daemon_dep, map_fixtures_dep],
     link_args: '-fsanitize=fuzzer')

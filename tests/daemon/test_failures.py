@@ -239,6 +239,7 @@ class SlowAndFlooding(DaemonTest):
         shard = self.shard()
         block = shard.create(shard.block([0, 0, 0]))
         admin = self.peer().greet("admin")
+        admin.call("watch")
         admin.call("pace", paused=True)
         commands = [page.encode("command", set_vector(block, "position", [1, 0, 0]))] * 4096
         for _ in range(12):

@@ -16,7 +16,7 @@ endforeach
 test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 
 subdir('support')
-areas = ['host', 'map', 'component']
+areas = ['host', 'map', 'component', 'natives']
 if programs
   areas = ['host', 'common', 'protocol', 'map', 'shape', 'sim', 'character', 'query', 'daemon', 'component',
     'natives', 'follow', 'debug', 'demo', 'package', 'pawn']

@@ -26,7 +26,12 @@ public Watch()
 
 	// The box rests on its leading edge, 0.3 m further up the slope, which rises by one in four.
 	if (along > 1.0 && along < 7.0)
-		floatabs(feet - (along + 0.3) / 4.0) < 0.15 ? on_slope++ : off_slope++;
+	{
+		if (floatabs(feet - (along + 0.3) / 4.0) < 0.15)
+			on_slope++;
+		else
+			off_slope++;
+	}
 	if (along > 12.3 && along < 13.2)
 	{
 		if (feet > highest_over_gap)

@@ -48,9 +48,10 @@ static bool check_nodes(const struct image *image, const struct map_tree *tree, 
         bool wrong = index >= next || depth > TREE_MAX_DEPTH;
         for (int slot = 0; slot < 4; slot++) {
             uint32_t child = node->children[slot], is_leaf = child >> 31;
-            bool wrong_leaf = (leaf_first(child) + leaf_count(child) > item_counts[leaf_kind(child)]) |
-                              (leaf_count(child) > LEAF_MAX_FACES);
-            wrong |= (is_leaf & wrong_leaf) | (!is_leaf & (child != next));
+            uint32_t too_far = leaf_first(child) + leaf_count(child) > item_counts[leaf_kind(child)];
+            uint32_t too_long = leaf_count(child) > LEAF_MAX_FACES, out_of_turn = child != next;
+            wrong |=
+                (is_leaf & (too_far | too_long)) | (~is_leaf & out_of_turn); // With no branch to mispredict.
             next += !is_leaf;
         }
         if (wrong)

@@ -1,61 +1,113 @@
-// What the synthetic map costs: baking, opening, memory, removals, and how they grow with ten times the map.
+// What the synthetic map costs to bake, to start a daemon on and to remove buildings from, and how that
+// grows with ten times the models and placements.
 #include "common/random.h"
 #include "common/system.h"
-#include "map/load.h"
 #include "map/removals.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ROUNDS = 5, REMOVALS = 2000 };
+enum { ROUNDS = 5, LARGE_ROUNDS = 3, REMOVALS = 2000 };
 
+// "About ten times": a tree's depth grows too.
+#define TENFOLD_GOAL 12
 #define MEGABYTE 1e6
 
 struct cost {
-    double bake, open, size;
+    double bake, ready, busy, shared, private;
 };
 
-// The median of some rounds. The baking time includes making the meshes up, which is a small part of it.
-static struct cost measure(double scale, int rounds, const char *path) {
-    double bakes[ROUNDS], opens[ROUNDS], size = 0;
-    for (int round = 0; round < rounds; round++) {
-        struct error error;
-        double start = bench_thread_time();
-        struct map *map = synthetic_map((struct synthetic){1, scale});
-        fixture_require(map_save(map, path, &error), &error);
-        bakes[round] = bench_thread_time() - start;
-        map_close(map);
+static void require(bool done, const char *trouble) {
+    if (done)
+        return;
+    fprintf(stderr, "bench_map: %s\n", trouble);
+    scratch_remove();
+    exit(1);
+}
 
-        struct map_load_report report;
-        start = bench_thread_time();
-        map = map_load((struct map_load_options){.path = path}, &report, &error);
-        opens[round] = bench_thread_time() - start;
-        fixture_require(map, &error);
-        size = (double)map_info(map)->size;
-        map_close(map);
+// In a new process, as in real use, so that no round finds its memory warm. The time includes making the
+// meshes up, which is a small part of it, and writing the file.
+static double time_baking(double scale, const char *path) {
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        struct error error;
+        fixture_require(map_save(synthetic_map((struct synthetic){1, scale}), path, &error), &error);
+        _exit(0);
     }
-    return (struct cost){bench_percentile(bakes, (size_t)rounds, 0.5),
-                         bench_percentile(opens, (size_t)rounds, 0.5), size};
+    int status;
+    struct rusage usage;
+    require(child > 0 && wait4(child, &status, 0, &usage) == child && status == 0, "baking failed");
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
+// From before the process exists until it says that it is ready, by the wall clock. The checks have read
+// the whole map by then, so the shared memory, which counts the libraries too, is at its peak.
+static struct cost start_daemon(const char *path) {
+    char address[256], line[1024];
+    snprintf(address, sizeof address, "unix:%s", scratch_path("socket"));
+    const char *program = getenv("A3DD");
+    int log[2];
+    require(program && pipe(log) == 0, "A3DD must name the daemon");
+    double start = system_now();
+    pid_t daemon = fork();
+    if (daemon == 0) {
+        dup2(log[1], STDERR_FILENO);
+        execl(program, program, "--listen", address, "--database", path, (char *)NULL);
+        _exit(127);
+    }
+    require(daemon > 0, "cannot start the daemon");
+    close(log[1]);
+    FILE *stream = fdopen(log[0], "r");
+    bool ready = false, has_map = false;
+    while (!ready && fgets(line, sizeof line, stream)) {
+        has_map |= strstr(line, " placements") != NULL;
+        ready = strstr(line, " is ready");
+    }
+    struct cost cost = {.ready = system_now() - start};
+    if (ready) {
+        cost.shared = bench_memory(daemon, "RssFile") + bench_memory(daemon, "RssShmem");
+        cost.private = bench_memory(daemon, "RssAnon");
+        cost.busy = bench_process_time(daemon);
+    }
+    kill(daemon, SIGTERM);
+    waitpid(daemon, NULL, 0);
+    fclose(stream);
+    require(ready && has_map, "the daemon did not start on the map");
+    return cost;
+}
+
+static struct cost measure(double scale, size_t bake_rounds, const char *path) {
+    double bakes[ROUNDS], starts[ROUNDS];
+    struct cost cost = {0};
+    for (size_t round = 0; round < bake_rounds; round++)
+        bakes[round] = time_baking(scale, path);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        cost = start_daemon(path);
+        starts[round] = cost.ready;
+    }
+    cost.bake = bench_percentile(bakes, bake_rounds, 0.5);
+    cost.ready = bench_percentile(starts, ROUNDS, 0.5);
+    return cost;
 }
 
 static void bench_growth(struct cost one) {
-    struct cost ten = measure(10, 1, scratch_path("tenfold"));
-    unlink(scratch_path("tenfold"));
-    bench_row("Map: ten times as large, baking", ten.bake / one.bake, "x", BENCH_AT_MOST, 12, "%.1f s",
-              ten.bake);
-    bench_row("Map: ten times as large, opening", ten.open / one.open, "x", BENCH_AT_MOST, 12,
-              "%.0f ms against %.1f", ten.open * 1e3, one.open * 1e3);
-    bench_row("Map: ten times as large, memory", ten.size / one.size, "x", BENCH_AT_MOST, 12,
-              "%.0f MB against %.1f", ten.size / MEGABYTE, one.size / MEGABYTE);
+    struct cost ten = measure(10, LARGE_ROUNDS, scratch_path("tenfold"));
+    bench_row("Map: ten times as large, baking", ten.bake / one.bake, "x", BENCH_AT_MOST, TENFOLD_GOAL,
+              "%.1f s", ten.bake);
+    bench_row("Map: ten times as large, daemon ready", ten.ready / one.ready, "x", BENCH_AT_MOST,
+              TENFOLD_GOAL, "%.0f ms", ten.ready * 1e3);
+    bench_row("Map: ten times as large, memory", (ten.shared + ten.private) / (one.shared + one.private), "x",
+              BENCH_AT_MOST, TENFOLD_GOAL, "%.0f MB shared, %.0f MB private", ten.shared / MEGABYTE,
+              ten.private / MEGABYTE);
 }
 
 // Half name a model within 25 cm, as map editors write; half take everything within 10 m.
@@ -87,7 +139,12 @@ static void bench_removals(const char *path) {
 int main(void) {
     const char *path = scratch_path("map");
     struct cost one = measure(1, ROUNDS, path);
-    bench_row("Map: baking", one.bake, "s", BENCH_AT_MOST, 3, "%.1f MB", one.size / MEGABYTE);
+    bench_row("Map: baking", one.bake, "s", BENCH_AT_MOST, 3, "%s", "processor time");
+    bench_row("Map: daemon ready, checks included", one.ready * 1e3, "ms", BENCH_AT_MOST, 50,
+              "by the wall clock; %.1f ms of processor time", one.busy * 1e3);
+    bench_row("Map: the daemon's shared memory", one.shared / MEGABYTE, "MB", BENCH_AT_MOST, 50, "%s",
+              "libraries included");
+    bench_row("Map: the daemon's private memory", one.private / MEGABYTE, "MB", BENCH_AT_MOST, 15, "%s", "");
     bench_removals(path);
     bench_growth(one);
     scratch_remove();

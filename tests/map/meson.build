@@ -37,7 +37,7 @@ benchmark('rays', executable('bench_rays', jolt_dep.found() ? 'bench_rays.c' : '
     dependencies: [jolt_rays_dep, bench_dep]),
   env: test_env)
 benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtures_dep, bench_dep]),
-  env: test_env, timeout: 300)
+  depends: a3dd, env: test_env, timeout: 300)
 
 if get_option('fuzz')
   fuzz_targets = static_library('map_fuzz_targets', 'fuzz_targets.c', dependencies: map_dep)

@@ -4,7 +4,8 @@
 
 enum {
     WINDOW_MILLISECONDS = 1002, // A second, and the two part-filled slots at its ends.
-    LOWEST_RPC_LIMIT = 4,       // A placement must fit beside the reserve.
+    SLICES_A_SECOND = 8,
+    LOWEST_RPC_LIMIT = 4, // A placement must fit beside the reserve.
 };
 
 #define LEAST_RESERVE 0.04 // Shares of a limit.
@@ -14,7 +15,10 @@ enum {
 
 static uint32_t reserve(const struct budget *budget, uint32_t limit) {
     double wanted = max_of(budget->largest_burst, limit * LEAST_RESERVE);
-    return (uint32_t)max_of(1, min_of(wanted, limit * MOST_RESERVE));
+    // A single burst fills only one slice, so it is not taken for a stream.
+    double each = min_of(budget->stream[1], budget->stream[2]);
+    double stream = each > 0 ? (each + 0.5) * SLICES_A_SECOND - budget->total.forced : 0;
+    return (uint32_t)min_of(max_of(1, min_of(wanted, limit * MOST_RESERVE)) + max_of(0, stream), limit);
 }
 
 static struct budget_count room_for_moves(const struct budget *budget) {
@@ -45,6 +49,7 @@ static void expire(struct budget *budget, double now) {
         budget->total.all.rpcs -= old->all.rpcs;
         budget->total.planned.updates -= old->planned.updates;
         budget->total.planned.rpcs -= old->planned.rpcs;
+        budget->total.forced -= old->forced;
         *old = (struct budget_slot){0};
     }
     if (budget->millisecond < millisecond)
@@ -71,6 +76,14 @@ void budget_tick(struct budget *budget, double now) {
     budget->credit_time = now;
     expire(budget, now);
 
+    int64_t slice = (int64_t)(now * SLICES_A_SECOND);
+    if (slice != budget->slice) {
+        budget->stream[2] = budget->stream[1];
+        budget->stream[1] = slice == budget->slice + 1 ? budget->stream[0] : 0;
+        budget->stream[0] = 0;
+        budget->slice = slice;
+    }
+
     if (now - budget->largest_burst_time > BURST_MEMORY_SECONDS)
         budget->largest_burst = 0;
     // No reserve could cover a larger burst, so keeping one would only cost moves.
@@ -93,6 +106,7 @@ bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rp
 
 static void add(struct budget_slot *slot, enum budget_use use, uint32_t rpcs) {
     slot->all.updates++;
+    slot->forced += use == BUDGET_FORCED;
     slot->all.rpcs += rpcs;
     if (use == BUDGET_PLANNED) {
         slot->planned.updates++;
@@ -104,10 +118,12 @@ void budget_spend(struct budget *budget, enum budget_use use, uint32_t rpcs, dou
     expire(budget, now);
     add(&budget->slots[(uint64_t)budget->millisecond % BUDGET_MILLISECONDS], use, rpcs);
     add(&budget->total, use, rpcs);
-    if (use == BUDGET_FORCED)
+    if (use == BUDGET_FORCED) {
         budget->burst++;
-    else if (use != BUDGET_URGENT)
+        budget->stream[0]++;
+    } else if (use != BUDGET_URGENT) {
         budget->credit--;
+    }
 }
 
 struct move_budget budget_describe(const struct budget *budget) {

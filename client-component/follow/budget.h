@@ -16,12 +16,17 @@ struct budget {
     struct budget_slot {
         struct budget_count all;
         struct budget_count planned; // The moves that the daemon planned.
+        uint32_t forced;
     } slots[BUDGET_MILLISECONDS], total;
     int64_t millisecond;
 
     // Creations and destructions cannot wait, so room is kept for a burst like the largest of late.
     uint32_t burst, largest_burst;
     double largest_burst_time;
+
+    // And for a steady stream of them to go on for a whole second. These count the latest slices of time.
+    uint32_t stream[3];
+    int64_t slice;
 
     // Spreads moves over the second. Without it an overload would come in one rush and one long freeze.
     double credit, credit_time;

@@ -1,7 +1,7 @@
 #include "client-component/follow/followers.h"
 
 // Above any distance in the world. Teleports take their turns in the order in which they came.
-#define URGENT_PRIORITY 1e12
+#define URGENT_PRIORITY 1e15
 
 struct followers followers;
 
@@ -79,7 +79,8 @@ void follower_want(struct follower *follower, unsigned add, unsigned drop) {
     double now = followers.setup.now(), priority = follower->wants & WANT_MOVE ? follower->move.priority : 0;
     if (follower->wants & (WANT_OBJECT | WANT_PLACE)) {
         const struct queue_entry *entry = &followers.queue.entries.items[slot];
-        priority = URGENT_PRIORITY - (entry->place ? entry->since : now);
+        bool in_line = entry->place && entry->priority > URGENT_PRIORITY / 2;
+        priority = in_line ? entry->priority : URGENT_PRIORITY - (double)followers.urgent_count++;
     } else if (follower->wants & WANT_PED) {
         const struct body *body = followers.setup.body_by_handle(follower->handle);
         priority = max_of(priority, body ? v3_distance(body->position, follower->ped_position) : 0);

@@ -60,7 +60,7 @@ struct followers {
 
     struct queue queue; // Of slots.
     struct budget budget;
-    uint64_t updates, ticks;
+    uint64_t updates, ticks, urgent_count;
     double tick_seconds, tick_time;
     unsigned sent_since_overdue;
 

@@ -76,3 +76,13 @@ struct journey journey_plan(transform from, transform to, double now, double dur
 double journey_speed(const struct journey *journey) {
     return v3_distance(journey->from.position, journey->to.position) / (journey->end - journey->start);
 }
+
+vec3 journey_angles(quat rotation) {
+    mat3 m = mat3_from_quat(rotation);
+    double level = sqrt(m.y.x * m.y.x + m.y.y * m.y.y);
+    // Where the heading is ill-defined any will do, because the last angle is taken from what it leaves.
+    double heading = level > 1e-9 ? atan2(-m.y.x, m.y.y) : 0, cosine = cos(heading), sine = sin(heading);
+    double roll = atan2(cosine * m.z.x + sine * m.z.y, cosine * m.x.x + sine * m.x.y);
+    return v3(wrap_degrees(atan2(m.y.z, level) / RADIANS_PER_DEGREE), wrap_degrees(roll / RADIANS_PER_DEGREE),
+              wrap_degrees(heading / RADIANS_PER_DEGREE));
+}

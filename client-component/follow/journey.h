@@ -26,5 +26,9 @@ bool rotations_match(quat a, quat b);
 struct journey journey_plan(transform from, transform to, double now, double duration, double tick,
                             bool exact);
 
+// Angles in [0, 360) for that rotation. Unlike the ones that the server reports, they are exact also for a
+// model that points almost straight up or down, as a crate on its side does.
+vec3 journey_angles(quat rotation);
+
 // Metres a second.
 double journey_speed(const struct journey *journey);

@@ -2,7 +2,6 @@
 
 #include "client-component/follow/reports.h"
 #include "client-component/follow/streamer.h"
-#include "common/rotation.h"
 
 // The plugin stops the object before every move or placement.
 enum { DYNAMIC_MOVE_RPCS = 2, DYNAMIC_PLACE_RPCS = 3 };
@@ -21,7 +20,7 @@ void object_create(struct follower *follower, const struct body *body, enum budg
     follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE);
     if (body->model < 0)
         return;
-    int id = server_object_create(body->model, body->position, quat_to_euler(body->rotation),
+    int id = server_object_create(body->model, body->position, journey_angles(body->rotation),
                                   followers.setup.draw_distance);
     if (id != SERVER_NO_OBJECT) {
         take_object(follower, OBJECT_GLOBAL, id, body);
@@ -51,19 +50,20 @@ void object_drop(struct follower *follower) {
     object_forget(follower);
 }
 
-// Without the plugin only a bridge of the script's own can be listening, and it gets the benefit of the
-// doubt.
-static bool dynamic_object_is_gone(int id) {
-    return !streamer_has_object(id) && streamer_is_loaded();
-}
-
-static void tell_wrong_id(int body_id, int id) {
-    if (!followers.told_wrong_id || followers.last_wrong_id != id)
+static void tell_why_not(int body_id, int id) {
+    if (!streamer_is_loaded()) {
+        if (!followers.told_no_streamer)
+            server_log(SERVER_LOG_WARNING,
+                       "A3D_AttachDynamicObject: the streamer plugin is not loaded; add it "
+                       "to pawn.legacy_plugins in config.json");
+        followers.told_no_streamer = true;
+    } else if (!followers.told_wrong_id || followers.last_wrong_id != id) {
         server_log(SERVER_LOG_WARNING,
                    "A3D_AttachDynamicObject: there is no streamer object %d, so body %d shows nothing", id,
                    body_id);
-    followers.told_wrong_id = true;
-    followers.last_wrong_id = id;
+        followers.told_wrong_id = true;
+        followers.last_wrong_id = id;
+    }
 }
 
 void object_attach_dynamic(struct follower *follower, const struct body *body, int id, uint32_t script) {
@@ -71,25 +71,20 @@ void object_attach_dynamic(struct follower *follower, const struct body *body, i
     struct follower *previous = follower_in(&followers.by_object, OBJECT_DYNAMIC, id);
     if (previous)
         object_forget(previous);
-    if (dynamic_object_is_gone(id)) {
-        tell_wrong_id(follower->id, id);
+    if (!streamer_has_object(id)) {
+        tell_why_not(follower->id, id);
         return;
-    }
-    if (!followers.told_no_streamer && !streamer_has_object(id)) {
-        followers.told_no_streamer = true;
-        server_log(SERVER_LOG_WARNING, "A3D_AttachDynamicObject: the streamer plugin is not loaded; add it "
-                                       "to pawn.legacy_plugins in config.json");
     }
     take_object(follower, OBJECT_DYNAMIC, id, body);
     follower->bridge_script = script;
     report_placed(follower);
-    streamer_move(script, id, body->position, 0, quat_to_euler(body->rotation));
+    streamer_move(script, id, body->position, 0, journey_angles(body->rotation));
     followers_spend(BUDGET_FORCED, DYNAMIC_PLACE_RPCS);
 }
 
 // The plugin reuses ids, so let go of one as soon as it is seen to be free.
 static bool forget_if_gone(struct follower *follower) {
-    if (follower->object_kind != OBJECT_DYNAMIC || !dynamic_object_is_gone(follower->object_id))
+    if (follower->object_kind != OBJECT_DYNAMIC || streamer_has_object(follower->object_id))
         return false;
     server_log(SERVER_LOG_WARNING, "streamer object %d was destroyed while it followed body %d",
                follower->object_id, follower->id);
@@ -116,14 +111,14 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
         transform_make(shifts ? body->position : shown.position, turns ? body->rotation : shown.rotation));
     report_if_watched(follower);
     if (dynamic) {
-        streamer_move(follower->bridge_script, id, body->position, 0, quat_to_euler(body->rotation));
+        streamer_move(follower->bridge_script, id, body->position, 0, journey_angles(body->rotation));
     } else {
         if (travels)
             server_object_stop(id);
         if (shifts)
             server_object_set_position(id, body->position);
         if (turns)
-            server_object_set_angles(id, quat_to_euler(body->rotation));
+            server_object_set_angles(id, journey_angles(body->rotation));
     }
     followers_spend(use, rpcs);
     return true;
@@ -173,7 +168,7 @@ bool object_try_move(struct follower *follower) {
     else
         report_if_watched(follower);
 
-    vec3 target = follower->journey.to.position, angles = quat_to_euler(move->target.rotation);
+    vec3 target = follower->journey.to.position, angles = journey_angles(move->target.rotation);
     double speed = journey_speed(&follower->journey);
     if (dynamic)
         streamer_move(follower->bridge_script, id, target, speed, angles);

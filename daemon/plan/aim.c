@@ -21,6 +21,7 @@ struct aiming {
 
 struct chord {
     int steps;
+    double duration;
     transform to;
     vec3 turn;
     bool lags;
@@ -35,7 +36,7 @@ static bool stays_close(const struct aiming *aiming, const struct chord *chord) 
     // From the middle outwards would fail soonest; from the middle on is nearly as good.
     for (int i = 0; i < chord->steps - 1; i++) {
         int index = 1 + (i + chord->steps / 2) % (chord->steps - 1);
-        double share = (double)index / chord->steps;
+        double share = aiming->forecast->samples[index].time / chord->duration;
         vec3 position = v3_lerp(aiming->shown.position, chord->to.position, share);
         if (v3_length2(v3_sub(position, aiming->forecast->samples[index].pose.position)) >
             allowed2(aiming->fit, aiming->gap, share))
@@ -70,11 +71,11 @@ static bool choose_turn(const struct aiming *aiming, struct chord *chord) {
 static bool turns_close_and_clear(const struct aiming *aiming, const struct chord *chord) {
     const struct forecast *forecast = aiming->forecast;
     struct fit fit = aiming->fit;
-    quat step_turn = quat_from_turn(v3_scale(chord->turn, 1.0 / chord->steps));
+    quat step_turn = quat_from_turn(v3_scale(chord->turn, forecast->interval / chord->duration));
     transform pose = aiming->shown;
     double depth = fit.error * PLANNED_DEPTH;
     for (int index = 1; index < chord->steps; index++) {
-        double share = (double)index / chord->steps;
+        double share = forecast->samples[index].time / chord->duration;
         const transform *body = &forecast->samples[index].pose;
         pose.position = v3_lerp(aiming->shown.position, chord->to.position, share);
         pose.rotation = quat_mul(step_turn, pose.rotation);
@@ -120,13 +121,14 @@ struct course aim(const struct forecast *forecast, const struct surroundings *ne
     struct chord chord;
     for (chord.steps = forecast->last;; chord.steps--) {
         chord.to = forecast->samples[chord.steps].pose;
+        chord.duration = forecast->samples[chord.steps].time;
         if (stays_close(&aiming, &chord) && choose_turn(&aiming, &chord) &&
             turns_close_and_clear(&aiming, &chord))
             break;
     }
 
-    struct course course =
-        course_between(shown, chord.to, now, chord.steps * forecast->interval, forecast->interval);
+    struct course course = course_between(shown, chord.to, now, chord.duration, forecast->interval);
+    course.renewal = now + (chord.steps - 0.5) * forecast->interval;
     course.gap = aiming.gap;
     course.turn_gap = aiming.turn_gap;
     course.lags = chord.lags;

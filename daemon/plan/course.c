@@ -8,7 +8,7 @@
 #define DELIVERY_SECONDS 0.005
 
 struct course course_still(transform pose, double now) {
-    return (struct course){.from = pose, .to = pose, .start = now, .end = now};
+    return (struct course){.from = pose, .to = pose, .start = now, .end = now, .renewal = now - 1};
 }
 
 struct course course_between(transform from, transform to, double now, double duration, double interval) {
@@ -17,6 +17,7 @@ struct course course_between(transform from, transform to, double now, double du
                            .to = to,
                            .start = now,
                            .end = now + duration,
+                           .renewal = now + duration - interval / 2,
                            .spin = v3_scale(turn, 1 / duration),
                            .steady_from = now,
                            .shown = from.rotation,
@@ -51,7 +52,7 @@ static bool strays(const struct course *course, struct fit fit, const struct mot
     // After a blow, waiting for the next step to prove it would only make the gap wider.
     double next = now + interval;
     vec3 expected = v3_add_scaled(motion->position, velocity, interval);
-    return next < course->end - interval / 2 &&
+    return next < course->renewal &&
            v3_length2(v3_sub(course_position(course, next), expected)) > 1.5 * allowed2;
 }
 
@@ -99,10 +100,10 @@ static bool still_needs_move(const struct course *course, struct fit fit, const 
 
 enum course_verdict course_review(struct course *course, struct fit fit, const struct motion *motion,
                                   vec3 velocity, vec3 last_velocity, double now, double interval) {
-    if (now > course->end - interval / 2)
+    if (now > course->renewal)
         return still_needs_move(course, fit, motion, velocity) ? COURSE_IS_RUN : COURSE_HOLDS;
     // An object stands between one move and the next, and a fast body would leave it too far behind.
-    if (!course->ends_at_touch && now > course->end - 1.5 * interval &&
+    if (!course->ends_at_touch && now + interval > course->renewal &&
         v3_length2(velocity) * square(DELIVERY_SECONDS) > square(fit.error / 2))
         return COURSE_IS_RUN;
     if (strays(course, fit, motion, velocity, now, interval))

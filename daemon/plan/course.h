@@ -27,6 +27,7 @@ static inline double fit_turn_distance2(struct fit fit, quat a, quat b) {
 struct course {
     transform from, to;
     double start, end;
+    double renewal; // A review after this finds that it has run its course.
 
     double gap, turn_gap; // What it had to close at the start, in metres; the turn at the far end.
     bool lags;            // It spins faster than a move can show, so its angle says nothing.

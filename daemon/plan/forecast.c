@@ -2,15 +2,16 @@
 
 #include "common/rotation.h"
 #include "daemon/plan/tumbler.h"
+#include "protocol/command.h"
 
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
 #define STOPPED_SPEED 0.01
+#define LEAST_SHARE 0.1
 
 static void gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request,
                    int *steps) {
     const struct body *body = request->body;
-    vec3 centre =
-        transform_point(transform_make(body->position, body->rotation), shape_centre(request->shape));
+    vec3 centre = transform_point(body_place(body), shape_centre(request->shape));
     double reach = shape_outer_radius(request->shape) + STRAY_MARGIN;
     for (;; *steps /= 2) {
         double time = *steps * request->interval;
@@ -50,37 +51,73 @@ static quat turn_a_little(quat rotation, vec3 turn) {
     return quat_make(q.x * scale, q.y * scale, q.z * scale, q.w * scale);
 }
 
+// How it moves through one step, or through as much of one as comes before a hard impact.
+struct stride {
+    vec3 travel, turn;
+    double seconds;
+    bool held, hits;
+};
+
+static struct stride take_stride(struct tumbler *tumbler, const struct surroundings *near,
+                                 const struct forecast_request *request, int step) {
+    double interval = request->interval;
+    vec3 before = tumbler->velocity;
+    accelerate(tumbler, request);
+    // A character changes speed and then moves; a rigid body does both at once.
+    vec3 open = v3_lerp(before, tumbler->velocity, request->body->kind == BODY_MOVING ? 0.5 : 1);
+    vec3 spin = tumbler->spin;
+    struct tumbler_touch touch =
+        tumbler_collide(tumbler, near, (step - 1) * interval, interval, request->bounce_speed);
+    if (!touch.touching)
+        return (struct stride){v3_scale(open, interval), v3_scale(spin, interval), interval};
+
+    double until = touch.share * interval;
+    if (touch.jolt > request->hard_speed && (step > 1 || v3_length(open) * until > request->touch_reach)) {
+        tumbler->spin = spin;
+        return (struct stride){v3_scale(open, until), v3_scale(spin, until), until, .hits = true};
+    }
+    if (touch.bounces) {
+        touch.travel = v3_lerp(tumbler->velocity, open, touch.share);
+        touch.turning = v3_lerp(tumbler->spin, spin, touch.share);
+    }
+    return (struct stride){v3_scale(touch.travel, interval), v3_scale(touch.turning, interval), interval,
+                           .held = true};
+}
+
+static bool has_stopped(const struct tumbler *tumbler) {
+    double radius = tumbler->outer_radius;
+    return v3_length2(tumbler->velocity) + v3_length2(tumbler->spin) * radius * radius <
+           STOPPED_SPEED * STOPPED_SPEED;
+}
+
 // Gives the planes that the body stayed clear of all the way.
 static uint64_t simulate(struct forecast *forecast, const struct surroundings *near,
                          const struct forecast_request *request, int steps) {
     struct tumbler tumbler;
     tumbler_make(&tumbler, request->body, request->shape, near);
-    vec3 offset = shape_centre(request->shape), turned = v3_splat(0);
+    vec3 offset = shape_centre(request->shape);
     aabb known = aabb_grow(near->box, -tumbler.outer_radius);
-    double interval = request->interval;
-    forecast->samples[0] = (struct forecast_sample){
-        transform_make(request->body->position, request->body->rotation), tumbler.spin, turned};
+    struct forecast_sample sample = {0, body_place(request->body), tumbler.spin};
+    forecast->samples[0] = sample;
     uint64_t cleared = UINT64_MAX;
     for (int step = 1; step <= steps; step++) {
-        accelerate(&tumbler, request);
-        struct tumbler_touch touch =
-            tumbler_collide(&tumbler, near, (step - 1) * interval, interval, request->bounce_speed);
-        tumbler.centre = v3_add_scaled(tumbler.centre, touch.travel, interval);
-        tumbler.rotation = turn_a_little(tumbler.rotation, v3_scale(touch.turning, interval));
-        turned = v3_add_scaled(turned, touch.turning, interval);
+        struct stride stride = take_stride(&tumbler, near, request, step);
+        tumbler.centre = v3_add(tumbler.centre, stride.travel);
+        tumbler.rotation = turn_a_little(tumbler.rotation, stride.turn);
         if (step > 1 && !aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
             break;
-        cleared &= tumbler_planes_cleared(&tumbler, near, step * interval, FORECAST_DEPTH);
-        vec3 origin = v3_sub(tumbler.centre, quat_rotate(tumbler.rotation, offset));
-        forecast->samples[forecast->last = step] =
-            (struct forecast_sample){transform_make(origin, tumbler.rotation), touch.turning, turned};
+        // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.
+        sample.time =
+            (step - 1) * request->interval + max_of(stride.seconds, LEAST_SHARE * request->interval);
+        cleared &= tumbler_lift(&tumbler, near, sample.time, FORECAST_DEPTH);
+        sample.pose =
+            transform_make(v3_sub(tumbler.centre, quat_rotate(tumbler.rotation, offset)), tumbler.rotation);
+        sample.spin = tumbler.spin;
+        sample.turned = v3_add(sample.turned, stride.turn);
+        forecast->samples[forecast->last = step] = sample;
 
-        double speed2 = v3_length2(tumbler.velocity) +
-                        v3_length2(tumbler.spin) * tumbler.outer_radius * tumbler.outer_radius;
-        bool held = touch.touching || v3_length2(request->acceleration) == 0;
-        // An impact that has already begun is behind it.
-        if ((step > 1 && touch.jolt > request->hard_speed) ||
-            (held && speed2 < STOPPED_SPEED * STOPPED_SPEED && step >= request->least_steps))
+        bool held = stride.held || v3_length2(request->acceleration) == 0;
+        if (stride.hits || (held && step >= request->least_steps && has_stopped(&tumbler)))
             break;
     }
     return cleared;
@@ -90,9 +127,9 @@ static uint64_t simulate(struct forecast *forecast, const struct surroundings *n
 // does not.
 static double touch_share(const struct forecast *forecast, const struct convex *cores, int index,
                           const struct obstacle *obstacle) {
-    vec3 drift = v3_scale(obstacle->velocity, -forecast->interval);
-    struct convex before = convex_moved(&cores[0], v3_scale(drift, index - 1));
-    struct convex after = convex_moved(&cores[1], v3_scale(drift, index));
+    vec3 drift = v3_neg(obstacle->velocity);
+    struct convex before = convex_moved(&cores[0], v3_scale(drift, forecast->samples[index - 1].time));
+    struct convex after = convex_moved(&cores[1], v3_scale(drift, forecast->samples[index].time));
     if (!aabb_overlaps(aabb_union(convex_bounds(&before), convex_bounds(&after)), obstacle->bounds))
         return INFINITY;
     struct convex_hit hit;
@@ -128,7 +165,9 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundin
             // It keeps the rotation that was swept, which is known to fit.
             struct forecast_sample *end = &forecast->samples[index], *before = end - 1;
             vec3 travel = v3_scale(v3_sub(cores[1].centre, cores[0].centre), share);
+            double time = before->time + (end->time - before->time) * max_of(share, LEAST_SHARE);
             *end = *before;
+            end->time = time;
             end->pose.position = v3_add(before->pose.position, travel);
             forecast->last = index;
         }
@@ -142,5 +181,5 @@ void forecast_run(struct forecast *forecast, struct surroundings *near, const st
     gather(near, sim, request, &steps);
     forecast->interval = request->interval;
     end_at_unforeseen_touch(forecast, near, request->shape, simulate(forecast, near, request, steps));
-    forecast->cut_short = forecast->last < request->steps;
+    forecast->cut_short = forecast->samples[forecast->last].time < request->steps * request->interval - 1e-9;
 }

@@ -10,6 +10,7 @@ enum { FORECAST_STEPS_LIMIT = 128 };
 #define FORECAST_DEPTH 0.012
 
 struct forecast_sample {
+    double time; // A whole number of intervals, except at a touch that ends the forecast.
     transform pose;
     vec3 spin;
     vec3 turned; // The sum of the spins so far, times the interval: the turn with no whole turns left out.
@@ -30,7 +31,8 @@ struct forecast_request {
     int steps;
     int least_steps;     // For a body that stops sooner.
     double bounce_speed; // Slower impacts do not rebound.
-    double hard_speed;   // It ends at the touch of an impact that would change the velocity by more.
+    double hard_speed;   // It ends at the touch of an impact that would change the velocity by more,
+    double touch_reach;  // unless that touch is in the first step and no further off than this.
 };
 
 // Also ends where the body stops, where it meets something that it cannot work out, and where it leaves the

@@ -5,9 +5,6 @@
 #include "daemon/plan/pace.h"
 #include "daemon/plan/track.h"
 
-// Above any distance in the world: other shards learn of a teleport from the move that follows it.
-#define TELEPORT_PRIORITY 1e9
-
 struct planner {
     const struct sim *sim;
     struct physics_settings settings;
@@ -19,6 +16,7 @@ struct planner {
     struct table by_handle;
     due_list due;
     unsigned overdue_debt;
+    ARRAY(uint64_t) teleported; // Since the last step.
     struct pace pace;
     struct workspace *workspace; // Made on first use, since an idle space should cost next to nothing.
 };
@@ -37,6 +35,7 @@ void planner_destroy(struct planner *planner) {
         return;
     array_free(&planner->tracks);
     array_free(&planner->due);
+    array_free(&planner->teleported);
     table_free(&planner->by_handle);
     pace_free(&planner->pace);
     free(planner->workspace);
@@ -73,9 +72,7 @@ static void make_due(struct planner *planner, struct track *track, double priori
         array_push(&planner->due, (struct due){(uint32_t)(track - planner->tracks.items), planner->now, 0});
         track->due_place = (uint32_t)planner->due.count;
     }
-    struct due *due = &planner->due.items[track->due_place - 1];
-    if (due->priority < TELEPORT_PRIORITY)
-        due->priority = priority;
+    planner->due.items[track->due_place - 1].priority = priority;
 }
 
 static void clear_due(struct planner *planner, struct track *track) {
@@ -107,8 +104,9 @@ static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *
     track->pose.rotation = rotation ? *rotation : track->pose.rotation;
     track->course = course_still(track->pose, planner->now);
     track->teleports++;
-    if (is_seen(planner, track))
-        make_due(planner, track, TELEPORT_PRIORITY);
+    if (!track->teleport_untold)
+        array_push(&planner->teleported, handle);
+    track->teleport_untold = true;
 }
 
 static void take_setting(struct planner *planner, const struct number_write *write) {
@@ -196,26 +194,32 @@ void planner_budget(struct planner *planner, uint32_t identity, const struct mov
     pace_set(&planner->pace, identity, budget);
 }
 
-static void send_move(struct planner *planner, struct track *track, move_list *moves) {
-    double priority = v3_distance(course_position(&track->course, planner->now), track->pose.position);
-    if (track->awake) {
-        if (!planner->workspace)
-            planner->workspace = allocate(1, sizeof *planner->workspace);
-        track_plan(track, planner->workspace, planner->sim, &planner->settings, planner->now);
-        pace_spend(&planner->pace);
-    } else if (track_plan_rest(track, planner->now)) {
-        pace_spend(&planner->pace);
-    }
+static void announce(struct planner *planner, struct track *track, double priority, move_list *moves) {
     const struct course *course = &track->course;
     planner->busy_until = max_of(planner->busy_until, course->end);
+    track->teleport_untold = false;
     array_push(moves, (struct move){.handle = track->handle,
                                     .position = course->to.position,
                                     .rotation = course->to.rotation,
                                     .step = planner->step,
-                                    .duration = course->end - course->start,
+                                    .duration = course->end > course->start ? course->end - course->start
+                                                                            : GLIDE_SECONDS,
                                     .priority = priority,
                                     .teleports = track->teleports,
                                     .rest = !track->awake});
+}
+
+static void plan_move(struct planner *planner, struct track *track, bool thrifty, move_list *moves) {
+    double priority = v3_distance(course_position(&track->course, planner->now), track->pose.position);
+    if (track->awake) {
+        if (!planner->workspace)
+            planner->workspace = allocate(1, sizeof *planner->workspace);
+        track_plan(track, planner->workspace, planner->sim, &planner->settings, planner->now, thrifty);
+        pace_spend(&planner->pace);
+    } else if (track_plan_rest(track, planner->now)) {
+        pace_spend(&planner->pace);
+    }
+    announce(planner, track, priority, moves);
 }
 
 static void take_motion(struct planner *planner, const struct motion *motion, move_list *moves) {
@@ -227,7 +231,7 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
         return;
     if (!motion->awake) {
         clear_due(planner, track);
-        send_move(planner, track, moves);
+        plan_move(planner, track, false, moves);
     } else if (track->due_place ||
                course_review(&track->course, track->fit, motion, track->velocity, track->last_velocity,
                              planner->now, track_interval(track, &planner->settings)) != COURSE_HOLDS) {
@@ -236,27 +240,47 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
     }
 }
 
+static void plan_due_moves(struct planner *planner, move_list *moves) {
+    due_list *due = &planner->due;
+    size_t room = pace_room(&planner->pace, due->count);
+    if (room == 0)
+        return;
+    bool thrifty = room < due->count;
+    due_choose(due, room, planner->now, &planner->overdue_debt);
+    while (room-- > 0) {
+        struct track *track = &planner->tracks.items[due->items[--due->count].track];
+        track->due_place = 0;
+        plan_move(planner, track, thrifty, moves);
+    }
+    for (size_t i = 0; i < due->count; i++)
+        planner->tracks.items[due->items[i].track].due_place = (uint32_t)i + 1;
+}
+
+// Other shards learn of a teleport from a move. One that stays put does that, and needs no turn.
+static void tell_teleports(struct planner *planner, move_list *moves) {
+    for (size_t i = 0; i < planner->teleported.count; i++) {
+        struct track *track = find_track(planner, planner->teleported.items[i]);
+        if (!track || !track->teleport_untold)
+            continue;
+        track->teleport_untold = false;
+        track->course = course_still(track->pose, planner->now);
+        if (is_seen(planner, track))
+            announce(planner, track, 0, moves);
+    }
+    planner->teleported.count = 0;
+}
+
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves) {
     planner->step = step;
     planner->now = (double)step / planner->settings.rate;
     pace_pass_time(&planner->pace, 1 / planner->settings.rate);
     for (size_t i = 0; i < output->motions.count; i++)
         take_motion(planner, &output->motions.items[i], moves);
-
-    due_list *due = &planner->due;
-    size_t room = pace_room(&planner->pace, due->count);
-    if (room == 0)
-        return;
-    due_choose(due, room, planner->now, &planner->overdue_debt);
-    while (room-- > 0) {
-        struct track *track = &planner->tracks.items[due->items[--due->count].track];
-        track->due_place = 0;
-        send_move(planner, track, moves);
-    }
-    for (size_t i = 0; i < due->count; i++)
-        planner->tracks.items[due->items[i].track].due_place = (uint32_t)i + 1;
+    plan_due_moves(planner, moves);
+    tell_teleports(planner, moves);
 }
 
 bool planner_is_idle(const struct planner *planner) {
-    return planner->due.count == 0 && planner->now >= planner->busy_until && pace_is_rested(&planner->pace);
+    return planner->due.count == 0 && planner->teleported.count == 0 && planner->now >= planner->busy_until &&
+           pace_is_rested(&planner->pace);
 }

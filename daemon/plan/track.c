@@ -8,6 +8,9 @@
 // horizon.
 #define HARD_IMPACT 3.0
 
+#define WIDE_GAP 1.1 // Sync errors.
+#define WIDE_GAP_SECONDS 0.03
+
 #define SAME_PLACE 0.0005
 
 struct track track_make(const struct body *body, const struct shape *shape, double now) {
@@ -62,24 +65,35 @@ static vec3 open_acceleration(const struct body *body, const struct track *track
     return v3_limit(acceleration, SPEED_LIMIT / interval);
 }
 
+// A move closes its gap evenly, so after a blow it must be short for the gap not to stay wide for long.
+static double closing_seconds(const struct track *track, transform shown) {
+    double gap = v3_distance(shown.position, track->pose.position), wide = WIDE_GAP * track->fit.error;
+    return gap > wide && !track->character ? max_of(GLIDE_SECONDS, WIDE_GAP_SECONDS * gap / (gap - wide))
+                                           : INFINITY;
+}
+
 void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
-                const struct physics_settings *settings, double now) {
+                const struct physics_settings *settings, double now, bool thrifty) {
     struct body body = *sim_body(sim, track->handle);
     double interval = track_interval(track, settings);
+    transform shown = course_pose(&track->course, now);
+    double horizon = settings->sync_horizon;
+    if (!thrifty)
+        horizon = min_of(horizon, closing_seconds(track, shown));
     struct forecast_request request = {
         .body = &body,
         .shape = sim_shape(sim, track->handle),
         .acceleration =
             track->character ? describe_character(&body, track) : open_acceleration(&body, track, interval),
         .interval = interval,
-        .steps = (int)clamp(settings->sync_horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),
+        .steps = (int)clamp(horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),
         .least_steps = (int)(GLIDE_SECONDS / interval + 1e-4),
         .bounce_speed = settings->bounce_speed,
+        .touch_reach = track->fit.error,
         .hard_speed = HARD_IMPACT * track->fit.error / settings->sync_horizon};
     request.hard_speed += v3_length(request.acceleration) * interval;
     forecast_run(&workspace->forecast, &workspace->near, sim, &request);
-    track->course = aim(&workspace->forecast, &workspace->near, request.shape, track->fit,
-                        course_pose(&track->course, now), now);
+    track->course = aim(&workspace->forecast, &workspace->near, request.shape, track->fit, shown, now);
 }
 
 bool track_plan_rest(struct track *track, double now) {

@@ -13,6 +13,7 @@ struct track {
     bool has_model, tracked; // With neither, only its teleports are counted.
     uint64_t unseen_by;      // Shards that have no object for it; see pace.h.
     uint32_t teleports;
+    bool teleport_untold; // No move has carried the count yet.
 
     // The body, as last heard of. A character's velocity is how it really moved, not what it stores.
     transform pose;
@@ -37,9 +38,10 @@ double track_interval(const struct track *track, const struct physics_settings *
 
 void track_take_motion(struct track *track, const struct motion *motion);
 
-// Sets a new course from where players see the object now.
+// Sets a new course from where players see the object now. With `thrifty`, moves are too scarce to spend one
+// on closing a gap quickly.
 void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
-                const struct physics_settings *settings, double now);
+                const struct physics_settings *settings, double now, bool thrifty);
 
 // Sets the course that ends exactly where the sleeping body lies. False if the object was going there anyway.
 bool track_plan_rest(struct track *track, double now);

@@ -3,8 +3,10 @@
 enum { CONTACTS_LIMIT = 8, ITERATIONS = 6, RIM_CORNERS = 6 };
 
 #define BEHIND_DEPTH 0.05 // A corner that is deeper has come round the edge of the face, not through it.
+#define DEEPEST_LIFT 0.15
 #define NEW_CORNER_DISTANCE 0.03
-#define CONVERGED 0.002 // Metres a second.
+#define IMPACT_SPEED 0.3 // Slower than this, a corner is only being pressed on by gravity.
+#define CONVERGED 0.002  // Metres a second.
 
 static vec3 unit_axis(uint32_t axis) {
     return v3(axis == 0, axis == 1, axis == 2);
@@ -90,7 +92,7 @@ struct row {
 
 struct contact {
     struct row push, rubs[2];
-    double friction, gap;
+    double friction, gap, closing;
     double rebound; // The speed at which it leaves after this step; 0 if it does not bounce.
 };
 
@@ -169,8 +171,11 @@ static void find_contacts(struct contacts *contacts, struct tumbler *tumbler, co
         row_make(&contact->rubs[1], tumbler, axes, arm, v3_cross(normal, across), plane->velocity);
         contact->friction = plane->friction;
         contact->gap = max_of(gap, 0);
+        contact->closing = closing;
         contact->push.target -= contact->gap / interval;
-        contact->rebound = closing > bounce_speed && closing * interval > gap ? closing * plane->bounce : 0;
+        contact->rebound = closing > max_of(bounce_speed, IMPACT_SPEED) && closing * interval > gap
+                               ? closing * plane->bounce
+                               : 0;
     }
 }
 
@@ -216,36 +221,54 @@ struct tumbler_touch tumbler_collide(struct tumbler *tumbler, const struct surro
     vec3 before = tumbler->velocity;
     if (contacts.count > 0)
         solve(tumbler, &contacts);
-    struct tumbler_touch touch = {.travel = tumbler->velocity, .turning = tumbler->spin};
+    struct tumbler_touch touch = {.share = 1, .travel = tumbler->velocity, .turning = tumbler->spin};
 
-    bool bounces = false;
     for (int i = 0; i < contacts.count; i++) {
         struct contact *contact = &contacts.items[i];
-        touch.touching |= contact->push.impulse > 0;
-        if (contact->push.impulse > 0 && contact->rebound > 0) {
+        if (contact->push.impulse <= 0)
+            continue;
+        touch.touching = true;
+        if (contact->closing > IMPACT_SPEED)
+            touch.share = min_of(touch.share, contact->gap / (contact->closing * interval));
+        if (contact->rebound > 0) {
             contact->push.target += contact->gap / interval + contact->rebound;
-            bounces = true;
+            touch.bounces = true;
         }
     }
-    if (bounces)
+    if (touch.bounces)
         solve(tumbler, &contacts);
     touch.jolt = touch.touching ? v3_distance(before, tumbler->velocity) : 0;
     return touch;
 }
 
-uint64_t tumbler_planes_cleared(struct tumbler *tumbler, const struct surroundings *near, double time,
-                                double depth) {
+static vec3 lowest_corner(struct tumbler *tumbler, vec3 up) {
+    if (tumbler->rim_radius > 0)
+        place_rim_corners(tumbler, v3_neg(up));
+    int lowest = 0;
+    double lowest_height = INFINITY;
+    for (int corner = 0; corner < tumbler->corner_count; corner++) {
+        double height = v3_dot(up, tumbler->corners[corner]);
+        lowest = height < lowest_height ? corner : lowest;
+        lowest_height = min_of(height, lowest_height);
+    }
+    return tumbler->corners[lowest];
+}
+
+uint64_t tumbler_lift(struct tumbler *tumbler, const struct surroundings *near, double time, double depth) {
     uint64_t cleared = UINT64_MAX;
     for (int i = 0; i < near->plane_count; i++) {
-        double height = plane_distance(&near->planes[i], tumbler->centre, time) + depth, lowest = 0;
-        if (height >= tumbler->outer_radius)
+        const struct plane *plane = &near->planes[i];
+        double height = plane_distance(plane, tumbler->centre, time);
+        if (height + depth / 2 >= tumbler->outer_radius)
             continue;
-        vec3 up = quat_unrotate(tumbler->rotation, near->planes[i].normal);
-        if (tumbler->rim_radius > 0)
-            place_rim_corners(tumbler, v3_neg(up));
-        for (int corner = 0; corner < tumbler->corner_count; corner++)
-            lowest = min_of(lowest, v3_dot(up, tumbler->corners[corner]));
-        if (height + lowest < tumbler->radius)
+        vec3 up = quat_unrotate(tumbler->rotation, plane->normal), corner = lowest_corner(tumbler, up);
+        double sunk = tumbler->radius - height - v3_dot(up, corner);
+        if (sunk <= depth / 2)
+            continue;
+        if (sunk < DEEPEST_LIFT && height > 0 && !(tumbler->planar && fabs(plane->normal.z) > 0.5) &&
+            plane_covers(near, plane, v3_add(tumbler->centre, quat_rotate(tumbler->rotation, corner)), time))
+            tumbler->centre = v3_add_scaled(tumbler->centre, plane->normal, sunk - depth / 2);
+        else if (sunk > depth)
             cleared &= ~((uint64_t)1 << i);
     }
     return cleared;

@@ -25,16 +25,16 @@ void tumbler_make(struct tumbler *tumbler, const struct body *body, const struct
                   const struct surroundings *near);
 
 struct tumbler_touch {
-    bool touching;
-    double jolt; // The change of velocity that an impact in this step makes.
-    vec3 travel; // The velocity and spin that carry it through this step, up to the touch.
-    vec3 turning;
+    bool touching, bounces;
+    double jolt;          // The change of velocity that the contacts make.
+    double share;         // Of the step, that passes before the first of them that closes.
+    vec3 travel, turning; // The velocity and spin that bring it up to the planes by the end of the step.
 };
 
 // Changes the velocity and spin as the planes would over the `interval` seconds from `time` on.
 struct tumbler_touch tumbler_collide(struct tumbler *tumbler, const struct surroundings *near, double time,
                                      double interval, double bounce_speed);
 
-// A bit for each plane that it is in front of, or no deeper behind than `depth`.
-uint64_t tumbler_planes_cleared(struct tumbler *tumbler, const struct surroundings *near, double time,
-                                double depth);
+// Lifts it out of the faces that it has sunk into. Gives a bit for each plane that it is then in front of, or
+// no deeper behind than `depth`.
+uint64_t tumbler_lift(struct tumbler *tumbler, const struct surroundings *near, double time, double depth);

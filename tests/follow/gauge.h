@@ -3,6 +3,7 @@
 
 #include "tests/follow/rig.h"
 #include "tests/follow/screen.h"
+#include "tests/follow/traffic.h"
 
 // Out of step with both the simulation and the server's ticks.
 #define GAUGE_FRAME_SECONDS (1 / 59.3)
@@ -16,11 +17,6 @@ struct view {
     // sleepers do not flatter the percentiles.
     struct spread distance, degrees;
     double depth; // The deepest that an object on screen got into the ground or a static box.
-};
-
-struct traffic {
-    double updates, rpcs;        // A second.
-    int most_updates, most_rpcs; // In any one second, from the very start.
 };
 
 struct reading {
@@ -40,10 +36,6 @@ struct gauge *gauge_start(double ground, double from);
 
 // Also frees the gauge.
 struct reading gauge_finish(struct gauge *gauge);
-
-// From the RPCs alone. A stop belongs to the move or placement that follows it, and a placement is one
-// update.
-struct traffic count_traffic(const host_rpc_list *rpcs, double from, double until);
 
 // How deep a ball or a box, drawn there, is in an upright box that lies along the world's axes.
 double depth_in_block(const struct shape_spec *shape, struct drawn drawn, aabb block);

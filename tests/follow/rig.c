@@ -4,6 +4,9 @@
 #include "tests/map/fixtures.h"
 
 #include <assert.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 struct rig rig;
 static struct rig_options options;
@@ -226,6 +229,24 @@ void rig_stop(void) {
     array_free(&rig.bodies);
     array_free(&rig.moves);
     array_free(&rig.reports);
+}
+
+void rig_apart(void (*run)(void *data), void *data, size_t size) {
+    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        out_of_memory();
+    memcpy(shared, data, size);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        run(shared);
+        exit(0);
+    }
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
+        exit(1);
+    memcpy(data, shared, size);
+    munmap(shared, size);
 }
 
 void rig_tick(void) {

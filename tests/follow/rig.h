@@ -1,5 +1,6 @@
 // The daemon's engine, the component's follow/ and omp/, and the stand-in host in one process and in
-// simulated time. Only the socket and the mirror are stood in for. A process runs one rig at a time.
+// simulated time. Only the socket and the mirror are stood in for. The binding starts only once in a process,
+// so a second rig needs rig_apart().
 #pragma once
 
 #include "daemon/engine/engine.h"
@@ -55,6 +56,10 @@ extern struct rig rig;
 
 void rig_start(struct rig_options options);
 void rig_stop(void);
+
+// Calls `run` in a child process, and copies `size` bytes of `data` back. If the child fails, so does this
+// process.
+void rig_apart(void (*run)(void *data), void *data, size_t size);
 
 double rig_now(void);
 double rig_step_time(uint64_t step);

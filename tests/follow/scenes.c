@@ -194,15 +194,26 @@ const char *scene_name(enum scene scene) {
     return names[scene];
 }
 
-struct reading scene_run(enum scene scene, uint64_t seed, double from, double until) {
-    struct stage stage = {.scene = scene, .random = {seed}};
+struct showing {
+    struct stage stage;
+    double from, until;
+    struct reading reading;
+};
+
+static void show(void *data) {
+    struct showing *showing = data;
     rig_start((struct rig_options){0});
-    set_stage(&stage);
+    set_stage(&showing->stage);
     rig.on_tick = on_tick;
-    rig.tick_context = &stage;
-    struct gauge *gauge = gauge_start(0, from);
-    rig_run(until - rig_now());
-    struct reading reading = gauge_finish(gauge);
+    rig.tick_context = &showing->stage;
+    struct gauge *gauge = gauge_start(0, showing->from);
+    rig_run(showing->until - rig_now());
+    showing->reading = gauge_finish(gauge);
     rig_stop();
-    return reading;
+}
+
+struct reading scene_run(enum scene scene, uint64_t seed, double from, double until) {
+    struct showing showing = {{.scene = scene, .random = {seed}}, from, until};
+    rig_apart(show, &showing, sizeof showing);
+    return showing.reading;
 }

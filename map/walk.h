@@ -14,6 +14,7 @@ struct walk {
     float4 leading[3], trailing[3], slowness[3];
     uint32_t entry_side[3]; // 8 where the box comes from above, else 0: an offset in a node's bounds.
     const struct tree_node *nodes;
+    uintptr_t items, item_size; // Where leaves lead. It is only a hint for the cache.
     struct walk_step {
         uint32_t child;
         float fraction;
@@ -44,6 +45,8 @@ ALWAYS_INLINE void walk_start(struct walk *walk, const struct map_tree *tree, aa
         walk->entry_side[axis] = (uint32_t)falling[axis] & 8;
     }
     walk->nodes = tree_nodes(tree);
+    walk->items = (uintptr_t)tree_faces(tree);
+    walk->item_size = sizeof(struct map_face);
     walk->stack[0] = (struct walk_step){0, 0};
     walk->top = walk->stack + 1;
 }
@@ -62,6 +65,13 @@ ALWAYS_INLINE unsigned walk_test(const struct walk *walk, const struct tree_node
     return mask_bits(*entry <= f4_min(f4_min(leave[0], leave[1]), f4_min(leave[2], f4_splat(limit))));
 }
 
+// A ray spends most of its time waiting for memory, so it asks for all four children before it tests them.
+ALWAYS_INLINE void walk_prefetch(const struct walk *walk, uint32_t child) {
+    uintptr_t node = (uintptr_t)walk->nodes + child * sizeof(struct tree_node);
+    uintptr_t item = walk->items + leaf_first(child) * walk->item_size;
+    __builtin_prefetch((const void *)(child & LEAF_BIT ? item : node));
+}
+
 // The next leaf that the box meets before `limit`, or WALK_END. With `nearest_first`, each node's children
 // are taken in the order in which the box meets them.
 ALWAYS_INLINE uint32_t walk_next(struct walk *walk, float limit, bool nearest_first) {
@@ -72,6 +82,8 @@ ALWAYS_INLINE uint32_t walk_next(struct walk *walk, float limit, bool nearest_fi
             continue;
         while (!(step.child & LEAF_BIT)) {
             const struct tree_node *node = &walk->nodes[step.child];
+            for (int slot = 0; nearest_first && slot < 4; slot++)
+                walk_prefetch(walk, node->children[slot]);
             float4 entry;
             unsigned met = walk_test(walk, node, limit, &entry);
             if (!met) {

@@ -10,12 +10,14 @@ static void search_world(const struct map *map, const struct map_filter *filter,
         return;
     struct walk walk;
     walk_start(&walk, map->placement_tree, aabb_make(*from, *from), by);
+    walk.items = (uintptr_t)map->placements;
+    walk.item_size = sizeof *map->placements;
     for (uint32_t leaf;
          !ray_search_is_done(search) && (leaf = walk_next(&walk, (float)search->limit, true));) {
         uint32_t index = leaf_first(leaf);
         const struct baked_placement *placement = &map->placements[index];
         const struct map_tree *tree = tree_at(map, placement->tree);
-        for (int line = 0; line < 6; line++)
+        for (int line = 0; line < 6; line++) // The header, the root and the root's children.
             __builtin_prefetch(tree + line);
         if (!placement_shows(map, filter, index))
             continue;

@@ -23,7 +23,7 @@ export class Lists {
         /** @type {Record<string, HTMLElement>} */
         this.counts = {};
         for (const [layer, { name, colour }] of Object.entries(LAYERS)) {
-            const box = Object.assign(make("input", ""), { type: "checkbox", checked: true, name: layer });
+            const box = Object.assign(make("input", ""), { type: "checkbox", checked: !world.hidden.has(layer), name: layer });
             box.addEventListener("change", () => {
                 world.hidden[box.checked ? "delete" : "add"](layer);
                 listener.changed();

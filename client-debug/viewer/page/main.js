@@ -28,9 +28,6 @@ const [spaces, ghostShards] = [find("space", HTMLSelectElement), find("ghost-sha
 let [ghostShard, shownGhostShard] = [0, 0];
 let placed = false; // The camera has been brought to the bodies, or to where the user asked.
 
-/** @param {number} seconds */
-const sleep = seconds => new Promise(resolve => setTimeout(resolve, seconds * 1000));
-
 function startPicture() {
     try {
         return new Picture(orbit, world);
@@ -100,16 +97,25 @@ async function update() {
     return changed || timeline.playing;
 }
 
-// A hidden tab gets no animation frames, so both loops rest while nobody looks.
+/**
+ * A hidden tab gets no animation frames, so this also waits until somebody looks.
+ * @param {number} seconds
+ */
+async function rest(seconds) {
+    await new Promise(resolve => setTimeout(resolve, seconds * 1000));
+    if (document.hidden) {
+        await new Promise(requestAnimationFrame);
+    }
+}
+
 async function keepUpdating() {
     for (;;) {
         try {
-            await sleep(await update() ? 0 : 0.02);
+            await rest(await update() ? 0.01 : 0.03);
         } catch (error) {
             showState(undefined);
-            await sleep(1);
+            await rest(1);
         }
-        await new Promise(requestAnimationFrame);
     }
 }
 
@@ -124,8 +130,7 @@ async function keepAsking() {
         }
         await selection.refresh();
         showPanels();
-        await sleep(PANEL_SECONDS);
-        await new Promise(requestAnimationFrame);
+        await rest(PANEL_SECONDS);
     }
 }
 
@@ -136,7 +141,8 @@ function frame(now) {
     const seconds = Math.max(now - lastFrame, 0) / 1000;
     lastFrame = now;
     timeline.advance(Math.min(seconds, 0.5));
-    if (orbit.update(seconds) || picture.stale) {
+    picture.stale = orbit.update(seconds) || picture.stale;
+    if (picture.stale && picture.isReady(now)) {
         picture.draw(selection.body, selection.spot);
         selection.showLabel();
         find("centre", HTMLElement).textContent = triple([orbit.target.x, orbit.target.y, orbit.target.z]);

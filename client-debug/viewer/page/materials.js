@@ -112,7 +112,8 @@ function material(vertexShader, fragmentShader, options) {
  */
 export function bodyMaterial(form, clear) {
     const defines = { FORM: form === "box" ? 1 : form === "sphere" || form === "cylinder" ? 2 : 0, CLEAR: Number(clear) };
-    return material(BODY_VERTEX, BODY_FRAGMENT, { defines, transparent: clear, depthWrite: !clear });
+    return material(BODY_VERTEX, BODY_FRAGMENT,
+        { defines, transparent: clear, depthWrite: !clear, polygonOffset: clear, polygonOffsetFactor: -1, polygonOffsetUnits: -4 });
 }
 
 // Writes the depth in red and green, and 1 in blue to tell it from the background.

@@ -10,6 +10,15 @@ const SHADOW_PIXELS = 1024;
 const TRAIL_POINTS = 600;
 const [CONTACT, WHITE] = [new Color(LAYERS.contacts.colour), new Color("#ffffff")];
 
+const SOFTWARE_FRAME_MILLISECONDS = 100;
+
+// With no graphics card, as on a remote desktop, the picture competes with the daemon for the processor.
+function drawsInSoftware() {
+    const context = document.createElement("canvas").getContext("webgl");
+    const info = context && context.getExtension("WEBGL_debug_renderer_info");
+    return Boolean(context && info && /swiftshader|llvmpipe|basic render/i.test(context.getParameter(info.UNMASKED_RENDERER_WEBGL)));
+}
+
 export class Picture {
     /**
      * @param {import("./camera.js").Orbit} orbit
@@ -20,7 +29,12 @@ export class Picture {
         this.world = world;
         this.stale = true;
         const redraw = () => { this.stale = true; };
-        this.renderer = new WebGLRenderer({ canvas: orbit.canvas, antialias: true });
+        this.frugal = drawsInSoftware();
+        this.drawn = 0;
+        if (this.frugal) {
+            world.hidden.add("shadows");
+        }
+        this.renderer = new WebGLRenderer({ canvas: orbit.canvas, antialias: !this.frugal });
         this.renderer.setClearColor(SKY);
         this.scene = new Scene();
         this.bodies = new Bodies(this.scene, world, redraw);
@@ -32,6 +46,11 @@ export class Picture {
         this.contacts = [];
         /** @type {{step: number, point: Vector3}[]} Where the chosen body has been. */
         this.trail = [];
+    }
+
+    /** @param {number} now In milliseconds. */
+    isReady(now) {
+        return !this.frugal || now - this.drawn > SOFTWARE_FRAME_MILLISECONDS;
     }
 
     /** @param {import("./world.js").Body} body */
@@ -71,6 +90,7 @@ export class Picture {
         this.marks.finish();
         this.castShadows();
         this.renderer.render(this.scene, camera);
+        this.drawn = performance.now();
     }
 
     castShadows() {

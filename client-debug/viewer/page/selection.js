@@ -88,10 +88,11 @@ export class Selection {
 
     async refresh() {
         const { handle } = this;
-        const report = handle && await getJson("body", { body: handle }).catch(error => error);
+        const absence = this.world.news && this.world.news.recording ? "Not there at this step" : "This body is gone";
+        const report = handle && (this.body ? await getJson("body", { body: handle }).catch(error => error) : new Error(absence));
         if (report && handle === this.handle) {
             if (report instanceof Error) {
-                this.inspector.show(report.message, []);
+                this.inspector.show(this.body ? "Cannot ask the daemon" : report.message, []);
             } else {
                 this.inspector.showBody(report);
             }

@@ -123,8 +123,9 @@ void host_daemon_freeze(struct host_daemon *daemon, bool frozen) {
 }
 
 bool host_daemon_stop(struct host_daemon *daemon) {
-    send_signal(daemon, SIGTERM);
+    // In this order: a SIGCONT that arrives during the sanitizer's leak check makes it hang.
     send_signal(daemon, SIGCONT);
+    send_signal(daemon, SIGTERM);
     int status = -1;
     for (double deadline = system_now() + PATIENCE_SECONDS; waitpid(daemon->pid, &status, WNOHANG) == 0;
          system_sleep(0.002))

@@ -10,7 +10,8 @@
 enum { ROUNDS = 3, RATE = 60, BUSY_BODIES = 1000, BUSY_STEPS = 240 };
 
 // Plays the scene in real time, so that every wake-up is paid for. Returns the daemon's time for one step.
-static double play(struct host_daemon *daemon, struct bench_shard *shard, struct scene *scene, uint32_t *step, uint32_t count) {
+static double play(struct host_daemon *daemon, struct bench_shard *shard, struct scene *scene, uint32_t *step,
+                   uint32_t count) {
     double start = system_now(), used = bench_process_time(host_daemon_pid(daemon));
     for (uint32_t index = 0; index < count; index++) {
         bench_shard_play(shard, scene, (*step)++);
@@ -44,9 +45,11 @@ static void measure_whole_daemon(void) {
         ours[round] = play(daemon, shard, scene, &step, window);
     double median = bench_percentile(ours, ROUNDS, 0.5), timed = ROUNDS * window;
     bench_row(name, median / peer, "x Jolt's bare step", BENCH_AT_MOST, 1,
-              "%.2f to %.2f; %.0f us of processor time a step, the engine taking %.0f us of wall time, against %.0f us with %.0f awake; "
+              "%.2f to %.2f; %.0f us of processor time a step, the engine taking %.0f us of wall time, "
+              "against %.0f us with %.0f awake; "
               "%.0f moves a second",
-              ours[0] / peer, ours[ROUNDS - 1] / peer, median * 1e6, (shard->busy - before.busy) / timed * 1e6, peer * 1e6, awake,
+              ours[0] / peer, ours[ROUNDS - 1] / peer, median * 1e6,
+              (shard->busy - before.busy) / timed * 1e6, peer * 1e6, awake,
               (double)(shard->moves - before.moves) / timed * RATE);
     bench_shard_leave(shard);
     host_daemon_destroy(daemon);
@@ -61,7 +64,8 @@ struct busy_space {
 
 static void pace(struct client *admin, uint32_t steps) {
     struct error error;
-    fixture_require(client_call(admin, METHOD_PACE, &(struct pace_request){true, steps}, NULL, &error), &error);
+    fixture_require(client_call(admin, METHOD_PACE, &(struct pace_request){true, steps}, NULL, &error),
+                    &error);
 }
 
 static void *step_flat_out(void *space) {
@@ -74,12 +78,13 @@ static double measure_rate(struct host_daemon *daemon, struct scene *scene, int 
     static int opened;
     struct busy_space spaces[2];
     for (int index = 0; index < count; index++) {
-        char name[16];
+        char name[24];
         struct error error;
         struct busy_space *space = &spaces[index];
         snprintf(name, sizeof name, "busy-%d", ++opened);
         space->shard = bench_shard_join(daemon, name, SCENE_IDENTITY);
-        space->admin = client_connect(host_daemon_address(daemon), (struct hello){.role = ROLE_ADMIN, .space = name}, 120, &error);
+        space->admin = client_connect(host_daemon_address(daemon),
+                                      (struct hello){.role = ROLE_ADMIN, .space = name}, 120, &error);
         fixture_require(space->admin, &error);
         pace(space->admin, 0);
         bench_shard_play(space->shard, scene, 0);
@@ -109,8 +114,8 @@ static void measure_two_spaces(void) {
     }
     double median = bench_percentile(ratios, PAIRS, 0.5);
     bench_row("two busy spaces", median, "x the steps a second of one", BENCH_AT_LEAST, 1.6,
-              "%.2f to %.2f; a pile of %d alone makes %.0f steps a second", ratios[0], ratios[PAIRS - 1], BUSY_BODIES,
-              bench_percentile(alone, PAIRS, 0.5));
+              "%.2f to %.2f; a pile of %d alone makes %.0f steps a second", ratios[0], ratios[PAIRS - 1],
+              BUSY_BODIES, bench_percentile(alone, PAIRS, 0.5));
     host_daemon_destroy(daemon);
     scene_destroy(scene);
 }

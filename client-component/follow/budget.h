@@ -15,7 +15,7 @@ struct budget {
     // What was sent in each of the last milliseconds, and in all that still count.
     struct budget_slot {
         struct budget_count all;
-        struct budget_count planned; // The moves that the daemon planned.
+        struct budget_count planned; 
         uint32_t forced;
     } slots[BUDGET_MILLISECONDS], total;
     int64_t millisecond;
@@ -36,7 +36,7 @@ enum budget_use {
     BUDGET_FORCED,  // Goes whatever the count.
     BUDGET_URGENT,  // Waits for room, but not for its turn.
     BUDGET_PACED,   // Waits for both.
-    BUDGET_PLANNED, // The same, for a move of the daemon's.
+    BUDGET_PLANNED, // The same, for a move that the daemon plans within the allowance: any but a glide to rest.
 };
 
 void budget_start(struct budget *budget, int max_updates, int acks_limit, double now);

@@ -149,7 +149,8 @@ bool object_try_move(struct follower *follower) {
     int id = follower->object_id;
     bool dynamic = follower->object_kind == OBJECT_DYNAMIC;
     uint32_t rpcs = dynamic ? DYNAMIC_MOVE_RPCS : 1 + server_object_is_moving(id);
-    if (!budget_allows(&followers.budget, BUDGET_PLANNED, rpcs))
+    enum budget_use use = move->rest ? BUDGET_PACED : BUDGET_PLANNED;
+if (!budget_allows(&followers.budget, use, rpcs))
         return false;
     double now = followers.setup.now();
     bool late = follower->held;
@@ -174,6 +175,6 @@ bool object_try_move(struct follower *follower) {
         streamer_move(follower->bridge_script, id, target, speed, angles);
     else
         server_object_move(id, target, speed, angles);
-    followers_spend(BUDGET_PLANNED, rpcs);
+    followers_spend(use, rpcs);
     return true;
 }

@@ -62,7 +62,7 @@ size_t pace_room(const struct pace *pace, size_t wanted) {
 }
 
 void pace_spend(struct pace *pace) {
-    pace->credit = max_of(pace->credit - 1, -most_credit(pace));
+    pace->credit = max_of(pace->credit - 1, 0);
 }
 
 bool pace_is_rested(const struct pace *pace) {

@@ -216,8 +216,9 @@ static void plan_move(struct planner *planner, struct track *track, bool thrifty
             planner->workspace = allocate(1, sizeof *planner->workspace);
         track_plan(track, planner->workspace, planner->sim, &planner->settings, planner->now, thrifty);
         pace_spend(&planner->pace);
-    } else if (track_plan_rest(track, planner->now)) {
-        pace_spend(&planner->pace);
+    } else {
+        // Many glides are never sent, so shards take those that are off their allowance themselves.
+        track_plan_rest(track, planner->now);
     }
     announce(planner, track, priority, moves);
 }

@@ -11,7 +11,7 @@
 #define WIDE_GAP 1.1 // Sync errors.
 #define WIDE_GAP_SECONDS 0.03
 
-#define SAME_PLACE 0.0005
+
 
 struct track track_make(const struct body *body, const struct shape *shape, double now) {
     transform pose = transform_make(body->position, body->rotation);
@@ -96,13 +96,7 @@ void track_plan(struct track *track, struct workspace *workspace, const struct s
     track->course = aim(&workspace->forecast, &workspace->near, request.shape, track->fit, shown, now);
 }
 
-bool track_plan_rest(struct track *track, double now) {
-    struct fit one_metre = {.reach = 1};
-    const transform *target = &track->course.to;
-    bool differs =
-        v3_distance(target->position, track->pose.position) > SAME_PLACE ||
-        fit_turn_distance2(one_metre, target->rotation, track->pose.rotation) > SAME_PLACE * SAME_PLACE;
+void track_plan_rest(struct track *track, double now) {
     track->course =
         course_between(course_pose(&track->course, now), track->pose, now, GLIDE_SECONDS, GLIDE_SECONDS);
-    return differs;
 }

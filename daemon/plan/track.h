@@ -43,5 +43,5 @@ void track_take_motion(struct track *track, const struct motion *motion);
 void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
                 const struct physics_settings *settings, double now, bool thrifty);
 
-// Sets the course that ends exactly where the sleeping body lies. False if the object was going there anyway.
-bool track_plan_rest(struct track *track, double now);
+// Sets the course that ends exactly where the sleeping body lies.
+void track_plan_rest(struct track *track, double now);

@@ -1,6 +1,8 @@
 // What an admin may do to a space.
 #include "daemon/inspect/inspect.h"
 
+#include <inttypes.h>
+
 void handle_spawn(const struct request *request) {
     struct space *space = requested_space(request);
     if (!space)
@@ -22,10 +24,17 @@ void handle_spawn(const struct request *request) {
 static bool submit_write(struct space *space, const struct command *command, struct error *error) {
     if (command->op == COMMAND_CREATE)
         return fail(error, "bodies are made with `spawn`");
-    uint32_t index =
-        command->op < COMMAND_UNKNOWN ? scene_find(space->scene, command_handle(command)) : SCENE_NO_BODY;
-    if (index != SCENE_NO_BODY && kind_is_entity(scene_body_at(space->scene, index)->body.kind))
-        return fail(error, "only its own server moves or removes a player, a vehicle or an actor");
+    uint64_t handle = command->op < COMMAND_UNKNOWN ? command_handle(command) : 0;
+    if (handle) {
+        uint32_t index = scene_find(space->scene, handle);
+        if (index == SCENE_NO_BODY)
+            return fail(error, "there is no body %016" PRIx64, handle);
+        const struct body *body = &scene_body_at(space->scene, index)->body;
+        if (kind_is_entity(body->kind))
+            return fail(error, "only its own server moves or removes a player, a vehicle or an actor");
+        if (command->op == COMMAND_PUSH && !command_fits(command, body))
+            return fail(error, "%s cannot be pushed", name_body(body->kind, body->id).text);
+    }
     return space_submit(space, *command, error);
 }
 

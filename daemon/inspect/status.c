@@ -13,7 +13,7 @@ static struct shard_status describe_shard(const struct shard *shard) {
         .connected = connection != NULL,
         .origin = connection ? connection->origin : "",
         .age = system_now() - shard->joined,
-        .bodies = shard->bodies - shard->entities,
+        .bodies = shard->bodies,
         .entities = shard->entities,
         .commands = shard->commands,
         .refusals = shard->refusals,

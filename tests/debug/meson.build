@@ -1,0 +1,12 @@
+foreach name, suites : {'commands': [], 'metrics': [], 'replay': 'threads', 'viewer': 'threads', 'page': []}
+  test('debug-' + name, python, args: files('test_' + name + '.py'), depends: [a3dd, a3dctl], kwargs: test_options,
+    suite: ['debug', suites])
+endforeach
+
+test('debug-ghosts',
+  executable('test_ghosts', 'test_ghosts.c', '../../client-debug/mirror.c', dependencies: [check_dep, shard_dep, map_dep]),
+  depends: [a3dd, component], kwargs: test_options, suite: 'debug')
+
+benchmark('observer',
+  executable('bench_observer', 'bench_observer.c', 'square.c', dependencies: [bench_dep, host_dep, map_fixtures_dep]),
+  depends: [a3dd, a3dctl, component], env: test_env, timeout: 300)

@@ -1,0 +1,106 @@
+"""The viewer's page in a real browser, used as a person would."""
+
+import tap
+from browser import open_browser
+from selenium.webdriver import ActionChains, Keys
+from tool import NASTY, SAMPLE, ToolTest, rig, wait_for
+
+WIDTH, HEIGHT = 1000, 620
+
+# Whether the middle of the picture has the colour of an awake body. A canvas can be read only in the frame
+# that drew it, so this asks for one by resizing.
+MIDDLE_IS_ORANGE = """
+    const done = arguments[0], view = document.getElementById("view");
+    const pen = document.createElement("canvas").getContext("2d");
+    const look = () => {
+        pen.drawImage(view, view.width / 2, view.height / 2, 1, 1, 0, 0, 1, 1);
+        const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
+        red + green + blue ? done(red > green && green > blue) : again();
+    };
+    const again = () => { dispatchEvent(new Event("resize")); requestAnimationFrame(look); };
+    again();"""
+
+
+class Page(ToolTest):
+    def text(self, selector):
+        return self.browser.execute_script("return document.querySelector(arguments[0]).innerText", selector)
+
+    def see(self, selector, words):
+        try:
+            wait_for(lambda: words in self.text(selector))
+        except AssertionError:
+            self.fail(f"{selector} lacks {words!r}: {self.text(selector)!r} {self.browser.get_log('browser')}")
+
+    def element(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def go_to(self, text, shown):
+        self.element("#place").clear()
+        self.element("#place").send_keys(text, Keys.ENTER)
+        self.see("#centre", shown)
+
+    def click_middle(self, shift=False):
+        actions = ActionChains(self.browser, duration=0).move_to_element(self.element("#view"))
+        (actions.key_down(Keys.SHIFT).click().key_up(Keys.SHIFT) if shift else actions.click()).perform()
+
+    def middle_is_orange(self):
+        return self.browser.execute_async_script(MIDDLE_IS_ORANGE)
+
+    def test_a_live_daemon_and_then_a_recording(self):
+        self.start("--database", self.build_map())
+        shard, admin = self.shard(name=NASTY), self.admin()
+        admin.call("pace", paused=True)
+        ball = shard.create(shard.ball([0, 0, 5], id=7, script=2, world=1, velocity=[6, 0, 0], gravity=0, linear_damping=0))
+        shard.create(shard.block([0, 40, 5], id=8, world=2))
+        viewer, playback = self.view(), self.view(SAMPLE)
+        self.browser = open_browser(WIDTH, HEIGHT)
+        self.addCleanup(self.browser.quit)
+        self.browser.set_script_timeout(rig.PATIENCE)
+        self.browser.get(viewer.address)
+        self.see("#bodies", "object 7")
+
+        # The ball flies into the middle of the picture, where a click selects it.
+        self.go_to("(6.0, 0.0, 5.0);", "6, 0, 5")
+        self.assertFalse(self.middle_is_orange())
+        admin.call("pace", paused=True, steps=60)
+        wait_for(self.middle_is_orange, "the ball in the picture")
+        self.click_middle()
+        self.see("#title", "object 7")
+        self.see("#details", "filterscript 2 of shard <img src=x id=pwned>")
+        self.see("#details", "6, 0, 5")
+        self.assertEqual(self.browser.find_elements("css selector", "#pwned"), [])
+
+        self.element("#follow").click()
+        shard.write(rig.set_vector(ball, "velocity", [0, 0, -6]))
+        admin.call("pace", paused=True, steps=30)
+        self.see("#centre", "6, 0, 2")
+        admin.call("pace", paused=True, steps=20)
+        self.see("#events", "object 7 hit map model 1000 at 6 m/s")
+
+        self.go_to("0 40 5", "0, 40, 5")
+        self.click_middle(shift=True)
+        self.see("#verdict", "static 8: object 7 passes through, because it is in world 2, not world 1.")
+        self.go_to("20, 0, 1", "20, 0, 1")
+        self.click_middle()
+        self.see("#title", "map model 1001")
+        self.see("#details", "shed")
+        self.element("#world").send_keys("1")
+        wait_for(lambda: "static 8" not in self.text("#bodies"))
+
+        self.browser.get(playback.address)
+        self.see("#clock", " 0 of 30")
+        self.element("#search").send_keys("object")
+        self.browser.execute_script("document.querySelector('#bodies button').click()")
+        self.see("#title", "object 1")
+        self.element("#position").click()
+        self.see("#clock", "15 of 30")
+        self.see("#details", "1.5, 0, 0")
+        self.element("#position").send_keys(Keys.HOME, Keys.RIGHT, Keys.RIGHT)
+        self.see("#details", "0.2, 0, 0")
+        self.element("#play").click()
+        self.see("#details", "3, 0, 0")
+        self.assertEqual([line for line in self.browser.get_log("browser") if line["level"] == "SEVERE"], [])
+
+
+if __name__ == "__main__":
+    tap.main()

@@ -13,7 +13,7 @@ struct omp_version core_version(void);
 struct omp_object *core_tick_dispatcher(void);
 
 // scripts.c
-void scripts_attach(struct omp_object *pawn);
+void scripts_attach(struct omp_object *component);
 // NULL when memory runs out.
 struct server_script *scripts_add(struct omp_object *object);
 // Takes it out of the table, and leaves it to the caller to free(). NULL if it was not there.

@@ -30,7 +30,8 @@ def run(lab):
 
     # Without $CAPI, the server says why in one line and runs on.
     broken = lab.server("gamemodes/idle.pwn", with_a3d=False, config={
-        "exclude": ["$CAPI"], "test": {"filterscripts": [], "expected_errors": ["$CAPI component is not loaded"]}})
+        "exclude": ["$CAPI"],
+        "test": {"filterscripts": [], "expected_errors": ["$CAPI component is not loaded"]}})
     shutil.copy(server.folder / "components/probe.so", broken.folder / "components")
     broken.start().finish()
     assert broken.log().count("[a3d]") == 1

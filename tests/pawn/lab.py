@@ -87,8 +87,8 @@ class Process:
     def start(self):
         # The server can hang at shutdown if its input is at its end, so that stays open.
         with open(self.output, "ab") as output:
-            self.process = subprocess.Popen(self.command, cwd=self.folder, stdin=subprocess.PIPE, stdout=output,
-                                            stderr=subprocess.STDOUT)
+            self.process = subprocess.Popen(self.command, cwd=self.folder, stdin=subprocess.PIPE,
+                                            stdout=output, stderr=subprocess.STDOUT)
         return self
 
     def running(self):
@@ -202,8 +202,8 @@ class Lab:
     def server(self, script=None, config=None, defines=None, with_a3d=True):
         """Prepares a server, which start() then runs.
 
-        `script` is the gamemode's path from this folder, NAME.pwn by default. `config` is merged over NAME.json
-        and the defaults. `defines` become constants of the scripts.
+        `script` is the gamemode's path from this folder, NAME.pwn by default. `config` is merged over
+        NAME.json and the defaults. `defines` become constants of the scripts.
         """
         source = HERE / (script or f"{self.name}.pwn")
         settings = merged(self.own_settings(), config or {})
@@ -233,7 +233,8 @@ class Lab:
         defaults = {"max_bots": 20, "artwork": {"enable": False}, "pawn": pawn}
         private = {"announce": False, "enable_query": False, "network": {"bind": "127.0.0.1", "port": port},
                    "artwork": {"port": port, "web_server_bind": "127.0.0.1"}}
-        (folder / "config.json").write_text(json.dumps(merged(merged(defaults, settings), private), default=str))
+        whole = merged(merged(defaults, settings), private)
+        (folder / "config.json").write_text(json.dumps(whole, default=str))
         return server
 
     def own_settings(self):
@@ -246,7 +247,7 @@ class Lab:
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:
-                if any(Path(os.readlink(entry / link)).is_relative_to(self.folder) for link in ("cwd", "exe")):
+                if any((entry / link).readlink().is_relative_to(self.folder) for link in ("cwd", "exe")):
                     found.append(int(entry.name))
             except OSError:
                 pass

@@ -27,7 +27,7 @@ def top_at(triangles, x, y):
     for a, b, c in triangles:
         weights = [(p[0] - x) * (q[1] - y) - (q[0] - x) * (p[1] - y) for p, q in ((b, c), (c, a), (a, b))]
         if sum(weights) != 0 and all(weight / sum(weights) >= 0 for weight in weights):
-            heights.append(sum(weight * corner[2] for weight, corner in zip(weights, (a, b, c))) / sum(weights))
+            heights.append((weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2]) / sum(weights))
     return max(heights)
 
 

@@ -1,12 +1,12 @@
 #!/usr/bin/python3
 """Runs the Pawn tests on a real open.mp server, and reports them as TAP.
 
-OMP_SERVER names the server's folder, which is only copied. It needs qawno/include with open.mp's includes; tests
-of streamer objects also need plugins/streamer.so and streamer.inc. PAWNCC names the compiler.
+OMP_SERVER names the server's folder, which is only copied. It needs qawno/include with open.mp's includes;
+tests of streamer objects also need plugins/streamer.so and streamer.inc. PAWNCC names the compiler.
 
 A test is up to three files in this folder:
 
-  NAME.pwn   A gamemode that includes <check> and ends with Finish(). It gets the streamer if it includes that.
+  NAME.pwn   A gamemode that includes <check> and ends with Finish(). Including <streamer> loads that.
   NAME.json  Keys for config.json, in which $DATA stands for ../shared/data. The key "test" is the runner's:
                "filterscripts"        names in filterscripts/, loaded at the start
                "spare_filterscripts"  the same, only compiled
@@ -43,7 +43,7 @@ class Templates:
 
     @functools.cache
     def plain(self):
-        unwanted = shutil.ignore_patterns("config.json", "server.cfg", "log.txt", "*.amx", "a3d.so", "a3d.sock")
+        unwanted = shutil.ignore_patterns("config.json", "server.cfg", "log.txt", "*.amx", "a3d.*")
         return shutil.copytree(self.server, self.folder / "plain", ignore=unwanted)
 
     @functools.cache
@@ -108,7 +108,7 @@ def report(number, lab, verbose):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("names", nargs="*", help="run only the tests whose name holds one of these")
     parser.add_argument("--archive", type=Path, help="unpack this release in place of running ./dev install")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every log")
@@ -119,7 +119,7 @@ def main():
         return 0
     if not (Path(server) / "omp-server").is_file() or not shutil.which(compiler):
         sys.exit(f"{server}/omp-server or the compiler {compiler} is missing")
-    names = [name for name in find_tests() if not options.names or any(part in name for part in options.names)]
+    names = [name for name in find_tests() if any(part in name for part in options.names or [""])]
     if not names:
         sys.exit(f"no test is named like that; there are: {' '.join(find_tests())}")
 

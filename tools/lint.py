@@ -43,6 +43,9 @@ def commands(files: list[str]) -> list[list[str]]:
         (["clang-format", "--dry-run", "--Werror"], ending(".c", ".h", ".cpp", ".hpp")),
         ([sys.executable, "-m", "flake8"], ending(".py")),
         ([sys.executable, "-m", "mypy", "--strict", "--cache-dir=build/mypy"], source(ending(".py"))),
+        (["env", "NODE_PATH=/usr/share/nodejs", "eslint", "-f", "unix"], ending(".js")),
+        (["tsc", "-p"], sorted({str(project) for name in source(ending(".js"))
+                                for project in Path(name).parents if (project / "tsconfig.json").exists()})),
         (["shellcheck", "-x"], [name for name in files if is_shell(name)]),
     ]
     compiled = compiled_files()

@@ -86,7 +86,7 @@ static struct phrase show_flags(uint32_t bits, const char *const *names, size_t 
 static void add_motion(struct columns *columns, const struct body_report *report) {
     const struct body *body = &report->body;
     if (body->awake && *report->wake_reason && report->woken_by)
-        columns_pair(columns, "state", "awake: %s (%016" PRIx64 ")", report->wake_reason, report->woken_by);
+        columns_pair(columns, "state", "awake: %s, by %016" PRIx64, report->wake_reason, report->woken_by);
     else if (body->awake && *report->wake_reason)
         columns_pair(columns, "state", "awake: %s", report->wake_reason);
     else if (can_sleep(body))

@@ -75,11 +75,12 @@ static bool put_sphere(const struct pen *pen, vec3 centre, double radius) {
 
 // Muted, so that bodies stand out. Each surface has its own tint, and each placement its own brightness.
 static struct colour colour_of(uint8_t surface, uint64_t shade) {
-    uint64_t tint = surface ? mix_bits(surface) : 0x8c8c8c;
-    int level = 84 + (int)(shade % 26);
-    return (struct colour){(uint8_t)(level - 6 + (tint & 0xff) / 10),
-                           (uint8_t)(level + 2 + (tint >> 8 & 0xff) / 8),
-                           (uint8_t)(level + 6 + (tint >> 16 & 0xff) / 7)};
+    static const struct colour tints[] = {{86, 96, 112}, {82, 102, 98},   {104, 100, 92}, {78, 92, 116},
+                                          {92, 104, 88}, {100, 102, 110}, {106, 94, 88}};
+    struct colour tint = tints[surface % COUNT_OF(tints)];
+    int lift = (int)(shade % 20) - 10;
+    return (struct colour){(uint8_t)(tint.red + lift), (uint8_t)(tint.green + lift),
+                           (uint8_t)(tint.blue + lift)};
 }
 
 static bool put_part(void *context, const struct map_part *part) {

@@ -10,6 +10,7 @@
 
 #define SURVEY_SECONDS 0.5
 #define RETRY_SECONDS 1.0
+#define FRAME_GAP_SECONDS 0.06 // Ghosts wait this long for their bodies, and then move on alone.
 #define ABANDONED_SECONDS 30.0
 
 enum { LIVE_SAMPLES = 120, READS_A_TICK = 64 };
@@ -44,10 +45,12 @@ static void hear(void *context, struct client *client, enum method method) {
     struct frame frame;
     struct ghost_news news;
     viewer->live->notices++;
-    if (method == METHOD_FRAME && client_read(client, &frame, &error))
+    if (method == METHOD_FRAME && client_read(client, &frame, &error)) {
         mirror_take_frame(viewer->mirror, &frame);
-    else if (method == METHOD_GHOSTS && client_read(client, &news, &error))
+        viewer->clock = max_of(viewer->clock, system_now() - frame.age);
+    } else if (method == METHOD_GHOSTS && client_read(client, &news, &error)) {
         mirror_take_ghosts(viewer->mirror, &news, system_now());
+    }
 }
 
 bool live_call(struct viewer *viewer, enum method method, const void *params, void *result,
@@ -180,6 +183,7 @@ void live_tick(struct viewer *viewer) {
     if (system_now() >= live->next_survey)
         survey(viewer);
     read_notices(viewer);
+    viewer->clock = max_of(viewer->clock, system_now() - FRAME_GAP_SECONDS);
 }
 
 void live_touch(struct viewer *viewer) {

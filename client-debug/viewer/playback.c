@@ -154,11 +154,7 @@ void playback_seek(struct viewer *viewer, uint64_t position) {
             error_set(&viewer->problem, "The file has changed since it was opened.");
             break;
         }
-    // The page's clock stands still in a recording, so it is told anew how far along each move is.
-    viewer->mirror->version++;
-    ARRAY_EACH (slot, &viewer->mirror->slots)
-        if (slot->ghosts.count)
-            slot->haunted = viewer->mirror->version;
+    viewer->clock = progress->seconds;
 }
 
 void playback_start(struct viewer *viewer, const char *path, const char *map_path) {

@@ -3,8 +3,6 @@
 #include "client-debug/viewer/live.h"
 #include "client-debug/viewer/playback.h"
 
-#include "common/system.h"
-
 #include <string.h>
 
 struct update {
@@ -140,6 +138,7 @@ static void put_state(byte_buffer *out, struct viewer *viewer) {
     json_number(out, "version", (double)viewer->mirror->version);
     json_number(out, "map_version", (double)viewer->mirror->map_version);
     json_number(out, "step", (double)viewer->mirror->step);
+    json_number(out, "clock", viewer->clock);
     json_flag(out, "paused", viewer->paused);
     json_text(out, "problem", viewer->problem.text);
     json_number(out, "space", (double)viewer->space);
@@ -174,7 +173,7 @@ void serve_update(struct viewer *viewer, const char *query, struct http_response
     put_state(&update.json, viewer);
     put_looks(&update);
     put_poses(&update);
-    put_ghosts(&update, viewer->playback ? playback_progress(viewer).seconds : system_now());
+    put_ghosts(&update, viewer->clock);
     put_events(&update);
     if (viewer->samples_version > update.since)
         put_samples(&update.json, viewer);

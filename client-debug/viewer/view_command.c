@@ -10,7 +10,7 @@
 #include <signal.h>
 #include <string.h>
 
-enum { SECRET_BYTES = 16, SECRET_DIGITS = 2 * SECRET_BYTES, TICK_MILLISECONDS = 20 };
+enum { SECRET_BYTES = 16, SECRET_DIGITS = 2 * SECRET_BYTES, TICK_MILLISECONDS = 10 };
 
 // The page loads nothing from elsewhere, runs no inline script, cannot be framed, and leaks no address.
 #define SAFETY_HEADERS                                                                                   \

@@ -14,9 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ROUNDS = 7, PAGE_RATE = 30, PANEL_EVERY = 8, TILE_SAMPLES = 49 };
+enum { ROUNDS = 17, PAGE_RATE = 30, PANEL_EVERY = 8, TILE_SAMPLES = 49 };
 
-#define WINDOW_SECONDS 2.0
+#define WINDOW_SECONDS 1.0
 
 struct page {
     pid_t viewer;
@@ -33,8 +33,8 @@ static void require(bool condition, const char *what) {
     }
 }
 
-// Runs a3dctl, and gives the start of its output.
-static pid_t start_tool(const struct square *square, const char *command, const char *word, char line[128]) {
+// Gives the start of its output.
+static pid_t start_viewer(const struct square *square, char line[128]) {
     const char *program = getenv("A3DCTL");
     int ends[2];
     require(program && pipe(ends) == 0, "A3DCTL is not set");
@@ -42,8 +42,7 @@ static pid_t start_tool(const struct square *square, const char *command, const 
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         dup2(ends[1], STDOUT_FILENO);
-        dup2(ends[1], STDERR_FILENO);
-        execl(program, program, "--daemon", host_daemon_address(square->daemon), command, word, (char *)NULL);
+        execl(program, program, "--daemon", host_daemon_address(square->daemon), "view", (char *)NULL);
         _exit(127);
     }
     close(ends[1]);
@@ -53,15 +52,13 @@ static pid_t start_tool(const struct square *square, const char *command, const 
     return child;
 }
 
-static void stop_tool(pid_t tool) {
-    kill(tool, SIGKILL);
-    waitpid(tool, NULL, 0);
+static void end_child(pid_t child) {
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
 }
 
 // Leaves the response in `answer`, and gives the seconds that it took.
-PRINTF_LIKE(2, 3) static double get(struct page *page, const char *format, ...);
-
-static double get(struct page *page, const char *format, ...) {
+PRINTF_LIKE(2, 3) static double get(struct page *page, const char *format, ...) {
     char path[256];
     va_list arguments;
     va_start(arguments, format);
@@ -100,7 +97,7 @@ static double update(struct page *page) {
 static struct page open_page(const struct square *square) {
     struct page page = {0};
     char line[128];
-    page.viewer = start_tool(square, "view", NULL, line);
+    page.viewer = start_viewer(square, line);
     char *rest;
     page.port = (unsigned)strtoul(line + strlen("http://127.0.0.1:"), &rest, 10);
     snprintf(page.secret, sizeof page.secret, "%.33s", rest + 1);
@@ -124,38 +121,33 @@ static pid_t browse(struct page *page, vec3 centre) {
 
 // The daemon's share of a core, once what came before has settled.
 static double measure_load(struct square *square, double kicks) {
-    square_run(square, 0.4, kicks);
+    square_run(square, 0.3, kicks);
     pid_t daemon = host_daemon_pid(square->daemon);
     double began = system_now(), used = bench_process_time(daemon);
     square_run(square, WINDOW_SECONDS, kicks);
     return (bench_process_time(daemon) - used) / (system_now() - began);
 }
 
-static void report_overhead(const char *name, enum bench_goal kind, double *shares, double *bare) {
-    double median = bench_percentile(shares, ROUNDS, 0.5);
-    bench_row(name, median, "%", kind, 10,
-              "median of %d rounds, %.1f to %.1f; alone it uses %.1f%% of a core", ROUNDS, shares[0],
-              shares[ROUNDS - 1], 100 * bench_percentile(bare, ROUNDS, 0.5));
-}
-
 // Each observed window is compared with the mean of the bare ones around it.
 static void measure_overhead(const char *map, vec3 centre) {
     const double kicks = 150;
     struct square *square = square_open(map, centre, 1000);
-    square_run(square, 4, kicks);
+    square_run(square, 6, kicks);
     double bare[ROUNDS + 1] = {measure_load(square, kicks)}, viewed[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         struct page page = open_page(square);
         pid_t browser = browse(&page, centre);
         double load = measure_load(square, kicks);
         require(waitpid(browser, NULL, WNOHANG) == 0, "the stand-in page failed");
-        stop_tool(browser);
-        stop_tool(page.viewer);
+        end_child(browser);
+        end_child(page.viewer);
         bare[round + 1] = measure_load(square, kicks);
         viewed[round] = 100 * (2 * load / (bare[round] + bare[round + 1]) - 1);
     }
-    report_overhead("daemon CPU added by an open viewer (2 shards, 1,000 bodies)", BENCH_AT_MOST, viewed,
-                    bare);
+    double median = bench_percentile(viewed, ROUNDS, 0.5);
+    bench_row("daemon CPU added by an open viewer (2 shards, 1,000 bodies)", median, "%", BENCH_AT_MOST, 10,
+              "median of %d rounds, quartiles %.1f and %.1f; alone it uses %.1f%% of a core", ROUNDS,
+              viewed[ROUNDS / 4], viewed[3 * ROUNDS / 4], 100 * bench_percentile(bare, ROUNDS + 1, 0.5));
     square_close(square);
 }
 
@@ -180,7 +172,7 @@ static void measure_serving(const char *map, vec3 centre) {
     bench_row("viewer: serving one tile of the San-Andreas-sized map",
               1000 * bench_percentile(tiles, TILE_SAMPLES, 0.5), "ms", BENCH_NO_GOAL, 0,
               "median of the %d around the camera, which hold %.0f triangles", TILE_SAMPLES, bytes / 48);
-    stop_tool(page.viewer);
+    end_child(page.viewer);
     array_free(&page.answer);
     square_close(square);
 }

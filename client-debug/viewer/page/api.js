@@ -13,7 +13,7 @@
 /** @typedef {{identity: number, name: string}} Shard */
 /** @typedef {{steps: number, position: number, seconds: number, rate: number, cut_short: boolean}} Progress */
 /**
- * @typedef {{version: number, epoch: number, map_version: number, step: number, paused: boolean,
+ * @typedef {{version: number, epoch: number, map_version: number, step: number, clock: number, paused: boolean,
  *     problem: string, space: number, spaces: {number: number, name: string}[], shards: Shard[],
  *     looks: Look[], gone: number[], events: Happening[], samples?: Sample[], recording?: Progress,
  *     poses: number, ghosts: number}} News

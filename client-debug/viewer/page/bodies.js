@@ -8,6 +8,7 @@ import { layerOf, LAYERS, placeGhost } from "./world.js";
 export const SHADOW_LAYER = 1;
 const INSTANCE_FLOATS = 14;
 const GHOST_HIDDEN_WITHIN = 0.01; // Metres from a sleeping body.
+const [COARSE_BEYOND, GHOSTS_WITHIN] = [90, 250]; // In radii of the body, from the eye.
 
 const COLOURS = Object.fromEntries(Object.entries(LAYERS).map(([layer, { colour }]) => [layer, new Color(colour)]));
 /** @type {Record<string, Color>} */
@@ -118,19 +119,21 @@ export class Bodies {
         let travelling = false;
         for (const body of this.world.slots.values()) {
             const figure = this.world.shows(body) && this.forms.figureOf(body);
-            if (!figure || body.position.distanceTo(eye.position) > eye.reach + figure.reach) {
+            const distance = body.position.distanceTo(eye.position);
+            if (!figure || distance > eye.reach + figure.reach) {
                 continue;
             }
+            const form = (distance > COARSE_BEYOND * figure.reach && figure.form.coarse) || figure.form;
             const isZone = body.kind === "zone";
-            this.batch(figure.form, isZone).add(figure, body, (isZone && MEDIA[body.medium]) || COLOURS[layerOf(body)], 1);
+            this.batch(form, isZone).add(figure, body, (isZone && MEDIA[body.medium]) || COLOURS[layerOf(body)], 1);
             if (body === chosen) {
-                this.batch(figure.form, true).add(figure, body, CHOSEN, 1 + Math.min(0.06, 0.03 / figure.reach));
+                this.batch(form, true).add(figure, body, CHOSEN, 1 + Math.min(0.06, 0.03 / figure.reach));
             }
-            if (body.ghost && ghostsShow) {
+            if (body.ghost && ghostsShow && distance < GHOSTS_WITHIN * figure.reach) {
                 const onItsWay = placeGhost(body.ghost, time, seen.position, seen.rotation);
                 const colour = body.ghost.held ? HELD : COLOURS.ghosts;
                 if (onItsWay || body.awake || seen.position.distanceTo(body.position) > GHOST_HIDDEN_WITHIN) {
-                    this.batch(figure.form, true).add(figure, seen, colour, 1.02);
+                    this.batch(form, true).add(figure, seen, colour, 1.02);
                 }
                 if (onItsWay) {
                     lines.add(seen.position, body.ghost.to, colour);

@@ -3,7 +3,7 @@ import { getBytes } from "./api.js";
 import { BoxBufferGeometry, BufferAttribute, BufferGeometry, CylinderBufferGeometry, Quaternion,
     SphereBufferGeometry, Vector3 } from "./three.module.js";
 
-/** @typedef {{name: string, geometry: BufferGeometry, reach: number}} Form `reach` bounds its points. */
+/** @typedef {{name: string, geometry: BufferGeometry, reach: number, coarse?: Form}} Form `reach` bounds its points. */
 /**
  * A form as one shape uses it.
  * @typedef {{form: Form, size: Vector3, stretch: number, offset: Vector3, turn: Quaternion, reach: number}} Figure
@@ -16,7 +16,8 @@ const primitive = (name, geometry) => ({ name, geometry, reach: Math.sqrt(0.75) 
 
 const BOX = primitive("box", new BoxBufferGeometry(1, 1, 1));
 // An odd number of bands leaves one around the middle, which becomes the side of a capsule.
-const SPHERE = primitive("sphere", new SphereBufferGeometry(0.5, 16, 11).rotateX(Math.PI / 2));
+const SPHERE = { ...primitive("sphere", new SphereBufferGeometry(0.5, 24, 13).rotateX(Math.PI / 2)),
+    coarse: primitive("sphere", new SphereBufferGeometry(0.5, 8, 5).rotateX(Math.PI / 2)) };
 const CYLINDER = primitive("cylinder", new CylinderBufferGeometry(0.5, 0.5, 1, 20).rotateX(Math.PI / 2));
 
 const AXIS_TURNS = [new Quaternion(0, Math.SQRT1_2, 0, Math.SQRT1_2), new Quaternion(Math.SQRT1_2, 0, 0, Math.SQRT1_2),

@@ -18,7 +18,8 @@ const STATE_BITS = ["on the ground", "in water", "in lava", "on a ladder", "agai
 const flags = (names, bits) => names.filter((_, bit) => bits & (1 << bit)).join(", ") || "none";
 
 /** @param {{world: number, interior: number}} thing */
-const layers = ({ world, interior }) => `world ${world < 0 ? "all" : world}, interior ${interior < 0 ? "all" : interior}`;
+const layers = ({ world, interior }) =>
+    `${world < 0 ? "all worlds" : `world ${world}`}, ${interior < 0 ? "all interiors" : `interior ${interior}`}`;
 
 /**
  * @param {string} heading
@@ -92,18 +93,16 @@ export class Inspector {
         const { body } = report;
         const [moving, character] = [body.kind === "moving", body.kind === "character"];
         const isModel = body.shape.kind === "hull" || body.shape.kind === "mesh";
-        /** @type {import("./api.js").Contact[]} */
-        const contacts = report.contacts;
         /** @type {{key: number, value: number}[]} */
         const extras = report.extras;
         /** @type {string[]} */
         const zones = report.zones;
-        const woken = Number(`0x${report.woken_by}`) ? [" (", this.mentionBody(report.woken_by), ")"] : [];
+        const woken = Number(`0x${report.woken_by}`) ? [", by ", this.mentionBody(report.woken_by)] : [];
         this.show(nameOf(body), [
             ...section("What", [
                 ["Made by", report.maker],
                 ["Shape", `${body.shape.kind}${isModel ? ` of model ${body.shape.model}` : ""}, ${triple(body.shape.size)}`],
-                ["Players see", body.model >= 0 || body.model < -1 ? `model ${body.model}` : (moving || body.kind === "static") && "nothing"],
+                ["Players see", body.model !== -1 ? `model ${body.model}` : (moving || body.kind === "static") && "nothing"],
                 ["Medium", body.medium !== "none" && body.medium],
                 ["Handle", body.handle]]),
             ...section("Now", [
@@ -118,7 +117,7 @@ export class Inspector {
                 ["Exists in", layers(body)],
                 ...zones.map(zone => /** @type {Row} */ ([body.kind === "zone" ? "Holds" : "Inside", this.mentionBody(zone)]))]),
             ...section("As players see it", this.ghostRows(body.handle)),
-            ...section("Contacts", contacts.map(contact => [`${short(contact.impulse)} N·s`, this.mention(contact.other)])),
+            ...section("Contacts", this.contactRows(report.contacts)),
             ...section("Properties", [
                 ["Collides with", (moving || character) && flags(COLLISION_BITS, body.collisions)],
                 ["Mass", moving && `${short(body.mass, 3)} kg`],
@@ -130,6 +129,21 @@ export class Inspector {
                 ["Sync error", moving && `${short(body.sync_error, 3)} m`]]),
             ...section("Extras", extras.map(extra => [String(extra.key), String(extra.value)])),
         ]);
+    }
+
+    /**
+     * One row for each thing that is touched, with the impulses of its points added up.
+     * @param {import("./api.js").Contact[]} contacts
+     * @returns {Row[]}
+     */
+    contactRows(contacts) {
+        /** @type {Map<string, {other: import("./api.js").Party, impulse: number}>} */
+        const sums = new Map();
+        for (const { other, impulse } of contacts) {
+            const key = `${other.handle} ${other.id}`;
+            sums.set(key, { other, impulse: impulse + (sums.get(key) || { impulse: 0 }).impulse });
+        }
+        return [...sums.values()].map(sum => [`${short(sum.impulse)} N·s`, this.mention(sum.other)]);
     }
 
     /**

@@ -60,7 +60,8 @@ function showPanels() {
     const { news } = world;
     if (news) {
         offer(spaces, news.spaces.map(space => [space.number, space.name]), news.space);
-        offer(ghostShards, [[0, "the owner"], ...news.shards.map(shard => /** @type {[number, string]} */ ([shard.identity, shard.name]))], ghostShard);
+        const shards = [{ identity: 0, name: "the owner" }, ...news.shards];
+        offer(ghostShards, shards.map(shard => [shard.identity, shard.name]), ghostShard);
         find("ghost-choice", HTMLElement).hidden = news.shards.length < 2;
         lists.show(selection.handle, picture.contacts.length);
         drawPlots(world.samples, news.recording && news.recording.position / Math.max(news.recording.steps, 1));
@@ -92,7 +93,7 @@ async function update() {
     }
     selection.track();
     const changed = !last || last.epoch !== news.epoch || last.map_version !== news.map_version ||
-        news.poses + news.ghosts + news.gone.length > 0;
+        news.poses + news.ghosts + news.gone.length > 0 || (picture.ghostsTravel && last.clock !== news.clock);
     picture.stale = picture.stale || changed;
     return changed || timeline.playing;
 }

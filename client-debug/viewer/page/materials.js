@@ -2,7 +2,7 @@
 import { DoubleSide, Matrix4, ShaderMaterial, Vector3 } from "./three.module.js";
 
 export const SKY = "#26334b";
-export const SUN = new Vector3(0.35, -0.25, 0.9).normalize();
+export const SUN = new Vector3(-0.3, -0.5, 0.85).normalize();
 
 /** The uniforms that every material shares. */
 export const shared = {
@@ -30,7 +30,7 @@ const LIGHT = `
         for (int i = 0; i < 4; i++) {
             vec2 offset = vec2(i < 2 ? -0.6 : 0.6, i == 0 || i == 2 ? -0.6 : 0.6) / 1024.0;
             vec4 caster = texture2D(shadowDepths, shadowed.xy + offset);
-            dark += caster.b > 0.9 && caster.r + caster.g / 255.0 < shadowed.z - 0.003 ? 0.25 : 0.0;
+            dark += caster.b > 0.9 && caster.r + caster.g / 255.0 < shadowed.z - 0.002 ? 0.25 : 0.0;
         }
         return 1.0 - strength * dark;
     }
@@ -40,7 +40,7 @@ const LIGHT = `
     }
 
     vec3 fogged(vec3 colour) {
-        return mix(colour, vec3(0.149, 0.2, 0.294), smoothstep(0.15 * fogEnd, fogEnd, length(seen)));
+        return mix(colour, vec3(0.149, 0.2, 0.294), smoothstep(fogEnd - 350.0, fogEnd, length(seen)));
     }
 
     // 1 within a pixel or so of where a coordinate reaches 0.

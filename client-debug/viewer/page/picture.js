@@ -31,6 +31,7 @@ export class Picture {
         const redraw = () => { this.stale = true; };
         this.frugal = drawsInSoftware();
         this.drawn = 0;
+        this.ghostsTravel = false;
         if (this.frugal) {
             world.hidden.add("shadows");
         }
@@ -76,8 +77,8 @@ export class Picture {
         }
         shared.fogEnd.value = MAP_REACH + distance;
         this.terrain.update(target, this.world);
-        const travelling = this.bodies.draw(chosen, this.moves, { position: camera.position, reach: shared.fogEnd.value });
-        this.stale = travelling && this.world.clock() > 0;
+        this.ghostsTravel = this.bodies.draw(chosen, this.moves, { position: camera.position, reach: shared.fogEnd.value });
+        this.stale = false;
 
         if (!this.world.hidden.has("contacts")) {
             this.contacts.forEach(contact => this.moves.addPin(contact.point, contact.normal, 0.35, CONTACT));

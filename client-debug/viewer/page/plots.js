@@ -1,8 +1,6 @@
 // The plots of step time, awake bodies and updates.
 import { find, short } from "./dom.js";
 
-const LIVE_SAMPLES = 120;
-
 /** @typedef {import("./api.js").Sample} Sample */
 /** @type {{id: string, colour: string, value: (sample: Sample) => number, text: (sample: Sample) => string}[]} */
 const PLOTS = [
@@ -30,7 +28,7 @@ export function drawPlots(samples, cursor) {
         reading.textContent = plot.text(samples[Math.round(last * (cursor === undefined ? 1 : cursor))]);
 
         const top = Math.max(...samples.map(plot.value)) * 1.15 || 1;
-        const spacing = width / Math.max(last, cursor === undefined ? LIVE_SAMPLES - 1 : 1);
+        const spacing = width / Math.max(last, 1);
         pen.scale(devicePixelRatio, devicePixelRatio);
         samples.forEach((sample, i) => pen.lineTo(width - (last - i) * spacing, (height - 1) * (1 - plot.value(sample) / top)));
         Object.assign(pen, { strokeStyle: plot.colour, fillStyle: `${plot.colour}2a`, lineWidth: 1.5, lineJoin: "round" });

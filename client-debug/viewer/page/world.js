@@ -9,6 +9,7 @@ import { Quaternion, Vector3 } from "./three.module.js";
 const POSE_FLOATS = 9;
 const GHOST_FLOATS = 18;
 const EVENTS_KEPT = 1000;
+const EARLY_SECONDS = 0.04; // A move can be heard of a frame before the bodies reach its start.
 
 /** @type {(a: number, b: number) => boolean} */
 const layersMeet = (a, b) => a === b || a < 0 || b < 0;
@@ -30,9 +31,9 @@ export class World {
         this.hidden = new Set();
     }
 
-    /** The time that ghosts move by, in seconds. In a recording it stands still between steps. */
+    /** The time that ghosts move by, in seconds. It keeps pace with the bodies, so that the two compare. */
     clock() {
-        return this.news && this.news.recording ? 0 : performance.now() / 1000;
+        return this.news ? this.news.clock : 0;
     }
 
     /**
@@ -143,9 +144,9 @@ export function nameOf(body) {
  * @param {Quaternion} rotation
  */
 export function placeGhost(ghost, time, position, rotation) {
-    const left = ghost.duration > 0 ? Math.min(Math.max((ghost.arrival - time) / ghost.duration, 0), 1) : 1;
+    const left = ghost.duration > 0 ? Math.min(Math.max(ghost.arrival - time, 0), ghost.duration + EARLY_SECONDS) / ghost.duration : 1;
     position.lerpVectors(ghost.to, ghost.from, left);
-    rotation.copy(ghost.toTurn).slerp(ghost.fromTurn, left);
+    rotation.copy(ghost.toTurn).slerp(ghost.fromTurn, Math.min(left, 1));
     return ghost.duration > 0 && left > 0;
 }
 

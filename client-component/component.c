@@ -75,6 +75,7 @@ void component_object_destroyed(int object_id) {
 
 void component_stop(void) {
     link_stop();
+    entities_forget();
     queries_stop();
     follow_stop();
     events_stop();

@@ -237,4 +237,5 @@ void events_stop(void) {
         array_free(&queued[stage]);
         array_free(&delivering[stage]);
     }
+    queued_count = given_up = 0;
 }

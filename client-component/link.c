@@ -1,4 +1,4 @@
-#include "client-component/link.h"
+#include "client-component/link_internal.h"
 
 #include "client-component/events.h"
 #include "client-component/follow/follow.h"
@@ -19,20 +19,10 @@
 #define SILENT_SECONDS 2.0    // A daemon that owes an answer and says nothing for this long counts as away,
 #define HUNG_SECONDS 30.0     // and after this long as dead.
 #define RECEIVE_SECONDS 0.005 // Of one tick. The rest of a flood waits.
-// No player is there yet while the first scripts load, and a query that failed then would cost them dearly.
-#define FIRST_SCRIPTS_TIMEOUT 5.0
 
-enum { UNSENT_BYTES_LIMIT = 1 << 18, REASON_SIZE = 512 };
+enum { REASON_SIZE = 512 };
 
 enum phase { PHASE_OFF, PHASE_WAITING, PHASE_CONNECTING, PHASE_GREETING, PHASE_OPEN };
-
-// A request that somebody waits for.
-struct call {
-    uint32_t id;
-    enum method method;
-    void *result;
-    bool answered, succeeded;
-};
 
 static struct {
     enum phase phase;
@@ -41,7 +31,6 @@ static struct {
     bool started;   // link_start() is over.
     bool ticked;    // The server runs.
     bool receiving; // No call may start from a hook.
-    bool query_failed;
 
     uint32_t last_asked, last_answered;
     double retry_at, quiet_since, last_tick, next_ping, next_complaint;
@@ -92,7 +81,7 @@ static bool drop(const char *reason, bool refused) {
     return false;
 }
 
-static void set_late(double waited) {
+void link_set_late(double waited) {
     if (link.up)
         server_log(SERVER_LOG_WARNING, "the daemon has not answered for %.0f ms; queries fail until it does",
                    waited * 1000);
@@ -214,7 +203,7 @@ static bool take_messages(struct call *call) {
     return alive;
 }
 
-static bool receive(struct call *call, double now) {
+bool link_read(struct call *call, double now) {
     struct error error;
     bool more = true;
     // What followed the answer to the last call.
@@ -232,17 +221,16 @@ static bool receive(struct call *call, double now) {
     return true;
 }
 
-static void seal_batches(void) {
+void link_seal(void) {
     while (link.phase == PHASE_OPEN && wire_unsent() < UNSENT_BYTES_LIMIT && session_seal(wire_output()))
         continue;
 }
 
-// Whether the socket took anything.
-static bool send_bytes(void) {
+bool link_write(void) {
     struct error error;
     enum socket_status status = wire_send(&error);
     // The daemon's last words say more than the broken pipe.
-    if (status == SOCKET_FAILED && receive(NULL, system_now()))
+    if (status == SOCKET_FAILED && link_read(NULL, system_now()))
         drop(error.text, false);
     return status == SOCKET_OK;
 }
@@ -271,7 +259,7 @@ static void try_to_connect(double now) {
             drop("it does not accept the connection", false);
     } else if (session_hello(++link.last_asked, wire_output())) {
         link.phase = PHASE_GREETING;
-        send_bytes();
+        link_write();
     } else {
         drop("the server is out of memory", true);
     }
@@ -285,7 +273,7 @@ static void watch_silence(double now) {
             link.next_ping = now + PING_SECONDS;
     } else if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) &&
                !link.late) {
-        set_late(silence);
+        link_set_late(silence);
     } else if (silence > HUNG_SECONDS + settings()->timeout) {
         // One that has yet to greet us may be baking its map.
         if (link.phase == PHASE_OPEN)
@@ -299,7 +287,7 @@ static void advance(double now) {
         private_daemon_tick(now, link.phase != PHASE_OPEN);
     if (link.phase == PHASE_CONNECTING || (link.phase == PHASE_WAITING && now >= link.retry_at))
         try_to_connect(now);
-    if (link.phase >= PHASE_GREETING && receive(NULL, now))
+    if (link.phase >= PHASE_GREETING && link_read(NULL, now))
         watch_silence(now);
 }
 
@@ -318,68 +306,21 @@ void link_send(double now) {
         return;
     if (link.up) {
         session_tick(now);
-        seal_batches();
+        link_seal();
     }
-    send_bytes();
+    link_write();
 }
 
-static bool is_usable(void) {
+bool link_can_ask(void) {
     if (link.receiving)
         return false;
     // The overdue answer may have come since the last tick.
     if (link.late) {
-        send_bytes();
+        link_write();
         if (link.late)
-            receive(NULL, system_now());
+            link_read(NULL, system_now());
     }
     return link.up && check_outbox();
-}
-
-static bool ask(enum method method, const void *params, void *result) {
-    if (!is_usable())
-        return false;
-    struct call call = {.method = method, .result = result};
-    double timeout = link.ticked ? settings()->timeout : max_of(settings()->timeout, FIRST_SCRIPTS_TIMEOUT);
-    double deadline = system_now() + timeout;
-    bool posted = false;
-    while (link.up) {
-        seal_batches();
-        if (!posted && outbox_waiting() == 0) {
-            if (!check_outbox() || !link_post(method, params))
-                return false;
-            posted = true;
-            call.id = link.last_asked;
-        }
-        // The timeout is for silence, not for the time that a long run of writes takes to go out.
-        bool backlog = !posted || wire_unsent() > UNSENT_BYTES_LIMIT / 4;
-        if (send_bytes() && backlog) {
-            deadline = system_now() + timeout;
-            if (wire_unsent() == 0 && !posted)
-                continue;
-        }
-        if (!link.up)
-            break;
-        wire_wait(deadline);
-        double now = system_now();
-        if (!receive(posted ? &call : NULL, now) || call.answered)
-            return call.succeeded;
-        if (now >= deadline) {
-            if (!posted)
-                link_post(METHOD_PING, NULL);
-            set_late(timeout);
-        }
-    }
-    return false;
-}
-
-bool link_call(enum method method, const void *params, void *result) {
-    link.query_failed = !ask(method, params, result);
-    return !link.query_failed;
-}
-
-void link_make_room(void) {
-    if (link.up && outbox_is_crowded())
-        ask(METHOD_PING, NULL, NULL);
 }
 
 void link_start(void) {
@@ -399,7 +340,7 @@ void link_start(void) {
         system_sleep(0.002);
     }
     if (link.up)
-        ask(METHOD_PING, NULL, NULL); // Its answer follows the first frame.
+        link_call(METHOD_PING, NULL, NULL); // Its answer follows the first frame.
     else if (!private_daemon_has_failed())
         log_outage(link.phase == PHASE_WAITING ? link.start_problem : "it has not answered yet");
     if (is_private())
@@ -416,8 +357,15 @@ void link_stop(void) {
     }
     wire_stop();
     private_daemon_stop();
-    link.phase = PHASE_OFF;
-    link.up = link.late = false;
+    memset(&link, 0, sizeof link);
+}
+
+bool link_has_ticked(void) {
+    return link.ticked;
+}
+
+uint32_t link_last_request(void) {
+    return link.last_asked;
 }
 
 bool link_is_up(void) {
@@ -426,12 +374,4 @@ bool link_is_up(void) {
 
 const struct welcome *link_welcome(void) {
     return session_welcome();
-}
-
-void link_set_query_failed(bool failed) {
-    link.query_failed = failed;
-}
-
-bool link_query_failed(void) {
-    return link.query_failed;
 }

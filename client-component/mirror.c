@@ -10,6 +10,8 @@
 #include "common/system.h"
 #include "common/table.h"
 
+#include <string.h>
+
 // Small numbers for bodies. The one that was freed last is handed out first.
 struct series {
     ARRAY(struct mirror_body *) bodies;
@@ -68,6 +70,7 @@ void mirror_stop(void) {
     series_free(&mirror.ids);
     series_free(&mirror.slots);
     table_free(&mirror.slot_of_handle);
+    memset(&mirror, 0, sizeof mirror);
 }
 
 uint32_t mirror_identity(void) {

@@ -41,6 +41,7 @@ void session_stop(void) {
     outbox_stop();
     zones_stop();
     shards_stop();
+    memset(&session, 0, sizeof session);
 }
 
 const struct welcome *session_welcome(void) {

@@ -97,4 +97,5 @@ bool shards_split_id(int foreign_id, uint32_t *identity, int *id) {
 
 void shards_stop(void) {
     array_free(&known);
+    last_number = 0;
 }

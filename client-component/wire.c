@@ -51,7 +51,7 @@ void wire_stop(void) {
     wire_close();
     if (wire.decoder)
         decoder_destroy(wire.decoder);
-    wire.decoder = NULL;
+    memset(&wire, 0, sizeof wire);
 }
 
 enum socket_status wire_connect(double now, struct error *error) {

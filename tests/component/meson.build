@@ -1,27 +1,44 @@
-if not is_variable('component')
-  subdir_done()
-endif
 needs = [component]
-if is_variable('a3dd')
+if programs
   needs += a3dd
 endif
 
 shard_dep = declare_dependency(
-  link_with: static_library('shard', 'agreement.c', 'mock.c', 'relay.c', 'shard.c', dependencies: [protocol_dep, bench_dep]),
+  link_with: static_library('shard', 'accessors.c', 'agreement.c', 'mock.c', 'relay.c', 'shard.c',
+    dependencies: [protocol_dep, bench_dep]),
   dependencies: [host_dep, protocol_dep])
 
 # These need no daemon, so they run against the 32-bit component too.
-foreach name : ['natives', 'mirror', 'events', 'entities']
-  test('component-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [check_dep, shard_dep]),
+foreach name, more : {'natives': [], 'mirror': [], 'events': [], 'entities': [], 'cost': ['meter.c']}
+  test('component-' + name,
+    executable('test_' + name, 'test_' + name + '.c', more, dependencies: [check_dep, shard_dep]),
     depends: component, kwargs: test_options, suite: 'component')
 endforeach
+
+fuzz_component_dep = declare_dependency(sources: files('fuzz_component.c'), link_whole: component_lib,
+  link_args: '-Wl,--wrap=server_add_natives', dependencies: [host_dep, component_deps])
+test('component-fuzz', executable('test_fuzz', 'test_fuzz.c', dependencies: [check_dep, fuzz_component_dep]),
+  kwargs: test_options, suite: 'component')
 
 if not programs
   subdir_done()
 endif
+
 foreach name, suites : {'physics': [], 'setup': [], 'shards': ['threads'], 'convergence': ['threads']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', name == 'physics' ? ['small_map.c'] : [],
       dependencies: [check_dep, shard_dep, map_fixtures_dep]),
     depends: needs, kwargs: test_options, suite: ['component'] + suites)
 endforeach
+
+if get_option('fuzz')
+  executable('fuzz_component', dependencies: fuzz_component_dep, link_args: '-fsanitize=fuzzer')
+endif
+
+# The helpers that these share with the tests report a failure as tests do.
+bench_checks_dep = declare_dependency(sources: files('bench_checks.c'), dependencies: shard_dep)
+benchmark('component',
+  executable('bench_component', 'bench_component.c', 'meter.c', dependencies: [bench_checks_dep, sim_scenes_dep]),
+  depends: needs, env: test_env, timeout: 300)
+benchmark('faults', executable('bench_faults', 'bench_faults.c', dependencies: bench_checks_dep),
+  depends: needs, env: test_env, timeout: 600)

@@ -31,6 +31,8 @@ foreach name, suites : {'physics': [], 'setup': [], 'shards': ['threads'], 'conv
     depends: needs, kwargs: test_options, suite: ['component'] + suites)
 endforeach
 
+test('component-reference', python, args: files('test_reference.py'), kwargs: test_options, suite: 'component')
+
 if get_option('fuzz')
   executable('fuzz_component', dependencies: fuzz_component_dep, link_args: '-fsanitize=fuzzer')
 endif

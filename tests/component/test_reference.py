@@ -1,0 +1,80 @@
+"""The includes, the component's tables of natives and the docs' references must say the same."""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+import tap
+
+SOURCE = Path(os.environ["A3D_SOURCE"])
+REFERENCES = {"a3d.inc": "natives.md", "a3d_queries.inc": "queries.md"}
+
+
+def declarations(include, keywords):
+    text = (SOURCE / "client-pawn" / include).read_text()
+    return re.findall(rf"^(?:{keywords}) ((?:\w+:)?A3D_\w+\(.*\));?$", text, re.MULTILINE)
+
+
+def name_of(declaration):
+    return re.search(r"A3D_\w+(?=\()", declaration).group()
+
+
+def parameters(declaration):
+    inside = declaration[declaration.index("(") + 1:-1]
+    return inside.split(", ") if inside else []
+
+
+def component_text():
+    return "".join(path.read_text() for path in sorted((SOURCE / "client-component").rglob("*.c")))
+
+
+def table_entries():
+    return re.findall(r'\{"(A3D_\w+)",\s*\w+,\s*(\d+),', component_text())
+
+
+NATIVES = [declaration for include in REFERENCES for declaration in declarations(include, "native")]
+
+
+class Reference(unittest.TestCase):
+    def test_the_tables_hold_exactly_the_natives_that_are_declared(self):
+        self.assertGreater(len(NATIVES), 100)
+        self.assertCountEqual([name for name, _ in table_entries()], map(name_of, NATIVES))
+
+    def test_a_native_needs_no_more_arguments_than_it_declares(self):
+        needed = dict(table_entries())
+        for declaration in NATIVES:
+            with self.subTest(name_of(declaration)):
+                self.assertLessEqual(int(needed[name_of(declaration)]), len(parameters(declaration)))
+
+    def test_the_component_calls_exactly_the_callbacks_that_are_declared(self):
+        called = set(re.findall(r'"(A3D_On\w+)"', component_text()))
+        self.assertCountEqual(called, map(name_of, declarations("a3d.inc", "forward")))
+
+    def test_each_reference_has_a_row_for_each_declaration_word_for_word(self):
+        for include, page in REFERENCES.items():
+            with self.subTest(page):
+                rows = re.findall(r"^\| `((?:\w+:)?A3D_\w+\(.*?\))` \|", (SOURCE / "docs" / page).read_text(), re.MULTILINE)
+                self.assertCountEqual([row.replace("\\|", "|") for row in rows if "_KEY(" not in row],
+                                      declarations(include, "native|forward|stock"))
+
+    def test_the_docs_name_no_native_that_does_not_exist(self):
+        known = "".join(path.read_text() for path in (SOURCE / "client-pawn").glob("*.inc"))
+        for page in ("guide.md", "natives.md"):
+            for name in set(re.findall(r"\bA3D_[A-Z]\w+", (SOURCE / "docs" / page).read_text())):
+                with self.subTest(page=page, name=name):
+                    self.assertRegex(known, rf"\b{name}\b")
+
+    def test_the_signatures_are_those_of_3dandreas(self):
+        path = SOURCE.parent / "shared/reference/pawn-api.md"
+        if not path.exists():
+            self.skipTest("the description of 3DAndreas is not at hand")
+        text = path.read_text().split("## 11.")[0]
+        rows = re.findall(r"^\| \W*`((?:\w+:)?A3D_\w+)`[^|]*\| `(.*?)` \|", text, re.MULTILINE)
+        theirs = {f"{name}({inside})".replace("\\|", "|") for name, inside in rows if "Route" not in name}
+        ours = {line for include in REFERENCES for line in declarations(include, "native|forward|stock")}
+        self.assertGreater(len(theirs), 90)
+        self.assertEqual(theirs - ours, set())
+
+
+tap.main()

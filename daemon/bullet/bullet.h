@@ -20,10 +20,15 @@ struct bullet_gap {
     vec3 point;      // On a.
 };
 
-// How far apart two solids are (GJK), or the shortest way to part them (EPA). `near_point` is any point close to
-// where they meet, and `guess` a likely normal. False if they only just touch, which leaves no direction.
-bool bullet_find_gap(struct bullet_solid a, struct bullet_solid b, vec3 near_point, vec3 guess,
-                struct bullet_gap *gap);
+// `near_point` is any point close to where the solids meet, and `guess` a likely normal.
+
+// How far apart they are (GJK). False if they touch.
+bool bullet_distance(struct bullet_solid a, struct bullet_solid b, vec3 near_point, vec3 guess,
+                     struct bullet_gap *gap);
+
+// The shortest way to part them (EPA). False if they do not overlap. Slow on curved solids.
+bool bullet_depth(struct bullet_solid a, struct bullet_solid b, vec3 near_point, vec3 guess,
+                  struct bullet_gap *gap);
 
 #ifdef __cplusplus
 }

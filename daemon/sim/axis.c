@@ -167,6 +167,22 @@ static vec3 core_support(const void *convex, vec3 direction) {
     return convex_support(convex, direction);
 }
 
+// Gives a cylinder sixteen sides, on which EPA ends in a few rounds.
+static vec3 faceted_support(const void *shape, vec3 direction) {
+    static const vec3 spokes[] = {{0.98078528, 0.19509032},
+                                  {0.83146961, 0.55557023},
+                                  {0.55557023, 0.83146961},
+                                  {0.19509032, 0.98078528}};
+    const struct convex *convex = shape;
+    if (convex->kind != CONVEX_CYLINDER)
+        return convex_support(convex, direction);
+    vec3 local = mat3_mul_transposed(&convex->axes, direction), best = spokes[0];
+    for (int i = 1; i < 4; i++)
+        best = v3_dot(v3_sub(spokes[i], best), v3_abs(local)) > 0 ? spokes[i] : best;
+    vec3 corner = v3(copysign(best.x, local.x), copysign(best.y, local.y), copysign(1, local.z));
+    return v3_add(convex->centre, mat3_mul(&convex->axes, v3_mul(corner, convex->half)));
+}
+
 static struct convex core_of(const struct convex *convex, double tolerance) {
     double by = SHRINK_TOLERANCES * tolerance;
     // A hull shrinks by scale, which takes far more off its ends than off its sides.
@@ -189,8 +205,10 @@ static struct axis any_to_any(const struct convex *a, const struct convex *b, do
     vec3 guess = v3_sub(a->centre, b->centre);
     guess = v3_length2(guess) > 1e-20 ? v3_normalize(guess) : v3(0, 0, 1);
     struct bullet_gap gap;
-    bool found = bullet_find_gap((struct bullet_solid){core_support, &core_a},
-                                 (struct bullet_solid){core_support, &core_b}, a->centre, guess, &gap);
+    bool found = bullet_distance((struct bullet_solid){core_support, &core_a},
+                                 (struct bullet_solid){core_support, &core_b}, a->centre, guess, &gap) ||
+                 bullet_depth((struct bullet_solid){faceted_support, &core_a},
+                              (struct bullet_solid){faceted_support, &core_b}, a->centre, guess, &gap);
     struct axis axis = {found ? gap.normal : guess};
     axis.distance = gap_along(a, b, axis.normal);
     if (axis.distance > limit)

@@ -19,27 +19,30 @@ struct row {
     lanes3 lever_a, turn_a; // What a's spin adds to that speed, and what a unit impulse adds to a's spin.
     lanes3 lever_b, turn_b;
     lanes mass, impulse;
+    lanes trend; // Where the impulse has been heading.
 };
 
 struct point {
     struct row row;
     lanes softness; // 1 / mass.
     lanes gap;
-    lanes target;  // The least speed at which it must part.
-    lanes push;    // The impulse that works off an overlap.
-    lanes closing; // The speed at which it meets, if it does.
-    lanes loaded;  // The closing speed that last step's impulse accounts for.
-    lanes radius;  // From where friction acts.
+    lanes target; // The least speed at which it must part.
+    lanes kept;   // The impulse, while its place is taken by the one that works off an overlap.
+    lanes coupling[MANIFOLD_POINTS - 1]; // What a unit impulse at each earlier point adds to its speed.
+    lanes closing;                       // The speed at which it meets, if it does.
+    lanes loaded;                        // The closing speed that last step's impulse accounts for.
+    lanes radius;                        // From where friction acts.
 };
 
 struct bundle {
     char *a[LANES], *b[LANES], *results[LANES];
+    uint32_t islands[LANES];
     bool two_sided; // Some b is not the ground.
     int point_count;
     lanes3 normal, tangents[2];
     lanes light_a, light_a_z, light_b, light_b_z; // Inverse masses.
     lanes friction, bounce, slop, error;
-    lanes slide_softness;
+    lanes slide_softness, twist_softness;
     struct row slides[2], twist;
     struct point points[MANIFOLD_POINTS];
 };
@@ -74,16 +77,19 @@ LANES_INLINE lanes angular_speed(const struct speeds *speeds, const struct row *
 }
 
 LANES_INLINE lanes parting_speed(const struct bundle *bundle, const struct speeds *speeds, int point) {
-    return linear_speed(speeds, bundle->normal, true) + angular_speed(speeds, &bundle->points[point].row, true);
+    return linear_speed(speeds, bundle->normal, true) +
+           angular_speed(speeds, &bundle->points[point].row, true);
 }
 
 LANES_INLINE void apply_linear(const struct bundle *bundle, struct speeds *speeds, lanes3 impulse,
                                bool two_sided) {
-    speeds->linear_a = add3(speeds->linear_a, (lanes3){impulse.x * bundle->light_a, impulse.y * bundle->light_a,
-                                                       impulse.z * bundle->light_a_z});
+    speeds->linear_a =
+        add3(speeds->linear_a, (lanes3){impulse.x * bundle->light_a, impulse.y * bundle->light_a,
+                                        impulse.z * bundle->light_a_z});
     if (two_sided)
-        speeds->linear_b = sub3(speeds->linear_b, (lanes3){impulse.x * bundle->light_b, impulse.y * bundle->light_b,
-                                                           impulse.z * bundle->light_b_z});
+        speeds->linear_b =
+            sub3(speeds->linear_b, (lanes3){impulse.x * bundle->light_b, impulse.y * bundle->light_b,
+                                            impulse.z * bundle->light_b_z});
 }
 
 LANES_INLINE void apply_angular(struct speeds *speeds, const struct row *row, lanes impulse, bool two_sided) {
@@ -109,6 +115,7 @@ LANES_INLINE lanes3 by_inertia(const block *mass, lanes3 v) {
 }
 
 LANES_INLINE void set_levers(struct row *row, const block masses[2], lanes3 lever_a, lanes3 lever_b) {
+    row->trend = splat(0);
     row->lever_a = lever_a;
     row->lever_b = lever_b;
     row->turn_a = by_inertia(&masses[0], lever_a);
@@ -160,7 +167,8 @@ LANES_INLINE void prepare_friction(struct bundle *bundle, const block masses[2],
     slides[0].mass = mass_of(bundle->slide_softness, splat(0));
 
     set_levers(&bundle->twist, masses, bundle->normal, bundle->normal);
-    bundle->twist.mass = mass_of(angular_softness(&bundle->twist, &bundle->twist), splat(0));
+    bundle->twist_softness = angular_softness(&bundle->twist, &bundle->twist);
+    bundle->twist.mass = mass_of(bundle->twist_softness, splat(0));
     bundle->twist.impulse = impulses->at[7];
 }
 
@@ -172,12 +180,14 @@ static void bundle_prepare(struct bundle *bundle, const struct solver_task *task
     bundle->two_sided = false;
     bundle->point_count = 1;
     for (int lane = 0; lane < LANES; lane++) {
-        struct solver_contact contact =
-            order[lane] < task->contact_count ? task->contacts[order[lane]] : (struct solver_contact){&nothing};
+        struct solver_contact contact = order[lane] < task->contact_count ? task->contacts[order[lane]]
+                                                                          : (struct solver_contact){&nothing};
         manifolds[lane] = (char *)contact.manifold;
         bundle->a[lane] = (char *)&task->bodies[contact.a];
         bundle->b[lane] = (char *)&task->bodies[contact.b];
         bundle->results[lane] = (char *)&task->results[order[lane]];
+        bundle->islands[lane] = task->islands[contact.a];
+        bundle->error[lane] = 0;
         bundle->slop[lane] = contact.manifold->slop;
         bundle->two_sided |= contact.b != 0;
         if (contact.manifold->count > bundle->point_count)
@@ -208,7 +218,8 @@ static void bundle_prepare(struct bundle *bundle, const struct solver_task *task
         point->row.mass = mass_of(point->softness, 0.01f * (bundle->light_a + bundle->light_b));
         point->row.impulse = least(impulses.at[i], CARRIED_SPEED_LIMIT * point->row.mass);
         point->loaded = point->row.impulse * point->softness;
-        point->push = zero;
+        for (int j = 0; j < i; j++)
+            point->coupling[j] = straight + angular_softness(&bundle->points[j].row, &point->row);
 
         // It meets at the speed that it has once this step's forces have taken it across the gap.
         lanes open = most(point->gap, zero);

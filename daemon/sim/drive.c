@@ -41,12 +41,27 @@ bool drive_has_arrived(const struct rigid *rigid) {
     return v3_length2(error) < ARRIVAL_DISTANCE * ARRIVAL_DISTANCE;
 }
 
+// A character with no moving object near its way need not be stepped there.
+static bool place_if_alone(struct sim *sim, struct rigid *rigid) {
+    vec3 centre = v3_add(rigid->drive.position, rigid->offset), way = v3_sub(centre, rigid->convex.centre);
+    if (rigid->neighbours.count > 0 || v3_length2(way) > 1)
+        return false;
+    if (refit(sim, rigid, aabb_sweep(aabb_grow(rigid_bounds(rigid), rigid->skin), way)) || rigid->unpaired)
+        find_pairs(sim, rigid);
+    if (rigid->neighbours.count > 0)
+        return false;
+    rigid->convex.centre = centre;
+    return true;
+}
+
 void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity) {
     rigid->drive = (struct drive){within_world(position), v3_limit(velocity, SPEED_LIMIT), rotation};
     rigid->record.velocity = rigid->drive.velocity;
     if (rigid->record.kind == BODY_CHARACTER) {
         rigid->record.position = rigid->drive.position;
         zones_note_body(sim, rigid);
+        if (rigid->slot == NOWHERE && place_if_alone(sim, rigid))
+            return;
     }
     if (rigid->nature == NATURE_FIXED) {
         start_moving(sim, rigid);

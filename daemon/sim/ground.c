@@ -37,7 +37,8 @@ static struct approach approach_to(const struct survey *survey, const struct obs
     struct approach approach = {rigid->motion, rigid->swing, rigid->slack + rigid->skin, rigid->tolerance};
     if (obstacle->mover) {
         double swing = v3_length(obstacle->mover->spin) * survey->step * rigid->outer_radius;
-        approach.motion = v3_sub(rigid->motion, rigid_motion_at(obstacle->mover, rigid->convex.centre, survey->step));
+        approach.motion =
+            v3_sub(rigid->motion, rigid_motion_at(obstacle->mover, rigid->convex.centre, survey->step));
         approach.swing += swing;
         approach.slack += swing;
     }
@@ -45,7 +46,8 @@ static struct approach approach_to(const struct survey *survey, const struct obs
 }
 
 static double gap_now(const struct find *find) {
-    return patch_gap(&find->touch.patch) - find->touch.time * v3_dot(find->approach.motion, find->touch.normal);
+    return patch_gap(&find->touch.patch) -
+           find->touch.time * v3_dot(find->approach.motion, find->touch.normal);
 }
 
 static bool can_join(const struct find *find, const struct obstacle *obstacle, const struct touch *touch) {
@@ -60,7 +62,8 @@ static void add_touch(struct survey *survey, const struct obstacle *obstacle, co
                       const struct touch *touch) {
     struct find fresh = {*touch, *approach, obstacle};
     fresh.centre = v3_add_scaled(survey->rigid->convex.centre, approach->motion, touch->time);
-    fresh.plane = v3_dot(v3_add(fresh.centre, touch->patch.points[0].arm), touch->normal) - touch->patch.points[0].gap;
+    fresh.plane =
+        v3_dot(v3_add(fresh.centre, touch->patch.points[0].arm), touch->normal) - touch->patch.points[0].gap;
     for (struct find *find = survey->finds; find < survey->finds + survey->count; find++) {
         if (!can_join(find, obstacle, touch))
             continue;
@@ -84,7 +87,8 @@ static void add_touch(struct survey *survey, const struct obstacle *obstacle, co
         *furthest = fresh;
 }
 
-static void try_obstacle(struct survey *survey, const struct obstacle *obstacle, const struct approach *approach) {
+static void try_obstacle(struct survey *survey, const struct obstacle *obstacle,
+                         const struct approach *approach) {
     struct touch touch;
     if (touch_find(&survey->rigid->convex, &obstacle->convex, approach, &touch))
         add_touch(survey, obstacle, approach, &touch);
@@ -157,10 +161,12 @@ static void survey_obstacles(struct survey *survey) {
 
 static bool hides(const struct find *face, const struct find *find) {
     const struct touch *touch = &find->touch;
-    if (face == find || face->hidden || !face->touch.on_face || face->obstacle->mover != find->obstacle->mover ||
+    if (face == find || face->hidden || !face->touch.on_face ||
+        face->obstacle->mover != find->obstacle->mover ||
         (touch->on_face && v3_dot(touch->normal, face->touch.normal) > NOT_A_RIM))
         return false;
-    for (const struct patch_point *point = touch->patch.points; point < touch->patch.points + touch->patch.count; point++)
+    for (const struct patch_point *point = touch->patch.points;
+         point < touch->patch.points + touch->patch.count; point++)
         if (!is_under(face, v3_add_scaled(v3_add(find->centre, point->arm), touch->normal, -point->gap)))
             return false;
     return true;
@@ -185,6 +191,11 @@ static void inherit(struct footing *footing, struct footing *old, size_t old_cou
         manifold_inherit(&footing->manifold, &best->manifold);
         best->manifold.impulses = (struct impulses){0};
     }
+}
+
+// How far it is past the overlap that resting contacts have.
+static double depth_of(const struct footing *footing) {
+    return max_of(0, -manifold_gap(&footing->manifold) - 2 * footing->manifold.slop);
 }
 
 void update_footings(const struct sim *sim, struct rigid *rigid) {
@@ -220,5 +231,13 @@ void update_footings(const struct sim *sim, struct rigid *rigid) {
         manifold_set_surface(&footing.manifold, &rigid->record, obstacle->friction, obstacle->bounce);
         inherit(&footing, old, old_count);
         array_push(&rigid->footings, footing);
+        // Between two things that leave it no room, the later footing wins. It must be the one that still
+        // holds.
+        struct footing *footings = rigid->footings.items;
+        for (size_t i = rigid->footings.count - 1;
+             i > 0 && depth_of(&footings[i]) > depth_of(&footings[i - 1]); i--) {
+            footings[i] = footings[i - 1];
+            footings[i - 1] = footing;
+        }
     }
 }

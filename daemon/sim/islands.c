@@ -4,20 +4,22 @@
 
 enum { GROUP_CONTACTS = 48 };
 
-// A chain of n bodies needs about n squared passes, so stacks get many. In a heap the weight spreads out,
-// and what one step leaves undone the next starts from.
+// The most passes that an island gets. Stacks need many, and so does a heavy body on a light one. In a heap
+// the weight spreads out, and what one step leaves undone the next starts from.
 static const struct {
     uint32_t bodies; // At most.
+    bool lopsided;   // It may join bodies of very different masses.
     int passes;
-} island_classes[] = {{1, 24}, {4, 20}, {32, 64}, {UINT32_MAX, 16}};
+} island_classes[] = {
+    {1, false, 16}, {4, false, 16}, {32, false, 32}, {32, true, 128}, {UINT32_MAX, true, 12}};
 
 // For each awake body. All but the first three fields are for the body that stands for its island.
 struct island_node {
     uint32_t root;
     uint32_t solver_index;
     struct bearing bearing;
-    uint32_t bodies, contacts, group;
-    bool restless, crushed;
+    uint32_t bodies, contacts, group, number;
+    bool lopsided, restless, crushed;
 };
 
 struct group {
@@ -53,8 +55,10 @@ static void join_islands(struct sim *sim) {
         nodes[i].root = nodes[nodes[i].root].root;
         nodes[nodes[i].root].bodies++;
     }
-    ARRAY_EACH (contact, &sim->contacts)
+    ARRAY_EACH (contact, &sim->contacts) {
         nodes[nodes[contact->a].root].contacts++;
+        nodes[nodes[contact->a].root].lopsided |= contact->lopsided;
+    }
 }
 
 static void form_groups(struct islands *islands, uint32_t body_count) {
@@ -66,7 +70,7 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
         if (node->bodies == 0)
             continue;
         size_t kind = 0;
-        while (node->bodies > island_classes[kind].bodies)
+        while (node->bodies > island_classes[kind].bodies || node->lopsided > island_classes[kind].lopsided)
             kind++;
         if (open[kind] == NOWHERE) {
             open[kind] = (uint32_t)islands->groups.count;
@@ -109,35 +113,43 @@ static void solve_group(struct sim *sim, const struct group *group) {
     array_reserve(&islands->bodies, 1 + (size_t)group->member_count + group->contact_count);
     array_reserve(&islands->solver_contacts, group->contact_count);
     array_reserve(&islands->results, 1 + (size_t)group->contact_count);
-    uint32_t count = 1;
+    array_reserve(&islands->numbers, islands->bodies.capacity);
+    uint32_t count = 1, island_count = 1, *numbers = islands->numbers.items;
+    numbers[0] = 0;
     islands->bodies.items[0] = (struct solver_body){0};
     for (uint32_t i = 0; i < group->member_count; i++) {
         uint32_t slot = islands->members.items[group->first_member + i];
-        if (nodes[slot].bearing.contacts > 0)
-            load_solver_body(sim->awake.items[slot],
-                             &islands->bodies.items[nodes[slot].solver_index = count++]);
+        struct island_node *node = &nodes[slot];
+        if (node->bearing.contacts == 0)
+            continue;
+        if (node->root == slot)
+            node->number = island_count++;
+        numbers[count] = nodes[node->root].number;
+        load_solver_body(sim->awake.items[slot], &islands->bodies.items[node->solver_index = count++]);
     }
     for (uint32_t i = 0; i < group->contact_count; i++) {
         const struct contact *contact =
             &sim->contacts.items[islands->contacts.items[group->first_contact + i]];
         uint32_t b = contact->footing ? 0 : nodes[contact->b].solver_index;
-        if (contact->footing && contact->footing->mover)
+        if (contact->footing && contact->footing->mover) {
+            numbers[count] = 0;
             load_solver_body(contact->footing->mover, &islands->bodies.items[b = count++]);
+        }
         islands->solver_contacts.items[i] =
             (struct solver_contact){contact->manifold, nodes[contact->a].solver_index, b};
     }
-    solver_run(&islands->solver,
-               &(struct solver_task){islands->bodies.items, islands->solver_contacts.items,
-                                     islands->results.items, count, group->contact_count, (float)sim->step,
-                                     (float)sim->settings.bounce_speed, group->passes});
+    solver_run(&islands->solver, &(struct solver_task){islands->bodies.items, islands->solver_contacts.items,
+                                                       islands->results.items, numbers, count,
+                                                       group->contact_count, island_count, (float)sim->step,
+                                                       (float)sim->settings.bounce_speed, group->passes});
 }
 
-static void bear(struct bearing *bearing, const struct manifold *manifold,
-                 const struct solver_result *result) {
+static void bear(struct bearing *bearing, const struct contact *contact, const struct solver_result *result) {
     bearing->loaded++;
+    bearing->shoved |= !contact->footing || contact->footing->mover;
     bearing->struck |= result->struck != 0;
     if (result->sliding != 0)
-        bearing->slide = manifold;
+        bearing->slide = contact->manifold;
 }
 
 static void take_results(struct sim *sim, const struct group *group, struct sim_output *output) {
@@ -151,9 +163,9 @@ static void take_results(struct sim *sim, const struct group *group, struct sim_
         take_result(sim, contact, result, output);
         if (result->load == 0)
             continue;
-        bear(&nodes[contact->a].bearing, contact->manifold, result);
+        bear(&nodes[contact->a].bearing, contact, result);
         if (!contact->footing)
-            bear(&nodes[contact->b].bearing, contact->manifold, result);
+            bear(&nodes[contact->b].bearing, contact, result);
         else if (contact->footing->mover && result->error > CRUSHING_ERROR)
             any_crushed = nodes[nodes[contact->a].root].crushed = true;
     }
@@ -172,6 +184,7 @@ static void finish_group(struct sim *sim, const struct group *group, struct sim_
         const struct island_node *node = &nodes[members[i]];
         struct rigid *rigid = sim->awake.items[members[i]];
         advance_body(sim, rigid, &sim->islands.bodies.items[node->solver_index], &node->bearing);
+        rigid->throng = 0;
         nodes[node->root].restless |= !may_sleep(sim, rigid, node->bearing.contacts > 0);
     }
     for (uint32_t i = 0; i < group->member_count; i++) {
@@ -202,6 +215,7 @@ void islands_free(struct islands *islands) {
     array_free(&islands->nodes);
     array_free(&islands->groups);
     array_free(&islands->members);
+    array_free(&islands->numbers);
     array_free(&islands->contacts);
     array_free(&islands->bodies);
     array_free(&islands->solver_contacts);

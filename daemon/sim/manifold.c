@@ -28,7 +28,8 @@ void manifold_set(struct manifold *manifold, const struct touch *touch, const st
         manifold->points[i].gap = NO_POINT_GAP;
 }
 
-void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b, double bounce_b) {
+void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
+                          double bounce_b) {
     manifold->friction = (float)min_of(sqrt(max_of(a->friction, 0) * max_of(friction_b, 0)), FRICTION_LIMIT);
     manifold->bounce = (float)min_of(max_of(a->bounce, 0) * max_of(bounce_b, 0), BOUNCE_LIMIT);
 }
@@ -64,7 +65,8 @@ struct gap_change {
     vec3 slope;
 };
 
-static struct gap_change gap_change(const struct manifold *manifold, vec3 moved, vec3 turned_a, vec3 turned_b) {
+static struct gap_change gap_change(const struct manifold *manifold, vec3 moved, vec3 turned_a,
+                                    vec3 turned_b) {
     vec3 normal = from_float3(manifold->normal);
     moved = v3_sub(moved, v3_cross(turned_b, from_float3(manifold->lever)));
     return (struct gap_change){v3_dot(moved, normal), v3_cross(normal, v3_sub(turned_a, turned_b))};
@@ -76,7 +78,15 @@ void manifold_follow(struct manifold *manifold, const struct rigid *a, const str
     struct gap_change change = b ? gap_change(manifold, v3_sub(a->moved, b->moved), a->turned, b->turned)
                                  : gap_change(manifold, a->moved, a->turned, v3_splat(0));
     for (int i = 0; i < manifold->count; i++)
-        manifold->points[i].gap += (float)(change.base + v3_dot(from_float3(manifold->points[i].arm), change.slope));
+        manifold->points[i].gap +=
+            (float)(change.base + v3_dot(from_float3(manifold->points[i].arm), change.slope));
+}
+
+double manifold_gap(const struct manifold *manifold) {
+    double least = INFINITY;
+    for (int i = 0; i < manifold->count; i++)
+        least = min_of(least, manifold->points[i].gap);
+    return least;
 }
 
 double manifold_least_gap(const struct manifold *manifold, const struct rigid *a, const struct rigid *b,

@@ -3,6 +3,9 @@
 
 #include "common/rotation.h"
 
+// A body that is pushed out of an overlap faster than this may be pushed into something else.
+#define PUSHED_SPEED 0.1
+
 static struct solver_speed solver_speed(vec3 linear, vec3 angular) {
     return (struct solver_speed){to_float3(linear), to_float3(angular)};
 }
@@ -62,12 +65,8 @@ static void report_contact(struct sim *sim, const struct contact *contact, const
         point = v3_add_scaled(point, from_float3(manifold->points[i].arm),
                               result->impulses.normal[i] / result->load);
     // Short of the other body still, the point is put on that.
-    if (manifold->time == 0) {
-        double gap = INFINITY;
-        for (int i = 0; i < manifold->count; i++)
-            gap = min_of(gap, manifold->points[i].gap);
-        point = v3_add_scaled(point, from_float3(manifold->normal), -gap);
-    }
+    if (manifold->time == 0)
+        point = v3_add_scaled(point, from_float3(manifold->normal), -manifold_gap(manifold));
     if (contact->footing) {
         report_collision(sim, a, contact->footing->party, point, result->closing, output);
         return;
@@ -178,11 +177,16 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     if (record->planar)
         rigid->moved.z = 0;
 
-    // The contacts were found along the expected path. If the body has left it, its core is swept as well.
+    // The contacts were found along the expected path. If the body has left it, it is swept along the new
+    // one.
     double distance = v3_length(rigid->moved);
     bool strays = bearing->contacts > 0 || rigid->wet || rigid->obstacles.count >= OBSTACLES_LIMIT;
-    if (strays && distance > min_of(rigid->inner_radius / 4, 0.1))
-        rigid->moved = v3_scale(rigid->moved, clear_fraction(sim, rigid, rigid->moved));
+    bool knocked = bearing->shoved && distance > 2 * rigid->skin &&
+                   v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
+    bool pushed =
+        bearing->contacts > 1 && v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
+    if (knocked || pushed || (strays && distance > min_of(rigid->inner_radius / 4, 0.1)))
+        rigid->moved = v3_scale(rigid->moved, clear_fraction(sim, rigid, rigid->moved, knocked));
     rigid->drift += distance + v3_length(rigid->turned) * rigid->outer_radius;
 
     quat rotation = turned_by(record->rotation, rigid->turned);

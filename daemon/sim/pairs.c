@@ -1,8 +1,8 @@
 #include "daemon/sim/world.h"
 
-// Real heaps stay well under this many neighbours of about a body's own size. The limit keeps the cost of
-// thousands of bodies at one spot in proportion to their number.
-enum { CROWD_LIMIT = 64 };
+// Real heaps stay under these numbers of neighbours, and of contacts, with bodies that are not much smaller.
+// The limits keep the cost of thousands of bodies at one spot in proportion to their number.
+enum { CROWD_LIMIT = 160, THRONG_LIMIT = 24 };
 
 // A search gives up after it has met this many that it had to refuse.
 enum { REFUSALS_LIMIT = 32 };
@@ -82,7 +82,7 @@ static bool part(struct manifold *manifold) {
     return false;
 }
 
-bool update_pair(const struct sim *sim, struct pair *pair) {
+static bool renew(const struct sim *sim, struct pair *pair) {
     struct manifold *manifold = &pair->manifold;
     const struct rigid *a = pair->a, *b = pair->b;
     bool keep = a->steady && b->steady && pair->step == sim->step_number - 1 && pair->step != 0;
@@ -91,7 +91,8 @@ bool update_pair(const struct sim *sim, struct pair *pair) {
         manifold_follow(manifold, a, b);
         return manifold->count > 0;
     }
-    if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk)
+    if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk ||
+        (pair->crowds[0] && a->throng >= THRONG_LIMIT) || (pair->crowds[1] && b->throng >= THRONG_LIMIT))
         return part(manifold);
 
     struct approach approach = {v3_sub(a->motion, b->motion), a->swing + b->swing, a->slack + b->slack,
@@ -112,5 +113,13 @@ bool update_pair(const struct sim *sim, struct pair *pair) {
     manifold_set_surface(manifold, &a->record, b->record.friction, b->record.bounce);
     if (old.count > 0)
         manifold_inherit(manifold, &old);
+    return true;
+}
+
+bool update_pair(const struct sim *sim, struct pair *pair) {
+    if (!renew(sim, pair))
+        return false;
+    pair->a->throng += pair->crowds[0];
+    pair->b->throng += pair->crowds[1];
     return true;
 }

@@ -24,7 +24,7 @@ struct reference {
     const struct feature *face;
     bool is_a;
     vec3 normal, centre_a;
-    vec3 slope; // Its dot product with a point's offset from the face is the gap along the normal.
+    vec3 slope;   // Its dot product with a point's offset from the face is the gap along the normal.
     vec3 winding; // Its cross product with a side points inward.
 };
 
@@ -119,7 +119,8 @@ static int clip_to_plane(const vec3 *from, int count, vec3 corner, vec3 inward, 
     return kept;
 }
 
-static void clip(const struct reference *reference, const struct feature *incident, struct candidates *found) {
+static void clip(const struct reference *reference, const struct feature *incident,
+                 struct candidates *found) {
     vec3 buffers[2][CLIPPED_LIMIT];
     const struct feature *face = reference->face;
     const vec3 *points = incident->corners;
@@ -195,12 +196,15 @@ static void clip_segments(const struct feature *a, const struct feature *b, vec3
     }
 }
 
+// Also puts `witness` on a round side of a, where it must be exact for a to roll smoothly.
 static void clip_features(const struct convex *a, const struct convex *b, const struct axis *axis,
-                          double tolerance, struct candidates *found) {
+                          double tolerance, struct candidates *found, vec3 *witness) {
     struct feature side_a, side_b;
     vec3 normal = axis->normal;
     feature_facing(a, v3_neg(normal), tolerance, &side_a);
     feature_facing(b, normal, tolerance, &side_b);
+    if (side_a.count == 2 && axis->has_point)
+        *witness = nearest_on_segment(side_a.corners[0], side_a.corners[1], *witness);
     double facing_a = side_a.count > 2 ? -v3_dot(side_a.normal, normal) : 0;
     double facing_b = side_b.count > 2 ? v3_dot(side_b.normal, normal) : 0;
     if (max_of(facing_a, facing_b) < STEEPEST) {
@@ -225,15 +229,20 @@ void patch_between(const struct convex *a, const struct convex *b, const struct 
                    struct patch *patch) {
     struct candidates found;
     found.count = 0;
-    bool one_point = axis->has_point && (a->kind == CONVEX_SPHERE || b->kind == CONVEX_SPHERE);
-    if (!one_point)
-        clip_features(a, b, axis, tolerance, &found);
+    if (a->kind == CONVEX_SPHERE) {
+        patch->count = 1;
+        patch->points[0] = (struct patch_point){v3_scale(axis->normal, -a->radius), axis->distance};
+        return;
+    }
+    vec3 witness = axis->point;
+    if (b->kind != CONVEX_SPHERE)
+        clip_features(a, b, axis, tolerance, &found, &witness);
     if (axis->has_point) {
         double lowest = INFINITY;
         for (int i = 0; i < found.count; i++)
             lowest = min_of(lowest, found.points[i].gap);
         if (lowest > axis->distance + 2 * tolerance)
-            found.points[found.count++] = (struct patch_point){v3_sub(axis->point, a->centre), axis->distance};
+            found.points[found.count++] = (struct patch_point){v3_sub(witness, a->centre), axis->distance};
     }
     reduce(found.points, found.count, axis->normal, tolerance, patch);
 }

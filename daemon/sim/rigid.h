@@ -62,12 +62,13 @@ struct drive {
 
 struct rigid {
     enum nature nature;
-    uint32_t index; // Among the sim's bodies.
-    uint32_t slot;  // In the sim's list of awake bodies or of movers, or NOWHERE.
-    uint32_t crowd; // Pairs with bodies that are not much smaller.
-    uint64_t mark;  // Scratch for set operations.
-    bool stale;     // Its obstacles must be gathered again.
-    bool unpaired;  // It must look for pairs again.
+    uint32_t index;  // Among the sim's bodies.
+    uint32_t slot;   // In the sim's list of awake bodies or of movers, or NOWHERE.
+    uint32_t crowd;  // Pairs with bodies that are not much smaller.
+    uint32_t throng; // Those of them that have touched in this step.
+    uint64_t mark;   // Scratch for set operations.
+    bool stale;      // Its obstacles must be gathered again.
+    bool unpaired;   // It must look for pairs again.
     bool steady; // It has hardly moved since its contacts were made, so they can stay. A mover stands still.
     bool supported; // A contact bore on it in the last step.
     bool wet, sunk; // In water; stopped by the floor.

@@ -6,6 +6,11 @@
 #define BOX_LOOKAHEAD 4
 #define BOX_PADDING 0.1
 
+// Players, vehicles, actors and characters are many, always on the move and mostly far from any moving
+// object, so their boxes are looser. Seconds and metres.
+#define ENTITY_LOOKAHEAD 0.5
+#define ENTITY_PADDING 0.75
+
 struct sim *sim_create(const struct map *map, const struct physics_settings *settings) {
     struct sim *sim = allocate(1, sizeof *sim);
     sim->map = map;
@@ -51,8 +56,12 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     if (rigid->entry.leaf && rigid->entry.world == rigid->record.world && aabb_contains(rigid->box, reach) &&
         aabb_extent(rigid->box) < 4 * aabb_extent(reach) + 1)
         return false;
-    vec3 ahead = v3_limit(v3_scale(rigid->motion, BOX_LOOKAHEAD), 2 * rigid->outer_radius + 2 * BOX_PADDING);
-    rigid->box = aabb_grow(aabb_sweep(reach, ahead), min_of(BOX_PADDING, rigid->outer_radius / 4));
+    bool entity = rigid->record.kind >= BODY_CHARACTER;
+    vec3 ahead =
+        entity ? v3_scale(rigid->drive.velocity, ENTITY_LOOKAHEAD) : v3_scale(rigid->motion, BOX_LOOKAHEAD);
+    ahead = v3_limit(ahead, 2 * rigid->outer_radius + 2 * BOX_PADDING);
+    rigid->box = aabb_grow(aabb_sweep(reach, ahead),
+                           entity ? ENTITY_PADDING : min_of(BOX_PADDING, rigid->outer_radius / 4));
     layers_put(&sim->trees[rigid->nature], &rigid->entry, rigid->record.world, rigid->box, rigid->index);
     return true;
 }

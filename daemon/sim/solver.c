@@ -70,7 +70,8 @@ void solver_run(struct solver *solver, const struct solver_task *task) {
     size_t bundle_count = arrange(solver, task, kernel->width);
     array_reserve(&solver->rows, bundle_count * kernel->bundle_size + KERNEL_ALIGNMENT);
     char *memory = solver->rows.items + -(uintptr_t)solver->rows.items % KERNEL_ALIGNMENT;
-    kernel->run(task, solver->order.items, bundle_count, memory);
+    array_reserve(&solver->islands, task->island_count);
+    kernel->run(task, solver->order.items, bundle_count, memory, solver->islands.items);
 }
 
 void solver_free(struct solver *solver) {
@@ -78,4 +79,5 @@ void solver_free(struct solver *solver) {
     array_free(&solver->colours);
     array_free(&solver->order);
     array_free(&solver->rows);
+    array_free(&solver->islands);
 }

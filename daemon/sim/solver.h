@@ -22,6 +22,7 @@ struct solver_body {
     struct solver_speed start; // In: before those forces.
     struct solver_speed move;  // Out: what carries it to the end of the step.
     struct solver_speed push;  // Out: the part of the way that only takes it out of other bodies.
+    struct solver_speed trend; // Scratch, as `start` is once it has been read.
     float inverse_mass, inverse_mass_z;
     float xx, xy, xz, yy, yz, zz; // The inverse inertia, about the world's axes.
 };
@@ -57,9 +58,9 @@ struct manifold {
 
 struct solver_result {
     struct impulses impulses;
-    float load;    // The sum of the normal impulses.
-    float closing; // The speed at which the points met.
-    float error;   // The change of speed that the last pass still made.
+    float load;            // The sum of the normal impulses.
+    float closing;         // The speed at which the points met.
+    float error;           // The change of speed that the last pass still made.
     float struck, sliding; // 0 or 1.
     float unused[3];
 };
@@ -73,7 +74,8 @@ struct solver_task {
     struct solver_body *bodies;
     const struct solver_contact *contacts;
     struct solver_result *results; // One for each contact, and one to spare.
-    size_t body_count, contact_count;
+    const uint32_t *islands;       // For each body: which it is in, from 1; 0 if it is immovable.
+    size_t body_count, contact_count, island_count; // Each of the first and the last counts number 0.
     float step, bounce_speed;
     int passes; // At most; it stops once they change nothing.
 };
@@ -84,6 +86,7 @@ struct solver {
     ARRAY(uint64_t) used_colours;
     ARRAY(uint32_t) colours, order;
     ARRAY(char) rows;
+    ARRAY(struct progress) islands;
 };
 
 void solver_run(struct solver *solver, const struct solver_task *task);

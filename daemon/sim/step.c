@@ -4,6 +4,8 @@
 // Contacts are kept while a body has moved less than this many tolerances.
 #define DRIFT_TOLERANCES 2
 
+#define LOPSIDED_RATIO 8.0
+
 // Decides how an awake body would move if it met nothing, and finds whom it might meet.
 static void begin(struct sim *sim, struct rigid *rigid) {
     if (rigid->nature == NATURE_MOVING) {
@@ -32,7 +34,10 @@ static void touch_neighbours(struct sim *sim, struct rigid *rigid) {
             continue;
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
-        array_push(&sim->contacts, (struct contact){&pair->manifold, pair->a->slot, pair->b->slot});
+        double ratio = pair->a->inverse_mass / pair->b->inverse_mass;
+        array_push(&sim->contacts,
+                   (struct contact){&pair->manifold, pair->a->slot, pair->b->slot,
+                                    .lopsided = ratio > LOPSIDED_RATIO || ratio < 1 / LOPSIDED_RATIO});
     }
 }
 

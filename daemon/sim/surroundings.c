@@ -8,6 +8,10 @@
 // The ball that is swept in a body's place is half its inner radius, but no larger than this.
 #define CORE_RADIUS_LIMIT 0.25
 
+// A whole body is swept this many tolerances smaller, to clear the floor that it rests on.
+#define WHOLE_INSET_TOLERANCES 5
+#define SAME_FACE 0.9 // A cosine.
+
 struct gathering {
     const struct sim *sim;
     struct rigid *rigid;
@@ -77,9 +81,27 @@ struct core_sweep {
     vec3 motion;
     aabb box;
     double fraction;
+    bool whole;
+    int parts;
 };
 
+// The solver has dealt with the faces that the body stands on, turning it as it went.
+static void sweep_whole(struct core_sweep *sweep, const struct convex *fixed) {
+    const struct rigid *rigid = sweep->rigid;
+    struct convex body = convex_shrunk(&rigid->convex, WHOLE_INSET_TOLERANCES * rigid->tolerance);
+    struct axis axis = axis_between(&body, fixed, v3_length(sweep->motion), rigid->tolerance);
+    if (axis.distance <= rigid->tolerance)
+        return;
+    double fraction = touch_advance(&body, fixed, sweep->motion, rigid->tolerance, &axis);
+    for (size_t i = 0; i < rigid->footings.count; i++)
+        if (v3_dot(from_float3(rigid->footings.items[i].manifold.normal), axis.normal) > SAME_FACE)
+            return;
+    sweep->fraction = min_of(sweep->fraction, fraction);
+}
+
 static void sweep_core(struct core_sweep *sweep, const struct convex *fixed) {
+    if (sweep->whole)
+        sweep_whole(sweep, fixed);
     struct convex core = sweep->core;
     double tolerance = core.radius / 8;
     struct axis axis = axis_between(&core, fixed, v3_length(sweep->motion), tolerance);
@@ -95,8 +117,10 @@ static void sweep_core(struct core_sweep *sweep, const struct convex *fixed) {
 }
 
 static bool sweep_part(void *context, const struct part *part) {
-    sweep_core(context, &part->convex);
-    return true;
+    struct core_sweep *sweep = context;
+    sweep_core(sweep, &part->convex);
+    // A giant falls back on its core, which covers few parts.
+    return !sweep->whole || ++sweep->parts < OBSTACLES_LIMIT;
 }
 
 static bool sweep_body(void *context, struct rigid *fixed) {
@@ -106,12 +130,13 @@ static bool sweep_body(void *context, struct rigid *fixed) {
            rigid_visit_parts(fixed, sweep->box, sweep_part, sweep);
 }
 
-double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion) {
+double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole) {
     const struct body *record = &rigid->record;
     double radius = min_of(rigid->inner_radius / 2, CORE_RADIUS_LIMIT);
-    aabb box = aabb_sweep(aabb_around(rigid->convex.centre, v3_splat(radius)), motion);
+    aabb box =
+        aabb_sweep(whole ? rigid_bounds(rigid) : aabb_around(rigid->convex.centre, v3_splat(radius)), motion);
     bool gathered = aabb_contains(rigid->box, box) && rigid->obstacles.count < OBSTACLES_LIMIT;
-    struct core_sweep sweep = {rigid, convex_sphere(rigid->convex.centre, radius), motion, box, 1};
+    struct core_sweep sweep = {rigid, convex_sphere(rigid->convex.centre, radius), motion, box, 1, whole};
     if (gathered) {
         for (size_t i = 0; i < rigid->obstacles.count; i++) {
             const struct obstacle *obstacle = &rigid->obstacles.items[i];
@@ -123,5 +148,5 @@ double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
     visit_rigids(sim, NATURE_FIXED, box, record->world, record->interior, sweep_body, &sweep);
     if (record->collisions & COLLIDE_MAP)
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
-    return sweep.fraction;
+    return sweep.parts < OBSTACLES_LIMIT ? sweep.fraction : clear_fraction(sim, rigid, motion, false);
 }

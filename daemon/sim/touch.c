@@ -33,7 +33,8 @@ bool touch_find(const struct convex *a, const struct convex *b, const struct app
 
     struct convex moved;
     touch->time = 0;
-    bool head_on = travel2 - closing * closing < 16 * tolerance * tolerance && axis.distance < approach->slack;
+    bool head_on =
+        travel2 - closing * closing < 16 * tolerance * tolerance && axis.distance < approach->slack;
     if (axis.distance > tolerance && closing > axis.distance && !head_on) {
         struct axis ahead = axis;
         double time = touch_advance(a, b, approach->motion, tolerance, &ahead);
@@ -50,7 +51,7 @@ bool touch_find(const struct convex *a, const struct convex *b, const struct app
     touch->normal = axis.normal;
     touch->on_face = axis.on_face;
     patch_between(a, b, &axis, tolerance, &touch->patch);
-    if (touch->patch.count == 0 && axis.distance <= tolerance) {
+    if (touch->patch.count == 0 && axis.distance <= (axis.on_face ? -2 * tolerance : tolerance)) {
         // Corner to corner, or so deep that the facing sides have passed each other.
         vec3 arm = v3_sub(surface_support(a, v3_neg(axis.normal)), a->centre);
         touch->patch = (struct patch){1, {{arm, axis.distance}}};

@@ -17,13 +17,14 @@ struct contact {
     struct manifold *manifold;
     uint32_t a, b;                 // Slots in the awake list; b is NOWHERE for a footing.
     const struct footing *footing; // Or NULL.
+    bool lopsided;                 // One of the bodies is far heavier than the other.
 };
 
 // What islands.c keeps from step to step so as not to allocate.
 struct islands {
     ARRAY(struct island_node) nodes;
     ARRAY(struct group) groups;
-    ARRAY(uint32_t) members, contacts;
+    ARRAY(uint32_t) members, contacts, numbers;
     ARRAY(struct solver_body) bodies;
     ARRAY(struct solver_contact) solver_contacts;
     ARRAY(struct solver_result) results;
@@ -150,8 +151,9 @@ enum { OBSTACLES_LIMIT = 2048 };
 
 void gather_obstacles(const struct sim *sim, struct rigid *rigid);
 
-// The fraction of `motion` that a moving object can make before its core meets something that stands still.
-double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion);
+// The fraction of `motion` that a moving object can make before its core, or the `whole` of it, meets
+// something that stands still.
+double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole);
 
 void update_footings(const struct sim *sim, struct rigid *rigid);
 
@@ -169,6 +171,8 @@ void manifold_inherit(struct manifold *manifold, const struct manifold *old);
 // Updates the gaps of a manifold that is kept. `b` may be NULL.
 void manifold_follow(struct manifold *manifold, const struct rigid *a, const struct rigid *b);
 
+double manifold_gap(const struct manifold *manifold);
+
 // The least gap that any point has now or will have at the end of the step. `b` may be NULL.
 double manifold_least_gap(const struct manifold *manifold, const struct rigid *a, const struct rigid *b,
                           double step);
@@ -183,6 +187,7 @@ void islands_free(struct islands *islands);
 struct bearing {
     uint32_t contacts, loaded; // How many it has, and how many of them bore on it.
     bool struck;
+    bool shoved;                  // By something that moves.
     const struct manifold *slide; // One on which it slid.
 };
 

@@ -54,8 +54,7 @@ bool map_builder_place(struct map_builder *builder, int32_t model, transform whe
     // Adding zero makes -0 into 0, so that the way a number is written does not change the checksum.
     quat q = length2 > 1e-30 ? quat_normalize(where.rotation) : quat_identity();
     where.rotation = quat_make(q.x + 0.0, q.y + 0.0, q.z + 0.0, q.w + 0.0);
-    struct map_vertex rounded = vertex_from(where.position);
-    where.position = v3_add(map_vec3(rounded), v3_splat(0));
+    where.position = v3_add(round_to_floats(where.position), v3_splat(0));
     array_push(&builder->placements, (struct pending_placement){where, model, world < 0 ? -1 : world,
                                                                 interior < 0 ? -1 : interior});
     return true;

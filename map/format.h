@@ -136,6 +136,15 @@ static inline struct map_vertex vertex_from(vec3 v) {
     return (struct map_vertex){(float)v.x, (float)v.y, (float)v.z};
 }
 
+// GCC 12's vectoriser drops a plain cast to float whose result is widened again.
+static inline double round_to_float(double value) {
+    volatile float rounded = (float)value;
+    return rounded;
+}
+static inline vec3 round_to_floats(vec3 v) {
+    return v3(round_to_float(v.x), round_to_float(v.y), round_to_float(v.z));
+}
+
 // False for NaN too.
 static inline bool coordinate_fits(double value) {
     return fabs(value) <= MAP_MAX_COORDINATE;

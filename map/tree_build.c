@@ -39,8 +39,8 @@ static const struct extent nothing = {{FLT_MAX, FLT_MAX, FLT_MAX, 0}, {-FLT_MAX,
 
 // A float at or below `value`, without libm.
 static float round_down(double value) {
-    float rounded = (float)value;
-    return rounded <= value ? rounded : (float)(value - fabs(value) * 0x1p-23 - FLT_MIN);
+    double rounded = round_to_float(value);
+    return rounded <= value ? (float)rounded : (float)(value - fabs(value) * 0x1p-23 - FLT_MIN);
 }
 
 struct tree_item tree_item_make(aabb box, uint32_t kind, uint32_t index) {

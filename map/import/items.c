@@ -89,9 +89,10 @@ static bool read_text_row(const struct rows *rows, struct placing *placing, int3
         (rows->count == 11 && !row_integer(rows, 10, distant_row, error)))
         return false;
     // Rounded as the game reads them, so that a row means the same as text and as binary.
-    *placing =
-        make_placing(model, (uint32_t)flags, v3(numbers[0], numbers[1], numbers[2]),
-                     quat_make((float)numbers[3], (float)numbers[4], (float)numbers[5], (float)numbers[6]));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        numbers[i] = round_to_float(numbers[i]);
+    *placing = make_placing(model, (uint32_t)flags, v3(numbers[0], numbers[1], numbers[2]),
+                            quat_make(numbers[3], numbers[4], numbers[5], numbers[6]));
     return true;
 }
 

@@ -30,6 +30,16 @@ bool read_game_col(struct import *import, const char *file, struct bytes *bytes,
     return is_blank || read_records(import, &reader, (struct record){.file = file, .origin = RECORD_OF_GAME});
 }
 
+// Zeros are padding from an archive. Anything else may be records whose start is damaged.
+static void note_leftovers(struct import *import, const char *file, const struct reader *reader) {
+    size_t at = reader->at;
+    while (at < reader->size && reader->bytes[at] == 0)
+        at++;
+    if (at < reader->size)
+        import_note(import, IMPORT_PROBLEM, file, 0, "at offset %zu: the last %zu bytes are not a COL record",
+                    reader->at, reader->size - reader->at);
+}
+
 bool read_loose_model(struct import *import, const char *file, const struct bytes *bytes,
                       const struct import_input *input, struct error *error) {
     struct reader reader = {bytes->data, bytes->size, 0, error};
@@ -58,6 +68,7 @@ bool read_loose_model(struct import *import, const char *file, const struct byte
                              .place = input->place};
     if (!read_records(import, &reader, pattern))
         return false;
+    note_leftovers(import, file, &reader);
     import->records.items[first].is_alone = import->records.count == first + 1;
     return true;
 }

@@ -1,5 +1,6 @@
 // Map scripts: the calls that make objects, remove buildings and add models, wherever they stand.
 #include "common/rotation.h"
+#include "map/format.h"
 #include "map/import/pawn_lexer.h"
 #include "map/import/rows.h"
 #include "map/import/state.h"
@@ -153,7 +154,7 @@ static bool get_numbers(const struct call *call, int first, int count, double *n
         if (argument->count != 1)
             return fail(error, "argument %d: %s", first + i + 1,
                         *argument->trouble ? argument->trouble : "this is not a number");
-        numbers[i] = (float)argument->numbers[0];
+        numbers[i] = round_to_float(argument->numbers[0]);
     }
     return true;
 }

@@ -100,8 +100,11 @@ bool import_file(struct import *import, const char *path, file_reader *read, str
     if (!import_first_visit(import, path))
         return true;
     struct bytes bytes;
-    bool done = file_read(path, &bytes, error) &&
-                read(import, import_keep(import, text_format("%s", path)), &bytes, error);
+    bool done = file_read(path, &bytes, error);
+    if (done && bytes.size == 0)
+        import_note(import, IMPORT_SKIPPED, path, 0, "the file is empty");
+    else if (done)
+        done = read(import, import_keep(import, text_format("%s", path)), &bytes, error);
     free(bytes.data);
     return done || import_damaged(import, path, error);
 }

@@ -42,8 +42,8 @@ static double time_baking(double scale, const char *path) {
         fixture_require(map_save(synthetic_map((struct synthetic){1, scale}), path, &error), &error);
         _exit(0);
     }
-    int status;
-    struct rusage usage;
+    int status = -1;
+    struct rusage usage = {0};
     require(child > 0 && wait4(child, &status, 0, &usage) == child && status == 0, "baking failed");
     return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
@@ -55,7 +55,7 @@ static struct cost start_daemon(const char *path) {
     char address[256], line[1024];
     snprintf(address, sizeof address, "unix:%s", scratch_path("socket"));
     const char *program = getenv("A3DD");
-    int log[2];
+    int log[2] = {-1, -1};
     require(program && pipe(log) == 0, "A3DD must name the daemon");
     double start = system_now();
     pid_t daemon = fork();

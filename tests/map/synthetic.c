@@ -1,6 +1,7 @@
 // A made-up map with the bulk of San Andreas: rolling terrain, round buildings and props, three towns.
 #include "common/random.h"
 #include "common/rotation.h"
+#include "map/format.h"
 #include "tests/map/fixtures.h"
 
 enum { TILE_CELLS = 16, MOST_SIDES = 24, MOST_RINGS = 12, TOWNS = 3 };
@@ -115,12 +116,6 @@ struct map *synthetic_map(struct synthetic which) {
     return fixture_bake(synthetic_builder(which));
 }
 
-// The volatile keeps GCC 12's vectoriser from dropping the rounding.
-static vec3 as_floats(vec3 v) {
-    volatile float x = (float)v.x, y = (float)v.y, z = (float)v.z;
-    return v3(x, y, z);
-}
-
 void synthetic_rays(const struct map *map, enum synthetic_rays kind, uint64_t seed, struct fixture_ray *rays,
                     size_t count) {
     struct random random = {seed};
@@ -136,6 +131,6 @@ void synthetic_rays(const struct map *map, enum synthetic_rays kind, uint64_t se
             double yaw = random_between(&random, 0, 2 * PI), pitch = random_between(&random, -0.3, 0.3);
             to = v3_add_scaled(from, v3(cos(yaw) * cos(pitch), sin(yaw) * cos(pitch), sin(pitch)), 100);
         }
-        rays[i] = (struct fixture_ray){as_floats(from), as_floats(to)};
+        rays[i] = (struct fixture_ray){round_to_floats(from), round_to_floats(to)};
     }
 }

@@ -27,7 +27,8 @@ class MapCommand(unittest.TestCase):
         (self.folder / "box.col").write_bytes(box_col())
 
     def run_map(self, *words, code=0):
-        result = subprocess.run([os.environ["A3DCTL"], "map", *words], cwd=self.folder, capture_output=True, text=True)
+        command = [os.environ["A3DCTL"], "map", *words]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(result.returncode, code, result.stderr)
         return result
 
@@ -44,7 +45,8 @@ class MapCommand(unittest.TestCase):
             self.assertAlmostEqual(actual, expected, places=4)
 
     def test_a_build_shows_progress_and_sums_up(self):
-        (self.folder / "map.pwn").write_text("CreateObject(20001, 1, 2, 3, 0, 0, 0);\nCreateObject(9, 0, 0, 0, 0, 0, 0);")
+        script = "CreateObject(20001, 1, 2, 3, 0, 0, 0);\nCreateObject(9, 0, 0, 0, 0, 0, 0);"
+        (self.folder / "map.pwn").write_text(script)
         result = self.run_map("build", "--output=out", "box.col", "map.pwn")
         self.assertIn("reading: box.col", result.stderr)
         self.assertIn("box is model 20001", result.stderr)
@@ -77,7 +79,8 @@ class MapCommand(unittest.TestCase):
         self.assertEqual(self.json("info", "box.col")["models"], 1)
 
     def test_info_describes_each_format_and_writes_nothing(self):
-        (self.folder / "a.cadb").write_bytes(b"cadf" + struct.pack("<HHI4H4f", 2, 1, 0, 7, 1, 0, 0, 0, 0, 0, 1))
+        cadb = b"cadf" + struct.pack("<HHI4H4f", 2, 1, 0, 7, 1, 0, 0, 0, 0, 0, 1)
+        (self.folder / "a.cadb").write_bytes(cadb)
         (self.folder / "world.db").write_bytes(b"PHDB" + struct.pack("<5I", 1, 0, 0, 0, 0))
         self.assertIn("ColAndreas .cadb, version 2", self.run_map("info", "a.cadb").stdout)
         self.assertEqual(self.json("info", "a.cadb")["spheres"], 1)
@@ -99,7 +102,7 @@ class MapCommand(unittest.TestCase):
     def test_a_wrong_command_line_gets_one_line_and_code_2(self):
         for words in [[], ["bake"], ["build", "box.col"], ["build", "-o", "out"], ["build", "box.col", "-o"],
                       ["build", "-o", "out", "--fast", "box.col"], ["build", "-o", "out", "box.col@1,2"],
-                      ["build", "-o", "out", "box.col@1,2,nan"], ["build", "-o", "out", "99999999999=box.col"],
+                      ["build", "-o", "out", "box.col@1,2,nan"], ["build", "-o", "out", "9999999999=a.col"],
                       ["info", "a", "b"], ["info", "--model", "x"]]:
             self.assertEqual(len(self.run_map(*words, code=2).stderr.splitlines()), 1, words)
         for words in [], ["build"], ["info"]:

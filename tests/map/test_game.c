@@ -137,7 +137,9 @@ TEST(bad_rows_and_missing_files_are_reported_and_the_rest_is_kept) {
                        "inst\n1001, LODhouse, 0, 0, oops, 0, 0, 0, 0, 1, -1\n"
                        "1001, LODhouse, 0, 200, 0, 0, 0, 0, 0, 1, -1\n"
                        "1000, house, 0, 5e9, 0, 0, 0, 0, 0, 1, -1\n1000, house, 0, 1");
+    scratch_write_text("game/Data/water.dat", "");
     const struct outcome *outcome = IMPORT(game);
+    CHECK_CONTAINS(outcome->notes[IMPORT_SKIPPED], "water.dat: the file is empty");
     const char *problems = outcome->notes[IMPORT_PROBLEM];
     CHECK_CONTAINS(problems, "default.dat:2: DATA\\GONE.IDE is missing");
     CHECK_CONTAINS(problems, "town.ipl:2: field 5 is not a number: oops");

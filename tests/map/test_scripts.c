@@ -173,3 +173,15 @@ TEST(loose_models_get_given_ids_or_free_ones) {
     CHECK_INT(placement_at_spot(outcome->map, v3(0, 0, 0)).model->id, 20003);
     CHECK_INT(placement_at_spot(outcome->map, v3(0, 0, 50)).model->id, 20003);
 }
+
+TEST(padding_after_the_last_record_is_ordinary_and_anything_else_is_reported) {
+    for (int junk = 0; junk < 2; junk++) {
+        struct writer writer = {0};
+        put_col(&writer, 3, "rock");
+        put(&writer, "iis", 0, 0, junk ? "CO" : "");
+        const struct outcome *outcome = IMPORT(writer_save(&writer, "rock.col"));
+        CHECK_INT(map_info(outcome->map)->model_count, 1);
+        CHECK_INT(strstr(outcome->notes[IMPORT_PROBLEM], "at offset 216: the last 10 bytes") != NULL, junk);
+        CHECK_INT(*outcome->notes[IMPORT_PROBLEM] != 0, junk);
+    }
+}

@@ -34,6 +34,8 @@ struct connection {
     const struct token *token; // One of the daemon's settings, or NULL.
     const struct batch *batch; // One that is half applied. It lives in the decoder.
     bool batch_is_finite;
+    struct request postponed; // One that waits until so many frames have been sent.
+    size_t frames_first;
     double messages_paid, commands_paid; // Its quotas are used up until these times.
 
     union uv_any_handle socket;

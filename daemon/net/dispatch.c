@@ -60,7 +60,8 @@ static void continue_batch(struct connection *connection, double deadline) {
         connection->batch = NULL;
 }
 
-static void begin_batch(struct connection *connection, const struct batch *batch, bool finite, double deadline) {
+static void begin_batch(struct connection *connection, const struct batch *batch, bool finite,
+                        double deadline) {
     charge(&connection->commands_paid, connection->shard->heard, batch->commands.count + batch->reports.count,
            connection->daemon->settings.limits.command_rate);
     connection->batch = batch;
@@ -68,17 +69,36 @@ static void begin_batch(struct connection *connection, const struct batch *batch
     continue_batch(connection, deadline);
 }
 
+// Pings and queries are answered after frames. If those are many, other peers get their turns in between.
+static void call_handler(const struct request *request) {
+    struct connection *connection = request->connection;
+    bool ping = request->method == METHOD_PING;
+    if (connection->subscriber && (ping || (connection->shard && scene_answers(request->method))))
+        connection->frames_first = frames_of_births(connection->subscriber, ping);
+    if (connection->frames_first > 0)
+        connection->postponed = *request;
+    else
+        request->daemon->handlers[request->method](request);
+}
+
+static void continue_request(struct connection *connection) {
+    frames_send_one(connection->subscriber);
+    if (--connection->frames_first == 0)
+        connection->daemon->handlers[connection->postponed.method](&connection->postponed);
+}
+
 // A notification has no response to carry a refusal, so it ends the connection.
 static void refuse(const struct request *request, const struct message *message, enum failure_code code,
                    const char *reason) {
     if (message->kind == MESSAGE_REQUEST)
         request_refuse(request, code, "%s", reason);
-    if (message->kind != MESSAGE_REQUEST || code == FAILURE_MALFORMED || request->connection->role == ROLE_STRANGER)
+    if (message->kind != MESSAGE_REQUEST || code == FAILURE_MALFORMED ||
+        request->connection->role == ROLE_STRANGER)
         connection_dismiss(request->connection, code, "%s", reason);
 }
 
-static bool may_send(const struct connection *connection, const struct message *message, enum failure_code *code,
-                     struct error *error) {
+static bool may_send(const struct connection *connection, const struct message *message,
+                     enum failure_code *code, struct error *error) {
     *code = FAILURE_MALFORMED;
     if (message->kind == MESSAGE_RESPONSE)
         return fail(error, "a response came, and the daemon asks nothing");
@@ -114,7 +134,8 @@ static void take_message(struct connection *connection, const struct message *me
         return;
     }
     const struct method_info *method = method_info(message->method);
-    enum decode_status status = decoder_read_any(connection->decoder, method->params(), &request.params, &error);
+    enum decode_status status =
+        decoder_read_any(connection->decoder, method->params(), &request.params, &error);
     if (status == DECODE_BAD) {
         error_set(&error, "a bad `%s`: %s", method->name, error.text);
         refuse(&request, message, FAILURE_MALFORMED, error.text);
@@ -123,13 +144,17 @@ static void take_message(struct connection *connection, const struct message *me
     } else if (status == DECODE_NOT_FINITE) {
         refuse(&request, message, FAILURE_INVALID, "a number is not finite");
     } else {
-        connection->daemon->handlers[message->method](&request);
+        call_handler(&request);
     }
 }
 
 bool dispatch_next(struct connection *connection, double deadline) {
     if (connection->batch) {
         continue_batch(connection, deadline);
+        return true;
+    }
+    if (connection->frames_first > 0) {
+        continue_request(connection);
         return true;
     }
     struct message message;

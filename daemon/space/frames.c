@@ -240,3 +240,13 @@ void frames_introduce_bodies(struct subscriber *subscriber) {
     while (subscriber->news.foreign_births > 0 && may_send(subscriber))
         send_frame(subscriber);
 }
+
+size_t frames_of_births(const struct subscriber *subscriber, bool own_too) {
+    const struct news *news = &subscriber->news;
+    return (news->foreign_births + (own_too ? news->own_births : 0)) / (FRAME_WEIGHT_LIMIT / BODY_WEIGHT);
+}
+
+void frames_send_one(struct subscriber *subscriber) {
+    if (may_send(subscriber) && has_news(subscriber))
+        send_frame(subscriber);
+}

@@ -21,3 +21,8 @@ void frames_send_all(struct subscriber *subscriber);
 
 // Sends frames until the peer has heard of every body, so that an answer may name any of them.
 void frames_introduce_bodies(struct subscriber *subscriber);
+
+// A large space takes many frames to tell. These let a caller spread them over several turns: how many
+// full frames the bodies that are new to the peer would make, and the sending of one.
+size_t frames_of_births(const struct subscriber *subscriber, bool own_too);
+void frames_send_one(struct subscriber *subscriber);

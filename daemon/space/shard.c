@@ -27,15 +27,19 @@ static void on_closed(uv_handle_t *timer) {
     free(timer->data);
 }
 
+static void discard(struct shard *shard) {
+    if (shard->connection)
+        release_connection(shard);
+    subscriber_destroy(shard->subscriber);
+    ARRAY_DROP(&shard->space->shards, shard);
+    uv_close((uv_handle_t *)&shard->timer, on_closed);
+}
+
 // Leaves the space open even if it is then empty.
 static void take_out(struct shard *shard) {
     struct space *space = shard->space;
-    if (shard->connection)
-        release_connection(shard);
     space_drop_belongings(space, shard);
-    subscriber_destroy(shard->subscriber);
-    ARRAY_DROP(&space->shards, shard);
-    uv_close((uv_handle_t *)&shard->timer, on_closed);
+    discard(shard);
     news_of_shards(space);
     space_review_freeze(space);
     space_publish_soon(space);
@@ -43,9 +47,12 @@ static void take_out(struct shard *shard) {
 
 void shard_remove(struct shard *shard) {
     struct space *space = shard->space;
-    take_out(shard);
-    if (space->shards.count == 0)
+    if (space->shards.count > 1) {
+        take_out(shard);
+    } else {
+        discard(shard);
         space_close(space);
+    }
 }
 
 static void on_grace_over(uv_timer_t *timer) {
@@ -69,7 +76,8 @@ static void on_stall_confirmed(uv_timer_t *timer) {
     if (system_now() < stall_time(shard))
         shard_watch_for_stall(shard);
     else
-        connection_dismiss(shard->connection, FAILURE_LIMIT, "it was silent for %g s, so its players leave the space",
+        connection_dismiss(shard->connection, FAILURE_LIMIT,
+                           "it was silent for %g s, so its players leave the space",
                            shard->space->daemon->settings.limits.stall_timeout);
 }
 
@@ -116,7 +124,8 @@ static bool is_superseded(const struct shard *shard, const struct connection *ne
     return shard->identity == identity || strcmp(shard->name.text, newcomer->name.text) == 0;
 }
 
-static struct shard *find_superseded(const struct space *space, const struct connection *newcomer, uint32_t identity) {
+static struct shard *find_superseded(const struct space *space, const struct connection *newcomer,
+                                     uint32_t identity) {
     ARRAY_EACH (shard, &space->shards)
         if (is_superseded(*shard, newcomer, identity))
             return *shard;
@@ -128,7 +137,8 @@ static void dismiss_predecessor(const struct shard *shard) {
         connection_dismiss(shard->connection, FAILURE_INVALID, "it has connected again");
 }
 
-static struct space *find_or_open_space(struct connection *connection, const struct hello *hello, struct error *error) {
+static struct space *find_or_open_space(struct connection *connection, const struct hello *hello,
+                                        struct error *error) {
     struct daemon *daemon = connection->daemon;
     ARRAY_EACH (space, &daemon->spaces) {
         if (!is_place_for(*space, hello))
@@ -142,7 +152,8 @@ static struct space *find_or_open_space(struct connection *connection, const str
         }
     }
     if (daemon->spaces.count >= daemon->settings.limits.spaces) {
-        error_set(error, "the daemon already has its limit of %u spaces; see max_spaces", daemon->settings.limits.spaces);
+        error_set(error, "the daemon already has its limit of %u spaces; see max_spaces",
+                  daemon->settings.limits.spaces);
         return NULL;
     }
     return space_open(daemon, *hello->space ? hello->space : connection->name.text, *hello->space);
@@ -156,7 +167,8 @@ static uint64_t new_epoch(void) {
     return epoch >> 11 | 1;
 }
 
-static struct shard *add_shard(struct space *space, const struct connection *connection, const struct hello *hello) {
+static struct shard *add_shard(struct space *space, const struct connection *connection,
+                               const struct hello *hello) {
     struct shard *shard = allocate(1, sizeof *shard);
     shard->space = space;
     shard->subscriber = subscriber_create(space, shard);
@@ -176,7 +188,8 @@ static struct shard *add_shard(struct space *space, const struct connection *con
     return shard;
 }
 
-bool shard_join(struct connection *connection, const struct hello *hello, bool *resumed, struct error *error) {
+bool shard_join(struct connection *connection, const struct hello *hello, bool *resumed,
+                struct error *error) {
     struct shard *shard = find_resumable(connection->daemon, hello);
     *resumed = shard != NULL;
     if (shard) {

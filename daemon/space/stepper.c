@@ -41,13 +41,13 @@ struct stepper {
     bool frozen, in_turn, closing;
 };
 
-#define APPEND_ALL(array, list)                                                                       \
-    do {                                                                                              \
-        if ((list).count > 0) {                                                                       \
-            array_reserve(array, (array)->count + (list).count);                                      \
+#define APPEND_ALL(array, list)                                                                         \
+    do {                                                                                                \
+        if ((list).count > 0) {                                                                         \
+            array_reserve(array, (array)->count + (list).count);                                        \
             memcpy((array)->items + (array)->count, (list).items, (list).count * sizeof *(list).items); \
-            (array)->count += (list).count;                                                           \
-        }                                                                                             \
+            (array)->count += (list).count;                                                             \
+        }                                                                                               \
     } while (0)
 
 static void apply_input(struct stage *stage, const struct input *input) {
@@ -106,7 +106,8 @@ static bool follows_the_clock(const struct stepper *stepper) {
 
 // Whether a turn is needed whatever the time.
 static bool has_urgent_work(const struct stepper *stepper) {
-    return stepper->jobs.count > 0 || stepper->owed_steps > 0 || stepper->inputs.bytes.count >= EAGER_INPUT_BYTES;
+    return stepper->jobs.count > 0 || stepper->owed_steps > 0 ||
+           stepper->inputs.bytes.count >= EAGER_INPUT_BYTES;
 }
 
 static uint32_t steps_due(struct stepper *stepper) {
@@ -203,6 +204,8 @@ static void on_closed(uv_handle_t *timer) {
 static void count_turn(struct stepper *stepper) {
     const struct turn *turn = &stepper->turn;
     struct step_statistics *statistics = &stepper->statistics;
+    if (statistics->idle)
+        forget_standstill(stepper);
     statistics->step = turn->stage.step;
     statistics->busy += turn->seconds;
     statistics->idle = turn->idle;

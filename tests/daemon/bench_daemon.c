@@ -21,6 +21,14 @@ static double play(struct host_daemon *daemon, struct bench_shard *shard, struct
     return (bench_process_time(host_daemon_pid(daemon)) - used) / count;
 }
 
+// Jolt as a server would run it: once a tick, with caches that have gone cold in between.
+static uint32_t step_jolt_in_time(void *world) {
+    static uint32_t steps;
+    if (++steps > SCENE_WARM_STEPS)
+        system_sleep(1.0 / RATE);
+    return peer_jolt()->step(world);
+}
+
 static void measure_whole_daemon(void) {
     const char *name = "the whole daemon on 2,000 open";
     if (!peer_jolt()) {
@@ -53,6 +61,11 @@ static void measure_whole_daemon(void) {
               (double)(shard->moves - before.moves) / timed * RATE);
     bench_shard_leave(shard);
     host_daemon_destroy(daemon);
+    struct peer timely = *peer_jolt();
+    timely.step = step_jolt_in_time;
+    double paced = scene_measure(scene, &timely, SCENE_WARM_STEPS, window).seconds;
+    bench_row("the same, with Jolt also stepping 60 times a second", median / paced, "x Jolt's bare step",
+              BENCH_NO_GOAL, 0, "Jolt then takes %.0f us", paced * 1e6);
     scene_destroy(scene);
 }
 

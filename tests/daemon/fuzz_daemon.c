@@ -3,6 +3,8 @@
 // An input is a series of moves: one byte that picks a peer and what it does, and for most moves a length
 // and that many bytes. Raw bytes reach the decoder. To get behind it, a move can also have the bytes
 // fill in the params of a method, which are then encoded properly.
+#include "tests/daemon/fuzz_daemon.h"
+
 #include "daemon/net/connection.h"
 #include "daemon/query/catalogue.h"
 #include "daemon/space/space.h"
@@ -37,8 +39,6 @@ struct game {
     struct peer peers[PEERS];
     byte_buffer message;
 };
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void hang_up(struct peer *peer) {
     if (peer->socket > 0)

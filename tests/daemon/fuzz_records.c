@@ -27,21 +27,38 @@ static void *take_memory(struct supply *supply, size_t size) {
 }
 
 static double supply_number(struct supply *supply) {
-    static const double extremes[] = {NAN, INFINITY, 1e300, NUMBER_LIMIT, -NUMBER_LIMIT, COORDINATE_LIMIT, -COORDINATE_LIMIT, SIZE_LIMIT,
-                                      SIZE_LOWEST, MASS_LOWEST, MASS_LIMIT, 1e-300, 1e-40, SPEED_LIMIT, -1e9, 1000};
+    static const double extremes[] = {NAN,
+                                      INFINITY,
+                                      1e300,
+                                      NUMBER_LIMIT,
+                                      -NUMBER_LIMIT,
+                                      COORDINATE_LIMIT,
+                                      -COORDINATE_LIMIT,
+                                      SIZE_LIMIT,
+                                      SIZE_LOWEST,
+                                      MASS_LOWEST,
+                                      MASS_LIMIT,
+                                      1e-300,
+                                      1e-40,
+                                      SPEED_LIMIT,
+                                      -1e9,
+                                      1000};
     uint8_t byte = supply_byte(supply);
-    return byte >= 256 - COUNT_OF(extremes) ? extremes[255 - byte] : byte < 160 ? byte / 8.0 : (160 - byte) / 8.0;
+    return byte >= 256 - COUNT_OF(extremes) ? extremes[255 - byte]
+           : byte < 160                     ? byte / 8.0
+                                            : (160 - byte) / 8.0;
 }
 
 static uint32_t supply_whole(struct supply *supply) {
-    static const uint32_t extremes[] = {UINT32_MAX, INT32_MAX, 1u << 31, 1u << 30, 1000, (uint32_t)-2, 4096, 65536};
+    static const uint32_t extremes[] = {UINT32_MAX, INT32_MAX,    1u << 31, 1u << 30,
+                                        1000,       (uint32_t)-2, 4096,     65536};
     uint8_t byte = supply_byte(supply);
     return byte >= 256 - COUNT_OF(extremes) ? extremes[255 - byte] : byte % 128;
 }
 
 static uint64_t supply_handle(struct supply *supply) {
     uint8_t byte = supply_byte(supply);
-    return byte == 255 ? UINT64_MAX : handle_make(byte < 160 ? supply->identity : byte / 32 - 5, byte % 32);
+    return byte == 255 ? UINT64_MAX : handle_make(byte < 160 ? supply->identity : byte / 32u - 5, byte % 32);
 }
 
 static void fill_record(struct supply *supply, const struct schema *schema, void *record);

@@ -1,10 +1,15 @@
 protocol_page = executable('protocol_page', 'protocol_page.c', dependencies: protocol_dep)
 run_target('protocol-page', command: [protocol_page, meson.project_source_root() / 'docs/protocol.md'])
 
+fuzzed_daemon = declare_dependency(sources: files('fuzz_daemon.c', 'fuzz_records.c'),
+  dependencies: [daemon_dep, map_fixtures_dep])
 if get_option('fuzz')
-  executable('fuzz_daemon', 'fuzz_daemon.c', 'fuzz_records.c', dependencies: [daemon_dep, map_fixtures_dep],
-    link_args: '-fsanitize=fuzzer')
+  executable('fuzz_daemon', dependencies: fuzzed_daemon, link_args: '-fsanitize=fuzzer')
 endif
+test('daemon-parts', executable('test_parts', 'test_parts.c', dependencies: [check_dep, fuzzed_daemon]),
+  kwargs: test_options, suite: ['daemon', 'threads'])
+test('daemon-client', executable('test_client', 'test_client.c', dependencies: [check_dep, host_dep, protocol_dep]),
+  depends: a3dd, kwargs: test_options, suite: 'daemon')
 
 town = custom_target(output: 'town.map',
   command: [executable('make_map', 'make_map.c', dependencies: map_fixtures_dep), '@OUTPUT@'],

@@ -108,7 +108,7 @@ static void add_properties(struct columns *columns, const struct body *body) {
     static const char *const states[] = {"on the ground", "in water", "in lava", "on a ladder",
                                          "against a wall"};
     const struct choice *types = hit_type_choice();
-    if (can_sleep(body))
+    if (body->kind == BODY_MOVING)
         columns_pair(columns, "collides with", "%s",
                      show_flags(body->collisions, types->labels, types->count).text);
     if (body->kind == BODY_ZONE)

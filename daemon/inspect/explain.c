@@ -53,7 +53,7 @@ static bool is_simulated(const struct body *body) {
 }
 
 static bool ignores(const struct body *body, enum hit_type type) {
-    return body && is_simulated(body) && !(body->collisions & 1u << type);
+    return body && body->kind == BODY_MOVING && !(body->collisions & 1u << type);
 }
 
 static struct phrase say_ignored(const struct body *body, enum hit_type type) {
@@ -73,11 +73,14 @@ struct phrase why_passes_body(struct traveller traveller, const struct body *oth
         return silence;
     if (!is_simulated(body) && !is_simulated(other))
         return say("neither is moved by the simulation");
+    bool has_static = body->kind == BODY_STATIC || other->kind == BODY_STATIC;
+    bool has_object =
+        body->kind == BODY_MOVING || (other->kind == BODY_MOVING && body->kind != BODY_CHARACTER);
+    if (!has_static && !has_object)
+        return say("only the map and statics stop a character");
     if (ignores(body, body_party(other).type))
         return say_ignored(body, body_party(other).type);
-    // To a moving object, a character is a player.
-    enum hit_type seen_as = body->kind == BODY_CHARACTER ? HIT_PLAYER : body_party(body).type;
-    return ignores(other, seen_as) ? say_ignored(other, seen_as) : silence;
+    return ignores(other, body_party(body).type) ? say_ignored(other, body_party(body).type) : silence;
 }
 
 struct phrase why_passes_placement(struct traveller traveller, const struct map *map,

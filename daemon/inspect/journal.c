@@ -70,12 +70,15 @@ void journal_destroy(struct journal *journal) {
 // Counts one more item in the last passage, or in a new one if that is of another sort or has `limit`.
 static void lengthen(struct journal *journal, enum entry_kind kind, uint32_t identity, size_t limit) {
     struct page *page = &journal->filling;
-    struct passage *last = page->passages.count ? &page->passages.items[page->passages.count - 1] : NULL;
-    if (last && last->kind == kind && last->identity == identity && last->count < limit)
-        last->count++;
-    else
-        array_push(&page->passages, (struct passage){kind, 1, .identity = identity,
-                                                     .step.time = system_now() - journal->began});
+    if (page->passages.count > 0) {
+        struct passage *last = &page->passages.items[page->passages.count - 1];
+        if (last->kind == kind && last->identity == identity && last->count < limit) {
+            last->count++;
+            return;
+        }
+    }
+    array_push(&page->passages,
+               (struct passage){kind, 1, .identity = identity, .step.time = system_now() - journal->began});
 }
 
 static void note_order(void *context, const struct order *order) {

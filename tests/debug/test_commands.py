@@ -1,5 +1,6 @@
 """Each command of a3dctl against a real daemon."""
 
+import itertools
 import re
 import signal
 
@@ -12,8 +13,13 @@ OBSERVER, ADMIN = "observer-" + "o" * 16, "admin-" + "a" * 16
 class CommandLine(ToolTest):
     def test_every_command_has_help_and_is_in_the_manual(self):
         names = re.findall(r"^  (\w+)  +\w", self.tool("--help").split("Commands:")[1].split("\n\n")[0], re.M)
-        self.assertEqual(set(names), set("status spaces shards bodies inspect events ray top spawn push destroy pause "
-                                         "step resume record replay view map".split()))
+        self.assertEqual(
+            set(names),
+            set(
+                "status spaces shards bodies inspect events ray top spawn push destroy pause "
+                "step resume record replay view map".split()
+            ),
+        )
         manual = (tap.SOURCE / "docs" / "debugging.md").read_text()
         for name in names:
             text = self.tool(name, "--help")
@@ -21,11 +27,18 @@ class CommandLine(ToolTest):
             self.assertIn(f"`{name}", manual)
 
     def test_a_wrong_command_line_is_named_before_any_daemon_is_asked(self):
-        for cause, *words in [("name a command",), ('no command "stats"', "stats"), ("no option --wrold", "ray", "--wrold"),
-                              ("X Y Z X Y Z", "ray", 1, 2), ('not "nan"', "ray", 0, 0, 0, 0, 0, "nan"),
-                              ("--kind is one of moving,", "bodies", "--kind", "ball"),
-                              ("three numbers", "bodies", "--near", "1,2"), ("whole number", "step", 1.5),
-                              ("--seconds takes N", "record", "x", "--seconds"), ("--daemon", "--daemon", "a3d", "status")]:
+        for cause, *words in [
+            ("name a command",),
+            ('no command "stats"', "stats"),
+            ("no option --wrold", "ray", "--wrold"),
+            ("X Y Z X Y Z", "ray", 1, 2),
+            ('not "nan"', "ray", 0, 0, 0, 0, 0, "nan"),
+            ("--kind is one of moving,", "bodies", "--kind", "ball"),
+            ("three numbers", "bodies", "--near", "1,2"),
+            ("whole number", "step", 1.5),
+            ("--seconds takes N", "record", "x", "--seconds"),
+            ("--daemon", "--daemon", "a3d", "status"),
+        ]:
             with self.subTest(words):
                 self.assert_fails(2, cause, *words)
 
@@ -39,21 +52,32 @@ class CommandLine(ToolTest):
 
     def test_a_daemon_that_hangs(self):
         self.start().process.send_signal(signal.SIGSTOP)
-        self.assert_fails(3, "did not answer within 0.2 s", "--daemon", "unix:a3d.sock", "status", "--timeout", 0.2)
+        self.assert_fails(
+            3, "did not answer within 0.2 s", "--daemon", "unix:a3d.sock", "status", "--timeout", 0.2
+        )
 
     def test_tokens_and_roles(self):
-        tokens = [{"token": OBSERVER, "role": "observer", "spaces": ["open"]}, {"token": ADMIN, "role": "admin"}]
+        tokens = [
+            {"token": OBSERVER, "role": "observer", "spaces": ["open"]},
+            {"token": ADMIN, "role": "admin"},
+        ]
         self.start("--listen", "unix:a3d.sock", "--listen", "tcp:127.0.0.1:0", config={"tokens": tokens})
         self.shard(space="open"), self.shard(space="secret")
         remote = "--daemon", "tcp:%s:%d" % self.daemon.tcp
-        self.assertNotIn("wrong-", self.assert_fails(3, "token", *remote, "status", token="wrong-" + ADMIN).err)
+        self.assertNotIn(
+            "wrong-", self.assert_fails(3, "token", *remote, "status", token="wrong-" + ADMIN).err
+        )
         self.assert_fails(3, "token", *remote, "status")
         self.assertEqual([space.name for space in self.json(*remote, "spaces", token=OBSERVER)], ["open"])
-        self.assert_fails(1, 'no space called "secret"', *remote, "--space", "secret", "bodies", token=OBSERVER)
+        self.assert_fails(
+            1, 'no space called "secret"', *remote, "--space", "secret", "bodies", token=OBSERVER
+        )
         for words in (["pause"], ["record", "x"], ["spawn", "box", 0, 0, 0]):
             self.assert_fails(3, "admin", *remote, *words, token=OBSERVER)
         (self.folder / "token").write_bytes(b"\xef\xbb\xbf\r\n " + ADMIN.encode() + b" \r\n\r\n")
-        self.assertEqual(self.json(*remote, "--token-file", "token", "--space", "secret", "pause").state, "paused")
+        self.assertEqual(
+            self.json(*remote, "--token-file", "token", "--space", "secret", "pause").state, "paused"
+        )
         (self.folder / "token").write_text(ADMIN, encoding="utf-16")
         self.assert_fails(1, "UTF-16", *remote, "--token-file", "token", "status")
 
@@ -66,16 +90,26 @@ class Looking(ToolTest):
 
     def test_status_spaces_shards_and_top(self):
         lone = self.shard(name="lone")
-        self.north.create(self.north.drifter([0, 0, 50]), self.north.block([5, 5, 5]), self.north.player([9, 9, 1]))
+        self.north.create(
+            self.north.drifter([0, 0, 50]), self.north.block([5, 5, 5]), self.north.player([9, 9, 1])
+        )
         self.north.write(budget={"updates": 120, "updates_limit": 500, "waiting": 7})
         lone.write()
         status = self.json("status")
-        self.assertEqual((status.placements, status.rate, status.map_path), (2, 60, str(self.folder / "town.map")))
-        self.assertEqual([(space.name, space.shared, space.bodies) for space in self.json("spaces")],
-                         [("yard", True, 3), ("lone", False, 0)])
-        self.assertEqual([(shard.name, shard.bodies, shard.entities) for shard in self.json("shards", "--space", "yard")],
-                         [("north", 2, 1)])
-        top = wait_for(lambda: (yard := self.json("top", "--count", 1, "--interval", 0.2).spaces[0]).step_time and yard)
+        self.assertEqual(
+            (status.placements, status.rate, status.map_path), (2, 60, str(self.folder / "town.map"))
+        )
+        self.assertEqual(
+            [(space.name, space.shared, space.bodies) for space in self.json("spaces")],
+            [("yard", True, 3), ("lone", False, 0)],
+        )
+        self.assertEqual(
+            [(shard.name, shard.bodies, shard.entities) for shard in self.json("shards", "--space", "yard")],
+            [("north", 2, 1)],
+        )
+        top = wait_for(
+            lambda: (yard := self.json("top", "--count", 1, "--interval", 0.2).spaces[0]).step_time and yard
+        )
         self.assertEqual((top.awake, top.state, top.shards[0].budget.waiting), (1, "running", 7))
         self.assertRegex(self.tool("top", "--count", 1, "--interval", 0.05), r"north +yard +120 of 500")
         self.assertRegex(self.tool("status"), r"bodies +3, of which 1 awake")
@@ -83,19 +117,32 @@ class Looking(ToolTest):
 
     def test_filters(self):
         north, south = self.north, self.shard(name="south", space="yard")
-        north.create(north.drifter([0, 0, 50]), north.ball([0, 0, 0.5], id=1, awake=False, model=1598, world=2),
-                     north.block([50, 0, 1], [20, 1, 1], id=2, interior=3), north.block([0, 50, 1], kind="zone", id=3))
-        south.create(south.player([70, 70, 1], id=4), *(south.block([-50, i, 90], id=10 + i) for i in range(1200)))
+        north.create(
+            north.drifter([0, 0, 50]),
+            north.ball([0, 0, 0.5], id=1, awake=False, model=1598, world=2),
+            north.block([50, 0, 1], [20, 1, 1], id=2, interior=3),
+            north.block([0, 50, 1], kind="zone", id=3),
+        )
+        south.create(
+            south.player([70, 70, 1], id=4), *(south.block([-50, i, 90], id=10 + i) for i in range(1200))
+        )
 
         def ids(*words):
             return sorted(body.id for body in self.json("bodies", *words))
+
         self.assertEqual(len(ids()), 1205)
         self.assertEqual(ids("--kind", "zone,player"), [3, 4])
-        self.assertEqual((ids("--awake"), ids("--asleep"), ids("--model", 1598), ids("--id", 3)), ([0], [1], [1], [3]))
+        self.assertEqual(
+            (ids("--awake"), ids("--asleep"), ids("--model", 1598), ids("--id", 3)), ([0], [1], [1], [3])
+        )
         self.assertEqual(ids("--shard", "north", "--world", 1), [0, 2, 3])
         self.assertEqual(ids("--shard", "north", "--interior", 0), [0, 1, 3])
-        self.assertEqual((ids("--near", "38,0,1", "--radius", 2.1), ids("--near=38, 0, 1", "--radius", 1.9)), ([2], []))
-        self.assertRegex(self.tool("bodies", "--asleep"), r"object 1 +north +sphere +1598 +asleep +0, 0, 0.5 +2 +all")
+        self.assertEqual(
+            (ids("--near", "38,0,1", "--radius", 2.1), ids("--near=38, 0, 1", "--radius", 1.9)), ([2], [])
+        )
+        self.assertRegex(
+            self.tool("bodies", "--asleep"), r"object 1 +north +sphere +1598 +asleep +0, 0, 0.5 +2 +all"
+        )
 
     def test_inspect_tells_the_maker_the_contacts_and_why_it_is_awake(self):
         admin, north = self.admin(), self.north
@@ -106,7 +153,9 @@ class Looking(ToolTest):
         north.write(("set_extra", {"handle": ball, "extra": {"key": 5, "value": -42}}))
         admin.call("pace", paused=True, steps=20)
         report = self.json("inspect", 7)
-        self.assertEqual((report.shard, report.maker, report.body.mass), ("north", "filterscript 2 of shard north", 3))
+        self.assertEqual(
+            (report.shard, report.maker, report.body.mass), ("north", "filterscript 2 of shard north", 3)
+        )
         self.assertEqual((report.woken_by, report.zones), (spelled(bullet), [spelled(zone)]))
         self.assertEqual([(extra.key, extra.value) for extra in report.extras], [(5, -42)])
         ground = [contact for contact in report.contacts if contact.other.type == "map"]
@@ -134,24 +183,58 @@ class Looking(ToolTest):
         self.assertRegex(text, r"made by +filterscript 3 of shard north, with no model for players to see")
         self.assertRegex(text, r"stands at +10, 0.5, 1,")
         (shed,) = self.json("ray", 30, 0, 1, 0, 0, 1).sightings
-        self.assertEqual((shed.type, shed.model, shed.name, shed.maker, shed.origin), ("map", SHED, "shed", "the map", [20, 0, 1]))
+        self.assertEqual(
+            (shed.type, shed.model, shed.name, shed.maker, shed.origin),
+            ("map", SHED, "shed", "the map", [20, 0, 1]),
+        )
         self.assert_near(shed.point + shed.normal, [21, 0, 1, 1, 0, 0], 1e-6)
         self.assertEqual(self.tool("ray", 0, -5, 9, 30, -5, 9).split(), ["hit", "nothing"])
 
     def test_why_the_ball_went_through_the_wall(self):
         north = self.north
         ball = north.create(north.ball([0, 0, 1], id=1, world=2, interior=0, awake=False, collisions=1 | 4))
-        north.create(north.block([4, 0, 1], id=2, world=1), north.block([6, 0, 1], id=3, interior=5),
-                     north.block([8, 0, 1], id=4, kind="zone"), north.ball([10, 0, 1], id=5, awake=False),
-                     north.block([25, 0, 1], id=6), north.block([28, 0, 1], id=7))
+        north.create(
+            north.block([4, 0, 1], id=2, world=1),
+            north.block([6, 0, 1], id=3, interior=5),
+            north.block([8, 0, 1], id=4, kind="zone"),
+            north.ball([10, 0, 1], id=5, awake=False),
+            north.block([25, 0, 1], id=6),
+            north.block([28, 0, 1], id=7),
+        )
         north.write(remove_shed(north, world=2))
         story = self.json("ray", -2, 0, 1, 30, 0, 1, "--as", spelled(ball))
         self.assertTrue(story.found)
-        self.assertEqual([(each.what, each.passed_because) for each in story.sightings], [
-            ("static 2", "it is in world 1, not world 2"), ("static 3", "it is in interior 5, not interior 0"),
-            ("zone 4", "a zone is not solid"), ("object 5", "object 1 has collisions with objects switched off"),
-            ("map model 1001", "shard north removed this building"), ("static 6", "")])
-        self.assertEqual(self.json("ray", 15, 0, 1, 30, 0, 1, "--world", 3).sightings[-1].what, "map model 1001")
+        self.assertEqual(
+            [(each.what, each.passed_because) for each in story.sightings],
+            [
+                ("static 2", "it is in world 1, not world 2"),
+                ("static 3", "it is in interior 5, not interior 0"),
+                ("zone 4", "a zone is not solid"),
+                ("object 5", "object 1 has collisions with objects switched off"),
+                ("map model 1001", "shard north removed this building"),
+                ("static 6", ""),
+            ],
+        )
+        self.assertEqual(
+            self.json("ray", 15, 0, 1, 30, 0, 1, "--world", 3).sightings[-1].what, "map model 1001"
+        )
+
+    def test_a_ray_as_a_body_foretells_what_the_simulation_does(self):
+        north, admin, lanes = self.north, self.admin(), []
+        admin.call("pace", paused=True)
+        kinds = ["moving", "static", "zone", "character", "player", "vehicle", "actor"]
+        changes = [({}, {}), ({"world": 1}, {"world": 2}), ({}, {"collisions": 1})]
+        changes += [({"collisions": 95 & ~bit}, {}) for bit in (2, 4, 8, 16, 64)]
+        for lane, (kind, (ours, theirs)) in enumerate(itertools.product(kinds, changes)):
+            y = 3 * lane - 90
+            ball = north.ball([-43, y, 0.9], velocity=[6, 0, 0], gravity=0, linear_damping=0, **ours)
+            north.create(north.block([-40, y, 0.9], [0.6, 0.6, 1.8], kind=kind, **theirs), ball)
+            ray = {"from": [-43, y, 0.9], "to": [-37, y, 0.9], "body": rig.handle_of(ball)}
+            lanes.append((rig.handle_of(ball), admin.call("explain_ray", **ray).found, (kind, ours, theirs)))
+        admin.call("pace", paused=True, steps=40)
+        north.write()
+        for ball, stopped, case in lanes:
+            self.assertEqual(north.bodies[ball].velocity[0] < 5.9, stopped, case)
 
     def test_the_hit_is_kept_behind_more_things_than_a_story_holds(self):
         self.north.create(*(self.north.block([i / 10, 0, 1], kind="zone") for i in range(100)))
@@ -168,7 +251,9 @@ class Looking(ToolTest):
             self.assertIn("listening", process.stderr.readline())
         north.create(north.ball([0, 0, 5.5], id=1, linear_damping=0))
         hit = parse(self.finish(as_json).out)
-        self.assertEqual((hit.name, hit.shard, hit.other.type, hit.other.id), ("object 1", "north", "map", GROUND))
+        self.assertEqual(
+            (hit.name, hit.shard, hit.other.type, hit.other.id), ("object 1", "north", "map", GROUND)
+        )
         self.assertAlmostEqual(hit.amount, (2 * 9.81 * 5) ** 0.5, delta=0.3)
         self.assertRegex(self.finish(as_text).out, r"object 1 entered zone 2 at .*\n.*object 1 left zone 2")
         self.assertEqual(self.finish(endless, interrupt=True).out, "")
@@ -176,8 +261,15 @@ class Looking(ToolTest):
     def test_names_stay_text(self):
         shard = self.shard(name=NASTY, space=NASTY)
         shard.create(shard.block([0, 0, 5], id=1))
-        for words in (["spaces"], ["shards"], ["top", "--count", 1, "--interval", 0.05], ["bodies"], ["inspect", 1],
-                      ["ray", 0, 0, 9, 0, 0, 0], ["pause"]):
+        for words in (
+            ["spaces"],
+            ["shards"],
+            ["top", "--count", 1, "--interval", 0.05],
+            ["bodies"],
+            ["inspect", 1],
+            ["ray", 0, 0, 9, 0, 0, 0],
+            ["pause"],
+        ):
             text = self.tool("--space", NASTY, *words)
             self.assertIn("\\x1b[31m", text.lower())
             self.assertNotIn("\x1b", text + self.tool("--json", "--space", NASTY, *words))
@@ -193,7 +285,9 @@ class Administering(ToolTest):
 
     def test_spawn_push_step_resume_and_destroy(self):
         first = self.json("pause").step
-        handle = self.tool("spawn", "sphere", 0, 0, 100, "--mass", 2, "--radius", 0.25, "--model", 1598).strip()
+        handle = self.tool(
+            "spawn", "sphere", 0, 0, 100, "--mass", 2, "--radius", 0.25, "--model", 1598
+        ).strip()
         self.tool("push", handle, 0, 0, 8)
         self.assert_near(self.json("inspect", handle).body.velocity, [0, 0, 4], 1e-9)
         self.north.write(rig.set_number(int(handle, 16), "linear_damping", 0))
@@ -204,7 +298,10 @@ class Administering(ToolTest):
         self.assertIn(f"paused at step {first + 31}", self.tool("step"))
 
         self.tool("resume")
-        self.north.until(lambda: int(handle, 16) in self.north.bodies and self.north.bodies[int(handle, 16)].position[2] < 99)
+        self.north.until(
+            lambda: int(handle, 16) in self.north.bodies
+            and self.north.bodies[int(handle, 16)].position[2] < 99
+        )
         self.tool("destroy", handle)
         self.north.until(lambda: not self.north.bodies)
         self.assert_fails(1, handle, "destroy", handle)
@@ -213,7 +310,7 @@ class Administering(ToolTest):
         handle = self.json("spawn", SHED, 0, 0, 10, "--kind", "static", "--rotation", "0,0,45").handle
         (hit,) = self.json("ray", -5, 0.01, 10, 5, 0.01, 10).sightings
         self.assertEqual((hit.handle, hit.model), (handle, SHED))
-        self.assertAlmostEqual(hit.point[0], 0.01 - 2 ** 0.5, delta=1e-5)
+        self.assertAlmostEqual(hit.point[0], 0.01 - 2**0.5, delta=1e-5)
         self.assert_fails(1, "model 77 has no collision", "spawn", 77, 0, 0, 0)
 
     def test_refusals(self):
@@ -227,7 +324,9 @@ class Administering(ToolTest):
 
     def test_requests_that_wait_for_a_step_are_bounded(self):
         admin = self.admin()
-        requests = [admin.request("pace", paused=True, steps=20000)] + [admin.request("contacts") for _ in range(100)]
+        requests = [admin.request("pace", paused=True, steps=20000)] + [
+            admin.request("contacts") for _ in range(100)
+        ]
         admin.send(*requests)
         self.assert_refused("limit", "16 requests", admin.response, requests[-1])
         self.assertGreaterEqual(admin.response(requests[0]).step, 20000)

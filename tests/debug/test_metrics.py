@@ -8,7 +8,9 @@ import tap
 from tool import NASTY, PATIENCE, ToolTest
 
 WIDE, NARROW = "wide-" + "w" * 16, "narrow-" + "n" * 16
-CONFIG = {"tokens": [{"token": WIDE, "role": "observer"}, {"token": NARROW, "role": "observer", "spaces": ["yard"]}]}
+CONFIG = {
+    "tokens": [{"token": WIDE, "role": "observer"}, {"token": NARROW, "role": "observer", "spaces": ["yard"]}]
+}
 LINE = re.compile(r'([a-z0-9_]+)(?:\{((?:\w+="(?:[^"\\\n]|\\["\\n])*",?)*)\})? (\S+)')
 
 
@@ -46,9 +48,13 @@ class Metrics(ToolTest):
         self.shard(name=NASTY), self.shard(name=NASTY)
         samples = self.scrape(WIDE)
         self.assertEqual(samples["a3d_space_bodies", 'space="yard",space_id="1"'], 3)
-        self.assertEqual(samples["a3d_shard_entities", 'shard="north",identity="000000ab",space="yard",space_id="1"'], 1)
+        self.assertEqual(
+            samples["a3d_shard_entities", 'shard="north",identity="000000ab",space="yard",space_id="1"'], 1
+        )
         self.assertEqual(samples["a3d_connections", None], 3)
-        self.assertEqual(len([labels for name, labels in samples if name == "a3d_space_bodies" and "pwned" in labels]), 2)
+        self.assertEqual(
+            len([labels for name, labels in samples if name == "a3d_space_bodies" and "pwned" in labels]), 2
+        )
         self.assertFalse(any("\x1b" in (labels or "") for _, labels in samples))
         self.assertFalse(any("pwned" in (labels or "") for _, labels in self.scrape(NARROW)))
 
@@ -56,8 +62,11 @@ class Metrics(ToolTest):
         self.serve()
         self.assertEqual([self.get(token)[0] for token in (None, WIDE[:-1], WIDE + "w")], [401] * 3)
         self.assertEqual(self.get(WIDE, "/")[0], 404)
-        for request in (b"\x00\xff nonsense\r\n\r\n", b"GET /" + b"a" * 2000 + b" HTTP/1.1\r\n\r\n",
-                        b"POST /metrics HTTP/1.1\r\nContent-Length: 99999999\r\n\r\nbody"):
+        for request in (
+            b"\x00\xff nonsense\r\n\r\n",
+            b"GET /" + b"a" * 2000 + b" HTTP/1.1\r\n\r\n",
+            b"POST /metrics HTTP/1.1\r\nContent-Length: 99999999\r\n\r\nbody",
+        ):
             with socket.create_connection(("127.0.0.1", self.port), PATIENCE) as peer:
                 peer.sendall(request)
                 self.assertIn(b" 400 ", peer.recv(4096))

@@ -29,7 +29,9 @@ class Page(ToolTest):
         try:
             wait_for(lambda: words in self.text(selector))
         except AssertionError:
-            self.fail(f"{selector} lacks {words!r}: {self.text(selector)!r} {self.browser.get_log('browser')}")
+            self.fail(
+                f"{selector} lacks {words!r}: {self.text(selector)!r} {self.browser.get_log('browser')}"
+            )
 
     def element(self, selector):
         return self.browser.find_element("css selector", selector)
@@ -50,7 +52,9 @@ class Page(ToolTest):
         self.start("--database", self.build_map())
         shard, admin = self.shard(name=NASTY), self.admin()
         admin.call("pace", paused=True)
-        ball = shard.create(shard.ball([0, 0, 5], id=7, script=2, world=1, velocity=[6, 0, 0], gravity=0, linear_damping=0))
+        ball = shard.create(
+            shard.ball([0, 0, 5], id=7, script=2, world=1, velocity=[6, 0, 0], gravity=0, linear_damping=0)
+        )
         shard.create(shard.block([0, 40, 5], id=8, world=2))
         viewer, playback = self.view(), self.view(SAMPLE)
         self.browser = open_browser(WIDTH, HEIGHT)

@@ -9,7 +9,7 @@ import tap
 from tool import SAMPLE, SHED, ToolTest, collision, remove_shed, rig, wait_for
 
 START, WRITES, STEP, END = 1, 4, 8, 9
-MASK = 2 ** 64 - 1
+MASK = 2**64 - 1
 
 
 def mix(x):
@@ -31,7 +31,7 @@ def entries(data):
     while at < len(data):
         kind, size = divmod(struct.unpack_from("<I", data, at)[0], 1 << 24)
         at += 12 + size
-        yield kind, data[at - size:at], at
+        yield kind, data[at - size : at], at
 
 
 def assemble(data, change):
@@ -59,23 +59,50 @@ class Recording(ToolTest):
             shard.write()
         admin.call("pace", paused=True)
         for side, shard in enumerate(shards):
-            shard.create(*(shard.creation("moving", dice.choice(["sphere", "box", "cylinder"]), [1, 1, 1],
-                                          [i % 25 * 1.3 - 16, (i // 25 * 2 + side) * 1.3, dice.uniform(0.6, 2.5)],
-                                          model=1271, velocity=[dice.uniform(-2, 2), 0, 0]) for i in range(500)))
+            shard.create(
+                *(
+                    shard.creation(
+                        "moving",
+                        dice.choice(["sphere", "box", "cylinder"]),
+                        [1, 1, 1],
+                        [i % 25 * 1.3 - 16, (i // 25 * 2 + side) * 1.3, dice.uniform(0.6, 2.5)],
+                        model=1271,
+                        velocity=[dice.uniform(-2, 2), 0, 0],
+                    )
+                    for i in range(500)
+                )
+            )
             shard.create(shard.block([0, 10 + 20 * side, 1], [10, 10, 4], kind="zone"))
             for i in range(5):
-                players.append((shard, shard.create(shard.player([-18, 8 * i + 4 * side, 1])), 8 * i + 4 * side))
-                characters.append(shard.create(shard.creation("character", "box", [0.6, 0.6, 1.8], [-14 + 3 * i, -2 - side, 1],
-                                                              input=[0, 1, 0], mass=80)))
+                players.append(
+                    (shard, shard.create(shard.player([-18, 8 * i + 4 * side, 1])), 8 * i + 4 * side)
+                )
+                characters.append(
+                    shard.create(
+                        shard.creation(
+                            "character",
+                            "box",
+                            [0.6, 0.6, 1.8],
+                            [-14 + 3 * i, -2 - side, 1],
+                            input=[0, 1, 0],
+                            mass=80,
+                        )
+                    )
+                )
         shards[0].write(remove_shed(shards[0]))
         admin.call("pace", paused=True, steps=20)
 
         recorder = self.start_recording(f"{threads}.a3drec")
         for turn in range(12):
             for shard, handle, y in players:
-                shard.write(("pose", {"handle": handle, "position": [-18 + turn / 2, y, 1], "velocity": [6, 0, 0]}))
-            shards[1].write(rig.set_number(characters[turn % 10], "jump", 1), ("destroy", {"handle": 1 << 32 | turn + 1}),
-                            shards[1].ball([20, 0, 3 + turn * 1.1]))
+                shard.write(
+                    ("pose", {"handle": handle, "position": [-18 + turn / 2, y, 1], "velocity": [6, 0, 0]})
+                )
+            shards[1].write(
+                rig.set_number(characters[turn % 10], "jump", 1),
+                ("destroy", {"handle": 1 << 32 | turn + 1}),
+                shards[1].ball([20, 0, 3 + turn * 1.1]),
+            )
             admin.call("pace", paused=True, steps=5)
         self.finish(recorder, interrupt=True)
         self.assertGreater(shards[0].bodies[characters[0]].position[1], -1.9)
@@ -115,6 +142,7 @@ class Recording(ToolTest):
             shard.call("define_model", model=-2000, collision=collision("custom", [-half] * 3, [half] * 3))
             shape = vars(shard.call("model", model=-2000).moving.shape)
             return shard.create(("create", {**shard.ball([x, 0, 1.2])[1], "shape": shape}))
+
         bodies = [drop(0, 1), drop(5, 0.5)]
         recorder = self.start_recording()
         bodies.append(drop(10, 0.75))
@@ -125,8 +153,10 @@ class Recording(ToolTest):
         self.assertEqual(self.json("replay", "run.a3drec").steps, 90)
 
     def test_a_recording_survives_the_daemon_and_the_space(self):
-        for end, code, cause in ((lambda shard: self.daemon.kill(), 3, "lost the daemon"),
-                                 (lambda shard: shard.send(shard.notice("leave")), 1, "the space has closed")):
+        for end, code, cause in (
+            (lambda shard: self.daemon.kill(), 3, "lost the daemon"),
+            (lambda shard: shard.send(shard.notice("leave")), 1, "the space has closed"),
+        ):
             self.start()
             shard = self.shard()
             shard.create(shard.drifter())
@@ -157,7 +187,15 @@ class Recording(ToolTest):
         for number in range(12):
             padded = collision("big", [0] * 3, [1] * 3) + bytes(7 << 20)
             shard.call("define_model", model=-1 - number, collision=padded)
-            shard.create(("create", {**shard.block([0, 9, 9])[1], "shape": {"kind": "mesh", "size": [1] * 3, "model": -1 - number}}))
+            shard.create(
+                (
+                    "create",
+                    {
+                        **shard.block([0, 9, 9])[1],
+                        "shape": {"kind": "mesh", "size": [1] * 3, "model": -1 - number},
+                    },
+                )
+            )
         self.daemon.await_log("fell 64 MB behind")
         step = admin.call("status").spaces[0].step
         wait_for(lambda: admin.call("status").spaces[0].step > step + 5)
@@ -185,21 +223,36 @@ class Files(ToolTest):
 
     def test_the_first_step_that_differs_is_named(self):
         def nudge(kind, record):
-            push = [rig.page.encode("command", ("push", {"handle": handle, "impulse": [0, 1e-9, 0]})) for handle in handles]
+            push = [
+                rig.page.encode("command", ("push", {"handle": handle, "impulse": [0, 1e-9, 0]}))
+                for handle in handles
+            ]
             return [(WRITES, [push])] * (kind == STEP and record[0] == self.first + 17) + [(kind, record)]
+
         handles = [int(body.handle, 16) for body in self.json("bodies")]
-        self.assert_fails(4, f"step {self.first + 17} differs from the recording, after 16 that match", "replay",
-                          self.write(assemble(self.data, nudge)))
+        self.assert_fails(
+            4,
+            f"step {self.first + 17} differs from the recording, after 16 that match",
+            "replay",
+            self.write(assemble(self.data, nudge)),
+        )
 
     def test_a_file_cut_short_plays_as_far_as_it_goes(self):
         end = self.step_ends[9]
-        for data, steps in ((self.data[:end], 10), (self.data[:end - 1], 9), (self.data[:end + 5], 10),
-                            (self.data[:end + 20], 10), (self.data[:end] + bytes(4096), 10),
-                            (self.data[:end + 20] + bytes(4096), 10)):
+        for data, steps in (
+            (self.data[:end], 10),
+            (self.data[: end - 1], 9),
+            (self.data[: end + 5], 10),
+            (self.data[: end + 20], 10),
+            (self.data[:end] + bytes(4096), 10),
+            (self.data[: end + 20] + bytes(4096), 10),
+        ):
             outcome = self.json("replay", self.write(data))
             self.assertEqual((outcome.steps, outcome.cut_short), (steps, True))
-        self.assertEqual(vars(self.view("other.a3drec").update().recording) | {"rate": 0},
-                         {"steps": 10, "position": 0, "seconds": 0, "rate": 0, "cut_short": True})
+        self.assertEqual(
+            vars(self.view("other.a3drec").update().recording) | {"rate": 0},
+            {"steps": 10, "position": 0, "seconds": 0, "rate": 0, "cut_short": True},
+        )
 
     def test_any_damaged_byte_gets_one_line(self):
         dice = random.Random(2)
@@ -207,7 +260,9 @@ class Files(ToolTest):
             with self.subTest(at):
                 data = bytearray(self.data)
                 data[at] ^= 1 << dice.randrange(8)
-                cause = "not an a3d recording" if at < 8 else "of the format" if at < 12 else "is damaged at byte"
+                cause = (
+                    "not an a3d recording" if at < 8 else "of the format" if at < 12 else "is damaged at byte"
+                )
                 self.assert_fails(1, cause, "replay", self.write(data))
         self.assert_fails(1, cause, "view", "other.a3drec")
         self.assert_fails(1, "is empty", "replay", self.write(b""))
@@ -218,11 +273,15 @@ class Files(ToolTest):
     def test_sound_checks_around_impossible_contents(self):
         twice = assemble(self.data, lambda kind, record: [(kind, record)] * (1 + (kind == WRITES)))
         self.assert_fails(1, "made twice", "replay", self.write(twice))
-        still = assemble(self.data, lambda kind, record: [(kind, record[:5] + [[0]] if kind == START else record)])
+        still = assemble(
+            self.data, lambda kind, record: [(kind, record[:5] + [[0]] if kind == START else record)]
+        )
         self.assert_fails(1, "settings", "replay", self.write(still))
 
     def test_entries_and_fields_of_a_later_release_are_skipped(self):
-        later = assemble(self.data, lambda kind, record: [(kind, record + ["new"]), (200, [1, 2])][:1 + (kind != END)])
+        later = assemble(
+            self.data, lambda kind, record: [(kind, record + ["new"]), (200, [1, 2])][: 1 + (kind != END)]
+        )
         self.assertEqual(self.json("replay", self.write(later)).steps, 30)
 
     def test_the_map_is_known_by_its_checksum(self):
@@ -235,7 +294,9 @@ class Files(ToolTest):
         self.assertTrue(self.json("replay", "run.a3drec", "--map", "moved.map").matches)
 
         # To a3dctl, the daemon is now as good as on another machine.
-        self.assertIn("copied to far.a3drec.map", self.finish(self.launch("record", "far.a3drec", "--seconds", 0)).err)
+        self.assertIn(
+            "copied to far.a3drec.map", self.finish(self.launch("record", "far.a3drec", "--seconds", 0)).err
+        )
         self.assertTrue(self.json("replay", "far.a3drec").matches)
         self.assertEqual(self.view("far.a3drec").ask("pick", x=20, z=9, dz=-1, map=1).model, SHED)
 
@@ -248,7 +309,9 @@ class Sample(ToolTest):
         for position in (30, 0, 11, 10):
             news = viewer.seek(position)
             self.assert_near(news.places[1 << 32 | 1], [position / 10, 0, 0], 1e-6)
-            self.assertEqual([look.kind for look in news.looks], ["moving", "static"] + ["zone"] * (position > 10))
+            self.assertEqual(
+                [look.kind for look in news.looks], ["moving", "static"] + ["zone"] * (position > 10)
+            )
         self.assertEqual((news.recording.steps, news.spaces[0].name), (30, "sample"))
         self.assertEqual(viewer.ask("body", body="100000001").maker, "gamemode 0 of shard north")
         self.assertEqual(max(viewer.corners("outline", body="100000002")), (1, 2, 3))

@@ -15,12 +15,23 @@ class Guards(ToolTest):
         self.assertRegex(viewer.address, r"^http://127\.0\.0\.1:\d+/[0-9a-f]{32}/$")
         self.assertNotEqual(viewer.parts.path, other.parts.path)
         own = viewer.parts.netloc
-        for headers in ({}, {"Origin": f"http://{own}", "Sec-Fetch-Site": "same-origin"}, {"Host": "localhost:9"}):
+        for headers in (
+            {},
+            {"Origin": f"http://{own}", "Sec-Fetch-Site": "same-origin"},
+            {"Host": "localhost:9"},
+        ):
             self.assertEqual(viewer.fetch("update", headers=headers).status, 200)
-        for headers in ({"Host": "evil.example"}, {"Host": "localhost.evil.example"}, {"Host": f"{own}.evil.example"},
-                        {"Host": ""}, {"Origin": "http://evil.example"}, {"Origin": "null"},
-                        {"Origin": f"http://{other.parts.netloc}"}, {"Sec-Fetch-Site": "cross-site"},
-                        {"Sec-Fetch-Site": "same-site"}):
+        for headers in (
+            {"Host": "evil.example"},
+            {"Host": "localhost.evil.example"},
+            {"Host": f"{own}.evil.example"},
+            {"Host": ""},
+            {"Origin": "http://evil.example"},
+            {"Origin": "null"},
+            {"Origin": f"http://{other.parts.netloc}"},
+            {"Sec-Fetch-Site": "cross-site"},
+            {"Sec-Fetch-Site": "same-site"},
+        ):
             with self.subTest(headers):
                 self.assertEqual(viewer.fetch("update", headers=headers).status, 403)
                 self.assertEqual(viewer.fetch("space", "POST", headers=headers).status, 403)
@@ -36,10 +47,14 @@ class Guards(ToolTest):
         self.shard()
         viewer = self.view()
         for odd in ("nan", "-1", "1e300", "", "x"):
-            query = dict.fromkeys("x y z dx dz size world index body since shard radius number position map water".split(), odd)
+            query = dict.fromkeys(
+                "x y z dx dz size world index body since shard radius number position map water".split(), odd
+            )
             for name in ("update", "tile", "placement", "outline", "body", "contacts", "pick", "meet"):
                 self.assertIn(viewer.fetch(name, **query).status, (200, 404))
-            self.assertEqual([viewer.fetch(name, "POST", **query).status for name in ("space", "seek")], [200, 200])
+            self.assertEqual(
+                [viewer.fetch(name, "POST", **query).status for name in ("space", "seek")], [200, 200]
+            )
 
 
 class Live(ToolTest):
@@ -67,9 +82,15 @@ class Live(ToolTest):
         viewer.until(lambda news: news.looks)
         north.until(lambda: north.frame.watched)
         for shard, x in ((north, 1), (south, 2)):
-            shard.write(reports=[{"handle": ball, "position": [x, 0, 0], "target_position": [x, 5, 0], "duration": 0.25}])
+            shard.write(
+                reports=[
+                    {"handle": ball, "position": [x, 0, 0], "target_position": [x, 5, 0], "duration": 0.25}
+                ]
+            )
         for shard, x in ((0, 1), (south.identity, 2)):
-            ghost = viewer.until(lambda news: news.haunts and news.haunts[ball][14] > 0, shard=shard).haunts[ball]
+            ghost = viewer.until(lambda news: news.haunts and news.haunts[ball][14] > 0, shard=shard).haunts[
+                ball
+            ]
             self.assertEqual((ghost[0:3], ghost[7:10], ghost[14]), ((x, 0, 0), (x, 5, 0), 0.25))
         north.write(reports=[{"handle": ball, "unseen": True}])
         viewer.until(lambda news: news.haunts[ball][14] == -1)
@@ -83,7 +104,12 @@ class Live(ToolTest):
         version = viewer.until(lambda news: news.space).map_version
 
         def shed_corners(world):
-            return {corner for corner in viewer.corners("tile", x=16, y=-8, size=16, world=world, interior=-1) if corner[2] > 0}
+            return {
+                corner
+                for corner in viewer.corners("tile", x=16, y=-8, size=16, world=world, interior=-1)
+                if corner[2] > 0
+            }
+
         self.assertEqual(shed_corners(1), {(x, y, 2) for x in (3, 5) for y in (7, 9)})
         self.assertEqual(viewer.corners("tile", x=200, y=0, size=128, **EVERYWHERE), [])
         spot = viewer.ask("pick", x=20, y=0, z=10, dz=-5, map=1, **EVERYWHERE)
@@ -107,9 +133,13 @@ class Live(ToolTest):
         contacts = wait_for(lambda: viewer.ask("contacts", radius=10, **EVERYWHERE).contacts)
         self.assertTrue(all(abs(contact.point[2]) < 0.03 for contact in contacts))
         self.assertEqual(viewer.ask("contacts", x=50, radius=10, **EVERYWHERE).contacts, [])
-        self.assertEqual(viewer.ask("meet", body=spelled(crate), other=spelled(wall)).verdict,
-                         "object 1 passes through, because it is in world 5, not world 4.")
-        self.assertEqual(viewer.ask("pick", z=5, dz=-1, map=1, body=spelled(crate)).verdict, "solid to object 1.")
+        self.assertEqual(
+            viewer.ask("meet", body=spelled(crate), other=spelled(wall)).verdict,
+            "object 1 passes through, because it is in world 5, not world 4.",
+        )
+        self.assertEqual(
+            viewer.ask("pick", z=5, dz=-1, map=1, body=spelled(crate)).verdict, "solid to object 1."
+        )
 
     def test_it_changes_space_and_outlives_the_daemon(self):
         lone = self.shard(name="lone")
@@ -125,12 +155,17 @@ class Live(ToolTest):
         viewer.until(lambda news: "no space yet" in news.problem)
         lone = self.shard(name="lone")
         block = lone.create(lone.block([3, 0, 5]))
-        self.assertEqual(viewer.until(lambda news: news.looks and not news.problem).places, {block: (3, 0, 5)})
+        self.assertEqual(
+            viewer.until(lambda news: news.looks and not news.problem).places, {block: (3, 0, 5)}
+        )
 
     def tumble(self, name, watch):
         shard, admin = self.shard(name=name, identity=len(name)), self.admin(name)
         admin.call("pace", paused=True)
-        crates = [shard.create(shard.block([i / 5, i / 7, 1 + 1.2 * i], kind="moving", model=1271)) for i in range(12)]
+        crates = [
+            shard.create(shard.block([i / 5, i / 7, 1 + 1.2 * i], kind="moving", model=1271))
+            for i in range(12)
+        ]
         viewer = watch and self.view("--space", name)
         for _ in range(30):
             admin.call("pace", paused=True, steps=4)
@@ -155,7 +190,9 @@ class Live(ToolTest):
         admin.call("pace", paused=True)
         viewer.process.send_signal(signal.SIGCONT)
         place = admin.call("inspect", handle=ball).body.position
-        news = viewer.until(lambda news: abs(news.places[ball][0] - place[0]) < 1e-4 and news.haunts[ball][14] == -1)
+        news = viewer.until(
+            lambda news: abs(news.places[ball][0] - place[0]) < 1e-4 and news.haunts[ball][14] == -1
+        )
         self.assertEqual(news.problem, "")
 
 

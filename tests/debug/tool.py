@@ -52,7 +52,9 @@ class Viewer:
     def fetch(self, name, method="GET", headers=None, prefix=None, **query):
         connection = http.client.HTTPConnection(self.parts.netloc, timeout=PATIENCE)
         try:
-            connection.request(method, f"{prefix or self.parts.path}{name}?{urlencode(query)}", headers=headers or {})
+            connection.request(
+                method, f"{prefix or self.parts.path}{name}?{urlencode(query)}", headers=headers or {}
+            )
             response = connection.getresponse()
             return SimpleNamespace(status=response.status, body=response.read(), headers=response.headers)
         finally:
@@ -88,8 +90,14 @@ class Viewer:
 class ToolTest(rig.DaemonTest):
     def launch(self, *words, token=None):
         environment = {key: value for key, value in os.environ.items() if key != "A3D_TOKEN"}
-        process = subprocess.Popen([A3DCTL, *map(str, words)], cwd=self.folder, text=True, stdout=subprocess.PIPE,
-                                   stderr=subprocess.PIPE, env={**environment, **({"A3D_TOKEN": token} if token else {})})
+        process = subprocess.Popen(
+            [A3DCTL, *map(str, words)],
+            cwd=self.folder,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**environment, **({"A3D_TOKEN": token} if token else {})},
+        )
         self.addCleanup(lambda: process.returncode is None and (process.kill(), process.communicate()))
         return process
 
@@ -138,5 +146,11 @@ class ToolTest(rig.DaemonTest):
 
 
 def remove_shed(shard, world=-1):
-    return "building", {"action": "remove", "owner": shard.identity << 32, "model": SHED, "centre": [20, 0, 1],
-                        "radius": 1, "world": world}
+    return "building", {
+        "action": "remove",
+        "owner": shard.identity << 32,
+        "model": SHED,
+        "centre": [20, 0, 1],
+        "radius": 1,
+        "world": world,
+    }

@@ -119,7 +119,7 @@ export class Inspector {
             ...section("As players see it", this.ghostRows(body.handle)),
             ...section("Contacts", this.contactRows(report.contacts)),
             ...section("Properties", [
-                ["Collides with", (moving || character) && flags(COLLISION_BITS, body.collisions)],
+                ["Collides with", moving && flags(COLLISION_BITS, body.collisions)],
                 ["Mass", moving && `${short(body.mass, 3)} kg`],
                 ["Friction", short(body.friction)],
                 ["Bounce", short(body.bounce)],

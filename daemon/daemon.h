@@ -71,13 +71,13 @@ void daemon_release(struct daemon *daemon);
 void daemon_reload(struct daemon *daemon, struct settings *fresh);
 
 // Removes each item that equals `value`, and keeps the order of the rest.
-#define ARRAY_DROP(array, value) \
-    do { \
-        size_t kept_ = 0; \
-        for (size_t each_ = 0; each_ < (array)->count; each_++) \
-            if ((array)->items[each_] != (value)) \
+#define ARRAY_DROP(array, value)                                 \
+    do {                                                         \
+        size_t kept_ = 0;                                        \
+        for (size_t each_ = 0; each_ < (array)->count; each_++)  \
+            if ((array)->items[each_] != (value))                \
                 (array)->items[kept_++] = (array)->items[each_]; \
-        (array)->count = kept_; \
+        (array)->count = kept_;                                  \
     } while (0)
 
 // Defined by daemon/inspect/, and called once before the loop runs: sets handlers and hooks, and opens

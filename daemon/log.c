@@ -75,7 +75,8 @@ void log_line(enum log_level level, const char *format, ...) {
     }
     bool allowed = take_allowance(level);
     if (allowed && state.dropped > 0 && process_log_is_ready()) {
-        snprintf(text, sizeof text, "%lu lines were left out of the log, because they came too fast", state.dropped);
+        snprintf(text, sizeof text, "%lu lines were left out of the log, because they came too fast",
+                 state.dropped);
         write_line(LOG_LEVEL_WARNING, text);
         state.dropped = 0;
     }

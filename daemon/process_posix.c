@@ -44,7 +44,8 @@ bool process_logs_to_journal(void) {
     if (!stream || fstat(STDERR_FILENO, &status) < 0)
         return false;
     char own[48];
-    snprintf(own, sizeof own, "%llu:%llu", (unsigned long long)status.st_dev, (unsigned long long)status.st_ino);
+    snprintf(own, sizeof own, "%llu:%llu", (unsigned long long)status.st_dev,
+             (unsigned long long)status.st_ino);
     return strcmp(stream, own) == 0;
 }
 
@@ -55,7 +56,8 @@ bool process_log_is_ready(void) {
 void process_notify(const char *state) {
     const char *path = getenv("NOTIFY_SOCKET");
     struct sockaddr_un manager = {.sun_family = AF_UNIX};
-    if (!path || (*path != '/' && *path != '@') || !text_copy(manager.sun_path, sizeof manager.sun_path, path))
+    if (!path || (*path != '/' && *path != '@') ||
+        !text_copy(manager.sun_path, sizeof manager.sun_path, path))
         return;
     if (*path == '@')
         manager.sun_path[0] = 0;

@@ -17,7 +17,8 @@ static void CALLBACK on_parent_gone(void *context, BOOLEAN timed_out) {
 bool process_follow_parent(long id, struct error *error) {
     SetConsoleCtrlHandler(NULL, TRUE);
     HANDLE parent = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)id), wait;
-    return (parent && RegisterWaitForSingleObject(&wait, parent, on_parent_gone, NULL, INFINITE, WT_EXECUTEONLYONCE)) ||
+    return (parent &&
+            RegisterWaitForSingleObject(&wait, parent, on_parent_gone, NULL, INFINITE, WT_EXECUTEONLYONCE)) ||
            fail(error, "process %ld is gone", id);
 }
 

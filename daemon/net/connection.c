@@ -24,8 +24,8 @@ struct connection_label connection_label(const struct connection *connection) {
     if (connection->role == ROLE_STRANGER)
         snprintf(label.text, sizeof label.text, "a peer (%s)", connection->origin);
     else
-        snprintf(label.text, sizeof label.text, "%s \"%s\" (%s)", choice_label(role_choice(), connection->role),
-                 connection->name.text, connection->origin);
+        snprintf(label.text, sizeof label.text, "%s \"%s\" (%s)",
+                 choice_label(role_choice(), connection->role), connection->name.text, connection->origin);
     return label;
 }
 
@@ -72,7 +72,8 @@ static void lose_peer(struct connection *connection, int status) {
     if (!connection_is_open(connection))
         return;
     log_line(connection->shard ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG, "%s has disconnected%s%s",
-             connection_label(connection).text, status == UV_EOF ? "" : ": ", status == UV_EOF ? "" : uv_strerror(status));
+             connection_label(connection).text, status == UV_EOF ? "" : ": ",
+             status == UV_EOF ? "" : uv_strerror(status));
     connection_end(connection);
 }
 
@@ -158,8 +159,8 @@ void connection_dismiss(struct connection *connection, enum failure_code code, c
     struct daemon *daemon = connection->daemon;
     daemon->counts.denials += code == FAILURE_DENIED;
     daemon->counts.malformed += code == FAILURE_MALFORMED;
-    log_line(daemon->stopping || code == FAILURE_NOT_FOUND ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING, "disconnecting %s: %s",
-             connection_label(connection).text, reason.text);
+    log_line(daemon->stopping || code == FAILURE_NOT_FOUND ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
+             "disconnecting %s: %s", connection_label(connection).text, reason.text);
     connection_notify(connection, METHOD_GOODBYE, &(struct failure){code, reason.text});
     connection_end(connection);
 }
@@ -321,12 +322,14 @@ static void limit_strangers(struct daemon *daemon) {
     for (size_t index = daemon->connections.count; index-- > 0;) {
         struct connection *connection = daemon->connections.items[index];
         if (connection->role == ROLE_STRANGER && connection_is_open(connection) && ++count > STRANGERS_LIMIT)
-            connection_dismiss(connection, FAILURE_LIMIT, "more than %d peers have not greeted", STRANGERS_LIMIT);
+            connection_dismiss(connection, FAILURE_LIMIT, "more than %d peers have not greeted",
+                               STRANGERS_LIMIT);
     }
 }
 
 void connection_start(struct connection *connection) {
-    timer_set(&connection->timer, on_timer, connection->opened + connection->daemon->settings.limits.greeting_timeout);
+    timer_set(&connection->timer, on_timer,
+              connection->opened + connection->daemon->settings.limits.greeting_timeout);
     limit_strangers(connection->daemon);
     set_reading(connection, true);
 }

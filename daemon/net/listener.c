@@ -31,7 +31,8 @@ static void describe_endpoint(const struct sockaddr_storage *endpoint, char *out
 
 static void identify_peer(const struct listener *listener, struct connection *connection) {
     if (listener->address.kind == ADDRESS_UNIX) {
-        bool owner = local_identify(&connection->socket.pipe, &listener->file, connection->origin, sizeof connection->origin);
+        bool owner = local_identify(&connection->socket.pipe, &listener->file, connection->origin,
+                                    sizeof connection->origin);
         connection->local_role = owner ? ROLE_ADMIN : listener->role;
         return;
     }
@@ -66,7 +67,7 @@ static void adopt(struct daemon *daemon, struct listener *listener) {
 }
 
 static bool explain(int status, struct error *error) {
-    const char *advice = status == UV_EADDRINUSE      ? ": stop the program that has the port, or choose another"
+    const char *advice = status == UV_EADDRINUSE ? ": stop the program that has the port, or choose another"
                          : status == UV_EADDRNOTAVAIL ? ": give an address of this machine"
                          : status == UV_EACCES        ? ": choose a port above 1023"
                                                       : "";
@@ -91,15 +92,16 @@ static bool start(struct listener *listener, struct error *error) {
     return true;
 }
 
-static bool open_target(struct daemon *daemon, const struct listen_setting *setting, const struct route *route,
-                        unsigned target, struct error *error) {
+static bool open_target(struct daemon *daemon, const struct listen_setting *setting,
+                        const struct route *route, unsigned target, struct error *error) {
     struct listener *listener = allocate(1, sizeof *listener);
     listener->address = setting->address;
     listener->role = setting->role;
     if (setting->address.kind == ADDRESS_UNIX) {
         uv_pipe_init(daemon->loop, &listener->socket.pipe, false);
         adopt(daemon, listener);
-        return local_bind(&listener->socket.pipe, route, setting, &listener->file, error) && start(listener, error);
+        return local_bind(&listener->socket.pipe, route, setting, &listener->file, error) &&
+               start(listener, error);
     }
     uv_tcp_init(daemon->loop, &listener->socket.tcp);
     adopt(daemon, listener);
@@ -107,7 +109,8 @@ static bool open_target(struct daemon *daemon, const struct listen_setting *sett
     return status < 0 ? explain(status, error) : start(listener, error);
 }
 
-static bool open_configured(struct daemon *daemon, const struct listen_setting *setting, struct error *error) {
+static bool open_configured(struct daemon *daemon, const struct listen_setting *setting,
+                            struct error *error) {
     struct route route;
     bool opened = false;
     // A host's name may also stand for an address of a family that this machine lacks.
@@ -130,7 +133,8 @@ static bool open_inherited(struct daemon *daemon, unsigned index, struct error *
     return fail(error, "cannot listen on socket %u from the service manager: %s", index + 1, error->text);
 }
 
-static struct listener *find_inherited(const struct daemon *daemon, unsigned count, const struct address *address) {
+static struct listener *find_inherited(const struct daemon *daemon, unsigned count,
+                                       const struct address *address) {
     for (unsigned index = 0; index < count; index++)
         if (strcmp(daemon->listeners.items[index]->address.text, address->text) == 0)
             return daemon->listeners.items[index];

@@ -34,7 +34,8 @@ static int lock_folder(const char *path) {
 
 static bool explain(int code, struct error *error) {
     if (code == EACCES || code == EROFS || code == EPERM)
-        return fail(error, "its folder is read-only (%s): let the daemon's user write there, or choose another path",
+        return fail(error,
+                    "its folder is read-only (%s): let the daemon's user write there, or choose another path",
                     strerror(code));
     if (code == ENOENT || code == ENOTDIR)
         return fail(error, "its folder does not exist: make it, or choose another path");
@@ -54,10 +55,14 @@ static bool remove_if_stale(const struct sockaddr_un *target, struct error *erro
     if (code == 0 || code == EAGAIN)
         return fail(error, "it is in use by another daemon: stop that one, or choose another path");
     if (code != ECONNREFUSED)
-        return fail(error, "a socket that cannot be tried is in the way (%s): remove it, or choose another path", strerror(code));
+        return fail(error,
+                    "a socket that cannot be tried is in the way (%s): remove it, or choose another path",
+                    strerror(code));
     if (unlink(target->sun_path) < 0)
-        return fail(error, "the stale socket of a dead daemon cannot be removed (%s): remove it, or choose another path",
-                    strerror(errno));
+        return fail(
+            error,
+            "the stale socket of a dead daemon cannot be removed (%s): remove it, or choose another path",
+            strerror(errno));
     log_info("taking over the stale socket %s", target->sun_path);
     return true;
 }
@@ -73,7 +78,8 @@ static bool find_group(const char *name, gid_t *group) {
     size_t size = 0, length = strlen(name);
     bool found = false;
     while (file && !found && getline(&line, &size, file) > 0) {
-        const char *number = strncmp(line, name, length) == 0 && line[length] == ':' ? strchr(line + length + 1, ':') : NULL;
+        const char *number =
+            strncmp(line, name, length) == 0 && line[length] == ':' ? strchr(line + length + 1, ':') : NULL;
         found = number != NULL;
         if (found)
             *group = (gid_t)strtoul(number + 1, NULL, 10);
@@ -90,7 +96,8 @@ static bool grant_access(const char *path, const struct listen_setting *setting,
     if (*name && !find_group(name, &group))
         return fail(error, "/etc/group has no group \"%s\": make it, or give its number", name);
     if (*name && lchown(path, (uid_t)-1, group) < 0)
-        return fail(error, "cannot give it to the group \"%s\" (%s): add the daemon's user to that group", name, strerror(errno));
+        return fail(error, "cannot give it to the group \"%s\" (%s): add the daemon's user to that group",
+                    name, strerror(errno));
     return chmod(path, setting->mode) == 0 || fail(error, "cannot set its mode: %s", strerror(errno));
 }
 
@@ -101,15 +108,17 @@ static void describe_file(const char *path, struct socket_file *file) {
 }
 
 // Nobody can connect until it listens, by when its mode is set.
-static bool bind_and_listen(int descriptor, const struct sockaddr_un *target, const struct listen_setting *setting,
-                            struct socket_file *file, struct error *error) {
+static bool bind_and_listen(int descriptor, const struct sockaddr_un *target,
+                            const struct listen_setting *setting, struct socket_file *file,
+                            struct error *error) {
     if (!remove_if_stale(target, error))
         return false;
     if (bind(descriptor, (const struct sockaddr *)target, sizeof *target) < 0)
         return explain(errno, error);
     describe_file(target->sun_path, file);
     file->made = true;
-    return grant_access(target->sun_path, setting, error) && (listen(descriptor, SOMAXCONN) == 0 || explain(errno, error));
+    return grant_access(target->sun_path, setting, error) &&
+           (listen(descriptor, SOMAXCONN) == 0 || explain(errno, error));
 }
 
 bool local_bind(uv_pipe_t *pipe, const struct route *route, const struct listen_setting *setting,

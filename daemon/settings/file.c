@@ -59,19 +59,22 @@ static bool is_text(const struct reading *reading, const cJSON *value) {
 }
 
 // Puts `prefix` before the path, which if it is relative starts from the file's folder.
-static bool resolve_path(const struct reading *reading, const char *prefix, const char *path, struct path *out) {
+static bool resolve_path(const struct reading *reading, const char *prefix, const char *path,
+                         struct path *out) {
     size_t folder = strlen(reading->path);
     while (folder > 0 && !strchr("/\\", reading->path[folder - 1]))
         folder--;
     if (!*path || strchr("/\\", *path) || (isalpha((unsigned char)path[0]) && path[1] == ':'))
         folder = 0;
     int length = snprintf(out->text, sizeof out->text, "%s%.*s%s", prefix, (int)folder, reading->path, path);
-    return length <= PATH_BYTES_LIMIT || fail(reading->error, "the path is longer than %d bytes", PATH_BYTES_LIMIT);
+    return length <= PATH_BYTES_LIMIT ||
+           fail(reading->error, "the path is longer than %d bytes", PATH_BYTES_LIMIT);
 }
 
 static bool read_name(const struct reading *reading, const cJSON *value, struct name *name) {
-    return is_text(reading, value) && ((*value->valuestring && text_copy(name->text, sizeof name->text, value->valuestring)) ||
-                                       fail(reading->error, "a name must have 1 to %d bytes", NAME_BYTES_LIMIT));
+    return is_text(reading, value) &&
+           ((*value->valuestring && text_copy(name->text, sizeof name->text, value->valuestring)) ||
+            fail(reading->error, "a name must have 1 to %d bytes", NAME_BYTES_LIMIT));
 }
 
 static bool read_role(const struct reading *reading, const cJSON *value, enum role *role) {
@@ -105,7 +108,8 @@ static bool read_listener_member(struct reading *reading, const cJSON *member, v
 
 static bool read_listener(struct reading *reading, const cJSON *item, void *target) {
     struct settings *settings = target;
-    const char *address = cJSON_GetStringValue(cJSON_IsObject(item) ? cJSON_GetObjectItem(item, "address") : item);
+    const char *address =
+        cJSON_GetStringValue(cJSON_IsObject(item) ? cJSON_GetObjectItem(item, "address") : item);
     if (!address)
         return fail(reading->error, "it must be an address in quotes, or an object that has an \"address\"");
     struct path resolved;
@@ -113,8 +117,8 @@ static bool read_listener(struct reading *reading, const cJSON *item, void *targ
     if ((local && !resolve_path(reading, "unix:", address + 5, &resolved)) ||
         !settings_add_listener(settings, local ? resolved.text : address, reading->error))
         return false;
-    return cJSON_IsString(item) ||
-           read_members(reading, item, read_listener_member, &settings->listen.items[settings->listen.count - 1]);
+    return cJSON_IsString(item) || read_members(reading, item, read_listener_member,
+                                                &settings->listen.items[settings->listen.count - 1]);
 }
 
 static bool set_secret(const struct reading *reading, struct token *token, const char *text, size_t length) {
@@ -144,8 +148,9 @@ static bool read_secret_file(const struct reading *reading, const cJSON *value, 
     size_t length = strlen(start);
     while (length > 0 && isspace((unsigned char)start[length - 1]))
         length--;
-    bool good = strcspn(start, "\r\n") >= length ? set_secret(reading, token, start, length)
-                                                 : fail(reading->error, "%s has more than one line", path.text);
+    bool good = strcspn(start, "\r\n") >= length
+                    ? set_secret(reading, token, start, length)
+                    : fail(reading->error, "%s has more than one line", path.text);
     free(text);
     return good;
 }
@@ -164,7 +169,8 @@ static bool read_token_member(struct reading *reading, const cJSON *member, void
     struct token *token = target;
     if (is_key(member, "token")) {
         reading->holds_secrets = true;
-        return is_text(reading, member) && set_secret(reading, token, member->valuestring, strlen(member->valuestring));
+        return is_text(reading, member) &&
+               set_secret(reading, token, member->valuestring, strlen(member->valuestring));
     }
     if (is_key(member, "token_file"))
         return read_secret_file(reading, member, token);
@@ -177,8 +183,10 @@ static bool read_token_member(struct reading *reading, const cJSON *member, void
 // Ignoring a misspelt key could grant more than was meant, and naming it could log a secret.
 static bool has_only_token_keys(const struct reading *reading, const cJSON *item) {
     for (const cJSON *member = cJSON_IsObject(item) ? item->child : NULL; member; member = member->next)
-        if (!is_key(member, "token") && !is_key(member, "token_file") && !is_key(member, "role") && !is_key(member, "spaces"))
-            return fail(reading->error, "its only keys may be \"token\", \"token_file\", \"role\" and \"spaces\"");
+        if (!is_key(member, "token") && !is_key(member, "token_file") && !is_key(member, "role") &&
+            !is_key(member, "spaces"))
+            return fail(reading->error,
+                        "its only keys may be \"token\", \"token_file\", \"role\" and \"spaces\"");
     return true;
 }
 
@@ -210,7 +218,8 @@ static bool read_setting(struct reading *reading, const cJSON *member, void *tar
         return fail(reading->error, "it must be %s", key_takes_number(key) ? "a number" : "text, in quotes");
     struct path path;
     if (key->type == KEY_PATH)
-        return resolve_path(reading, "", member->valuestring, &path) && key_set_text(key, target, path.text, reading->error);
+        return resolve_path(reading, "", member->valuestring, &path) &&
+               key_set_text(key, target, path.text, reading->error);
     return key_set_text(key, target, member->valuestring, reading->error);
 }
 

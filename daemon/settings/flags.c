@@ -23,11 +23,13 @@ static const struct key *flag_key(const struct flag *flag) {
 static bool take_flag(char ***words, struct flag *flag, struct error *error) {
     const char *word = *(*words)++;
     *flag = (struct flag){word, (int)strcspn(word, "=")};
-    if (is_flag(flag, "--help") || is_flag(flag, "-h") || is_flag(flag, "--version") || is_flag(flag, "--check-config"))
+    if (is_flag(flag, "--help") || is_flag(flag, "-h") || is_flag(flag, "--version") ||
+        is_flag(flag, "--check-config"))
         return !word[flag->length] || fail(error, "%.*s takes no value", flag->length, word);
     if (is_flag(flag, "--token") || is_flag(flag, "--tokens"))
         return fail(error, "tokens go in the configuration file, because every user can read a command line");
-    if (!is_flag(flag, "--listen") && !is_flag(flag, "--config") && !is_flag(flag, "--parent") && !flag_key(flag))
+    if (!is_flag(flag, "--listen") && !is_flag(flag, "--config") && !is_flag(flag, "--parent") &&
+        !flag_key(flag))
         return fail(error, "%.*s is not a flag of a3dd; see a3dd --help", flag->length, word);
     if (word[flag->length])
         flag->value = word + flag->length + 1;

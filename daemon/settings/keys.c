@@ -23,8 +23,10 @@ const struct key settings_keys[] = {
     {"sync_horizon", KEY_NUMBER, AT(physics.sync_horizon), "Seconds of the longest move.", 0.05, 10, true},
     {"collision_speed", KEY_NUMBER, AT(physics.collision_speed), "Slower hits raise no event.", 0, 1e9, true},
     {"bounce_speed", KEY_NUMBER, AT(physics.bounce_speed), "Slower impacts do not rebound.", 0, 1e9, true},
-    {"contact_distance", KEY_NUMBER, AT(physics.contact_distance), "The gap at which a contact begins.", 0.0005, 1, true},
-    {"floor", KEY_NUMBER, AT(physics.floor), "Bodies stop below this height.", -COORDINATE_LIMIT, COORDINATE_LIMIT, true},
+    {"contact_distance", KEY_NUMBER, AT(physics.contact_distance), "The gap at which a contact begins.",
+     0.0005, 1, true},
+    {"floor", KEY_NUMBER, AT(physics.floor), "Bodies stop below this height.", -COORDINATE_LIMIT,
+     COORDINATE_LIMIT, true},
 
     {"max_connections", KEY_COUNT, AT(limits.connections), "Peers that have greeted.", 1, 10000},
     {"max_spaces", KEY_COUNT, AT(limits.spaces), "Spaces, private ones included.", 1, 10000},
@@ -33,16 +35,19 @@ const struct key settings_keys[] = {
     {"max_command_rate", KEY_COUNT, AT(limits.command_rate), "Writes a second from one shard.", 1000, 1e9},
     {"max_events", KEY_COUNT, AT(limits.events), "Events that wait for one peer.", 16, 1 << 24},
     {"greeting_timeout", KEY_NUMBER, AT(limits.greeting_timeout), "Seconds for a peer to greet.", 0.05, DAY},
-    {"stall_timeout", KEY_NUMBER, AT(limits.stall_timeout), "Seconds that a shard with players may be silent.", 0.05, DAY},
+    {"stall_timeout", KEY_NUMBER, AT(limits.stall_timeout),
+     "Seconds that a shard with players may be silent.", 0.05, DAY},
     {"grace", KEY_NUMBER, AT(limits.grace), "Seconds that a lost shard's bodies stay.", 0, DAY},
-    {"rebuild_wait", KEY_NUMBER, AT(limits.rebuild_wait), "Seconds that a space waits for its shards.", 0, DAY},
+    {"rebuild_wait", KEY_NUMBER, AT(limits.rebuild_wait), "Seconds that a space waits for its shards.", 0,
+     DAY},
     {NULL},
 };
 
 const struct key *key_find(const char *name, size_t length) {
     for (const struct key *key = settings_keys; key->name; key++) {
         size_t same = 0;
-        while (same < length && key->name[same] == (name[same] == '-' ? '_' : tolower((unsigned char)name[same])))
+        while (same < length &&
+               key->name[same] == (name[same] == '-' ? '_' : tolower((unsigned char)name[same])))
             same++;
         if (same == length && !key->name[same])
             return key;
@@ -105,9 +110,11 @@ double key_number(const struct key *key, const struct settings *settings) {
 bool key_differs(const struct key *key, const struct settings *a, const struct settings *b) {
     if (key_takes_number(key))
         return key_number(key, a) != key_number(key, b);
-    return key->type == KEY_LOG_LEVEL ? a->log_level != b->log_level : strcmp(place(key, a), place(key, b)) != 0;
+    return key->type == KEY_LOG_LEVEL ? a->log_level != b->log_level
+                                      : strcmp(place(key, a), place(key, b)) != 0;
 }
 
 bool key_reloads(const struct key *key) {
-    return key->type == KEY_LOG_LEVEL || (key->offset >= AT(limits) && key->offset < AT(limits) + sizeof(struct limits));
+    return key->type == KEY_LOG_LEVEL ||
+           (key->offset >= AT(limits) && key->offset < AT(limits) + sizeof(struct limits));
 }

@@ -69,9 +69,10 @@ static void describe_mistake(const char *text, const char *mistake, struct error
         line += *at == '\n';
         column = *at == '\n' ? 1 : column + 1;
     }
-    const char *hint = !*mistake           ? "it ends too soon"
-                       : *mistake == '\\' ? "write a backslash twice, or use /"
-                                          : "look for a missing comma, or for quotes that are missing or curly";
+    const char *hint = !*mistake ? "it ends too soon"
+                       : *mistake == '\\'
+                           ? "write a backslash twice, or use /"
+                           : "look for a missing comma, or for quotes that are missing or curly";
     error_set(error, "line %u, column %u: this is not JSON: %s", line, column, hint);
 }
 
@@ -81,7 +82,8 @@ cJSON *text_file_read_json(const char *path, struct error *error) {
         return NULL;
     blank_comments_and_last_commas(text);
     const char *mistake = text;
-    cJSON *json = text[strspn(text, WHITE_SPACE)] ? cJSON_ParseWithOpts(text, &mistake, true) : cJSON_CreateObject();
+    cJSON *json =
+        text[strspn(text, WHITE_SPACE)] ? cJSON_ParseWithOpts(text, &mistake, true) : cJSON_CreateObject();
     if (!json)
         describe_mistake(text, mistake, error);
     free(text);

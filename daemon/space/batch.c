@@ -10,7 +10,8 @@
 // Of COMMAND_INSIDE in one epoch. The engine keeps each until its next step, which may be far off.
 enum { MEMBERSHIPS_LIMIT = 1 << 20 };
 
-static bool may_create(const struct shard *shard, const struct body *body, enum failure_code *code, struct error *error) {
+static bool may_create(const struct shard *shard, const struct body *body, enum failure_code *code,
+                       struct error *error) {
     uint32_t limit = shard->space->daemon->settings.limits.bodies;
     if (handle_identity(body->handle) != shard->identity)
         return fail(error, "a new body's handle must carry the identity of its shard");
@@ -30,7 +31,8 @@ static bool is_permitted(struct shard *shard, const struct command *command, enu
     if (command->op == COMMAND_CREATE)
         return may_create(shard, &command->create, code, error);
     if (command->op == COMMAND_BUILDING)
-        return command->building.action == BUILDING_RESTORE || handle_identity(command->building.owner) == shard->identity ||
+        return command->building.action == BUILDING_RESTORE ||
+               handle_identity(command->building.owner) == shard->identity ||
                fail(error, "the owner of a removal must carry the identity of its shard");
     if (command->op == COMMAND_INSIDE) {
         *code = FAILURE_LIMIT;
@@ -40,7 +42,8 @@ static bool is_permitted(struct shard *shard, const struct command *command, enu
         return true;
     }
     uint64_t handle = command_handle(command);
-    const struct body *foreign = handle_identity(handle) == shard->identity ? NULL : find_body(shard->space, handle);
+    const struct body *foreign =
+        handle_identity(handle) == shard->identity ? NULL : find_body(shard->space, handle);
     return !foreign || !kind_is_entity(foreign->kind) ||
            fail(error, "only its own shard may change a player, a vehicle or an actor");
 }
@@ -49,8 +52,10 @@ static bool is_permitted(struct shard *shard, const struct command *command, enu
 static void drop_replaced_entity(struct shard *shard, const struct body *successor) {
     const struct body *old = find_body(shard->space, successor->handle);
     struct error ignored;
-    if (old && kind_is_entity(old->kind) && kind_is_entity(successor->kind) && handle_identity(old->handle) == shard->identity)
-        space_apply(shard->space, shard, &(struct command){COMMAND_DESTROY, .destroy = {old->handle}}, &ignored);
+    if (old && kind_is_entity(old->kind) && kind_is_entity(successor->kind) &&
+        handle_identity(old->handle) == shard->identity)
+        space_apply(shard->space, shard, &(struct command){COMMAND_DESTROY, .destroy = {old->handle}},
+                    &ignored);
 }
 
 static void take_command(struct shard *shard, struct command command) {
@@ -89,7 +94,8 @@ static void take_budget(struct shard *shard, const struct move_budget *budget) {
         return;
     shard->budget = *budget;
     shard->has_budget = true;
-    shard->queued_bytes += stepper_give(shard->space->stepper, &(struct input){INPUT_BUDGET, shard->identity, .budget = *budget});
+    shard->queued_bytes += stepper_give(shard->space->stepper,
+                                        &(struct input){INPUT_BUDGET, shard->identity, .budget = *budget});
 }
 
 // A rebuild freezes the space once: it can begin only with the first batch of an epoch.

@@ -120,7 +120,8 @@ static void add_thread(struct pool *pool) {
         return;
     }
     pool->threads_limit = pool->threads.count;
-    log_warning("cannot start a worker thread, so going on with %u: %s", pool->threads_limit, uv_strerror(status));
+    log_warning("cannot start a worker thread, so going on with %u: %s", pool->threads_limit,
+                uv_strerror(status));
 }
 
 void pool_submit(struct pool *pool, struct task *task) {

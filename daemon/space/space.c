@@ -64,8 +64,9 @@ struct space *space_open(struct daemon *daemon, const char *name, bool shared) {
     space->shared = shared;
     space->opened = system_now();
     space->scene = scene_create(daemon->library, physics);
-    space->stepper = stepper_create(daemon->loop, daemon->pool, engine_create(daemon->map, physics, 0), physics->rate,
-                                    (struct stepper_owner){space, take_results, publish, release_writers, on_stepper_closed});
+    space->stepper = stepper_create(
+        daemon->loop, daemon->pool, engine_create(daemon->map, physics, 0), physics->rate,
+        (struct stepper_owner){space, take_results, publish, release_writers, on_stepper_closed});
     timer_init(daemon->loop, &space->thaw_timer, space);
     array_push(&daemon->spaces, space);
     daemon_retain(daemon);
@@ -79,8 +80,8 @@ void space_close(struct space *space) {
         if (connection->space != space)
             continue;
         if (connection->subscriber)
-            connection_dismiss(connection, FAILURE_NOT_FOUND, "space \"%s\" has closed, because its last shard left",
-                               space->name.text);
+            connection_dismiss(connection, FAILURE_NOT_FOUND,
+                               "space \"%s\" has closed, because its last shard left", space->name.text);
         space_observe(connection, NULL, false);
     }
     ARRAY_DROP(&daemon->spaces, space);
@@ -161,7 +162,8 @@ void space_review_freeze(struct space *space) {
     space->frozen = frozen;
     stepper_freeze(space->stepper, frozen);
     if (frozen) {
-        timer_set(&space->thaw_timer, on_thaw_timer, fmax(end_of_opening(space), system_now() + LATE_REBUILD_SECONDS));
+        timer_set(&space->thaw_timer, on_thaw_timer,
+                  fmax(end_of_opening(space), system_now() + LATE_REBUILD_SECONDS));
     } else {
         uv_timer_stop(&space->thaw_timer);
     }
@@ -184,8 +186,8 @@ static void list_choices(const struct connection *connection, struct error *erro
     ARRAY_EACH (space, &connection->daemon->spaces) {
         if (!connection_may_see(connection, *space) || ++count > LISTED_LIMIT)
             continue;
-        error_set(error, "%s%s \"%s\" (#%llu)", error->text, count == 1 ? "; name one of" : ",", (*space)->name.text,
-                  (unsigned long long)(*space)->id);
+        error_set(error, "%s%s \"%s\" (#%llu)", error->text, count == 1 ? "; name one of" : ",",
+                  (*space)->name.text, (unsigned long long)(*space)->id);
     }
     if (count > LISTED_LIMIT)
         error_set(error, "%s and %zu more", error->text, count - LISTED_LIMIT);
@@ -207,9 +209,12 @@ struct space *space_find(const struct connection *connection, const char *name, 
     if (equals == 1)
         return found;
     if (*name)
-        error_set(error, "there is %s space called \"%.*s\"", found ? "more than one" : "no", NAME_BYTES_LIMIT, name);
+        error_set(error, "there is %s space called \"%.*s\"", found ? "more than one" : "no",
+                  NAME_BYTES_LIMIT, name);
     else
-        error_set(error, "%s", found ? "there is more than one space" : "there is no space, because no server is connected");
+        error_set(error, "%s",
+                  found ? "there is more than one space"
+                        : "there is no space, because no server is connected");
     list_choices(connection, error);
     return NULL;
 }

@@ -75,7 +75,8 @@ static void destroy_bodies(struct space *space, const struct shard *shard, bool 
         const struct scene_body *entry = scene_body_at(space->scene, index);
         if (entry && handle_identity(entry->body.handle) == shard->identity &&
             (!only_entities || kind_is_entity(entry->body.kind)))
-            space_apply(space, NULL, &(struct command){COMMAND_DESTROY, .destroy = {entry->body.handle}}, &ignored);
+            space_apply(space, NULL, &(struct command){COMMAND_DESTROY, .destroy = {entry->body.handle}},
+                        &ignored);
     }
 }
 
@@ -120,7 +121,8 @@ static void repeat_write(struct space *space, const struct command *command) {
         space->merged.items[index] &= ~MERGED_MOVE;
 }
 
-void space_take_results(struct space *space, const struct turn_results *results, const struct input_queue *unseen) {
+void space_take_results(struct space *space, const struct turn_results *results,
+                        const struct input_queue *unseen) {
     size_t limit = scene_index_limit(space->scene);
     if (space->merged.count < limit) {
         array_reserve(&space->merged, limit);
@@ -149,7 +151,8 @@ void space_take_results(struct space *space, const struct turn_results *results,
     ARRAY_EACH (index, &space->merged_indices) {
         unsigned merged = space->merged.items[*index];
         space->merged.items[*index] = 0;
-        news_of_change(space, *index, (merged & MERGED_MOTION ? NEWS_MOTION : 0) | (merged & MERGED_MOVE ? NEWS_MOVE : 0));
+        news_of_change(space, *index,
+                       (merged & MERGED_MOTION ? NEWS_MOTION : 0) | (merged & MERGED_MOVE ? NEWS_MOVE : 0));
     }
     space->merged_indices.count = 0;
     ARRAY_EACH (event, &results->events)

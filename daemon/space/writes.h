@@ -17,4 +17,5 @@ void space_drop_entities(struct space *space, const struct shard *shard);
 void space_drop_belongings(struct space *space, const struct shard *shard);
 
 // Puts a turn's results in the scene, and the writes that the engine had not seen back on top.
-void space_take_results(struct space *space, const struct turn_results *results, const struct input_queue *unseen);
+void space_take_results(struct space *space, const struct turn_results *results,
+                        const struct input_queue *unseen);

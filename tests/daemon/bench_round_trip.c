@@ -22,7 +22,9 @@ static struct socket *start_echo(pid_t *process) {
     snprintf(text, sizeof text, "unix:%s", name.sun_path);
     struct error error = {"cannot listen for the echo"};
     int listener = socket(AF_UNIX, SOCK_STREAM, 0);
-    fixture_require(listener >= 0 && bind(listener, (struct sockaddr *)&name, sizeof name) == 0 && listen(listener, 1) == 0, &error);
+    fixture_require(listener >= 0 && bind(listener, (struct sockaddr *)&name, sizeof name) == 0 &&
+                        listen(listener, 1) == 0,
+                    &error);
     if ((*process = fork()) == 0) {
         int peer = accept(listener, NULL, NULL);
         ssize_t size;
@@ -33,7 +35,8 @@ static struct socket *start_echo(pid_t *process) {
     close(listener);
     struct address address;
     struct route route;
-    fixture_require(address_parse(&address, text, &error) && socket_resolve(&route, &address, &error), &error);
+    fixture_require(address_parse(&address, text, &error) && socket_resolve(&route, &address, &error),
+                    &error);
     struct socket *echo = socket_connect(&route, 0, &error);
     fixture_require(echo, &error);
     return echo;
@@ -62,7 +65,8 @@ static double time_ray(struct bench_shard *shard, struct random *random) {
     return system_now() - start;
 }
 
-static void compare_with_echo(const char *name, struct bench_shard *shard, struct socket *echo, size_t calls, double pause) {
+static void compare_with_echo(const char *name, struct bench_shard *shard, struct socket *echo, size_t calls,
+                              double pause) {
     double ratios[ROUNDS], echoes[ROUNDS], *times = allocate(calls, sizeof *times);
     struct random random = {1};
     for (int round = 0; round < ROUNDS; round++) {
@@ -74,8 +78,9 @@ static void compare_with_echo(const char *name, struct bench_shard *shard, struc
         ratios[round] = bench_percentile(times, calls, 0.5) / echoes[round];
     }
     double median = bench_percentile(ratios, ROUNDS, 0.5);
-    bench_row(name, median, "x a bare echo", BENCH_AT_MOST, 1.5, "%.2f to %.2f; the echo takes %.1f us; 500 bodies asleep", ratios[0],
-              ratios[ROUNDS - 1], bench_percentile(echoes, ROUNDS, 0.5) * 1e6);
+    bench_row(name, median, "x a bare echo", BENCH_AT_MOST, 1.5,
+              "%.2f to %.2f; the echo takes %.1f us; 500 bodies asleep", ratios[0], ratios[ROUNDS - 1],
+              bench_percentile(echoes, ROUNDS, 0.5) * 1e6);
     free(times);
 }
 
@@ -118,8 +123,9 @@ static void measure_under_load(void) {
         awake += (double)shard->active / CALLS;
     }
     double slow = bench_percentile(times, CALLS, 0.99);
-    bench_row("a query across the socket while a pile of 2,000 steps, 99th percentile", slow * 1e3, "ms", BENCH_AT_MOST, 1,
-              "median %.3f ms, longest %.2f ms; %.0f awake, %.0f steps a second", times[CALLS / 2] * 1e3, times[CALLS - 1] * 1e3, awake,
+    bench_row("a query across the socket while a pile of 2,000 steps, 99th percentile", slow * 1e3, "ms",
+              BENCH_AT_MOST, 1, "median %.3f ms, longest %.2f ms; %.0f awake, %.0f steps a second",
+              times[CALLS / 2] * 1e3, times[CALLS - 1] * 1e3, awake,
               (double)shard->step / (system_now() - start));
     bench_shard_leave(shard);
     host_daemon_destroy(daemon);

@@ -60,7 +60,8 @@ void bench_shard_play(struct bench_shard *shard, struct scene *scene, uint32_t s
 }
 
 void bench_shard_send(struct bench_shard *shard) {
-    struct batch batch = {.events_seen = shard->events_seen, .budget = {.updates_limit = UPDATES_LIMIT, .allowance = UPDATES_LIMIT}};
+    struct batch batch = {.events_seen = shard->events_seen,
+                          .budget = {.updates_limit = UPDATES_LIMIT, .allowance = UPDATES_LIMIT}};
     struct error error;
     for (size_t sent = 0; sent < shard->commands.count; sent += batch.commands.count) {
         size_t left = shard->commands.count - sent;

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MARK "<!-- What follows is generated. After a change to the table, run: ./dev build asan protocol-page -->\n"
+#define MARK \
+    "<!-- What follows is generated. After a change to the table, run: ./dev build asan protocol-page -->\n"
 
 static const struct choice *(*const choices[])(void) = {
 #define CHOICE(name, ...) name##_choice,
@@ -32,14 +33,18 @@ static void write_link(FILE *page, const char *name) {
 static void write_limits(FILE *page) {
     fprintf(page,
             "\n## Limits\n\n"
-            "This is version %d of the protocol. A message past one of these limits, or with a list that is longer than its\n"
+            "This is version %d of the protocol. A message past one of these limits, or with a list that is "
+            "longer than its\n"
             "record allows, is malformed. The daemon's own limits are in [daemon.md](daemon.md#limits).\n\n"
             "| Of | At most |\n|---|---|\n"
-            "| Bytes in a message | %d |\n| Values in a message, at all depths | %d |\n| Depth of nesting | %d |\n"
+            "| Bytes in a message | %d |\n| Values in a message, at all depths | %d |\n| Depth of nesting | "
+            "%d |\n"
             "| Bytes in a `text` | %d |\n",
-            PROTOCOL_VERSION, MESSAGE_BYTES_LIMIT, MESSAGE_VALUES_LIMIT, MESSAGE_DEPTH_LIMIT, TEXT_BYTES_LIMIT);
+            PROTOCOL_VERSION, MESSAGE_BYTES_LIMIT, MESSAGE_VALUES_LIMIT, MESSAGE_DEPTH_LIMIT,
+            TEXT_BYTES_LIMIT);
     fprintf(page,
-            "\nA command is refused for a coordinate beyond ±%g m, a size outside %g to %g m, or a mass outside %g to %g kg.\n"
+            "\nA command is refused for a coordinate beyond ±%g m, a size outside %g to %g m, or a mass "
+            "outside %g to %g kg.\n"
             "Speeds are cut to %g m/s, and spins to %g rad/s.\n",
             COORDINATE_LIMIT, SIZE_LOWEST, SIZE_LIMIT, MASS_LOWEST, MASS_LIMIT, SPEED_LIMIT, SPIN_LIMIT);
 }
@@ -78,9 +83,13 @@ static void write_choice(FILE *page, const struct choice *choice) {
 
 static void write_field(FILE *page, const struct field *field) {
     static const char *const types[] = {
-        [VALUE_bool] = "bool", [VALUE_i32] = "i32",   [VALUE_u32] = "u32",   [VALUE_u64] = "u64",     [VALUE_f64] = "f64",
-        [VALUE_vec3] = "vec3", [VALUE_quat] = "quat", [VALUE_text] = "text", [VALUE_bytes] = "bytes", [VALUE_command] = "command"};
-    fprintf(page, "| `%s` | %s", field->name, field->form == FORM_LIST ? "list of " : field->form == FORM_ROWS ? "rows of " : "");
+        [VALUE_bool] = "bool",   [VALUE_i32] = "i32",        [VALUE_u32] = "u32",   [VALUE_u64] = "u64",
+        [VALUE_f64] = "f64",     [VALUE_vec3] = "vec3",      [VALUE_quat] = "quat", [VALUE_text] = "text",
+        [VALUE_bytes] = "bytes", [VALUE_command] = "command"};
+    fprintf(page, "| `%s` | %s", field->name,
+            field->form == FORM_LIST   ? "list of "
+            : field->form == FORM_ROWS ? "rows of "
+                                       : "");
     if (field->type == VALUE_record || field->type == VALUE_choice)
         write_link(page, field->type == VALUE_record ? field->record()->name : field->choice()->name);
     else

@@ -51,7 +51,8 @@ stock _CA_ModelOf(A3D_HIT:type, hitid)
 		return hitid;
 	if (type == A3D_HIT_WATER)
 		return WATER_OBJECT;
-	return A3D_HasExtra(Physic:hitid, _CA_KEY_MODEL) ? A3D_GetExtra(Physic:hitid, _CA_KEY_MODEL) : CA_OTHER_OBJECT;
+	new Physic:body = Physic:hitid;
+	return A3D_HasExtra(body, _CA_KEY_MODEL) ? A3D_GetExtra(body, _CA_KEY_MODEL) : CA_OTHER_OBJECT;
 }
 
 stock Float:_CA_Asin(Float:sine)

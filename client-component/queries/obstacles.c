@@ -2,6 +2,7 @@
 
 #include "client-component/queries/custom_models.h"
 #include "client-component/queries/local_map.h"
+#include "client-component/settings.h"
 #include "common/box_tree.h"
 #include "protocol/primitive.h"
 
@@ -40,7 +41,7 @@ static enum group group_of(enum body_kind kind) {
 static const struct map_model *model_behind(const struct mirror_body *body) {
     const struct shape_spec *shape = &body->body.shape;
     // Another shard may have given the space other collision under a custom id.
-    if (shape->kind < SHAPE_HULL || (shape->model < 0 && (body->foreign || space_has_peers())))
+    if (shape->kind < SHAPE_HULL || (shape->model < 0 && settings()->space[0]))
         return NULL;
     const struct map_model *custom = custom_model_collision(shape->model);
     return custom || !local_map() ? custom : map_find_model(local_map(), shape->model);

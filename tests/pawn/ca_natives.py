@@ -1,0 +1,21 @@
+"""colandreas.inc on a .cadb at ColAndreas' own path, and on a world.db, which has water."""
+
+import struct
+
+from queries import BOX_FACES, MODELS, PLACEMENTS, corners, put, put_models, world_db
+
+
+def cadb():
+    data = b"cadf" + struct.pack("<2HI", 2, len(MODELS), len(PLACEMENTS))
+    for model, (low, high, _) in MODELS.items():
+        data += struct.pack("<4H", model, 0, 0, len(BOX_FACES))
+        data += b"".join(struct.pack("<3f", *corners(low, high)[index]) for face in BOX_FACES for index in face)
+    return data + b"".join(struct.pack("<H7f", model, *place, 0, 0, 0, 1) for model, place in PLACEMENTS)
+
+
+def run(lab):
+    for has_water, path, data in ((0, "colandreas/ColAndreas.cadb", cadb()), (1, "3dandreas/world.db", world_db())):
+        server = lab.server(defines={"HAS_WATER": has_water})
+        put(server, f"scriptfiles/{path}", data)
+        put_models(server)
+        server.start().finish()

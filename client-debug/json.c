@@ -51,7 +51,7 @@ void json_text(byte_buffer *out, const char *key, const char *text) {
 
 // The fewest digits that give the number back. One that came from a script's float is read back as a float.
 void json_number(byte_buffer *out, const char *key, double number) {
-    char text[32] = "null";
+    char text[48] = "null";
     bool is_float = fabs(number) <= NUMBER_LIMIT && (float)number == number;
     if (fabs(number) < 0x1p53 && number == floor(number)) {
         snprintf(text, sizeof text, "%" PRId64, (int64_t)number);

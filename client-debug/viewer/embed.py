@@ -14,7 +14,7 @@ SPELLINGS = [
 def asset(path: Path) -> str:
     data = path.read_bytes()
     lines = [
-        '"' + "".join(SPELLINGS[byte] for byte in data[at : at + 200]) + '"'
+        '"' + "".join(SPELLINGS[byte] for byte in data[at:at + 200]) + '"'
         for at in range(0, len(data), 200)
     ]
     return (

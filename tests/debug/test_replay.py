@@ -31,7 +31,7 @@ def entries(data):
     while at < len(data):
         kind, size = divmod(struct.unpack_from("<I", data, at)[0], 1 << 24)
         at += 12 + size
-        yield kind, data[at - size : at], at
+        yield kind, data[at - size:at], at
 
 
 def assemble(data, change):
@@ -51,7 +51,7 @@ def steps_of(path):
 
 class Recording(ToolTest):
     def record_crowd(self, threads):
-        """Two shards, 1,000 bodies, players that walk through them, and characters. Recording starts mid-fall."""
+        """Two shards, 1,000 bodies, players that walk through them, and characters, all in motion."""
         self.start("--database", "town.map", "--threads", threads)
         shards = [self.shard(space="yard", identity=identity) for identity in (1, 2)]
         admin, dice, players, characters = self.admin(), random.Random(1), [], []
@@ -302,7 +302,7 @@ class Files(ToolTest):
 
 
 class Sample(ToolTest):
-    """In the sample, object 1 flies along x at 6 m/s from the origin, and a zone appears for step 11 of 30."""
+    """Its object 1 flies along x at 6 m/s from the origin, and a zone appears for step 11 of 30."""
 
     def test_version_1_opens(self):
         viewer = self.view(SAMPLE)

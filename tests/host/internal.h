@@ -191,8 +191,10 @@ void sockets_forget(const struct host *host);
 // The host whose component is being called, or NULL.
 struct host *running_host(void);
 
+// Volatile, because GCC 12's vectoriser drops a cast to float whose result is widened again.
 static inline vec3 as_floats(vec3 v) {
-    return v3((float)v.x, (float)v.y, (float)v.z);
+    volatile float x = (float)v.x, y = (float)v.y, z = (float)v.z;
+    return v3(x, y, z);
 }
 
 static inline bool give_vector(vec3 v, float *x, float *y, float *z) {

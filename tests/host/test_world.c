@@ -185,6 +185,15 @@ TEST(an_object_costs_the_rpcs_that_the_server_sends) {
     CHECK_INT(host_count_log_lines(probe.host, "was destroyed"), 0);
 }
 
+TEST(a_tiny_move_far_from_the_origin_never_ends_as_on_the_server) {
+    struct probe probe = probe_start((struct host_options){.manual_clock = true});
+    int id = CALL(probe.script, "Probe_CreateObject", 1220, v3(2000, 2000, 20));
+    CHECK(CALL(probe.script, "Probe_MoveObject", id, v3(2000.001, 2000, 20), 0.001, v3(0, 0, 0)));
+    for (int tick = 0; tick < 400; tick++)
+        host_tick_after(probe.host, 0.005);
+    CHECK(host_object(probe.host, id)->moving);
+}
+
 TEST(an_id_that_a_script_destroyed_and_reused_is_not_ours) {
     struct probe probe = probe_start((struct host_options){0});
     int id = CALL(probe.script, "Probe_CreateObject", 1220, v3(0, 0, 0));

@@ -1,6 +1,8 @@
 // Every function of the binding, against the server's own natives.
 #include <check>
-#include <streamer>
+#if WITH_STREAMER
+	#include <streamer>
+#endif
 #include <probe>
 
 new walker, driver, car, mover;
@@ -47,9 +49,13 @@ CheckScripts()
 	CheckText(local, "longer ", "is cut");
 
 	new args[4];
+#if WITH_STREAMER
 	args[0] = CreateDynamicObject(1220, 1.0, 2.0, 3.0, 0.0, 0.0, 0.0);
 	Check(Probe_CallNative("GetDynamicObjectPos", args, 4, 0b1110), "the streamer, by name");
 	CheckPoint(Float:args[1], Float:args[2], Float:args[3], 1.0, 2.0, 3.0, 0.0, "with references");
+#endif
+	// One of our own natives stands in for a plugin's where there is no streamer, as on a 64-bit server.
+	CheckEqual(Probe_CallNative("Probe_CountArguments", args, 3, 0), 3, "a native by name");
 	CheckEqual(Probe_CallNative("NoSuchNative", args, 1, 0), 0, "an unknown name");
 }
 

@@ -6,7 +6,9 @@ from lab import SOURCE, run as run_command
 
 
 def run(lab):
-    server = lab.server(with_a3d=False)
+    streamer = (lab.templates.plain() / "plugins/streamer.so").exists()
+    server = lab.server(with_a3d=False, defines={"WITH_STREAMER": int(streamer)},
+                        config={"test": {"streamer": streamer}})
     variant = "x86" if (server.folder / "omp-server").read_bytes()[4] == 1 else "release"
     run_command(SOURCE / "dev", "build", variant, "tests/host/probe.so")
     shutil.copy(SOURCE / "build" / variant / "tests/host/probe.so", server.folder / "components")

@@ -4,6 +4,7 @@
 #include "client-component/follow/follow.h"
 #include "client-component/link.h"
 #include "client-component/natives/natives.h"
+#include "client-component/outbox.h"
 #include "client-component/queries/queries.h"
 #include "client-component/session.h"
 #include "client-component/settings.h"
@@ -45,7 +46,11 @@ void component_start(void) {
 }
 
 void component_tick(void) {
+    static double next_calm_tick;
     double start = system_now();
+    // While nothing happens, one look for each step is enough.
+    if (start < next_calm_tick && outbox_waiting() == 0 && !events_are_queued())
+        return;
     link_receive(start);
     double received = system_now();
     events_deliver();
@@ -53,6 +58,7 @@ void component_tick(void) {
     follow_tick();
     entities_tick(delivered);
     link_send(delivered);
+    next_calm_tick = link_is_up() && session_is_calm(start) ? entities_next_scan() : 0;
     status_add_seconds(received - start + system_now() - delivered);
 }
 

@@ -213,6 +213,10 @@ static void deliver(struct callback *callback, enum stage stage) {
         mirror_release_id(callback->args[0]);
 }
 
+bool events_are_queued(void) {
+    return queued_count > 0;
+}
+
 void events_deliver(void) {
     if (queued_count == 0)
         return;

@@ -21,5 +21,6 @@ void events_script_loaded(uint32_t script);
 
 void events_connection_changed(bool up);
 
+bool events_are_queued(void);
 void events_deliver(void);
 void events_stop(void);

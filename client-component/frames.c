@@ -4,6 +4,8 @@
 #include "client-component/mirror.h"
 #include "client-component/outbox.h"
 
+enum { MOTION_GROUP = 32 };
+
 // Whether what the frame says of that handle is about this very body. It is not if the daemon had yet to see
 // its creation, as in a rebuild.
 static bool frame_covers(const struct frame *frame, const struct mirror_body *body) {
@@ -59,15 +61,42 @@ static void take_state(const struct frame *frame, const struct body_state *state
     tell_of_change(body);
 }
 
-static void take_motion(const struct frame *frame, const struct motion *motion) {
-    struct mirror_body *body = mirror_by_handle(motion->handle);
-    if (!body || !frame_covers(frame, body) || is_own_entity(body) ||
+// False if it was skipped.
+static bool take_motion(const struct frame *frame, struct mirror_body *body, const struct motion *motion) {
+    if (!frame_covers(frame, body) || is_own_entity(body) ||
         fabs(quat_dot(motion->rotation, motion->rotation) - 1) > 0.01)
-        return;
+        return false;
     body_take_motion(&body->body, motion);
     body->body.position = within_world(motion->position);
     outbox_replay(body, true);
-    tell_of_change(body);
+    return true;
+}
+
+static void prefetch_motion(const struct mirror_body *body) {
+    __builtin_prefetch(&body->body.kind);
+    __builtin_prefetch(&body->body.position);
+    __builtin_prefetch(&body->body.awake);
+    __builtin_prefetch(&body->body.spin.z);
+    __builtin_prefetch(&body->body.state);
+    __builtin_prefetch(&body->id);
+    __builtin_prefetch(&body->counted_active);
+}
+
+// The server has had the cache since the last frame, so this is mostly waiting for memory. Short loops over
+// a group of bodies let those waits overlap.
+static void take_motions(const struct frame *frame, const struct motion *motions, size_t count) {
+    struct mirror_body *bodies[MOTION_GROUP];
+    for (size_t i = 0; i < count; i++)
+        bodies[i] = mirror_by_handle(motions[i].handle);
+    for (size_t i = 0; i < count; i++)
+        if (bodies[i])
+            prefetch_motion(bodies[i]);
+    for (size_t i = 0; i < count; i++)
+        if (bodies[i] && !take_motion(frame, bodies[i], &motions[i]))
+            bodies[i] = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (bodies[i])
+            tell_of_change(bodies[i]);
 }
 
 void frames_expect_listing(void) {
@@ -97,8 +126,10 @@ void frames_take_bodies(const struct frame *frame) {
     }
     ARRAY_EACH (state, &frame->bodies)
         take_state(frame, state);
-    ARRAY_EACH (motion, &frame->motions)
-        take_motion(frame, motion);
+    for (size_t done = 0; done < frame->motions.count; done += MOTION_GROUP) {
+        size_t left = frame->motions.count - done;
+        take_motions(frame, frame->motions.items + done, left < MOTION_GROUP ? left : MOTION_GROUP);
+    }
     if (frame->listed)
         lose_unlisted(frame);
 }

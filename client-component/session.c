@@ -18,6 +18,7 @@ enum { ASSUMED_BODIES_LIMIT = 100000 };
 // The daemon keeps events until it hears that they came. It need not hear at once.
 #define EVENT_RECEIPT_SECONDS 0.1
 #define COMPLAINT_SECONDS 5.0
+#define CALM_SECONDS 1.0
 
 static struct {
     struct welcome welcome;
@@ -27,7 +28,8 @@ static struct {
     struct move_budget budget;
 
     uint64_t events_seen, events_receipted;
-    double receipted_at, next_complaint;
+    bool stirred; // Since the last tick.
+    double stirred_at, receipted_at, next_complaint;
     double daemon_seconds, last_busy;
 } session;
 
@@ -145,6 +147,7 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
     outbox_acknowledge(frame->applied);
     if (frame->shards.count > 0)
         shards_update(frame->shards.items, frame->shards.count);
+    session.stirred |= frame->bodies.count + frame->motions.count + frame->moves.count > 0;
     frames_take_bodies(frame);
     queries_frame(frame);
     follow_take_frame(frame, session.welcome.settings.rate);
@@ -160,7 +163,14 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
     return true;
 }
 
+bool session_is_calm(double now) {
+    return !session.stirred && now - session.stirred_at > CALM_SECONDS;
+}
+
 void session_tick(double now) {
+    if (session.stirred)
+        session.stirred_at = now;
+    session.stirred = false;
     bool receipt_due = session.events_seen != session.events_receipted &&
                        now - session.receipted_at >= EVENT_RECEIPT_SECONDS;
     if (receipt_due)
@@ -182,5 +192,6 @@ bool session_seal(byte_buffer *out) {
     session.events_receipted = session.events_seen;
     session.rebuilding = batch.rebuilding;
     session.batch_due = false;
+    session.stirred = true;
     return true;
 }

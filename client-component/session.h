@@ -25,5 +25,8 @@ bool session_seal(byte_buffer *out);
 // Lets news that is not urgent, such as the reports on objects, make a batch by itself.
 void session_tick(double now);
 
+// Whether no body has been written to or heard of for a while.
+bool session_is_calm(double now);
+
 // Seconds that the daemon has spent on this space since the server started.
 double session_daemon_seconds(void);

@@ -1,4 +1,4 @@
-"""A codec that knows the protocol only from docs/protocol.md. Every test here talks through it, which proves the page."""
+"""A codec that knows the protocol only from docs/protocol.md. The tests talk through it."""
 
 import json
 import re
@@ -20,7 +20,9 @@ def entries(title):
 
 
 def table(text):
-    rows = [[cell.strip() for cell in line[1:-1].split("|")] for line in text.splitlines() if line.startswith("|")]
+    rows = [
+        [cell.strip() for cell in line[1:-1].split("|")] for line in text.splitlines() if line.startswith("|")
+    ]
     return rows[2:]
 
 
@@ -37,17 +39,27 @@ def row_format(cell):
 
 
 def field_of(name, kind, default, _meaning):
-    return SimpleNamespace(name=quoted(name), type=quoted(kind), form=kind.split()[0] if " of " in kind else None,
-                           default=json.loads(default) if default else None)
+    return SimpleNamespace(
+        name=quoted(name),
+        type=quoted(kind),
+        form=kind.split()[0] if " of " in kind else None,
+        default=json.loads(default) if default else None,
+    )
 
 
 VERSION = int(re.search(r"version (\d+) of the protocol", TEXT)[1])
 LIMITS = {name: int(number) for name, number in table(section("Limits"))}
-METHODS = {quoted(row[0]): SimpleNamespace(role=row[1], params=quoted(row[2]), result=quoted(row[3]))
-           for row in table(section("Methods"))}
+METHODS = {
+    quoted(row[0]): SimpleNamespace(role=row[1], params=quoted(row[2]), result=quoted(row[3]))
+    for row in table(section("Methods"))
+}
 COMMANDS = {quoted(row[1]): (int(row[0]), quoted(row[2])) for row in table(section("Commands"))}
-CHOICES = {name: {label: int(number) for number, label in re.findall(r"(\d+) `(\w+)`", text.strip().splitlines()[-1])}
-           for name, text in entries("Choices")}
+CHOICES = {
+    name: {
+        label: int(number) for number, label in re.findall(r"(\d+) `(\w+)`", text.strip().splitlines()[-1])
+    }
+    for name, text in entries("Choices")
+}
 RECORDS = {name: [field_of(*row) for row in table(text)] for name, text in entries("Records")}
 ROW_FORMATS = {quoted(row[0]) or row[0]: row_format(row[3]) for row in table(section("Values")) if row[3]}
 
@@ -60,7 +72,9 @@ def encode_row(record, values):
     row = b""
     for field in RECORDS[record]:
         form = column_format(field)
-        value = values.get(field.name, {"vec3": [0, 0, 0], "quat": [0, 0, 0, 1]}.get(field.type, field.default or 0))
+        value = values.get(
+            field.name, {"vec3": [0, 0, 0], "quat": [0, 0, 0, 1]}.get(field.type, field.default or 0)
+        )
         value = encode(field.type, value)
         row += struct.pack(form, *value) if isinstance(value, (list, tuple)) else struct.pack(form, value)
     return row

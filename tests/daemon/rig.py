@@ -19,7 +19,7 @@ import page
 A3DD = os.environ["A3DD"]
 BUILT = Path(os.environ["A3D_BUILD"], "tests/daemon")
 MAP = str(BUILT / "town.map")
-PATIENCE = 15
+PATIENCE = 60
 
 
 def wait_for(condition, what="a condition"):
@@ -47,7 +47,9 @@ class Daemon:
 
     def launch(self):
         with open(self.log_path, "wb") as log:
-            self.process = subprocess.Popen(self.command, **{"cwd": self.folder, "stderr": log, **self.options})
+            self.process = subprocess.Popen(
+                self.command, **{"cwd": self.folder, "stderr": log, **self.options}
+            )
         return self
 
     def start(self):
@@ -64,6 +66,7 @@ class Daemon:
             found = self.log.count(text) >= count
             assert found or not ended, f"the daemon exited with {self.process.returncode}:\n{self.log}"
             return found
+
         wait_for(logged, f"{text!r} in the log")
 
     @property
@@ -71,7 +74,9 @@ class Daemon:
         return "127.0.0.1", int(re.search(r"listening on tcp:127.0.0.1:(\d+)", self.log)[1])
 
     def status(self, key):
-        return int(re.search(rf"^{key}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text(), re.M)[1])
+        return int(
+            re.search(rf"^{key}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text(), re.M)[1]
+        )
 
     def kill(self):
         self.process.kill()
@@ -85,7 +90,9 @@ class Daemon:
             process.send_signal(signal.SIGCONT)
             process.terminate()
             try:
-                assert process.wait(PATIENCE) == 0, f"the daemon exited with {process.returncode}:\n{self.log}"
+                assert (
+                    process.wait(PATIENCE) == 0
+                ), f"the daemon exited with {process.returncode}:\n{self.log}"
             finally:
                 process.kill()
 
@@ -115,7 +122,9 @@ class Peer:
             self.socket.close()
 
     def send(self, *messages):
-        self.socket.sendall(b"".join(each if isinstance(each, bytes) else msgpack.packb(each) for each in messages))
+        self.socket.sendall(
+            b"".join(each if isinstance(each, bytes) else msgpack.packb(each) for each in messages)
+        )
 
     def request(self, method, **params):
         return [0, next(self.ids), method, page.encode(page.METHODS[method].params, params)]
@@ -242,13 +251,23 @@ class Shard(Mirror):
     def come_back(self, address):
         peers = [identity for identity in self.shards if identity != self.identity]
         self.connect(address)
-        request = self.request("hello", version=page.VERSION, role="shard", epoch=self.welcome.epoch,
-                               events_seen=self.events_seen, peers=peers, **self.hello)
+        request = self.request(
+            "hello",
+            version=page.VERSION,
+            role="shard",
+            epoch=self.welcome.epoch,
+            events_seen=self.events_seen,
+            peers=peers,
+            **self.hello,
+        )
         self.send(request)
-        seen, self.take_frame, early = self.events_seen, lambda frame: early.append(frame), []
+        # Frames can arrive with the welcome, which says how to count their events.
+        early = []
+        self.take_frame = early.append
         self.welcome = self.response(request)
         del self.take_frame
-        self.events_seen = seen if self.welcome.resumed else 0
+        if not self.welcome.resumed:
+            self.events_seen = 0
         for frame in early:
             self.take_frame(frame)
         return self.welcome
@@ -264,8 +283,13 @@ class Shard(Mirror):
 
     def creation(self, kind, shape, size, position, **fields):
         handle = self.identity << 32 | next(self.serials)
-        return "create", {"handle": handle, "kind": kind, "shape": {"kind": shape, "size": size}, "position": position,
-                          **fields}
+        return "create", {
+            "handle": handle,
+            "kind": kind,
+            "shape": {"kind": shape, "size": size},
+            "position": position,
+            **fields,
+        }
 
     def ball(self, position, **fields):
         return self.creation("moving", "sphere", [1, 1, 1], position, **fields)

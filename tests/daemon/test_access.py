@@ -13,8 +13,11 @@ SHARD, OBSERVER, ADMIN = "shard-secret-0123456789", "observer-secret-0123456789"
 CONFIG = {
     "listen": ["unix:a3d.sock", "tcp:127.0.0.1:0"],
     "log_level": "debug",
-    "tokens": [{"token": SHARD, "spaces": ["open"]}, {"token": OBSERVER, "role": "observer", "spaces": "open"},
-               {"token": ADMIN, "role": "admin"}],
+    "tokens": [
+        {"token": SHARD, "spaces": ["open"]},
+        {"token": OBSERVER, "role": "observer", "spaces": "open"},
+        {"token": ADMIN, "role": "admin"},
+    ],
 }
 NOBODY = 65534
 
@@ -43,14 +46,20 @@ class Tokens(DaemonTest):
                 if asked <= granted:
                     greet(role, token=token, identity=1 + granted)
                 else:
-                    self.assert_refused("denied", f"only the role {roles[granted]}", greet, role, token=token, identity=9)
+                    self.assert_refused(
+                        "denied", f"only the role {roles[granted]}", greet, role, token=token, identity=9
+                    )
         self.assert_refused("invalid", "role", self.peer(self.tcp).greet, "daemon", token=ADMIN)
 
     def test_a_token_enters_only_its_spaces(self):
         self.shard(space="closed"), self.shard(name="open")
-        self.assert_refused("denied", 'may not enter the space "closed"', self.shard, self.tcp, token=SHARD, space="closed")
+        self.assert_refused(
+            "denied", 'may not enter the space "closed"', self.shard, self.tcp, token=SHARD, space="closed"
+        )
         for name in "closed", "open", "#1", "#2":
-            self.assert_refused("not_found", "no space", self.peer(self.tcp).greet, "observer", token=OBSERVER, space=name)
+            self.assert_refused(
+                "not_found", "no space", self.peer(self.tcp).greet, "observer", token=OBSERVER, space=name
+            )
         shard = self.shard(self.tcp, token=SHARD, space="open")
         shard.create(shard.block([0, 0, 0]))
         self.assertTrue(self.peer(self.tcp).greet("observer", token=OBSERVER).ground().found)
@@ -109,7 +118,9 @@ class Strangers(DaemonTest):
 
     def test_another_version_is_told_what_to_do(self):
         self.start()
-        self.assert_refused("version", "install the same release", self.peer().greet, "shard", version=page.VERSION + 1)
+        self.assert_refused(
+            "version", "install the same release", self.peer().greet, "shard", version=page.VERSION + 1
+        )
         self.daemon.await_log("install the same release")
 
     def test_a_bad_hello_names_the_cause(self):
@@ -140,11 +151,22 @@ class UnixSockets(DaemonTest):
 
     def test_a_group_gets_the_listeners_role_and_a_token_can_give_more(self):
         group = 4242 if os.geteuid() == 0 else os.getegid()
-        self.start(config={"listen": {"address": "unix:a3d.sock", "mode": "0660", "group": str(group), "role": "observer"},
-                           "tokens": {"token": ADMIN, "role": "admin"}})
+        self.start(
+            config={
+                "listen": {
+                    "address": "unix:a3d.sock",
+                    "mode": "0660",
+                    "group": str(group),
+                    "role": "observer",
+                },
+                "tokens": {"token": ADMIN, "role": "admin"},
+            }
+        )
         self.assertEqual(os.stat(self.daemon.socket).st_gid, group)
         self.as_nobody(group).greet("observer")
-        self.assert_refused("denied", "the socket grants only the role observer", self.as_nobody(group).greet, "admin")
+        self.assert_refused(
+            "denied", "the socket grants only the role observer", self.as_nobody(group).greet, "admin"
+        )
         self.as_nobody(group).greet("admin", token=ADMIN)
 
     def test_closed_connections_leave_no_descriptor(self):
@@ -153,6 +175,7 @@ class UnixSockets(DaemonTest):
 
         def count():
             return len(os.listdir(f"/proc/{self.daemon.process.pid}/fd"))
+
         before = count()
         for index in range(20):
             peer = self.peer()

@@ -13,8 +13,21 @@ def rattle(shard, count):
     """Balls that cross zones, so that each step raises several events."""
     walls = [shard.block([x, 0, 0], [1, 400, 400]) for x in (-3, 3)]
     zone = shard.block([1.5, 0, 0], [2, 400, 400], kind="zone")
-    return *walls, zone, *(shard.ball([0, i * 2 - 100, 0], velocity=[100 + i, 0, 0], gravity=0, linear_damping=0,
-                                      bounce=1, friction=0) for i in range(count))
+    return (
+        *walls,
+        zone,
+        *(
+            shard.ball(
+                [0, i * 2 - 100, 0],
+                velocity=[100 + i, 0, 0],
+                gravity=0,
+                linear_damping=0,
+                bounce=1,
+                friction=0,
+            )
+            for i in range(count)
+        ),
+    )
 
 
 class Resuming(DaemonTest):
@@ -50,8 +63,12 @@ class Resuming(DaemonTest):
             self.assertTrue(shard.come_back(self.daemon.socket).resumed)
         self.assertEqual(shard.events_lost, 0)
         for ball in shard.bodies:
-            kinds = [event.kind for event in shard.events if event.other.handle == ball and event.kind in ("entered", "left")]
-            self.assertEqual(kinds, (["entered", "left"] * len(kinds))[:len(kinds)])
+            kinds = [
+                event.kind
+                for event in shard.events
+                if event.other.handle == ball and event.kind in ("entered", "left")
+            ]
+            self.assertEqual(kinds, (["entered", "left"] * len(kinds))[: len(kinds)])
         self.assertGreater(len(shard.events_of("left")), 4)
 
     def test_what_happened_meanwhile_is_listed(self):
@@ -63,8 +80,10 @@ class Resuming(DaemonTest):
         other.write(("destroy", {"handle": doomed}), set_vector(kept, "position", [2, 2, 2]), new)
         self.assertTrue(away.come_back(self.daemon.socket).resumed)
         away.until(lambda: away.listed)
-        self.assertEqual({handle: body.position for handle, body in away.bodies.items()},
-                         {kept: [2, 2, 2], handle_of(new): [4, 0, 0]})
+        self.assertEqual(
+            {handle: body.position for handle, body in away.bodies.items()},
+            {kept: [2, 2, 2], handle_of(new): [4, 0, 0]},
+        )
 
     def test_a_new_connection_takes_over_from_one_that_still_seems_open(self):
         self.start("--max-connections", 1)
@@ -217,7 +236,9 @@ class SlowAndFlooding(DaemonTest):
         self.shard()
         peer = self.peer().greet("observer")
         count = 15000
-        sender = threading.Thread(target=peer.send, args=[[0, number, "model", []] for number in range(count)])
+        sender = threading.Thread(
+            target=peer.send, args=[[0, number, "model", []] for number in range(count)]
+        )
         sender.start()
         time.sleep(0.5)
         peer.until(lambda: len(peer.responses) == count)
@@ -227,8 +248,10 @@ class SlowAndFlooding(DaemonTest):
     def test_input_past_the_rates_waits(self):
         self.start("--max-message-rate", 100, "--max-command-rate", 1000)
         talker, writer = self.shard(), self.shard()
-        for shard, messages in ((talker, [[2, "unknown", []]] * 150),
-                                (writer, [writer.batch(*[("halt", {"handle": 1})] * 1500)])):
+        for shard, messages in (
+            (talker, [[2, "unknown", []]] * 150),
+            (writer, [writer.batch(*[("halt", {"handle": 1})] * 1500)]),
+        ):
             began = time.monotonic()
             shard.send(*messages)
             shard.call("ping")
@@ -254,7 +277,9 @@ class Quotas(DaemonTest):
         self.assertEqual(shard.welcome.bodies_limit, 3)
         first, player, extra = shard.block([0, 0, 0]), shard.player([9, 0, 0]), shard.block([4, 0, 0])
         shard.write(first, shard.block([2, 0, 0]), player, player, extra)
-        self.assertEqual([(each.code, "max_bodies" in each.reason) for each in shard.refusals], [("limit", True)])
+        self.assertEqual(
+            [(each.code, "max_bodies" in each.reason) for each in shard.refusals], [("limit", True)]
+        )
         self.assertEqual(shard.destroyed, [handle_of(extra)])
         other.write(other.block([6, 0, 0]), ("destroy", {"handle": handle_of(first)}))
         shard.write(extra)

@@ -17,12 +17,16 @@ class Page(DaemonTest):
         copy = shutil.copy(page.PATH, self.folder)
         subprocess.run([BUILT / "protocol_page", copy], check=True)
         with open(copy, encoding="utf-8") as fresh:
-            self.assertTrue(fresh.read() == page.TEXT, "the page is stale; run ./dev build asan protocol-page")
+            self.assertTrue(
+                fresh.read() == page.TEXT, "the page is stale; run ./dev build asan protocol-page"
+            )
 
     def test_its_example_runs(self):
         self.start()
         example = re.search(r"```python\n(.*?)```", page.TEXT, re.S)[1]
-        output = subprocess.check_output([sys.executable, "-c", example], cwd=self.folder, text=True, timeout=PATIENCE)
+        output = subprocess.check_output(
+            [sys.executable, "-c", example], cwd=self.folder, text=True, timeout=PATIENCE
+        )
         self.assertEqual(output, "at rest at z = 0.5\n")
 
     def test_its_defaults_are_the_daemons(self):
@@ -30,8 +34,13 @@ class Page(DaemonTest):
         shard = self.shard(epoch=1)
         creation = shard.creation("moving", "box", [1, 2, 3], [0, 0, 0])
         shard.write(creation, rebuilding=True)
-        for record, actual in ("body", shard.bodies[handle_of(creation)]), ("physics_settings", shard.welcome.settings):
-            defaults = {field.name: field.default for field in page.RECORDS[record] if field.default is not None}
+        for record, actual in ("body", shard.bodies[handle_of(creation)]), (
+            "physics_settings",
+            shard.welcome.settings,
+        ):
+            defaults = {
+                field.name: field.default for field in page.RECORDS[record] if field.default is not None
+            }
             self.assertGreater(len(defaults), 5)
             self.assertEqual({name: getattr(actual, name) for name in defaults}, defaults)
 
@@ -41,7 +50,9 @@ class Page(DaemonTest):
         block = shard.create(shard.block([5, 0, 2], id=-7))
         rows = shard.call("rays", segments=[{"from": [x, 0, 9], "to": [x, 0, 0]} for x in (0, 5)]).rows
         self.assertFalse(rows[0].found)
-        self.assertEqual((rows[1].found, rows[1].type, rows[1].handle, rows[1].id), (True, "static", block, -7))
+        self.assertEqual(
+            (rows[1].found, rows[1].type, rows[1].handle, rows[1].id), (True, "static", block, -7)
+        )
         self.assert_near(rows[1].point, [5, 0, 2.5], 1e-5)
 
     def test_every_request_has_a_handler_and_a_role(self):

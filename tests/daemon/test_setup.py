@@ -19,7 +19,9 @@ TOKEN = "a-secret-0123456789"
 class Flags(DaemonTest):
     def test_help_and_the_manual_and_the_sample_agree_on_every_key(self):
         text = subprocess.check_output([A3DD, "--help"], text=True)
-        flags = re.findall(r"^  --(?!listen)([a-z-]+) (?:N|X|PATH|ADDRESS|LEVEL) .*?(?:\(([-\d.]+)\))?$", text, re.M)
+        flags = re.findall(
+            r"^  --(?!listen)([a-z-]+) (?:N|X|PATH|ADDRESS|LEVEL) .*?(?:\(([-\d.]+)\))?$", text, re.M
+        )
         self.assertGreater(len(flags), 20)
         manual = (tap.SOURCE / "docs/settings.md").read_text()
         sample = (tap.SOURCE / "systemd/a3dd.json").read_text()
@@ -34,12 +36,18 @@ class Flags(DaemonTest):
 
     def test_a_bad_flag_is_named(self):
         for flags, words in [
-            (["--bogus"], "--bogus is not a flag"), (["--rate"], "--rate needs a value"),
-            (["--rate", "fast"], '--rate: "fast" is not a number'), (["--rate=nan"], "--rate: nan is not between"),
-            (["--threads", "1.5"], "not a whole number"), (["--listen", "a3d.sock"], "write unix:PATH or tcp:HOST:PORT"),
-            (["--listen", "tcp:127.0.0.1"], "no port"), (["--listen", "tcp:127.0.0.1:65536"], "up to 65535"),
-            (["--listen", "tcp:::1:7"], "brackets"), (["--listen", "tcp:127.0.0.1:0"], "needs a token"),
-            ([f"--token={TOKEN}"], "tokens go in the configuration file"), (["--config", "none.json"], "none.json: cannot read"),
+            (["--bogus"], "--bogus is not a flag"),
+            (["--rate"], "--rate needs a value"),
+            (["--rate", "fast"], '--rate: "fast" is not a number'),
+            (["--rate=nan"], "--rate: nan is not between"),
+            (["--threads", "1.5"], "not a whole number"),
+            (["--listen", "a3d.sock"], "write unix:PATH or tcp:HOST:PORT"),
+            (["--listen", "tcp:127.0.0.1"], "no port"),
+            (["--listen", "tcp:127.0.0.1:65536"], "up to 65535"),
+            (["--listen", "tcp:::1:7"], "brackets"),
+            (["--listen", "tcp:127.0.0.1:0"], "needs a token"),
+            ([f"--token={TOKEN}"], "tokens go in the configuration file"),
+            (["--config", "none.json"], "none.json: cannot read"),
         ]:
             with self.subTest(words):
                 status, log = self.run_to_end(*flags)
@@ -48,11 +56,19 @@ class Flags(DaemonTest):
                 self.assertNotIn(TOKEN, log)
 
     def test_flags_override_the_file_and_low_values_are_raised(self):
-        self.start("--rate=5", "--listen", "unix:a3d.sock", "--listen", "unix:second.sock",
-                   config={"rate": 30, "floor": -7, "listen": "unix:unused.sock"})
+        self.start(
+            "--rate=5",
+            "--listen",
+            "unix:a3d.sock",
+            "--listen",
+            "unix:second.sock",
+            config={"rate": 30, "floor": -7, "listen": "unix:unused.sock"},
+        )
         settings = self.shard(str(self.folder / "second.sock")).welcome.settings
         self.assertEqual((settings.rate, settings.floor), (10, -7))
-        self.assertEqual(sorted(path.name for path in self.folder.glob("*.sock")), ["a3d.sock", "second.sock"])
+        self.assertEqual(
+            sorted(path.name for path in self.folder.glob("*.sock")), ["a3d.sock", "second.sock"]
+        )
 
 
 class Configuration(DaemonTest):
@@ -61,8 +77,10 @@ class Configuration(DaemonTest):
 
     def test_a_mistake_is_named_with_its_key(self):
         for config, words in [
-            ({"rate": True}, "rate: it must be a number"), ({"max_spaces": 0}, "max_spaces: 0 is not between 1"),
-            ({"database": 7}, "database: it must be text"), ({"log_level": "loud"}, 'log_level: "loud" is not'),
+            ({"rate": True}, "rate: it must be a number"),
+            ({"max_spaces": 0}, "max_spaces: 0 is not between 1"),
+            ({"database": 7}, "database: it must be text"),
+            ({"log_level": "loud"}, 'log_level: "loud" is not'),
             ({"listen": ["unix:a", "udp:b"]}, 'listen: item 2: "udp:b" is not an address'),
             ({"listen": {"address": "unix:a", "mode": 660}}, "listen: mode: it must be an octal mode"),
             ({"listen": "unix:" + "p" * 120}, "too long for a socket"),
@@ -72,9 +90,14 @@ class Configuration(DaemonTest):
             ({"tokens": {TOKEN: "admin"}}, "its only keys may be"),
             ({"tokens": [{"token": TOKEN}] * 2}, "item 2: its token is the same"),
             ({"tokens": [{"token_file": "none"}]}, "none: cannot read it"),
-            ('{"rate": 30, "Rate": 40}', "Rate: it is given twice"), ("[]", "it must be an object"),
-            (f'{{\n"tokens": [{{"token": "{TOKEN}"\n "role": "admin"}}]}}', "line 3, column 2: this is not JSON"),
-            ('{"database": "C:\\maps\\world.db"}', "write a backslash twice"), ("{\0}\0", "UTF-16"),
+            ('{"rate": 30, "Rate": 40}', "Rate: it is given twice"),
+            ("[]", "it must be an object"),
+            (
+                f'{{\n"tokens": [{{"token": "{TOKEN}"\n "role": "admin"}}]}}',
+                "line 3, column 2: this is not JSON",
+            ),
+            ('{"database": "C:\\maps\\world.db"}', "write a backslash twice"),
+            ("{\0}\0", "UTF-16"),
         ]:
             with self.subTest(words):
                 status, log = self.check(config)
@@ -90,8 +113,10 @@ class Configuration(DaemonTest):
 
     def test_a_file_as_people_save_it(self):
         (self.folder / "token").write_text(f"\ufeff {TOKEN}\r\n\r\n")
-        self.start(config='\ufeff// "note"\r\n{\r\n\t"Rate": "30", /* , */ "floor": -1e2, "models": null,\r\n\r\n'
-                          '"listen": ["tcp:127.0.0.1:0",], "tokens": {"token_file": "token", "spaces": "a//b,]"},\r\n}')
+        self.start(
+            config='\ufeff// "note"\r\n{\r\n\t"Rate": "30", /* , */ "floor": -1e2, "models": null,\r\n\r\n'
+            '"listen": ["tcp:127.0.0.1:0",], "tokens": {"token_file": "token", "spaces": "a//b,]"},\r\n}'
+        )
         settings = self.shard(self.daemon.tcp, token=TOKEN, space="a//b,]").welcome.settings
         self.assertEqual((settings.rate, settings.floor), (30, -100))
 
@@ -105,11 +130,15 @@ class Configuration(DaemonTest):
         (self.folder / "token").write_text(TOKEN)
         for mode, warned in (0o644, True), (0o640, False):
             (self.folder / "token").chmod(mode)
-            self.assertEqual("every user can read it" in self.check({"tokens": {"token_file": "token"}})[1], warned)
+            self.assertEqual(
+                "every user can read it" in self.check({"tokens": {"token_file": "token"}})[1], warned
+            )
 
     def test_the_sample_is_good_with_every_line_switched_on(self):
         sample = (tap.SOURCE / "systemd/a3dd.json").read_text()
-        sample = sample.replace("/var/lib/a3d/world.db", MAP).replace("/usr/share/a3d", str(tap.SOURCE / "client-pawn"))
+        sample = sample.replace("/var/lib/a3d/world.db", MAP).replace(
+            "/usr/share/a3d", str(tap.SOURCE / "client-pawn")
+        )
         (self.folder / "shard.token").touch(0o600)
         (self.folder / "shard.token").write_text(TOKEN)
         for text in sample, sample.replace('    // "', '    "'):
@@ -170,12 +199,18 @@ class Sockets(DaemonTest):
             raise unittest.SkipTest("root can write anywhere, and there is no setpriv")
         (self.folder / "locked").mkdir(0o555)
         launcher = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-        self.assert_cannot_listen("folder is read-only", "--listen", "unix:locked/a3d.sock", launcher=launcher)
+        self.assert_cannot_listen(
+            "folder is read-only", "--listen", "unix:locked/a3d.sock", launcher=launcher
+        )
 
     def test_a_port_in_use(self):
         with socket.create_server(("127.0.0.1", 0)) as taken:
-            self.assert_cannot_listen("stop the program that has the port", "--listen",
-                                      f"tcp:127.0.0.1:{taken.getsockname()[1]}", config={"tokens": {"token": TOKEN}})
+            self.assert_cannot_listen(
+                "stop the program that has the port",
+                "--listen",
+                f"tcp:127.0.0.1:{taken.getsockname()[1]}",
+                config={"tokens": {"token": TOKEN}},
+            )
 
 
 class Stopping(DaemonTest):

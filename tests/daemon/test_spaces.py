@@ -15,7 +15,7 @@ class Stepping(DaemonTest):
         shard = self.shard()
         floor = shard.create(shard.floor())
         ball = shard.create(shard.ball([0, 0, 1.5], model=1598, linear_damping=0))
-        stopped, = shard.until(lambda: shard.events_of("stopped"))
+        (stopped,) = shard.until(lambda: shard.events_of("stopped"))
         self.assertFalse(shard.bodies[ball].awake)
         self.assert_near(stopped.position, [0, 0, 0.5], 0.01)
         self.assert_near(shard.bodies[ball].position, stopped.position, 1e-6)
@@ -35,7 +35,10 @@ class Stepping(DaemonTest):
         def slept_through():
             before = [line for line in main_thread.read_text().splitlines() if "ctxt_switches" in line]
             time.sleep(1.1)
-            return before == [line for line in main_thread.read_text().splitlines() if "ctxt_switches" in line]
+            return before == [
+                line for line in main_thread.read_text().splitlines() if "ctxt_switches" in line
+            ]
+
         wait_for(slept_through, "a second with no wake-up")
 
     def test_steps_are_fixed_and_never_ahead_of_the_clock(self):
@@ -68,12 +71,22 @@ class Stepping(DaemonTest):
     def test_no_step_undoes_or_repeats_a_write(self):
         self.start("--rate", 1000)
         shard = self.shard()
-        shard.create(shard.floor(), *(shard.block([x * 1.01, 50, 3 + z * 1.1], kind="moving", bounce=0.9)
-                                      for x in range(10) for z in range(6)))
+        shard.create(
+            shard.floor(),
+            *(
+                shard.block([x * 1.01, 50, 3 + z * 1.1], kind="moving", bounce=0.9)
+                for x in range(10)
+                for z in range(6)
+            ),
+        )
         ball = shard.create(shard.drifter([0, 0, 10], [0, 0, 0.1]))
         for turn in range(1, 301):
-            shard.send(shard.batch(set_vector(ball, "position", [turn * 3, -50, 10]),
-                                   ("push", {"handle": ball, "impulse": [0, 0, 0.001]})))
+            shard.send(
+                shard.batch(
+                    set_vector(ball, "position", [turn * 3, -50, 10]),
+                    ("push", {"handle": ball, "impulse": [0, 0, 0.001]}),
+                )
+            )
             self.assertEqual(shard.ground(turn * 3, -50).party.handle, ball)
             shard.call("ping")
             self.assertEqual(shard.applied, shard.number)
@@ -85,8 +98,10 @@ class Stepping(DaemonTest):
         self.start("--threads", 1, "--rate", 1000)
         heavy = [self.shard() for _ in range(2)]
         for shard in heavy:
-            shard.create(shard.floor(), *(shard.block([i % 8, i // 8 % 8, 1 + i // 64], kind="moving", bounce=1)
-                                          for i in range(192)))
+            shard.create(
+                shard.floor(),
+                *(shard.block([i % 8, i // 8 % 8, 1 + i // 64], kind="moving", bounce=1) for i in range(192)),
+            )
         light = [self.shard() for _ in range(4)]
         for shard in light:
             shard.create(shard.drifter())
@@ -113,11 +128,16 @@ class Sharing(DaemonTest):
         goal = south.create(south.block([2, 0, 0], kind="zone"))
         ball = north.create(north.drifter(velocity=[0, 0, 0]))
         south.until(lambda: ball in south.bodies)
-        south.write(set_vector(ball, "velocity", [20, 0, 0]), set_number(ball, "friction", 0.75),
-                    ("set_extra", {"handle": ball, "extra": {"key": 3, "value": -4}}))
+        south.write(
+            set_vector(ball, "velocity", [20, 0, 0]),
+            set_number(ball, "friction", 0.75),
+            ("set_extra", {"handle": ball, "extra": {"key": 3, "value": -4}}),
+        )
         south.until(lambda: south.events_of("left"))
-        self.assertEqual([(event.kind, event.subject, event.other.handle) for event in south.events],
-                         [("entered", goal, ball), ("left", goal, ball)])
+        self.assertEqual(
+            [(event.kind, event.subject, event.other.handle) for event in south.events],
+            [("entered", goal, ball), ("left", goal, ball)],
+        )
         north.call("ping")
         self.assertEqual((north.bodies[ball].friction, north.extras[ball]), (0.75, {3: -4}))
         self.assertFalse(north.events_of("entered"))
@@ -128,7 +148,9 @@ class Sharing(DaemonTest):
     def test_a_late_joiner_gets_everything_before_an_answer_names_it(self):
         early = self.shard(space="town")
         last = early.create(*(early.block([i % 40 * 2, i // 40 * 2, 0]) for i in range(1600)))
-        early.write(*(("set_extra", {"handle": last, "extra": {"key": 1 << 30 | i, "value": i}}) for i in range(300)))
+        early.write(
+            *(("set_extra", {"handle": last, "extra": {"key": 1 << 30 | i, "value": i}}) for i in range(300))
+        )
         late = self.shard(space="town")
         self.assertIn(late.ground(78, 78).party.handle, late.bodies)
         late.until(lambda: late.listed)
@@ -148,8 +170,12 @@ class Sharing(DaemonTest):
     def test_a_shard_cannot_use_anothers_identity_or_a_handle_twice(self):
         one, other = self.shard(space="s"), self.shard(space="s")
         forged, block = other.block([0, 0, 0]), one.block([5, 0, 0])
-        one.write(forged, block, ("create", {**block[1], "position": [9, 0, 0]}),
-                  ("building", {"action": "release", "owner": other.identity << 32}))
+        one.write(
+            forged,
+            block,
+            ("create", {**block[1], "position": [9, 0, 0]}),
+            ("building", {"action": "release", "owner": other.identity << 32}),
+        )
         self.assertEqual([refusal.code for refusal in one.refusals], ["denied", "invalid", "denied"])
         self.assertEqual(one.destroyed, [handle_of(forged)])
         self.assertEqual([body.position for body in one.bodies.values()], [[5, 0, 0]])
@@ -160,7 +186,9 @@ class Sharing(DaemonTest):
         observer = self.peer(kind=Mirror).greet("observer")
         self.assertEqual(observer.ground(9).party.handle, player)
         observer.call("watch", frames=True)
-        shard.write(("pose", {"handle": player, "position": [9.5, 0, 1]}), shard.floor(), shard.ball([0, 0, 0.5]))
+        shard.write(
+            ("pose", {"handle": player, "position": [9.5, 0, 1]}), shard.floor(), shard.ball([0, 0, 0.5])
+        )
         observer.until(lambda: observer.events_of("stopped"))
         self.assertEqual(observer.bodies[player].position, [9.5, 0, 1])
         shard.send(shard.notice("leave"))
@@ -201,9 +229,14 @@ class Buildings(DaemonTest):
         shard = self.shard()
         block = shard.create(shard.drifter([0, 0, 50]), shard.block([0, 0, 9]))
         seen, take_frame = set(), shard.take_frame
-        shard.take_frame = lambda frame: (take_frame(frame), seen.add((frame.applied, shard.bodies[block].friction)))
-        changes = [("building", {"action": action, "owner": shard.identity << 32, "radius": 5000})
-                   for action in ("remove", "restore") * 300]
+        shard.take_frame = lambda frame: (
+            take_frame(frame),
+            seen.add((frame.applied, shard.bodies[block].friction)),
+        )
+        changes = [
+            ("building", {"action": action, "owner": shard.identity << 32, "radius": 5000})
+            for action in ("remove", "restore") * 300
+        ]
         shard.write(set_number(block, "friction", 1), *changes, set_number(block, "friction", 2))
         self.assertEqual(seen - {(1, 0.5)}, {(2, 2)})
 

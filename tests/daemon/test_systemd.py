@@ -29,17 +29,26 @@ class Units(DaemonTest):
 
     def test_verify_is_clean(self):
         units = self.install("a3dd.service", "a3dd.socket", "a3dd@north.service", "a3dd@north.socket")
-        result = subprocess.run([need("systemd-analyze"), "verify", "--man=no", *units], capture_output=True, text=True)
+        result = subprocess.run(
+            [need("systemd-analyze"), "verify", "--man=no", *units], capture_output=True, text=True
+        )
         self.assertEqual((result.returncode, result.stdout + result.stderr), (0, ""))
 
     def test_exposure_is_at_most_2(self):
         for unit in self.install("a3dd.service", "a3dd@north.service"):
-            report = subprocess.check_output([need("systemd-analyze"), "security", "--offline=true", unit], text=True)
-            self.assertLessEqual(float(re.search(r"Overall exposure level for \S+: ([\d.]+)", report)[1]), 2.0)
+            report = subprocess.check_output(
+                [need("systemd-analyze"), "security", "--offline=true", unit], text=True
+            )
+            self.assertLessEqual(
+                float(re.search(r"Overall exposure level for \S+: ([\d.]+)", report)[1]), 2.0
+            )
 
     def test_the_template_differs_only_in_names(self):
         def lines(name):
-            return [line for line in (UNITS / name).read_text().splitlines() if not line.startswith("Description")]
+            return [
+                line for line in (UNITS / name).read_text().splitlines() if not line.startswith("Description")
+            ]
+
         named = [line.replace("a3dd@%i", "a3dd").replace("%i", "a3dd") for line in lines("a3dd@.service")]
         self.assertEqual(named, lines("a3dd.service"))
 
@@ -61,6 +70,7 @@ class Manager(DaemonTest):
             listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
             script = 'LISTEN_PID=$$ LISTEN_FDS=1 exec "$0" "$@" 3<&0 </dev/null'
             return {"launcher": ["sh", "-c", script], "stdin": listener.fileno(), **options}
+
         status, log = self.run_to_end(**inherit())
         self.assertEqual((status, "needs a token" in log), (3, True), log)
         self.start(**inherit(config={"tokens": {"token": "t" * 16}}))
@@ -71,11 +81,14 @@ class Manager(DaemonTest):
         manager = self.enterContext(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
         manager.bind(str(self.folder / "notify"))
         manager.settimeout(PATIENCE)
-        self.daemon = self.prepare(env={**os.environ, "NOTIFY_SOCKET": manager.getsockname(), "WATCHDOG_USEC": "600000"})
+        self.daemon = self.prepare(
+            env={**os.environ, "NOTIFY_SOCKET": manager.getsockname(), "WATCHDOG_USEC": "600000"}
+        )
         self.daemon.launch()
 
         def next_news():
             return wait_for(lambda: manager.recv(100).replace(b"WATCHDOG=1", b""))
+
         self.assertEqual([manager.recv(100) for _ in range(3)], [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"])
         self.daemon.process.send_signal(signal.SIGHUP)
         self.assertEqual([next_news(), next_news()], [b"RELOADING=1", b"READY=1"])
@@ -87,7 +100,9 @@ class Manager(DaemonTest):
         log = self.daemon.log_path.stat()
         self.daemon.options["env"] = {**os.environ, "JOURNAL_STREAM": f"{log.st_dev}:{log.st_ino}"}
         self.daemon.start()
-        self.assertRegex(self.daemon.log, r"^<6>listening on .*\n<4>running with no map.*\n<6>a3dd .* is ready\n$")
+        self.assertRegex(
+            self.daemon.log, r"^<6>listening on .*\n<4>running with no map.*\n<6>a3dd .* is ready\n$"
+        )
 
 
 tap.main()

@@ -191,6 +191,17 @@ static struct convex core_of(const struct convex *convex, double tolerance) {
     return convex->radius > 0 ? *convex : convex_shrunk(convex, by);
 }
 
+static bool gap_of_cores(const struct convex *a, const struct convex *b, vec3 guess, struct bullet_gap *gap) {
+ struct bullet_solid faceted_a = {faceted_support, a}, faceted_b = {faceted_support, b};
+ if (bullet_distance((struct bullet_solid){core_support, a}, (struct bullet_solid){core_support, b}, a->centre, guess, gap) ||
+     bullet_depth(faceted_a, faceted_b, a->centre, guess, gap))
+   return true;
+ // Once in thousands of times Bullet gives up: on curved solids that all but touch, or on a perfectly even
+ // start. Facets and a skew start cure both.
+ guess = v3_add(guess, v3(0.31, 0.17, 0.23));
+ return bullet_distance(faceted_a, faceted_b, a->centre, guess, gap) || bullet_depth(faceted_a, faceted_b, a->centre, guess, gap);
+}
+
 static bool has_flat_face(const struct convex *convex, vec3 normal) {
     if (convex->kind == CONVEX_CYLINDER)
         return fabs(v3_dot(normal, convex->axes.z)) > 0.5;
@@ -205,10 +216,7 @@ static struct axis any_to_any(const struct convex *a, const struct convex *b, do
     vec3 guess = v3_sub(a->centre, b->centre);
     guess = v3_length2(guess) > 1e-20 ? v3_normalize(guess) : v3(0, 0, 1);
     struct bullet_gap gap;
-    bool found = bullet_distance((struct bullet_solid){core_support, &core_a},
-                                 (struct bullet_solid){core_support, &core_b}, a->centre, guess, &gap) ||
-                 bullet_depth((struct bullet_solid){faceted_support, &core_a},
-                              (struct bullet_solid){faceted_support, &core_b}, a->centre, guess, &gap);
+    bool found = gap_of_cores(&core_a, &core_b, guess, &gap);
     struct axis axis = {found ? gap.normal : guess};
     axis.distance = gap_along(a, b, axis.normal);
     if (axis.distance > limit)
@@ -231,6 +239,12 @@ static struct axis any_to_any(const struct convex *a, const struct convex *b, do
     return axis;
 }
 
+static struct axis face_or_better(struct axis face, struct axis axis, double tolerance) {
+    face.has_point = axis.has_point;
+    face.point = axis.point;
+    return face.distance >= axis.distance - tolerance ? face : axis;
+}
+
 static struct axis any_to_triangle(const struct convex *a, const struct convex *triangle, double limit,
                                    double tolerance) {
     vec3 normal = triangle_normal(triangle->corners);
@@ -242,10 +256,21 @@ static struct axis any_to_triangle(const struct convex *a, const struct convex *
         return face;
     if (a->kind == CONVEX_BOX)
         return box_to_triangle(a, triangle, face, limit, tolerance);
-    struct axis axis = any_to_any(a, triangle, limit, tolerance);
-    face.has_point = axis.has_point;
-    face.point = axis.point;
-    return face.distance >= axis.distance - tolerance ? face : axis;
+    return face_or_better(face, any_to_any(a, triangle, limit, tolerance), tolerance);
+}
+
+static struct axis any_to_box(const struct convex *a, const struct convex *box, double limit, double tolerance) {
+ vec3 apart = v3_sub(a->centre, box->centre);
+ vec3 out = v3_sub(v3_abs(mat3_mul_transposed(&box->axes, apart)), box->half);
+ int side = out.z >= out.x && out.z >= out.y ? 2 : out.x >= out.y ? 0 : 1;
+ vec3 up = turned_towards(side == 0 ? box->axes.x : side == 1 ? box->axes.y : box->axes.z, apart);
+ vec3 deepest = mat3_mul_transposed(&box->axes, v3_sub(surface_support(a, v3_neg(up)), box->centre));
+ struct axis face = {up, gap_along(a, box, up), true};
+ out = v3_sub(v3_abs(deepest), box->half);
+ bool covered = v3_get(out, (side + 1) % 3) <= 0 && v3_get(out, (side + 2) % 3) <= 0;
+ if (face.distance > limit || (covered && face.distance > -SHRINK_TOLERANCES * tolerance))
+   return face;
+ return face_or_better(face, any_to_any(a, box, limit, tolerance), tolerance);
 }
 
 static struct axis sphere_to_any(const struct convex *a, const struct convex *b, double limit,
@@ -279,7 +304,7 @@ struct axis axis_between(const struct convex *a, const struct convex *b, double 
         vec3 point = v3_add_scaled(b->centre, back.normal, -b->radius - back.distance);
         return (struct axis){v3_neg(back.normal), back.distance, false, true, point};
     }
-    if (a->kind == CONVEX_BOX && b->kind == CONVEX_BOX)
-        return box_to_box(a, b, limit, tolerance);
+    if (b->kind == CONVEX_BOX)
+        return a->kind == CONVEX_BOX ? box_to_box(a, b, limit, tolerance) : any_to_box(a, b, limit, tolerance);
     return any_to_any(a, b, limit, tolerance);
 }

@@ -21,3 +21,4 @@ sim_scenes_dep = declare_dependency(
 
 benchmark('step', executable('bench_step', 'bench_step.c', dependencies: sim_scenes_dep), env: test_env,
   timeout: 1200)
+benchmark('narrow', executable('bench_narrow', 'bench_narrow.c', dependencies: [sim_dep, bench_dep]), env: test_env)

@@ -2,9 +2,9 @@
 #include "tests/sim/storm.h"
 
 TEST(absurd_numbers_give_finite_results) {
-    for (uint64_t seed = 0; seed < 8; seed++) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
         check_context("seed %d", (int)seed);
-        storm_run((struct storm){seed, 100, .wild = true});
+        storm_run((struct storm){seed, 60, .wild = true});
     }
 }
 

@@ -1,0 +1,95 @@
+// The direction between two solids that nearly touch: Bullet's GJK against the code that a step uses in its
+// place. These rows say which pairs are worth taking from Bullet.
+#include "common/array.h"
+#include "common/random.h"
+#include "common/rotation.h"
+#include "daemon/bullet/bullet.h"
+#include "daemon/shape/shape.h"
+#include "daemon/sim/axis.h"
+#include "protocol/command.h"
+#include "tests/support/bench.h"
+
+enum { PAIRS = 2000, RUNS = 5 };
+
+#define GAP 0.005
+
+static vec3 random_vector(struct random *random) {
+    double x = random_between(random, -1, 1), y = random_between(random, -1, 1);
+    return v3(x, y, random_between(random, -1, 1));
+}
+
+static struct convex random_solid(const struct shape *shape, struct random *random) {
+    if (!shape) {
+        vec3 a = random_vector(random), b = random_vector(random);
+        return convex_triangle(a, b, random_vector(random));
+    }
+    return shape_convex(shape, transform_make(v3(0, 0, 0), quat_from_turn(v3_scale(random_vector(random), 2))));
+}
+
+static vec3 support(const void *convex, vec3 direction) {
+    return convex_support(convex, direction);
+}
+
+static double by_bullet(const struct convex *a, const struct convex *b) {
+    struct bullet_gap gap;
+    bool found = bullet_distance((struct bullet_solid){support, a}, (struct bullet_solid){support, b}, a->centre,
+                                 v3_sub(a->centre, b->centre), &gap);
+    return found ? gap.distance - a->radius - b->radius : NAN;
+}
+
+static double by_axes(const struct convex *a, const struct convex *b) {
+    return axis_between(a, b, INFINITY, 0.0005).distance;
+}
+
+static double by_our_gjk(const struct convex *a, const struct convex *b) {
+    return convex_distance(a, b).distance;
+}
+
+typedef double finder(const struct convex *a, const struct convex *b);
+
+static double time_of(finder *find, const struct convex *solids, int *failures) {
+    double start = bench_thread_time();
+    *failures = 0;
+    for (int i = 0; i < PAIRS; i++)
+        *failures += isnan(find(&solids[2 * i], &solids[2 * i + 1])) != 0;
+    return (bench_thread_time() - start) / PAIRS * 1e9;
+}
+
+static void compare(const char *name, const struct shape *a, const struct shape *b, finder *ours) {
+    struct random random = {1};
+    struct convex *solids = allocate(2 * (size_t)PAIRS, sizeof *solids);
+    for (struct convex *pair = solids; pair < solids + 2 * PAIRS; pair += 2) {
+        pair[0] = random_solid(a, &random);
+        pair[1] = random_solid(b, &random);
+        pair[0] = convex_moved(&pair[0], v3_scale(v3_normalize(random_vector(&random)), 3));
+        struct convex_gap gap = convex_distance(&pair[0], &pair[1]);
+        pair[0] = convex_moved(&pair[0], v3_scale(gap.normal, GAP - gap.distance));
+    }
+    double times[2][RUNS];
+    int failures;
+    for (int run = 0; run < RUNS; run++) {
+        times[0][run] = time_of(ours, solids, &failures);
+        times[1][run] = time_of(by_bullet, solids, &failures);
+    }
+    double own = bench_percentile(times[0], RUNS, 0.5), bullet = bench_percentile(times[1], RUNS, 0.5);
+    bench_row(name, own / bullet, "x Bullet", BENCH_NO_GOAL, 0, "%.0f ns against %.0f ns; Bullet gave up on %d of %d",
+              own, bullet, failures, PAIRS);
+    free(solids);
+}
+
+int main(void) {
+    struct random random = {2};
+    vec3 points[40];
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = v3_scale(random_vector(&random), 0.5);
+    struct hull *rock = hull_build(points, COUNT_OF(points));
+    const struct shape box = {box_spec(v3(0.8, 0.6, 0.7))}, ball = {sphere_spec(0.3)};
+    const struct shape drum = {cylinder_spec(0.4, 1)}, hull = {{SHAPE_HULL}, rock};
+    compare("Narrow phase: ball and triangle", &ball, NULL, by_axes);
+    compare("Narrow phase: box and triangle", &box, NULL, by_axes);
+    compare("Narrow phase: two boxes", &box, &box, by_axes);
+    compare("Narrow phase: two hulls", &hull, &hull, by_our_gjk);
+    compare("Narrow phase: two cylinders", &drum, &drum, by_our_gjk);
+    free(rock);
+    return 0;
+}

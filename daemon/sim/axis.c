@@ -9,6 +9,9 @@
 // Edges closer to parallel than this (the squared sine) give no axis of their own.
 #define PARALLEL 1e-8
 
+// A normal that points through a triangle, as a cosine.
+#define THROUGH (-0.3)
+
 double gap_along(const struct convex *a, const struct convex *b, vec3 normal) {
     return v3_dot(v3_sub(surface_support(a, v3_neg(normal)), surface_support(b, normal)), normal);
 }
@@ -192,14 +195,16 @@ static struct convex core_of(const struct convex *convex, double tolerance) {
 }
 
 static bool gap_of_cores(const struct convex *a, const struct convex *b, vec3 guess, struct bullet_gap *gap) {
- struct bullet_solid faceted_a = {faceted_support, a}, faceted_b = {faceted_support, b};
- if (bullet_distance((struct bullet_solid){core_support, a}, (struct bullet_solid){core_support, b}, a->centre, guess, gap) ||
-     bullet_depth(faceted_a, faceted_b, a->centre, guess, gap))
-   return true;
- // Once in thousands of times Bullet gives up: on curved solids that all but touch, or on a perfectly even
- // start. Facets and a skew start cure both.
- guess = v3_add(guess, v3(0.31, 0.17, 0.23));
- return bullet_distance(faceted_a, faceted_b, a->centre, guess, gap) || bullet_depth(faceted_a, faceted_b, a->centre, guess, gap);
+    struct bullet_solid faceted_a = {faceted_support, a}, faceted_b = {faceted_support, b};
+    if (bullet_distance((struct bullet_solid){core_support, a}, (struct bullet_solid){core_support, b},
+                        a->centre, guess, gap) ||
+        bullet_depth(faceted_a, faceted_b, a->centre, guess, gap))
+        return true;
+    // Once in thousands of times Bullet gives up: on curved solids that all but touch, or on a perfectly even
+    // start. Facets and a skew start cure both.
+    guess = v3_add(guess, v3(0.31, 0.17, 0.23));
+    return bullet_distance(faceted_a, faceted_b, a->centre, guess, gap) ||
+           bullet_depth(faceted_a, faceted_b, a->centre, guess, gap);
 }
 
 static bool has_flat_face(const struct convex *convex, vec3 normal) {
@@ -239,6 +244,13 @@ static struct axis any_to_any(const struct convex *a, const struct convex *b, do
     return axis;
 }
 
+// Half of it, where it is thinnest.
+static double thickness_of(const struct convex *convex) {
+    if (convex->kind == CONVEX_HULL)
+        return convex->hull->inner_radius;
+    return convex->radius + min_of(convex->half.x, min_of(convex->half.y, convex->half.z));
+}
+
 static struct axis face_or_better(struct axis face, struct axis axis, double tolerance) {
     face.has_point = axis.has_point;
     face.point = axis.point;
@@ -254,23 +266,26 @@ static struct axis any_to_triangle(const struct convex *a, const struct convex *
     if (face.distance > limit || (face.distance > -SHRINK_TOLERANCES * tolerance &&
                                   triangle_covers(triangle->corners, normal, deepest)))
         return face;
-    if (a->kind == CONVEX_BOX)
-        return box_to_triangle(a, triangle, face, limit, tolerance);
-    return face_or_better(face, any_to_any(a, triangle, limit, tolerance), tolerance);
+    struct axis axis = a->kind == CONVEX_BOX
+                           ? box_to_triangle(a, triangle, face, limit, tolerance)
+                           : face_or_better(face, any_to_any(a, triangle, limit, tolerance), tolerance);
+    // Deep in a mesh, the shortest way off one triangle can lead on through its neighbours.
+    return axis.distance < -thickness_of(a) / 2 && v3_dot(axis.normal, up) < THROUGH ? face : axis;
 }
 
-static struct axis any_to_box(const struct convex *a, const struct convex *box, double limit, double tolerance) {
- vec3 apart = v3_sub(a->centre, box->centre);
- vec3 out = v3_sub(v3_abs(mat3_mul_transposed(&box->axes, apart)), box->half);
- int side = out.z >= out.x && out.z >= out.y ? 2 : out.x >= out.y ? 0 : 1;
- vec3 up = turned_towards(side == 0 ? box->axes.x : side == 1 ? box->axes.y : box->axes.z, apart);
- vec3 deepest = mat3_mul_transposed(&box->axes, v3_sub(surface_support(a, v3_neg(up)), box->centre));
- struct axis face = {up, gap_along(a, box, up), true};
- out = v3_sub(v3_abs(deepest), box->half);
- bool covered = v3_get(out, (side + 1) % 3) <= 0 && v3_get(out, (side + 2) % 3) <= 0;
- if (face.distance > limit || (covered && face.distance > -SHRINK_TOLERANCES * tolerance))
-   return face;
- return face_or_better(face, any_to_any(a, box, limit, tolerance), tolerance);
+static struct axis any_to_box(const struct convex *a, const struct convex *box, double limit,
+                              double tolerance) {
+    vec3 apart = v3_sub(a->centre, box->centre);
+    vec3 out = v3_sub(v3_abs(mat3_mul_transposed(&box->axes, apart)), box->half);
+    int side = out.z >= out.x && out.z >= out.y ? 2 : out.x >= out.y ? 0 : 1;
+    vec3 up = turned_towards(side == 0 ? box->axes.x : side == 1 ? box->axes.y : box->axes.z, apart);
+    vec3 deepest = mat3_mul_transposed(&box->axes, v3_sub(surface_support(a, v3_neg(up)), box->centre));
+    struct axis face = {up, gap_along(a, box, up), true};
+    out = v3_sub(v3_abs(deepest), box->half);
+    bool covered = v3_get(out, (side + 1) % 3) <= 0 && v3_get(out, (side + 2) % 3) <= 0;
+    if (face.distance > limit || (covered && face.distance > -SHRINK_TOLERANCES * tolerance))
+        return face;
+    return face_or_better(face, any_to_any(a, box, limit, tolerance), tolerance);
 }
 
 static struct axis sphere_to_any(const struct convex *a, const struct convex *b, double limit,
@@ -305,6 +320,7 @@ struct axis axis_between(const struct convex *a, const struct convex *b, double 
         return (struct axis){v3_neg(back.normal), back.distance, false, true, point};
     }
     if (b->kind == CONVEX_BOX)
-        return a->kind == CONVEX_BOX ? box_to_box(a, b, limit, tolerance) : any_to_box(a, b, limit, tolerance);
+        return a->kind == CONVEX_BOX ? box_to_box(a, b, limit, tolerance)
+                                     : any_to_box(a, b, limit, tolerance);
     return any_to_any(a, b, limit, tolerance);
 }

@@ -6,6 +6,10 @@
 // A body that is pushed out of an overlap faster than this may be pushed into something else.
 #define PUSHED_SPEED 0.1
 
+// Metres in a step: of a move that is always swept, and of the least turn that is ever checked.
+#define SWEPT_DISTANCE 0.1
+#define WIDE_TURN 0.01
+
 static struct solver_speed solver_speed(vec3 linear, vec3 angular) {
     return (struct solver_speed){to_float3(linear), to_float3(angular)};
 }
@@ -150,6 +154,32 @@ static vec3 mean_velocity(const struct rigid *rigid, vec3 velocity, const struct
     return v3_add(velocity, v3_add_scaled(back, normal, -v3_dot(back, normal)));
 }
 
+// The solver takes each point to move in a straight line, which is far from true in a wide turn.
+static void limit_tumble(struct rigid *rigid) {
+    double fraction = tumble_fraction(rigid, rigid->moved, rigid->turned);
+    rigid->moved = v3_scale(rigid->moved, fraction);
+    rigid->turned = v3_scale(rigid->turned, fraction);
+}
+
+// The contacts were found along the expected path. A body that has left it is swept along the new one. It
+// keeps its speed, which the next step's contact turns into a rebound.
+static void limit_move(const struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
+                       const struct bearing *bearing) {
+    double distance = v3_length(rigid->moved), fraction = 1;
+    bool knocked = bearing->shoved && distance > 2 * rigid->skin &&
+                   v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
+    bool pushed =
+        bearing->contacts > 1 && v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
+    if (knocked || pushed || distance > min_of(rigid->inner_radius / 4, SWEPT_DISTANCE))
+        fraction = clear_fraction(sim, rigid, rigid->moved, knocked);
+    rigid->moved = v3_scale(rigid->moved, fraction);
+
+    // Held where no contact explains it, as on a spike, it must not gather speed.
+    if (fraction == 0 && rigid->held)
+        rigid->record.velocity = v3_splat(0);
+    rigid->held = fraction == 0;
+}
+
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct bearing *bearing) {
     if (rigid->nature == NATURE_DRIVEN) {
@@ -177,17 +207,15 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     if (record->planar)
         rigid->moved.z = 0;
 
-    // The contacts were found along the expected path. If the body has left it, it is swept along the new
-    // one.
-    double distance = v3_length(rigid->moved);
     bool strays = bearing->contacts > 0 || rigid->wet || rigid->obstacles.count >= OBSTACLES_LIMIT;
-    bool knocked = bearing->shoved && distance > 2 * rigid->skin &&
-                   v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
-    bool pushed =
-        bearing->contacts > 1 && v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
-    if (knocked || pushed || (strays && distance > min_of(rigid->inner_radius / 4, 0.1)))
-        rigid->moved = v3_scale(rigid->moved, clear_fraction(sim, rigid, rigid->moved, knocked));
-    rigid->drift += distance + v3_length(rigid->turned) * rigid->outer_radius;
+    double turn = v3_length(rigid->turned) * rigid->outer_radius;
+    rigid->drift += v3_length(rigid->moved) + turn;
+    if (turn > max_of(rigid->inner_radius / 2, WIDE_TURN) && rigid->convex.kind != CONVEX_SPHERE)
+        limit_tumble(rigid);
+    if (strays)
+        limit_move(sim, rigid, solved, bearing);
+    else
+        rigid->held = false;
 
     quat rotation = turned_by(record->rotation, rigid->turned);
     vec3 position = v3_add(record->position, rigid->moved);

@@ -102,7 +102,7 @@ LANES_INLINE void follow_trend(struct row *row, lanes momentum) {
 
 LANES_INLINE void solve_bundle(const struct workspace *work, struct bundle *bundle, bool pushing,
                                bool two_sided) {
-    lanes momentum;
+    lanes momentum = {0};
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++)
         momentum[lane] = work->islands[bundle->islands[lane]].momentum;

@@ -71,6 +71,7 @@ struct rigid {
     bool unpaired;   // It must look for pairs again.
     bool steady; // It has hardly moved since its contacts were made, so they can stay. A mover stands still.
     bool supported; // A contact bore on it in the last step.
+    bool held;      // A sweep kept it from moving at all in the last step.
     bool wet, sunk; // In water; stopped by the floor.
     bool zones_due; // It is in the sim's list of bodies to check against the zones.
     bool disturbed; // It is in the sim's list of disturbed characters.

@@ -1,4 +1,5 @@
 // Finds the parts of the map and of fixed bodies around a moving object.
+#include "common/rotation.h"
 #include "daemon/sim/feature.h"
 #include "daemon/sim/world.h"
 
@@ -11,6 +12,11 @@
 // A whole body is swept this many tolerances smaller, to clear the floor that it rests on.
 #define WHOLE_INSET_TOLERANCES 5
 #define SAME_FACE 0.9 // A cosine.
+
+// A tumbling body may dig in by this share of its inner radius, or by this many tolerances.
+#define DIG_SHARE 0.125
+#define DIG_TOLERANCES 6
+enum { HALVINGS_LIMIT = 4 };
 
 struct gathering {
     const struct sim *sim;
@@ -110,6 +116,10 @@ static void sweep_core(struct core_sweep *sweep, const struct convex *fixed) {
         double clearance = axis.distance + core.radius;
         if (clearance <= 0)
             return;
+        if (clearance < tolerance) {
+            sweep->fraction = v3_dot(sweep->motion, axis.normal) < 0 ? 0 : sweep->fraction;
+            return;
+        }
         axis.distance = core.radius = clearance / 2;
         tolerance = clearance / 16;
     }
@@ -149,4 +159,34 @@ double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
     if (record->collisions & COLLIDE_MAP)
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
     return sweep.parts < OBSTACLES_LIMIT ? sweep.fraction : clear_fraction(sim, rigid, motion, false);
+}
+
+static bool digs_in(const struct rigid *rigid, const struct convex *after) {
+    double allowance = max_of(rigid->inner_radius * DIG_SHARE, DIG_TOLERANCES * rigid->tolerance);
+    aabb bounds = convex_bounds(after);
+    for (size_t i = 0; i < rigid->obstacles.count; i++) {
+        const struct obstacle *obstacle = &rigid->obstacles.items[i];
+        if (obstacle->mover || !aabb_overlaps(obstacle->bounds, bounds))
+            continue;
+        double gap = axis_between(after, &obstacle->convex, -allowance, rigid->tolerance).distance;
+        if (gap < -allowance &&
+            gap < axis_between(&rigid->convex, &obstacle->convex, 0, rigid->tolerance).distance - allowance)
+            return true;
+    }
+    return false;
+}
+
+double tumble_fraction(const struct rigid *rigid, vec3 motion, vec3 turn) {
+    double fraction = 1;
+    for (int i = 0; i < HALVINGS_LIMIT; i++) {
+        struct convex after = rigid->convex;
+        mat3 by = mat3_from_quat(quat_from_turn(v3_scale(turn, fraction)));
+        after.centre = v3_add_scaled(after.centre, motion, fraction);
+        after.axes =
+            (mat3){mat3_mul(&by, after.axes.x), mat3_mul(&by, after.axes.y), mat3_mul(&by, after.axes.z)};
+        if (!digs_in(rigid, &after))
+            break;
+        fraction /= 2;
+    }
+    return fraction;
 }

@@ -155,6 +155,9 @@ void gather_obstacles(const struct sim *sim, struct rigid *rigid);
 // something that stands still.
 double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole);
 
+// The fraction of a move with a wide turn that does not leave the body deep in one of its obstacles.
+double tumble_fraction(const struct rigid *rigid, vec3 motion, vec3 turn);
+
 void update_footings(const struct sim *sim, struct rigid *rigid);
 
 // manifold.c

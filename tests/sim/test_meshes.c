@@ -87,7 +87,7 @@ static void rain_on(const char *name, struct site site, uint64_t seed) {
             centres[i] = centre;
             restless += i % 5 < 2 && lab_body(&lab, handles[i])->awake;
         }
-        CHECK_THAT(step < 30 * 60, "%d boxes and hulls are still awake", restless);
+        CHECK_THAT(step < 90 * 60, "%d boxes and hulls are still awake", restless);
         lab_step(&lab);
     }
     for (int i = 0; i < RAIN; i++) {

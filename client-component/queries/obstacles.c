@@ -2,13 +2,17 @@
 
 #include "client-component/queries/custom_models.h"
 #include "client-component/queries/local_map.h"
+#include "client-component/queries/packed_tree.h"
 #include "client-component/settings.h"
-#include "common/box_tree.h"
 #include "protocol/primitive.h"
 
 #include <string.h>
 
 #define MOVING_PADDING 0.4
+
+// Statics are packed anew once this many, and this part of them, have come or gone. That keeps the cost of
+// packing in step with the changes.
+enum { REPACK_CHANGES = 32, REPACK_PART = 4 };
 
 enum group { GROUP_STATICS, GROUP_OBJECTS, GROUP_ENTITIES, GROUP_COUNT };
 
@@ -20,9 +24,11 @@ static const uint32_t GROUP_FLAGS[GROUP_COUNT] = {
 
 struct obstacle {
     const struct map_model *model;
-    box_leaf leaf;
+    box_leaf leaf; // In its group's tree, if it is not packed.
     bool alive;
+    bool packed;   // The packed tree's entry for this slot is this body, where it is now.
     uint8_t marks; // Bit n: the slot is in group n's `stale`. A mark may outlive its body.
+    aabb packed_box;
 };
 
 static struct {
@@ -31,6 +37,8 @@ static struct {
         struct box_tree tree; // Of slots.
         ARRAY(uint32_t) stale;
     } groups[GROUP_COUNT];
+    struct packed_tree packed; // Of statics.
+    size_t packed_count, changes_since_packing;
     bool incomplete;
 } all;
 
@@ -74,6 +82,7 @@ void obstacles_changed(const struct mirror_body *body) {
     if (!obstacle->alive) {
         obstacle->alive = true;
         obstacle->model = model_behind(body);
+        all.changes_since_packing += group == GROUP_STATICS;
     }
     if (!(obstacle->marks & 1u << group)) {
         obstacle->marks |= 1u << group;
@@ -87,6 +96,7 @@ void obstacles_gone(const struct mirror_body *body) {
     struct obstacle *obstacle = &all.by_slot.items[body->slot];
     if (obstacle->leaf)
         box_tree_remove(&all.groups[group_of(body->body.kind)].tree, obstacle->leaf);
+    all.changes_since_packing += obstacle->packed;
     *obstacle = (struct obstacle){.marks = obstacle->marks};
 }
 
@@ -102,6 +112,7 @@ void obstacles_map_changed(void) {
 
 void obstacles_stop(void) {
     array_free(&all.by_slot);
+    packed_tree_free(&all.packed);
     for (int group = 0; group < GROUP_COUNT; group++) {
         box_tree_free(&all.groups[group].tree);
         array_free(&all.groups[group].stale);
@@ -115,20 +126,53 @@ aabb obstacle_bounds(const struct shape_spec *shape, const struct map_model *mod
     return aabb_around(shape->offset, v3_scale(shape->size, shape->kind == SHAPE_HULL ? 1 : 0.5));
 }
 
+static aabb box_of(const struct body *body, const struct obstacle *obstacle) {
+    return aabb_grow(aabb_transform(obstacle_bounds(&body->shape, obstacle->model), body_place(body)),
+                     MIRROR_ROUNDING);
+}
+
+// Statics that travel stay in their group's tree.
+static void pack_statics(void) {
+    packed_tree_free(&all.packed);
+    all.packed_count = all.changes_since_packing = 0;
+    for (uint32_t slot = 0; slot < all.by_slot.count; slot++) {
+        struct obstacle *obstacle = &all.by_slot.items[slot];
+        const struct mirror_body *body = obstacle->alive ? mirror_by_slot(slot) : NULL;
+        obstacle->packed = body && body->body.kind == BODY_STATIC && !body->body.awake;
+        if (!obstacle->packed)
+            continue;
+        if (obstacle->leaf)
+            box_tree_remove(&all.groups[GROUP_STATICS].tree, obstacle->leaf);
+        obstacle->leaf = 0;
+        obstacle->packed_box = box_of(&body->body, obstacle);
+        all.packed_count++;
+        all.incomplete |= !packed_tree_add(&all.packed, obstacle->packed_box, slot);
+    }
+    all.incomplete |= !packed_tree_build(&all.packed);
+}
+
+static void place_in_tree(struct box_tree *tree, uint32_t slot, const struct body *body) {
+    struct obstacle *obstacle = &all.by_slot.items[slot];
+    aabb box = box_of(body, obstacle);
+    if (obstacle->packed && !body->awake && aabb_contains(obstacle->packed_box, box))
+        return;
+    all.changes_since_packing += obstacle->packed;
+    obstacle->packed = false;
+    if (obstacle->leaf)
+        box_tree_move(tree, obstacle->leaf, box, MOVING_PADDING);
+    else if (!(obstacle->leaf = box_tree_add(tree, box, slot)))
+        all.incomplete = true;
+}
+
 static void catch_up(enum group group) {
-    struct box_tree *tree = &all.groups[group].tree;
+    if (group == GROUP_STATICS && all.changes_since_packing > REPACK_CHANGES + all.packed_count / REPACK_PART)
+        pack_statics();
     ARRAY_EACH (slot, &all.groups[group].stale) {
         struct obstacle *obstacle = &all.by_slot.items[*slot];
         obstacle->marks &= ~(1u << group);
         const struct mirror_body *body = obstacle->alive ? mirror_by_slot(*slot) : NULL;
-        if (!body || group_of(body->body.kind) != group)
-            continue;
-        aabb own = obstacle_bounds(&body->body.shape, obstacle->model);
-        aabb box = aabb_grow(aabb_transform(own, body_place(&body->body)), MIRROR_ROUNDING);
-        if (obstacle->leaf)
-            box_tree_move(tree, obstacle->leaf, box, MOVING_PADDING);
-        else if (!(obstacle->leaf = box_tree_add(tree, box, *slot)))
-            all.incomplete = true;
+        if (body && group_of(body->body.kind) == group)
+            place_in_tree(&all.groups[group].tree, *slot, &body->body);
     }
     all.groups[group].stale.count = 0;
 }
@@ -146,6 +190,10 @@ static bool visit_if_seen(void *context, uint32_t slot) {
            search->visit(search->context, body, all.by_slot.items[slot].model);
 }
 
+static bool visit_if_packed(void *context, uint32_t slot) {
+    return !all.by_slot.items[slot].packed || visit_if_seen(context, slot);
+}
+
 bool obstacles_visit(const struct query_filter *filter, aabb box, vec3 by, const double *limit,
                      obstacle_visitor *visit, void *context) {
     struct search search = {filter, visit, context};
@@ -154,6 +202,9 @@ bool obstacles_visit(const struct query_filter *filter, aabb box, vec3 by, const
             continue;
         if (all.groups[group].stale.count)
             catch_up(group);
+        if (group == GROUP_STATICS &&
+            !packed_tree_visit_swept(&all.packed, box, by, limit, visit_if_packed, &search))
+            break;
         if (all.groups[group].tree.root &&
             !box_tree_visit_swept(&all.groups[group].tree, box, by, limit, visit_if_seen, &search))
             break;

@@ -217,22 +217,30 @@ static void add_objects(struct shard shard, const struct map *map) {
     require(HOST_WAIT(all_asleep(shard), PATIENCE), "the objects do not fall asleep");
 }
 
-// Until the daemon has applied them all, and the component has its echo.
+// By the wall clock, until the daemon has applied them all.
 static void time_removals(struct shard shard, const struct map *map) {
-    double start = system_now();
+    double times[ROUNDS];
     int removed = 0;
-    for (uint32_t i = 0; i < REMOVALS; i++) {
-        struct map_placement placement =
-            map_placement_at(map, i * (map_info(map)->placement_count / REMOVALS));
-        removed += CALL(shard.script, "A3D_RemoveBuilding", placement.model->id, placement.transform.position,
-                        0.25, ANY, ANY);
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = system_now();
+        removed = 0;
+        for (uint32_t i = 0; i < REMOVALS; i++) {
+            struct map_placement placement =
+                map_placement_at(map, i * (map_info(map)->placement_count / REMOVALS));
+            removed += CALL(shard.script, "A3D_RemoveBuilding", placement.model->id,
+                            placement.transform.position, 0.25, ANY, ANY);
+        }
+        CALL(shard.script, "A3D_OverlapSphere", v3_splat(0), 1.0, &(int){0}, &(int){0}, 1);
+        times[round] = (system_now() - start) * 1e3;
+        require(CALL(shard.script, "A3D_RestoreBuilding", ANY, v3_splat(0), 1e5, ANY, ANY) == removed,
+                "not all came back");
+        host_run(0.1);
     }
-    CALL(shard.script, "A3D_OverlapSphere", v3_splat(0), 1.0, &(int){0}, &(int){0}, 1);
     char name[128];
     snprintf(name, sizeof name, "2,000 calls of A3D_RemoveBuilding, %d-bit", (int)(8 * sizeof(void *)));
-    bench_row(name, (system_now() - start) * 1e3, "ms", BENCH_AT_MOST, 20,
-              "%d removed; wall time, until the daemon has them", removed);
-    CALL(shard.script, "A3D_RestoreBuilding", ANY, v3_splat(0), 1e5, ANY, ANY);
+    double first = times[0], median = bench_percentile(times, ROUNDS, 0.5);
+    bench_row(name, median, "ms", BENCH_AT_MOST, 20, "%.1f to %.1f; the first round %.1f; %d removed",
+              times[0], times[ROUNDS - 1], first, removed);
 }
 
 static void compare_scenes(struct shard shard, pid_t daemon, struct map *map, const char *peer_program) {

@@ -1,4 +1,5 @@
 // The table of bodies, the removals, and what a request may not ask.
+#include "common/random.h"
 #include "protocol/schema.h"
 #include "tests/query/stage.h"
 #include "tests/query/town.h"
@@ -151,5 +152,52 @@ TEST(rays_along_the_axes_of_round_solids) {
     // From inside its trunk, the ray must not find the cap's ball.
     CHECK(!stage_ray(v3(10, 0, 0), v3(10, 0, 9), all).found);
     CHECK_VEC(stage_ray(v3(10, -50000, 0), v3(10, 50000, 0), all).point, v3(10, -0.35, 0), 1e-9);
+    stage_close();
+}
+
+static double odd_number(struct random *dice) {
+    static const double numbers[] = {0, 1e-40, 1e-3, 0.5, 1, 8, 20, 1e5, 1e12, 1e30, NUMBER_LIMIT};
+    double size = numbers[random_below(dice, COUNT_OF(numbers))];
+    return random_below(dice, 3) ? size : -size;
+}
+
+static vec3 odd_vector(struct random *dice) {
+    double x = odd_number(dice), y = odd_number(dice);
+    return v3(x, y, odd_number(dice));
+}
+
+// An answer that is not finite could not be sent.
+static void check_odd_request(enum method method, const void *params) {
+    struct failure failure;
+    const struct hit *hit = scene_answer(stage, method, params, &failure);
+    CHECK(hit || failure.reason[0]);
+    if (hit && method_info(method)->result == hit_schema)
+        CHECK(v3_finite(hit->point) && v3_finite(hit->normal) && isfinite(hit->fraction));
+}
+
+TEST(extreme_numbers_give_an_answer_or_a_refusal) {
+    stage_open(town_map(), NULL);
+    struct shape_spec shapes[] = {
+        sphere_spec(1),       box_spec(v3(1, 2, 20000)),         cylinder_spec(1, 0.001),
+        capsule_spec(0.5, 1), {SHAPE_HULL, .model = TOWN_WEDGE}, {SHAPE_MESH, .model = TOWN_HOUSE}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        stage_put(BODY_STATIC, shapes[i], v3((double)i, 1, 1));
+    struct random dice = {1};
+    struct query_filter all = seeing(COLLIDE_ALL | COLLIDE_WATER);
+    for (int round = 0; round < 3000; round++) {
+        vec3 a = odd_vector(&dice), b = odd_vector(&dice), c = odd_vector(&dice);
+        check_context("(%g, %g, %g), (%g, %g, %g), (%g, %g, %g)", a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y,
+                      c.z);
+        check_odd_request(METHOD_RAY, &(struct ray_query){a, b, all});
+        check_odd_request(METHOD_RAY_ALL, &(struct ray_all_query){a, b, all, 3});
+        check_odd_request(METHOD_SWEEP, &(struct sweep_query){c.x, a, b, all});
+        check_odd_request(METHOD_THROW, &(struct throw_query){a, b, c.x, c.y, min_of(c.z, 0.1), all});
+        check_odd_request(METHOD_FIND_SPOT, &(struct spot_query){a, c.x, c.y, c.z, -1, -1});
+        check_odd_request(METHOD_INSIDE_MAP, &(struct point_query){a});
+        check_odd_request(METHOD_IN_WATER, &(struct point_query){a});
+        struct shape_spec probe = {round % SHAPE_MESH, v3_abs(b), c, (uint32_t)round % 3, TOWN_WEDGE};
+        check_odd_request(METHOD_OVERLAP,
+                          &(struct overlap_query){probe, a, quat_make(c.x, c.y, c.z, b.x), all, 9});
+    }
     stage_close();
 }

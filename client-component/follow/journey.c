@@ -49,7 +49,9 @@ static double least_speed(double coordinate, double tick) {
 }
 
 static vec3 round_to_floats(vec3 v) {
-    return v3((float)v.x, (float)v.y, (float)v.z);
+    volatile float x = (float)v.x, y = (float)v.y,
+                   z = (float)v.z; // GCC 12 drops the rounding when it vectorises.
+    return v3(x, y, z);
 }
 
 struct journey journey_plan(transform from, transform to, double now, double duration, double tick,

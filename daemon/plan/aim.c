@@ -4,8 +4,8 @@
 
 // Shares of the sync error.
 #define PLANNED_ERROR 0.95 // The rest is left for what the forecast gets wrong.
-#define PLANNED_DEPTH 0.7
-#define CLOSING_ERROR 0.5 // Allowed on top of a gap that is still being closed.
+#define PLANNED_DEPTH 0.55 // The corner of a box can be 1.7 times as deep.
+#define CLOSING_ERROR 0.5  // Allowed on top of a gap that is still being closed.
 
 #define CLEAR_TURN 0.5 // Radians. Players can tell which way anything larger goes.
 

@@ -5,21 +5,24 @@
 #include "protocol/command.h"
 
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
+#define STRAY_SPEED 2.0  // And how fast.
 #define STOPPED_SPEED 0.01
 #define LEAST_SHARE 0.1
 
-static void gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request,
-                   int *steps) {
+// Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
+static int gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request) {
     const struct body *body = request->body;
     vec3 centre = transform_point(body_place(body), shape_centre(request->shape));
-    double reach = shape_outer_radius(request->shape) + STRAY_MARGIN;
-    for (;; *steps /= 2) {
-        double time = *steps * request->interval;
+    int steps = request->steps;
+    for (; steps > 0; steps /= 2) {
+        double time = steps * request->interval;
+        double reach = shape_outer_radius(request->shape) + min_of(STRAY_MARGIN, STRAY_SPEED * time);
         aabb path = aabb_sweep(aabb_make(centre, centre), v3_scale(body->velocity, time));
         path = aabb_sweep(path, v3_scale(request->acceleration, time * time / 2));
-        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach)) || *steps == 1)
-            return;
+        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach)))
+            break;
     }
+    return steps;
 }
 
 static void accelerate(struct tumbler *tumbler, const struct forecast_request *request) {
@@ -104,7 +107,7 @@ static uint64_t simulate(struct forecast *forecast, const struct surroundings *n
         struct stride stride = take_stride(&tumbler, near, request, step);
         tumbler.centre = v3_add(tumbler.centre, stride.travel);
         tumbler.rotation = turn_a_little(tumbler.rotation, stride.turn);
-        if (step > 1 && !aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
+        if (!aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
             break;
         // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.
         sample.time =
@@ -169,6 +172,10 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundin
             *end = *before;
             end->time = time;
             end->pose.position = v3_add(before->pose.position, travel);
+            // The whole step may have relied on its turn to stay clear of something else.
+            solid = shape_convex(shape, end->pose);
+            if (surroundings_swallow(near, &solid, time, 1.1 * FORECAST_DEPTH))
+                end->pose = before->pose;
             forecast->last = index;
         }
         cores[0] = cores[1];
@@ -177,9 +184,14 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundin
 
 void forecast_run(struct forecast *forecast, struct surroundings *near, const struct sim *sim,
                   const struct forecast_request *request) {
-    int steps = request->steps;
-    gather(near, sim, request, &steps);
+    int steps = gather(near, sim, request);
     forecast->interval = request->interval;
+    forecast->last = 0;
     end_at_unforeseen_touch(forecast, near, request->shape, simulate(forecast, near, request, steps));
+    if (forecast->last == 0) {
+        // With nothing known of the way ahead, the one safe place is where the body is.
+        forecast->samples[forecast->last = 1] = forecast->samples[0];
+        forecast->samples[1].time = request->interval;
+    }
     forecast->cut_short = forecast->samples[forecast->last].time < request->steps * request->interval - 1e-9;
 }

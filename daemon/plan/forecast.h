@@ -6,8 +6,8 @@
 
 enum { FORECAST_STEPS_LIMIT = 128 };
 
-// How far a forecast may leave a body inside something.
-#define FORECAST_DEPTH 0.012
+// How far a forecast may leave a body inside something. The corner of a box can be 1.7 times as deep.
+#define FORECAST_DEPTH 0.009
 
 struct forecast_sample {
     double time; // A whole number of intervals, except at a touch that ends the forecast.

@@ -22,6 +22,7 @@ static struct plane surface_of(const struct gathering *gathering, struct party p
                           .friction =
                               sqrt(max_of(0, body->friction * (other ? other->friction : MAP_FRICTION))),
                           .bounce = clamp(body->bounce * (other ? other->bounce : 1), 0, 2),
+                          .yields = party.type == HIT_OBJECT || party.type == HIT_PLAYER,
                           .first_face = -1};
 }
 
@@ -32,12 +33,14 @@ static int find_plane(struct gathering *gathering, struct plane surface, vec3 no
     for (int i = 0; i < near->plane_count; i++) {
         const struct plane *plane = &near->planes[i];
         if (v3_dot(plane->normal, normal) > SAME_DIRECTION && v3_equal(plane->velocity, surface.velocity) &&
+            plane->yields == surface.yields &&
             fabs(plane_distance(plane, gathering->centre, 0) - height) < SAME_OFFSET)
             return i;
     }
     if (near->plane_count == NEAR_PLANES_LIMIT)
         return -1;
     surface.normal = normal;
+    surface.across = v3_normalize(v3_cross(normal, fabs(normal.z) < 0.9 ? v3(0, 0, 1) : v3(1, 0, 0)));
     surface.offset = v3_dot(normal, point);
     near->planes[near->plane_count] = surface;
     return near->plane_count++;
@@ -130,8 +133,7 @@ static void take_contact(void *context, const struct sim_contact *contact) {
     near->supports[near->support_count++] = contact->point;
     if (plane_covers(near, &near->planes[plane], contact->point, 0))
         return;
-    vec3 normal = contact->normal;
-    vec3 across = v3_normalize(v3_cross(normal, fabs(normal.z) < 0.9 ? v3(0, 0, 1) : v3(1, 0, 0)));
+    vec3 normal = near->planes[plane].normal, across = near->planes[plane].across;
     bound_rectangle(add_face(near, plane), contact->point, across, SUPPORT_REACH, v3_cross(normal, across),
                     SUPPORT_REACH);
 }

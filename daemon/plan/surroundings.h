@@ -8,10 +8,11 @@ enum { NEAR_PARTS_LIMIT = 128, NEAR_PLANES_LIMIT = 48, NEAR_SUPPORTS_LIMIT = 8 }
 
 // One or more flat faces in the same plane, turned towards the body.
 struct plane {
-    vec3 normal;
+    vec3 normal, across; // Unit vectors, out of it and along it.
     double offset;
     vec3 velocity;
     double friction, bounce; // Of the contact.
+    bool yields;             // It belongs to something that can be pushed.
     int first_face;          // -1 for none.
 };
 

@@ -1,6 +1,6 @@
 #include "daemon/plan/tumbler.h"
 
-enum { CONTACTS_LIMIT = 8, ITERATIONS = 6, RIM_CORNERS = 6 };
+enum { CONTACTS_LIMIT = 8, ITERATIONS = 3, RIM_CORNERS = 6 };
 
 #define BEHIND_DEPTH 0.05 // A corner that is deeper has come round the edge of the face, not through it.
 #define DEEPEST_LIFT 0.15
@@ -91,8 +91,11 @@ struct row {
 };
 
 struct contact {
+    const struct plane *plane;
+    vec3 arm;
     struct row push, rubs[2];
-    double friction, gap, closing;
+    bool rubs_made; // Most contacts never push, and so need none.
+    double gap, closing;
     double rebound; // The speed at which it leaves after this step; 0 if it does not bounce.
 };
 
@@ -165,11 +168,10 @@ static void find_contacts(struct contacts *contacts, struct tumbler *tumbler, co
         struct contact *contact = contact_seat(contacts, gap);
         if (!contact)
             continue;
-        vec3 across = v3_normalize(v3_cross(normal, fabs(normal.z) < 0.9 ? v3(0, 0, 1) : v3(1, 0, 0)));
         row_make(&contact->push, tumbler, axes, arm, normal, plane->velocity);
-        row_make(&contact->rubs[0], tumbler, axes, arm, across, plane->velocity);
-        row_make(&contact->rubs[1], tumbler, axes, arm, v3_cross(normal, across), plane->velocity);
-        contact->friction = plane->friction;
+        contact->plane = plane;
+        contact->arm = arm;
+        contact->rubs_made = false;
         contact->gap = max_of(gap, 0);
         contact->closing = closing;
         contact->push.target -= contact->gap / interval;
@@ -177,6 +179,14 @@ static void find_contacts(struct contacts *contacts, struct tumbler *tumbler, co
                                ? closing * plane->bounce
                                : 0;
     }
+}
+
+static void make_rubs(struct contact *contact, const struct tumbler *tumbler, const mat3 *axes) {
+    const struct plane *plane = contact->plane;
+    row_make(&contact->rubs[0], tumbler, axes, contact->arm, plane->across, plane->velocity);
+    row_make(&contact->rubs[1], tumbler, axes, contact->arm, v3_cross(plane->normal, plane->across),
+             plane->velocity);
+    contact->rubs_made = true;
 }
 
 static void solve(struct tumbler *tumbler, struct contacts *contacts) {
@@ -190,9 +200,13 @@ static void solve(struct tumbler *tumbler, struct contacts *contacts) {
         for (int i = 0; i < contacts->count; i++) {
             struct contact *contact = &contacts->items[i];
             struct row *rubs = contact->rubs;
+            if (!contact->rubs_made && contact->push.impulse == 0)
+                continue;
+            if (!contact->rubs_made)
+                make_rubs(contact, tumbler, &contacts->axes);
             // One mass for both keeps the force against the sliding.
             double mass = min_of(rubs[0].mass, rubs[1].mass),
-                   limit = contact->friction * contact->push.impulse;
+                   limit = contact->plane->friction * contact->push.impulse;
             double first = rubs[0].impulse + (rubs[0].target - row_speed(tumbler, &rubs[0])) * mass;
             double second = rubs[1].impulse + (rubs[1].target - row_speed(tumbler, &rubs[1])) * mass;
             double size2 = first * first + second * second;
@@ -254,22 +268,31 @@ static vec3 lowest_corner(struct tumbler *tumbler, vec3 up) {
     return tumbler->corners[lowest];
 }
 
-uint64_t tumbler_lift(struct tumbler *tumbler, const struct surroundings *near, double time, double depth) {
-    uint64_t cleared = UINT64_MAX;
+// Gives the planes that it is left deeper behind than `depth`.
+static uint64_t lift_once(struct tumbler *tumbler, const struct surroundings *near, double time, double depth,
+                          double deepest_lift) {
+    uint64_t entered = 0;
     for (int i = 0; i < near->plane_count; i++) {
         const struct plane *plane = &near->planes[i];
         double height = plane_distance(plane, tumbler->centre, time);
-        if (height + depth / 2 >= tumbler->outer_radius)
+        if (plane->yields || height + depth / 2 >= tumbler->outer_radius)
             continue;
         vec3 up = quat_unrotate(tumbler->rotation, plane->normal), corner = lowest_corner(tumbler, up);
         double sunk = tumbler->radius - height - v3_dot(up, corner);
         if (sunk <= depth / 2)
             continue;
-        if (sunk < DEEPEST_LIFT && height > 0 && !(tumbler->planar && fabs(plane->normal.z) > 0.5) &&
+        if (sunk < deepest_lift && height > 0 && !(tumbler->planar && fabs(plane->normal.z) > 0.5) &&
             plane_covers(near, plane, v3_add(tumbler->centre, quat_rotate(tumbler->rotation, corner)), time))
             tumbler->centre = v3_add_scaled(tumbler->centre, plane->normal, sunk - depth / 2);
         else if (sunk > depth)
-            cleared &= ~((uint64_t)1 << i);
+            entered |= (uint64_t)1 << i;
     }
-    return cleared;
+    return entered;
+}
+
+uint64_t tumbler_lift(struct tumbler *tumbler, const struct surroundings *near, double time, double depth) {
+    vec3 before = tumbler->centre;
+    uint64_t entered = lift_once(tumbler, near, time, depth, DEEPEST_LIFT);
+    // Out of one face may be into another.
+    return ~(v3_equal(before, tumbler->centre) ? entered : lift_once(tumbler, near, time, depth, 0));
 }

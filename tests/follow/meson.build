@@ -11,7 +11,7 @@ rig_dep = declare_dependency(dependencies: rig_needs,
 watch_dep = declare_dependency(dependencies: [check_dep, rig_dep],
   link_with: static_library('watch', 'watch.c', dependencies: [check_dep, engine_dep]))
 
-foreach name : ['screen', 'orders', 'aim', 'objects', 'budget', 'attached']
+foreach name : ['screen', 'orders', 'aim', 'objects', 'budget', 'attached', 'scenes']
   test('follow-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: watch_dep),
     kwargs: test_options, suite: 'follow')
 endforeach
@@ -19,6 +19,11 @@ if is_variable('a3dd')
   test('follow-live', executable('test_live', 'test_live.c', dependencies: [check_dep, screen_dep]),
     depends: [a3dd, component], kwargs: test_options, suite: 'follow')
 endif
-if fs.exists('tune.c')
-  executable('tune', 'tune.c', dependencies: rig_dep)
+benchmark('follow', executable('bench_follow', 'bench_follow.c', dependencies: rig_dep), env: test_env, timeout: 600)
+if is_variable('a3dd')
+  benchmark('follow-live', executable('bench_live', 'bench_live.c', dependencies: screen_dep),
+    depends: [a3dd, component], env: test_env, timeout: 600)
 endif
+benchmark('planner', executable('bench_planner', 'bench_planner.c', dependencies: [plan_dep, sim_scenes_dep]),
+  env: test_env, timeout: 600)
+executable('plot_bounce', 'plot_bounce.c', dependencies: rig_dep)

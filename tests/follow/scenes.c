@@ -194,6 +194,11 @@ const char *scene_name(enum scene scene) {
     return names[scene];
 }
 
+double scene_goal(enum scene scene) {
+    static const double goals[] = {48, 300, 125, 600, 0, 4, 1000};
+    return goals[scene];
+}
+
 struct showing {
     struct stage stage;
     double from, until;

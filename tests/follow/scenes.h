@@ -16,5 +16,8 @@ enum scene {
 
 const char *scene_name(enum scene scene);
 
+// The most updates a second that it may cost.
+double scene_goal(enum scene scene);
+
 // Measures from second `from` to second `until`.
 struct reading scene_run(enum scene scene, uint64_t seed, double from, double until);

@@ -279,6 +279,34 @@ TEST(a_smaller_sync_error_looks_closer_and_costs_more) {
     CHECK(close.reading.traffic.updates > loose.reading.traffic.updates);
 }
 
+TEST(at_top_speed_no_object_passes_a_thin_wall) {
+    rig_start((struct rig_options){0});
+    rig_create(rig_wall(v3(0.05, 50, 50), v3(100.025, 0, 5)));
+    moving(weightless(rig_ball(0.1, v3(0, 0, 5))), v3(500, 0, 0));
+    rig_run(1);
+    double furthest = 0;
+    ARRAY_EACH (rpc, host_rpcs(rig.host)) {
+        furthest = max_of(furthest, rpc->target.x);
+    }
+    CHECK_NEAR(furthest, 99.9, 0.02);
+    rig_stop();
+}
+
+TEST_CASES(other_step_rates_keep_the_bounds, 3) {
+    const double rates[] = {30, 50, 240};
+    rig_start((struct rig_options){.rate = rates[number]});
+    struct body crate = rig_box(v3(0.6, 0.4, 0.4), v3(0, 0, 1));
+    crate.spin = v3(2, -3, 1);
+    int id = moving(crate, v3(2, 0, 2));
+    struct gauge *gauge = gauge_start(0, 0);
+    CHECK(rig_run_to_rest(id, 10));
+    rig_run(0.3);
+    struct reading reading = gauge_finish(gauge);
+    check_quality(&reading, 0.1);
+    CHECK_INT(reading.rests, 1);
+    rig_stop();
+}
+
 TEST(a_body_that_shows_nothing_gets_no_moves) {
     rig_start((struct rig_options){0});
     struct body ball = rig_ball(0.2, v3(0, 0, 5));

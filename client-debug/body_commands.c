@@ -98,8 +98,7 @@ static void add_motion(struct columns *columns, const struct body_report *report
     columns_pair(columns, "rotation", "%s", show_vector(report->angles).text);
     columns_pair(columns, "velocity", "%s m/s", show_vector(body->velocity).text);
     if (body->kind == BODY_MOVING)
-        columns_pair(columns, "spin", "%s degrees/s",
-                     show_vector(v3_scale(body->spin, 1 / RADIANS_PER_DEGREE)).text);
+        columns_pair(columns, "spin", "%s rad/s", show_vector(body->spin).text);
     columns_pair(columns, "world", "%s", show_layer(body->world).text);
     columns_pair(columns, "interior", "%s", show_layer(body->interior).text);
 }

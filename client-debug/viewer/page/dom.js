@@ -35,6 +35,20 @@ export function swatch(colour) {
 }
 
 /**
+ * Replaces a node's children only if they differ, which spares a layout and keeps the focus where it is.
+ * @param {HTMLElement} node
+ * @param {Node[]} children
+ * @param {string} meaning Whatever else tells them apart, such as where their links lead.
+ */
+export function refill(node, children, meaning) {
+    const old = node.childNodes;
+    if (node.dataset.meaning !== meaning || old.length !== children.length || children.some((child, i) => !child.isEqualNode(old[i]))) {
+        node.dataset.meaning = meaning;
+        node.replaceChildren(...children);
+    }
+}
+
+/**
  * Lists are rebuilt while the button is down, which would lose a plain click: so act on the press.
  * @param {HTMLButtonElement} button
  * @param {() => void} action

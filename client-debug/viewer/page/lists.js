@@ -1,5 +1,5 @@
 // The layers, the list of bodies and the log of events.
-import { find, make, onPress, short, swatch } from "./dom.js";
+import { find, make, onPress, refill, short, swatch } from "./dom.js";
 import { layerOf, LAYERS, nameOf } from "./world.js";
 
 const BODIES_SHOWN = 60;
@@ -60,12 +60,13 @@ export class Lists {
             body.id === Number(word) || body.model === Number(word) :
             `${nameOf(body)} ${layerOf(body)} ${body.shape.kind} ${body.handle} ${this.world.shardName(body.handle)}`
                 .toLowerCase().includes(word)));
-        const rows = found.slice(0, BODIES_SHOWN).map(body => onPress(
+        const shown = found.slice(0, BODIES_SHOWN);
+        const rows = shown.map(body => onPress(
             make("button", body.handle === chosen ? "chosen" : "", swatch(LAYERS[layerOf(body)].colour), nameOf(body),
                 make("span", "dim", this.world.shardName(body.handle))),
             () => this.listener.choose(body.handle)));
         const more = found.length > rows.length ? `and ${found.length - rows.length} more` : rows.length ? "" : "none";
-        find("bodies", HTMLElement).replaceChildren(...rows, make("div", "dim", more));
+        refill(find("bodies", HTMLElement), [...rows, make("div", "dim", more)], shown.map(body => body.handle).join());
     }
 
     /** @param {string} handle Of the only body to tell of, or "". */
@@ -75,8 +76,9 @@ export class Lists {
             return;
         }
         const events = this.world.events.filter(event => !handle || event.subject === handle || event.other.handle === handle);
-        list.replaceChildren(...events.slice(-EVENTS_SHOWN).reverse().map(event =>
-            make("div", "", make("span", "dim", String(event.step)), ...this.sentence(event))));
+        const shown = events.slice(-EVENTS_SHOWN).reverse();
+        refill(list, shown.map(event => make("div", "", make("span", "dim", String(event.step)), ...this.sentence(event))),
+            shown.map(event => event.subject + event.other.handle).join());
     }
 
     /** @param {import("./api.js").Happening} event */

@@ -63,8 +63,8 @@ function showPanels() {
         const shards = [{ identity: 0, name: "the owner" }, ...news.shards];
         offer(ghostShards, shards.map(shard => [shard.identity, shard.name]), ghostShard);
         find("ghost-choice", HTMLElement).hidden = news.shards.length < 2;
-        lists.show(selection.handle, picture.contacts.length);
         drawPlots(world.samples, news.recording && news.recording.position / Math.max(news.recording.steps, 1));
+        lists.show(selection.handle, picture.contacts.length);
     }
 }
 

@@ -150,4 +150,4 @@ export const chosenMapMaterial = material(MAP_VERTEX, `${LIGHT}
 
 export const waterMaterial = material(MAP_VERTEX, `${LIGHT}
     void main() { gl_FragColor = vec4(fogged(vec3(0.16, 0.5, 0.8)), 0.55); }`,
-{ transparent: true, depthWrite: false });
+{ transparent: true, depthWrite: false, polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 8 });

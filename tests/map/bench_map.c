@@ -24,13 +24,13 @@ struct cost {
     double bake, ready, busy, shared, private;
 };
 
-static void require(bool done, const char *trouble) {
-    if (done)
-        return;
+__attribute__((noreturn)) static void give_up(const char *trouble) {
     fprintf(stderr, "bench_map: %s\n", trouble);
     scratch_remove();
     exit(1);
 }
+
+#define require(done, trouble) ((done) ? (void)0 : give_up(trouble))
 
 // In a new process, as in real use, so that no round finds its memory warm. The time includes making the
 // meshes up, which is a small part of it, and writing the file.

@@ -19,7 +19,7 @@ static int gather(struct surroundings *near, const struct sim *sim, const struct
         double reach = shape_outer_radius(request->shape) + min_of(STRAY_MARGIN, STRAY_SPEED * time);
         aabb path = aabb_sweep(aabb_make(centre, centre), v3_scale(body->velocity, time));
         path = aabb_sweep(path, v3_scale(request->acceleration, time * time / 2));
-        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach)))
+        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach), request->thorough))
             break;
     }
     return steps;

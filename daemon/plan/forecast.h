@@ -27,6 +27,7 @@ struct forecast_request {
     const struct body *body;
     const struct shape *shape;
     vec3 acceleration; // All that acts on it in the open.
+    bool thorough;     // See surroundings_gather().
     double interval;
     int steps;
     int least_steps;     // For a body that stops sooner.

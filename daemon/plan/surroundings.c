@@ -4,8 +4,9 @@
 #define SAME_DIRECTION 0.99999 // The cosine.
 #define SAME_OFFSET 0.002
 #define FACE_OVERLAP 0.001 // So that no point falls between two faces.
-#define TOUCHING 0.01      // A contact with a wider gap holds nothing up.
-#define SUPPORT_REACH 0.3  // How far a contact is taken to carry on along its plane.
+#define BLOW_SPEED 1.5
+#define TOUCHING 0.01     // A contact with a wider gap holds nothing up.
+#define SUPPORT_REACH 0.3 // How far a contact is taken to carry on along its plane.
 
 struct gathering {
     struct surroundings *near;
@@ -13,6 +14,10 @@ struct gathering {
     const struct body *body;
     vec3 centre;
 };
+
+static bool can_be_pushed(struct party party) {
+    return party.type == HIT_OBJECT || party.type == HIT_PLAYER;
+}
 
 // A plane with what the contact takes from the other party, and no place yet.
 static struct plane surface_of(const struct gathering *gathering, struct party party) {
@@ -22,7 +27,7 @@ static struct plane surface_of(const struct gathering *gathering, struct party p
                           .friction =
                               sqrt(max_of(0, body->friction * (other ? other->friction : MAP_FRICTION))),
                           .bounce = clamp(body->bounce * (other ? other->bounce : 1), 0, 2),
-                          .yields = party.type == HIT_OBJECT || party.type == HIT_PLAYER,
+                          .yields = can_be_pushed(party),
                           .first_face = -1};
 }
 
@@ -100,17 +105,28 @@ static uint64_t add_box(struct gathering *gathering, struct plane surface, const
     return planes;
 }
 
+// Where an awake object will be is anybody's guess, and a slow meeting shows no overlap worth a move.
+static bool is_in_the_way(const struct gathering *gathering, const struct part *part) {
+    const struct body *other = sim_body(gathering->sim, part->party.handle);
+    if (!other || (other->kind == BODY_MOVING && other->awake))
+        return false;
+    vec3 towards = v3_normalize(v3_sub(part->convex.centre, gathering->centre));
+    return v3_dot(v3_sub(gathering->body->velocity, other->velocity), towards) > BLOW_SPEED;
+}
+
 static bool take_part(void *context, const struct part *part) {
     struct gathering *gathering = context;
     struct surroundings *near = gathering->near;
     aabb bounds = convex_bounds(&part->convex);
-    if (!aabb_overlaps(bounds, near->box))
+    if (!aabb_overlaps(bounds, near->box) || (can_be_pushed(part->party) && !is_in_the_way(gathering, part)))
         return true;
     if (near->obstacle_count == NEAR_PARTS_LIMIT)
         return false;
     struct plane surface = surface_of(gathering, part->party);
     struct obstacle *obstacle = &near->obstacles[near->obstacle_count++];
     *obstacle = (struct obstacle){part->convex, bounds, surface.velocity};
+    if (surface.yields)
+        return true;
     if (part->convex.kind == CONVEX_TRIANGLE)
         obstacle->planes = add_triangle(gathering, surface, part->convex.corners);
     else if (part->convex.kind == CONVEX_BOX)
@@ -139,13 +155,15 @@ static void take_contact(void *context, const struct sim_contact *contact) {
 }
 
 bool surroundings_gather(struct surroundings *near, const struct sim *sim, const struct body *body,
-                         vec3 centre, aabb box) {
+                         vec3 centre, aabb box, bool thorough) {
     struct gathering gathering = {near, sim, body, centre};
     near->box = box;
     near->obstacle_count = near->plane_count = near->face_count = near->support_count = 0;
     uint32_t mask = COLLIDE_MAP | COLLIDE_STATIC;
     if (body->kind == BODY_MOVING)
-        mask = body->collisions & (mask | COLLIDE_VEHICLES);
+        mask = body->collisions &
+               (mask | COLLIDE_VEHICLES | COLLIDE_ACTORS |
+                (thorough && v3_length(body->velocity) > BLOW_SPEED ? COLLIDE_OBJECTS | COLLIDE_PLAYERS : 0));
     bool complete = sim_visit_parts(sim, box, body->world, body->interior, mask, take_part, &gathering);
     if (body->kind == BODY_MOVING)
         sim_visit_contacts(sim, body->handle, take_contact, &gathering);

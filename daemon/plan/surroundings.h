@@ -39,10 +39,11 @@ struct surroundings {
     int obstacle_count, plane_count, face_count, support_count;
 };
 
-// Gathers the map, statics and vehicles in `box`, and whatever else the body touches. `centre` is the body's.
-// False if there were too many.
+// Gathers the map, statics, vehicles and actors in `box`, and whatever else the body touches. With
+// `thorough`, also the players and sleeping objects that it is flying at. `centre` is the body's. False if
+// there were too many.
 bool surroundings_gather(struct surroundings *near, const struct sim *sim, const struct body *body,
-                         vec3 centre, aabb box);
+                         vec3 centre, aabb box, bool thorough);
 
 // Times are seconds from the gathering.
 

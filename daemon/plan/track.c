@@ -11,8 +11,6 @@
 #define WIDE_GAP 1.1 // Sync errors.
 #define WIDE_GAP_SECONDS 0.03
 
-
-
 struct track track_make(const struct body *body, const struct shape *shape, double now) {
     transform pose = transform_make(body->position, body->rotation);
     return (struct track){
@@ -85,6 +83,7 @@ void track_plan(struct track *track, struct workspace *workspace, const struct s
         .shape = sim_shape(sim, track->handle),
         .acceleration =
             track->character ? describe_character(&body, track) : open_acceleration(&body, track, interval),
+        .thorough = !thrifty,
         .interval = interval,
         .steps = (int)clamp(horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),
         .least_steps = (int)(GLIDE_SECONDS / interval + 1e-4),

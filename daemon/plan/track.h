@@ -39,7 +39,7 @@ double track_interval(const struct track *track, const struct physics_settings *
 void track_take_motion(struct track *track, const struct motion *motion);
 
 // Sets a new course from where players see the object now. With `thrifty`, moves are too scarce to spend one
-// on closing a gap quickly.
+// on closing a gap quickly, or on touching something that gives way.
 void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
                 const struct physics_settings *settings, double now, bool thrifty);
 

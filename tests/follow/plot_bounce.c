@@ -68,12 +68,12 @@ static void draw_moves_and_legend(void) {
         printf("<circle cx='%.1f' cy='%.1f' r='3.5' fill='" MOVE_COLOUR "'/>\n", x_of(rpc->time),
                y_of(&heights, rpc->position.z));
     }
-    puts("<path d='M600 62h28' stroke-width='6' stroke='" BODY_COLOUR
-         "'/><text x='636' y='66'>The body</text>");
-    puts("<path d='M600 82h28' stroke-width='1.8' stroke='" SCREEN_COLOUR "'/>"
-         "<text x='636' y='86'>Its object on the screen</text>");
-    printf("<circle cx='614' cy='102' r='3.5' fill='" MOVE_COLOUR "'/>"
-           "<text x='636' y='106'>A move is sent (%d in all)</text>\n",
+    puts("<path d='M600 99h28' stroke-width='6' stroke='" BODY_COLOUR
+         "'/><text x='636' y='103'>The body</text>");
+    puts("<path d='M600 119h28' stroke-width='1.8' stroke='" SCREEN_COLOUR "'/>"
+         "<text x='636' y='123'>Its object on the screen</text>");
+    printf("<circle cx='614' cy='139' r='3.5' fill='" MOVE_COLOUR "'/>"
+           "<text x='636' y='143'>A move is sent (%d in all)</text>\n",
            moves);
     printf("<path d='M%d %.1fH%d' stroke='#52606d' stroke-dasharray='5 4'/>"
            "<text x='%d' y='%.1f' text-anchor='end'>sync error</text>\n",

@@ -43,7 +43,7 @@ static void tell_daemon(const struct command *command) {
     struct error error;
     fixture_require(command_check(&order.command, &error), &error);
     if (command->op == COMMAND_CREATE)
-        order.shape.spec = order.command.create.shape;
+        order.shape = (struct shape){order.command.create.shape, rig.hull};
     if (rig.engine)
         engine_apply(rig.engine, &order);
 }

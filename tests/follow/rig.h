@@ -37,6 +37,7 @@ struct rig {
     struct physics_settings settings;
     const struct map *map;
     struct map *own_map;
+    const struct hull *hull;       // For every body whose shape is a hull.
     ARRAY(struct rig_body) bodies; // By id; no id is reused.
 
     uint64_t step;

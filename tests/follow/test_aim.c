@@ -67,6 +67,21 @@ TEST(a_move_ends_at_a_pole_that_no_corner_would_meet) {
     rig_stop();
 }
 
+TEST_CASES(a_move_ends_at_a_player_an_actor_a_vehicle_or_a_sleeping_crate, 4) {
+    const enum body_kind kinds[] = {BODY_PLAYER, BODY_ACTOR, BODY_VEHICLE, BODY_MOVING};
+    rig_start((struct rig_options){0});
+    struct body other = body_defaults(kinds[number]);
+    other.position = v3(1.65, 0, 5);
+    other.awake = false;
+    if (number >= 2)
+        other.shape = box_spec(v3_splat(0.7));
+    rig_create(other);
+    moving(weightless(rig_ball(0.25, v3(0, 0, 5))), v3(6, 0, 0));
+    rig_run(0.03);
+    CHECK_VEC(rpc_since(0, HOST_RPC_MOVE, 0)->target, v3(1.05, 0, 5), 0.02);
+    rig_stop();
+}
+
 TEST(a_wall_that_the_body_does_not_meet_ends_no_move) {
     rig_start((struct rig_options){0});
     struct body elsewhere = rig_wall(v3(0.1, 1, 1), v3(1, 0, 5)),

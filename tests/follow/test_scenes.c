@@ -79,6 +79,52 @@ TEST_CASES(every_shape_keeps_the_bounds_in_a_yard_of_blocks, 2) {
     rig_stop();
 }
 
+TEST(a_hull_whose_origin_is_a_corner_follows_as_a_box_would) {
+    vec3 corners[8], size = {0.6, 0.4, 0.3};
+    for (int i = 0; i < 8; i++)
+        corners[i] = v3_mul(size, v3(i & 1, i >> 1 & 1, i >> 2));
+    struct hull *hull = hull_build(corners, 8);
+    struct random random = {5};
+    rig_start((struct rig_options){0});
+    rig.hull = hull;
+    struct gauge *gauge = gauge_start(0, 0);
+    for (int i = 0; i < 10; i++) {
+        struct body body = rig_box(size, v3(0, 9 * i, 2));
+        body.shape.kind = SHAPE_HULL;
+        body.shape.offset = v3_scale(size, 0.5);
+        body.velocity = random_vector(&random, 3);
+        body.spin = random_vector(&random, 6);
+        rig_create(body);
+    }
+    rig_run(6);
+    struct reading reading = gauge_finish(gauge);
+    check_quality(&reading, 0.1);
+    CHECK_INT(reading.rests, 10);
+    CHECK_NEAR(reading.traffic.updates / reading.awake, 0, 7);
+    rig_stop();
+    free(hull);
+}
+
+TEST(a_crate_that_bobs_in_water_is_not_aimed_at_the_bottom) {
+    struct map_builder *builder = map_builder_create();
+    struct error error;
+    const vec3 sea[] = {{-50, -50, 0}, {50, -50, 0}, {-50, 50, 0}, {50, 50, 0}};
+    fixture_require(map_builder_add_water(builder, sea, 4, &error), &error);
+    struct map *map = fixture_bake(builder);
+    rig_start((struct rig_options){.map = map});
+    struct body crate = rig_box(v3_splat(0.8), v3(0, 0, 1));
+    crate.buoyancy = 2;
+    crate.velocity = v3(2, 0, 0);
+    rig_create(crate);
+    struct gauge *gauge = gauge_start(-50, 0);
+    rig_run(8);
+    struct reading reading = gauge_finish(gauge);
+    check_quality(&reading, 0.1);
+    CHECK_NEAR(reading.traffic.updates, 0, 5);
+    rig_stop();
+    map_close(map);
+}
+
 static bool misses(void *solid, const struct part *part) {
     return !convex_overlap(solid, &part->convex);
 }

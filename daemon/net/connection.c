@@ -10,6 +10,10 @@
 // A connection begins no further message after this long, until the others have had their turn.
 #define TURN_SECONDS 0.0005
 
+// One whose turn takes longer than this is greedy. The loop serves one greedy connection each time round,
+// so that steps and other peers wait for one long message at most, however many peers flood.
+#define GREEDY_SECONDS 0.001
+
 // Closing a socket that has unread input can discard its output, so it stays open this long for the
 // peer to read the `goodbye`.
 #define LINGER_SECONDS 1.0
@@ -77,6 +81,17 @@ static void lose_peer(struct connection *connection, int status) {
     connection_end(connection);
 }
 
+// What the peer sent before it closed still counts, such as a `leave`. The end of its input follows.
+static void lose_output(struct connection *connection) {
+    connection->peer_gone = true;
+    array_free(&connection->output);
+    array_free(&connection->writing);
+    if (connection->state == CONNECTION_LINGERING)
+        close_handles(connection);
+    else if (connection_is_open(connection))
+        connection_wake(connection);
+}
+
 static void empty_buffer(byte_buffer *buffer) {
     if (buffer->capacity > KEPT_OUTPUT_BYTES && buffer->count < buffer->capacity / 8)
         array_free(buffer);
@@ -102,7 +117,7 @@ static void on_written(uv_write_t *write, int status) {
     bool was_full = connection_is_full(connection);
     empty_buffer(&connection->writing);
     if (status < 0) {
-        lose_peer(connection, status);
+        lose_output(connection);
         return;
     }
     connection_flush(connection);
@@ -116,7 +131,9 @@ static void on_written(uv_write_t *write, int status) {
 
 void connection_flush(struct connection *connection) {
     byte_buffer *output = &connection->output;
-    if (connection->in_turn || connection->writing.count > 0 || output->count == 0 || connection->peer_gone ||
+    if (connection->peer_gone)
+        output->count = 0;
+    if (connection->in_turn || connection->writing.count > 0 || output->count == 0 ||
         connection->state == CONNECTION_CLOSED)
         return;
     connection->bytes_sent += output->count;
@@ -136,7 +153,7 @@ void connection_flush(struct connection *connection) {
         status = uv_write(&connection->write, &connection->socket.stream, &rest, 1, on_written);
     }
     if (status < 0)
-        lose_peer(connection, status);
+        lose_output(connection);
 }
 
 bool connection_notify(struct connection *connection, enum method method, const void *params) {
@@ -217,12 +234,14 @@ static bool must_wait(struct connection *connection, double now, double deadline
 
 // Returns whether it has run out of input.
 static bool take_input(struct connection *connection) {
-    double now = system_now(), deadline = now + TURN_SECONDS;
+    double start = system_now(), now = start, deadline = start + TURN_SECONDS;
     bool starved = false;
     connection->in_turn = true;
     while (connection_is_open(connection) && !starved && !must_wait(connection, now, deadline)) {
         starved = !dispatch_next(connection, deadline);
         now = system_now();
+        if (!starved)
+            connection->greedy = now - start > GREEDY_SECONDS;
     }
     connection->in_turn = false;
     connection_flush(connection);
@@ -240,9 +259,9 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     decoder_received(connection->decoder, size);
     connection->bytes_received += size;
     connection->daemon->counts.bytes_received += size;
-    bool starved = take_input(connection);
+    bool greedy = connection->greedy, starved = !greedy && take_input(connection);
     // After a full buffer libuv would read on at once, ahead of the other connections.
-    if (starved && (size_t)size == buffer->len)
+    if (greedy || (starved && (size_t)size == buffer->len))
         connection_wake(connection);
     if (!starved || (size_t)size == buffer->len)
         set_reading(connection, false);
@@ -282,11 +301,23 @@ static void give_turn(struct connection *connection) {
 static void on_turns(uv_idle_t *turns) {
     struct daemon *daemon = turns->data;
     uv_idle_stop(turns);
+    struct connection *next_greedy = NULL;
     for (size_t index = 0; index < daemon->connections.count;) {
+        struct connection *connection = daemon->connections.items[index];
         size_t count = daemon->connections.count;
-        if (daemon->connections.items[index]->wants_turn)
-            give_turn(daemon->connections.items[index]);
+        if (connection->wants_turn && connection->greedy) {
+            if (next_greedy)
+                uv_idle_start(turns, on_turns);
+            if (!next_greedy || connection->served < next_greedy->served)
+                next_greedy = connection;
+        } else if (connection->wants_turn) {
+            give_turn(connection);
+        }
         index += daemon->connections.count == count;
+    }
+    if (next_greedy) {
+        next_greedy->served = system_now();
+        give_turn(next_greedy);
     }
 }
 

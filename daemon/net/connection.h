@@ -45,6 +45,8 @@ struct connection {
     byte_buffer output, writing;
     enum connection_state state;
     bool reading, in_turn, wants_turn, peer_gone;
+    bool greedy;   // Its last messages took long.
+    double served; // When it last had the turn of the greedy.
     unsigned open_handles;
 };
 

@@ -5,8 +5,10 @@
 #include <string.h>
 
 // A turn begins no further step after this long, so that its results and its worker are not held up.
-// A space whose turns take longer counts as heavy.
-#define TURN_SECONDS 0.004
+#define TURN_SECONDS 0.02
+
+// A space whose last turn took longer counts as heavy.
+#define LIGHT_TURN_SECONDS 0.004
 
 // So many waiting bytes go to the engine at once, without waiting for a step to fall due.
 enum { EAGER_INPUT_BYTES = 1 << 20 };
@@ -230,7 +232,7 @@ static void on_turn_finished(struct task *task) {
     if (!stepper->closing)
         stepper->owner.take_results(stepper->owner.context, &turn->results, &stepper->inputs);
     turn->results.motions.count = turn->results.events.count = turn->results.moves.count = 0;
-    turn->task.heavy = turn->seconds > TURN_SECONDS;
+    turn->task.heavy = turn->seconds > LIGHT_TURN_SECONDS;
     input_queue_clear(&turn->inputs);
     finish_jobs(&turn->jobs, true);
     stepper->in_turn = false;

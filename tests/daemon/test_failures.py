@@ -1,5 +1,6 @@
 """Connections are cut, shards die, stall and flood, and the daemon is killed."""
 
+import socket
 import threading
 import time
 
@@ -139,6 +140,14 @@ class ShardsThatGo(DaemonTest):
         leaver.send(leaver.notice("leave"))
         self.assertIsNone(leaver.farewell())
         stayer.until(lambda: not stayer.bodies)
+
+    def test_leave_counts_even_after_a_frame_could_not_be_sent(self):
+        leaver, stayer = self.leaver_and_stayer("--grace", 1000)
+        leaver.socket.shutdown(socket.SHUT_RD)
+        ball = stayer.create(stayer.drifter([0, 0, 50]))
+        stayer.until(lambda: stayer.bodies[ball].position[0] > 0.05)
+        leaver.send(leaver.notice("leave"))
+        stayer.until(lambda: list(stayer.bodies) == [ball])
 
     def test_a_restarted_server_does_not_meet_its_old_bodies(self):
         leaver, stayer = self.leaver_and_stayer("--grace", 1000)

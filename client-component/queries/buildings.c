@@ -145,7 +145,11 @@ static void forget_all_told(void) {
 static void tell_again(void) {
     pending_list later = pending;
     pending = (pending_list){0};
-    bool kept = true;
+    size_t commands = later.count;
+    ARRAY_EACH (entry, &told)
+        commands += entry->removal.claims.count;
+    // The outbox counts its room in writes of an extra.
+    bool kept = outbox_reserve(commands * (sizeof(struct building_change) / sizeof(struct extra_write) + 1));
     ARRAY_EACH (entry, &told) {
         const struct removal *removal = &entry->removal;
         for (size_t i = 0; i < removal->claims.count; i++) {

@@ -30,7 +30,8 @@ static void drop_bytes(struct definition *definition) {
 }
 
 static bool add_definition(struct definition definition) {
-    if (!array_try_reserve(&definitions, definitions.count + 1) || !table_try_reserve(&latest, latest.count + 1))
+    if (!array_try_reserve(&definitions, definitions.count + 1) ||
+        !table_try_reserve(&latest, latest.count + 1))
         return false;
     struct definition *old = find_definition(definition.sent.model);
     if (old)
@@ -68,8 +69,9 @@ static bool define_from(int32_t model, const byte_buffer *file, struct error *er
     struct map_model *collision = map_model_from_col(model, record.data, record.size, error);
     if (!collision)
         return false;
-    void *copy = malloc(record.size);
-    if (copy && add_definition((struct definition){{model, {memcpy(copy, record.data, record.size), record.size}}, collision}))
+    void *copy = record.size ? malloc(record.size) : NULL;
+    if (copy && add_definition((struct definition){
+                    {model, {memcpy(copy, record.data, record.size), record.size}}, collision}))
         return true;
     free(copy);
     map_model_destroy(collision);

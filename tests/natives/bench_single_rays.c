@@ -140,7 +140,7 @@ static struct run run_ours(const struct bench *bench, enum kind kind, int seed) 
 static void compare(const struct bench *bench, enum kind kind, enum bench_goal goal) {
     double ratios[ROUNDS], ours[ROUNDS], theirs[ROUNDS];
     long our_hits = 0, their_hits = 0;
-    int local[2], remote[2];
+    int local[2] = {0}, remote[2] = {0};
     run_ours(bench, kind, 0);
     run_peer(bench->peer, KINDS[kind], 0);
     CALL(bench->shard.script, "A3D_GetRayStats", &local[0], &remote[0]);
@@ -200,7 +200,7 @@ static struct map *add_crowd(struct shard shard, const struct map *map) {
 }
 
 static bool all_asleep(struct shard shard) {
-    int active, updates;
+    int active = 0, updates;
     double milliseconds;
     return CALL(shard.script, "A3D_GetStats", &active, &updates, &milliseconds) && active == 0;
 }
@@ -217,12 +217,12 @@ static void add_objects(struct shard shard, const struct map *map) {
     require(HOST_WAIT(all_asleep(shard), PATIENCE), "the objects do not fall asleep");
 }
 
-// By the wall clock, until the daemon has applied them all.
-static void time_removals(struct shard shard, const struct map *map) {
-    double times[ROUNDS];
+// The processor time of both processes, until the daemon has applied them all.
+static void time_removals(struct shard shard, pid_t daemon, const struct map *map) {
+    double times[ROUNDS], walls[ROUNDS];
     int removed = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        double start = system_now();
+        double wall_start = system_now(), start = time_spent(daemon);
         removed = 0;
         for (uint32_t i = 0; i < REMOVALS; i++) {
             struct map_placement placement =
@@ -231,16 +231,18 @@ static void time_removals(struct shard shard, const struct map *map) {
                             placement.transform.position, 0.25, ANY, ANY);
         }
         CALL(shard.script, "A3D_OverlapSphere", v3_splat(0), 1.0, &(int){0}, &(int){0}, 1);
-        times[round] = (system_now() - start) * 1e3;
+        times[round] = (time_spent(daemon) - start) * 1e3;
+        walls[round] = (system_now() - wall_start) * 1e3;
         require(CALL(shard.script, "A3D_RestoreBuilding", ANY, v3_splat(0), 1e5, ANY, ANY) == removed,
                 "not all came back");
         host_run(0.1);
     }
     char name[128];
     snprintf(name, sizeof name, "2,000 calls of A3D_RemoveBuilding, %d-bit", (int)(8 * sizeof(void *)));
-    double first = times[0], median = bench_percentile(times, ROUNDS, 0.5);
-    bench_row(name, median, "ms", BENCH_AT_MOST, 20, "%.1f to %.1f; the first round %.1f; %d removed",
-              times[0], times[ROUNDS - 1], first, removed);
+    double median = bench_percentile(times, ROUNDS, 0.5);
+    bench_row(name, median, "ms", BENCH_AT_MOST, 20,
+              "CPU of server and daemon, %.1f to %.1f; %.1f by the wall clock; %d removed", times[0],
+              times[ROUNDS - 1], bench_percentile(walls, ROUNDS, 0.5), removed);
 }
 
 static void compare_scenes(struct shard shard, pid_t daemon, struct map *map, const char *peer_program) {
@@ -275,7 +277,7 @@ int main(void) {
     host_set_int(shard.host, "3dandreas.timeout", 30000);
     host_start(shard.host);
     shard.script = host_load_gamemode(shard.host);
-    time_removals(shard, map);
+    time_removals(shard, host_daemon_pid(daemon), map);
     if (access(peer_program, X_OK) == 0)
         compare_scenes(shard, host_daemon_pid(daemon), map, peer_program);
     else

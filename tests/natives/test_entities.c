@@ -93,7 +93,7 @@ TEST(the_screen_is_a_pinhole) {
     CHECK_VEC(on_screen(script, 0, v3(10, -20, 1.5)), v3(960, 336, 1), 1e-3);
     CHECK_VEC(on_screen(script, 0, v3(0.05, 0, 4)), v3(UNTOUCHED, UNTOUCHED, 0), 0);
     CHECK(!on_screen(script, blind, v3(10, 0, 4)).z && !on_screen(script, 99, v3(10, 0, 4)).z);
-    vec3 direction;
+    vec3 direction = {0};
     CHECK(CALL(script, "A3D_ScreenToWorld", 0, 640.0, 448.0, &direction));
     CHECK_VEC(direction, v3(2.0 / 3, -2.0 / 3, -1.0 / 3), 1e-6);
     CHECK(CALL(script, "A3D_IsPointOnScreen", 0, v3(30, 0, 4), false));
@@ -129,7 +129,7 @@ TEST_BOTH_WAYS(a_player_does_not_aim_at_himself_or_his_vehicle) {
     CHECK(HOST_WAIT(type_before_viewer(script) == HIT_VEHICLE, PATIENCE));
     CHECK_INT(target_of(script, 100).id, TOWN_HOUSE);
 
-    struct answer answer;
+    struct answer answer = untouched_answer();
     CHECK(CALL(script, "A3D_GetScreenTarget", 0, 320.0, 448.0, &answer.point, &answer.type, &answer.id,
                &answer.material, 100.0, COLLIDE_ALL));
     CHECK_VEC(answer.point, v3(8, 0, 0), 1e-5);
@@ -152,7 +152,7 @@ TEST_BOTH_WAYS(a_player_does_not_aim_at_himself_or_his_vehicle) {
 }
 
 static vec3 offset_by(struct host_script *script, vec3 angles, vec3 offset) {
-    vec3 point;
+    vec3 point = {0};
     CHECK(CALL(script, "A3D_GetOffsetPosition", v3_splat(0), angles, offset, &point));
     return point;
 }
@@ -160,8 +160,8 @@ static vec3 offset_by(struct host_script *script, vec3 angles, vec3 offset) {
 TEST(rotations_follow_the_game) {
     struct shard shard = shard_alone();
     struct host_script *script = shard.script;
-    double w;
-    vec3 out;
+    double w = 0;
+    vec3 out = {0};
     CHECK(CALL(script, "A3D_EulerToQuaternion", v3(10, 20, 30), &w, &out));
     CHECK_NEAR(w, 0.94371, 1e-5);
     CHECK_VEC(out, v3(-0.03813, -0.18931, -0.26854), 1e-5);
@@ -209,7 +209,7 @@ TEST(the_parts_of_a_vehicle) {
         host_set_vehicle_model_info(shard.host, 420, kind, table[kind - 1]);
     struct host_entity *car = host_add_vehicle(shard.host, 420, v3(100, 200, 10));
     car->angles.z = 90;
-    vec3 out;
+    vec3 out = {0};
     for (int part = -1; part <= 16; part++) {
         check_context("part %d", part);
         bool exists = part >= 0 && part < (int)COUNT_OF(parts);

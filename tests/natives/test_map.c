@@ -1,4 +1,5 @@
 // Buildings, water, places and models.
+#include "client-component/queries/buildings.h"
 #include "tests/natives/visit.h"
 #include "tests/support/scratch.h"
 
@@ -82,6 +83,32 @@ TEST_BOTH_WAYS(removals_outlive_the_daemon_and_can_be_made_while_it_is_away) {
     }
 }
 
+TEST(only_so_many_changes_wait_for_the_daemon) {
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+    visit_lose_daemon(visit);
+    for (int i = 1; i < BUILDING_CHANGES_LIMIT; i++)
+        CALL(visit.script, "A3D_RemoveBuilding", TOWN_HOUSE, v3(900, 0, 0), 1.0);
+    remove_house(visit.script, 1);
+    CHECK_INT(host_count_log_lines(visit.host, "a change to buildings is refused"), 0);
+    remove_house(visit.script, 2);
+    remove_house(visit.script, 3);
+    CHECK_INT(host_count_log_lines(visit.host, "a change to buildings is refused"), 1);
+    visit_regain_daemon(visit);
+    CHECK(!house_stands(visit.script, 1) && house_stands(visit.script, 2));
+    CHECK_INT(remove_house(visit.script, 2), 1);
+    visit_close(visit);
+}
+
+TEST(a_removal_that_the_daemon_refuses_is_undone_in_the_server) {
+    enum { CLAIMS_LIMIT = 4096 };
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+    for (int world = 0; world <= CLAIMS_LIMIT; world++)
+        remove_house(visit.script, world);
+    CHECK(HOST_WAIT(host_count_log_lines(visit.host, "limit of 4096 removals"), PATIENCE));
+    CHECK(!house_stands(visit.script, CLAIMS_LIMIT - 1) && house_stands(visit.script, CLAIMS_LIMIT));
+    visit_close(visit);
+}
+
 TEST(shards_share_their_removals) {
     struct visit first = visit_open(town_map(), MAP_AT_HAND, "town");
     CHECK_INT(remove_house(first.script, ANY), 1);
@@ -152,7 +179,7 @@ TEST(random_points_are_dry_level_and_free) {
     CALL(script, "A3D_CreateStaticCylinder", 2.0, 40.0, v3(0, 0, 0), v3_splat(0), ANY, ANY);
     CALL(script, "A3D_CreateStaticBox", v3(30, 30, 1), v3(0, 0, 100), v3(50, 0, 0), ANY, ANY);
     CALL(script, "A3D_CreateStaticBox", v3(30, 30, 1), v3(0, 0, 200), v3(40, 0, 0), ANY, ANY);
-    vec3 spot;
+    vec3 spot = {0};
     int outer = 0;
     for (int i = 0; i < 300; i++) {
         CHECK(CALL(script, "A3D_FindRandomPoint", v3(0, 0, 1), 8.0, &spot, 5.0, 1.0, ANY, ANY));
@@ -173,7 +200,7 @@ TEST(what_is_known_of_a_model_outlasts_the_daemon) {
     struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
     struct host_script *script = visit.script;
     vec3 low = {0}, high = {0};
-    double number;
+    double number = 0;
     for (int away = 0; away <= 1; away++) {
         CHECK(CALL(script, "A3D_IsMapLoaded"));
         CHECK(CALL(script, "A3D_GetModelBoundingBox", TOWN_GHOST, &low, &high));
@@ -281,8 +308,8 @@ TEST(a_real_dff_and_the_col_beside_it_give_the_same_hits) {
         memcpy(name + strlen(name) - 3, "col", 4);
         if (CALL(visit.script, "A3D_LoadModel", -5000 - i, name) != 1)
             continue;
-        vec3 centre, origin = v3(0, 0, 500);
-        double radius;
+        vec3 centre = {0}, origin = v3(0, 0, 500);
+        double radius = 0;
         CHECK(CALL(visit.script, "A3D_GetModelBoundingSphere", -1000 - i, &centre, &radius));
         CALL(visit.script, "A3D_CreateStaticObject", -1000 - i, origin, v3_splat(0), 2 * i, ANY);
         CALL(visit.script, "A3D_CreateStaticObject", -5000 - i, origin, v3_splat(0), 2 * i + 1, ANY);

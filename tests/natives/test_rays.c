@@ -128,9 +128,9 @@ TEST_BOTH_WAYS(the_older_signatures_and_bad_references) {
 
 TEST_BOTH_WAYS(a_ray_can_tell_where_the_thing_stands) {
     int wedge = CALL(script, "A3D_CreateStaticObject", TOWN_WEDGE, v3(0, 0, 30), v3(0, 0, 90), ANY, ANY),
-        model;
-    struct answer answer;
-    vec3 origin, angles;
+        model = UNTOUCHED;
+    struct answer answer = untouched_answer();
+    vec3 origin = {0}, angles = {0};
     answer.hit = CALL(script, "A3D_RayCastObject", v3(-0.25, 0.25, 50), v3(-0.25, 0.25, 0), &answer.point,
                       &answer.normal, &model, &origin, &angles, &answer.type, &answer.id, &answer.material);
     check_answer(answer, v3(-0.25, 0.25, 30.5), HIT_STATIC, wedge, TOWN_STONE);
@@ -147,7 +147,7 @@ TEST_BOTH_WAYS(a_ray_can_tell_where_the_thing_stands) {
 TEST_BOTH_WAYS(all_hits_come_nearest_first) {
     add_wall(script, v3(0, 0, 4), ANY, ANY);
     float x[8] = {0}, y[8], z[8];
-    int types[8], ids[8], materials[8];
+    int types[8] = {0}, ids[8], materials[8];
     static const float expected[] = {25, 15, 0.5f, -15, -25};
     for (int size = 8; size >= 0; size -= 4) {
         memset(x, 0, sizeof x);
@@ -216,7 +216,7 @@ TEST(a_sweep_gives_the_centre_or_the_end) {
 TEST(overlaps_list_each_thing_once) {
     struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
     struct host_script *script = visit.script;
-    int wall = add_wall(script, v3(0, 0, 30), 1, ANY), types[4], ids[4];
+    int wall = add_wall(script, v3(0, 0, 30), 1, ANY), types[4] = {0}, ids[4] = {0};
     struct host_argument type_list = host_cells(types, 4), id_list = host_cells(ids, 4);
     CHECK_INT(
         CALL(script, "A3D_OverlapSphere", v3(15, 0, 0), 3.0, type_list, id_list, 4, ANY, COLLIDE_ALL, ANY),
@@ -269,7 +269,7 @@ static struct answer throw_ball(struct host_script *script, vec3 from, double ra
 
 TEST(a_throw_lands_where_the_parabola_does) {
     struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
-    double time;
+    double time = 0;
     for (int radius = 0; radius <= 1; radius++) {
         double expected = (10 + sqrt(100 + 2 * 9.81 * (5 - radius))) / 9.81;
         struct answer answer = throw_ball(visit.script, v3(0, -5, 5), radius, 9.81, 10, &time);

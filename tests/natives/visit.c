@@ -84,7 +84,7 @@ double top_at(struct host_script *script, double x, double y, int world) {
 }
 
 struct ray_stats ray_stats(struct host_script *script) {
-    struct ray_stats stats;
+    struct ray_stats stats = {0};
     CHECK(CALL(script, "A3D_GetRayStats", &stats.local, &stats.remote));
     return stats;
 }

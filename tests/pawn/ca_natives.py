@@ -9,12 +9,14 @@ def cadb():
     data = b"cadf" + struct.pack("<2HI", 2, len(MODELS), len(PLACEMENTS))
     for model, (low, high, _) in MODELS.items():
         data += struct.pack("<4H", model, 0, 0, len(BOX_FACES))
-        data += b"".join(struct.pack("<3f", *corners(low, high)[index]) for face in BOX_FACES for index in face)
+        points = corners(low, high)
+        data += b"".join(struct.pack("<3f", *points[index]) for face in BOX_FACES for index in face)
     return data + b"".join(struct.pack("<H7f", model, *place, 0, 0, 0, 1) for model, place in PLACEMENTS)
 
 
 def run(lab):
-    for has_water, path, data in ((0, "colandreas/ColAndreas.cadb", cadb()), (1, "3dandreas/world.db", world_db())):
+    databases = {"colandreas/ColAndreas.cadb": cadb(), "3dandreas/world.db": world_db()}
+    for has_water, (path, data) in enumerate(databases.items()):
         server = lab.server(defines={"HAS_WATER": has_water})
         put(server, f"scriptfiles/{path}", data)
         put_models(server)

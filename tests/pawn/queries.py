@@ -29,10 +29,12 @@ def world_db():
         if model == CRATE:
             data += struct.pack("<7f4x", 50, 40, 0.99, 0.25, 40, 0, 1)
         data += struct.pack("<2H2I", 0, 0, 8, len(BOX_FACES))
-        data += b"".join(struct.pack("<3h", *(round(128 * n) for n in corner)) for corner in corners(low, high))
+        data += struct.pack("<24h", *(round(128 * n) for corner in corners(low, high) for n in corner))
         data += b"".join(struct.pack("<3HB", *face, surface) for face in BOX_FACES)
     data += b"".join(struct.pack("<H2x7f", model, *place, 0, 0, 0, 1) for model, place in PLACEMENTS)
-    return data + b"".join(struct.pack("<B12f", 4, *[x, x + 100] * 2, -50, -50, 50, 50, *[-2] * 4) for x in (100, -300))
+    for west in (100, -300):
+        data += struct.pack("<B12f", 4, *[west, west + 100] * 2, -50, -50, 50, 50, *[-2] * 4)
+    return data
 
 
 def tower_dff():
@@ -67,7 +69,8 @@ def run(lab):
     folder = lab.folder / "maps"
     folder.mkdir()
     (folder / "world.db").write_bytes(world_db())
-    daemon = lab.daemon("--database", folder / "world.db", config={"models": str(SOURCE / "client-pawn/models.json")})
+    daemon = lab.daemon("--database", folder / "world.db",
+                        config={"models": str(SOURCE / "client-pawn/models.json")})
     wait_until(lambda: "is ready" in daemon.log(), "the daemon")
     folder.rename(lab.folder / "out-of-reach")
     server = lab.server(config={"artwork": {"enable": True}, "3dandreas": {"daemon": daemon.address}},

@@ -232,8 +232,25 @@ TEST(a_custom_model_is_replaced_only_for_later_bodies) {
 
     CHECK_CONTAINS(stage_refusal(METHOD_DEFINE_MODEL, &(struct custom_model){5, origin.collision}).reason,
                    "negative");
+    void *huge = allocate(CUSTOM_MODEL_BYTES_LIMIT + 1, 1);
+    CHECK_CONTAINS(stage_refusal(METHOD_DEFINE_MODEL,
+                                 &(struct custom_model){-1000, {huge, CUSTOM_MODEL_BYTES_LIMIT + 1}})
+                       .reason,
+                   "limit of 8 MB");
+    free(huge);
     origin.collision.size = 90;
     CHECK_CONTAINS(stage_refusal(METHOD_DEFINE_MODEL, &origin).reason, "model -1000: ");
     CHECK_NEAR(describe(-1000).max.z, 5, 0);
+    stage_close();
+}
+
+TEST(a_space_takes_only_so_many_custom_models) {
+    stage_open(map_empty(), NULL);
+    for (int i = 1; i <= CUSTOM_MODELS_LIMIT; i++)
+        define_box(-i, 1);
+    struct custom_model another = catalogue_custom_at(scene_catalogue(stage), 0);
+    another.model = INT32_MIN;
+    CHECK_CONTAINS(stage_refusal(METHOD_DEFINE_MODEL, &another).reason, "limit of 32768 custom models");
+    define_box(-1, 1); // As after each new connection.
     stage_close();
 }

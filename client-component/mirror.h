@@ -41,7 +41,7 @@ uint32_t mirror_slot_count(void);
 
 // Adds a body of this shard, giving it a handle and, unless it is an entity, an id. NULL if it fails
 // command_check() or the world is full.
-struct mirror_body *mirror_create(const struct body *body, uint32_t script);
+struct mirror_body *mirror_create(const struct body *from, uint32_t script);
 void mirror_destroy(struct mirror_body *body);
 
 // Checks a command, applies it and queues it for the daemon. False, with nothing changed, if it is invalid
@@ -74,7 +74,7 @@ void mirror_stop(void);
 void mirror_rebuild(void);
 
 // Adds a checked body of another shard. NULL if there is no room.
-struct mirror_body *mirror_adopt(const struct body *body);
+struct mirror_body *mirror_adopt(const struct body *from);
 
 // Call it after changing `body->body`.
 void mirror_changed(struct mirror_body *body);

@@ -4,7 +4,7 @@
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
 
-enum { SHARDS = 3, CRATES = 200, IDS = SHARDS * (CRATES + 2) + 50, KILLS = 100, FROZEN_SECONDS = 10 };
+enum { SHARDS = 3, CRATES = 200, IDS = 4096, KILLS = 100, FROZEN_SECONDS = 10 };
 
 #define TIMEOUT_MS 100
 
@@ -143,9 +143,9 @@ static void try_hang(void) {
     host_daemon_freeze(trial.daemon, false);
     double delay = seconds_until_every_clock_moves(&trial, start);
     bench_row("SIGSTOP of the daemon for 10 s: longest server tick", longest * 1000, "ms", BENCH_AT_MOST,
-              TIMEOUT_MS + 10,
-              "%d queries a tick; simulation resumed after %.3f s, with %d bodies lost or doubled", QUERIES,
-              delay, count_wrong_bodies(&trial));
+              TIMEOUT_MS + 10, "%d queries a tick; simulation resumed after %.3f s", QUERIES, delay);
+    bench_row("SIGSTOP of the daemon for 10 s: bodies lost or doubled", count_wrong_bodies(&trial), "bodies",
+              BENCH_AT_MOST, 0, "%d were created in all", trial.last_tag);
     end_trial(&trial);
 }
 

@@ -5,7 +5,14 @@
 #include "protocol/socket.h"
 #include "tests/component/shard.h"
 
-enum { IDENTITY = 0x01010101, OTHER_IDENTITY = 2, PIECE_BYTES = 61, IDS = 8, TICKS_LIMIT = 400 };
+enum {
+    IDENTITY = 0x01010101,
+    OTHER_IDENTITY = 2,
+    PIECE_BYTES = 61,
+    IDS = 8,
+    OUTPUT_CELLS = 8,
+    TICKS_LIMIT = 400
+};
 
 void *ComponentEntryPoint(void);
 
@@ -93,23 +100,30 @@ static void make_bodies(struct host_script *script) {
     CALL(script, "A3D_AttachActor", 2, 0);
 }
 
-// Whatever the daemon has made of a body, scripts go on using it.
-static void use_body(struct host_script *script, int id, int turn) {
-    vec3 value;
-    char name[8];
-    int number;
-    CALL(script, "A3D_GetRotation", id, &value);
-    CALL(script, "A3D_GetObjectOwner", id, host_text(name, sizeof name), (int)sizeof name);
-    CALL(script, "A3D_ApplyImpulseAt", id, v3(1, 0, 0), v3(0, 1, 0));
-    CALL(script, "A3D_SetExtra", id, 1, turn);
-    CALL(script, "A3D_MoveObject", id, v3(1, 2, 3), 1.0, v3(-1000, 0, 0));
+// The host's own way to call a native would take most of the fuzzer's time.
+#define RUN(name, ...)                                           \
+    do {                                                         \
+        static host_native native;                               \
+        int32_t params[] = {0, __VA_ARGS__};                     \
+        params[0] = sizeof params - sizeof *params;              \
+        native = native ? native : host_find_native(host, name); \
+        native(amx, params);                                     \
+    } while (0)
+
+// Whatever the daemon has made of a body, scripts go on using it. `out` is the address of some cells.
+static void use_body(void *amx, int32_t out, int id, int turn) {
+    int32_t one = host_cell(1), far = host_cell(-9);
+    RUN("A3D_GetRotation", id, out, out, out);
+    RUN("A3D_GetObjectOwner", id, out, OUTPUT_CELLS);
+    RUN("A3D_ApplyImpulseAt", id, one, 0, 0, 0, one, 0);
+    RUN("A3D_SetExtra", id, 1, turn);
+    RUN("A3D_MoveObject", id, one, one, far, one, host_cell(-1000), 0, 0);
     if (turn % 11 == 10)
-        CALL(script, "A3D_DestroyObject", id);
-    if (turn % 32 == 31)
-        CALL(script, "A3D_RayCast", v3(0, 0, 9), v3(0, 0, -9), &value, &number, &number, &number, ANY, 95,
-             ANY);
-    if (turn % 32 == 15 && turn > 32)
-        CALL(script, "A3D_CreateObject", turn, v3_splat(0), v3_splat(0), 0.0, ANY, ANY);
+        RUN("A3D_DestroyObject", id);
+    if (turn % 32 == 23)
+        RUN("A3D_RayCast", 0, 0, one, 0, 0, far, out, out, out, out, out, out, ANY, COLLIDE_ALL, ANY);
+    if (turn % 32 == 29)
+        RUN("A3D_CreateObject", turn, 0, 0, 0, 0, 0, 0, 0, ANY, ANY);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -117,6 +131,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         host = host_create(&(struct host_options){.entry_point = ComponentEntryPoint, .daemon_program = ""});
         host_set_string(host, "3dandreas.daemon", "unix:nowhere");
         host_set_int(host, "3dandreas.start_wait", 0);
+        host_set_int(host, "max_players", 1);
         host_start(host);
         offered_natives = true;
     }
@@ -130,12 +145,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     host_tick(host);
     make_bodies(script);
 
+    int32_t out;
+    host_script_data(script, OUTPUT_CELLS, &out);
+    void *amx = host_enter(script);
     input.data = data;
     input.left = size;
     for (int tick = 0, spare = 3; tick < TICKS_LIMIT && (input.left > 0 || spare-- > 0); tick++) {
         input.now += 0.05;
-        host_tick(host);
-        use_body(script, tick % IDS, tick);
+        component_tick();
+        use_body(amx, out, tick % IDS, tick);
     }
     input.left = 0;
     return 0;

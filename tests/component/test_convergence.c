@@ -8,6 +8,8 @@
 
 enum { IDS = 400, SHARDS = 3 };
 
+#define PUSH (1.0 / 128) // Exact as a float, and far from the speed limit after any run.
+
 static void check_converges(const struct host_daemon *daemon, const struct shard *shards, int count) {
     struct shard witness = shard_join(daemon, "witness");
     for (int i = 0; i < count; i++) {
@@ -46,7 +48,7 @@ static void run_cuts(int servers, int cuts, size_t span, size_t longest_piece) {
     }
     for (double end = system_now() + 0.13 * cuts; system_now() < end; host_run(0.02)) {
         for (int i = 0; i < servers; i++) {
-            CHECK(CALL(shards[i].script, "A3D_ApplyImpulse", 0, v3(0.125, 0, 0)));
+            CHECK(CALL(shards[i].script, "A3D_ApplyImpulse", 0, v3(PUSH, 0, 0)));
             CHECK(CALL(shards[i].script, "A3D_SetExtra", 0, 1, ++pushes[i]));
         }
     }
@@ -56,7 +58,7 @@ static void run_cuts(int servers, int cuts, size_t span, size_t longest_piece) {
         CHECK(
             HOST_WAIT(CALL(witness.script, "A3D_GetExtra", find_tagged(witness, i + 1, IDS), 1) == pushes[i],
                       PATIENCE));
-        CHECK_NEAR(velocity_of(witness, find_tagged(witness, i + 1, IDS)).x, 0.125 * pushes[i], 1e-4);
+        CHECK_NEAR(velocity_of(witness, find_tagged(witness, i + 1, IDS)).x, PUSH * pushes[i], 1e-4);
         CHECK(cuts < 2 || count_events(shards[i], "A3D_OnConnectionLost") > 0);
         CHECK(CALL(shards[i].script, "A3D_SetVelocity", 0, v3_splat(0)));
     }
@@ -72,7 +74,7 @@ static void run_cuts(int servers, int cuts, size_t span, size_t longest_piece) {
     free(pushes);
 }
 
-// A3D_CUTS=1000 makes the walk dense enough to meet every byte.
+// A3D_CUTS=1000 cuts at each of the first 4,000 bytes, of one direction or the other.
 TEST(connections_that_are_cut_at_any_byte) {
     const char *cuts = getenv("A3D_CUTS");
     run_cuts(4, cuts ? (int)strtol(cuts, NULL, 10) : 16, 4000, 512);

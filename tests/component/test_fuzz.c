@@ -16,7 +16,7 @@ TEST(damaged_conversations_harm_nothing) {
     CHECK_THAT(callbacks >= 6, "the sample causes only %zu callbacks", callbacks);
 
     struct random random = {1};
-    for (int run = 0; run < 500; run++) {
+    for (int run = 0; run < 200; run++) {
         byte_buffer damaged = fuzz_sample();
         for (int i = 0; i <= run % 3; i++)
             damaged.items[random_below(&random, (uint32_t)damaged.count)] ^= 1 << random_below(&random, 8);

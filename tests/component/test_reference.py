@@ -54,8 +54,9 @@ class Reference(unittest.TestCase):
     def test_each_reference_has_a_row_for_each_declaration_word_for_word(self):
         for include, page in REFERENCES.items():
             with self.subTest(page):
-                rows = re.findall(r"^\| `((?:\w+:)?A3D_\w+\(.*?\))` \|", (SOURCE / "docs" / page).read_text(), re.MULTILINE)
-                self.assertCountEqual([row.replace("\\|", "|") for row in rows if "_KEY(" not in row],
+                text = (SOURCE / "docs" / page).read_text()
+                rows = re.findall(r"^\| `((?:\w+:)?A3D_\w+\(.*?\))` \|", text, re.MULTILINE)
+                self.assertCountEqual([row.replace("\\|", "|") for row in rows],
                                       declarations(include, "native|forward|stock"))
 
     def test_the_docs_name_no_native_that_does_not_exist(self):

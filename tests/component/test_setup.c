@@ -122,7 +122,8 @@ static struct shard start_with_program(const char *text, mode_t mode) {
 TEST(a_missing_daemon_is_named_and_used_once_it_is_there) {
     struct shard shard = start_with_program(NULL, 0);
     check_one_error(shard, "./a3dd is missing: copy it", 2.2);
-    CHECK(getenv("A3DD") && symlink(getenv("A3DD"), in_folder(shard.host, "a3dd")) == 0);
+    const char *program = getenv("A3DD");
+    CHECK(program && symlink(program, in_folder(shard.host, "a3dd")) == 0);
     CHECK(HOST_WAIT(count_events(shard, "A3D_OnConnectionRestored") == 1, PATIENCE));
     CHECK(probe_down(shard, 0, 0, ANY).hit && count_events(shard, "A3D_OnConnectionLost") == 0);
     host_destroy(shard.host);

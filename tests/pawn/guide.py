@@ -8,8 +8,8 @@ from lab import SOURCE
 def run(lab):
     script = re.search(r"```pawn\n(.*?)```", (SOURCE / "docs/guide.md").read_text(), re.DOTALL).group(1)
     path = lab.folder / "guide.pwn"
-    path.write_text(script.replace("<open.mp>", "<check>").replace(
-        "\tball = INVALID_PHYSIC_ID;", '\tCheckNear(z, 3.208, 0.006, "it rests on the static");\n\tFinish();'))
+    ending = '\tCheckNear(z, 3.208, 0.006, "it rests on the static");\n\tFinish();'
+    path.write_text(script.replace("<open.mp>", "<check>").replace("\tball = INVALID_PHYSIC_ID;", ending))
     server = lab.server(path)
     server.start().finish()
     assert server.log().count("bounce at") > 3

@@ -10,15 +10,31 @@ enum {
 
 #define LEAST_RESERVE 0.04 // Shares of a limit.
 #define MOST_RESERVE 0.25
+#define STREAM_GROWTH 1.25
 #define MOST_CREDIT (1.0 / 3)
 #define BURST_MEMORY_SECONDS 15.0
 
 static uint32_t reserve(const struct budget *budget, uint32_t limit) {
-    double wanted = max_of(budget->largest_burst, limit * LEAST_RESERVE);
+    double for_burst = clamp(budget->largest_burst, limit * LEAST_RESERVE, limit * MOST_RESERVE);
+    return (uint32_t)min_of(max_of(1, for_burst) + budget->stream_reserve, limit);
+}
+
+// How far a stream of creations and destructions would raise the count, at worst, before enough has expired.
+static double stream_rise(const struct budget *budget) {
     // A single burst fills only one slice, so it is not taken for a stream.
-    double each = min_of(budget->stream[1], budget->stream[2]);
-    double stream = each > 0 ? (each + 0.5) * SLICES_A_SECOND - budget->total.forced : 0;
-    return (uint32_t)min_of(max_of(1, min_of(wanted, limit * MOST_RESERVE)) + max_of(0, stream), limit);
+    const uint32_t *stream = budget->stream;
+    double each = max_of(min_of(stream[0], stream[1]), min_of(stream[1], stream[2]));
+    if (each == 0)
+        return 0;
+    double per_millisecond = (each + 0.5) * STREAM_GROWTH * SLICES_A_SECOND / 1000, rise = 0, highest = 0;
+    for (int ahead = 1; ahead <= WINDOW_MILLISECONDS; ahead++) {
+        rise += per_millisecond;
+        highest = max_of(highest, rise);
+        rise -=
+            budget->slots[(uint64_t)(budget->millisecond + ahead - WINDOW_MILLISECONDS) % BUDGET_MILLISECONDS]
+                .all.updates;
+    }
+    return highest;
 }
 
 static struct budget_count room_for_moves(const struct budget *budget) {
@@ -49,7 +65,7 @@ static void expire(struct budget *budget, double now) {
         budget->total.all.rpcs -= old->all.rpcs;
         budget->total.planned.updates -= old->planned.updates;
         budget->total.planned.rpcs -= old->planned.rpcs;
-        budget->total.forced -= old->forced;
+
         *old = (struct budget_slot){0};
     }
     if (budget->millisecond < millisecond)
@@ -83,6 +99,7 @@ void budget_tick(struct budget *budget, double now) {
         budget->stream[0] = 0;
         budget->slice = slice;
     }
+    budget->stream_reserve = stream_rise(budget);
 
     if (now - budget->largest_burst_time > BURST_MEMORY_SECONDS)
         budget->largest_burst = 0;
@@ -106,7 +123,7 @@ bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rp
 
 static void add(struct budget_slot *slot, enum budget_use use, uint32_t rpcs) {
     slot->all.updates++;
-    slot->forced += use == BUDGET_FORCED;
+
     slot->all.rpcs += rpcs;
     if (use == BUDGET_PLANNED) {
         slot->planned.updates++;

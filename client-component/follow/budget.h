@@ -15,8 +15,8 @@ struct budget {
     // What was sent in each of the last milliseconds, and in all that still count.
     struct budget_slot {
         struct budget_count all;
-        struct budget_count planned; 
-        uint32_t forced;
+        struct budget_count planned;
+
     } slots[BUDGET_MILLISECONDS], total;
     int64_t millisecond;
 
@@ -27,6 +27,7 @@ struct budget {
     // And for a steady stream of them to go on for a whole second. These count the latest slices of time.
     uint32_t stream[3];
     int64_t slice;
+    double stream_reserve;
 
     // Spreads moves over the second. Without it an overload would come in one rush and one long freeze.
     double credit, credit_time;
@@ -36,7 +37,8 @@ enum budget_use {
     BUDGET_FORCED,  // Goes whatever the count.
     BUDGET_URGENT,  // Waits for room, but not for its turn.
     BUDGET_PACED,   // Waits for both.
-    BUDGET_PLANNED, // The same, for a move that the daemon plans within the allowance: any but a glide to rest.
+    BUDGET_PLANNED, // The same, for a move that the daemon plans within the allowance: any but a glide to
+                    // rest.
 };
 
 void budget_start(struct budget *budget, int max_updates, int acks_limit, double now);

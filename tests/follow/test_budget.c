@@ -139,7 +139,6 @@ TEST(teleports_wait_for_room_and_then_go_first) {
     for (int id = 0; id < 5; id++) {
         rig_set_vector(id, PROPERTY_VELOCITY, v3_splat(0));
         rig_set_vector(id, PROPERTY_POSITION, v3(-9, id, 5));
-        rig_tick();
     }
     while (count_since(mark, HOST_RPC_SET_POSITION) < 5 && rig_now() < 10)
         rig_tick();

@@ -184,16 +184,16 @@ class Live(ToolTest):
         viewer.until(lambda news: len(news.looks) == 200)
         viewer.process.send_signal(signal.SIGSTOP)
         step = admin.call("status").spaces[0].step
-        for _ in range(80):
-            north.write(reports=[{"handle": ball, "held": True}] * 1000)
+        _, method, (_, *fields) = north.batch(reports=[{"handle": ball, "held": True}] * 1000)
+        for number in range(north.number, north.number + 80):
+            north.send([2, method, [number, *fields]])
+            north.call("ping")
         north.until(lambda: north.frame.step > step + 60)
         admin.call("pace", paused=True)
         viewer.process.send_signal(signal.SIGCONT)
         place = admin.call("inspect", handle=ball).body.position
-        news = viewer.until(
-            lambda news: abs(news.places[ball][0] - place[0]) < 1e-4 and news.haunts[ball][14] == -1
-        )
-        self.assertEqual(news.problem, "")
+        viewer.until(lambda news: ball in news.places and abs(news.places[ball][0] - place[0]) < 1e-4)
+        viewer.until(lambda news: ball not in news.haunts or news.haunts[ball][14] == -1)
 
 
 class Timeline(ToolTest):

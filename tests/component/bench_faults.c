@@ -4,6 +4,8 @@
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
 
+#include <signal.h>
+
 enum { SHARDS = 3, CRATES = 200, IDS = 4096, KILLS = 100, FROZEN_SECONDS = 10 };
 
 #define TIMEOUT_MS 100
@@ -114,13 +116,13 @@ static void try_kills(void) {
     double delays[KILLS];
     start_trial(&trial);
     run_under_load(&trial, 0.5, 1);
-    for (int kill = 0; kill < KILLS; kill++) {
+    for (int round = 0; round < KILLS; round++) {
         run_under_load(&trial, random_between(&trial.random, 0, 0.3), 1);
         host_daemon_kill(trial.daemon);
         run_under_load(&trial, random_between(&trial.random, 0.02, 0.2), 1);
         double start = system_now();
         host_daemon_start(trial.daemon);
-        delays[kill] = seconds_until_every_clock_moves(&trial, start);
+        delays[round] = seconds_until_every_clock_moves(&trial, start);
     }
     bench_row("kill -9 of the daemon, 100 times: longest wait for the simulation",
               bench_percentile(delays, KILLS, 1), "s", BENCH_AT_MOST, 1,
@@ -149,9 +151,26 @@ static void try_hang(void) {
     end_trial(&trial);
 }
 
+static void try_private_hang(void) {
+    struct shard shard = shard_start(host_create(&(struct host_options){0}));
+    int floor = add_floor(shard);
+    char path[256];
+    snprintf(path, sizeof path, "%s/a3d.sock", host_folder(shard.host));
+    pid_t daemon = host_socket_owner(path);
+    if (daemon > 0)
+        kill(daemon, SIGSTOP);
+    double start = system_now();
+    bool back = HOST_WAIT(count_events(shard, "A3D_OnConnectionRestored") > 0, PATIENCE) &&
+                probe_down(shard, 0, 0, ANY).hit && is_valid(shard, floor);
+    bench_row("SIGSTOP of a private daemon, for good: time until it is replaced",
+              back ? system_now() - start : PATIENCE, "s", BENCH_AT_MOST, 33, "%s", "it is given 30 s");
+    host_destroy(shard.host);
+}
+
 int main(void) {
     try_kills();
     try_hang();
+    try_private_hang();
     scratch_remove();
     return 0;
 }

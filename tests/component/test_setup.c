@@ -163,6 +163,23 @@ TEST(something_else_has_the_sockets_name) {
     host_destroy(host);
 }
 
+TEST(a_daemon_that_has_the_socket_already_is_named_and_used) {
+    struct host *host = shard_prepare((struct host_options){0});
+    char address[300];
+    snprintf(address, sizeof address, "unix:%s", in_folder(host, "a3d.sock"));
+    struct host_daemon *other = host_daemon_create(
+        &(struct host_daemon_options){.arguments = (const char *const[]){"--listen", address, NULL}});
+    CHECK(HOST_WAIT(private_daemon(host) != 0, PATIENCE));
+    struct shard shard = shard_start(host);
+    CHECK(HOST_WAIT(host_count_log_lines(host, "[Error]") > 0, PATIENCE));
+    host_run(0.6);
+    CHECK_THAT(host_count_log_lines(host, "[Error]") == 1 && host_count_log_lines(host, "in use") == 1, "%s",
+               host_log(host));
+    CHECK(is_connected(shard) && private_daemon(host) == host_daemon_pid(other));
+    host_destroy(host);
+    host_daemon_destroy(other);
+}
+
 TEST(addresses_that_cannot_work) {
     char long_path[200] = "unix:";
     memset(long_path + 5, 'a', 150);

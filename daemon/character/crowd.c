@@ -11,12 +11,14 @@
 // A shorter fall is the rounding of a position, and no landing.
 #define SHORTEST_FALL 0.001
 
+enum { CACHE_LINE = 64 };
+
 struct character {
     struct body body;
     struct terrain terrain;
     bool on_ground; // Unlike the flag in the body's state, a teleport clears it at once.
     bool placed;    // It may be inside something that it did not walk into.
-    vec3 wall;
+    struct footing footing;
     uint32_t awake_index;
     uint64_t map_version;
     uint64_t support; // The static that it stands on, and where that was at the last tick.
@@ -138,7 +140,7 @@ bool crowd_apply(struct crowd *crowd, const struct command *command) {
 
 static void move(void *context, struct walker *walker) {
     struct character *character = context;
-    character->support = stride(&character->terrain, walker, &character->wall);
+    character->support = stride(&character->terrain, walker, &character->footing);
 }
 
 static bool touches_medium(void *context, aabb box, enum medium medium) {
@@ -156,6 +158,8 @@ static void look_around(struct crowd *crowd, struct character *character, const 
         character->placed = true;
         terrain_forget_map(&character->terrain);
     }
+    if (character->placed)
+        character->footing = (struct footing){0};
     vec3 reach = v3_add(walker->half, v3(0.15, 0.15, STEP_HEIGHT + 0.1));
     terrain_refresh(&character->terrain, character->body.world, character->body.interior,
                     aabb_sweep(aabb_around(walker->position, reach), walker->velocity));
@@ -232,6 +236,20 @@ static void tick(struct crowd *crowd, struct character *character, struct sim_ou
                         v3_scale(v3_sub(body->position, origin), body->awake ? CHARACTER_TICK_RATE : 0));
 }
 
+static void prefetch(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)memory + at);
+}
+
+// A crowd does not fit in the cache, and a tick would spend much of its time waiting for memory.
+static void prefetch_after(const struct crowd *crowd, size_t slot) {
+    if (slot + 2 >= crowd->awake.count)
+        return;
+    const struct terrain *next = &crowd->characters.items[crowd->awake.items[slot + 1]].terrain;
+    prefetch(next->bounds.items, next->map_count * sizeof *next->bounds.items);
+    prefetch(&crowd->characters.items[crowd->awake.items[slot + 2]], sizeof(struct character));
+}
+
 void crowd_step(struct crowd *crowd, struct sim_output *output) {
     ARRAY_EACH (handle, &output->disturbed) {
         struct character *character = find(crowd, *handle);
@@ -245,6 +263,7 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
         return;
     for (size_t i = 0; i < crowd->awake.count;) {
         struct character *character = &crowd->characters.items[crowd->awake.items[i]];
+        prefetch_after(crowd, i);
         for (int k = 0; k < ticks && character->body.awake; k++)
             tick(crowd, character, output);
         array_push(&output->motions, body_motion(&character->body));

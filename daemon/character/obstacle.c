@@ -6,7 +6,7 @@
 #define DOWNWARD_PENALTY 4.0
 
 struct obstacle obstacle_from_part(const struct part *part) {
-    struct obstacle obstacle = {part->convex, convex_bounds(&part->convex), .handle = part->party.handle};
+    struct obstacle obstacle = {part->convex, .handle = part->party.handle};
     const vec3 *corners = part->convex.corners;
     if (part->convex.kind == CONVEX_TRIANGLE)
         obstacle.normal =

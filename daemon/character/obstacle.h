@@ -9,7 +9,6 @@
 
 struct obstacle {
     struct convex convex;
-    aabb bounds;
     vec3 normal;     // Of a triangle, towards either side.
     uint64_t handle; // 0 for the map.
 };

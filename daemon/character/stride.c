@@ -25,7 +25,8 @@ struct mover {
     uint64_t ignored;
     vec3 normal; // Of the last touch.
     uint64_t touched;
-    vec3 wall; // The level normal of the wall that it is sliding along, or zero.
+    vec3 wall;    // As in struct footing.
+    bool resting; // It has not moved since it came down on ground.
 };
 
 // Goes as far as it can, and returns the share of `motion` that is left; 0 if nothing was in the way.
@@ -33,6 +34,7 @@ static double advance(struct mover *mover, vec3 motion) {
     struct touch touch;
     if (v3_length2(motion) < NO_MOTION * NO_MOTION)
         return 0;
+    mover->resting = false;
     if (!terrain_sweep(mover->terrain, mover->position, mover->half, motion, mover->ignored, &touch,
                        &mover->touched)) {
         mover->position = v3_add(mover->position, motion);
@@ -59,7 +61,8 @@ static bool fall(struct mover *mover, double distance) {
         double left = advance(mover, motion);
         if (left == 0)
             return false;
-        if (is_ground(mover->normal))
+        mover->resting = is_ground(mover->normal);
+        if (mover->resting)
             return true;
         distance *= left;
         motion = clipped(v3(0, 0, -distance), mover->normal);
@@ -145,6 +148,7 @@ static bool settle(struct mover *mover, double distance) {
     if (advance(&lowered, v3(0, 0, -distance)) == 0 || !is_ground(lowered.normal))
         return false;
     *mover = lowered;
+    mover->resting = true;
     return true;
 }
 
@@ -171,11 +175,13 @@ static struct passage walk_on_ground(struct mover mover, vec3 wish) {
     return low;
 }
 
-uint64_t stride(struct terrain *terrain, struct walker *walker, vec3 *wall) {
-    struct mover mover = {terrain, walker->position, walker->half, .wall = *wall};
+uint64_t stride(struct terrain *terrain, struct walker *walker, struct footing *footing) {
+    struct mover mover = {terrain, walker->position, walker->half, .normal = footing->ground,
+                          .wall = footing->wall};
+    mover.resting = is_ground(footing->ground) && v3_equal(footing->position, walker->position);
     vec3 wish = {walker->velocity.x, walker->velocity.y, 0};
     double rise = walker->velocity.z;
-    bool cut_short = rise < 0 ? fall(&mover, -rise) : advance(&mover, v3(0, 0, rise)) > 0;
+    bool cut_short = rise < 0 ? mover.resting || fall(&mover, -rise) : advance(&mover, v3(0, 0, rise)) > 0;
     walker->on_ground = cut_short && rise < 0;
 
     struct passage passage = {mover, v3_splat(0), false};
@@ -184,7 +190,11 @@ uint64_t stride(struct terrain *terrain, struct walker *walker, vec3 *wall) {
     walker->position = passage.mover.position;
     walker->velocity = v3(passage.velocity.x, passage.velocity.y, cut_short ? 0 : rise);
     walker->against_wall = passage.blocked;
-    *wall = v3_dot(wish, passage.mover.wall) < 0 ? passage.mover.wall : v3_splat(0);
+    *footing = (struct footing){.position = walker->position};
+    if (v3_dot(wish, passage.mover.wall) < 0)
+        footing->wall = passage.mover.wall;
+    if (passage.mover.resting && passage.mover.touched == 0)
+        footing->ground = passage.mover.normal;
     return walker->on_ground ? passage.mover.touched : 0;
 }
 

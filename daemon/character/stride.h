@@ -6,9 +6,15 @@
 
 #define STEP_HEIGHT 0.5
 
+// What one stride tells the next. Zero it when the walker is put somewhere, or the map changes.
+struct footing {
+    vec3 wall;   // The level normal of the wall that it is sliding along, or zero.
+    vec3 ground; // The normal of the map where it stands, or zero.
+    vec3 position;
+};
+
 // Does the `move` of struct surroundings. Returns the static that the walker then stands on, or 0.
-// `wall` remembers from tick to tick what it is sliding along, and starts as zero.
-uint64_t stride(struct terrain *terrain, struct walker *walker, vec3 *wall);
+uint64_t stride(struct terrain *terrain, struct walker *walker, struct footing *footing);
 
 // Moves it with the static `carrier`, as far as everything else allows.
 void stride_carried(struct terrain *terrain, struct walker *walker, vec3 motion, uint64_t carrier);

@@ -9,6 +9,7 @@ struct terrain terrain_make(const struct sim *sim, const struct map *map) {
 
 void terrain_free(struct terrain *terrain) {
     array_free(&terrain->obstacles);
+    array_free(&terrain->bounds);
     array_free(&terrain->zones);
 }
 
@@ -17,7 +18,9 @@ void terrain_forget_map(struct terrain *terrain) {
 }
 
 static bool add_obstacle(void *context, const struct part *part) {
-    array_push(&((struct terrain *)context)->obstacles, obstacle_from_part(part));
+    struct terrain *terrain = context;
+    array_push(&terrain->obstacles, obstacle_from_part(part));
+    array_push(&terrain->bounds, convex_bounds(&part->convex));
     return true;
 }
 
@@ -29,13 +32,13 @@ static bool add_zone(void *context, const struct part *part) {
 static void gather(struct terrain *terrain, aabb box) {
     if (!aabb_contains(terrain->map_region, box)) {
         terrain->map_region = aabb_make(v3_sub(box.min, MAP_MARGIN), v3_add(box.max, MAP_MARGIN));
-        terrain->obstacles.count = 0;
+        terrain->obstacles.count = terrain->bounds.count = 0;
         sim_visit_parts(terrain->sim, terrain->map_region, terrain->world, terrain->interior, COLLIDE_MAP,
                         add_obstacle, terrain);
         terrain->map_count = terrain->obstacles.count;
     }
     terrain->region = box;
-    terrain->obstacles.count = terrain->map_count;
+    terrain->obstacles.count = terrain->bounds.count = terrain->map_count;
     terrain->zones.count = 0;
     sim_visit_parts(terrain->sim, box, terrain->world, terrain->interior, COLLIDE_STATIC, add_obstacle,
                     terrain);
@@ -55,15 +58,28 @@ static void cover(struct terrain *terrain, aabb box) {
         gather(terrain, aabb_overlaps(terrain->region, box) ? aabb_union(terrain->region, box) : box);
 }
 
+// The first obstacle from number `*index` on whose bounds touch `box`, or NULL. One branch for each, since
+// which of the six comparisons fails cannot be predicted.
+static const struct obstacle *next_near(const struct terrain *terrain, aabb box, size_t *index) {
+    while (*index < terrain->bounds.count) {
+        const aabb *bounds = &terrain->bounds.items[(*index)++];
+        vec3 gap = v3_max(v3_sub(bounds->min, box.max), v3_sub(box.min, bounds->max));
+        if (max_of(gap.x, max_of(gap.y, gap.z)) <= 0)
+            return &terrain->obstacles.items[*index - 1];
+    }
+    return NULL;
+}
+
 bool terrain_sweep(struct terrain *terrain, vec3 centre, vec3 half, vec3 motion, uint64_t ignored,
                    struct touch *touch, uint64_t *handle) {
     aabb path = aabb_sweep(aabb_around(centre, half), motion);
     cover(terrain, path);
     double tie = TOUCH_DEPTH / (fabs(motion.x) + fabs(motion.y) + fabs(motion.z));
     bool found = false;
-    ARRAY_EACH (obstacle, &terrain->obstacles) {
+    const struct obstacle *obstacle;
+    for (size_t index = 0; (obstacle = next_near(terrain, path, &index));) {
         struct touch other;
-        if (!aabb_overlaps(obstacle->bounds, path) || (ignored && obstacle->handle == ignored) ||
+        if ((ignored && obstacle->handle == ignored) ||
             !obstacle_sweep(obstacle, centre, half, motion, &other))
             continue;
         // Of two touches at once, the one that is more like a floor: at the foot of a wall, the box stands.
@@ -82,10 +98,10 @@ bool terrain_overlap(struct terrain *terrain, vec3 centre, vec3 half, vec3 *way_
     aabb box = aabb_around(centre, half);
     cover(terrain, box);
     double deepest = 0;
-    ARRAY_EACH (obstacle, &terrain->obstacles) {
+    const struct obstacle *obstacle;
+    for (size_t index = 0; (obstacle = next_near(terrain, box, &index));) {
         vec3 way;
-        if (aabb_overlaps(obstacle->bounds, box) && obstacle_overlap(obstacle, centre, half, &way) &&
-            v3_length2(way) > deepest) {
+        if (obstacle_overlap(obstacle, centre, half, &way) && v3_length2(way) > deepest) {
             deepest = v3_length2(way);
             *way_out = way;
         }
@@ -97,7 +113,7 @@ bool terrain_touches_medium(struct terrain *terrain, aabb box, enum medium mediu
     cover(terrain, box);
     vec3 centre = aabb_centre(box), way;
     ARRAY_EACH (zone, &terrain->zones)
-        if (aabb_overlaps(zone->bounds, box) && sim_body(terrain->sim, zone->handle)->medium == medium &&
+        if (sim_body(terrain->sim, zone->handle)->medium == medium &&
             obstacle_overlap(zone, centre, aabb_half(box), &way))
             return true;
     if (medium != MEDIUM_WATER)

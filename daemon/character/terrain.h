@@ -11,6 +11,7 @@ struct terrain {
     int32_t world, interior;
     aabb map_region, region;          // What is known of the map; and of statics and zones, for this tick.
     ARRAY(struct obstacle) obstacles; // The map's, then those of statics.
+    ARRAY(aabb) bounds;               // Of each. Apart, because most look-ups read nothing else.
     size_t map_count;
     ARRAY(struct obstacle) zones;
 };

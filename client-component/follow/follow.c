@@ -16,7 +16,7 @@
 
 // The daemon is not trusted with the server's floats.
 #define LONGEST_MOVE_SECONDS 60.0
-#define SHORTEST_MOVE_SECONDS 0.001
+#define SHORTEST_MOVE_SECONDS 1e-5
 
 void follow_start(const struct follow_setup *setup) {
     double now = setup->now();

@@ -150,7 +150,7 @@ bool object_try_move(struct follower *follower) {
     bool dynamic = follower->object_kind == OBJECT_DYNAMIC;
     uint32_t rpcs = dynamic ? DYNAMIC_MOVE_RPCS : 1 + server_object_is_moving(id);
     enum budget_use use = move->rest ? BUDGET_PACED : BUDGET_PLANNED;
-if (!budget_allows(&followers.budget, use, rpcs))
+    if (!budget_allows(&followers.budget, use, rpcs))
         return false;
     double now = followers.setup.now();
     bool late = follower->held;
@@ -162,8 +162,8 @@ if (!budget_allows(&followers.budget, use, rpcs))
     if (!dynamic)
         server_object_position(id, &from.position);
     double shortest = min_of(move->duration, CATCH_UP_SECONDS) * (late ? 1 : 0.5);
-    follower->journey = journey_plan(from, move->target, now, max_of(move->arrival - now, shortest),
-                                     followers.tick_seconds, move->rest);
+    double duration = max_of(move->arrival - now, shortest);
+    follower->journey = journey_plan(from, move->target, now, duration, followers.tick_seconds, move->rest);
     if (late)
         report_held(follower);
     else

@@ -19,7 +19,7 @@ int live_box(struct live live, double size, vec3 position, vec3 velocity) {
 }
 
 bool live_shows_at_rest(struct live live, int id) {
-    vec3 position, angles;
+    vec3 position = {0}, angles = {0};
     if (CALL(live.script, "A3D_IsMoving", id) || !CALL(live.script, "A3D_GetPosition", id, &position) ||
         !CALL(live.script, "A3D_GetRotation", id, &angles))
         return false;

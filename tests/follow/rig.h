@@ -55,7 +55,7 @@ struct rig {
 
 extern struct rig rig;
 
-void rig_start(struct rig_options options);
+void rig_start(struct rig_options chosen);
 void rig_stop(void);
 
 // Calls `run` in a child process, and copies `size` bytes of `data` back. If the child fails, so does this

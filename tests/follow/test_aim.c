@@ -203,6 +203,7 @@ static double turn_on_screen(int id, vec3 axis, double seconds) {
         CHECK_THAT(turn > -1e-6, "it turned back by %g at %g s", -turn, rig_now());
         total += turn;
     }
+    free(screen);
     return total;
 }
 

@@ -117,8 +117,12 @@ static bool renew(const struct sim *sim, struct pair *pair) {
 }
 
 bool update_pair(const struct sim *sim, struct pair *pair) {
-    if (!renew(sim, pair))
-        return false;
+    bool was_joined = pair->manifold.count > 0, joined = renew(sim, pair);
+ if (joined != was_joined) {
+  pair->a->neighbours.items[pair->places[0]].joined = joined;
+  pair->b->neighbours.items[pair->places[1]].joined = joined;
+ }
+ if (!joined) return false;
     pair->a->throng += pair->crowds[0];
     pair->b->throng += pair->crowds[1];
     return true;

@@ -9,8 +9,8 @@
 #include "daemon/sim/bundle.h"
 
 // An island is settled once a pass changes no speed by more than this.
-#define SETTLED_SPEED 1e-4f
-#define SETTLED_PUSH 1e-3f
+#define SETTLED_SPEED 4e-4f
+#define SETTLED_PUSH 2e-3f
 
 enum { GROUND_PASSES = 3 };
 

@@ -4,6 +4,12 @@
 // Contacts are kept while a body has moved less than this many tolerances.
 #define DRIFT_TOLERANCES 2
 
+// No more awake bodies than this stay in the cache by themselves.
+enum { CACHED_BODIES = 32 };
+
+// A longer list than this is sorted once in so many steps.
+enum { SORTED_BODIES = 1000, SORT_PERIOD = 16 };
+
 #define LOPSIDED_RATIO 8.0
 
 // Decides how an awake body would move if it met nothing, and finds whom it might meet.
@@ -30,7 +36,9 @@ static void touch_neighbours(struct sim *sim, struct rigid *rigid) {
     for (size_t i = 0; i < rigid->neighbours.count; i++) {
         struct neighbour neighbour = rigid->neighbours.items[i];
         struct pair *pair = neighbour.pair;
-        if (pair->step == sim->step_number || !update_pair(sim, pair))
+        bool its_turn_comes = neighbour.other->slot != NOWHERE && neighbour.other->slot > rigid->slot;
+ if (its_turn_comes || (!neighbour.joined && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
+ pair->step == sim->step_number || !update_pair(sim, pair))
             continue;
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
@@ -50,18 +58,58 @@ static void touch_ground(struct sim *sim, struct rigid *rigid) {
     }
 }
 
-// Bodies that are touched join the end of the list, and touch others in their turn.
+static void prefetch_lists(const struct rigid *rigid) {
+    prefetch(rigid->neighbours.items, rigid->neighbours.count * sizeof *rigid->neighbours.items);
+    prefetch(rigid->footings.items, rigid->footings.count * sizeof *rigid->footings.items);
+    if (!rigid->steady)
+        prefetch(rigid->obstacles.items, rigid->obstacles.count * sizeof *rigid->obstacles.items);
+}
+
+static void prefetch_neighbours(const struct rigid *rigid) {
+    for (size_t i = 0; i < rigid->neighbours.count; i++) {
+        prefetch(rigid->neighbours.items[i].other, offsetof(struct rigid, box));
+        if (rigid->neighbours.items[i].joined)
+            prefetch(rigid->neighbours.items[i].pair, sizeof(struct pair));
+    }
+}
+
+// Sleepers that are touched join the end of the list, and touch others in their turn. Memory is asked for a
+// few bodies ahead, a little at a time, each part through the pointers in the part before.
 static void find_contacts(struct sim *sim) {
-    size_t begun = 0;
+    const rigid_list *awake = &sim->awake;
     sim->contacts.count = 0;
-    for (size_t i = 0; i < sim->awake.count; i++) {
-        while (begun < sim->awake.count)
-            begin(sim, sim->awake.items[begun++]);
-        struct rigid *rigid = sim->awake.items[i];
+    for (size_t i = 0; i < awake->count; i++) {
+        struct rigid *rigid = awake->items[i];
+        bool ahead = awake->count > CACHED_BODIES && i + 3 < awake->count;
+        if (ahead)
+            prefetch_lists(awake->items[i + 2]);
+        begin(sim, rigid);
+        if (ahead)
+            prefetch_neighbours(awake->items[i + 1]);
         touch_neighbours(sim, rigid);
+        if (ahead)
+            prefetch_rigid(awake->items[i + 3]);
         if (rigid->nature == NATURE_MOVING)
             touch_ground(sim, rigid);
     }
+}
+
+static int compare_indices(const void *a, const void *b) {
+ uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+ return (first > second) - (first < second);
+}
+
+// Bodies lie in memory roughly in the order of their indices, and a long list is walked faster that way.
+static void sort_awake(struct sim *sim) {
+ uint32_t count = (uint32_t)sim->awake.count, *indices = allocate(count, sizeof *indices);
+ for (uint32_t i = 0; i < count; i++)
+   indices[i] = sim->awake.items[i]->index;
+ qsort(indices, count, sizeof *indices, compare_indices);
+ for (uint32_t i = 0; i < count; i++) {
+   sim->awake.items[i] = sim->bodies.items[indices[i]];
+   sim->awake.items[i]->slot = i;
+ }
+ free(indices);
 }
 
 static void drop_sleepers(struct sim *sim) {
@@ -94,6 +142,8 @@ void sim_step(struct sim *sim, struct sim_output *output) {
     sim->first_event = output->events.count;
     zones_take_seeds(sim);
     plan_movers(sim);
+ if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
+ sort_awake(sim);
     find_contacts(sim);
     solve_islands(sim, output);
     drop_sleepers(sim);

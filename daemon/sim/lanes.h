@@ -16,7 +16,12 @@
 #define LANES 4
 #endif
 
+// Under a sanitizer, inlining all of it takes minutes to compile.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define LANES_INLINE static inline
+#else
 #define LANES_INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef float lanes __attribute__((vector_size(4 * LANES)));
 typedef int32_t lane_mask __attribute__((vector_size(4 * LANES)));
@@ -112,7 +117,8 @@ LANES_INLINE lanes3 three(const block *from, int first) {
 
 LANES_INLINE lanes load_row(char *const places[LANES], int lane, size_t offset) {
 #ifdef KERNEL_AVX2
-    return _mm256_loadu2_m128((const float *)(places[lane + 4] + offset), (const float *)(places[lane] + offset));
+    return _mm256_loadu2_m128((const float *)(places[lane + 4] + offset),
+                              (const float *)(places[lane] + offset));
 #else
     lanes row;
     memcpy(&row, places[lane] + offset, sizeof row);
@@ -130,8 +136,9 @@ LANES_INLINE void store_row(char *const places[LANES], int lane, size_t offset, 
 
 LANES_INLINE block gather(char *const places[LANES], size_t offset) {
     block out = {{load_row(places, 0, offset), load_row(places, 1, offset), load_row(places, 2, offset),
-                  load_row(places, 3, offset), load_row(places, 0, offset + 16), load_row(places, 1, offset + 16),
-                  load_row(places, 2, offset + 16), load_row(places, 3, offset + 16)}};
+                  load_row(places, 3, offset), load_row(places, 0, offset + 16),
+                  load_row(places, 1, offset + 16), load_row(places, 2, offset + 16),
+                  load_row(places, 3, offset + 16)}};
     transpose(&out.at[0], &out.at[1], &out.at[2], &out.at[3]);
     transpose(&out.at[4], &out.at[5], &out.at[6], &out.at[7]);
     return out;

@@ -9,6 +9,8 @@
 // The solver's floats cannot hold a tensor whose moments are further apart than this.
 #define INERTIA_RATIO_LIMIT 1e4
 
+enum { USUAL_FOOTINGS = 2, USUAL_NEIGHBOURS = 6 };
+
 static enum nature nature_of(enum body_kind kind) {
     switch (kind) {
     case BODY_MOVING:
@@ -39,6 +41,12 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
     rigid->tolerance = clamp(rigid->inner_radius / 20, TOLERANCE_LOWEST, TOLERANCE);
     rigid->skin = max_of(min_of(contact_distance, rigid->outer_radius / 2), rigid->tolerance) / 2;
     rigid->wake_reason = "created";
+    if (rigid->nature == NATURE_MOVING) {
+        // Asked for now and no larger than most need, these usually share the body's page of memory.
+        rigid->footings.items = allocate(rigid->footings.capacity = USUAL_FOOTINGS, sizeof(struct footing));
+        rigid->neighbours.items =
+            allocate(rigid->neighbours.capacity = USUAL_NEIGHBOURS, sizeof(struct neighbour));
+    }
     rigid_weigh(rigid);
     rigid_place(rigid);
     rigid->drive = (struct drive){body->position, body->velocity, body->rotation};

@@ -41,7 +41,7 @@ def add_contents(root: Path, programs: list[Path]) -> None:
 
 
 def add_documents(root: Path, maintainer: str) -> None:
-    copy(root, f"{DOCUMENTS}/manual", sorted(path for path in (SOURCE / "docs").iterdir() if path.is_file()))
+    shutil.copytree(SOURCE / "docs", root / DOCUMENTS / "manual")
     for name, file in archives.licences(LINUX_X86_64).items():
         put(root, f"{DOCUMENTS}/licences/{name}.txt", file.read_bytes())
     put(root, f"{DOCUMENTS}/copyright", (SOURCE / "LICENSE").read_text() + "\nThe programs are static. "

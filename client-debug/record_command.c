@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 struct capture {
     const char *path;
@@ -86,6 +87,23 @@ static void print_summary(const struct invocation *invocation, const struct capt
     json_print(&out);
 }
 
+// The space is disturbed only if the file can be written, and the file is touched only if the daemon agrees.
+static FILE *begin_recording(struct client *client, const char *path) {
+    bool is_new = access(path, F_OK) != 0;
+    FILE *file = fopen(path, "ab");
+    struct error error;
+    if (file && !client_call(client, METHOD_RECORD, NULL, NULL, &error)) {
+        fclose(file);
+        if (is_new)
+            remove(path);
+        quit(client_is_connected(client) ? EXIT_CODE_FAILED : EXIT_CODE_NO_DAEMON, "%s", error.text);
+    }
+    file = file ? freopen(path, "wb", file) : NULL;
+    if (!file)
+        quit(EXIT_CODE_FAILED, "cannot write %s: %s", path, strerror(errno));
+    return file;
+}
+
 static int run_record(const struct invocation *invocation) {
     double seconds = option_number(invocation, "seconds", INFINITY, 0, 1e9);
     double timeout = option_number(invocation, "timeout", 10, 0.01, 86400);
@@ -93,14 +111,7 @@ static int run_record(const struct invocation *invocation) {
     struct client *client = session_enter(invocation, ROLE_ADMIN);
     copy_map_if_remote(client, capture.path);
 
-    // An older file of that name is emptied only once the daemon has agreed.
-    capture.file = fopen(capture.path, "ab");
-    if (capture.file) {
-        session_call(client, METHOD_RECORD, NULL, NULL);
-        capture.file = freopen(capture.path, "wb", capture.file);
-    }
-    if (!capture.file)
-        quit(EXIT_CODE_FAILED, "cannot write %s: %s", capture.path, strerror(errno));
+    capture.file = begin_recording(client, capture.path);
     client_listen(client, hear, &capture);
     interrupted();
     await_slice(client, &capture, false, timeout);

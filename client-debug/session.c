@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { TOKEN_FILE_BYTES_LIMIT = 1024, CANDIDATES_SHOWN = 4 };
 
@@ -43,10 +44,12 @@ struct client *session_try(const struct invocation *invocation, enum role role, 
             quit(EXIT_CODE_USAGE, "--daemon: %s", error->text);
         return client_connect(address, hello, timeout, error);
     }
-    struct error first;
-    struct client *client = client_connect(ADDRESS_PRIVATE, hello, timeout, &first);
-    if (!client)
-        client = client_connect(ADDRESS_SYSTEM, hello, timeout, error);
+    struct client *client = client_connect(ADDRESS_PRIVATE, hello, timeout, error);
+    // A daemon here that is hung or starting again is still the one that is meant.
+    if (client || access(strchr(ADDRESS_PRIVATE, ':') + 1, F_OK) == 0)
+        return client;
+    struct error first = *error;
+    client = client_connect(ADDRESS_SYSTEM, hello, timeout, error);
     if (!client)
         error_set(error, "%s; %s; run a3dctl in the server's folder, or give --daemon", first.text,
                   error->text);

@@ -80,15 +80,17 @@ static bool attach(struct viewer *viewer, struct error *error) {
     return true;
 }
 
+static bool is_wanted(const struct live *live, const struct space_choice *choice) {
+    return strcmp(choice->name.text, live->wanted_name.text) == 0;
+}
+
 // The wanted space; failing that one of its name; failing that the first.
 static const struct space_choice *best_choice(const struct viewer *viewer) {
     const struct space_choice *best = NULL;
     int best_score = -1;
     for (size_t i = 0; i < viewer->spaces.count; i++) {
         const struct space_choice *choice = &viewer->spaces.items[i];
-        int score = strcmp(choice->name.text, viewer->live->wanted_name.text)
-                        ? 0
-                        : 1 + (choice->id == viewer->live->wanted_id);
+        int score = is_wanted(viewer->live, choice) ? 1 + (choice->id == viewer->live->wanted_id) : 0;
         if (score > best_score) {
             best = choice;
             best_score = score;
@@ -107,8 +109,12 @@ static void watch(struct viewer *viewer) {
     char name[32];
     snprintf(name, sizeof name, "#%" PRIu64, choice->id);
     viewer_reset(viewer, viewer->map);
-    viewer->space = live->wanted_id = choice->id;
-    live->wanted_name = choice->name;
+    viewer->space = choice->id;
+    // A space that only stands in for the wanted one does not take its place.
+    if (!live->wanted_id || is_wanted(live, choice)) {
+        live->wanted_id = choice->id;
+        live->wanted_name = choice->name;
+    }
     live->models = 0;
     struct space_status space;
     struct error error;
@@ -158,8 +164,13 @@ static void survey(struct viewer *viewer) {
         if (live->watching && space->id == viewer->space)
             take_sample(viewer, space);
     }
-    if (!live->watching)
+    const struct space_choice *best = best_choice(viewer);
+    if (!live->watching) {
         watch(viewer);
+    } else if (best && best->id != viewer->space && is_wanted(live, best)) {
+        detach(viewer);
+        live->next_survey = 0;
+    }
 }
 
 static void read_notices(struct viewer *viewer) {

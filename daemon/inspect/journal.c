@@ -24,7 +24,8 @@ struct page {
 };
 
 struct journal {
-    uv_mutex_t lock; // Guards `filling`.
+    uv_mutex_t lock; // Guards `filling` and `closed`.
+    bool closed;
     struct page filling, draining;
     double began;
     const struct catalogue *catalogue;
@@ -67,6 +68,20 @@ void journal_destroy(struct journal *journal) {
     free(journal);
 }
 
+void journal_close(struct journal *journal) {
+    uv_mutex_lock(&journal->lock);
+    journal->closed = true;
+    uv_mutex_unlock(&journal->lock);
+}
+
+static bool lock_if_open(struct journal *journal) {
+    uv_mutex_lock(&journal->lock);
+    bool open = !journal->closed;
+    if (!open)
+        uv_mutex_unlock(&journal->lock);
+    return open;
+}
+
 // Counts one more item in the last passage, or in a new one if that is of another sort or has `limit`.
 static void lengthen(struct journal *journal, enum entry_kind kind, uint32_t identity, size_t limit) {
     struct page *page = &journal->filling;
@@ -83,7 +98,8 @@ static void lengthen(struct journal *journal, enum entry_kind kind, uint32_t ide
 
 static void note_order(void *context, const struct order *order) {
     struct journal *journal = context;
-    uv_mutex_lock(&journal->lock);
+    if (!lock_if_open(journal))
+        return;
     array_push(&journal->filling.orders, *order);
     lengthen(journal, ENTRY_WRITES, 0, BATCH_COMMANDS_LIMIT);
     uv_mutex_unlock(&journal->lock);
@@ -91,7 +107,8 @@ static void note_order(void *context, const struct order *order) {
 
 static void note_report(void *context, uint32_t identity, const struct move_report *report) {
     struct journal *journal = context;
-    uv_mutex_lock(&journal->lock);
+    if (!lock_if_open(journal))
+        return;
     array_push(&journal->filling.reports, *report);
     lengthen(journal, ENTRY_GHOSTS, identity, FRAME_ROWS_LIMIT);
     uv_mutex_unlock(&journal->lock);
@@ -105,7 +122,8 @@ static void note_step(void *context, const struct engine *engine, const struct s
                                  .time = system_now() - journal->began,
                                  .awake = result->active,
                                  .moves = (uint32_t)result->moves.count};
-    uv_mutex_lock(&journal->lock);
+    if (!lock_if_open(journal))
+        return;
     struct page *page = &journal->filling;
     append_all(&page->motions, &result->motions);
     append_all(&page->events, &result->events);

@@ -17,5 +17,8 @@ void journal_destroy(struct journal *journal);
 // On the worker: notes the orders that rebuilt the engine, starts the clock, and gives the tap.
 struct tap journal_begin(struct journal *journal, const order_list *snapshot);
 
+// From now on its tap notes nothing. What has gathered can still be drained.
+void journal_close(struct journal *journal);
+
 // On the loop thread: appends all that has gathered. `cost` goes into each step.
 void journal_drain(struct journal *journal, double cost, byte_buffer *out);

@@ -15,7 +15,7 @@ struct recorder {
     struct job job; // Puts the tap in, and later takes it out.
     struct space *space;
     struct connection *connection; // NULL once it has gone.
-    enum { STARTING, RUNNING, STOPPING } phase;
+    bool running;                  // Its tap is in.
     bool stop_wanted;
     const char *reason;
     uv_timer_t timer;
@@ -62,13 +62,10 @@ static void gather(struct recorder *recorder) {
     journal_drain(recorder->journal, cost, &recorder->output);
 }
 
-static void free_recorder(uv_handle_t *timer) {
-    free(timer->data);
-}
-
-// No worker uses the tap any more.
+// Sends the last slice, and frees the peer and the space for another recording.
 static void end(struct recorder *recorder) {
-    if (recorder->phase != STARTING)
+    journal_close(recorder->journal);
+    if (recorder->running)
         journal_drain(recorder->journal, recorder->flushed.last_step, &recorder->output);
     recording_put(&recorder->output, ENTRY_END, NULL);
     send_output(recorder, true);
@@ -77,6 +74,15 @@ static void end(struct recorder *recorder) {
     if (recorder->connection)
         inspection_of_peer(recorder->connection)->recorder = NULL;
     inspection_of_space(recorder->space)->recorder = NULL;
+    uv_timer_stop(&recorder->timer);
+}
+
+static void free_recorder(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+// No worker uses the tap any more.
+static void release(struct recorder *recorder) {
     journal_destroy(recorder->journal);
     array_free(&recorder->snapshot);
     array_free(&recorder->output);
@@ -86,6 +92,7 @@ static void end(struct recorder *recorder) {
 void recorder_lose_space(struct recorder *recorder) {
     recorder->reason = "the space has closed";
     end(recorder);
+    release(recorder);
 }
 
 static void remove_tap(struct job *job, struct stage *stage) {
@@ -93,27 +100,24 @@ static void remove_tap(struct job *job, struct stage *stage) {
     stage->tap = (struct tap){0};
 }
 
-// If a job did not run, recorder_lose_space follows.
-static void stopped(struct job *job, bool ran) {
-    struct recorder *recorder = (struct recorder *)job;
-    if (ran) {
-        space_want_reports(recorder->space, false);
-        end(recorder);
-    }
+static void tap_removed(struct job *job, bool ran) {
+    (void)ran;
+    release((struct recorder *)job);
 }
 
 // A closing space loses its stepper a moment before recorder_lose_space.
 static bool is_running(const struct recorder *recorder) {
-    return recorder->phase == RUNNING && recorder->space->stepper;
+    return recorder->running && recorder->space->stepper;
 }
 
 static void stop(struct recorder *recorder) {
     recorder->stop_wanted = true;
     if (!is_running(recorder))
         return;
-    recorder->phase = STOPPING;
-    uv_timer_stop(&recorder->timer);
-    recorder->job = (struct job){.run = remove_tap, .finish = stopped};
+    // The job may wait behind very many steps, so the recording does not wait for it.
+    end(recorder);
+    space_want_reports(recorder->space, false);
+    recorder->job = (struct job){.run = remove_tap, .finish = tap_removed};
     stepper_run(recorder->space->stepper, &recorder->job);
 }
 
@@ -149,6 +153,7 @@ static void rebuild_and_tap(struct job *job, struct stage *stage) {
     array_free(&recorder->snapshot);
 }
 
+// If the job did not run, recorder_lose_space follows.
 static void started(struct job *job, bool ran) {
     struct recorder *recorder = (struct recorder *)job;
     if (!ran)
@@ -164,7 +169,7 @@ static void started(struct job *job, bool ran) {
     recorder->backlog_limit = RECORDING_BACKLOG_LIMIT + recorder->output.count;
     send_output(recorder, false);
 
-    recorder->phase = RUNNING;
+    recorder->running = true;
     space_want_reports(recorder->space, true);
     uv_timer_start(&recorder->timer, flush, FLUSH_MILLISECONDS, FLUSH_MILLISECONDS);
     if (recorder->stop_wanted)

@@ -56,6 +56,10 @@ class CommandLine(ToolTest):
             3, "did not answer within 0.2 s", "--daemon", "unix:a3d.sock", "status", "--timeout", 0.2
         )
 
+    def test_no_other_daemon_is_tried_in_a_folder_that_has_a_socket(self):
+        self.start().kill()
+        self.assertNotIn("/run/", self.assert_fails(3, "unix:a3d.sock", "status").err)
+
     def test_tokens_and_roles(self):
         tokens = [
             {"token": OBSERVER, "role": "observer", "spaces": ["open"]},

@@ -178,6 +178,26 @@ class Recording(ToolTest):
         self.start_recording()
         self.assert_fails(1, "cannot write", "record", "no/such/folder")
 
+    def test_a_recording_that_is_stopped_among_many_steps_ends_at_once(self):
+        self.start()
+        shard, admin = self.shard(), self.admin()
+        shard.create(*(shard.drifter([0, 3 * i, 50]) for i in range(2000)))
+        first = admin.call("pace", paused=True).step
+        recorder = self.start_recording()
+        admin.send(admin.request("pace", paused=True, steps=100000))
+        wait_for(lambda: admin.call("status").spaces[0].step > first)
+        self.finish(recorder, interrupt=True)
+        self.assertLess(admin.call("status").spaces[0].step, first + 100000)
+        outcome = self.json("replay", "run.a3drec")
+        self.assertEqual((outcome.matches, outcome.cut_short), (True, False))
+
+    def test_a_refused_recording_leaves_no_file(self):
+        self.start()
+        self.shard()
+        self.start_recording()
+        self.assert_fails(1, "already being recorded", "record", "second.a3drec")
+        self.assertFalse((self.folder / "second.a3drec").exists())
+
     def test_a_stalled_recorder_delays_no_step_and_loses_only_the_end(self):
         self.start()
         shard, admin = self.shard(), self.admin()

@@ -159,6 +159,18 @@ class Live(ToolTest):
             viewer.until(lambda news: news.looks and not news.problem).places, {block: (3, 0, 5)}
         )
 
+    def test_it_returns_to_its_space_when_that_opens_after_another(self):
+        viewer = self.view("--space", "yard")
+        viewer.until(lambda news: news.space)
+        self.daemon.kill()
+        self.start()
+        lone = self.shard(name="lone")
+        block = lone.create(lone.block([2, 0, 5]))
+        viewer.until(lambda news: block in news.places)
+        north = self.shard(name="north", space="yard")
+        block = north.create(north.block([1, 0, 5]))
+        self.assertEqual(viewer.until(lambda news: block in news.places).places, {block: (1, 0, 5)})
+
     def tumble(self, name, watch):
         shard, admin = self.shard(name=name, identity=len(name)), self.admin(name)
         admin.call("pace", paused=True)

@@ -52,14 +52,17 @@ void component_tick(void) {
     if (start < next_calm_tick && outbox_waiting() == 0 && !events_are_queued())
         return;
     link_receive(start);
-    double received = system_now();
-    events_deliver();
-    double delivered = system_now();
+    double in_scripts = 0;
+    if (events_are_queued()) {
+        in_scripts -= system_now();
+        events_deliver();
+        in_scripts += system_now();
+    }
     follow_tick();
-    entities_tick(delivered);
-    link_send(delivered);
+    entities_tick(start + in_scripts);
+    link_send(start + in_scripts);
     next_calm_tick = link_is_up() && session_is_calm(start) ? entities_next_scan() : 0;
-    status_add_seconds(received - start + system_now() - delivered);
+    status_add_seconds(system_now() - start - in_scripts);
 }
 
 void component_script_loaded(struct server_script *script) {

@@ -73,7 +73,7 @@ static bool take_motion(const struct frame *frame, struct mirror_body *body, con
 }
 
 static void prefetch_motion(const struct mirror_body *body) {
-    __builtin_prefetch(&body->body.kind);
+    __builtin_prefetch(&body->body.handle);
     __builtin_prefetch(&body->body.position);
     __builtin_prefetch(&body->body.awake);
     __builtin_prefetch(&body->body.spin.z);
@@ -86,11 +86,14 @@ static void prefetch_motion(const struct mirror_body *body) {
 // a group of bodies let those waits overlap.
 static void take_motions(const struct frame *frame, const struct motion *motions, size_t count) {
     struct mirror_body *bodies[MOTION_GROUP];
-    for (size_t i = 0; i < count; i++)
-        bodies[i] = mirror_by_handle(motions[i].handle);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        bodies[i] = mirror_guess(motions[i].handle);
         if (bodies[i])
             prefetch_motion(bodies[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!bodies[i] || bodies[i]->body.handle != motions[i].handle)
+            bodies[i] = mirror_by_handle(motions[i].handle);
     for (size_t i = 0; i < count; i++)
         if (bodies[i] && !take_motion(frame, bodies[i], &motions[i]))
             bodies[i] = NULL;

@@ -12,6 +12,8 @@
 
 #include <string.h>
 
+enum { GUESSES = 4096 };
+
 // Small numbers for bodies. The one that was freed last is handed out first.
 struct series {
     ARRAY(struct mirror_body *) bodies;
@@ -23,6 +25,7 @@ static struct {
     uint32_t last_serial, last_birth;
     struct series ids, slots;
     struct table slot_of_handle;
+    struct mirror_body *guesses[GUESSES]; // The latest body for each. Serials run in order, so few collide.
     uint32_t own_count, active_count, extras_count;
 } mirror;
 
@@ -89,6 +92,14 @@ struct mirror_body *mirror_by_handle(uint64_t handle) {
     return mirror_by_slot(table_get(&mirror.slot_of_handle, handle));
 }
 
+static struct mirror_body **guess_for(uint64_t handle) {
+    return &mirror.guesses[((uint32_t)handle + handle_identity(handle)) % GUESSES];
+}
+
+struct mirror_body *mirror_guess(uint64_t handle) {
+    return *guess_for(handle);
+}
+
 uint32_t mirror_slot_count(void) {
     return (uint32_t)mirror.slots.bodies.count;
 }
@@ -126,6 +137,8 @@ static struct mirror_body *add_body(const struct body *from, bool foreign, uint3
     if (has_id && !foreign)
         body->body.id = body->id;
     table_try_set(&mirror.slot_of_handle, from->handle, body->slot);
+    if (from->kind == BODY_MOVING || from->kind == BODY_CHARACTER)
+        *guess_for(from->handle) = body;
     mirror.own_count += !foreign;
     count_active(body, is_active(from));
     queries_body_changed(body);
@@ -143,6 +156,8 @@ static void remove_body(struct mirror_body *body, bool keep_id) {
     count_active(body, false);
     mirror.own_count -= !body->foreign;
     table_remove(&mirror.slot_of_handle, body->body.handle);
+    if (mirror_guess(body->body.handle) == body)
+        *guess_for(body->body.handle) = NULL;
     mirror.slots.bodies.items[body->slot] = NULL;
     series_give_back(&mirror.slots, body->slot);
     if (body->id != NO_BODY_ID) {

@@ -36,6 +36,10 @@ struct mirror_body *mirror_by_id(int id);
 struct mirror_body *mirror_by_handle(uint64_t handle);
 struct mirror_body *mirror_by_slot(uint32_t slot);
 
+// A guess at mirror_by_handle() that touches less memory: NULL, or a body whose handle is still to be
+// compared.
+struct mirror_body *mirror_guess(uint64_t handle);
+
 // Every slot is below this.
 uint32_t mirror_slot_count(void);
 

@@ -45,6 +45,12 @@
 // What -1 becomes in the 16 bits that ColAndreas returns from its rays.
 #define _CA_UNTRACKED (65535)
 
+// The parameters of a native may share their names with a script's globals, so those of these functions may too.
+#if __Pawn >= 0x030A
+	#pragma warning push
+	#pragma warning disable 219
+#endif
+
 stock _CA_ModelOf(A3D_HIT:type, hitid)
 {
 	if (type == A3D_HIT_MAP)
@@ -301,3 +307,7 @@ stock CA_RayCastLineAngleEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX
 	}
 	return modelid;
 }
+
+#if __Pawn >= 0x030A
+	#pragma warning pop
+#endif

@@ -4,6 +4,7 @@
 #include "client-component/queries/models.h"
 #include "client-component/queries/natives.h"
 #include "client-component/queries/queries.h"
+#include "client-component/queries/spelling.h"
 #include "common/rotation.h"
 
 static cell get_bounding_box(const struct server_call *call) {
@@ -12,7 +13,8 @@ static cell get_bounding_box(const struct server_call *call) {
     cell *refs[6];
     if (!info || !info->has_bounds || !v3_finite(angles) || !arg_refs(call, 1, 6, refs))
         return false;
-    aabb box = aabb_transform(aabb_make(info->min, info->max), transform_make(v3_splat(0), quat_from_euler(angles)));
+    aabb box =
+        aabb_transform(aabb_make(info->min, info->max), transform_make(v3_splat(0), quat_from_euler(angles)));
     store_vec3(refs, box.min);
     store_vec3(refs + 3, box.max);
     return true;
@@ -58,10 +60,12 @@ static cell load_model(const struct server_call *call) {
     char name[512], path[1024];
     if (model >= 0 || !server_script_get_string(call->script, arg_int(call, 1), name, sizeof name) ||
         !path_among_models(name, path, sizeof path)) {
-        server_log(SERVER_LOG_WARNING, "A3D_LoadModel takes a negative id (not %d) and a file inside the models folder",
+        server_log(SERVER_LOG_WARNING,
+                   "A3D_LoadModel takes a negative id (not %d) and a file inside the models folder",
                    (int)model);
         return MODEL_NO_FILE;
     }
+    spell_as_on_disk(path);
     enum model_load result = custom_model_load(model, path);
     models_expire(model);
     return result;
@@ -71,7 +75,8 @@ static struct material_info ask_material(cell row) {
     const struct map *map = local_map_if_current();
     struct material_info info;
     if (!map)
-        return link_call(METHOD_MATERIAL, &(struct material_request){row}, &info) ? info : (struct material_info){0};
+        return link_call(METHOD_MATERIAL, &(struct material_request){row}, &info) ? info
+                                                                                  : (struct material_info){0};
     const struct map_surface *surface = map_surface_at(map, row);
     link_set_query_failed(false);
     return surface ? (struct material_info){true, surface->name, surface->flags} : (struct material_info){0};
@@ -79,7 +84,8 @@ static struct material_info ask_material(cell row) {
 
 static cell get_material_name(const struct server_call *call) {
     struct material_info info = ask_material(arg_int(call, 0));
-    return info.found && server_script_set_string(call->script, arg_int(call, 1), arg_int(call, 2), info.name);
+    return info.found &&
+           server_script_set_string(call->script, arg_int(call, 1), arg_int(call, 2), info.name);
 }
 
 static cell get_material_flags(const struct server_call *call) {

@@ -9,7 +9,8 @@
 
 static bool ask_overlap(struct overlap_query *query, vec3 angles, struct party_list *answer) {
     vec3 size = query->shape.size;
-    if (!v3_finite(query->position) || !v3_finite(angles) || !v3_finite(size) || size.x <= 0 || size.y <= 0 || size.z <= 0)
+    if (!v3_finite(query->position) || !v3_finite(angles) || !v3_finite(size) || size.x <= 0 || size.y <= 0 ||
+        size.z <= 0)
         return answer_nothing();
     query->shape.size = v3_min(size, v3_splat(NUMBER_LIMIT));
     query->rotation = quat_from_euler(angles);
@@ -17,12 +18,14 @@ static bool ask_overlap(struct overlap_query *query, vec3 angles, struct party_l
 }
 
 // From `index` on come `types`, `hitids`, `size` and the filter.
-static cell list_overlaps(const struct server_call *call, int index, struct shape_spec shape, vec3 position, vec3 angles) {
+static cell list_overlaps(const struct server_call *call, int index, struct shape_spec shape, vec3 position,
+                          vec3 angles) {
     cell size = arg_int(call, index + 2);
     cell *types = arg_array(call, index, size), *ids = arg_array(call, index + 1, size);
     if (!types || !ids)
         return answer_nothing();
-    struct overlap_query query = {shape, position, .filter = arg_filter(call, index + 3, COLLIDE_ALL), (uint32_t)size};
+    struct overlap_query query = {shape, position, .filter = arg_filter(call, index + 3, COLLIDE_ALL),
+                                  (uint32_t)size};
     struct party_list answer;
     if (!ask_overlap(&query, angles, &answer))
         return 0;
@@ -44,14 +47,17 @@ static cell overlap_box(const struct server_call *call) {
 
 static cell overlap_model(const struct server_call *call) {
     const struct model_info *info = queries_model(arg_int(call, 0));
-    return info && info->can_move ? list_overlaps(call, 7, info->moving.shape, arg_vec3(call, 1), arg_vec3(call, 4)) : 0;
+    return info && info->can_move
+               ? list_overlaps(call, 7, info->moving.shape, arg_vec3(call, 1), arg_vec3(call, 4))
+               : 0;
 }
 
 static cell is_model_colliding(const struct server_call *call) {
     const struct model_info *info = queries_model(arg_int(call, 0));
     if (!info || !info->can_move)
         return false;
-    struct overlap_query query = {info->moving.shape, arg_vec3(call, 1), .filter = arg_filter(call, 7, COLLIDE_ALL), 1};
+    struct overlap_query query = {info->moving.shape, arg_vec3(call, 1),
+                                  .filter = arg_filter(call, 7, COLLIDE_ALL), 1};
     struct party_list answer;
     return ask_overlap(&query, arg_vec3_or(call, 4, v3_splat(0)), &answer) && answer.parties.count > 0;
 }
@@ -70,7 +76,8 @@ static bool push_away(void *context, struct mirror_body *body, const struct map_
     if (distance >= blast->radius)
         return true;
     vec3 direction = distance <= BLAST_CORE ? v3(0, 0, 1) : v3_scale(away, 1 / distance);
-    struct impulse push = {body->body.handle, v3_scale(direction, blast->force * (1 - distance / blast->radius))};
+    struct impulse push = {body->body.handle,
+                           v3_scale(direction, blast->force * (1 - distance / blast->radius))};
     blast->pushed += mirror_write(body, (struct command){COMMAND_PUSH, .push = push});
     return true;
 }
@@ -82,8 +89,9 @@ static cell create_explosion(const struct server_call *call) {
         return answer_nothing();
     struct query_filter filter = {arg_int_or(call, 5, -1), arg_int_or(call, 6, -1), COLLIDE_OBJECTS};
     const double whole = 1;
-    link_set_query_failed(
-        !obstacles_visit(&filter, aabb_around(blast.centre, v3_splat(blast.radius)), v3_splat(0), &whole, push_away, &blast));
+    link_make_room();
+    link_set_query_failed(!obstacles_visit(&filter, aabb_around(blast.centre, v3_splat(blast.radius)),
+                                           v3_splat(0), &whole, push_away, &blast));
     return blast.pushed;
 }
 

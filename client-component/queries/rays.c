@@ -26,7 +26,8 @@ static void take_if_nearer(struct local_ray *ray, struct hit hit) {
 
 static void doubt_near(struct local_ray *ray, const struct body *body, const struct map_model *model) {
     aabb bounds = aabb_grow(obstacle_bounds(&body->shape, model), MIRROR_ROUNDING);
-    struct shape_spec box = {.kind = SHAPE_BOX, .size = v3_sub(bounds.max, bounds.min), .offset = aabb_centre(bounds)};
+    struct shape_spec box = {
+        .kind = SHAPE_BOX, .size = v3_sub(bounds.max, bounds.min), .offset = aabb_centre(bounds)};
     vec3 start = transform_unpoint(body_place(body), ray->from), normal;
     double fraction = 0;
     if (aabb_contains(bounds, aabb_make(start, start)) ||
@@ -41,7 +42,8 @@ static bool is_known_exactly(const struct mirror_body *body, const struct map_mo
     if (kind_is_entity(body->body.kind))
         return !body->foreign;
     enum shape_kind shape = body->body.shape.kind;
-    return body->body.kind == BODY_STATIC && !body->body.awake && (shape < SHAPE_HULL || (shape == SHAPE_MESH && model));
+    return body->body.kind == BODY_STATIC && !body->body.awake &&
+           (shape < SHAPE_HULL || (shape == SHAPE_MESH && model));
 }
 
 static bool visit_obstacle(void *context, struct mirror_body *mirrored, const struct map_model *model) {
@@ -54,15 +56,17 @@ static bool visit_obstacle(void *context, struct mirror_body *mirrored, const st
     } else if (!model) {
         if (primitive_ray(&body->shape, place, ray->from, ray->to, &hit.fraction, &hit.normal))
             take_if_nearer(ray, body_hit(body, hit.fraction, hit.normal, kind_material(body->kind)));
-    } else if (map_model_ray(model, transform_unpoint(place, ray->from), transform_unpoint(place, ray->to), &hit)) {
-        take_if_nearer(ray, body_hit(body, hit.fraction, quat_rotate(body->rotation, hit.normal), hit.surface));
+    } else if (map_model_ray(model, transform_unpoint(place, ray->from), transform_unpoint(place, ray->to),
+                             &hit)) {
+        take_if_nearer(ray,
+                       body_hit(body, hit.fraction, quat_rotate(body->rotation, hit.normal), hit.surface));
     }
     return !(ray->any && ray->nearest->found);
 }
 
 // False if the daemon has to answer.
-static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct query_filter *filter, bool any,
-                         struct hit *nearest) {
+static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct query_filter *filter,
+                         bool any, struct hit *nearest) {
     nearest->found = false;
     if (!v3_finite(from) || !v3_finite(to))
         return true;
@@ -77,8 +81,12 @@ static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct
             return true;
         }
         if (!any && map_ray(map, seen, from, to, &hit))
-            take_if_nearer(&ray, (struct hit){true, {HIT_MAP, 0, hit.model}, .normal = hit.normal, hit.fraction,
-                                              hit.surface, hit.placement});
+            take_if_nearer(&ray, (struct hit){true,
+                                              {HIT_MAP, 0, hit.model},
+                                              .normal = hit.normal,
+                                              hit.fraction,
+                                              hit.surface,
+                                              hit.placement});
     }
     double fraction;
     if (filter->flags & COLLIDE_WATER && map_water_ray(map, from, to, &fraction))
@@ -114,16 +122,20 @@ static struct {
     size_t count;
 } waiting;
 
+// The daemon answers as many as its limit of work allows, and is asked again for the rest.
 static bool ask_waiting(const struct query_filter *filter, bool any) {
-    struct rays_query query = {{waiting.segments, waiting.count}, *filter, any};
-    struct hit_rows answer;
     counts.remote += (uint32_t)waiting.count;
-    if (!link_call(METHOD_RAYS, &query, &answer) || answer.rows.count != waiting.count) {
-        link_set_query_failed(true);
-        return false;
+    for (size_t done = 0; done < waiting.count;) {
+        struct rays_query query = {{waiting.segments + done, waiting.count - done}, *filter, any};
+        struct hit_rows answer;
+        if (!link_call(METHOD_RAYS, &query, &answer) || answer.rows.count == 0 ||
+            answer.rows.count > query.segments.count) {
+            link_set_query_failed(true);
+            return false;
+        }
+        ARRAY_EACH (row, &answer.rows)
+            *waiting.rows[done++] = *row;
     }
-    for (size_t i = 0; i < waiting.count; i++)
-        *waiting.rows[i] = answer.rows.items[i];
     waiting.count = 0;
     return true;
 }

@@ -96,6 +96,11 @@ static const void *answer_rays(struct scene *scene, const void *params) {
     for (size_t i = 0; i < query->segments.count; i++) {
         const struct segment *segment = &query->segments.items[i];
         struct hit hit = cast_ray(scene, segment->from, segment->to, &query->filter, query->any);
+        // The ray that ran out of work has the whole limit when it is asked for again, as the first.
+        if (i > 0 && !scene_spend(scene, 0)) {
+            scene->work = QUERY_WORK_LIMIT;
+            break;
+        }
         array_push(&room->rows, row_of_hit(&hit));
     }
     room->hit_rows = (struct hit_rows){{room->rows.items, room->rows.count}};

@@ -282,6 +282,8 @@ TEST_BOTH_WAYS(a_script_can_load_collision_and_replace_it) {
     CHECK_INT(CALL(script, "A3D_LoadModel", -2000, "own/../../outside.dff"), -1);
     CHECK_INT(CALL(script, "A3D_LoadModel", 2000, "own/low.dff"), -1);
     CHECK_INT(CALL(script, "A3D_LoadModel", -2000, "junk.dff"), 0);
+    CHECK_INT(CALL(script, "A3D_LoadModel", -2000, "OWN/low.dff2"), -1);
+    CHECK_INT(CALL(script, "A3D_LoadModel", -2001, "OWN\\Low.DFF"), 1);
     CHECK_INT(CALL(script, "A3D_LoadModel", -2000, "own\\low.dff"), 1);
     add_static(script, -2000, v3(0, 0, 0));
     CHECK_INT(CALL(script, "A3D_LoadModel", -2000, "high.col"), 1);

@@ -188,6 +188,28 @@ TEST_BOTH_WAYS(many_rays_in_one_call) {
     }
 }
 
+// Each ray meets the box of every world's ball, which is more work than one request may be.
+TEST(many_rays_through_a_crowd_of_worlds) {
+    enum { COUNT = 1000, WORLDS = 400 };
+    static float rays[COUNT][6], points[COUNT][3];
+    static int types[COUNT], ids[COUNT], materials[COUNT];
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+    for (int world = 0; world < WORLDS; world++)
+        add_floater(visit.script, v3(0, 0, 20), 1, world);
+    for (int i = 0; i < COUNT; i++)
+        memcpy(rays[i], (float[]){(float)i / 4096, 0, 50, (float)i / 4096, 0, 10}, sizeof rays[i]);
+    CHECK_INT(CALL(visit.script, "A3D_RayCastMany", host_cells(rays, 6 * COUNT),
+                   host_cells(points, 3 * COUNT), host_cells(types, COUNT), host_cells(ids, COUNT),
+                   host_cells(materials, COUNT), COUNT, 5, COLLIDE_ALL, ANY, 6 * COUNT, 3 * COUNT),
+              COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        double x = i / 4096.0;
+        CHECK_VEC(v3(points[i][0], points[i][1], points[i][2]), v3(x, 0, 20 + sqrt(0.25 - x * x)), 1e-5);
+        CHECK_INT(ids[i], 5);
+    }
+    visit_close(visit);
+}
+
 static struct answer sweep(struct host_script *script, double radius, vec3 from, vec3 to, int flags) {
     struct answer answer = untouched_answer();
     answer.hit = CALL(script, "A3D_SweepSphere", radius, from, to, &answer.point, &answer.type, &answer.id,
@@ -313,6 +335,24 @@ TEST(an_explosion_pushes_at_once_and_through_walls) {
 
     CHECK(HOST_WAIT(position_of((struct shard){.script = script}, near).x > 4, PATIENCE));
     CHECK_VEC(velocity(script, near), v3(6, 8, 0), 1e-5);
+    visit_close(visit);
+}
+
+TEST(a_long_run_of_explosions_keeps_the_connection) {
+    enum { BODIES = 500, BLASTS = 600 }; // More pushes than the outbox holds.
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+    for (int i = 0; i < BODIES; i++)
+        add_floater(visit.script, v3(3 * i, 0, 200), 1, ANY);
+    // A body that the daemon does not know yet needs no writes.
+    CHECK(CALL(visit.script, "A3D_IsModelColliding", TOWN_CRATE, v3(0, 0, 199), v3_splat(0), ANY, COLLIDE_ALL,
+               ANY));
+    int pushed = 0;
+    for (int i = 0; i < BLASTS; i++)
+        pushed += CALL(visit.script, "A3D_CreateExplosion", v3(0, 0, 100), 5000.0, 0.001, ANY, ANY);
+    CHECK_INT(pushed, BODIES * BLASTS);
+    CHECK(CALL(visit.script, "A3D_IsModelColliding", TOWN_CRATE, v3(0, 0, -1), v3_splat(0), ANY, COLLIDE_ALL,
+               ANY));
+    CHECK_INT(host_count_log_lines(visit.host, "lost the daemon"), 0);
     visit_close(visit);
 }
 

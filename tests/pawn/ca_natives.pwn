@@ -8,6 +8,10 @@ const Float:CLOSE = 0.001;
 
 static Float:x, Float:y, Float:z, Float:a, Float:b, Float:c, Float:d, Float:e, Float:f, Float:g;
 
+// The include uses these names too, and must not warn of that.
+new type, count, modelid;
+#pragma unused type, count, modelid
+
 main() {}
 
 CheckMap()

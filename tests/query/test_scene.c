@@ -124,7 +124,9 @@ TEST(bad_requests_are_refused_with_the_cause) {
 TEST(the_work_of_one_query_is_bounded) {
     stage_open(map_empty(), NULL);
     struct throw_query endless = {.velocity = v3(1, 0, 0), .duration = 1e30, .filter = seeing(COLLIDE_ALL)};
-    CHECK_INT(stage_refusal(METHOD_THROW, &endless).code, FAILURE_LIMIT);
+    struct failure failure = stage_refusal(METHOD_THROW, &endless);
+    CHECK_INT(failure.code, FAILURE_LIMIT);
+    CHECK_CONTAINS(failure.reason, "262144");
     CHECK(scene_last_work(stage) <= QUERY_WORK_LIMIT + QUERY_RAY_WORK);
 
     // Each ray passes through the boxes of all the balls, and touches none.
@@ -133,10 +135,9 @@ TEST(the_work_of_one_query_is_bounded) {
         segments[i] = (struct segment){v3(-10, 0.9, 0.9), v3(1000, 0.9, 0.9)};
     for (int i = 0; i < 100; i++)
         stage_put(BODY_STATIC, sphere_spec(1), v3(3 * i, 0, 0));
-    struct failure failure =
-        stage_refusal(METHOD_RAYS, &(struct rays_query){{segments, 4096}, seeing(COLLIDE_ALL)});
-    CHECK_INT(failure.code, FAILURE_LIMIT);
-    CHECK_CONTAINS(failure.reason, "262144");
+    size_t answered =
+        ASK(hit_rows, METHOD_RAYS, rays_query, {segments, 4096}, seeing(COLLIDE_ALL)).rows.count;
+    CHECK_INT(answered, (QUERY_WORK_LIMIT - 1) / (QUERY_RAY_WORK + 100));
     CHECK_INT(ASK(hit_rows, METHOD_RAYS, rays_query, {segments, 1024}, seeing(COLLIDE_ALL)).rows.count, 1024);
     stage_close();
 }

@@ -127,7 +127,7 @@ static int run_resume(const struct invocation *invocation) {
 }
 
 static const struct option_spec spawn_options[] = {
-    {"kind", "KIND", "moving, static or zone (default: moving)"},
+    {"kind", "KIND", "object, static or zone (default: object)"},
     {"radius", "METRES", "of a sphere, a cylinder or a capsule (default: 0.5)"},
     {"height", "METRES", "of a cylinder or a capsule (default: four radii)"},
     {"size", "X,Y,Z", "of a box (default: 1,1,1)"},

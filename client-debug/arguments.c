@@ -208,6 +208,10 @@ vec3 words_vector(const struct invocation *invocation, size_t first) {
 }
 
 uint32_t parse_choice(const char *what, const char *text, size_t length, const struct choice *choice) {
+    // Every listing calls a moving body an object, as scripts do.
+    if (choice == body_kind_choice() && length == strlen("object") &&
+        strncasecmp(text, "object", length) == 0)
+        return BODY_MOVING;
     struct error labels = {""};
     for (uint32_t value = 0; value < choice->count; value++) {
         if (strlen(choice->labels[value]) == length && strncasecmp(choice->labels[value], text, length) == 0)

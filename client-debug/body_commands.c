@@ -221,7 +221,7 @@ static int run_ray(const struct invocation *invocation) {
 }
 
 static const struct option_spec bodies_options[] = {
-    {"kind", "KINDS", "moving, static, zone, character, player, vehicle or actor; commas join them"},
+    {"kind", "KINDS", "object, static, zone, character, player, vehicle or actor; commas join them"},
     {"shard", "NAME", "those that this shard owns"},
     {"id", "N", "those that scripts know by this id"},
     {"model", "N", "those that look like, or are shaped by, this model"},

@@ -6,11 +6,13 @@
 
 #include "common/system.h"
 #include "common/text.h"
+#include "daemon/inspect/recording_format.h"
 #include "map/builder.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct capture {
@@ -87,6 +89,21 @@ static void print_summary(const struct invocation *invocation, const struct capt
     json_print(&out);
 }
 
+// A slip of the shell's completion must not cost a map or a script. Pipes and devices are not read.
+static void spare_other_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return;
+    char start[sizeof RECORDING_MAGIC - 1] = {0};
+    FILE *file = fopen(path, "rb");
+    bool is_recording =
+        file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, RECORDING_MAGIC, sizeof start) == 0;
+    if (file)
+        fclose(file);
+    if (!is_recording)
+        quit(EXIT_CODE_FAILED, "%s exists and is not a recording; choose another name, or remove it", path);
+}
+
 // The space is disturbed only if the file can be written, and the file is touched only if the daemon agrees.
 static FILE *begin_recording(struct client *client, const char *path) {
     bool is_new = access(path, F_OK) != 0;
@@ -108,6 +125,7 @@ static int run_record(const struct invocation *invocation) {
     double seconds = option_number(invocation, "seconds", INFINITY, 0, 1e9);
     double timeout = option_number(invocation, "timeout", 10, 0.01, 86400);
     struct capture capture = {invocation->words[0]};
+    spare_other_file(capture.path);
     struct client *client = session_enter(invocation, ROLE_ADMIN);
     copy_map_if_remote(client, capture.path);
 

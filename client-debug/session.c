@@ -125,9 +125,7 @@ uint64_t session_find_body(struct client *client, const char *text) {
     const char *slash = strrchr(text, '/'), *id = slash ? slash + 1 : text, *colon = strchr(id, ':');
     snprintf(shard.text, sizeof shard.text, "%.*s", slash ? (int)(slash - text) : 0, text);
     criteria.shard = shard.text;
-    if (strncmp(id, "object:", strlen("object:")) == 0)
-        criteria.kinds = 1u << BODY_MOVING;
-    else if (colon)
+    if (colon)
         criteria.kinds = 1u << parse_choice("a body's kind", id, (size_t)(colon - id), body_kind_choice());
     criteria.id = parse_integer("a body's id", colon ? colon + 1 : id, 0, INT32_MAX);
 

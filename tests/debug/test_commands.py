@@ -136,6 +136,7 @@ class Looking(ToolTest):
 
         self.assertEqual(len(ids()), 1205)
         self.assertEqual(ids("--kind", "zone,player"), [3, 4])
+        self.assertEqual((ids("--kind", "object"), ids("--kind", "moving")), ([0, 1], [0, 1]))
         self.assertEqual(
             (ids("--awake"), ids("--asleep"), ids("--model", 1598), ids("--id", 3)), ([0], [1], [1], [3])
         )

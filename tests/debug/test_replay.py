@@ -198,6 +198,17 @@ class Recording(ToolTest):
         self.assert_fails(1, "already being recorded", "record", "second.a3drec")
         self.assertFalse((self.folder / "second.a3drec").exists())
 
+    def test_only_a_recording_is_overwritten(self):
+        path = self.build_map()
+        image = path.read_bytes()
+        self.start("--database", path)
+        self.shard()
+        self.assert_fails(1, "is not a recording", "record", path)
+        self.assertEqual(path.read_bytes(), image)
+        for _ in range(2):
+            size = self.json("record", "run.a3drec", "--seconds", 0).bytes
+            self.assertEqual((self.folder / "run.a3drec").stat().st_size, size)
+
     def test_a_stalled_recorder_delays_no_step_and_loses_only_the_end(self):
         self.start()
         shard, admin = self.shard(), self.admin()

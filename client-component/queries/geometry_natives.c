@@ -65,7 +65,8 @@ static cell get_look_rotation(const struct server_call *call) {
     vec3 to = v3_sub(arg_vec3(call, 3), arg_vec3(call, 0));
     double pitch = atan2(to.z, hypot(to.x, to.y)), yaw = atan2(-to.x, to.y);
     return v3_length2(to) > 0 &&
-           put_vec3(call, 6, v3(wrap_degrees(pitch / RADIANS_PER_DEGREE), 0, wrap_degrees(yaw / RADIANS_PER_DEGREE)));
+           put_vec3(call, 6,
+                    v3(wrap_degrees(pitch / RADIANS_PER_DEGREE), 0, wrap_degrees(yaw / RADIANS_PER_DEGREE)));
 }
 
 static bool arg_vehicle(const struct server_call *call, transform *place, int *model) {
@@ -86,7 +87,8 @@ static cell get_vehicle_offset_position(const struct server_call *call) {
 static cell get_vehicle_position_offset(const struct server_call *call) {
     transform place;
     int model;
-    return arg_vehicle(call, &place, &model) && put_vec3(call, 4, transform_unpoint(place, arg_vec3(call, 1)));
+    return arg_vehicle(call, &place, &model) &&
+           put_vec3(call, 4, transform_unpoint(place, arg_vec3(call, 1)));
 }
 
 enum part_rule { PART_AS_LISTED, PART_MIRRORED, PART_DOOR, PART_BUMPER, PART_ROOF };
@@ -138,7 +140,8 @@ static cell get_vehicle_part_position(const struct server_call *call) {
     return part < COUNT_OF(PARTS) && arg_vehicle(call, &place, &model) &&
            server_vehicle_model_info(model, PARTS[part].entry, &entry) &&
            server_vehicle_model_info(model, SERVER_VEHICLE_SIZE, &size) &&
-           put_vec3(call, 2, transform_point(place, part_offset(PARTS[part].rule, PARTS[part].side, entry, size)));
+           put_vec3(call, 2,
+                    transform_point(place, part_offset(PARTS[part].rule, PARTS[part].side, entry, size)));
 }
 
 void add_geometry_natives(void) {

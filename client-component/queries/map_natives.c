@@ -23,7 +23,8 @@ static cell restore_building(const struct server_call *call) {
     return change_buildings(call, BUILDING_RESTORE);
 }
 
-static bool measure_locally(const struct map *map, enum method method, const struct point_query *query, double *value) {
+static bool measure_locally(const struct map *map, enum method method, const struct point_query *query,
+                            double *value) {
     struct map_filter filter = local_filter(query->world, query->interior);
     if (method == METHOD_INSIDE_MAP)
         return map_point_inside(map, filter, query->point, value);
@@ -33,7 +34,8 @@ static bool measure_locally(const struct map *map, enum method method, const str
 }
 
 // No body changes the answer to these, so the local map can always give it.
-static cell measure_and_store(const struct server_call *call, int index, enum method method, struct point_query query) {
+static cell measure_and_store(const struct server_call *call, int index, enum method method,
+                              struct point_query query) {
     const struct map *map = local_map_if_current();
     struct measure answer;
     link_set_query_failed(false);
@@ -47,8 +49,9 @@ static cell measure_and_store(const struct server_call *call, int index, enum me
 }
 
 static cell is_point_inside_map(const struct server_call *call) {
-    return measure_and_store(call, 3, METHOD_INSIDE_MAP,
-                             (struct point_query){arg_vec3(call, 0), arg_int_or(call, 4, -1), arg_int_or(call, 5, -1)});
+    return measure_and_store(
+        call, 3, METHOD_INSIDE_MAP,
+        (struct point_query){arg_vec3(call, 0), arg_int_or(call, 4, -1), arg_int_or(call, 5, -1)});
 }
 
 static cell get_water_level(const struct server_call *call) {
@@ -57,18 +60,19 @@ static cell get_water_level(const struct server_call *call) {
 }
 
 static cell is_point_in_water(const struct server_call *call) {
-    return measure_and_store(call, 3, METHOD_IN_WATER, (struct point_query){arg_vec3(call, 0), arg_int_or(call, 4, -1), -1});
+    return measure_and_store(call, 3, METHOD_IN_WATER,
+                             (struct point_query){arg_vec3(call, 0), arg_int_or(call, 4, -1), -1});
 }
 
 static cell find_random_point(const struct server_call *call) {
     static struct random random;
     if (!random.state)
         random.state = mirror_identity() ^ (uint64_t)(system_now() * 1e6);
-    struct spot_query query = {arg_vec3(call, 0),       arg_float(call, 3),       arg_float_or(call, 7, 5),
+    struct spot_query query = {arg_vec3(call, 0),          arg_float(call, 3),      arg_float_or(call, 7, 5),
                                arg_float_or(call, 8, 0.5), arg_int_or(call, 9, -1), arg_int_or(call, 10, -1),
                                random_next(&random)};
-    if (!v3_finite(query.centre) || !v3_finite(v3(query.radius, query.height, query.clearance)) || query.height <= 0 ||
-        query.clearance < 0)
+    if (!v3_finite(query.centre) || !v3_finite(v3(query.radius, query.height, query.clearance)) ||
+        query.height <= 0 || query.clearance < 0)
         return answer_nothing();
     struct hit ground;
     return link_call(METHOD_FIND_SPOT, &query, &ground) && ground.found && put_vec3(call, 4, ground.point);

@@ -29,7 +29,8 @@ static void remember(int32_t model, struct cached_model answer) {
         cache.count = 0;
         table_clear(&by_model);
     }
-    if (array_try_push(&cache, answer) && !table_try_set(&by_model, (uint32_t)model, (uint32_t)cache.count - 1))
+    if (array_try_push(&cache, answer) &&
+        !table_try_set(&by_model, (uint32_t)model, (uint32_t)cache.count - 1))
         cache.count--;
 }
 

@@ -1,4 +1,5 @@
-// The mirror's bodies in trees of boxes. A change only marks its body; the trees catch up when they are asked.
+// The mirror's bodies in trees of boxes. A change only marks its body; the trees catch up when they are
+// asked.
 #pragma once
 
 #include "client-component/mirror.h"

@@ -55,7 +55,8 @@ static cell ray_cast_object(const struct server_call *call) {
 
 static cell ray_cast_all(const struct server_call *call) {
     cell size = arg_int(call, 12), *arrays[6];
-    struct ray_all_query query = {arg_vec3(call, 0), arg_vec3(call, 3), arg_filter(call, 13, COLLIDE_ALL), (uint32_t)size};
+    struct ray_all_query query = {arg_vec3(call, 0), arg_vec3(call, 3), arg_filter(call, 13, COLLIDE_ALL),
+                                  (uint32_t)size};
     for (int i = 0; i < 6; i++)
         if (!(arrays[i] = arg_array(call, 6 + i, size)))
             return answer_nothing();
@@ -83,7 +84,8 @@ struct many_outputs {
     cell *points, *types, *ids, *materials;
 };
 
-static cell store_rows(struct many_outputs out, const struct segment *segments, const struct hit_row *rows, cell count) {
+static cell store_rows(struct many_outputs out, const struct segment *segments, const struct hit_row *rows,
+                       cell count) {
     cell hits = 0;
     for (cell i = 0; i < count; i++) {
         const struct hit_row *row = &rows[i];
@@ -99,11 +101,12 @@ static cell store_rows(struct many_outputs out, const struct segment *segments, 
 
 static cell ray_cast_many(const struct server_call *call) {
     cell count = arg_int(call, 5);
-    if (count > RAYS_A_CALL_LIMIT || count > arg_int(call, 9) / 6 || count > arg_int(call, 10) / 3 || count <= 0)
+    if (count > RAYS_A_CALL_LIMIT || count > arg_int(call, 9) / 6 || count > arg_int(call, 10) / 3 ||
+        count <= 0)
         return answer_nothing();
     const cell *rays = arg_array(call, 0, 6 * count);
-    struct many_outputs out = {arg_array(call, 1, 3 * count), arg_array(call, 2, count), arg_array(call, 3, count),
-                               arg_array(call, 4, count)};
+    struct many_outputs out = {arg_array(call, 1, 3 * count), arg_array(call, 2, count),
+                               arg_array(call, 3, count), arg_array(call, 4, count)};
     if (!rays || !out.points || !out.types || !out.ids || !out.materials)
         return answer_nothing();
 
@@ -145,7 +148,8 @@ static cell find_ground(const struct server_call *call) {
 }
 
 static cell sweep_sphere(const struct server_call *call) {
-    struct sweep_query query = {arg_float(call, 0), arg_vec3(call, 1), arg_vec3(call, 4), arg_filter(call, 13, COLLIDE_ALL)};
+    struct sweep_query query = {arg_float(call, 0), arg_vec3(call, 1), arg_vec3(call, 4),
+                                arg_filter(call, 13, COLLIDE_ALL)};
     struct hit hit;
     cell *refs[6];
     if (!arg_refs(call, 7, 6, refs))

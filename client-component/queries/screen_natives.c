@@ -23,7 +23,8 @@ static bool arg_view(const struct server_call *call, struct view *view) {
     struct server_camera camera;
     link_set_query_failed(false);
     view->player = arg_int(call, 0);
-    if (!server_player_camera(view->player, &camera) || !server_entity_get(SERVER_PLAYER, view->player, &view->viewer))
+    if (!server_player_camera(view->player, &camera) ||
+        !server_entity_get(SERVER_PLAYER, view->player, &view->viewer))
         return false;
     view->eye = camera.position;
     view->front = camera.front;
@@ -32,7 +33,8 @@ static bool arg_view(const struct server_call *call, struct view *view) {
     view->up = v3_cross(view->right, view->front);
     double field = camera.zoom > 1 ? min_of(camera.zoom, WIDEST_FIELD_OF_VIEW) : USUAL_FIELD_OF_VIEW;
     view->half_width = tan(field / 2 * RADIANS_PER_DEGREE);
-    view->half_height = view->half_width / (camera.aspect_ratio > 0.5 ? camera.aspect_ratio : USUAL_ASPECT_RATIO);
+    view->half_height =
+        view->half_width / (camera.aspect_ratio > 0.5 ? camera.aspect_ratio : USUAL_ASPECT_RATIO);
     return true;
 }
 
@@ -64,12 +66,15 @@ static uint64_t handle_of(enum server_entity_kind kind, int id) {
 }
 
 // From `index` on come the six outputs, `range` and `flags`.
-static cell cast_from_eye(const struct server_call *call, int index, const struct view *view, vec3 direction) {
+static cell cast_from_eye(const struct server_call *call, int index, const struct view *view,
+                          vec3 direction) {
     double range = arg_float_or(call, index + 6, 100);
     struct query_filter filter = {view->viewer.world, view->viewer.interior,
-                                  (uint32_t)arg_int_or(call, index + 7, COLLIDE_ALL), handle_of(SERVER_PLAYER, view->player),
+                                  (uint32_t)arg_int_or(call, index + 7, COLLIDE_ALL),
+                                  handle_of(SERVER_PLAYER, view->player),
                                   view->viewer.vehicle ? handle_of(SERVER_VEHICLE, view->viewer.vehicle) : 0};
-    struct ray_query query = {view->eye, v3_add_scaled(view->eye, direction, min_of(range, 4 * COORDINATE_LIMIT)), filter};
+    struct ray_query query = {
+        view->eye, v3_add_scaled(view->eye, direction, min_of(range, 4 * COORDINATE_LIMIT)), filter};
     return range > 0 && cast_and_store(call, index, &query);
 }
 

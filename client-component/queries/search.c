@@ -23,7 +23,8 @@ static bool is_candidate(const struct entity_search *search, int id, struct cand
     if (id == search->except || !server_entity_position(search->kind, id, &position))
         return false;
     vec3 chest = v3_add(position, v3(0, 0, search->kind == SERVER_VEHICLE ? 0 : CHEST_HEIGHT));
-    *candidate = (struct candidate){v3_distance(search->origin, search->by_chest ? chest : position), chest, id};
+    *candidate =
+        (struct candidate){v3_distance(search->origin, search->by_chest ? chest : position), chest, id};
     struct server_entity entity;
     return candidate->distance <= search->range && (!search->holds || search->holds(search->region, chest)) &&
            server_entity_get(search->kind, id, &entity) &&
@@ -32,7 +33,8 @@ static bool is_candidate(const struct entity_search *search, int id, struct cand
 }
 
 // Moves those in sight to the front, stopping once there are `wanted`. Returns how many; 0 on failure.
-static size_t keep_in_sight(const struct entity_search *search, struct candidate *found, size_t count, size_t wanted) {
+static size_t keep_in_sight(const struct entity_search *search, struct candidate *found, size_t count,
+                            size_t wanted) {
     struct query_filter filter = {search->world, search->interior, SIGHT_FLAGS};
     size_t kept = 0;
     for (size_t first = 0; first < count && kept < wanted; first += SIGHT_RAYS_AT_ONCE) {

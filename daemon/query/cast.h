@@ -9,7 +9,9 @@ struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_
 // Leaves the nearest `count` in scene->room.hits.
 void cast_ray_all(struct scene *scene, vec3 from, vec3 to, const struct query_filter *filter, size_t count);
 
-struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to, const struct query_filter *filter);
+struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to,
+                     const struct query_filter *filter);
 
 // Leaves up to `count` in scene->room.parties.
-void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter, size_t count);
+void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter,
+                   size_t count);

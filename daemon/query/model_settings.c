@@ -91,7 +91,8 @@ static bool read_value(const cJSON *json, const struct key *key, struct model_se
     case KEY_SHAPE:
         word = find_word(json, shape_words, COUNT_OF(shape_words));
         if (word < 0)
-            return fail(error, "\"shape\" must be \"model\", \"sphere\", \"box\" or \"cylinder\", in lower case");
+            return fail(error,
+                        "\"shape\" must be \"model\", \"sphere\", \"box\" or \"cylinder\", in lower case");
         setting->shape = shapes[word];
         return true;
     case KEY_AXIS:
@@ -176,7 +177,9 @@ static cJSON *parse(const file_text *text, struct error *error) {
         int line = 1;
         for (const char *at = text->items; at < end && *at; at++)
             line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-        error_set(error, "syntax error on line %d (JSON allows no comments, and no comma after the last item)", line);
+        error_set(error,
+                  "syntax error on line %d (JSON allows no comments, and no comma after the last item)",
+                  line);
     } else if (!cJSON_IsObject(json)) {
         error_set(error, "it must hold one object whose keys are model ids");
         cJSON_Delete(json);
@@ -201,7 +204,8 @@ PRINTF_LIKE(2, 3) static void warn_about(const struct warnings *warnings, const 
     warnings->sink(warnings->context, line);
 }
 
-static void read_entries(struct model_settings *settings, const cJSON *json, const struct warnings *warnings) {
+static void read_entries(struct model_settings *settings, const cJSON *json,
+                         const struct warnings *warnings) {
     int skipped = 0;
     for (const cJSON *entry = json->child; entry; entry = entry->next) {
         struct error error;

@@ -14,7 +14,8 @@ struct model_setting {
     uint32_t axis;
     double radius, height;
     vec3 size, offset;
-    double mass, friction, bounce, linear_damping, angular_damping, rolling_friction, buoyancy, drag, sync_error;
+    double mass, friction, bounce, linear_damping, angular_damping, rolling_friction, buoyancy, drag,
+        sync_error;
 };
 
 // All zeros is empty.

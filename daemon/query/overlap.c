@@ -17,21 +17,24 @@ static bool visit_part(void *context, const struct part *part) {
     return false;
 }
 
-static bool test_shape(struct overlap *overlap, const struct shape *shape, transform place, struct party party) {
+static bool test_shape(struct overlap *overlap, const struct shape *shape, transform place,
+                       struct party party) {
     shape_visit_parts(shape, place, party, overlap->bounds, visit_part, overlap);
     return scene_spend(overlap->scene, 1) && overlap->scene->room.parties.count < overlap->count;
 }
 
 static bool visit_placement(void *context, const struct map_placement *placement) {
     struct shape shape = {{.kind = SHAPE_MESH}, .mesh = placement->model};
-    return test_shape(context, &shape, placement->transform, (struct party){HIT_MAP, 0, placement->model->id});
+    return test_shape(context, &shape, placement->transform,
+                      (struct party){HIT_MAP, 0, placement->model->id});
 }
 
 static bool visit_body(void *context, const struct scene_body *shown) {
     return test_shape(context, &shown->shape, body_place(&shown->body), body_party(&shown->body));
 }
 
-void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter, size_t count) {
+void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter,
+                   size_t count) {
     struct overlap overlap = {scene, convex, convex_bounds(convex), count};
     const double whole = 1;
     scene->room.parties.count = 0;

@@ -32,7 +32,7 @@ static struct hit meet_body(const struct ray *ray, const struct scene_body *show
         scene_spend(ray->scene, QUERY_RAY_WORK / 2);
         bool found = map_model_ray(shown->shape.mesh, transform_unpoint(place, ray->from),
                                    transform_unpoint(place, ray->to), &hit);
-        return found ? hit_on_mesh( body, &hit) : (struct hit){0};
+        return found ? hit_on_mesh(body, &hit) : (struct hit){0};
     }
     struct convex_hit hit;
     bool found;
@@ -42,7 +42,7 @@ static struct hit meet_body(const struct ray *ray, const struct scene_body *show
     } else {
         found = primitive_ray(&shown->shape.spec, place, ray->from, ray->to, &hit.fraction, &hit.normal);
     }
-    return found ? body_hit( body, hit.fraction, hit.normal, kind_material(body->kind)) : (struct hit){0};
+    return found ? body_hit(body, hit.fraction, hit.normal, kind_material(body->kind)) : (struct hit){0};
 }
 
 static void take_if_nearer(struct ray *ray, struct hit hit) {
@@ -59,8 +59,8 @@ static bool visit_for_nearest(void *context, const struct scene_body *shown) {
 }
 
 static void visit_bodies(struct ray *ray, const struct query_filter *filter, scene_body_visitor *visit) {
-    scene_visit_bodies(ray->scene, filter, aabb_make(ray->from, ray->from), v3_sub(ray->to, ray->from), &ray->limit,
-                       visit, ray);
+    scene_visit_bodies(ray->scene, filter, aabb_make(ray->from, ray->from), v3_sub(ray->to, ray->from),
+                       &ray->limit, visit, ray);
 }
 
 struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_filter *filter, bool any) {
@@ -73,7 +73,7 @@ struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_
         if (any && map_ray_any(scene->map, seen, from, to))
             return (struct hit){.found = true};
         if (!any && map_ray(scene->map, seen, from, to, &hit))
-            take_if_nearer(&ray, hit_on_map( &hit));
+            take_if_nearer(&ray, hit_on_map(&hit));
     }
     double fraction;
     if (filter->flags & COLLIDE_WATER && map_water_ray(scene->map, from, to, &fraction))
@@ -110,7 +110,7 @@ static void collect(struct ray *ray, struct hit hit) {
         return;
     scene_spend(ray->scene, 1);
     hit.point = v3_lerp(ray->from, ray->to, hit.fraction);
- array_push(&room->hits, hit);
+    array_push(&room->hits, hit);
     if (room->hits.count == 2 * ray->count)
         keep_nearest(ray);
 }
@@ -126,7 +126,7 @@ static bool visit_for_all(void *context, const struct scene_body *shown) {
     size_t count = map_model_ray_all(shown->shape.mesh, transform_unpoint(place, ray->from),
                                      transform_unpoint(place, ray->to), hits, ray->count);
     for (size_t i = 0; i < count; i++)
-        collect(ray, hit_on_mesh( &shown->body, &hits[i]));
+        collect(ray, hit_on_mesh(&shown->body, &hits[i]));
     return scene_spend(ray->scene, QUERY_RAY_WORK / 2);
 }
 
@@ -141,7 +141,7 @@ void cast_ray_all(struct scene *scene, vec3 from, vec3 to, const struct query_fi
         struct map_filter seen = scene_map_filter(scene, filter->world, filter->interior);
         size_t found = map_ray_all(scene->map, seen, from, to, room->map_hits.items, count);
         for (size_t i = 0; i < found; i++)
-            collect(&ray, hit_on_map( &room->map_hits.items[i]));
+            collect(&ray, hit_on_map(&room->map_hits.items[i]));
     }
     double fraction;
     if (filter->flags & COLLIDE_WATER && map_water_ray(scene->map, from, to, &fraction))

@@ -211,7 +211,8 @@ struct body_search {
 static bool visit_if_seen(void *context, uint32_t index) {
     const struct body_search *search = context;
     const struct scene_body *shown = &search->scene->entries.items[index]->shown;
-    return scene_spend(search->scene, 1) && (!filter_sees(search->filter, &shown->body) || search->visit(search->context, shown));
+    return scene_spend(search->scene, 1) &&
+           (!filter_sees(search->filter, &shown->body) || search->visit(search->context, shown));
 }
 
 void scene_visit_bodies(struct scene *scene, const struct query_filter *filter, aabb box, vec3 by,

@@ -12,15 +12,16 @@ static const struct {
     struct rows rows[8];
 } CLASSES[] = {
     {{80, 0.5, 0.3}},
-    {{100, 1.01, 0.2}, {{50, 59}, {63, 65}, {162, 162}, {164, 164}, {167, 168}, {171, 171}, {178, 178}}}, // metal
-    {{50, 1.25, 0.3}, {{42, 44}, {70, 70}, {72, 73}, {90, 95}, {158, 158}, {172, 174}}},                  // wood
-    {{300, 0.61, 0.2}, {{45, 47}, {175, 175}}},                                                           // glass
-    {{70, 0.8, 0.35}, {{68, 68}, {159, 159}, {169, 170}}},                                 // plastic
-    {{150, 1.8, 0.5}, {{60, 60}, {67, 67}}},                                               // rubber
-    {{15, 1.25, 0.05}, {{61, 61}}},                                                        // cardboard
-    {{30, 1.8, 0.03}, {{66, 66}, {71, 71}, {163, 163}, {166, 166}}},                       // fabric
+    {{100, 1.01, 0.2},
+     {{50, 59}, {63, 65}, {162, 162}, {164, 164}, {167, 168}, {171, 171}, {178, 178}}},  // metal
+    {{50, 1.25, 0.3}, {{42, 44}, {70, 70}, {72, 73}, {90, 95}, {158, 158}, {172, 174}}}, // wood
+    {{300, 0.61, 0.2}, {{45, 47}, {175, 175}}},                                          // glass
+    {{70, 0.8, 0.35}, {{68, 68}, {159, 159}, {169, 170}}},                               // plastic
+    {{150, 1.8, 0.5}, {{60, 60}, {67, 67}}},                                             // rubber
+    {{15, 1.25, 0.05}, {{61, 61}}},                                                      // cardboard
+    {{30, 1.8, 0.03}, {{66, 66}, {71, 71}, {163, 163}, {166, 166}}},                     // fabric
     {{1500, 1.25, 0.1}, {{1, 8}, {34, 37}, {69, 69}, {89, 89}, {101, 101}, {161, 161}, {165, 165}}}, // stone
-    {{50, 1.8, 0.05}, {{19, 19}, {23, 23}, {40, 41}, {176, 176}}},                         // plant
+    {{50, 1.8, 0.05}, {{19, 19}, {23, 23}, {40, 41}, {176, 176}}},                                   // plant
 };
 
 static size_t class_of(unsigned surface) {
@@ -43,7 +44,8 @@ struct substance model_substance(const struct map_model *model) {
     for (uint32_t i = 0; i < model->face_count; i++) {
         struct map_face face = model->faces[i];
         vec3 a = map_vec3(model->vertices[face.a]);
-        vec3 ab = v3_sub(map_vec3(model->vertices[face.b]), a), ac = v3_sub(map_vec3(model->vertices[face.c]), a);
+        vec3 ab = v3_sub(map_vec3(model->vertices[face.b]), a),
+             ac = v3_sub(map_vec3(model->vertices[face.c]), a);
         by_surface[face.surface] += v3_length(v3_cross(ab, ac)) / 2;
     }
     for (uint32_t i = 0; i < model->box_count; i++) {

@@ -54,8 +54,8 @@ static bool visit_part(void *context, const struct map_part *part) {
     return scene_spend(local->sweep->scene, 2) && local->sweep->limit > 0;
 }
 
-static bool sweep_model(struct sweep *sweep, const struct map_model *model, transform place, struct party party,
-                        uint32_t placement) {
+static bool sweep_model(struct sweep *sweep, const struct map_model *model, transform place,
+                        struct party party, uint32_t placement) {
     vec3 from = transform_unpoint(place, sweep->from);
     struct model_sweep local = {sweep,
                                 convex_sphere(from, sweep->radius),
@@ -63,8 +63,9 @@ static bool sweep_model(struct sweep *sweep, const struct map_model *model, tran
                                 place.rotation,
                                 party,
                                 placement};
-    return scene_spend(sweep->scene, 1) && map_model_visit_swept(model, aabb_around(from, v3_splat(sweep->radius)),
-                                                                 local.by, &sweep->limit, visit_part, &local);
+    return scene_spend(sweep->scene, 1) &&
+           map_model_visit_swept(model, aabb_around(from, v3_splat(sweep->radius)), local.by, &sweep->limit,
+                                 visit_part, &local);
 }
 
 static bool visit_placement(void *context, const struct map_placement *placement) {
@@ -100,15 +101,16 @@ static void sweep_water(struct sweep *sweep) {
         take_if_nearer(sweep, water_hit(sweep->from, sweep->to, 0));
 }
 
-struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to, const struct query_filter *filter) {
+struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to,
+                     const struct query_filter *filter) {
     struct sweep sweep = {scene, radius, from, to, .limit = 1};
     if (!scene_spend(scene, QUERY_RAY_WORK) || v3_equal(from, to))
         return sweep.nearest;
     aabb box = aabb_around(from, v3_splat(radius));
     vec3 by = v3_sub(to, from);
     if (filter->flags & COLLIDE_MAP)
-        map_visit_swept(scene->map, scene_map_filter(scene, filter->world, filter->interior), box, by, &sweep.limit,
-                        visit_placement, &sweep);
+        map_visit_swept(scene->map, scene_map_filter(scene, filter->world, filter->interior), box, by,
+                        &sweep.limit, visit_placement, &sweep);
     if (filter->flags & COLLIDE_WATER)
         sweep_water(&sweep);
     if (sweep.limit > 0)

@@ -222,6 +222,10 @@ static bool must_wait(struct connection *connection, double now, double deadline
     }
     if (connection->shard && connection->shard->queued_bytes >= QUEUED_BYTES_LIMIT)
         return true;
+    // Its own writes lengthen this list, which only frames shorten.
+    if (connection->shard && !connection->batch && connection->writing.count > 0 &&
+        connection->subscriber->news.destroyed.count >= SPACE_BODIES_LIMIT)
+        return true;
     double paid = fmax(connection->messages_paid, connection->commands_paid);
     if (paid > now && connection->role != ROLE_STRANGER) {
         timer_set(&connection->timer, on_timer, paid + THROTTLE_SECONDS);

@@ -170,14 +170,17 @@ void space_review_freeze(struct space *space) {
     wake_subscribers(space);
 }
 
-enum match { MATCH_NONE, MATCH_NUMBER, MATCH_PRIVATE, MATCH_SHARED };
+// Later ones win. A number beats all, so that no name can hide a space.
+enum match { MATCH_NONE, MATCH_ANY, MATCH_PRIVATE, MATCH_SHARED, MATCH_NUMBER };
 
 static enum match match_name(const struct space *space, const char *name) {
     char number[24];
     snprintf(number, sizeof number, "#%llu", (unsigned long long)space->id);
+    if (strcmp(name, number) == 0)
+        return MATCH_NUMBER;
     if (strcmp(name, space->name.text) == 0)
         return space->shared ? MATCH_SHARED : MATCH_PRIVATE;
-    return !*name || strcmp(name, number) == 0 ? MATCH_NUMBER : MATCH_NONE;
+    return *name ? MATCH_NONE : MATCH_ANY;
 }
 
 static void list_choices(const struct connection *connection, struct error *error) {

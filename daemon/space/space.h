@@ -64,8 +64,8 @@ void space_await(struct space *space, const uint32_t *identities, size_t count);
 // Freezes or thaws it, after a change in who is rebuilding or awaited.
 void space_review_freeze(struct space *space);
 
-// The space that `name` means to that peer: a shared one, else a private one by its shard's name, else
-// one by "#ID". "" means the only one that it may see. NULL with the cause, which lists the choices.
+// The space that `name` means to that peer: one by "#ID", else a shared one, else a private one by its
+// shard's name. "" means the only one that it may see. NULL with the cause, which lists the choices.
 struct space *space_find(const struct connection *connection, const char *name, struct error *error);
 
 // Points a peer that is not a shard at a space, or at none. With `frames`, it is sent everything in the

@@ -216,7 +216,8 @@ static void count_turn(struct stepper *stepper) {
     statistics->active = turn->active;
     statistics->last_step = turn->last_step;
     if (turn->advancing) {
-        stepper->owed_steps -= turn->steps_made;
+        stepper->owed_steps -=
+            turn->steps_made < stepper->owed_steps ? turn->steps_made : stepper->owed_steps;
         statistics->due = system_now();
     } else {
         stepper->next_due += turn->steps_made * stepper->period;
@@ -293,6 +294,8 @@ void stepper_freeze(struct stepper *stepper, bool frozen) {
 void stepper_pause(struct stepper *stepper, bool paused) {
     forget_standstill(stepper);
     stepper->statistics.paused = paused;
+    if (!paused)
+        stepper->owed_steps = 0;
     reconsider(stepper);
 }
 

@@ -56,7 +56,7 @@ struct step_statistics {
 
 const struct step_statistics *stepper_statistics(const struct stepper *stepper);
 
-// A paused space takes writes and answers queries.
+// A paused space takes writes and answers queries. Resuming cancels the steps that stepper_advance owes.
 void stepper_pause(struct stepper *stepper, bool paused);
 
 // Pauses, and makes that many more steps as fast as it can.

@@ -7,7 +7,7 @@ import time
 import msgpack
 import page
 import tap
-from rig import DaemonTest, Shard, handle_of, set_vector, wait_for
+from rig import PATIENCE, DaemonTest, Shard, handle_of, set_vector, wait_for
 
 
 def rattle(shard, count):
@@ -239,6 +239,17 @@ class SlowAndFlooding(DaemonTest):
                 deaf.send(requests)
         step = shard.frame.step
         shard.until(lambda: shard.frame.step > step + 10)
+
+    def test_a_shard_that_writes_and_never_reads_is_no_longer_read(self):
+        self.start()
+        deaf = self.shard()
+        refused = [page.encode("command", ("create", {"handle": 1 << 63}))[:2]] * 4096
+        deaf.socket.settimeout(2)
+        with self.assertRaises(TimeoutError):
+            for _ in range(200):
+                deaf.send(deaf.batch(*refused))
+        deaf.socket.settimeout(PATIENCE)
+        deaf.until(lambda: deaf.applied == deaf.number - 1)
 
     def test_output_that_waited_is_all_delivered(self):
         self.start()

@@ -94,6 +94,14 @@ class Stepping(DaemonTest):
             self.assertAlmostEqual(shard.bodies[ball].velocity[2], 0.1 + turn * 0.001, delta=1e-5)
         self.assertGreater(shard.frame.step, 1)
 
+    def test_resuming_cancels_the_steps_that_were_asked_for(self):
+        self.start()
+        shard = self.shard(space="s")
+        shard.create(*(shard.drifter([0, 2 * index, 0], [0.1, 0, 0]) for index in range(200)))
+        admin = self.peer().greet("admin", space="s")
+        admin.send(admin.request("pace", paused=True, steps=100000))
+        self.assertLess(admin.call("pace", paused=False).step, 50000)
+
     def test_every_space_gets_its_turn_on_one_worker(self):
         self.start("--threads", 1, "--rate", 1000)
         heavy = [self.shard() for _ in range(2)]
@@ -193,6 +201,12 @@ class Sharing(DaemonTest):
         self.assertEqual(observer.bodies[player].position, [9.5, 0, 1])
         shard.send(shard.notice("leave"))
         self.assertIn('"lone" has closed', observer.farewell().reason)
+
+    def test_no_name_can_hide_a_spaces_number(self):
+        first = self.shard()
+        first.create(first.floor())
+        self.shard(space="#1")
+        self.assertTrue(self.peer().greet("observer", space="#1").ground().found)
 
     def test_an_observer_names_a_space_where_there_are_several(self):
         observer = self.peer().greet("observer")

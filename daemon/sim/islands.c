@@ -120,7 +120,7 @@ static void solve_group(struct sim *sim, const struct group *group) {
     for (uint32_t i = 0; i < group->member_count; i++) {
         uint32_t slot = islands->members.items[group->first_member + i];
         struct island_node *node = &nodes[slot];
- 
+
         if (node->bearing.contacts == 0)
             continue;
         if (node->root == slot)
@@ -131,8 +131,8 @@ static void solve_group(struct sim *sim, const struct group *group) {
     for (uint32_t i = 0; i < group->contact_count; i++) {
         const struct contact *contact =
             &sim->contacts.items[islands->contacts.items[group->first_contact + i]];
-        
- uint32_t b = contact->footing ? 0 : nodes[contact->b].solver_index;
+
+        uint32_t b = contact->footing ? 0 : nodes[contact->b].solver_index;
         if (contact->footing && contact->footing->mover) {
             numbers[count] = 0;
             load_solver_body(contact->footing->mover, &islands->bodies.items[b = count++]);
@@ -181,15 +181,16 @@ static void take_results(struct sim *sim, const struct group *group, struct sim_
 
 // Asks for the share of the next group's memory that goes with one member of this group.
 static void prefetch_next(const struct sim *sim, const struct group *group, uint32_t member) {
- const struct islands *islands = &sim->islands;
- const struct group *next = group + 1;
- if (next == islands->groups.items + islands->groups.count || next->contact_count > 4 * GROUP_CONTACTS)
-   return;
- uint32_t parts = group->member_count;
- for (uint32_t i = member; i < next->member_count; i += parts)
-   prefetch_rigid(sim->awake.items[islands->members.items[next->first_member + i]]);
- for (uint32_t i = member; i < next->contact_count; i += parts)
-   prefetch(sim->contacts.items[islands->contacts.items[next->first_contact + i]].manifold, sizeof(struct footing));
+    const struct islands *islands = &sim->islands;
+    const struct group *next = group + 1;
+    if (next == islands->groups.items + islands->groups.count || next->contact_count > 4 * GROUP_CONTACTS)
+        return;
+    uint32_t parts = group->member_count;
+    for (uint32_t i = member; i < next->member_count; i += parts)
+        prefetch_rigid(sim->awake.items[islands->members.items[next->first_member + i]]);
+    for (uint32_t i = member; i < next->contact_count; i += parts)
+        prefetch(sim->contacts.items[islands->contacts.items[next->first_contact + i]].manifold,
+                 sizeof(struct footing));
 }
 
 static void finish_group(struct sim *sim, const struct group *group, struct sim_output *output) {
@@ -198,7 +199,7 @@ static void finish_group(struct sim *sim, const struct group *group, struct sim_
     for (uint32_t i = 0; i < group->member_count; i++) {
         const struct island_node *node = &nodes[members[i]];
         struct rigid *rigid = sim->awake.items[members[i]];
- prefetch_next(sim, group, i);
+        prefetch_next(sim, group, i);
         advance_body(sim, rigid, &sim->islands.bodies.items[node->solver_index], &node->bearing);
         rigid->throng = 0;
         nodes[node->root].restless |= !may_sleep(sim, rigid, node->bearing.contacts > 0);

@@ -22,8 +22,8 @@ static void drop_pair(struct pair *pair) {
 }
 
 void drop_pairs(struct rigid *rigid) {
-    while (rigid->neighbours.count > 0)
-        drop_pair(rigid->neighbours.items[rigid->neighbours.count - 1].pair);
+    for (size_t i = rigid->neighbours.count; i-- > 0;)
+        drop_pair(rigid->neighbours.items[i].pair);
 }
 
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
@@ -118,11 +118,12 @@ static bool renew(const struct sim *sim, struct pair *pair) {
 
 bool update_pair(const struct sim *sim, struct pair *pair) {
     bool was_joined = pair->manifold.count > 0, joined = renew(sim, pair);
- if (joined != was_joined) {
-  pair->a->neighbours.items[pair->places[0]].joined = joined;
-  pair->b->neighbours.items[pair->places[1]].joined = joined;
- }
- if (!joined) return false;
+    if (joined != was_joined) {
+        pair->a->neighbours.items[pair->places[0]].joined = joined;
+        pair->b->neighbours.items[pair->places[1]].joined = joined;
+    }
+    if (!joined)
+        return false;
     pair->a->throng += pair->crowds[0];
     pair->b->throng += pair->crowds[1];
     return true;

@@ -78,7 +78,7 @@ void patch_merge(struct patch *patch, const struct patch *more, vec3 normal, dou
         while (twin < patch->count &&
                v3_length2(v3_sub(points[twin].arm, more->points[i].arm)) > tolerance * tolerance)
             twin++;
-        if (twin == patch->count)
+        if (twin >= patch->count)
             points[count++] = more->points[i];
         else if (more->points[i].gap < points[twin].gap)
             points[twin] = more->points[i];

@@ -43,7 +43,7 @@ struct pair {
 struct neighbour {
     struct rigid *other;
     struct pair *pair;
- bool joined; // The pair's manifold has points.
+    bool joined; // The pair's manifold has points.
 };
 
 // Names a zone that may be gone by now.
@@ -103,7 +103,7 @@ struct rigid {
     ARRAY(struct zone_link) zones; // Those that it has entered.
 
     struct shape shape;
- struct body record; // A step seldom reads past its collision speed.
+    struct body record; // A step seldom reads past its collision speed.
     struct layer_entry entry;
     uint64_t birth; // How many bodies the sim had made, this one included.
     struct drive drive;
@@ -131,17 +131,17 @@ static inline double aabb_extent(aabb box) {
 
 // With thousands awake, a step would spend most of its time waiting for memory.
 static inline void prefetch(const void *start, size_t size) {
- enum { LINE = 64, MOST = 24 * LINE, TO_SECOND_LEVEL = 2 };
- for (size_t at = 0; at < size && at < MOST; at += LINE)
-   __builtin_prefetch((const char *)start + at, 0, TO_SECOND_LEVEL);
- // Without this, GCC drops a function that does nothing but prefetch.
- __asm__ volatile("");
- if (size > 0)
-   __builtin_prefetch((const char *)start + size - 1, 0, TO_SECOND_LEVEL);
+    enum { LINE = 64, MOST = 24 * LINE, TO_SECOND_LEVEL = 2 };
+    for (size_t at = 0; at < size && at < MOST; at += LINE)
+        __builtin_prefetch((const char *)start + at, 0, TO_SECOND_LEVEL);
+    // Without this, GCC drops a function that does nothing but prefetch.
+    __asm__ volatile("");
+    if (size > 0)
+        __builtin_prefetch((const char *)start + size - 1, 0, TO_SECOND_LEVEL);
 }
 
 static inline void prefetch_rigid(const struct rigid *rigid) {
- prefetch(rigid, offsetof(struct rigid, record.sync_error));
+    prefetch(rigid, offsetof(struct rigid, record.sync_error));
 }
 
 // Give it to rigid_free(). It is in no tree and no list.

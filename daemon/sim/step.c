@@ -37,8 +37,8 @@ static void touch_neighbours(struct sim *sim, struct rigid *rigid) {
         struct neighbour neighbour = rigid->neighbours.items[i];
         struct pair *pair = neighbour.pair;
         bool its_turn_comes = neighbour.other->slot != NOWHERE && neighbour.other->slot > rigid->slot;
- if (its_turn_comes || (!neighbour.joined && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
- pair->step == sim->step_number || !update_pair(sim, pair))
+        if (its_turn_comes || (!neighbour.joined && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
+            pair->step == sim->step_number || !update_pair(sim, pair))
             continue;
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
@@ -95,21 +95,21 @@ static void find_contacts(struct sim *sim) {
 }
 
 static int compare_indices(const void *a, const void *b) {
- uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
- return (first > second) - (first < second);
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
 }
 
 // Bodies lie in memory roughly in the order of their indices, and a long list is walked faster that way.
 static void sort_awake(struct sim *sim) {
- uint32_t count = (uint32_t)sim->awake.count, *indices = allocate(count, sizeof *indices);
- for (uint32_t i = 0; i < count; i++)
-   indices[i] = sim->awake.items[i]->index;
- qsort(indices, count, sizeof *indices, compare_indices);
- for (uint32_t i = 0; i < count; i++) {
-   sim->awake.items[i] = sim->bodies.items[indices[i]];
-   sim->awake.items[i]->slot = i;
- }
- free(indices);
+    uint32_t count = (uint32_t)sim->awake.count, *indices = allocate(count, sizeof *indices);
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = sim->awake.items[i]->index;
+    qsort(indices, count, sizeof *indices, compare_indices);
+    for (uint32_t i = 0; i < count; i++) {
+        sim->awake.items[i] = sim->bodies.items[indices[i]];
+        sim->awake.items[i]->slot = i;
+    }
+    free(indices);
 }
 
 static void drop_sleepers(struct sim *sim) {
@@ -142,8 +142,8 @@ void sim_step(struct sim *sim, struct sim_output *output) {
     sim->first_event = output->events.count;
     zones_take_seeds(sim);
     plan_movers(sim);
- if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
- sort_awake(sim);
+    if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
+        sort_awake(sim);
     find_contacts(sim);
     solve_islands(sim, output);
     drop_sleepers(sim);

@@ -3,8 +3,6 @@
 #include "daemon/sim/feature.h"
 #include "daemon/sim/world.h"
 
-enum { USUAL_OBSTACLES = 4 };
-
 #define MAP_FRICTION 0.2f
 #define MAP_BOUNCE 1.0f
 
@@ -72,9 +70,6 @@ static bool gather_body(void *context, struct rigid *fixed) {
 void gather_obstacles(const struct sim *sim, struct rigid *rigid) {
     const struct body *record = &rigid->record;
     struct gathering gathering = {sim, rigid, rigid->box};
-    if (!rigid->obstacles.items)
-        rigid->obstacles.items =
-            allocate(rigid->obstacles.capacity = USUAL_OBSTACLES, sizeof(struct obstacle));
     rigid->obstacles.count = 0;
     rigid->stale = false;
     if (!visit_rigids(sim, NATURE_FIXED, rigid->box, record->world, record->interior, gather_body,

@@ -27,7 +27,8 @@ static void add_triangle(struct displacement *sum, vec3 a, vec3 b, vec3 c) {
     int count = 0;
     for (int i = 0, last = 2; i < 3; last = i++) {
         if ((corners[i].z < 0) != (corners[last].z < 0))
-            wet[count++] = v3_lerp(corners[last], corners[i], corners[last].z / (corners[last].z - corners[i].z));
+            wet[count++] =
+                v3_lerp(corners[last], corners[i], corners[last].z / (corners[last].z - corners[i].z));
         if (corners[i].z < 0)
             wet[count++] = corners[i];
     }
@@ -36,14 +37,16 @@ static void add_triangle(struct displacement *sum, vec3 a, vec3 b, vec3 c) {
 }
 
 // A solid of revolution with `sides` sides. Each ring is a radius (x) and a height (z).
-static void add_turned(struct displacement *sum, const mat3 *axes, int sides, const vec3 *rings, int ring_count) {
+static void add_turned(struct displacement *sum, const mat3 *axes, int sides, const vec3 *rings,
+                       int ring_count) {
     vec3 last = v3_splat(0);
     for (int side = 0; side <= sides; side++) {
         double angle = 2 * PI * (side + 0.5) / sides;
         vec3 spoke = mat3_mul(axes, v3(cos(angle), sin(angle), 0));
         for (int i = 1; i < ring_count && side > 0; i++) {
             vec3 low = v3_scale(axes->z, rings[i - 1].z), high = v3_scale(axes->z, rings[i].z);
-            vec3 start = v3_add_scaled(low, last, rings[i - 1].x), end = v3_add_scaled(high, spoke, rings[i].x);
+            vec3 start = v3_add_scaled(low, last, rings[i - 1].x),
+                 end = v3_add_scaled(high, spoke, rings[i].x);
             add_triangle(sum, start, v3_add_scaled(low, spoke, rings[i - 1].x), end);
             add_triangle(sum, start, end, v3_add_scaled(high, last, rings[i].x));
         }
@@ -133,7 +136,8 @@ bool apply_water(const struct sim *sim, struct rigid *rigid) {
     double stiffness = sunken ? 0 : fabs(lift) / (bounds.max.z - bounds.min.z);
     double calm = 1 / (1 + stiffness * step * step), kept = max_of(0, 1 - record->drag * step);
     rigid->velocity.z = (rigid->velocity.z + lift * share * step) * calm;
-    vec3 moment = quat_unrotate(record->rotation, v3_cross(arm, v3(0, 0, lift * share * record->mass * step)));
+    vec3 moment =
+        quat_unrotate(record->rotation, v3_cross(arm, v3(0, 0, lift * share * record->mass * step)));
     vec3 spin = v3_add(rigid->spin, quat_rotate(record->rotation, mat3_mul(&rigid->inverse_inertia, moment)));
     rigid->spin = v3_scale(v3(spin.x * calm, spin.y * calm, spin.z), kept);
     rigid->velocity = v3_scale(rigid->velocity, kept);

@@ -23,7 +23,8 @@ static struct convex random_solid(const struct shape *shape, struct random *rand
         vec3 a = random_vector(random), b = random_vector(random);
         return convex_triangle(a, b, random_vector(random));
     }
-    return shape_convex(shape, transform_make(v3(0, 0, 0), quat_from_turn(v3_scale(random_vector(random), 2))));
+    return shape_convex(shape,
+                        transform_make(v3(0, 0, 0), quat_from_turn(v3_scale(random_vector(random), 2))));
 }
 
 static vec3 support(const void *convex, vec3 direction) {
@@ -32,8 +33,8 @@ static vec3 support(const void *convex, vec3 direction) {
 
 static double by_bullet(const struct convex *a, const struct convex *b) {
     struct bullet_gap gap;
-    bool found = bullet_distance((struct bullet_solid){support, a}, (struct bullet_solid){support, b}, a->centre,
-                                 v3_sub(a->centre, b->centre), &gap);
+    bool found = bullet_distance((struct bullet_solid){support, a}, (struct bullet_solid){support, b},
+                                 a->centre, v3_sub(a->centre, b->centre), &gap);
     return found ? gap.distance - a->radius - b->radius : NAN;
 }
 
@@ -72,8 +73,8 @@ static void compare(const char *name, const struct shape *a, const struct shape 
         times[1][run] = time_of(by_bullet, solids, &failures);
     }
     double own = bench_percentile(times[0], RUNS, 0.5), bullet = bench_percentile(times[1], RUNS, 0.5);
-    bench_row(name, own / bullet, "x Bullet", BENCH_NO_GOAL, 0, "%.0f ns against %.0f ns; Bullet gave up on %d of %d",
-              own, bullet, failures, PAIRS);
+    bench_row(name, own / bullet, "x Bullet", BENCH_NO_GOAL, 0,
+              "%.0f ns against %.0f ns; Bullet gave up on %d of %d", own, bullet, failures, PAIRS);
     free(solids);
 }
 

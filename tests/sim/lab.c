@@ -1,5 +1,7 @@
 #include "tests/sim/lab.h"
 
+#include "protocol/schema.h"
+
 #define GROUND_SIZE 80.0
 enum { GROUND_CELLS = 40 };
 
@@ -12,13 +14,9 @@ struct site site_at(int index) {
 }
 
 struct physics_settings lab_settings(void) {
-    return (struct physics_settings){.rate = 60,
-                                     .sync_error = 0.1,
-                                     .sync_horizon = 0.3,
-                                     .collision_speed = 1,
-                                     .bounce_speed = 0.1,
-                                     .contact_distance = 0.02,
-                                     .floor = -100};
+    struct physics_settings settings;
+    record_init(physics_settings_schema(), &settings);
+    return settings;
 }
 
 struct lab lab_on_map(struct map *map, struct physics_settings settings) {

@@ -4,6 +4,7 @@
 #include "common/rotation.h"
 #include "daemon/sim/sim.h"
 #include "protocol/command.h"
+#include "protocol/schema.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
 
@@ -63,13 +64,9 @@ const struct map *scene_map(const struct scene *scene) {
 }
 
 struct physics_settings scene_settings(void) {
-    return (struct physics_settings){.rate = 60,
-                                     .sync_error = 0.1,
-                                     .sync_horizon = 0.3,
-                                     .collision_speed = 1,
-                                     .bounce_speed = 0.1,
-                                     .contact_distance = 0.02,
-                                     .floor = -100};
+    struct physics_settings settings;
+    record_init(physics_settings_schema(), &settings);
+    return settings;
 }
 
 struct shape scene_shape(const struct scene *scene, const struct body *body) {
@@ -113,6 +110,10 @@ static void add_moving(struct scene *scene, uint32_t index, struct random *rando
                         ? place_on_map(scene, random)
                         : v3(first + index % columns * scene->pitch, first + row * scene->pitch,
                              BOX_SIZE / 2 + layer + (body.awake ? 0.1 : 0));
+    if (scene->kind == SCENE_WORLDS) {
+        body.position = v3(1, 1, BOX_SIZE);
+        body.world = (int32_t)index;
+    }
     add_body(scene, body);
 }
 

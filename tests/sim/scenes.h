@@ -14,6 +14,7 @@ enum scene_kind {
     SCENE_PILE,      // Four layers, 1.2 m apart.
     SCENE_HULLS,     // As open, each box a hull of eight points.
     SCENE_MIXED,     // Every shape, around the buildings of the synthetic map.
+    SCENE_WORLDS,    // All at one spot, each in a world of its own. For our engine only.
     SCENE_ASLEEP,    // As open, created asleep and never thrown.
     SCENE_ONE_AWAKE, // As asleep, but one box is kept hopping.
 };

@@ -23,7 +23,8 @@ static void fill_bin(const struct heap *heap, uint32_t count) {
     struct lab lab = lab_at(site_at(2));
     for (int i = 0; i < 4; i++) {
         double across = (i % 2 ? 1 : -1) * (heap->width / 2 + 0.5);
-        lab_add(&lab, fixed(BODY_STATIC, box_spec(i < 2 ? v3(1, 20, 200) : v3(20, 1, 200)), i < 2 ? v3(across, 0, 0) : v3(0, across, 0)));
+        lab_add(&lab, fixed(BODY_STATIC, box_spec(i < 2 ? v3(1, 20, 200) : v3(20, 1, 200)),
+                            i < 2 ? v3(across, 0, 0) : v3(0, across, 0)));
     }
     struct random random = {5};
     double pitch = v3_length(heap->shape.size);
@@ -45,19 +46,18 @@ static void fill_bin(const struct heap *heap, uint32_t count) {
     CHECK_NEAR(deepest_overlap(&lab), 0, 0.005);
     for (uint32_t i = 5; i <= lab.last_handle; i++) {
         aabb bounds = lab_bounds(&lab, handle_make(1, i));
-        CHECK(aabb_contains(aabb_grow(aabb_around(v3(0, 0, 50), v3(heap->width / 2, heap->width / 2, 50)), 0.005), bounds));
+        CHECK(aabb_contains(
+            aabb_grow(aabb_around(v3(0, 0, 50), v3(heap->width / 2, heap->width / 2, 50)), 0.005), bounds));
     }
     lab_close(&lab);
 }
 
 TEST(a_heap_of_any_shape_settles_without_overlap) {
-    const struct heap heaps[] = {{"crates", cube_spec(0.8), 4.5},
-                                 {"hulls", cube_spec(0.8), 4.5, true},
-                                 {"dice", cube_spec(0.02), 0.11},
-                                 {"planks", box_spec(v3(1, 0.1, 0.03)), 2.1},
-                                 {"balls", sphere_spec(0.2), 2.2},
-                                 {"drums", cylinder_spec(0.3, 0.9), 4},
-                                 {"capsules", capsule_spec(0.1, 0.6), 2.1}};
+    const struct heap heaps[] = {
+        {"crates", cube_spec(0.8), 4.5},          {"hulls", cube_spec(0.8), 4.5, true},
+        {"dice", cube_spec(0.02), 0.11},          {"planks", box_spec(v3(1, 0.1, 0.03)), 2.1},
+        {"balls", sphere_spec(0.2), 2.2},         {"drums", cylinder_spec(0.3, 0.9), 4},
+        {"capsules", capsule_spec(0.1, 0.6), 2.1}};
     for (size_t i = 0; i < COUNT_OF(heaps); i++) {
         check_context("%s", heaps[i].name);
         fill_bin(&heaps[i], 60);
@@ -70,7 +70,8 @@ TEST(a_pyramid_of_two_hundred_stands) {
     uint64_t top = 0;
     for (int row = 0; row < ROWS; row++)
         for (int i = 0; i < ROWS - row; i++)
-            top = lab_add(&lab, moving(cube_spec(1), v3(1.05 * (i - (ROWS - 1 - row) / 2.0), 0.3, row + 0.5)));
+            top =
+                lab_add(&lab, moving(cube_spec(1), v3(1.05 * (i - (ROWS - 1 - row) / 2.0), 0.3, row + 0.5)));
     lab_settle(&lab, 5);
     CHECK_VEC(lab_position(&lab, top), v3(0, 0.3, ROWS - 0.5), 0.04);
     lab_close(&lab);
@@ -85,7 +86,8 @@ TEST(a_stack_stands_while_it_is_kept_awake) {
         struct random random = {(uint64_t)i};
         struct body body;
         for (int level = 0; level < 10; level++) {
-            vec3 place = v3(random_between(&random, -0.025, 0.025), random_between(&random, -0.025, 0.025), level + 0.5);
+            vec3 place = v3(random_between(&random, -0.025, 0.025), random_between(&random, -0.025, 0.025),
+                            level + 0.5);
             body = moving(cube_spec(size), v3_scale(place, size));
             body.rotation = quat_from_turn(v3(0, 0, random_between(&random, -0.1, 0.1)));
             body.handle = i < 3 ? lab_add(&lab, body) : lab_add_box_hull(&lab, body);

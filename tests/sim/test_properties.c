@@ -1,7 +1,7 @@
 #include "tests/sim/lab.h"
 
 TEST(free_flight_follows_the_parabola_at_any_rate) {
-    for (double rate = 10; rate <= 250; rate *= 5) {
+    for (int rate = 10; rate <= 250; rate *= 5) {
         struct physics_settings settings = lab_settings();
         settings.rate = rate;
         struct lab lab = lab_on_map(NULL, settings);

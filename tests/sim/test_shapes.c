@@ -201,8 +201,8 @@ TEST(a_body_created_inside_the_ground_comes_out_gently) {
 }
 
 TEST(a_heavy_box_rests_on_a_light_one) {
-    for (double mass = 10; mass <= 1000; mass *= 10) {
-        check_context("%g times as heavy", mass);
+    for (int mass = 10; mass <= 1000; mass *= 10) {
+        check_context("%d times as heavy", mass);
         struct lab lab = lab_flat();
         lab_add(&lab, moving(cube_spec(0.8), v3(0, 0, 0.4)));
         struct body body = moving(cube_spec(0.8), v3(0.05, 0.02, 1.5));

@@ -79,8 +79,8 @@ TEST(a_turning_platform_takes_its_load_round) {
 }
 
 TEST(a_travelling_wall_shoves_at_any_speed_and_nothing_blocks_it) {
-    for (double speed = 1; speed <= 100; speed *= 10) {
-        check_context("%g m/s", speed);
+    for (int speed = 1; speed <= 100; speed *= 10) {
+        check_context("%d m/s", speed);
         struct lab lab = lab_flat();
         struct body body = moving(cube_spec(0.3), v3(0, 0, 0.15));
         body.bounce = 0;

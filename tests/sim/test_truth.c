@@ -1,10 +1,6 @@
 // The physics against the textbook: each case at the origin and far from it, on a mesh and on a static box.
 #include "tests/sim/lab.h"
 
-#define EACH_SITE(site)                                                   \
-    for (int site##_index = 0; site##_index < SITE_COUNT; site##_index++) \
-        for (struct site site = site_at(site##_index); site.name; site.name = NULL)
-
 static quat yawed(double radians) {
     return quat_from_turn(v3(0, 0, radians));
 }
@@ -25,7 +21,8 @@ static double apex_after_drop(struct lab *lab, struct body body) {
 }
 
 TEST(a_drop_rebounds_to_the_square_of_its_bounce) {
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         struct lab lab = lab_at(site);
         for (int i = 0; i < 120; i++) {
             double bounce = 0.3 * (1 + i % 3), height = 1 + 0.1 * (int)(i / 3);
@@ -63,7 +60,8 @@ static void fire_at_wall(struct lab *lab, struct random *random, double speed, b
 TEST(nothing_passes_through_a_thin_wall) {
     static const double speeds[] = {5, 10, 25, 50, 100, 300, 500};
     struct random random = {1};
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         struct lab lab = lab_at((struct site){GROUND_NONE, site.origin});
         if (site.ground == GROUND_MAP)
             lab_add_triangle(&lab, v3(0, -400, -200), v3(0, 400, -200), v3(0, 0, 400));
@@ -123,7 +121,8 @@ static uint64_t add_traveller(struct lab *lab, enum traveller kind, vec3 start, 
 
 TEST(inner_edges_and_seams_do_not_kick) {
     struct random random = {2};
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         struct lab lab = lab_with_seam(site);
         for (int run = 0; run < 10 * TRAVELLERS; run++) {
             double speed = random_between(&random, 2, 10), way = run / TRAVELLERS % 2 ? 1 : -1;
@@ -149,7 +148,8 @@ TEST(inner_edges_and_seams_do_not_kick) {
 
 TEST(a_sliding_box_stops_where_friction_says) {
     static const double frictions[] = {0.2, 0.5, 1.25};
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         struct lab lab = lab_at(site);
         for (int i = 0; i < 12; i++) {
             double speed = 4 + 2 * (int)(i / 3), friction = sqrt(frictions[i % 3] * lab.ground_friction);
@@ -170,7 +170,8 @@ TEST(a_sliding_box_stops_where_friction_says) {
 }
 
 TEST(a_ball_rolls_down_a_slope_at_five_sevenths) {
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         for (int degrees = 5; degrees <= 35; degrees += 10) {
             check_context("%s, %d degrees", site.name, degrees);
             double angle = degrees * RADIANS_PER_DEGREE, expected = 5.0 / 7 * GRAVITY * sin(angle);
@@ -188,7 +189,8 @@ TEST(a_ball_rolls_down_a_slope_at_five_sevenths) {
 
 TEST(ten_stacked_boxes_stand_and_sleep) {
     struct random random = {3};
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         for (int run = 0; run < 6; run++) {
             check_context("%s, run %d", site.name, run);
             struct lab lab = lab_at(site);
@@ -213,7 +215,8 @@ TEST(ten_stacked_boxes_stand_and_sleep) {
 TEST(boxes_and_hulls_of_any_size_rest_on_the_floor) {
     static const double sizes[] = {0.02, 0.03, 0.05, 0.1, 0.3, 1, 4};
     struct random random = {4};
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         struct lab lab = lab_at(site);
         for (size_t i = 0; i < 6 * COUNT_OF(sizes); i++) {
             double size = sizes[i / 6];
@@ -240,7 +243,8 @@ TEST(boxes_and_hulls_of_any_size_rest_on_the_floor) {
 
 // The cue ball is aimed at the rim of the other, which leaves at 30 degrees; itself it leaves at 60.
 TEST(a_half_ball_cut_leaves_at_thirty_degrees) {
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         struct lab lab = lab_at(site);
         for (int i = 0; i < 60; i++) {
             double radius = i % 2 ? 0.035 : 0.0286, speed = 1 + 0.5 * (int)(i / 4);
@@ -311,11 +315,12 @@ static void walk_into(struct site site, enum obstacle_course course, double spee
 
 TEST(a_player_pushes_crates_without_throwing_them) {
     static const double speeds[] = {1.5, 4, 7}, masses[] = {1, 8, 42};
-    EACH_SITE(site) {
+    for (int where = 0; where < SITE_COUNT; where++) {
+        struct site site = site_at(where);
         for (int i = 0; i < 9 * COURSES; i++) {
             check_context("%s, course %d at %g m/s, %g kg", site.name, i / 9, speeds[i % 3],
                           masses[i / 3 % 3]);
-            walk_into(site, i / 9, speeds[i % 3], masses[i / 3 % 3], (uint64_t)(i + 100 * site_index));
+            walk_into(site, i / 9, speeds[i % 3], masses[i / 3 % 3], i + 100 * where);
         }
     }
 }

@@ -13,6 +13,7 @@ struct definition {
     struct custom_model sent; // Its bytes are ours. None if the file was of no use, or was replaced.
     struct map_model *collision;
     bool delivered;
+    bool borrowed; // From another shard. Only its bytes are kept, for a daemon that has lost them.
 };
 
 // Replaced definitions stay, because bodies keep the collision that they were made with.
@@ -62,7 +63,7 @@ static bool define_from(int32_t model, const byte_buffer *file, struct error *er
     if (record.size > CUSTOM_MODEL_BYTES_LIMIT)
         return fail(error, "its collision is over the limit of %d MB", CUSTOM_MODEL_BYTES_LIMIT >> 20);
     const struct definition *old = find_definition(model);
-    if (old && old->sent.collision.size == record.size && record.size &&
+    if (old && old->collision && old->sent.collision.size == record.size && record.size &&
         memcmp(old->sent.collision.data, record.data, record.size) == 0)
         return true;
 
@@ -105,7 +106,8 @@ enum model_load custom_model_load(int32_t model, const char *path) {
 
 bool custom_model_prepare(int32_t model) {
     char path[1024];
-    if (!find_definition(model) && server_custom_model_path(model, path, sizeof path)) {
+    const struct definition *known = find_definition(model);
+    if ((!known || known->borrowed) && server_custom_model_path(model, path, sizeof path)) {
         custom_model_load(model, path);
         // An empty definition keeps a bad file from being read, and logged, at each use.
         if (!find_definition(model))
@@ -119,14 +121,33 @@ bool custom_model_prepare(int32_t model) {
     return definition->delivered;
 }
 
+bool custom_model_borrow(int32_t model) {
+    const struct definition *known = find_definition(model);
+    if (known && known->collision)
+        return true;
+    struct custom_model theirs;
+    if (!link_call(METHOD_MODEL_COLLISION, &(struct model_request){model}, &theirs))
+        return false;
+    size_t size = theirs.collision.size;
+    if (size == 0)
+        return true;
+    void *copy = malloc(size);
+    if (copy && add_definition((struct definition){{model, {memcpy(copy, theirs.collision.data, size), size}},
+                                                   .borrowed = true}))
+        return true;
+    free(copy);
+    link_set_query_failed(true);
+    return false;
+}
+
 const struct map_model *custom_model_collision(int32_t model) {
     const struct definition *definition = model < 0 ? find_definition(model) : NULL;
     return definition ? definition->collision : NULL;
 }
 
-void custom_models_connected(void) {
+void custom_models_connected(bool resumed) {
     ARRAY_EACH (definition, &definitions)
-        if (definition->sent.collision.data)
+        if (definition->sent.collision.data && !(resumed && definition->borrowed))
             definition->delivered = link_post(METHOD_DEFINE_MODEL, &definition->sent);
 }
 

@@ -14,8 +14,12 @@ enum model_load custom_model_load(int32_t model, const char *path);
 // never tried, and sends what the daemon lacks. False if the daemon did not take it.
 bool custom_model_prepare(int32_t model);
 
-// NULL if there is none. It lasts until the component stops.
+// For a negative id that the daemon knows: if only another shard has its file, keeps a copy of the collision,
+// so that this server's bodies can be rebuilt without that shard. False if the daemon did not answer.
+bool custom_model_borrow(int32_t model);
+
+// NULL if this server has none of its own. It lasts until the component stops.
 const struct map_model *custom_model_collision(int32_t model);
 
-void custom_models_connected(void);
+void custom_models_connected(bool resumed);
 void custom_models_stop(void);

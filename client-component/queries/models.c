@@ -42,7 +42,8 @@ static const struct model_info *look_up(int32_t model, bool whole) {
     if (!cached || cached->expired) {
         whole = whole || (cached && cached->whole);
         if ((model >= 0 || custom_model_prepare(model)) &&
-            link_call(METHOD_MODEL, &(struct model_request){model, !whole}, &answer)) {
+            link_call(METHOD_MODEL, &(struct model_request){model, !whole}, &answer) &&
+            (model >= 0 || !answer.is_solid || custom_model_borrow(model))) {
             // A script may yet add the model, or another shard may.
             remember(model, (struct cached_model){answer, whole, model < 0 && !answer.has_bounds});
             return &answer;

@@ -39,7 +39,7 @@ void queries_body_gone(const struct mirror_body *body) {
 
 void queries_connected(const struct welcome *welcome) {
     bool other_map = local_map_connected(welcome);
-    custom_models_connected();
+    custom_models_connected(welcome->resumed);
     buildings_connected(welcome);
     if (!welcome->resumed)
         models_expire_all();

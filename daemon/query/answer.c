@@ -6,6 +6,8 @@
 // Those of the table's lists.
 enum { HITS_LIMIT = 4096, PARTIES_LIMIT = 65536 };
 
+enum { BYTES_A_UNIT_OF_WORK = 256 };
+
 enum { CHORDS_A_SECOND = 30, SPOT_PICKS = 16 };
 #define SPOT_NORMAL_LOWEST 0.7
 #define SPOT_LIFT 0.05
@@ -49,6 +51,13 @@ static const void *answer_model(struct scene *scene, const void *params) {
 
 static const void *answer_define_model(struct scene *scene, const void *params) {
     return catalogue_define(scene->catalogue, params, &scene->room.error) ? &scene->room.nothing : NULL;
+}
+
+static const void *answer_model_collision(struct scene *scene, const void *params) {
+    const struct model_request *request = params;
+    scene->room.custom = catalogue_custom_latest(scene->catalogue, request->model);
+    scene_spend(scene, (uint32_t)(scene->room.custom.collision.size / BYTES_A_UNIT_OF_WORK));
+    return &scene->room.custom;
 }
 
 static const void *answer_ray(struct scene *scene, const void *params) {
@@ -246,6 +255,7 @@ static const void *answer_count_buildings(struct scene *scene, const void *param
 static handler *const HANDLERS[METHOD_UNKNOWN] = {
     [METHOD_MODEL] = answer_model,
     [METHOD_DEFINE_MODEL] = answer_define_model,
+    [METHOD_MODEL_COLLISION] = answer_model_collision,
     [METHOD_RAY] = answer_ray,
     [METHOD_IDENTIFY] = answer_identify,
     [METHOD_RAY_ALL] = answer_ray_all,

@@ -157,6 +157,13 @@ bool catalogue_define(struct catalogue *catalogue, const struct custom_model *mo
     return true;
 }
 
+struct custom_model catalogue_custom_latest(const struct catalogue *catalogue, int32_t model) {
+    const struct definition *definition = find_definition(catalogue, model);
+    if (!definition)
+        return (struct custom_model){model};
+    return (struct custom_model){model, {definition->collision, definition->size}};
+}
+
 size_t catalogue_custom_count(const struct catalogue *catalogue) {
     return catalogue->definitions.count;
 }

@@ -56,3 +56,6 @@ struct custom_model catalogue_custom_at(const struct catalogue *catalogue, size_
 // and for a model of the map.
 bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *shape,
                          struct custom_model *model);
+
+// The definition that new bodies of that model get. It has no bytes if there is none.
+struct custom_model catalogue_custom_latest(const struct catalogue *catalogue, int32_t model);

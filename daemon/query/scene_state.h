@@ -25,6 +25,7 @@ struct answer_room {
     union {
         struct nothing nothing;
         struct model_info model;
+        struct custom_model custom;
         struct hit hit;
         struct identified_hit identified;
         struct hit_list hit_list;

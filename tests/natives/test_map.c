@@ -258,6 +258,22 @@ TEST_BOTH_WAYS(a_custom_model_uses_the_collision_in_its_dff) {
     }
 }
 
+TEST(bodies_of_another_servers_model_outlive_it_and_the_daemon) {
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, "town");
+    struct visit lender = visit_join(visit, "town");
+    put_box_dff(lender, "tower.dff", 12);
+    host_add_custom_model(lender.host, -1000, "tower.dff");
+    CHECK(add_static(lender.script, -1000, v3(5, 5, 0)) != NO_ID);
+    int tower = add_static(visit.script, -1000, v3(0, 0, 0));
+    CHECK_NEAR(top_at(visit.script, 0, 0, 0), 12, 1e-5);
+    host_destroy(lender.host);
+    visit_lose_daemon(visit);
+    visit_regain_daemon(visit);
+    CHECK_NEAR(top_at(visit.script, 0, 0, 0), 12, 1e-5);
+    CHECK(CALL(visit.script, "A3D_IsValidObject", tower));
+    visit_close(visit);
+}
+
 TEST(a_custom_model_with_no_collision_says_so_once) {
     struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
     put_model_file(visit, "bare.dff", (uint32_t[]){0x10, 12, 0x1803ffff, 3, 0, 0x1803ffff}, 24);

@@ -16,6 +16,7 @@
 #define REFUSED_RETRY_SECONDS 2.0
 #define CONNECT_SECONDS 3.0
 #define PING_SECONDS 1.0
+#define CALM_READ_SECONDS 0.1
 #define SILENT_SECONDS 2.0    // A daemon that owes an answer and says nothing for this long counts as away,
 #define HUNG_SECONDS 30.0     // and after this long as dead.
 #define RECEIVE_SECONDS 0.005 // Of one tick. The rest of a flood waits.
@@ -33,7 +34,7 @@ static struct {
     bool receiving; // No call may start from a hook.
 
     uint32_t last_asked, last_answered;
-    double retry_at, quiet_since, last_tick, next_ping, next_complaint;
+    double retry_at, quiet_since, last_tick, next_ping, next_calm_read, next_complaint;
     bool refused;                // The last connection ended in a way that is likely to repeat.
     char complaint[REASON_SIZE]; // The last reason that was logged since the link was up.
     char start_problem[REASON_SIZE];
@@ -297,6 +298,10 @@ void link_receive(double now) {
         link.quiet_since = now;
     link.last_tick = now;
     link.ticked = true;
+    // A private space in which nothing moves has no news, unless a3dctl makes some.
+    if (link.up && now < link.next_calm_read && !settings()->space[0] && session_is_calm(now))
+        return;
+    link.next_calm_read = now + CALM_READ_SECONDS;
     if (link.phase != PHASE_OFF)
         advance(now);
 }

@@ -61,7 +61,7 @@ enum A3D_MEDIUM
 }
 
 // Makes a key for an extra beyond the slots 0 to 7.
-#define A3D_EXTRA_KEY(%0) ((%0) | 0x40000000)
+#define A3D_EXTRA_KEY(%0) (_:(%0) | 0x40000000)
 
 // A hitid from here up is another shard's player, vehicle or actor.
 #define A3D_FIRST_FOREIGN_ID (65536)
@@ -175,6 +175,12 @@ forward A3D_OnConnectionRestored();
 
 #include <a3d_queries>
 
+// The parameters below may share their names with globals of the script.
+#if __Pawn >= 0x030A
+	#pragma warning push
+	#pragma warning disable 219
+#endif
+
 // Fences a rectangle with four static boxes just outside it: south, north, west and east.
 stock bool:A3D_CreateArea(Float:minX, Float:minY, Float:maxX, Float:maxY, Float:minZ, Float:maxZ, Physic:walls[4], worldid = -1, Float:width = 0.2, interiorid = -1)
 {
@@ -216,4 +222,8 @@ stock bool:A3D_CreateArea(Float:minX, Float:minY, Float:maxX, Float:maxY, Float:
 		SetDynamicObjectPos(STREAMER_TAG_OBJECT:objectid, x, y, z);
 		return SetDynamicObjectRot(STREAMER_TAG_OBJECT:objectid, rx, ry, rz);
 	}
+#endif
+
+#if __Pawn >= 0x030A
+	#pragma warning pop
 #endif

@@ -6,11 +6,16 @@
 static Physic:floor, Physic:gate, Physic:ball, Physic:lift, Physic:fragile, Physic:successor = INVALID_PHYSIC_ID;
 static story[16], bool:arrived;
 
+// Neither globals with the names of the include's parameters nor a tagged key may cause a warning.
+new Float:width = 100.0, walls = 1;
+enum MARK { MARK_GROUND }
+
 main() {}
 
 public OnGameModeInit()
 {
-	floor = A3D_CreateStaticBox(100.0, 100.0, 1.0, 0.0, 0.0, -0.5);
+	floor = A3D_CreateStaticBox(width, width, 1.0, 0.0, 0.0, -0.5);
+	Check(A3D_SetExtra(floor, A3D_EXTRA_KEY(MARK_GROUND), walls), "a key may come from an enum");
 	gate = A3D_CreateZone(2.0, 2.0, 0.5, 0.0, 0.0, 3.0);
 	ball = A3D_CreateSphere(1598, 0.5, 0.0, 0.0, 5.5);
 	A3D_SetDamping(ball, 0.0, 0.0);

@@ -32,15 +32,14 @@ if programs
   libuv_dep = dependency('libuv', include_type: 'system')
 endif
 
-parts = ['common', 'map', 'protocol', 'client-component']
+subdir('common')
+subdir('map')
+subdir('protocol')
+subdir('client-component')
 if programs
-  parts += ['daemon', 'client-debug']
+  subdir('daemon')
+  subdir('client-debug')
 endif
-foreach part : parts
-  if fs.exists(part / 'meson.build')
-    subdir(part)
-  endif
-endforeach
 if get_option('tests')
   subdir('tests')
 endif

@@ -54,18 +54,18 @@ void names_free(struct names *names) {
     array_free(&names->list);
 }
 
-bool file_read_part(FILE *file, uint64_t offset, size_t size, struct bytes *bytes, struct error *error) {
-    *bytes = (struct bytes){allocate(size + 1, 1), size};
+bool file_read_part(FILE *file, uint64_t offset, size_t size, struct file_bytes *bytes, struct error *error) {
+    *bytes = (struct file_bytes){allocate(size + 1, 1), size};
     if (fseeko(file, (off_t)offset, SEEK_SET) == 0 && fread(bytes->data, 1, size, file) == size)
         return true;
     error_set(error, "%s", feof(file) ? "the file shrank while it was read" : strerror(errno));
     free(bytes->data);
-    *bytes = (struct bytes){0};
+    *bytes = (struct file_bytes){0};
     return false;
 }
 
-bool file_read(const char *path, struct bytes *bytes, struct error *error) {
-    *bytes = (struct bytes){0};
+bool file_read(const char *path, struct file_bytes *bytes, struct error *error) {
+    *bytes = (struct file_bytes){0};
     uint64_t size;
     FILE *file = file_open(path, &size, error);
     if (!file)

@@ -31,15 +31,15 @@ bool folder_list(const char *path, struct names *names, struct error *error);
 void names_free(struct names *names);
 
 // A NUL follows the bytes that are read.
-struct bytes {
+struct file_bytes {
     uint8_t *data;
     size_t size;
 };
 
 #define FILE_MAX_SIZE 0x40000000u
 
-bool file_read(const char *path, struct bytes *bytes, struct error *error);
-bool file_read_part(FILE *file, uint64_t offset, size_t size, struct bytes *bytes, struct error *error);
+bool file_read(const char *path, struct file_bytes *bytes, struct error *error);
+bool file_read_part(FILE *file, uint64_t offset, size_t size, struct file_bytes *bytes, struct error *error);
 
 PRINTF_LIKE(1, 2) char *text_format(const char *format, ...);
 

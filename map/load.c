@@ -47,7 +47,7 @@ bool map_identify(const char *path, struct map_load_report *report, struct error
            fail(error, "at offset 0: this is not an a3d map, a 3DAndreas world.db or a ColAndreas .cadb");
 }
 
-static struct map *bake(struct bytes bytes, enum map_format format, struct error *error) {
+static struct map *bake(struct file_bytes bytes, enum map_format format, struct error *error) {
     struct reader reader = {bytes.data, bytes.size, 0, error};
     struct map_builder *builder = map_builder_create();
     bool read = format == MAP_FORMAT_CADB ? cadb_read(&reader, builder) : world_db_read(&reader, builder);
@@ -78,7 +78,7 @@ static void remove_old_caches(const char *folder, const char *database, const ch
     names_free(&names);
 }
 
-static struct map *load_through_cache(const char *path, struct bytes bytes, const char *cache_folder,
+static struct map *load_through_cache(const char *path, struct file_bytes bytes, const char *cache_folder,
                                       struct map_load_report *report, struct error *error) {
     uint64_t key = map_checksum(bytes.data, bytes.size) ^ map_checksum(A3D_VERSION, sizeof A3D_VERSION);
     char *folder = cache_folder ? text_format("%s", cache_folder) : path_folder(path);
@@ -113,7 +113,7 @@ static struct map *load_file(const char *path, const struct map_load_options *op
     if (known && report->format == MAP_FORMAT_BAKED)
         return map_open(path, error);
     struct map *map = NULL;
-    struct bytes bytes;
+    struct file_bytes bytes;
     if (known && file_read(path, &bytes, error)) {
         map = options->no_cache ? bake(bytes, report->format, error)
                                 : load_through_cache(path, bytes, options->cache_folder, report, error);

@@ -1,18 +1,18 @@
 # Debian's modules are installed for Debian's Python, which need not be the first on the path.
 python = find_program('/usr/bin/python3', 'python3')
 
-# Tests take their arguments and these paths from the environment.
+# Tests take these paths from the environment.
 test_env = environment({
   'A3D_SOURCE': meson.project_source_root(),
   'A3D_BUILD': meson.project_build_root(),
+  'A3D_COMPONENT': component.full_path(),
   'PYTHONPATH': meson.current_source_dir() / 'support',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
-foreach name, target : {'A3DD': 'a3dd', 'A3DCTL': 'a3dctl', 'A3D_COMPONENT': 'component'}
-  if is_variable(target)
-    test_env.set(name, get_variable(target).full_path())
-  endif
-endforeach
+if programs
+  test_env.set('A3DD', a3dd.full_path())
+  test_env.set('A3DCTL', a3dctl.full_path())
+endif
 test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 
 subdir('support')
@@ -22,7 +22,5 @@ if programs
     'natives', 'follow', 'debug', 'demo', 'package', 'pawn']
 endif
 foreach area : areas
-  if fs.exists(area / 'meson.build')
-    subdir(area)
-  endif
+  subdir(area)
 endforeach

@@ -1,4 +1,4 @@
-"""Runs the benchmarks one at a time and prints their rows. It fails if one breaks, not if a goal is missed."""
+"""Runs the benchmarks one at a time and prints their rows. A missed goal is no failure; a crash is."""
 
 import argparse
 import json

@@ -55,7 +55,7 @@ static bool take_listed(struct import *import, const char *folder, const char *l
 
 static bool take_list(struct import *import, const char *folder, const char *name, struct error *error) {
     char *list = path_find(folder, name);
-    struct bytes bytes = {0};
+    struct file_bytes bytes = {0};
     struct listed_files files = {0};
     bool taken = true;
     if (list && import_first_visit(import, list)) {

@@ -50,7 +50,7 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     size = start + size > archive->size ? archive->size - start : size;
     if ((archive->bytes_taken += size) > archive->size)
         return fail(error, "at offset %zu: the entry %s overlaps others", offset, name);
-    struct bytes bytes;
+    struct file_bytes bytes;
     if (!file_read_part(archive->stream, start, (size_t)size, &bytes, error))
         return false;
     const char *file = import_keep(archive->import, text_format("%s/%s", archive->file, name));
@@ -61,8 +61,8 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     return read;
 }
 
-static bool read_directory(const struct archive *archive, struct bytes *directory, struct error *error) {
-    struct bytes header;
+static bool read_directory(const struct archive *archive, struct file_bytes *directory, struct error *error) {
+    struct file_bytes header;
     if (archive->size < HEADER_SIZE)
         return fail(error, "at offset %d: truncated: the header is missing", (int)archive->size);
     if (!file_read_part(archive->stream, 0, HEADER_SIZE, &header, error))
@@ -81,7 +81,7 @@ static bool read_directory(const struct archive *archive, struct bytes *director
 
 bool read_img(struct import *import, const char *file, FILE *stream, uint64_t size, struct error *error) {
     struct archive archive = {import, file, stream, size, 0};
-    struct bytes directory;
+    struct file_bytes directory;
     if (!read_directory(&archive, &directory, error))
         return import_damaged(import, file, error);
     bool read = true;

@@ -37,7 +37,7 @@ static bool defines_objects(const char *section) {
     return false;
 }
 
-bool read_ide(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_ide(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     struct rows rows = rows_start(bytes, "#");
     for (const char *section = NULL; next_in_section(import, file, &rows, &section);) {
         if (!defines_objects(section))
@@ -96,7 +96,8 @@ static bool read_text_row(const struct rows *rows, struct placing *placing, int3
     return true;
 }
 
-static bool read_text_ipl(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+static bool read_text_ipl(struct import *import, const char *file, struct file_bytes *bytes,
+                          struct error *error) {
     struct area area = {import->placings.count, 0};
     // Two folders may each hold a file of this name, so its own rows go by its whole path.
     uint64_t own_key = ~path_key(file);
@@ -121,7 +122,7 @@ static bool read_text_ipl(struct import *import, const char *file, struct bytes 
     return true;
 }
 
-static bool read_binary_ipl(struct import *import, const char *file, struct bytes *bytes,
+static bool read_binary_ipl(struct import *import, const char *file, struct file_bytes *bytes,
                             struct error *error) {
     struct reader reader = {bytes->data, bytes->size, 0, error};
     const uint8_t *header = reader_take(&reader, 1, BINARY_HEADER_SIZE, "the header");
@@ -147,7 +148,7 @@ static bool read_binary_ipl(struct import *import, const char *file, struct byte
     return at;
 }
 
-bool read_ipl(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_ipl(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     bool binary = bytes->size >= 4 && memcmp(bytes->data, "bnry", 4) == 0;
     return (binary ? read_binary_ipl : read_text_ipl)(import, file, bytes, error);
 }

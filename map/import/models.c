@@ -24,7 +24,7 @@ static bool read_records(struct import *import, struct reader *reader, struct re
     return true;
 }
 
-bool read_game_col(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_game_col(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     struct reader reader = {bytes->data, bytes->size, 0, error};
     bool is_blank = bytes->size == 0 || bytes->data[0] == 0;
     return is_blank || read_records(import, &reader, (struct record){.file = file, .origin = RECORD_OF_GAME});
@@ -40,7 +40,7 @@ static void note_leftovers(struct import *import, const char *file, const struct
                     reader->at, reader->size - reader->at);
 }
 
-bool read_loose_model(struct import *import, const char *file, const struct bytes *bytes,
+bool read_loose_model(struct import *import, const char *file, const struct file_bytes *bytes,
                       const struct import_input *input, struct error *error) {
     struct reader reader = {bytes->data, bytes->size, 0, error};
     enum import_note if_hollow = input->has_id || input->has_place ? IMPORT_PROBLEM : IMPORT_SKIPPED;
@@ -78,7 +78,7 @@ bool import_loose_model(struct import *import, const char *path, const struct im
     // The same file may be given again with another id or place.
     if (!import_first_visit(import, path) && !input->has_id && !input->has_place)
         return true;
-    struct bytes bytes;
+    struct file_bytes bytes;
     bool read = file_read(path, &bytes, error) &&
                 read_loose_model(import, import_keep(import, text_format("%s", path)), &bytes, input, error);
     free(bytes.data);

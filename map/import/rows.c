@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static void from_utf16(struct bytes *bytes, int low_byte) {
+static void from_utf16(struct file_bytes *bytes, int low_byte) {
     uint8_t *text = allocate(bytes->size / 2 * 3 + 1, 1), *out = text;
     for (size_t at = 2; at + 1 < bytes->size; at += 2) {
         unsigned unit = bytes->data[at + low_byte] | (unsigned)bytes->data[at + !low_byte] << 8;
@@ -17,14 +17,14 @@ static void from_utf16(struct bytes *bytes, int low_byte) {
         *out++ = (uint8_t)(unit >= 0x80 ? 0x80 | (unit & 0x3f) : unit);
     }
     free(bytes->data);
-    *bytes = (struct bytes){text, (size_t)(out - text)};
+    *bytes = (struct file_bytes){text, (size_t)(out - text)};
 }
 
-static bool has_at(const struct bytes *bytes, size_t at, const char *mark) {
+static bool has_at(const struct file_bytes *bytes, size_t at, const char *mark) {
     return bytes->size - at >= strlen(mark) && memcmp(bytes->data + at, mark, strlen(mark)) == 0;
 }
 
-void text_tidy(struct bytes *bytes) {
+void text_tidy(struct file_bytes *bytes) {
     if (has_at(bytes, 0, "\xff\xfe") || has_at(bytes, 0, "\xfe\xff"))
         from_utf16(bytes, bytes->data[0] == 0xfe);
     size_t size = 0;
@@ -45,7 +45,7 @@ void text_tidy(struct bytes *bytes) {
     bytes->data[bytes->size = size] = 0;
 }
 
-struct rows rows_start(struct bytes *bytes, const char *comment_marks) {
+struct rows rows_start(struct file_bytes *bytes, const char *comment_marks) {
     text_tidy(bytes);
     return (struct rows){(char *)bytes->data, (char *)bytes->data + bytes->size, comment_marks};
 }

@@ -15,10 +15,10 @@ struct rows {
 
 // Makes any text as people save it into bytes with "\n" for line ends and no byte order mark. UTF-16
 // becomes UTF-8. `bytes->data` may be replaced.
-void text_tidy(struct bytes *bytes);
+void text_tidy(struct file_bytes *bytes);
 
 // The rows are cut out of `bytes` in place.
-struct rows rows_start(struct bytes *bytes, const char *comment_marks);
+struct rows rows_start(struct file_bytes *bytes, const char *comment_marks);
 
 // Moves to the next row that has words.
 bool rows_next(struct rows *rows);

@@ -249,7 +249,7 @@ static bool starts_declaration(const struct token *token) {
     return token_is_name(token, "native") || token_is_name(token, "stock") || token_is_name(token, "forward");
 }
 
-bool read_script(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_script(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     text_tidy(bytes);
     struct lexer lexer;
     size_t calls = 0;

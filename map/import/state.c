@@ -99,7 +99,7 @@ bool import_first_visit(struct import *import, const char *path) {
 bool import_file(struct import *import, const char *path, file_reader *read, struct error *error) {
     if (!import_first_visit(import, path))
         return true;
-    struct bytes bytes;
+    struct file_bytes bytes;
     bool done = file_read(path, &bytes, error);
     if (done && bytes.size == 0)
         import_note(import, IMPORT_SKIPPED, path, 0, "the file is empty");

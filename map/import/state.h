@@ -100,7 +100,8 @@ bool import_damaged(struct import *import, const char *file, struct error *error
 bool import_first_visit(struct import *import, const char *path);
 
 // Reads a whole file. `file` must come from import_keep(). The reader may change the bytes.
-typedef bool file_reader(struct import *import, const char *file, struct bytes *bytes, struct error *error);
+typedef bool file_reader(struct import *import, const char *file, struct file_bytes *bytes,
+                         struct error *error);
 
 // Reads the file at `path`, unless that was done already.
 bool import_file(struct import *import, const char *path, file_reader *read, struct error *error);
@@ -110,7 +111,7 @@ file_reader read_ide, read_ipl, read_water, read_surfinfo, read_object_dat, read
 file_reader read_game_col;
 
 // The records of a .col, or the one in a .dff.
-bool read_loose_model(struct import *import, const char *file, const struct bytes *bytes,
+bool read_loose_model(struct import *import, const char *file, const struct file_bytes *bytes,
                       const struct import_input *input, struct error *error);
 
 bool import_loose_model(struct import *import, const char *path, const struct import_input *input,
@@ -133,7 +134,7 @@ struct listed_files {
 };
 
 // The files that gta.dat or default.dat names.
-void read_file_list(struct bytes *bytes, struct listed_files *files);
+void read_file_list(struct file_bytes *bytes, struct listed_files *files);
 
 bool is_game_folder(const char *path);
 bool import_game(struct import *import, const char *folder, struct error *error);

@@ -26,7 +26,7 @@ static bool read_water_row(struct import *import, const struct rows *rows, struc
     return map_builder_add_water(import->builder, corners, count, error);
 }
 
-bool read_water(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_water(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     for (struct rows rows = rows_start(bytes, "#;*"); rows_next(&rows);)
         if (compare_folded(rows.words[0], "processed") != 0 && !read_water_row(import, &rows, error))
             import_note(import, IMPORT_PROBLEM, file, rows.line, "%s", error->text);
@@ -47,7 +47,7 @@ static bool read_surface_row(const struct rows *rows, struct map_surface *surfac
     return true;
 }
 
-bool read_surfinfo(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_surfinfo(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     if (import->has_surfaces) {
         import_note(import, IMPORT_SKIPPED, file, 0, "an earlier input gave the surfaces");
         return true;
@@ -68,7 +68,7 @@ static uint8_t to_byte(double number) {
     return (uint8_t)clamp(number, 0, UINT8_MAX);
 }
 
-bool read_object_dat(struct import *import, const char *file, struct bytes *bytes, struct error *error) {
+bool read_object_dat(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     for (struct rows rows = rows_start(bytes, ";#"); rows_next(&rows) && rows.words[0][0] != '*';) {
         double field[11];
         if (!row_numbers(&rows, 1, COUNT_OF(field), field, error)) {
@@ -93,7 +93,7 @@ static const char *rest_of_row(struct rows *rows, int first) {
     return rows->words[first];
 }
 
-void read_file_list(struct bytes *bytes, struct listed_files *files) {
+void read_file_list(struct file_bytes *bytes, struct listed_files *files) {
     static const char *const keywords[] = {
         [LISTED_IMG] = "IMG", [LISTED_IDE] = "IDE", [LISTED_IPL] = "IPL", [LISTED_COL] = "COLFILE"};
     for (struct rows rows = rows_start(bytes, "#");

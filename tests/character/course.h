@@ -27,7 +27,8 @@ uint64_t add_medium(enum medium medium, vec3 min, vec3 max);
 // Adds two triangles, given in order around the rim, as a model of their own.
 void add_quad(struct map_builder *builder, vec3 a, vec3 b, vec3 c, vec3 d);
 
-void spawn(vec3 feet, enum rules rules);
+// With its feet at `at`.
+void spawn(vec3 at, enum rules rules);
 const struct body *hero(void);
 vec3 feet(void);
 

@@ -1,8 +1,6 @@
-if is_variable('engine_dep')
-  course_needs = [engine_dep, map_fixtures_dep]
-  test('character', executable('test_character', 'course.c', 'test_figures.c', 'test_objects.c', 'test_terrain.c',
-      dependencies: [check_dep, course_needs]),
-    kwargs: test_options, suite: 'character')
-  benchmark('character', executable('bench_character', 'bench_character.c', dependencies: [bench_dep, course_needs]),
-    env: test_env)
-endif
+course_needs = [engine_dep, map_fixtures_dep]
+test('character', executable('test_character', 'course.c', 'test_figures.c', 'test_objects.c', 'test_terrain.c',
+    dependencies: [check_dep, course_needs]),
+  kwargs: test_options, suite: 'character')
+benchmark('character', executable('bench_character', 'bench_character.c', dependencies: [bench_dep, course_needs]),
+  env: test_env)

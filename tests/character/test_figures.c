@@ -2,7 +2,7 @@
 #include "tests/character/course.h"
 
 #define SIX_PLACES 5e-7
-#define EACH_RULES(rules) for (enum rules rules = RULES_DOCUMENTED; rules <= RULES_VANILLA; rules++)
+#define EACH_RULES for (enum rules rules = RULES_DOCUMENTED; rules <= RULES_VANILLA; rules++)
 
 static void stand(enum rules rules) {
     check_context("rules %d", rules);
@@ -42,7 +42,7 @@ static void check_flight(double apex, int ticks) {
 TEST(a_held_jump_repeats_the_same_heights) {
     const double heights[] = {0.42,     0.7532,   1.001336, 1.166109, 1.249187, 1.252203,
                               1.176759, 1.024424, 0.796736, 0.495201, 0.121297, 0};
-    EACH_RULES(rules) {
+    EACH_RULES {
         for (int on_static = 0; on_static < 2; on_static++) {
             double far = on_static * 2900;
             stand(rules);
@@ -60,7 +60,7 @@ TEST(a_held_jump_repeats_the_same_heights) {
 
 TEST(a_fall_is_the_same_at_any_rate) {
     const double rates[] = {10, 20, 25, 60, 144};
-    EACH_RULES(rules) {
+    EACH_RULES {
         for (size_t i = 0; i < COUNT_OF(rates); i++) {
             check_context("rate %g", rates[i]);
             course_start(NULL, rates[i]);
@@ -81,7 +81,7 @@ TEST(a_fall_is_the_same_at_any_rate) {
 }
 
 TEST(standing_stores_one_tick_of_gravity) {
-    EACH_RULES(rules) {
+    EACH_RULES {
         stand(rules);
         CHECK_NEAR(stored_rise(), -0.0784, 1e-12);
         CHECK_INT(hero()->state, STATE_ON_GROUND);
@@ -94,7 +94,7 @@ TEST(liquids_have_their_steady_speeds) {
         uint32_t state;
         double vertical, lateral;
     } liquids[] = {{MEDIUM_WATER, STATE_IN_WATER, 0.1, 1.96}, {MEDIUM_LAVA, STATE_IN_LAVA, 0.04, 0.784}};
-    EACH_RULES(rules) {
+    EACH_RULES {
         for (size_t i = 0; i < COUNT_OF(liquids); i++) {
             float_in(liquids[i].medium, rules);
             CHECK_NEAR(run_ticks(100).z, -liquids[i].vertical, SIX_PLACES);
@@ -114,18 +114,18 @@ TEST(water_comes_before_lava) {
 
 TEST(a_liquid_must_reach_past_the_edge_of_the_box) {
     const struct {
-        enum medium medium;
         vec3 min, max;
+        enum medium medium;
         uint32_t state;
     } cases[] = {
-        {MEDIUM_WATER, {-9, -9, -1}, {9, 9, 0.39}, 0},
-        {MEDIUM_WATER, {-9, -9, -1}, {9, 9, 0.41}, STATE_IN_WATER},
-        {MEDIUM_WATER, {-9, -9, 1.41}, {9, 9, 5}, 0},
-        {MEDIUM_WATER, {-9, -9, 1.39}, {9, 9, 5}, STATE_IN_WATER},
-        {MEDIUM_WATER, {1.29, -9, -1}, {9, 9, 5}, STATE_IN_WATER},
-        {MEDIUM_LAVA, {1.21, -9, -1}, {9, 9, 5}, 0},
-        {MEDIUM_LAVA, {1.19, -9, -1}, {9, 9, 5}, STATE_IN_LAVA},
-        {MEDIUM_LAVA, {-9, -9, -1}, {9, 9, 0.39}, 0},
+        {{-9, -9, -1}, {9, 9, 0.39}, MEDIUM_WATER, 0},
+        {{-9, -9, -1}, {9, 9, 0.41}, MEDIUM_WATER, STATE_IN_WATER},
+        {{-9, -9, 1.41}, {9, 9, 5}, MEDIUM_WATER, 0},
+        {{-9, -9, 1.39}, {9, 9, 5}, MEDIUM_WATER, STATE_IN_WATER},
+        {{1.29, -9, -1}, {9, 9, 5}, MEDIUM_WATER, STATE_IN_WATER},
+        {{1.21, -9, -1}, {9, 9, 5}, MEDIUM_LAVA, 0},
+        {{1.19, -9, -1}, {9, 9, 5}, MEDIUM_LAVA, STATE_IN_LAVA},
+        {{-9, -9, -1}, {9, 9, 0.39}, MEDIUM_LAVA, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         stand(RULES_DOCUMENTED);
@@ -137,7 +137,7 @@ TEST(a_liquid_must_reach_past_the_edge_of_the_box) {
 }
 
 TEST(a_ladder_is_climbed_held_and_slid_down) {
-    EACH_RULES(rules) {
+    EACH_RULES {
         stand(rules);
         add_block(v3(2, -5, 0), v3(3, 5, 50));
         add_medium(MEDIUM_LADDER, v3(1.8, 0, 0), v3(2, 2, 50));
@@ -164,7 +164,7 @@ TEST(the_ladder_is_tested_again_after_the_move) {
 }
 
 TEST(walking_has_its_steady_speeds) {
-    EACH_RULES(rules) {
+    EACH_RULES {
         stand(rules);
         set_vector(HERO, PROPERTY_INPUT, v3(0.6, 0.8, 0));
         CHECK_NEAR(v3_length(run_ticks(40)) * 20, 4.317, 5e-4);
@@ -180,7 +180,7 @@ TEST(walking_has_its_steady_speeds) {
 }
 
 TEST(knockback_from_rest_and_from_standing) {
-    EACH_RULES(rules) {
+    EACH_RULES {
         stand(rules);
         set_vector(HERO, PROPERTY_VELOCITY, v3_splat(0));
         knock_back(v3_splat(0));
@@ -198,7 +198,7 @@ TEST(knockback_from_rest_and_from_standing) {
 }
 
 TEST(a_jump_on_the_floor_of_a_pool) {
-    EACH_RULES(rules) {
+    EACH_RULES {
         stand(rules);
         add_medium(MEDIUM_WATER, v3(-9, -9, -1), v3(9, 9, 9));
         run_ticks(3);
@@ -210,7 +210,7 @@ TEST(a_jump_on_the_floor_of_a_pool) {
 TEST(the_boost_for_leaving_a_liquid) {
     // At rest against a wall, with the feet this far under: the raised box is in the liquid, or clear of it.
     const double depths[] = {3, 0.5};
-    EACH_RULES(rules) {
+    EACH_RULES {
         for (int i = 0; i < 4; i++) {
             course_start(NULL, 60);
             check_context("rules %d, case %d", rules, i);

@@ -1,4 +1,2 @@
-if is_variable('a3dd') and is_variable('component')
-  demo = executable('a3d-demo', 'demo.c', 'yard.c', dependencies: [host_dep, map_fixtures_dep])
-  test('demo', python, args: files('test_demo.py'), depends: demo, kwargs: test_options, suite: 'demo')
-endif
+demo = executable('a3d-demo', 'demo.c', 'yard.c', dependencies: [host_dep, map_fixtures_dep])
+test('demo', python, args: files('test_demo.py'), depends: demo, kwargs: test_options, suite: 'demo')

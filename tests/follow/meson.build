@@ -1,7 +1,3 @@
-if not is_variable('engine_dep')
-  subdir_done()
-endif
-
 screen_dep = declare_dependency(dependencies: host_dep,
   link_with: static_library('screen', 'live.c', 'screen.c', 'traffic.c', dependencies: bench_dep))
 rig_needs = [engine_dep, screen_dep, map_fixtures_dep]
@@ -15,15 +11,11 @@ foreach name : ['screen', 'orders', 'aim', 'objects', 'budget', 'attached', 'sce
   test('follow-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: watch_dep),
     kwargs: test_options, suite: 'follow')
 endforeach
-if is_variable('a3dd')
-  test('follow-live', executable('test_live', 'test_live.c', dependencies: [check_dep, screen_dep]),
-    depends: [a3dd, component], kwargs: test_options, suite: 'follow')
-endif
+test('follow-live', executable('test_live', 'test_live.c', dependencies: [check_dep, screen_dep]),
+  depends: [a3dd, component], kwargs: test_options, suite: 'follow')
 benchmark('follow', executable('bench_follow', 'bench_follow.c', dependencies: rig_dep), env: test_env, timeout: 600)
-if is_variable('a3dd')
-  benchmark('follow-live', executable('bench_live', 'bench_live.c', dependencies: screen_dep),
-    depends: [a3dd, component], env: test_env, timeout: 600)
-endif
+benchmark('follow-live', executable('bench_live', 'bench_live.c', dependencies: screen_dep),
+  depends: [a3dd, component], env: test_env, timeout: 600)
 benchmark('planner', executable('bench_planner', 'bench_planner.c', dependencies: [plan_dep, sim_scenes_dep]),
   env: test_env, timeout: 600)
 executable('plot_bounce', 'plot_bounce.c', dependencies: rig_dep)

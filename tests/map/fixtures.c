@@ -65,7 +65,7 @@ void fixture_add_box_mesh(struct map_builder *builder, int32_t model, aabb box, 
 
 void fixture_add_file(struct map_builder *builder, int32_t model, const char *path) {
     struct error error;
-    struct bytes bytes;
+    struct file_bytes bytes;
     fixture_require(file_read(path, &bytes, &error), &error);
     const void *record = bytes.data;
     size_t size = bytes.size;

@@ -67,7 +67,7 @@ static bool query_baked(struct map *map) {
 }
 
 // The size and the checksum are made true, so that the checks behind them are reached.
-static bool fuzz_baked(struct bytes *bytes) {
+static bool fuzz_baked(struct file_bytes *bytes) {
     struct baked_header *header = (struct baked_header *)bytes->data;
     if (bytes->size >= sizeof *header) {
         header->size = (uint32_t)bytes->size;
@@ -97,7 +97,7 @@ static bool fuzz_dff(const uint8_t *data, size_t size) {
     return taken;
 }
 
-static bool fuzz_file_list(struct bytes *bytes) {
+static bool fuzz_file_list(struct file_bytes *bytes) {
     struct listed_files files = {0};
     read_file_list(bytes, &files);
     ARRAY_EACH (file, &files.list)
@@ -107,11 +107,13 @@ static bool fuzz_file_list(struct bytes *bytes) {
     return taken;
 }
 
-static bool read_col_bytes(struct import *import, const char *file, struct bytes *bytes, struct error *why) {
+static bool read_col_bytes(struct import *import, const char *file, struct file_bytes *bytes,
+                           struct error *why) {
     return read_loose_model(import, file, bytes, &(struct import_input){.has_place = true}, why);
 }
 
-static bool read_img_bytes(struct import *import, const char *file, struct bytes *bytes, struct error *why) {
+static bool read_img_bytes(struct import *import, const char *file, struct file_bytes *bytes,
+                           struct error *why) {
     FILE *stream = fmemopen(bytes->data, bytes->size + 1, "rb");
     bool read = read_img(import, file, stream, bytes->size, why);
     fclose(stream);
@@ -124,7 +126,7 @@ static void see_note(void *context, enum import_note kind, const char *where, co
 }
 
 // Model 1000, named "house", is there for rows to place and to replace.
-static bool fuzz_import(file_reader *read, struct bytes *bytes) {
+static bool fuzz_import(file_reader *read, struct file_bytes *bytes) {
     struct import *import = import_create((struct import_options){.note = see_note});
     struct map_model_source house = {
         .id = 1000, .spheres = &(struct map_sphere){{0, 0, 0}, 1}, .sphere_count = 1};
@@ -149,7 +151,7 @@ bool fuzz_one(const char *target, const uint8_t *data, size_t size) {
         return fuzz_database(*target == 'c' ? cadb_read : world_db_read, data, size);
     if (strcmp(target, "dff") == 0)
         return fuzz_dff(data, size);
-    struct bytes bytes = {memcpy(allocate(size + 1, 1), data, size), size};
+    struct file_bytes bytes = {memcpy(allocate(size + 1, 1), data, size), size};
     if (strcmp(target, "binary_ipl") == 0 && size >= 4)
         memcpy(bytes.data, "bnry", 4);
     bool taken = strcmp(target, "baked") == 0       ? fuzz_baked(&bytes)

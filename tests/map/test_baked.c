@@ -8,10 +8,10 @@
 
 #include <string.h>
 
-static struct bytes read_sample(void) {
+static struct file_bytes read_sample(void) {
     const char *source = getenv("A3D_SOURCE");
     char *path = path_join(source ? source : ".", "tests/map/samples/version1.a3dmap");
-    struct bytes bytes;
+    struct file_bytes bytes;
     struct error error;
     CHECK_THAT(file_read(path, &bytes, &error), "%s: %s", path, error.text);
     free(path);
@@ -20,7 +20,7 @@ static struct bytes read_sample(void) {
 
 // The sample was baked from what put_world_db() writes.
 TEST(the_stored_sample_of_version_1_still_opens) {
-    struct bytes sample = read_sample();
+    struct file_bytes sample = read_sample();
     struct error error;
     struct map *map = map_open_image(sample.data, sample.size, &error);
     CHECK_THAT(map, "%s", error.text);
@@ -34,7 +34,7 @@ TEST(the_stored_sample_of_version_1_still_opens) {
 }
 
 TEST(any_cut_and_any_changed_byte_is_refused) {
-    struct bytes sample = read_sample();
+    struct file_bytes sample = read_sample();
     struct error error;
     for (size_t at = 0; at < sample.size; at++) {
         check_context("byte %zu", at);

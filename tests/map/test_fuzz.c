@@ -14,7 +14,7 @@ TEST(fuzz_seeds_are_taken_and_finds_stay_harmless) {
     ARRAY_EACH (name, &names.list) {
         check_context("%s", *name);
         char *path = path_join(folder, *name), *target = text_format("%.*s", (int)strcspn(*name, "."), *name);
-        struct bytes bytes;
+        struct file_bytes bytes;
         CHECK(file_read(path, &bytes, &error));
         CHECK(fuzz_one(target, bytes.data, bytes.size) || !ends_with_folded(*name, ".seed"));
         free(bytes.data);

@@ -37,7 +37,7 @@ static int files_seen;
 // A model is numbered if its header counts any part, and else is skipped as empty.
 static void check_fate(const char *path, const void *context) {
     const struct outcome *outcome = context;
-    struct bytes bytes;
+    struct file_bytes bytes;
     struct error error;
     CHECK(file_read(path, &bytes, &error));
     char *mention = text_format("%s: ", path), *as_empty = text_format("%s: the collision of ", path);
@@ -74,7 +74,7 @@ TEST(a_real_bundle_of_records_has_the_parts_that_it_is_known_to_have) {
 
 static void check_script(const char *path, const void *context) {
     (void)context;
-    struct bytes bytes;
+    struct file_bytes bytes;
     struct error error;
     if (!ends_with_folded(path, ".map"))
         return;

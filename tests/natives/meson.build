@@ -1,4 +1,4 @@
-natives_needs = is_variable('a3dd') ? [component, a3dd] : [component]
+natives_needs = programs ? [component, a3dd] : [component]
 
 test('natives', executable('test_natives', '../query/town.c', 'visit.c', 'test_entities.c', 'test_local.c',
     'test_map.c', 'test_rays.c', dependencies: [check_dep, shard_dep, map_fixtures_dep]),

@@ -154,7 +154,7 @@ void entities_tick(double now) {
         if (kind == SERVER_VEHICLE && !settings()->vehicles)
             continue;
         const uint16_t *ids;
-        size_t count = server_entity_ids(kind, &ids);
+        size_t count = server_entity_ids_cheaply(kind, &ids);
         for (size_t i = 0; i < count; i++) {
             struct tracked *tracked = find_tracked(kind, ids[i]);
             if (tracked && scan_entity(tracked, kind, ids[i], now))

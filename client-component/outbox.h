@@ -10,9 +10,9 @@
 #include "protocol/codec.h"
 
 enum {
-    OUTBOX_BATCH_COMMANDS =
-        1024,                    // Under the protocol's limit, so that the daemon starts early on a long run.
-    OUTBOX_LOG_BYTES = 16 << 20, // Room for about 250,000 writes.
+    // Under the protocol's limit, so that the daemon starts early on a long run.
+    OUTBOX_BATCH_COMMANDS = 1024,
+    OUTBOX_LOG_BYTES = 16 << 20,    // Room for over 200,000 writes.
     OUTBOX_SEALED_BYTES = 16 << 20, // Past this, writes wait in the log.
 };
 

@@ -1,4 +1,4 @@
-// The "3dandreas" object of the server's config.json, read once.
+// What config.json says under "3dandreas", read once.
 #pragma once
 
 #include "protocol/records.h"

@@ -28,6 +28,11 @@ uint32_t table_get(const struct table *table, uint64_t key) {
     return table->count ? probe(table, key)->value : TABLE_ABSENT;
 }
 
+void table_prefetch(const struct table *table, uint64_t key) {
+    if (table->count)
+        __builtin_prefetch(&table->slots[home_of(table, key)]);
+}
+
 bool table_try_reserve(struct table *table, size_t total) {
     if (total <= table->capacity / 2)
         return true;

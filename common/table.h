@@ -17,6 +17,9 @@ struct table {
 // The value, or TABLE_ABSENT.
 uint32_t table_get(const struct table *table, uint64_t key);
 
+// Hints that `key` is about to be looked up.
+void table_prefetch(const struct table *table, uint64_t key);
+
 // Makes room for `total` keys, so that adding them allocates nothing. False when memory runs out.
 bool table_try_reserve(struct table *table, size_t total);
 

@@ -10,6 +10,10 @@ void process_prepare(void);
 // terminal that the two share. False if the parent has gone already.
 bool process_follow_parent(long id, struct error *error);
 
+// Makes the calling thread give way at once to one that wakes, such as the loop or a game server, while
+// keeping its share of the processor. Does nothing where the system cannot.
+void process_mark_worker(void);
+
 // Whether other users can read that file.
 bool process_file_is_public(const char *path);
 

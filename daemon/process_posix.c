@@ -3,13 +3,16 @@
 #include "common/text.h"
 
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -31,6 +34,20 @@ bool process_follow_parent(long id, struct error *error) {
     signal(SIGHUP, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     return getppid() == id || fail(error, "process %ld is gone, or did not start this daemon", id);
+}
+
+// From Linux 6.12 on, a thread with a longer time slice is preempted by one with a shorter. The C library
+// has no wrapper for asking for one.
+void process_mark_worker(void) {
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t slice_nanoseconds, deadline, period;
+    } wish = {sizeof wish, SCHED_BATCH, .nice = getpriority(PRIO_PROCESS, 0), .slice_nanoseconds = 20000000};
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        syscall(SYS_sched_setattr, 0, &wish, 0);
 }
 
 bool process_file_is_public(const char *path) {

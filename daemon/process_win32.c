@@ -22,6 +22,10 @@ bool process_follow_parent(long id, struct error *error) {
            fail(error, "process %ld is gone", id);
 }
 
+void process_mark_worker(void) {
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+}
+
 bool process_file_is_public(const char *path) {
     (void)path;
     return false;

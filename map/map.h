@@ -107,7 +107,8 @@ bool map_water_level(const struct map *map, double x, double y, double *level);
 // Where the segment first crosses water, from above or from below.
 bool map_water_ray(const struct map *map, vec3 from, vec3 to, double *fraction);
 
-// True at or under a water surface with no map of any interior in between; `*depth` is how far under.
+// Whether the point is wet: nothing of the map lies between it and the water above. `*depth` is that
+// distance.
 bool map_point_in_water(const struct map *map, struct map_filter filter, vec3 point, double *depth);
 
 // A row of surfinfo.dat.

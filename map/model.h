@@ -66,7 +66,7 @@ static inline vec3 map_vec3(struct map_vertex v) {
     return v3(v.x, v.y, v.z);
 }
 
-// A model may have bounds and no parts.
+// Some models state bounds, yet hold nothing to hit.
 static inline bool map_model_is_solid(const struct map_model *model) {
     return model->sphere_count || model->box_count || model->face_count;
 }

@@ -17,6 +17,11 @@ static inline bool kind_is_entity(enum body_kind kind) {
     return kind >= BODY_PLAYER;
 }
 
+// Custom models have negative ids too, so only -1 means none.
+static inline bool body_has_model(const struct body *body) {
+    return body->model != -1;
+}
+
 // Worlds meet, and so do interiors, when they are equal or either is negative.
 static inline bool layers_meet(int32_t a, int32_t b) {
     return a == b || a < 0 || b < 0;

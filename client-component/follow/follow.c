@@ -39,7 +39,8 @@ static bool is_mobile(const struct body *body) {
 }
 
 void follow_body_added(int id, const struct body *body) {
-    struct follower *follower = is_mobile(body) && body->model >= 0 ? follower_get(body->handle, id) : NULL;
+    struct follower *follower =
+        is_mobile(body) && body_has_model(body) ? follower_get(body->handle, id) : NULL;
     if (!follower || follower->object_kind != OBJECT_NONE)
         return;
     object_create(follower, body, BUDGET_FORCED);
@@ -173,7 +174,7 @@ void follow_reset(void) {
         if (follower->ped_kind == PED_ACTOR)
             ped_detach(follower);
         const struct body *body = follower->handle ? followers.setup.body_by_handle(follower->handle) : NULL;
-        if (body && body->model >= 0 && follower->object_kind != OBJECT_DYNAMIC) {
+        if (body && body_has_model(body) && follower->object_kind != OBJECT_DYNAMIC) {
             object_forget(follower);
             follower_want(follower, WANT_OBJECT, 0);
         }

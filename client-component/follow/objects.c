@@ -18,7 +18,7 @@ static void take_object(struct follower *follower, enum object_kind kind, int id
 
 void object_create(struct follower *follower, const struct body *body, enum budget_use use) {
     follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE);
-    if (body->model < 0)
+    if (!body_has_model(body))
         return;
     int id = server_object_create(body->model, body->position, journey_angles(body->rotation),
                                   followers.setup.draw_distance);

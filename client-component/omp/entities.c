@@ -4,6 +4,8 @@
 // What one unit of a reported velocity is in m/s.
 enum { CLIENT_VELOCITY_UNIT = 50, NPC_VELOCITY_UNIT = 1000 };
 
+enum { SCAN_TURNS = 16 };
+
 enum player_state { NOT_SPAWNED = 0, DRIVING = 2, RIDING = 3, DEAD = 7, SPECTATING = 9 };
 
 static struct id_list {
@@ -48,6 +50,30 @@ size_t server_entity_ids(enum server_entity_kind kind, const uint16_t **ids) {
     }
     *ids = list->ids;
     return binding_running ? list->count : 0;
+}
+
+size_t server_entity_ids_cheaply(enum server_entity_kind kind, const uint16_t **ids) {
+    static bool present[SERVER_MAX_PLAYERS];
+    static int turn;
+    if (kind != SERVER_PLAYER)
+        return server_entity_ids(kind, ids);
+    // Clients take the lowest free id, and NPCs the highest. The others are tried in turns.
+    int limit = id_limit(kind);
+    for (int id = 0; id < limit && (present[id] || find(kind, id)); id++)
+        present[id] = true;
+    for (int id = limit - 1; id >= 0 && (present[id] || find(kind, id)); id--)
+        present[id] = true;
+    turn = (turn + 1) % SCAN_TURNS;
+    struct id_list *list = &lists[kind];
+    list->count = 0;
+    for (int id = 0; id < limit; id++) {
+        if (present[id] || id % SCAN_TURNS == turn)
+            present[id] = find(kind, id) != NULL;
+        if (present[id])
+            list->ids[list->count++] = (uint16_t)id;
+    }
+    *ids = list->ids;
+    return list->count;
 }
 
 static quat canonical(quat q) {

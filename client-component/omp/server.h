@@ -172,6 +172,9 @@ struct server_entity {
 // Points `ids` at the ids in use, ascending, and returns their number. They are good until the next call for
 // the same kind. Vehicles and actors cost a scan only after one was created or destroyed.
 size_t server_entity_ids(enum server_entity_kind kind, const uint16_t **ids);
+// The same for every step's scan, at a fraction of the cost: a player who joins out of the server's usual
+// order of ids may be missing for a few calls, which is far less than a client takes to spawn.
+size_t server_entity_ids_cheaply(enum server_entity_kind kind, const uint16_t **ids);
 // False for an unknown id, and for an entity whose client sent numbers that are not finite.
 bool server_entity_get(enum server_entity_kind kind, int id, struct server_entity *entity);
 // The same for the position alone, at a fraction of the cost.

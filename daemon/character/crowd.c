@@ -1,5 +1,6 @@
 #include "daemon/character/crowd.h"
 
+#include "common/prefetch.h"
 #include "common/table.h"
 #include "daemon/character/stride.h"
 #include "protocol/command.h"
@@ -10,8 +11,6 @@
 
 // A shorter fall is the rounding of a position, and no landing.
 #define SHORTEST_FALL 0.001
-
-enum { CACHE_LINE = 64 };
 
 struct character {
     struct body body;
@@ -162,7 +161,7 @@ static void look_around(struct crowd *crowd, struct character *character, const 
         character->footing = (struct footing){0};
     vec3 reach = v3_add(walker->half, v3(0.15, 0.15, STEP_HEIGHT + 0.1));
     terrain_refresh(&character->terrain, character->body.world, character->body.interior,
-                    aabb_sweep(aabb_around(walker->position, reach), walker->velocity));
+                    aabb_around(walker->position, reach), walker->velocity);
 }
 
 static void ride(struct crowd *crowd, struct character *character, struct walker *walker) {
@@ -236,20 +235,6 @@ static void tick(struct crowd *crowd, struct character *character, struct sim_ou
                         v3_scale(v3_sub(body->position, origin), body->awake ? CHARACTER_TICK_RATE : 0));
 }
 
-static void prefetch(const void *memory, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch((const char *)memory + at);
-}
-
-// A crowd does not fit in the cache, and a tick would spend much of its time waiting for memory.
-static void prefetch_after(const struct crowd *crowd, size_t slot) {
-    if (slot + 2 >= crowd->awake.count)
-        return;
-    const struct terrain *next = &crowd->characters.items[crowd->awake.items[slot + 1]].terrain;
-    prefetch(next->bounds.items, next->map_count * sizeof *next->bounds.items);
-    prefetch(&crowd->characters.items[crowd->awake.items[slot + 2]], sizeof(struct character));
-}
-
 void crowd_step(struct crowd *crowd, struct sim_output *output) {
     ARRAY_EACH (handle, &output->disturbed) {
         struct character *character = find(crowd, *handle);
@@ -263,7 +248,10 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
         return;
     for (size_t i = 0; i < crowd->awake.count;) {
         struct character *character = &crowd->characters.items[crowd->awake.items[i]];
-        prefetch_after(crowd, i);
+        if (i + 2 < crowd->awake.count) {
+            terrain_prefetch(&crowd->characters.items[crowd->awake.items[i + 1]].terrain);
+            prefetch_bytes(&crowd->characters.items[crowd->awake.items[i + 2]], sizeof *character);
+        }
         for (int k = 0; k < ticks && character->body.awake; k++)
             tick(crowd, character, output);
         array_push(&output->motions, body_motion(&character->body));

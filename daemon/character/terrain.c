@@ -1,7 +1,13 @@
 #include "daemon/character/terrain.h"
 
-// Metres of map that are kept beyond what a tick needs.
-#define MAP_MARGIN v3(1.5, 1.5, 0.3)
+#include "common/prefetch.h"
+
+// How much map is kept beyond what a tick needs: metres all round, and ticks and metres of the way ahead.
+#define MAP_MARGIN 0.4
+#define LEAD_TICKS 30
+#define LEAD_LIMIT 4.0
+
+enum { PREFETCHED_OBSTACLES = 8 };
 
 struct terrain terrain_make(const struct sim *sim, const struct map *map) {
     return (struct terrain){sim, map, .map_region = aabb_empty(), .region = aabb_empty()};
@@ -31,7 +37,7 @@ static bool add_zone(void *context, const struct part *part) {
 
 static void gather(struct terrain *terrain, aabb box) {
     if (!aabb_contains(terrain->map_region, box)) {
-        terrain->map_region = aabb_make(v3_sub(box.min, MAP_MARGIN), v3_add(box.max, MAP_MARGIN));
+        terrain->map_region = aabb_sweep(aabb_grow(box, MAP_MARGIN), v3_limit(terrain->lead, LEAD_LIMIT));
         terrain->obstacles.count = terrain->bounds.count = 0;
         sim_visit_parts(terrain->sim, terrain->map_region, terrain->world, terrain->interior, COLLIDE_MAP,
                         add_obstacle, terrain);
@@ -45,12 +51,19 @@ static void gather(struct terrain *terrain, aabb box) {
     sim_visit_media(terrain->sim, box, terrain->world, terrain->interior, add_zone, terrain);
 }
 
-void terrain_refresh(struct terrain *terrain, int32_t world, int32_t interior, aabb box) {
+void terrain_refresh(struct terrain *terrain, int32_t world, int32_t interior, aabb box, vec3 motion) {
     if (world != terrain->world || interior != terrain->interior)
         terrain_forget_map(terrain);
     terrain->world = world;
     terrain->interior = interior;
-    gather(terrain, box);
+    terrain->lead = v3(motion.x * LEAD_TICKS, motion.y * LEAD_TICKS, 0);
+    gather(terrain, aabb_sweep(box, motion));
+}
+
+void terrain_prefetch(const struct terrain *terrain) {
+    prefetch_bytes(terrain->bounds.items, terrain->map_count * sizeof *terrain->bounds.items);
+    if (terrain->map_count <= PREFETCHED_OBSTACLES)
+        prefetch_bytes(terrain->obstacles.items, terrain->map_count * sizeof *terrain->obstacles.items);
 }
 
 static void cover(struct terrain *terrain, aabb box) {

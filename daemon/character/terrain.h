@@ -9,6 +9,7 @@ struct terrain {
     const struct sim *sim;
     const struct map *map;
     int32_t world, interior;
+    vec3 lead;                        // Where the walker is heading.
     aabb map_region, region;          // What is known of the map; and of statics and zones, for this tick.
     ARRAY(struct obstacle) obstacles; // The map's, then those of statics.
     ARRAY(aabb) bounds;               // Of each. Apart, because most look-ups read nothing else.
@@ -19,8 +20,12 @@ struct terrain {
 struct terrain terrain_make(const struct sim *sim, const struct map *map);
 void terrain_free(struct terrain *terrain);
 
-// Call at the start of each tick. `box` is roughly where the tick will happen; look-ups may go beyond it.
-void terrain_refresh(struct terrain *terrain, int32_t world, int32_t interior, aabb box);
+// Call at the start of each tick. The tick will happen roughly in `box`, on its way along `motion`; look-ups
+// may go beyond that.
+void terrain_refresh(struct terrain *terrain, int32_t world, int32_t interior, aabb box, vec3 motion);
+
+// Hints that its tick is next.
+void terrain_prefetch(const struct terrain *terrain);
 
 // Call when a building was removed or restored.
 void terrain_forget_map(struct terrain *terrain);

@@ -51,7 +51,7 @@ transform course_pose(const struct course *course, double now);
 enum course_verdict {
     COURSE_HOLDS,
     COURSE_STRAYS,
-    COURSE_OVERSHOOTS, // The body brakes, and will stop short of the target.
+    COURSE_OVERSHOOTS, // The body will halt before it reaches the target.
     COURSE_MISTURNS,
     COURSE_IS_RUN,
 };

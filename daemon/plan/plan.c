@@ -1,9 +1,11 @@
 #include "daemon/plan/plan.h"
 
+#include "common/prefetch.h"
 #include "common/table.h"
 #include "daemon/plan/due.h"
 #include "daemon/plan/pace.h"
 #include "daemon/plan/track.h"
+#include "protocol/command.h"
 
 struct planner {
     const struct sim *sim;
@@ -124,7 +126,7 @@ static void take_setting(struct planner *planner, const struct number_write *wri
 }
 
 void planner_apply(struct planner *planner, const struct command *command) {
-    if (command->op == COMMAND_CREATE && (command->create.model >= 0 || command->create.tracked)) {
+    if (command->op == COMMAND_CREATE && (body_has_model(&command->create) || command->create.tracked)) {
         get_track(planner, command->create.handle);
     } else if (command->op == COMMAND_DESTROY) {
         struct track *track = find_track(planner, command->destroy.handle);
@@ -275,8 +277,17 @@ void planner_step(struct planner *planner, uint64_t step, const struct sim_outpu
     planner->step = step;
     planner->now = (double)step / planner->settings.rate;
     pace_pass_time(&planner->pace, 1 / planner->settings.rate);
-    for (size_t i = 0; i < output->motions.count; i++)
+    ARRAY_EACH (motion, &output->motions)
+        table_prefetch(&planner->by_handle, motion->handle);
+    for (size_t i = 0; i < output->motions.count; i++) {
+        const struct track *ahead =
+            i + PREFETCH_AHEAD < output->motions.count
+                ? find_track(planner, output->motions.items[i + PREFETCH_AHEAD].handle)
+                : NULL;
+        if (ahead)
+            prefetch_bytes(ahead, sizeof *ahead);
         take_motion(planner, &output->motions.items[i], moves);
+    }
     plan_due_moves(planner, moves);
     tell_teleports(planner, moves);
 }

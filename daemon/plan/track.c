@@ -1,5 +1,7 @@
 #include "daemon/plan/track.h"
 
+#include "protocol/command.h"
+
 #define CHARACTER_INTERVAL 0.05
 #define CHARACTER_GRAVITY 32.0
 #define CHARACTER_DAMPING 0.4
@@ -17,7 +19,7 @@ struct track track_make(const struct body *body, const struct shape *shape, doub
         .handle = body->handle,
         .fit = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
         .character = body->kind == BODY_CHARACTER,
-        .has_model = body->model >= 0,
+        .has_model = body_has_model(body),
         .tracked = body->tracked,
         .pose = pose,
         .velocity = body->velocity,

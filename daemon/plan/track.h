@@ -3,7 +3,7 @@
 
 #include "daemon/plan/aim.h"
 
-// A body that stands still gets its move in this time, and one that falls asleep glides to rest in it.
+// How long an object takes to join a body that has halted or fallen asleep.
 #define GLIDE_SECONDS 0.1
 
 struct track {

@@ -1,3 +1,4 @@
+#include "common/prefetch.h"
 #include "daemon/query/scene_state.h"
 #include "protocol/primitive.h"
 
@@ -190,6 +191,19 @@ enum scene_outcome scene_apply(struct scene *scene, const struct command *comman
             mark_moved(scene, index);
     }
     return SCENE_APPLIED;
+}
+
+void scene_prefetch(const struct scene *scene, const struct motion *motions, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        table_prefetch(&scene->by_handle, motions[i].handle);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = scene_find(scene, motions[i].handle);
+        if (index == SCENE_NO_BODY)
+            continue;
+        const struct body *body = &scene->entries.items[index]->shown.body;
+        prefetch_bytes(body, offsetof(struct body, mass));
+        prefetch_bytes(&body->state, sizeof *scene->entries.items[index] - offsetof(struct body, state));
+    }
 }
 
 uint32_t scene_take_motion(struct scene *scene, const struct motion *motion) {

@@ -51,6 +51,9 @@ enum scene_outcome scene_apply(struct scene *scene, const struct command *comman
 // Returns the body's index, or SCENE_NO_BODY if it is gone. The tree catches up at the next query.
 uint32_t scene_take_motion(struct scene *scene, const struct motion *motion);
 
+// Hints that these motions are about to be taken.
+void scene_prefetch(const struct scene *scene, const struct motion *motions, size_t count);
+
 const struct map_removals *scene_removals(const struct scene *scene);
 
 typedef ARRAY(struct removal_claim) claim_list;

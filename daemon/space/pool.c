@@ -2,6 +2,7 @@
 
 #include "common/array.h"
 #include "daemon/log.h"
+#include "daemon/process.h"
 
 // Some C libraries give a thread very little by default.
 enum { STACK_BYTES = 8 << 20 };
@@ -40,6 +41,7 @@ static struct task **next_to_start(struct pool *pool) {
 
 static void work(void *context) {
     struct pool *pool = context;
+    process_mark_worker();
     uv_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         struct task **link = next_to_start(pool), *task = *link;

@@ -129,6 +129,7 @@ void space_take_results(struct space *space, const struct turn_results *results,
         memset(space->merged.items + space->merged.count, 0, limit - space->merged.count);
         space->merged.count = limit;
     }
+    scene_prefetch(space->scene, results->motions.items, results->motions.count);
     ARRAY_EACH (motion, &results->motions) {
         uint32_t index = scene_take_motion(space->scene, motion);
         if (index != SCENE_NO_BODY)

@@ -1,8 +1,8 @@
 // A model of a player's game: it takes the RPCs that the stand-in host recorded, and says where each object
 // is drawn. It shares no code with the planner or the component, not even for angles.
 //
-// An object travels in a straight line at the speed given, from wherever this game has it. It turns by the
-// shortest arc in step with the distance, so one that does not travel does not turn.
+// An object travels in a straight line at the speed given, from wherever this game has it. It turns the
+// short way round, as far as it has travelled, so one that does not travel does not turn.
 #pragma once
 
 #include "tests/host/host.h"

@@ -250,6 +250,9 @@ TEST_BOTH_WAYS(a_custom_model_uses_the_collision_in_its_dff) {
     CHECK(add_static(script, -1000, v3(0, 0, 0)) != NO_ID);
     int tower = CALL(script, "A3D_CreateObject", -1000, v3(5, 5, 100), v3_splat(0), 0.0, 9, ANY);
     CHECK_NEAR(CALL_FLOAT(script, "A3D_GetMass", tower), 48 * 100, 0);
+    const struct host_object *shown = host_object(visit.host, CALL(script, "A3D_GetObjectID", tower));
+    CHECK(shown && shown->model == -1000);
+    CHECK(HOST_WAIT(shown->position.z < 99, 60));
     for (int restart = 0; restart <= 1; restart++) {
         CHECK_NEAR(top_at(script, 0, 0, 0), 12, 1e-5);
         CHECK_NEAR(probe_down((struct shard){.script = script}, 0, 0, 0).z, 12, 1e-4);

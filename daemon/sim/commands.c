@@ -69,10 +69,13 @@ static const char *reason_to_leave(const struct command *command, unsigned chang
 }
 
 static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned changes) {
+    vec3 before = rigid->convex.centre;
     if (changes & CHANGED_POSE) {
         rigid_place(rigid);
         rigid->drive = (struct drive){rigid->record.position, .rotation = rigid->record.rotation};
-    } else {
+    }
+    // What it hits from a new place is a new collision, even if it touched the same thing before.
+    if (!(changes & CHANGED_POSE) || v3_distance(before, rigid->convex.centre) > 2 * rigid->skin) {
         drop_pairs(rigid);
         rigid->unpaired = true;
         rigid->footings.count = 0;

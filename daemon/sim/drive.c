@@ -41,6 +41,11 @@ bool drive_has_arrived(const struct rigid *rigid) {
     return v3_length2(error) < ARRIVAL_DISTANCE * ARRIVAL_DISTANCE;
 }
 
+bool drive_must_jump(const struct rigid *rigid) {
+    return v3_distance(carried(rigid, rigid->drive.age), origin_of(rigid)) >
+           jump_distance(rigid->record.kind);
+}
+
 // A character with no moving object near its way need not be stepped there.
 static bool place_if_alone(struct sim *sim, struct rigid *rigid) {
     vec3 centre = v3_add(rigid->drive.position, rigid->offset), way = v3_sub(centre, rigid->convex.centre);

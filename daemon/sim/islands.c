@@ -148,17 +148,30 @@ static void solve_group(struct sim *sim, const struct group *group) {
 
 static void bear(struct bearing *bearing, const struct contact *contact, const struct solver_result *result) {
     bearing->loaded++;
-    bearing->shoved |= !contact->footing || contact->footing->mover;
-    bearing->struck |= result->struck != 0;
+    bearing->shoves += !contact->footing || contact->footing->mover;
+    bearing->strikes += result->struck != 0;
     if (result->sliding != 0)
         bearing->slide = contact->manifold;
+}
+
+// Only a lone impact between two moving objects can be halted: nothing else counts on their going on.
+static void halt_if_blocked(struct sim *sim, const struct contact *contact) {
+    struct island_node *a = &sim->islands.nodes.items[contact->a], *b = &sim->islands.nodes.items[contact->b];
+    if (a->bearing.strikes > 1 || a->bearing.shoves > 1 || b->bearing.strikes > 1 || b->bearing.shoves > 1)
+        return;
+    const struct rigid *first = sim->awake.items[contact->a], *second = sim->awake.items[contact->b];
+    const struct solver_body *solved = sim->islands.bodies.items;
+    if (first->nature == NATURE_MOVING && second->nature == NATURE_MOVING &&
+        (knock_is_blocked(sim, first, &solved[a->solver_index], second) ||
+         knock_is_blocked(sim, second, &solved[b->solver_index], first)))
+        a->bearing.halt = b->bearing.halt = contact->manifold;
 }
 
 static void take_results(struct sim *sim, const struct group *group, struct sim_output *output) {
     struct islands *islands = &sim->islands;
     struct island_node *nodes = islands->nodes.items;
     const uint32_t *indices = islands->contacts.items;
-    bool any_crushed = false;
+    bool any_crushed = false, any_knocked = false;
     for (uint32_t i = 0; i < group->contact_count; i++) {
         const struct contact *contact = &sim->contacts.items[indices[group->first_contact + i]];
         const struct solver_result *result = &islands->results.items[i];
@@ -166,10 +179,18 @@ static void take_results(struct sim *sim, const struct group *group, struct sim_
         if (result->load == 0)
             continue;
         bear(&nodes[contact->a].bearing, contact, result);
+        any_knocked |= result->struck != 0 && !contact->footing;
         if (!contact->footing)
             bear(&nodes[contact->b].bearing, contact, result);
         else if (contact->footing->mover && result->error > CRUSHING_ERROR)
             any_crushed = nodes[nodes[contact->a].root].crushed = true;
+    }
+    for (uint32_t i = 0; any_knocked && i < group->contact_count; i++) {
+        if (islands->results.items[i].struck == 0)
+            continue;
+        const struct contact *contact = &sim->contacts.items[indices[group->first_contact + i]];
+        if (!contact->footing)
+            halt_if_blocked(sim, contact);
     }
     // Between a mover and a wall the impulses would grow without end, and go off like a spring on release.
     for (uint32_t i = 0; any_crushed && i < group->contact_count; i++) {

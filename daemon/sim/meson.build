@@ -11,7 +11,7 @@ if host_machine.cpu_family() in ['x86', 'x86_64']
     dependencies: base_dep)
 endif
 
-sim_sources = files('axis.c', 'commands.c', 'drive.c', 'feature.c', 'forces.c', 'ground.c', 'islands.c',
+sim_sources = files('axis.c', 'commands.c', 'drive.c', 'feature.c', 'forces.c', 'ground.c', 'islands.c', 'knock.c',
   'layers.c', 'manifold.c', 'movers.c', 'outcome.c', 'pairs.c', 'patch.c', 'rigid.c', 'sim.c', 'solver.c', 'step.c',
   'surroundings.c', 'touch.c', 'waking.c', 'water.c', 'zones.c')
 sim_dep = declare_dependency(

@@ -87,10 +87,17 @@ void plan_movers(struct sim *sim) {
 // Returns whether it goes on.
 static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
     struct body *record = &rigid->record;
+    vec3 before = rigid->convex.centre;
     record->position = rigid->next.position;
     record->rotation = rigid->next.rotation;
     rigid_place(rigid);
     aabb bounds = rigid_bounds(rigid);
+    if (rigid->nature == NATURE_ZONE) {
+        // It also notices what it has passed on the way.
+        rigid->moved = v3_sub(rigid->convex.centre, before);
+        rigid->travel_step = sim->step_number;
+        bounds = aabb_sweep(bounds, v3_neg(rigid->moved));
+    }
     if (!aabb_contains(rigid->reach, bounds)) {
         // A zone, or something too fast for the solver, which then only sees it arrive.
         disturb_characters(sim, rigid->reach, record->world, record->interior);

@@ -148,7 +148,7 @@ static vec3 mean_velocity(const struct rigid *rigid, vec3 velocity, const struct
     vec3 back = v3_scale(v3_sub(rigid->record.velocity, velocity), 0.5);
     if (bearing->loaded == 0)
         return rigid->wet ? velocity : v3_add(velocity, back);
-    if (bearing->contacts > 1 || bearing->struck || !bearing->slide)
+    if (bearing->contacts > 1 || bearing->strikes > 0 || !bearing->slide)
         return velocity;
     vec3 normal = from_float3(bearing->slide->normal);
     return v3_add(velocity, v3_add_scaled(back, normal, -v3_dot(back, normal)));
@@ -166,7 +166,7 @@ static void limit_tumble(struct rigid *rigid) {
 static void limit_move(const struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                        const struct bearing *bearing) {
     double distance = v3_length(rigid->moved), fraction = 1;
-    bool knocked = bearing->shoved && distance > 2 * rigid->skin &&
+    bool knocked = bearing->shoves > 0 && distance > 2 * rigid->skin &&
                    v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
     bool pushed =
         bearing->contacts > 1 && v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
@@ -201,9 +201,13 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     }
     record->velocity = rigid->velocity;
     record->spin = rigid->spin;
-    rigid->supported = bearing->loaded > 0 && !bearing->struck;
+    rigid->supported = bearing->loaded > 0 && bearing->strikes == 0;
     rigid->moved = v3_scale(velocity, sim->step);
     rigid->turned = v3_scale(spin, sim->step);
+    if (bearing->halt) {
+        rigid->moved = v3_scale(rigid->motion, bearing->halt->time);
+        rigid->turned = v3_scale(rigid->turned, bearing->halt->time);
+    }
     if (record->planar)
         rigid->moved.z = 0;
 

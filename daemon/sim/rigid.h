@@ -107,7 +107,8 @@ struct rigid {
     struct layer_entry entry;
     uint64_t birth; // How many bodies the sim had made, this one included.
     struct drive drive;
-    transform next; // Of a mover: where this step takes it.
+    transform next;       // Of a mover: where this step takes it.
+    uint32_t travel_step; // Of a zone: the step that `moved` is from.
     const char *wake_reason;
     uint64_t culprit;
 };

@@ -53,8 +53,8 @@ void sim_avoid_avx2(struct sim *sim) {
 
 bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     rigid->reach = reach;
-    if (rigid->entry.leaf && rigid->entry.world == rigid->record.world && aabb_contains(rigid->box, reach) &&
-        aabb_extent(rigid->box) < 4 * aabb_extent(reach) + 1)
+    if (layers_hold(&rigid->entry, rigid->record.world, rigid->record.interior) &&
+        aabb_contains(rigid->box, reach) && aabb_extent(rigid->box) < 4 * aabb_extent(reach) + 1)
         return false;
     bool entity = rigid->record.kind >= BODY_CHARACTER;
     vec3 ahead =
@@ -62,7 +62,8 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     ahead = v3_limit(ahead, 2 * rigid->outer_radius + 2 * BOX_PADDING);
     rigid->box = aabb_grow(aabb_sweep(reach, ahead),
                            entity ? ENTITY_PADDING : min_of(BOX_PADDING, rigid->outer_radius / 4));
-    layers_put(&sim->trees[rigid->nature], &rigid->entry, rigid->record.world, rigid->box, rigid->index);
+    layers_put(&sim->trees[rigid->nature], &rigid->entry, rigid->record.world, rigid->record.interior,
+               rigid->box, rigid->index);
     return true;
 }
 
@@ -83,7 +84,7 @@ static bool visit_index(void *context, uint32_t index) {
 bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
                   rigid_visitor *visit, void *context) {
     struct rigid_visit wrapped = {sim->bodies.items, interior, visit, context};
-    return layers_visit(&sim->trees[nature], world, box, visit_index, &wrapped);
+    return layers_visit(&sim->trees[nature], world, interior, box, visit_index, &wrapped);
 }
 
 bool sim_is_idle(const struct sim *sim) {

@@ -77,6 +77,7 @@ static void prefetch_neighbours(const struct rigid *rigid) {
 // few bodies ahead, a little at a time, each part through the pointers in the part before.
 static void find_contacts(struct sim *sim) {
     const rigid_list *awake = &sim->awake;
+    bool any_fast = false;
     sim->contacts.count = 0;
     for (size_t i = 0; i < awake->count; i++) {
         struct rigid *rigid = awake->items[i];
@@ -84,6 +85,7 @@ static void find_contacts(struct sim *sim) {
         if (ahead)
             prefetch_lists(awake->items[i + 2]);
         begin(sim, rigid);
+        any_fast |= knock_is_fast(rigid);
         if (ahead)
             prefetch_neighbours(awake->items[i + 1]);
         touch_neighbours(sim, rigid);
@@ -92,6 +94,8 @@ static void find_contacts(struct sim *sim) {
         if (rigid->nature == NATURE_MOVING)
             touch_ground(sim, rigid);
     }
+    if (any_fast)
+        drop_unreached_contacts(sim);
 }
 
 static int compare_indices(const void *a, const void *b) {

@@ -120,7 +120,9 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
     bool rested = rigid->rest_time > SLEEP_TIME - 1e-9;
     if (rigid->nature == NATURE_MOVING)
         return rested;
-    return !drive_is_carrying(rigid) && (drive_has_arrived(rigid) || (rested && has_contacts));
+    // One that jumped on being woken within a step would lose the pair that woke it, which is then in use.
+    return !drive_is_carrying(rigid) &&
+           (drive_has_arrived(rigid) || (rested && has_contacts && !drive_must_jump(rigid)));
 }
 
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output) {

@@ -124,6 +124,7 @@ vec3 drive_velocity(struct sim *sim, struct rigid *rigid);
 
 bool drive_is_carrying(const struct rigid *rigid);
 bool drive_has_arrived(const struct rigid *rigid);
+bool drive_must_jump(const struct rigid *rigid);
 
 // movers.c
 
@@ -189,9 +190,10 @@ void islands_free(struct islands *islands);
 // What the contacts of one body did to it in a step.
 struct bearing {
     uint32_t contacts, loaded; // How many it has, and how many of them bore on it.
-    bool struck;
-    bool shoved;                  // By something that moves.
+    uint32_t strikes;
+    uint32_t shoves;              // By things that move.
     const struct manifold *slide; // One on which it slid.
+    const struct manifold *halt;  // The impact at which its move ends, if any.
 };
 
 void load_solver_body(const struct rigid *rigid, struct solver_body *body);
@@ -203,6 +205,21 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
 // Moves a body through the step. `solved` is read only if it has contacts.
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct bearing *bearing);
+
+// knock.c
+
+// It expects to go further than its own width in this step.
+static inline bool knock_is_fast(const struct rigid *rigid) {
+    return v3_length2(rigid->motion) > 4 * rigid->outer_radius * rigid->outer_radius;
+}
+
+// Drops the contacts that fast bodies would reach only by passing through another moving object.
+void drop_unreached_contacts(struct sim *sim);
+
+// Whether `partner` has knocked a moving object so far off its expected path that it will run into
+// something else.
+bool knock_is_blocked(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
+                      const struct rigid *partner);
 
 // zones.c
 

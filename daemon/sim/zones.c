@@ -1,6 +1,9 @@
 // Each body keeps the zones that it is in, and is checked only when it moved or a zone near it changed.
 #include "daemon/sim/world.h"
 
+// A sweep may take a smaller gap than this for a touch.
+#define SWEEP_ERROR 1e-5
+
 static bool is_noticed(const struct rigid *rigid) {
     return rigid->nature == NATURE_MOVING || rigid->record.kind == BODY_CHARACTER;
 }
@@ -47,6 +50,7 @@ struct check {
     struct convex convex;
     vec3 path; // Back to where it began the step, if that is far enough to have leapt a zone.
     uint64_t was_inside, is_inside; // Marks.
+    uint32_t step_number;
 };
 
 static void report(const struct check *check, enum event_kind kind, const struct rigid *zone) {
@@ -55,15 +59,31 @@ static void report(const struct check *check, enum event_kind kind, const struct
                (struct event){kind, zone->record.handle, body_party(record), record->position});
 }
 
+// Whether a body that is outside a zone at both ends of the step went through it in between.
+static bool has_crossed(const struct check *check, const struct rigid *zone) {
+    const struct rigid *rigid = check->rigid;
+    vec3 path = check->path;
+    if (zone->travel_step == check->step_number && v3_length(zone->moved) > rigid->inner_radius)
+        path = v3_sub(zone->moved, rigid->nature == NATURE_MOVING ? rigid->moved : v3_splat(0));
+    struct convex_hit hit;
+    if (v3_length2(path) == 0 || !convex_sweep(&check->convex, path, &zone->convex, &hit) ||
+        hit.fraction >= 1)
+        return false;
+    // The sweep turns neither of them back. If that leaves them overlapping where the step began, the touch
+    // may be one that never was, and only the body's core can tell.
+    struct convex start = check->convex, core = convex_sphere(start.centre, rigid->inner_radius);
+    start.centre = v3_add(start.centre, path);
+    if (convex_distance(&start, &zone->convex).distance > SWEEP_ERROR)
+        return true;
+    return convex_sweep(&core, path, &zone->convex, &hit) && hit.fraction < 1;
+}
+
 static bool check_zone(void *context, struct rigid *zone) {
     struct check *check = context;
-    struct convex_hit hit;
     bool inside = aabb_overlaps(convex_bounds(&check->convex), zone->reach) &&
                   convex_overlap(&check->convex, &zone->convex);
     if (zone->mark != check->was_inside) {
-        bool crossed = !inside && v3_length2(check->path) > 0 &&
-                       convex_sweep(&check->convex, check->path, &zone->convex, &hit) && hit.fraction < 1;
-        if (!inside && !crossed)
+        if (!inside && !has_crossed(check, zone))
             return true;
         report(check, EVENT_ENTERED, zone);
         array_push(&check->rigid->zones, (struct zone_link){zone->index, zone->birth});
@@ -87,8 +107,9 @@ static void mark_zones(const struct sim *sim, struct rigid *rigid, uint64_t mark
 
 static void check_body(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
     const struct body *record = &rigid->record;
-    struct check check = {output, rigid, rigid->convex, .was_inside = sim->marks + 1,
-                          .is_inside = sim->marks + 2};
+    struct check check = {
+        output,          rigid, rigid->convex, .was_inside = sim->marks + 1, .is_inside = sim->marks + 2,
+        sim->step_number};
     sim->marks += 2;
     if (rigid->nature == NATURE_DRIVEN)
         check.convex.centre = v3_add(record->position, rigid->offset);

@@ -2,8 +2,8 @@ sim_lab_needs = [check_dep, sim_dep, map_fixtures_dep]
 sim_lab_dep = declare_dependency(link_with: static_library('sim_lab', 'lab.c', 'storm.c', dependencies: sim_lab_needs),
   dependencies: sim_lab_needs)
 
-test('sim', executable('test_sim', 'test_entities.c', 'test_events.c', 'test_extremes.c', 'test_heaps.c', 'test_layers.c',
-    'test_meshes.c', 'test_properties.c', 'test_shapes.c', 'test_travel.c', 'test_truth.c', 'test_waking.c',
+test('sim', executable('test_sim', 'test_entities.c', 'test_events.c', 'test_extremes.c', 'test_heaps.c', 'test_knocks.c',
+    'test_layers.c', 'test_meshes.c', 'test_properties.c', 'test_shapes.c', 'test_travel.c', 'test_truth.c', 'test_waking.c',
     'test_zones.c', dependencies: sim_lab_dep),
   kwargs: test_options, suite: 'sim')
 test('sim-repeat', executable('test_repeat', 'test_repeat.c', dependencies: [sim_lab_dep, dependency('threads')]),

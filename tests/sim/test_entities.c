@@ -203,3 +203,23 @@ TEST(a_character_is_told_of_changes_near_it) {
     }
     lab_close(&lab);
 }
+
+TEST(a_player_that_is_pushed_a_metre_back_jumps_even_as_it_falls_asleep) {
+    for (int i = 0; i < 100; i++) {
+        check_context("case %d", i);
+        struct lab lab = lab_empty();
+        struct body body = undamped(cube_spec(2), v3(1.35, 0, 0));
+        body.gravity = body.bounce = 0;
+        body.mass = 1e6;
+        body.velocity.x = -0.025;
+        lab_add(&lab, body);
+        uint64_t player = add_entity(&lab, BODY_PLAYER, v3(0, 0, 0));
+        vec3 pose = v3(0.985 + 0.0001 * i, 0, 0);
+        lab_pose(&lab, player, pose, v3(0, 0, 0));
+        for (int step = 0; step < 40; step++) {
+            lab_step(&lab);
+            CHECK(!sim_is_idle(lab.sim) || v3_distance(lab_position(&lab, player), pose) <= 1);
+        }
+        lab_close(&lab);
+    }
+}

@@ -158,3 +158,23 @@ TEST(contacts_can_be_listed_from_both_sides_and_carry_the_weight) {
     }
     lab_close(&lab);
 }
+
+TEST(a_body_that_is_put_back_and_thrown_again_collides_again) {
+    for (enum body_kind kind = BODY_MOVING; kind <= BODY_STATIC; kind++) {
+        check_context("kind %d", kind);
+        struct lab lab = lab_empty();
+        struct body wall = fixed(kind, cube_spec(2), v3(1, 0, 0)),
+                    body = undamped(sphere_spec(0.1), v3(-1, 0, 0));
+        wall.gravity = body.gravity = 0;
+        wall.mass = 1e4;
+        lab_add(&lab, wall);
+        uint64_t ball = lab_add(&lab, body);
+        for (int shot = 1; shot <= 3; shot++) {
+            lab_set_vector(&lab, ball, PROPERTY_POSITION, body.position);
+            lab_set_vector(&lab, ball, PROPERTY_VELOCITY, v3(100, 0, 0));
+            lab_step(&lab);
+            CHECK_INT(lab_count(&lab, EVENT_COLLIDED, ball), shot);
+        }
+        lab_close(&lab);
+    }
+}

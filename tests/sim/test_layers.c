@@ -1,3 +1,4 @@
+#include "daemon/sim/layers.h"
 #include "tests/sim/lab.h"
 
 static const int32_t layers[] = {-1, INT32_MIN, 0, 1, 65536, INT32_MAX};
@@ -109,5 +110,65 @@ TEST(parts_are_visited_by_mask_world_and_medium) {
     lab_set(&lab, handle_make(1, 1 + BODY_ZONE), PROPERTY_MEDIUM, MEDIUM_LAVA);
     sim_visit_media(lab.sim, box, 2, 0, note_type, &media);
     CHECK_INT(media, COLLIDE_STATIC);
+    lab_close(&lab);
+}
+
+static bool count_visit(void *context, uint32_t value) {
+    ((int *)context)[value]++;
+    return true;
+}
+
+TEST(a_look_up_visits_no_other_world_and_no_other_rare_interior) {
+    enum { BOXES = 100 };
+    static const int32_t numbers[] = {-1,  INT32_MIN, 0,        COMMON_INTERIORS - 1, COMMON_INTERIORS,
+                                      255, 65536,     INT32_MAX};
+    struct layers filed = {0};
+    struct layer_entry entries[BOXES] = {0};
+    struct {
+        int32_t world, interior;
+        bool present;
+    } boxes[BOXES] = {0};
+    struct random random = {5};
+    aabb box = aabb_around(v3(0, 0, 0), v3_splat(1));
+    for (uint32_t round = 0; round < 3000; round++) {
+        uint32_t changed = random_below(&random, BOXES);
+        int32_t world = numbers[random_below(&random, COUNT_OF(numbers))];
+        int32_t interior = numbers[random_below(&random, COUNT_OF(numbers))];
+        int visits[BOXES] = {0};
+        size_t count = 0;
+        layers_visit(&filed, world, interior, box, count_visit, visits);
+        for (int i = 0; i < BOXES; i++) {
+            count += boxes[i].present;
+            CHECK_INT(visits[i],
+                      boxes[i].present && layers_meet(boxes[i].world, world) &&
+                          (layers_meet(boxes[i].interior, interior) || boxes[i].interior < COMMON_INTERIORS));
+        }
+        CHECK_INT(filed.count, count);
+        // It fills up and empties in turn.
+        boxes[changed].present = round / 500 % 2 == 0;
+        boxes[changed].world = world;
+        boxes[changed].interior = interior;
+        if (boxes[changed].present)
+            layers_put(&filed, &entries[changed], world, interior, box, changed);
+        else
+            layers_remove(&filed, &entries[changed]);
+    }
+    layers_free(&filed);
+}
+
+TEST(a_support_that_changes_interior_in_place_is_found_in_the_new_one) {
+    static const int32_t interiors[] = {0, 200, 201, 3};
+    struct lab lab = lab_empty();
+    uint64_t shelf = lab_add(&lab, fixed(BODY_STATIC, cube_spec(2), v3(0, 0, -1)));
+    for (size_t i = 0; i < COUNT_OF(interiors) * COUNT_OF(interiors); i++) {
+        struct body body = moving(sphere_spec(0.2), v3(0, 0, 0.2));
+        body.interior = interiors[i % COUNT_OF(interiors)];
+        int32_t interior = interiors[i / COUNT_OF(interiors)];
+        lab_set(&lab, shelf, PROPERTY_INTERIOR, interior);
+        uint64_t ball = lab_add(&lab, body);
+        lab_run(&lab, 0.3);
+        CHECK_INT(lab_position(&lab, ball).z > 0.19, body.interior == interior);
+        lab_destroy(&lab, ball);
+    }
     lab_close(&lab);
 }

@@ -40,7 +40,9 @@ TEST(a_drop_rebounds_to_the_square_of_its_bounce) {
 static void fire_at_wall(struct lab *lab, struct random *random, double speed, bool ball) {
     vec3 start = v3(-random_between(random, 0.3, 0.3 + speed / 20), random_between(random, -1, 1),
                     random_between(random, -1, 1));
-    struct body body = undamped(ball ? sphere_spec(0.1) : cube_spec(0.2), start);
+    // A ball of 0.1 m, be that its radius or its width.
+    struct body body =
+        undamped(ball ? sphere_spec(random_below(random, 2) ? 0.1 : 0.05) : cube_spec(0.2), start);
     body.gravity = 0;
     body.bounce = 0.6;
     body.velocity = v3(speed, 0, 0);
@@ -142,6 +144,25 @@ TEST(inner_edges_and_seams_do_not_kick) {
             lab_destroy(&lab, handle);
         }
         CHECK_INT(lab_count(&lab, EVENT_COLLIDED, 0), 0);
+        lab_close(&lab);
+    }
+}
+
+TEST(inner_edges_do_not_kick_a_body_that_friction_brakes) {
+    for (int i = 0; i < 6 * SITE_COUNT; i++) {
+        struct site site = site_at(i % SITE_COUNT);
+        check_context("%s, case %d", site.name, i);
+        struct lab lab = lab_with_seam(site);
+        struct body body =
+            undamped(i % 3 == 2 ? cylinder_spec(0.25, 0.5) : cube_spec(0.5), v3(-5, 0.3, 0.25));
+        body.velocity = v3(9, 0.2 * i, 0);
+        body.rotation = yawed(0.3 * i);
+        uint64_t handle = i % 3 == 1 ? lab_add_box_hull(&lab, body) : lab_add(&lab, body);
+        for (int step = 0; step < 240; step++) {
+            lab_step(&lab);
+            CHECK_NEAR(lab_body(&lab, handle)->velocity.z, 0, 0.02);
+        }
+        CHECK(lab_position(&lab, handle).x > 1);
         lab_close(&lab);
     }
 }

@@ -144,3 +144,39 @@ TEST(zones_notice_characters_but_no_other_kind) {
     check_crossings(&lab, zone, 1, 1);
     lab_close(&lab);
 }
+
+TEST(a_fast_zone_cannot_leap_a_body) {
+    for (int i = 0; i < 20; i++) {
+        check_context("case %d", i);
+        struct lab lab = lab_flat();
+        struct body body = moving(sphere_spec(0.1), v3(0.23 * i, 0, 0.1));
+        body.awake = i % 2;
+        lab_add(&lab, body);
+        uint64_t line = lab_add(&lab, fixed(BODY_ZONE, box_spec(v3(0.05, 5, 5)), v3(-5, 0, 0)));
+        lab_travel(&lab, line, v3(5, 0, 0), quat_identity(), 100);
+        lab_settle(&lab, 1);
+        check_crossings(&lab, line, 1, 1);
+        // Its last move is not made again for a body that comes later.
+        lab_add(&lab, moving(sphere_spec(0.1), v3(4.7, 0, 0.1)));
+        lab_settle(&lab, 1);
+        check_crossings(&lab, line, 1, 1);
+        lab_close(&lab);
+    }
+}
+
+TEST(a_tumbling_body_that_has_left_a_zone_does_not_enter_it_again_by_its_turn) {
+    for (int i = 0; i < 420; i++) {
+        check_context("case %d", i);
+        struct lab lab = lab_empty();
+        uint64_t zone = lab_add(&lab, fixed(BODY_ZONE, cube_spec(10), v3(-5, 0, 0)));
+        struct body body = undamped(box_spec(v3(1, 0.05, 0.05)), v3(-1 - 0.004 * i, 0, 0));
+        body.gravity = 0;
+        // Its ends go slower about its middle than it flies, so none ever moves back.
+        body.velocity.x = 8;
+        body.spin.z = 15;
+        lab_add(&lab, body);
+        lab_run(&lab, 0.5);
+        check_crossings(&lab, zone, 1, 1);
+        lab_close(&lab);
+    }
+}

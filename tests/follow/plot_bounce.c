@@ -1,4 +1,4 @@
-// Draws a bouncing ball, body against screen, as SVG on standard output. It makes docs/bounce.svg.
+// Draws a bouncing ball, body against screen, as SVG on standard output. It makes docs/images/bounce.svg.
 #include "tests/follow/gauge.h"
 
 enum { WIDTH = 860, HEIGHT = 470, LEFT = 60, RIGHT = 840 };

@@ -6,6 +6,7 @@ import unittest
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.utils import is_connectable
 
 FLAGS = [
     "--headless",
@@ -20,6 +21,17 @@ FLAGS = [
 ]
 
 
+class LoopbackService(Service):
+    """By number, since a minimal system has no name for localhost."""
+
+    @property
+    def service_url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_connectable(self):
+        return is_connectable(self.port, "127.0.0.1")
+
+
 def open_browser(width, height):
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not chromium or not driver:
@@ -29,7 +41,7 @@ def open_browser(width, height):
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
-    browser = webdriver.Chrome(service=Service(driver), options=options)
+    browser = webdriver.Chrome(service=LoopbackService(driver), options=options)
     browser.execute_cdp_cmd(
         "Emulation.setDeviceMetricsOverride",
         {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False},

@@ -10,6 +10,7 @@ from selenium.webdriver.common.utils import is_connectable
 
 FLAGS = [
     "--headless",
+    "--remote-debugging-pipe",
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
     "--disable-quic",

@@ -4,6 +4,7 @@
 #include "daemon/query/catalogue.h"
 #include "daemon/settings/flags.h"
 #include "daemon/settings/keys.h"
+#include "map/guard.h"
 #include "map/load.h"
 
 #include <signal.h>
@@ -17,7 +18,7 @@ struct program {
     struct flags flags;
     enum log_style log_style;
     struct map *map;
-    uv_signal_t terminate, interrupt, hang_up;
+    uv_signal_t terminate, interrupt, hang_up, map_writer;
     uv_timer_t watchdog;
 };
 
@@ -111,6 +112,25 @@ static void watch_signal(struct program *program, uv_signal_t *signal, int numbe
     uv_unref((uv_handle_t *)signal);
 }
 
+static void on_map_writer(uv_signal_t *signal, int number) {
+    (void)number;
+    struct map *map = ((struct program *)signal->data)->map;
+    enum map_guard guard = map_guard_check(map);
+    if (guard == MAP_COPIED) {
+        log_warning("%s is being written over; the old map stays in use until a restart",
+                    map_info(map)->path);
+    } else if (guard == MAP_SPOILED) {
+        log_error("%s was written over, so the daemon must start again", map_info(map)->path);
+        _Exit(EXIT_FAILURE); // Any further step could read it.
+    }
+}
+
+static void guard_map(struct program *program) {
+    if (map_guard_signal())
+        watch_signal(program, &program->map_writer, map_guard_signal(), on_map_writer);
+    map_guard_start(program->map);
+}
+
 static void announce_readiness(struct program *program) {
     uint64_t milliseconds = (uint64_t)(process_watchdog_interval() * 1000 / 3);
     if (milliseconds > 0) {
@@ -136,6 +156,7 @@ static int start(struct program *program, struct error *error) {
         return EXIT_CANNOT_LISTEN;
     if (!load_world(program, error))
         return EXIT_BAD_SETTING;
+    guard_map(program);
     if (!inspect_start(daemon, error))
         return EXIT_CANNOT_LISTEN;
     announce_readiness(program);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "map/format.h"
+#include "map/guard.h"
 #include "map/mapping.h"
 
 struct map {
@@ -14,6 +15,7 @@ struct map {
     struct map_water *water_triangles;
     struct mapping mapping; // Either this holds the image,
     void *memory;           // or this does.
+    enum map_guard guard;
 };
 
 // Room for an image in memory: zeroed and aligned. `*memory` is for free(). NULL when memory runs out.

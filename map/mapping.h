@@ -6,7 +6,8 @@
 struct mapping {
     const void *data; // NULL for an empty file.
     size_t size;
-    char *path; // Absolute.
+    char *path;     // Absolute.
+    int descriptor; // Open while there is `data`, but not on Windows.
 };
 
 // On failure the error holds only the cause.

@@ -20,6 +20,7 @@ static bool map_descriptor(struct mapping *mapping, int descriptor, size_t size_
     void *data = size ? mmap(NULL, (size_t)size, PROT_READ, MAP_SHARED, descriptor, 0) : NULL;
     if (data == MAP_FAILED)
         return fail(error, "%s", strerror(errno));
+    mapping->descriptor = descriptor;
     mapping->data = data;
     mapping->size = (size_t)size;
     return true;
@@ -30,7 +31,7 @@ bool mapping_open(struct mapping *mapping, const char *path, size_t size_limit, 
     int descriptor = mapping->path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     bool mapped = descriptor < 0 ? fail(error, "%s", strerror(errno))
                                  : map_descriptor(mapping, descriptor, size_limit, error);
-    if (descriptor >= 0)
+    if (descriptor >= 0 && !mapping->data)
         close(descriptor);
     if (!mapped)
         mapping_close(mapping);
@@ -38,8 +39,10 @@ bool mapping_open(struct mapping *mapping, const char *path, size_t size_limit, 
 }
 
 void mapping_close(struct mapping *mapping) {
-    if (mapping->data)
+    if (mapping->data) {
         munmap((void *)mapping->data, mapping->size);
+        close(mapping->descriptor);
+    }
     free(mapping->path);
     *mapping = (struct mapping){0};
 }

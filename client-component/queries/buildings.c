@@ -62,8 +62,9 @@ static void apply_pending(void) {
 }
 
 static void remake_local_removals(void) {
-    if (local_removals())
-        map_removals_clear(local_removals());
+    struct map_removals *removals = local_removals();
+    if (removals)
+        map_removals_clear(removals);
     ARRAY_EACH (entry, &told)
         claim_locally(&entry->removal);
     apply_pending();

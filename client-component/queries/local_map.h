@@ -10,19 +10,22 @@ bool local_map_connected(const struct welcome *welcome);
 void local_map_frame(const struct frame *frame);
 void local_map_stop(void);
 
+// Lets in whoever waits to write over the file.
+void local_map_tick(double now);
+
 // Lets go of the map until the next greeting, when memory has run out.
 void local_map_give_up(void);
 
-// Both NULL if there is none. buildings.c keeps the removals current.
+// NULL if there is none. It is for finding models; only the two below check that the file may be read.
 const struct map *local_map(void);
+
+// NULL with no map. buildings.c keeps them current.
 struct map_removals *local_removals(void);
 
 // The map, if it may answer in the daemon's place: the daemon is up, and has told all about the space.
 const struct map *local_map_if_current(void);
 
-static inline struct map_filter local_filter(int32_t world, int32_t interior) {
-    return (struct map_filter){world, interior, local_removals()};
-}
+struct map_filter local_filter(int32_t world, int32_t interior);
 
 // Whether any other shard is in the space.
 bool space_has_peers(void);

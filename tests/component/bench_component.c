@@ -1,4 +1,5 @@
 // What the component costs the game server's thread.
+// With A3D_BENCH_ALONE set, only the busy scene runs, once, which suits a profiler.
 #include "common/rotation.h"
 #include "map/builder.h"
 #include "protocol/command.h"
@@ -12,8 +13,8 @@
 enum {
     BODIES = 2000,
     CRATE_MODEL = 1220,
-    ROUNDS = 3,
-    ROUND_STEPS = 240,
+    ROUNDS = 5,
+    ROUND_STEPS = 360,
     IDLE_SECONDS = 10,
     CALL_ROUNDS = 1000
 };
@@ -28,7 +29,7 @@ struct stage {
 };
 
 // The scene's bodies take their ids in the order of their handles.
-static void play_command(struct host_script *script, const struct command *command, int model) {
+static void play_command(struct host_script *script, const struct command *command) {
     if (command->op == COMMAND_SET_VECTOR) {
         bool spin = command->set_vector.property == PROPERTY_SPIN;
         CALL(script, spin ? "A3D_SetSpin" : "A3D_SetVelocity", (uint32_t)command->set_vector.handle - 1,
@@ -38,30 +39,31 @@ static void play_command(struct host_script *script, const struct command *comma
     const struct body *body = &command->create;
     vec3 angles = quat_to_euler(body->rotation);
     if (body->kind == BODY_MOVING)
-        CALL(script, "A3D_CreateBox", model, body->shape.size, body->position, angles, body->mass, ANY, ANY);
+        CALL(script, "A3D_CreateBox", CRATE_MODEL, body->shape.size, body->position, angles, body->mass, ANY,
+             ANY);
     else
         CALL(script, "A3D_CreateStaticBox", body->shape.size, body->position, angles, ANY, ANY);
 }
 
-static void play_step(struct stage *stage, int model) {
+static void play_step(struct stage *stage) {
     struct scene_commands commands = scene_commands(stage->scene, stage->step++);
     if (commands.count == 0)
         return;
     double before = bench_thread_time();
     for (size_t i = 0; i < commands.count; i++)
-        play_command(stage->shard.script, &commands.items[i], model);
+        play_command(stage->shard.script, &commands.items[i]);
     stage->natives_seconds += bench_thread_time() - before;
 }
 
-static struct stage set_stage(enum scene_kind kind, int model) {
-    struct stage stage = {scene_create(kind, BODIES, 1)};
+static struct stage set_stage(enum scene_kind kind, uint64_t seed) {
+    struct stage stage = {scene_create(kind, BODIES, seed)};
     struct error error;
     const char *map = scratch_path("scene.a3dmap");
     fixture_require(map_save(scene_map(stage.scene), map, &error), &error);
     stage.daemon = host_daemon_create(&(struct host_daemon_options){.database = map});
     stage.shard =
         shard_start(shard_prepare((struct host_options){.daemon = stage.daemon, .large_object_pool = true}));
-    play_step(&stage, model);
+    play_step(&stage);
     stage.start = system_now();
     return stage;
 }
@@ -86,7 +88,7 @@ static double run_steps(struct stage *stage, uint32_t steps, double *awake) {
     stage->natives_seconds = *awake = 0;
     for (uint32_t end = stage->step + steps; stage->step < end; host_tick_all()) {
         while (stage->step < end && stage->step < (system_now() - stage->start) * scene_settings().rate) {
-            play_step(stage, NO_MODEL);
+            play_step(stage);
             *awake += (double)awake_count(stage->shard) / steps;
         }
         host_events(stage->shard.host)->count = host_rpcs(stage->shard.host)->count = 0;
@@ -94,35 +96,50 @@ static double run_steps(struct stage *stage, uint32_t steps, double *awake) {
     return (timing->cpu_seconds + stage->natives_seconds) / steps;
 }
 
-static void measure_open(const char *name, int model) {
-    struct stage stage = set_stage(SCENE_OPEN, model);
-    double awake, seconds[ROUNDS], jolt[ROUNDS];
-    run_steps(&stage, SCENE_WARM_STEPS, &awake);
-    for (int round = 0; round < ROUNDS; round++)
-        seconds[round] = run_steps(&stage, ROUND_STEPS, &awake);
+static struct scene_cost measure_ours(uint64_t seed) {
+    struct stage stage = set_stage(SCENE_OPEN, seed);
+    struct scene_cost cost;
+    run_steps(&stage, SCENE_WARM_STEPS, &cost.awake);
+    cost.seconds = run_steps(&stage, ROUND_STEPS, &cost.awake);
     clear_stage(&stage);
-    double ours = bench_percentile(seconds, ROUNDS, 0.5);
-    if (!peer_jolt()) {
-        bench_row(name, ours * 1e6, "us a step", BENCH_NO_GOAL, 0, "%.0f awake; no Jolt to compare with",
-                  awake);
+    return cost;
+}
+
+static struct scene_cost measure_jolt(uint64_t seed) {
+    struct scene *scene = scene_create(SCENE_OPEN, BODIES, seed);
+    struct scene_cost cost = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, ROUND_STEPS);
+    scene_destroy(scene);
+    return cost;
+}
+
+static void measure_open(bool alone) {
+    const char *name = "The server's thread, 2,000 open, each with an object";
+    if (alone || !peer_jolt()) {
+        struct scene_cost cost = measure_ours(1);
+        bench_row(name, cost.seconds * 1e6, "us a step", BENCH_NO_GOAL, 0,
+                  "%.0f awake; no Jolt to compare with", cost.awake);
         return;
     }
-    struct scene *scene = scene_create(SCENE_OPEN, BODIES, 1);
-    struct scene_cost cost = {0};
+    double ours[ROUNDS], jolt[ROUNDS], ratios[ROUNDS], our_awake = 0, jolt_awake = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        cost = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, ROUND_STEPS);
-        jolt[round] = cost.seconds;
+        uint64_t seed = 1 + (uint64_t)round;
+        struct scene_cost before = measure_jolt(seed), cost = measure_ours(seed), after = measure_jolt(seed);
+        ours[round] = cost.seconds;
+        jolt[round] = (before.seconds + after.seconds) / 2;
+        ratios[round] = ours[round] / jolt[round];
+        our_awake += cost.awake / ROUNDS;
+        jolt_awake += after.awake / ROUNDS;
     }
-    scene_destroy(scene);
-    double theirs = bench_percentile(jolt, ROUNDS, 0.5);
-    bench_row(name, ours / theirs, "x Jolt's step", BENCH_AT_MOST, 0.1,
-              "%.0f us (%.0f to %.0f) against %.0f us; %.0f and %.0f awake; with callbacks and the "
-              "stand-in's objects",
-              ours * 1e6, seconds[0] * 1e6, seconds[ROUNDS - 1] * 1e6, theirs * 1e6, awake, cost.awake);
+    double ratio = bench_percentile(ratios, ROUNDS, 0.5);
+    bench_row(name, ratio, "x Jolt's step", BENCH_AT_MOST, 0.1,
+              "%.3f to %.3f; %.0f us against %.0f us; %.0f and %.0f awake; with callbacks and the stand-in's "
+              "objects",
+              ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6,
+              bench_percentile(jolt, ROUNDS, 0.5) * 1e6, our_awake, jolt_awake);
 }
 
 static void measure_idling(void) {
-    struct stage stage = set_stage(SCENE_ASLEEP, CRATE_MODEL);
+    struct stage stage = set_stage(SCENE_ASLEEP, 1);
     (void)HOST_WAIT(awake_count(stage.shard) == 0, PATIENCE);
     host_run(4);
     struct host_timing *timing = host_timing(stage.shard.host);
@@ -168,9 +185,12 @@ static void measure_accessors(void) {
 }
 
 int main(void) {
-    measure_accessors();
-    measure_open("The server's thread, 2,000 open, each with an object", CRATE_MODEL);
-    measure_idling();
+    bool alone = getenv("A3D_BENCH_ALONE");
+    measure_open(alone);
+    if (!alone) {
+        measure_accessors();
+        measure_idling();
+    }
     scratch_remove();
     return 0;
 }

@@ -1,4 +1,5 @@
 // The whole daemon against Jolt's bare step, and two busy spaces against one.
+// With A3D_BENCH_ALONE set, only the daemon runs, once, which suits a profiler.
 #include "common/system.h"
 #include "tests/daemon/bench_shard.h"
 #include "tests/map/fixtures.h"
@@ -7,7 +8,7 @@
 
 #include <pthread.h>
 
-enum { ROUNDS = 3, RATE = 60, BUSY_BODIES = 1000, BUSY_STEPS = 240 };
+enum { ROUNDS = 5, ROUND_STEPS = 360, RATE = 60, BUSY_BODIES = 1000, BUSY_STEPS = 240 };
 
 // Plays the scene in real time, so that every wake-up is paid for. Returns the daemon's time for one step.
 static double play(struct host_daemon *daemon, struct bench_shard *shard, struct scene *scene, uint32_t *step,
@@ -21,10 +22,28 @@ static double play(struct host_daemon *daemon, struct bench_shard *shard, struct
     return (bench_process_time(host_daemon_pid(daemon)) - used) / count;
 }
 
+struct daemon_cost {
+    double seconds, engine_seconds, moves; // For each step.
+};
+
+static struct daemon_cost measure_daemon(struct scene *scene) {
+    struct host_daemon *daemon = bench_daemon_for(scene);
+    struct bench_shard *shard = bench_shard_join(daemon, "", SCENE_IDENTITY);
+    uint32_t step = 0;
+    play(daemon, shard, scene, &step, SCENE_WARM_STEPS);
+    struct bench_shard before = *shard;
+    struct daemon_cost cost = {play(daemon, shard, scene, &step, ROUND_STEPS)};
+    cost.engine_seconds = (shard->busy - before.busy) / ROUND_STEPS;
+    cost.moves = (double)(shard->moves - before.moves) / ROUND_STEPS;
+    bench_shard_leave(shard);
+    host_daemon_destroy(daemon);
+    return cost;
+}
+
 // Jolt as a server would run it: once a tick, with caches that have gone cold in between.
 static uint32_t step_jolt_in_time(void *world) {
     static uint32_t steps;
-    if (++steps > SCENE_WARM_STEPS)
+    if (steps++ % (SCENE_WARM_STEPS + ROUND_STEPS) >= SCENE_WARM_STEPS)
         system_sleep(1.0 / RATE);
     return peer_jolt()->step(world);
 }
@@ -35,38 +54,36 @@ static void measure_whole_daemon(void) {
         bench_skip(name, "this build has no Jolt");
         return;
     }
-    struct scene *scene = scene_create(SCENE_OPEN, 2000, 1);
-    double jolt[ROUNDS], ours[ROUNDS], awake = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        struct scene_cost cost = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, SCENE_TIMED_STEPS);
-        jolt[round] = cost.seconds;
-        awake = cost.awake;
-    }
-    double peer = bench_percentile(jolt, ROUNDS, 0.5);
-
-    struct host_daemon *daemon = bench_daemon_for(scene);
-    struct bench_shard *shard = bench_shard_join(daemon, "", SCENE_IDENTITY);
-    uint32_t step = 0, window = 360; // Three throws.
-    play(daemon, shard, scene, &step, SCENE_WARM_STEPS);
-    struct bench_shard before = *shard;
-    for (int round = 0; round < ROUNDS; round++)
-        ours[round] = play(daemon, shard, scene, &step, window);
-    double median = bench_percentile(ours, ROUNDS, 0.5), timed = ROUNDS * window;
-    bench_row(name, median / peer, "x Jolt's bare step", BENCH_AT_MOST, 1,
-              "%.2f to %.2f; %.0f us of processor time a step, the engine taking %.0f us of wall time, "
-              "against %.0f us with %.0f awake; "
-              "%.0f moves a second",
-              ours[0] / peer, ours[ROUNDS - 1] / peer, median * 1e6,
-              (shard->busy - before.busy) / timed * 1e6, peer * 1e6, awake,
-              (double)(shard->moves - before.moves) / timed * RATE);
-    bench_shard_leave(shard);
-    host_daemon_destroy(daemon);
     struct peer timely = *peer_jolt();
     timely.step = step_jolt_in_time;
-    double paced = scene_measure(scene, &timely, SCENE_WARM_STEPS, window).seconds;
-    bench_row("the same, with Jolt also stepping 60 times a second", median / paced, "x Jolt's bare step",
-              BENCH_NO_GOAL, 0, "Jolt then takes %.0f us", paced * 1e6);
-    scene_destroy(scene);
+    double ours[ROUNDS], jolt[ROUNDS], paced[ROUNDS], ratios[ROUNDS], paced_ratios[ROUNDS];
+    double engine_share = 0, moves = 0, awake = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        struct scene *scene = scene_create(SCENE_OPEN, 2000, 1 + (uint64_t)round);
+        struct scene_cost before = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, ROUND_STEPS);
+        struct daemon_cost cost = measure_daemon(scene);
+        struct scene_cost after = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, ROUND_STEPS);
+        paced[round] = scene_measure(scene, &timely, SCENE_WARM_STEPS, ROUND_STEPS).seconds;
+        scene_destroy(scene);
+        ours[round] = cost.seconds;
+        jolt[round] = (before.seconds + after.seconds) / 2;
+        ratios[round] = cost.seconds / jolt[round];
+        paced_ratios[round] = cost.seconds / paced[round];
+        engine_share += cost.engine_seconds / cost.seconds / ROUNDS;
+        moves += cost.moves * RATE / ROUNDS;
+        awake += after.awake / ROUNDS;
+    }
+    double ratio = bench_percentile(ratios, ROUNDS, 0.5),
+           paced_ratio = bench_percentile(paced_ratios, ROUNDS, 0.5);
+    bench_row(
+        name, ratio, "x Jolt's bare step", BENCH_AT_MOST, 1,
+        "%.2f to %.2f; %.0f us of processor time a step, %.0f%% of it in the engine, against %.0f us with "
+        "%.0f awake; %.0f moves a second",
+        ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6, engine_share * 100,
+        bench_percentile(jolt, ROUNDS, 0.5) * 1e6, awake, moves);
+    bench_row("the same, with Jolt also stepping 60 times a second", paced_ratio, "x Jolt's bare step",
+              BENCH_NO_GOAL, 0, "%.2f to %.2f; Jolt then takes %.0f us", paced_ratios[0],
+              paced_ratios[ROUNDS - 1], bench_percentile(paced, ROUNDS, 0.5) * 1e6);
 }
 
 struct busy_space {
@@ -133,9 +150,21 @@ static void measure_two_spaces(void) {
     scene_destroy(scene);
 }
 
+static void measure_daemon_alone(void) {
+    struct scene *scene = scene_create(SCENE_OPEN, 2000, 1);
+    struct daemon_cost cost = measure_daemon(scene);
+    bench_row("the whole daemon on 2,000 open", cost.seconds * 1e6, "us", BENCH_NO_GOAL, 0,
+              "%.0f us in the engine", cost.engine_seconds * 1e6);
+    scene_destroy(scene);
+}
+
 int main(void) {
-    measure_whole_daemon();
-    measure_two_spaces();
+    if (getenv("A3D_BENCH_ALONE")) {
+        measure_daemon_alone();
+    } else {
+        measure_whole_daemon();
+        measure_two_spaces();
+    }
     scratch_remove();
     return 0;
 }

@@ -86,9 +86,9 @@ static void aim_rebound(struct bundle *bundle, float rate) {
 }
 
 static void run(const struct solver_task *task, const uint32_t *order, size_t count, void *memory,
-                struct progress *islands) {
+                struct progress *islands, uint32_t *going) {
     struct bundle *bundles = memory;
-    const struct workspace work = {task, bundles, count, islands};
+    const struct workspace work = {task, bundles, count, islands, going};
     for (size_t i = 0; i < count; i++)
         bundle_prepare(&bundles[i], task, order + i * LANES);
     for (size_t i = 0; i < count; i++)

@@ -22,7 +22,7 @@ struct kernel {
     // `order` holds `width` contact numbers for each bundle; the task's count of contacts marks an empty
     // lane. No body that can move is in a bundle twice. `memory` has room for the bundles.
     void (*run)(const struct solver_task *task, const uint32_t *order, size_t bundle_count, void *memory,
-                struct progress *islands);
+                struct progress *islands, uint32_t *going);
 };
 
 const struct kernel *kernel_portable(void);

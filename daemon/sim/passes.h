@@ -19,6 +19,13 @@ struct workspace {
     struct bundle *bundles;
     size_t count;
     struct progress *islands;
+    uint32_t *going; // Room for the number of every body and every island.
+};
+
+// Numbers of those that have yet to settle.
+struct going {
+    uint32_t *items;
+    size_t count;
 };
 
 // What a pass did to one bundle.
@@ -131,30 +138,31 @@ LANES_INLINE void solve_bundle(const struct workspace *work, struct bundle *bund
 }
 
 // Sets each island's momentum for the next pass. False if all have settled.
-static bool judge_pass(const struct workspace *work, float settled, bool may_leap) {
-    bool going = false;
-    for (struct progress *island = work->islands + 1; island < work->islands + work->task->island_count;
-         island++) {
-        if (island->error > settled) {
-            going = true;
-            island->momentum =
-                may_leap && island->energy < island->last_energy ? island->energy / island->last_energy : 0;
-        } else {
-            island->momentum = -1;
-        }
+static bool judge_pass(const struct workspace *work, struct going *islands, float settled, bool may_leap) {
+    size_t kept = 0;
+    for (size_t i = 0; i < islands->count; i++) {
+        struct progress *island = &work->islands[islands->items[kept] = islands->items[i]];
+        bool goes_on = island->error > settled, leaps = may_leap & (island->energy < island->last_energy);
+        const float momenta[] = {-1, -1, 0, island->energy / island->last_energy};
+        island->momentum = momenta[2 * goes_on + leaps];
         island->last_energy = island->energy;
         island->energy = island->error = 0;
+        kept += goes_on;
     }
-    return going;
+    return (islands->count = kept) > 0;
 }
 
 // Does to the speeds what follow_trend will do to the impulses. `start` holds them as the last pass found
 // them.
-static void leap(const struct workspace *work, size_t which) {
-    for (size_t i = 1; i < work->task->body_count; i++) {
-        struct solver_body *body = &work->task->bodies[i];
-        float momentum = work->islands[work->task->islands[i]].momentum;
-        for (size_t at = 0; momentum >= 0 && at < sizeof body->trend; at += sizeof(lanes)) {
+static void leap(const struct workspace *work, struct going *bodies, size_t which) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bodies->count; i++)
+        kept += work->islands[work->task->islands[bodies->items[kept] = bodies->items[i]]].momentum >= 0;
+    bodies->count = kept;
+    for (size_t i = 0; i < kept; i++) {
+        struct solver_body *body = &work->task->bodies[bodies->items[i]];
+        float momentum = work->islands[work->task->islands[bodies->items[i]]].momentum;
+        for (size_t at = 0; at < sizeof body->trend; at += sizeof(lanes)) {
             lanes speed, last, trend;
             memcpy(&speed, (char *)body + which + at, sizeof speed);
             memcpy(&last, (char *)&body->start + at, sizeof last);
@@ -168,7 +176,16 @@ static void leap(const struct workspace *work, size_t which) {
     }
 }
 
+// All but number 0, which never moves.
+static struct going all_going(uint32_t *room, size_t count) {
+    for (uint32_t i = 1; i < count; i++)
+        room[i - 1] = i;
+    return (struct going){room, count - 1};
+}
+
 LANES_INLINE void run_passes(const struct workspace *work, int passes, bool pushing) {
+    struct going bodies = all_going(work->going, work->task->body_count);
+    struct going islands = all_going(work->going + bodies.count, work->task->island_count);
     struct bundle *end = work->bundles + work->count, *ground = end;
     while (ground > work->bundles && !ground[-1].two_sided)
         ground--;
@@ -178,9 +195,9 @@ LANES_INLINE void run_passes(const struct workspace *work, int passes, bool push
             solve_bundle(work, bundle, pushing, true);
         for (struct bundle *bundle = ground; bundle < end; bundle++)
             solve_bundle(work, bundle, pushing, false);
-        if (!judge_pass(work, pushing ? SETTLED_PUSH : SETTLED_SPEED, pass + 1 < passes))
+        if (!judge_pass(work, &islands, pushing ? SETTLED_PUSH : SETTLED_SPEED, pass + 1 < passes))
             break;
-        leap(work, pushing ? PUSH : SPEED);
+        leap(work, &bodies, pushing ? PUSH : SPEED);
     }
 }
 

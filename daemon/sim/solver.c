@@ -71,13 +71,15 @@ void solver_run(struct solver *solver, const struct solver_task *task) {
     array_reserve(&solver->rows, bundle_count * kernel->bundle_size + KERNEL_ALIGNMENT);
     char *memory = solver->rows.items + -(uintptr_t)solver->rows.items % KERNEL_ALIGNMENT;
     array_reserve(&solver->islands, task->island_count);
-    kernel->run(task, solver->order.items, bundle_count, memory, solver->islands.items);
+    array_reserve(&solver->going, task->body_count + task->island_count);
+    kernel->run(task, solver->order.items, bundle_count, memory, solver->islands.items, solver->going.items);
 }
 
 void solver_free(struct solver *solver) {
     array_free(&solver->used_colours);
     array_free(&solver->colours);
     array_free(&solver->order);
+    array_free(&solver->going);
     array_free(&solver->rows);
     array_free(&solver->islands);
 }

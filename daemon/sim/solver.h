@@ -84,7 +84,7 @@ struct solver_task {
 struct solver {
     bool portable; // Do not use AVX2 even where there is some.
     ARRAY(uint64_t) used_colours;
-    ARRAY(uint32_t) colours, order;
+    ARRAY(uint32_t) colours, order, going;
     ARRAY(char) rows;
     ARRAY(struct progress) islands;
 };

@@ -3,8 +3,7 @@
 #include "client-component/follow/follow.h"
 #include "client-component/mirror.h"
 #include "client-component/outbox.h"
-
-enum { MOTION_GROUP = 32 };
+#include "client-component/shelf.h"
 
 // Whether what the frame says of that handle is about this very body. It is not if the daemon had yet to see
 // its creation, as in a rebuild.
@@ -15,11 +14,6 @@ static bool frame_covers(const struct frame *frame, const struct mirror_body *bo
 // This server knows better than the daemon where its own players are.
 static bool is_own_entity(const struct mirror_body *body) {
     return !body->foreign && body->id == NO_BODY_ID;
-}
-
-// A body that flies out of the world must still pass command_check(), or a rebuild would lose it.
-static vec3 within_world(vec3 position) {
-    return v3_max(v3_min(position, v3_splat(COORDINATE_LIMIT)), v3_splat(-COORDINATE_LIMIT));
 }
 
 static void tell_of_change(struct mirror_body *body) {
@@ -61,45 +55,18 @@ static void take_state(const struct frame *frame, const struct body_state *state
     tell_of_change(body);
 }
 
-// False if it was skipped.
-static bool take_motion(const struct frame *frame, struct mirror_body *body, const struct motion *motion) {
-    if (!frame_covers(frame, body) || is_own_entity(body) ||
-        fabs(quat_dot(motion->rotation, motion->rotation) - 1) > 0.01)
-        return false;
+static void take_motion(const struct frame *frame, const struct motion *motion) {
+    if (fabs(quat_dot(motion->rotation, motion->rotation) - 1) > 0.01)
+        return;
+    struct mirror_body *body = mirror_by_handle(motion->handle);
+    if (!body || !frame_covers(frame, body) || is_own_entity(body))
+        return;
     body_take_motion(&body->body, motion);
     body->body.position = within_world(motion->position);
-    outbox_replay(body, true);
-    return true;
-}
-
-static void prefetch_motion(const struct mirror_body *body) {
-    __builtin_prefetch(&body->body.handle);
-    __builtin_prefetch(&body->body.position);
-    __builtin_prefetch(&body->body.awake);
-    __builtin_prefetch(&body->body.spin.z);
-    __builtin_prefetch(&body->body.state);
-    __builtin_prefetch(&body->id);
-    __builtin_prefetch(&body->counted_active);
-}
-
-// The server has had the cache since the last frame, so this is mostly waiting for memory. Short loops over
-// a group of bodies let those waits overlap.
-static void take_motions(const struct frame *frame, const struct motion *motions, size_t count) {
-    struct mirror_body *bodies[MOTION_GROUP];
-    for (size_t i = 0; i < count; i++) {
-        bodies[i] = mirror_guess(motions[i].handle);
-        if (bodies[i])
-            prefetch_motion(bodies[i]);
-    }
-    for (size_t i = 0; i < count; i++)
-        if (!bodies[i] || bodies[i]->body.handle != motions[i].handle)
-            bodies[i] = mirror_by_handle(motions[i].handle);
-    for (size_t i = 0; i < count; i++)
-        if (bodies[i] && !take_motion(frame, bodies[i], &motions[i]))
-            bodies[i] = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (bodies[i])
-            tell_of_change(bodies[i]);
+    bool replayed = outbox_replay(body, true);
+    tell_of_change(body);
+    if (body->body.kind == BODY_MOVING && motion->awake && !replayed)
+        shelf_admit(body);
 }
 
 void frames_expect_listing(void) {
@@ -121,7 +88,21 @@ static void lose_unlisted(const struct frame *frame) {
     }
 }
 
+// The server has had the cache since the last frame. Asked for together, the waits for memory overlap.
+static void prefetch_bodies(const struct frame *frame) {
+    uint64_t handles[MIRROR_PREFETCH_LIMIT];
+    size_t count = 0;
+    for (size_t i = 0; i < frame->motions.count && count < COUNT_OF(handles); i++)
+        handles[count++] = frame->motions.items[i].handle;
+    for (size_t i = 0; i < frame->moves.count && count < COUNT_OF(handles); i++)
+        handles[count++] = frame->moves.items[i].handle;
+    for (size_t i = 0; i < frame->events.count && count < COUNT_OF(handles); i++)
+        handles[count++] = frame->events.items[i].subject;
+    mirror_prefetch(handles, count);
+}
+
 void frames_take_bodies(const struct frame *frame) {
+    prefetch_bodies(frame);
     ARRAY_EACH (handle, &frame->destroyed) {
         struct mirror_body *body = mirror_by_handle(*handle);
         if (body && frame_covers(frame, body))
@@ -129,10 +110,8 @@ void frames_take_bodies(const struct frame *frame) {
     }
     ARRAY_EACH (state, &frame->bodies)
         take_state(frame, state);
-    for (size_t done = 0; done < frame->motions.count; done += MOTION_GROUP) {
-        size_t left = frame->motions.count - done;
-        take_motions(frame, frame->motions.items + done, left < MOTION_GROUP ? left : MOTION_GROUP);
-    }
+    ARRAY_EACH (motion, &frame->motions)
+        take_motion(frame, motion);
     if (frame->listed)
         lose_unlisted(frame);
 }

@@ -6,13 +6,13 @@
 #include "client-component/outbox.h"
 #include "client-component/queries/queries.h"
 #include "client-component/shards.h"
+#include "client-component/shelf.h"
+#include "common/prefetch.h"
 #include "common/random.h"
 #include "common/system.h"
 #include "common/table.h"
 
 #include <string.h>
-
-enum { GUESSES = 4096 };
 
 // Small numbers for bodies. The one that was freed last is handed out first.
 struct series {
@@ -25,7 +25,6 @@ static struct {
     uint32_t last_serial, last_birth;
     struct series ids, slots;
     struct table slot_of_handle;
-    struct mirror_body *guesses[GUESSES]; // The latest body for each. Serials run in order, so few collide.
     uint32_t own_count, active_count, extras_count;
 } mirror;
 
@@ -46,7 +45,10 @@ static void series_give_back(struct series *series, uint32_t number) {
 }
 
 static struct mirror_body *series_at(const struct series *series, uint32_t number) {
-    return number < series->bodies.count ? series->bodies.items[number] : NULL;
+    struct mirror_body *body = number < series->bodies.count ? series->bodies.items[number] : NULL;
+    if (body && body->shelved)
+        shelf_take(body);
+    return body;
 }
 
 static void series_free(struct series *series) {
@@ -73,6 +75,7 @@ void mirror_stop(void) {
     series_free(&mirror.ids);
     series_free(&mirror.slots);
     table_free(&mirror.slot_of_handle);
+    shelf_stop();
     memset(&mirror, 0, sizeof mirror);
 }
 
@@ -92,12 +95,16 @@ struct mirror_body *mirror_by_handle(uint64_t handle) {
     return mirror_by_slot(table_get(&mirror.slot_of_handle, handle));
 }
 
-static struct mirror_body **guess_for(uint64_t handle) {
-    return &mirror.guesses[((uint32_t)handle + handle_identity(handle)) % GUESSES];
-}
-
-struct mirror_body *mirror_guess(uint64_t handle) {
-    return *guess_for(handle);
+void mirror_prefetch(const uint64_t *handles, size_t count) {
+    uint32_t slots[MIRROR_PREFETCH_LIMIT];
+    for (size_t i = 0; i < count; i++)
+        table_prefetch(&mirror.slot_of_handle, handles[i]);
+    for (size_t i = 0; i < count; i++)
+        if ((slots[i] = table_get(&mirror.slot_of_handle, handles[i])) != TABLE_ABSENT)
+            __builtin_prefetch(&mirror.slots.bodies.items[slots[i]]);
+    for (size_t i = 0; i < count; i++)
+        if (slots[i] != TABLE_ABSENT)
+            prefetch_bytes(mirror.slots.bodies.items[slots[i]], sizeof(struct mirror_body));
 }
 
 uint32_t mirror_slot_count(void) {
@@ -137,8 +144,6 @@ static struct mirror_body *add_body(const struct body *from, bool foreign, uint3
     if (has_id && !foreign)
         body->body.id = body->id;
     table_try_set(&mirror.slot_of_handle, from->handle, body->slot);
-    if (from->kind == BODY_MOVING || from->kind == BODY_CHARACTER)
-        *guess_for(from->handle) = body;
     mirror.own_count += !foreign;
     count_active(body, is_active(from));
     queries_body_changed(body);
@@ -156,8 +161,7 @@ static void remove_body(struct mirror_body *body, bool keep_id) {
     count_active(body, false);
     mirror.own_count -= !body->foreign;
     table_remove(&mirror.slot_of_handle, body->body.handle);
-    if (mirror_guess(body->body.handle) == body)
-        *guess_for(body->body.handle) = NULL;
+    shelf_dismiss(body);
     mirror.slots.bodies.items[body->slot] = NULL;
     series_give_back(&mirror.slots, body->slot);
     if (body->id != NO_BODY_ID) {
@@ -229,6 +233,7 @@ void mirror_drop_script(uint32_t script) {
 }
 
 void mirror_changed(struct mirror_body *body) {
+    shelf_dismiss(body);
     count_active(body, is_active(&body->body));
     queries_body_changed(body);
 }
@@ -298,6 +303,9 @@ void mirror_rebuild(void) {
         struct mirror_body *body = *each;
         if (!body || body->foreign)
             continue;
+        // Frames are about its earlier self until its creation is applied.
+        if (body->shelved)
+            mirror_changed(mirror_by_slot(body->slot));
         log_creation(body);
         ARRAY_EACH (extra, &body->extras)
             outbox_add(body, &(struct command){COMMAND_SET_EXTRA, .set_extra = {body->body.handle, *extra}});

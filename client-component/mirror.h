@@ -5,10 +5,10 @@
 #include "protocol/command.h"
 #include "protocol/extras.h"
 
-enum { NO_BODY_ID = -1, MIRROR_EXTRAS_LIMIT = 1 << 23 };
+enum { NO_BODY_ID = -1, MIRROR_EXTRAS_LIMIT = 1 << 23, MIRROR_PREFETCH_LIMIT = 128 };
 
-// Its address is fixed while it lives. Any link_call() and any call into a script may destroy it, so keep
-// the handle across those.
+// Its address is fixed while it lives. Any link_call() and any call into a script may destroy it or leave it
+// out of date, so keep the handle across those.
 struct mirror_body {
     struct body body; // `body.id` is the owning shard's id for it.
     extra_set extras;
@@ -23,6 +23,7 @@ struct mirror_body {
     uint64_t created_in; // The batch that carried its creation. 0 until then.
     bool unlisted;       // The daemon has not named it since the last greeting.
     bool announced;      // Scripts were told of this foreign body.
+    bool shelved;        // It has a place in shelf.h.
     bool counted_active;
     uint32_t counted_extras;
     bool arrival_cancelled; // A local script ended its travel, so a late arrival is no news.
@@ -36,9 +37,8 @@ struct mirror_body *mirror_by_id(int id);
 struct mirror_body *mirror_by_handle(uint64_t handle);
 struct mirror_body *mirror_by_slot(uint32_t slot);
 
-// A guess at mirror_by_handle() that touches less memory: NULL, or a body whose handle is still to be
-// compared.
-struct mirror_body *mirror_guess(uint64_t handle);
+// Hints that these bodies, MIRROR_PREFETCH_LIMIT at most, are about to be looked up.
+void mirror_prefetch(const uint64_t *handles, size_t count);
 
 // Every slot is below this.
 uint32_t mirror_slot_count(void);

@@ -260,7 +260,7 @@ static void replay_command(struct mirror_body *body, const struct command *comma
         body->body = changed;
 }
 
-void outbox_replay(struct mirror_body *body, bool only_motion) {
+bool outbox_replay(struct mirror_body *body, bool only_motion) {
     // The writes are chained from the last, and must be applied from the first.
     uint64_t first = 0;
     for (uint64_t position = body->last_write; position >= outbox.acknowledged;
@@ -273,6 +273,7 @@ void outbox_replay(struct mirror_body *body, bool only_motion) {
         copy_command(&command, entry_at(position));
         replay_command(body, &command, only_motion);
     }
+    return first;
 }
 
 bool outbox_is_destroying(uint64_t handle) {

@@ -58,7 +58,8 @@ uint64_t outbox_last_batch(void);
 void outbox_acknowledge(uint64_t applied);
 
 // Applies the body's unacknowledged writes again: all of them, or only those that a motion undoes.
-void outbox_replay(struct mirror_body *body, bool only_motion);
+// Gives whether there were any.
+bool outbox_replay(struct mirror_body *body, bool only_motion);
 
 // Whether this shard destroyed that foreign body, and the daemon may not know yet.
 bool outbox_is_destroying(uint64_t handle);

@@ -147,7 +147,8 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
     outbox_acknowledge(frame->applied);
     if (frame->shards.count > 0)
         shards_update(frame->shards.items, frame->shards.count);
-    session.stirred |= frame->bodies.count + frame->motions.count + frame->moves.count > 0;
+    session.stirred |=
+        frame->bodies.count + frame->motions.count + frame->moves.count > 0 || frame->active > 0;
     frames_take_bodies(frame);
     queries_frame(frame);
     follow_take_frame(frame, session.welcome.settings.rate);

@@ -1,5 +1,6 @@
 #include "client-component/wire.h"
 
+#include "client-component/shelf.h"
 #include "common/system.h"
 
 #include <string.h>
@@ -44,6 +45,7 @@ bool wire_start(const char *address, struct error *error) {
     wire.decoder = decoder_create();
     if (!wire.decoder)
         return fail(error, "the server is out of memory");
+    decoder_divert(wire.decoder, (struct diversion){motion_schema(), shelf_put});
     return wire.address.kind == ADDRESS_TCP || look_up(error);
 }
 

@@ -50,6 +50,17 @@ void decoder_reset(struct decoder *decoder);
 // Lowers the size of a message from MESSAGE_BYTES_LIMIT, or raises it back.
 void decoder_set_limit(struct decoder *decoder, size_t bytes);
 
+// Is given `count` packed rows, unchecked, and says how many of the first it has dealt with.
+typedef size_t row_taker(const uint8_t *rows, size_t stride, size_t count);
+
+struct diversion {
+    const struct schema *schema;
+    row_taker *take;
+};
+
+// From now on, decoder_read offers the rows of that schema to the taker, and lists only those that it leaves.
+void decoder_divert(struct decoder *decoder, struct diversion diversion);
+
 // Room for `size` more bytes, or NULL when memory runs out. Read into it, then say how many came.
 void *decoder_room(struct decoder *decoder, size_t size);
 void decoder_received(struct decoder *decoder, size_t size);

@@ -76,3 +76,8 @@ unsigned body_apply(struct body *body, const struct command *command);
 
 struct motion body_motion(const struct body *body);
 void body_take_motion(struct body *body, const struct motion *motion);
+
+// A body that flies out of the world must still pass command_check(), or a rebuild would lose it.
+static inline vec3 within_world(vec3 position) {
+    return v3_max(v3_min(position, v3_splat(COORDINATE_LIMIT)), v3_splat(-COORDINATE_LIMIT));
+}

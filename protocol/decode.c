@@ -13,6 +13,7 @@ struct decoder {
     size_t limit;
     struct tape *tape;
     struct arena arena;
+    struct diversion diversion;
     const uint8_t *current; // The bytes of the current message, or NULL.
     const struct token *payload;
 };
@@ -55,6 +56,10 @@ void decoder_reset(struct decoder *decoder) {
 void decoder_set_limit(struct decoder *decoder, size_t bytes) {
     assert(bytes <= MESSAGE_BYTES_LIMIT);
     decoder->limit = bytes;
+}
+
+void decoder_divert(struct decoder *decoder, struct diversion diversion) {
+    decoder->diversion = diversion;
 }
 
 void *decoder_room(struct decoder *decoder, size_t size) {
@@ -139,7 +144,8 @@ enum decode_status decoder_next(struct decoder *decoder, struct message *message
 enum decode_status decoder_read(struct decoder *decoder, const struct schema *schema, void *record,
                                 struct error *error) {
     assert(decoder->current);
-    return read_tokens(decoder->payload, decoder->current, &decoder->arena, schema, record, error);
+    return read_tokens(decoder->payload, decoder->current, &decoder->arena, decoder->diversion, schema,
+                       record, error);
 }
 
 enum decode_status decoder_read_any(struct decoder *decoder, const struct schema *schema, const void **record,

@@ -51,6 +51,7 @@ void arena_free(struct arena *arena) {
 struct reader {
     const uint8_t *data;
     struct arena *arena;
+    struct diversion diversion;
     struct error *error;
     const char *not_finite; // The first field that is.
 };
@@ -183,6 +184,23 @@ static char *take_items(struct reader *reader, const struct field *field, size_t
     return items;
 }
 
+// Unpacks the rows that the diversion leaves, a run at a time, and gives their number.
+static size_t unpack_rest(struct reader *reader, const struct field *field, const uint8_t *rows,
+                          size_t stride, size_t count, char *items) {
+    const struct schema *schema = field->record();
+    size_t kept = 0;
+    for (size_t start = 0, end, taken; start < count; start = end + taken) {
+        taken = 0;
+        end = schema == reader->diversion.schema ? start : count;
+        while (end < count && !(taken = reader->diversion.take(rows + end * stride, stride, count - end)))
+            end++;
+        if (!rows_unpack(schema, rows + start * stride, stride, end - start, items + kept * schema->size))
+            note_not_finite(reader, field);
+        kept += end - start;
+    }
+    return kept;
+}
+
 static bool read_rows(struct reader *reader, const struct field *field, const struct token *token,
                       void *value) {
     if (token->type != TOKEN_BINARY)
@@ -197,8 +215,9 @@ static bool read_rows(struct reader *reader, const struct field *field, const st
         return fail(reader->error, "not a whole number of rows");
     size_t count = (token->count - sizeof stride) / stride;
     char *items = take_items(reader, field, count, value);
-    if (items && !rows_unpack(field->record(), bytes + sizeof stride, stride, count, items))
-        note_not_finite(reader, field);
+    if (items)
+        list_store(value, (struct any_list){items, unpack_rest(reader, field, bytes + sizeof stride, stride,
+                                                               count, items)});
     return items;
 }
 
@@ -239,8 +258,9 @@ static bool read_fields(struct reader *reader, const struct schema *schema, cons
 }
 
 enum decode_status read_tokens(const struct token *token, const uint8_t *data, struct arena *arena,
-                               const struct schema *schema, void *record, struct error *error) {
-    struct reader reader = {.data = data, .arena = arena, .error = error};
+                               struct diversion diversion, const struct schema *schema, void *record,
+                               struct error *error) {
+    struct reader reader = {.data = data, .arena = arena, .diversion = diversion, .error = error};
     if (!read_record(&reader, schema, token, record)) {
         error_set(error, "%s: %s", schema->name, error->text);
         return DECODE_BAD;

@@ -127,6 +127,7 @@ static void take_move(const struct move *move, double planned, double now) {
 void follow_take_frame(const struct frame *frame, double rate) {
     reports_set_watched(frame->watched);
     double now = followers.setup.now(), step_time = now - (frame->age > 0 ? frame->age : 0);
+    followers_prefetch(frame->moves.items, frame->moves.count);
     ARRAY_EACH (move, &frame->moves) {
         double steps_ago = frame->step > move->step ? (double)(frame->step - move->step) : 0;
         take_move(move, step_time - (rate > 0 ? steps_ago / rate : 0), now);

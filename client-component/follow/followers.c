@@ -1,5 +1,7 @@
 #include "client-component/follow/followers.h"
 
+#include "common/prefetch.h"
+
 // Above any distance in the world. Teleports take their turns in the order in which they came.
 #define URGENT_PRIORITY 1e15
 
@@ -15,6 +17,18 @@ struct follower *follower_find(uint64_t handle) {
 
 struct follower *follower_in(const struct table *index, int kind, int id) {
     return at_slot(table_get(index, index_key(kind, id)));
+}
+
+void followers_prefetch(const struct move *moves, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        table_prefetch(&followers.by_handle, moves[i].handle);
+    for (size_t i = 0; i < count; i++) {
+        const struct follower *follower = follower_find(moves[i].handle);
+        if (!follower)
+            continue;
+        prefetch_bytes(follower, sizeof *follower);
+        __builtin_prefetch(&followers.queue.entries.items[follower_slot(follower)]);
+    }
 }
 
 // With this done, nothing else that happens to a follower can run out of memory.

@@ -84,6 +84,9 @@ extern struct followers followers;
 struct follower *follower_find(uint64_t handle);
 struct follower *follower_in(const struct table *index, int kind, int id);
 
+// Hints that those of these moves are about to be used.
+void followers_prefetch(const struct move *moves, size_t count);
+
 // Finds or adds one. NULL, with a line in the log, when memory runs out.
 struct follower *follower_get(uint64_t handle, int id);
 // It must have no object and no ped by now.

@@ -20,11 +20,22 @@ vec3 journey_position(const struct journey *journey, double now) {
     return v3_lerp(journey->from.position, journey->to.position, progress(journey, now));
 }
 
+// The server works in floats, and the C library's functions for those need no large tables in the cache.
+static quat turn_part_way(quat from, quat to, double share) {
+    quat change = quat_mul(to, quat_conjugate(from));
+    vec3 axis = v3_scale(v3(change.x, change.y, change.z), change.w < 0 ? -1 : 1);
+    double sine = v3_length(axis);
+    float angle = atan2f((float)sine, (float)fabs(change.w)) * (float)share;
+    axis = v3_scale(axis, sine > 1e-8 ? sinf(angle) / sine : share);
+    return quat_normalize(quat_mul(quat_make(axis.x, axis.y, axis.z, cosf(angle)), from));
+}
+
 transform journey_pose(const struct journey *journey, double now) {
     if (now >= journey->end)
         return journey->to;
-    return transform_make(journey_position(journey, now),
-                          quat_slerp(journey->from.rotation, journey->to.rotation, progress(journey, now)));
+    return transform_make(
+        journey_position(journey, now),
+        turn_part_way(journey->from.rotation, journey->to.rotation, progress(journey, now)));
 }
 
 bool positions_match(vec3 a, vec3 b) {
@@ -79,12 +90,16 @@ double journey_speed(const struct journey *journey) {
     return v3_distance(journey->from.position, journey->to.position) / (journey->end - journey->start);
 }
 
+static double degrees_towards(double y, double x) {
+    return wrap_degrees(atan2f((float)y, (float)x) / RADIANS_PER_DEGREE);
+}
+
 vec3 journey_angles(quat rotation) {
     mat3 m = mat3_from_quat(rotation);
     double level = sqrt(m.y.x * m.y.x + m.y.y * m.y.y);
     // Where the heading is ill-defined any will do, because the last angle is taken from what it leaves.
-    double heading = level > 1e-9 ? atan2(-m.y.x, m.y.y) : 0, cosine = cos(heading), sine = sin(heading);
-    double roll = atan2(cosine * m.z.x + sine * m.z.y, cosine * m.x.x + sine * m.x.y);
-    return v3(wrap_degrees(atan2(m.y.z, level) / RADIANS_PER_DEGREE), wrap_degrees(roll / RADIANS_PER_DEGREE),
-              wrap_degrees(heading / RADIANS_PER_DEGREE));
+    double cosine = level > 1e-9 ? m.y.y / level : 1, sine = level > 1e-9 ? -m.y.x / level : 0;
+    return v3(degrees_towards(m.y.z, level),
+              degrees_towards(cosine * m.z.x + sine * m.z.y, cosine * m.x.x + sine * m.x.y),
+              degrees_towards(sine, cosine));
 }

@@ -4,6 +4,7 @@
 #include "client-component/queries/local_map.h"
 #include "client-component/queries/packed_tree.h"
 #include "client-component/settings.h"
+#include "client-component/shelf.h"
 #include "protocol/primitive.h"
 
 #include <string.h>
@@ -200,6 +201,8 @@ bool obstacles_visit(const struct query_filter *filter, aabb box, vec3 by, const
     for (enum group group = 0; group < GROUP_COUNT; group++) {
         if (!(filter->flags & GROUP_FLAGS[group]))
             continue;
+        if (group == GROUP_OBJECTS)
+            shelf_visit_moved(obstacles_changed);
         if (all.groups[group].stale.count)
             catch_up(group);
         if (group == GROUP_STATICS &&

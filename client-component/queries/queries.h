@@ -19,7 +19,8 @@ const struct model_info *queries_model(int32_t model);
 // The same for a caller that needs neither `can_move` nor `moving`.
 const struct model_info *queries_fixed_model(int32_t model);
 
-// Every body of the mirror, after each creation, write, pose, state or motion; and as it goes.
+// Every body of the mirror, after each creation, write, pose, state or motion that is not shelved; and as it
+// goes.
 void queries_body_changed(const struct mirror_body *body);
 void queries_body_gone(const struct mirror_body *body);
 

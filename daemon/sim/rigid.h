@@ -121,10 +121,6 @@ static inline vec3 from_float3(float3 v) {
     return v3(v.x, v.y, v.z);
 }
 
-static inline vec3 within_world(vec3 position) {
-    return v3_max(v3_min(position, v3_splat(COORDINATE_LIMIT)), v3_splat(-COORDINATE_LIMIT));
-}
-
 static inline double aabb_extent(aabb box) {
     vec3 size = v3_sub(box.max, box.min);
     return max_of(size.x, max_of(size.y, size.z));

@@ -1,22 +1,71 @@
 #include "common/box_tree.h"
 
 #include <assert.h>
+#include <float.h>
+
+// In floats, because a walk of the tree mostly waits for memory.
+struct rough_box {
+    float min[3], max[3];
+};
 
 // Node 0 is never used, so that 0 can mean none. Siblings differ in height by one at most.
 struct box_node {
-    aabb box;
-    uint32_t parent; // Or the next free node.
-    uint32_t children[2];
-    uint32_t value;
+    struct rough_box box;
     int32_t height; // 0 for a leaf.
+    union {
+        uint32_t children[2];
+        uint32_t value;
+    };
+    uint32_t parent; // Or the next free node.
 };
 
 // A balanced tree of 2^32 leaves is lower than this.
 enum { STACK_DEPTH = 64 };
 
-static double area(aabb box) {
-    vec3 size = v3_sub(box.max, box.min);
-    return size.x * size.y + size.y * size.z + size.z * size.x;
+// Never smaller than `box`.
+static struct rough_box roughen(aabb box) {
+    struct rough_box rough;
+    for (int axis = 0; axis < 3; axis++) {
+        double min = v3_get(box.min, axis), max = v3_get(box.max, axis);
+        rough.min[axis] = (float)(min - fabs(min) * FLT_EPSILON - FLT_MIN);
+        rough.max[axis] = (float)(max + fabs(max) * FLT_EPSILON + FLT_MIN);
+    }
+    return rough;
+}
+
+static aabb widen(struct rough_box box) {
+    return aabb_make(v3(box.min[0], box.min[1], box.min[2]), v3(box.max[0], box.max[1], box.max[2]));
+}
+
+static struct rough_box unite(struct rough_box a, struct rough_box b) {
+    for (int axis = 0; axis < 3; axis++) {
+        a.min[axis] = a.min[axis] < b.min[axis] ? a.min[axis] : b.min[axis];
+        a.max[axis] = a.max[axis] > b.max[axis] ? a.max[axis] : b.max[axis];
+    }
+    return a;
+}
+
+static bool overlap(struct rough_box a, struct rough_box b) {
+    bool all = true;
+    for (int axis = 0; axis < 3; axis++)
+        all &= (a.min[axis] <= b.max[axis]) & (b.min[axis] <= a.max[axis]);
+    return all;
+}
+
+static bool same_box(struct rough_box a, struct rough_box b) {
+    bool all = true;
+    for (int axis = 0; axis < 3; axis++)
+        all &= (a.min[axis] == b.min[axis]) & (a.max[axis] == b.max[axis]);
+    return all;
+}
+
+static float area(struct rough_box box) {
+    float x = box.max[0] - box.min[0], y = box.max[1] - box.min[1], z = box.max[2] - box.min[2];
+    return x * y + y * z + z * x;
+}
+
+static vec3 centre(struct rough_box box) {
+    return aabb_centre(widen(box));
 }
 
 bool box_tree_try_reserve(struct box_tree *tree, size_t total) {
@@ -50,7 +99,7 @@ static void relink(struct box_tree *tree, uint32_t parent, uint32_t old, uint32_
 
 static void refit(struct box_node *nodes, uint32_t index) {
     const struct box_node *a = &nodes[nodes[index].children[0]], *b = &nodes[nodes[index].children[1]];
-    nodes[index].box = aabb_union(a->box, b->box);
+    nodes[index].box = unite(a->box, b->box);
     nodes[index].height = 1 + (a->height > b->height ? a->height : b->height);
 }
 
@@ -71,11 +120,11 @@ static void rebalance(struct box_tree *tree, uint32_t index) {
     const struct box_node *lower = &nodes[nodes[index].children[low]],
                           *higher = &nodes[nodes[index].children[!low]];
     int lead = higher->height - lower->height, best = -1;
-    double least = lead > 1 ? INFINITY : area(higher->box);
+    float least = lead > 1 ? INFINITY : area(higher->box);
     for (int which = 0; which < 2 && lead > 0; which++) {
         const struct box_node *rises = &nodes[higher->children[which]],
                               *stays = &nodes[higher->children[!which]];
-        double cost = area(aabb_union(lower->box, stays->box));
+        float cost = area(unite(lower->box, stays->box));
         if (rises->height >= stays->height && cost < least) {
             least = cost;
             best = which;
@@ -85,23 +134,28 @@ static void rebalance(struct box_tree *tree, uint32_t index) {
         trade(tree, index, low, best);
 }
 
+// Stops at the first node that stays as it was.
 static void mend_upward(struct box_tree *tree, uint32_t index) {
-    for (; index; index = tree->nodes.items[index].parent) {
+    for (struct box_node *nodes = tree->nodes.items; index; index = nodes[index].parent) {
+        struct box_node before = nodes[index];
         rebalance(tree, index);
-        refit(tree->nodes.items, index);
+        refit(nodes, index);
+        if (nodes[index].height == before.height && same_box(nodes[index].box, before.box))
+            return;
     }
 }
 
 // Down to the leaf whose branch grows least, or among equals the nearest.
-static uint32_t find_sibling(const struct box_tree *tree, aabb box) {
+static uint32_t find_sibling(const struct box_tree *tree, struct rough_box box) {
     const struct box_node *nodes = tree->nodes.items;
     uint32_t index = tree->root;
     while (nodes[index].height > 0) {
-        double growth[2], distance[2];
+        float growth[2];
+        double distance[2];
         for (int side = 0; side < 2; side++) {
             const struct box_node *child = &nodes[nodes[index].children[side]];
-            growth[side] = area(aabb_union(child->box, box)) - (child->height > 0 ? area(child->box) : 0);
-            distance[side] = v3_length2(v3_sub(aabb_centre(child->box), aabb_centre(box)));
+            growth[side] = area(unite(child->box, box)) - (child->height > 0 ? area(child->box) : 0);
+            distance[side] = v3_length2(v3_sub(centre(child->box), centre(box)));
         }
         index =
             nodes[index].children[growth[0] == growth[1] ? distance[1] < distance[0] : growth[1] < growth[0]];
@@ -142,7 +196,7 @@ box_leaf box_tree_add(struct box_tree *tree, aabb box, uint32_t value) {
         return 0;
     tree->nodes.count = used;
     uint32_t leaf = take_node(tree);
-    tree->nodes.items[leaf] = (struct box_node){.box = box, .value = value};
+    tree->nodes.items[leaf] = (struct box_node){.box = roughen(box), .value = value};
     attach(tree, leaf);
     return leaf;
 }
@@ -153,10 +207,10 @@ void box_tree_remove(struct box_tree *tree, box_leaf leaf) {
 }
 
 void box_tree_move(struct box_tree *tree, box_leaf leaf, aabb box, double padding) {
-    if (aabb_contains(tree->nodes.items[leaf].box, box))
+    if (aabb_contains(widen(tree->nodes.items[leaf].box), box))
         return;
     detach(tree, leaf);
-    tree->nodes.items[leaf].box = aabb_grow(box, padding);
+    tree->nodes.items[leaf].box = roughen(aabb_grow(box, padding));
     attach(tree, leaf);
 }
 
@@ -166,20 +220,23 @@ void box_tree_free(struct box_tree *tree) {
 }
 
 bool box_tree_visit(const struct box_tree *tree, aabb box, box_visitor *visit, void *context) {
+    const struct box_node *nodes = tree->nodes.items;
+    struct rough_box rough = roughen(box);
     uint32_t stack[STACK_DEPTH];
     stack[0] = tree->root;
-    for (size_t count = tree->root != 0; count > 0;) {
-        const struct box_node *node = &tree->nodes.items[stack[--count]];
-        if (!aabb_overlaps(node->box, box))
-            continue;
+    for (size_t count = tree->root && overlap(nodes[tree->root].box, rough); count > 0;) {
+        const struct box_node *node = &nodes[stack[--count]];
         if (node->height == 0) {
             if (!visit(context, node->value))
                 return false;
             continue;
         }
+        // With no branch on either child, the waits for the two overlap.
         assert(count + 2 <= STACK_DEPTH);
-        stack[count++] = node->children[1];
-        stack[count++] = node->children[0];
+        for (int side = 1; side >= 0; side--) {
+            stack[count] = node->children[side];
+            count += overlap(nodes[node->children[side]].box, rough);
+        }
     }
     return true;
 }
@@ -206,15 +263,14 @@ bool box_tree_visit_swept(const struct box_tree *tree, aabb box, vec3 by, const 
     stack[0] = tree->root;
     for (size_t count = tree->root != 0; count > 0;) {
         const struct box_node *node = &nodes[stack[--count]];
-        if (!meets_on_the_way(node->box, box, inverse, *limit))
+        if (!meets_on_the_way(widen(node->box), box, inverse, *limit))
             continue;
         if (node->height == 0) {
             if (!visit(context, node->value))
                 return false;
             continue;
         }
-        int first = v3_dot(v3_sub(aabb_centre(nodes[node->children[1]].box),
-                                  aabb_centre(nodes[node->children[0]].box)),
+        int first = v3_dot(v3_sub(centre(nodes[node->children[1]].box), centre(nodes[node->children[0]].box)),
                            by) < 0;
         assert(count + 2 <= STACK_DEPTH);
         stack[count++] = node->children[!first];

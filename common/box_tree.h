@@ -1,4 +1,5 @@
 // A balanced tree of boxes that come, go and move, for finding those near a box or along a segment.
+// Boxes are stored a float's rounding larger than they are given.
 // All zeros is an empty tree. Look-ups change nothing and allocate nothing.
 #pragma once
 

@@ -54,11 +54,12 @@ size_t server_entity_ids(enum server_entity_kind kind, const uint16_t **ids) {
 
 size_t server_entity_ids_cheaply(enum server_entity_kind kind, const uint16_t **ids) {
     static bool present[SERVER_MAX_PLAYERS];
-    static int turn;
+    static int turn, limit;
     if (kind != SERVER_PLAYER)
         return server_entity_ids(kind, ids);
+    if (turn == 0)
+        limit = id_limit(kind);
     // Clients take the lowest free id, and NPCs the highest. The others are tried in turns.
-    int limit = id_limit(kind);
     for (int id = 0; id < limit && (present[id] || find(kind, id)); id++)
         present[id] = true;
     for (int id = limit - 1; id >= 0 && (present[id] || find(kind, id)); id--)

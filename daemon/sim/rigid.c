@@ -81,10 +81,15 @@ void rigid_place(struct rigid *rigid) {
     transform place = body_place(&rigid->record);
     if (rigid->nature == NATURE_DRIVEN || rigid->record.kind == BODY_ACTOR)
         place.rotation = quat_identity();
-    if (rigid->shape.spec.kind == SHAPE_MESH)
+    if (rigid->convex.kind == CONVEX_BOX || rigid->convex.kind == CONVEX_HULL) {
+        // Once made, these keep all else.
         rigid->convex.centre = transform_point(place, rigid->offset);
-    else
+        rigid->convex.axes = mat3_from_quat(place.rotation);
+    } else if (rigid->shape.spec.kind == SHAPE_MESH) {
+        rigid->convex.centre = transform_point(place, rigid->offset);
+    } else {
         rigid->convex = shape_convex(&rigid->shape, place);
+    }
 }
 
 aabb rigid_bounds(const struct rigid *rigid) {

@@ -68,8 +68,9 @@ static void prefetch_lists(const struct rigid *rigid) {
 static void prefetch_neighbours(const struct rigid *rigid) {
     for (size_t i = 0; i < rigid->neighbours.count; i++) {
         prefetch(rigid->neighbours.items[i].other, offsetof(struct rigid, box));
-        if (rigid->neighbours.items[i].joined)
-            prefetch(rigid->neighbours.items[i].pair, sizeof(struct pair));
+        prefetch(rigid->neighbours.items[i].pair, rigid->neighbours.items[i].joined
+                                                      ? sizeof(struct pair)
+                                                      : offsetof(struct pair, manifold.friction));
     }
 }
 
@@ -81,16 +82,16 @@ static void find_contacts(struct sim *sim) {
     sim->contacts.count = 0;
     for (size_t i = 0; i < awake->count; i++) {
         struct rigid *rigid = awake->items[i];
-        bool ahead = awake->count > CACHED_BODIES && i + 3 < awake->count;
+        bool ahead = awake->count > CACHED_BODIES && i + 5 < awake->count;
         if (ahead)
-            prefetch_lists(awake->items[i + 2]);
+            prefetch_lists(awake->items[i + 3]);
         begin(sim, rigid);
         any_fast |= knock_is_fast(rigid);
         if (ahead)
             prefetch_neighbours(awake->items[i + 1]);
         touch_neighbours(sim, rigid);
         if (ahead)
-            prefetch_rigid(awake->items[i + 3]);
+            prefetch_rigid(awake->items[i + 5]);
         if (rigid->nature == NATURE_MOVING)
             touch_ground(sim, rigid);
     }
@@ -116,15 +117,15 @@ static void sort_awake(struct sim *sim) {
     free(indices);
 }
 
+// Fills the gaps from the end, which leaves the other bodies' memory alone.
 static void drop_sleepers(struct sim *sim) {
-    uint32_t kept = 0;
-    ARRAY_EACH (rigid, &sim->awake) {
-        if ((*rigid)->slot != NOWHERE) {
-            (*rigid)->slot = kept;
-            sim->awake.items[kept++] = *rigid;
-        }
+    for (size_t slot = sim->awake.count; slot-- > 0;) {
+        if (sim->awake.items[slot])
+            continue;
+        array_swap_remove(&sim->awake, slot);
+        if (slot < sim->awake.count)
+            sim->awake.items[slot]->slot = (uint32_t)slot;
     }
-    sim->awake.count = kept;
 }
 
 static void report_disturbed(struct sim *sim, struct sim_output *output) {

@@ -126,6 +126,7 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
 }
 
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
+    sim->awake.items[rigid->slot] = NULL;
     rigid->slot = NOWHERE;
     rigid->motion = rigid->velocity = rigid->spin = rigid->moved = rigid->turned = v3_splat(0);
     rigid->swing = 0;

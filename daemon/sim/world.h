@@ -104,7 +104,7 @@ void announce(struct sim *sim, const struct rigid *rigid, const char *reason);
 // Counts the time for which a body has stayed in place, and says whether it could sleep.
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts);
 
-// Within a step: marks it asleep. The step drops it from the awake list.
+// Within a step: marks it asleep, and leaves a gap in the awake list for the step to close.
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output);
 
 // forces.c and water.c

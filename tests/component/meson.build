@@ -9,7 +9,7 @@ shard_dep = declare_dependency(
   dependencies: [host_dep, protocol_dep])
 
 # These need no daemon, so they run against the 32-bit component too.
-foreach name, more : {'natives': [], 'mirror': [], 'events': [], 'entities': [], 'cost': ['meter.c']}
+foreach name, more : {'natives': [], 'mirror': [], 'shelf': [], 'events': [], 'entities': [], 'cost': ['meter.c']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', more, dependencies: [check_dep, shard_dep]),
     depends: component, kwargs: test_options, suite: 'component')

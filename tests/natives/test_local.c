@@ -158,6 +158,12 @@ TEST(a_ray_follows_a_body_that_the_simulation_moves) {
     CHECK_NEAR(top_at(visit.script, 5, -8, ANY), 31, 1e-5);
     CHECK_INT(ray_stats(visit.script).remote, 1);
     CHECK_INT(ray_in(visit.script, v3(0, 2, 20), v3(0, 9000, 20), ANY, COLLIDE_ALL, ANY).type, HIT_OBJECT);
+
+    // Again, when nothing but frames has moved it since the last ray.
+    double passed = position_of(shard, ball).y + 5;
+    CHECK(HOST_WAIT(position_of(shard, ball).y > passed, PATIENCE));
+    CHECK_INT(ray_in(visit.script, v3(0, passed - 1, 20), v3(0, 9000, 20), ANY, COLLIDE_ALL, ANY).type,
+              HIT_OBJECT);
     visit_close(visit);
 }
 

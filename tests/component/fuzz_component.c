@@ -200,7 +200,8 @@ byte_buffer fuzz_sample(void) {
                                 .removals = {&removal, 1},
                                 .events = {events, COUNT_OF(events)},
                                 .refusals = {&(struct failure){FAILURE_LIMIT, "full"}, 1}};
-    const struct frame second = {.step = 2, .applied = 2, .destroyed = {&crate.handle, 1}, .listed = true};
+    const struct frame second = {
+        .step = 2, .applied = 2, .destroyed = {&crate.handle, 1}, .motions = first.motions, .listed = true};
 
     byte_buffer out = {0};
     bool whole = encode_result(&out, 1, METHOD_HELLO, &welcome) &&

@@ -1,7 +1,8 @@
 component_sources = files(
-  'component.c', 'entities.c', 'events.c', 'frames.c', 'link.c', 'link_calls.c', 'mirror.c', 'outbox.c',
-  'private_daemon.c', 'process_' + platform + '.c', 'session.c', 'settings.c', 'shards.c', 'shelf.c', 'wire.c',
-  'zones.c', 'natives/characters.c', 'natives/objects.c', 'natives/properties.c', 'natives/status.c')
+  'component.c', 'entities.c', 'events.c', 'frames.c', 'link.c', 'link_calls.c', 'lookup.c', 'mirror.c', 'outbox.c',
+  'private_daemon.c', 'process_' + platform + '.c', 'session.c', 'settings.c', 'shards.c', 'shelf.c',
+  'thread_' + platform + '.c', 'wire.c', 'zones.c',
+  'natives/characters.c', 'natives/objects.c', 'natives/properties.c', 'natives/status.c')
 subdir('omp')
 subdir('follow')
 subdir('queries')

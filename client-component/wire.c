@@ -1,56 +1,33 @@
 #include "client-component/wire.h"
 
+#include "client-component/lookup.h"
 #include "client-component/shelf.h"
-#include "common/system.h"
 
 #include <string.h>
 
 enum { READ_SIZE = 1 << 17 };
 
-// A host's name is looked up again while it cannot be reached, since a container that restarts gets a new
-// address. A look-up blocks, so a slow one is repeated only if there is no address at all, and then rarely.
-#define LOOK_UP_SECONDS 5.0
-#define QUICK_LOOK_UP_SECONDS 0.01
-#define SLOW_LOOK_UP_PAUSE 100 // Times the look-up's length.
-
 static struct {
-    struct address address;
-    struct route route;
-    bool routed;
-    double next_look_up;
     unsigned attempts;
-
     struct socket *socket;
     struct decoder *decoder;
     byte_buffer output;
     size_t sent;
 } wire;
 
-static bool look_up(struct error *error) {
-    struct route route;
-    double start = system_now();
-    if (socket_resolve(&route, &wire.address, error)) {
-        wire.route = route;
-        wire.routed = true;
-    }
-    double took = system_now() - start;
-    bool settled = wire.routed && (wire.address.kind == ADDRESS_UNIX || took > QUICK_LOOK_UP_SECONDS);
-    wire.next_look_up = settled ? INFINITY : start + LOOK_UP_SECONDS + took * SLOW_LOOK_UP_PAUSE;
-    return wire.routed;
-}
-
 bool wire_start(const char *address, struct error *error) {
-    if (!address_parse(&wire.address, address, error))
+    if (!lookup_start(address, error))
         return false;
     wire.decoder = decoder_create();
     if (!wire.decoder)
         return fail(error, "the server is out of memory");
     decoder_divert(wire.decoder, (struct diversion){motion_schema(), shelf_put});
-    return wire.address.kind == ADDRESS_TCP || look_up(error);
+    return true;
 }
 
 void wire_stop(void) {
     wire_close();
+    lookup_stop();
     if (wire.decoder)
         decoder_destroy(wire.decoder);
     memset(&wire, 0, sizeof wire);
@@ -58,13 +35,12 @@ void wire_stop(void) {
 
 enum socket_status wire_connect(double now, struct error *error) {
     if (!wire.socket) {
-        error_set(error, "its host's name is not known");
-        if (now >= wire.next_look_up)
-            look_up(error);
-        if (!wire.routed)
-            return SOCKET_FAILED;
+        const struct route *route;
+        enum socket_status status = lookup_route(now, &route, error);
+        if (status != SOCKET_OK)
+            return status;
         decoder_reset(wire.decoder);
-        wire.socket = socket_connect(&wire.route, wire.attempts++, error);
+        wire.socket = socket_connect(route, wire.attempts++, error);
     }
     return wire.socket ? socket_connected(wire.socket, error) : SOCKET_FAILED;
 }

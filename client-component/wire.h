@@ -4,7 +4,7 @@
 #include "protocol/codec.h"
 #include "protocol/socket.h"
 
-// Parses the address and looks it up. False if no later try can work.
+// False if no later try can work.
 bool wire_start(const char *address, struct error *error);
 void wire_stop(void);
 

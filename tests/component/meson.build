@@ -31,6 +31,10 @@ foreach name, suites : {'physics': [], 'setup': [], 'shards': ['threads'], 'conv
     depends: needs, kwargs: test_options, suite: ['component'] + suites)
 endforeach
 
+test('component-lookup',
+  executable('test_lookup', 'test_lookup.c', export_dynamic: true, dependencies: [check_dep, shard_dep]),
+  depends: needs, kwargs: test_options, suite: ['component', 'threads'])
+
 test('component-reference', python, args: files('test_reference.py'), kwargs: test_options, suite: 'component')
 
 if get_option('fuzz')

@@ -2,6 +2,9 @@
 
 #include "tests/support/check.h"
 
+#include <arpa/inet.h>
+#include <unistd.h>
+
 struct host *shard_prepare(struct host_options options) {
     struct host *host = host_create(&options);
     host_set_int(host, "3dandreas.timeout", 30000);
@@ -113,4 +116,14 @@ void simulate(struct shard shard, double seconds) {
     int clock = add_drifter(shard, v3(0, 5000, 5000), v3(1, 0, 0));
     CHECK(HOST_WAIT(position_of(shard, clock).x >= seconds, PATIENCE));
     CHECK(CALL(shard.script, "A3D_DestroyObject", clock));
+}
+
+int free_port(void) {
+    struct sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int probe = socket(AF_INET, SOCK_STREAM, 0);
+    CHECK(bind(probe, (struct sockaddr *)&address, size) == 0 &&
+          getsockname(probe, (struct sockaddr *)&address, &size) == 0);
+    close(probe);
+    return ntohs(address.sin_port);
 }

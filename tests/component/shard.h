@@ -22,6 +22,9 @@ struct shard shard_start(struct host *host);
 struct shard shard_alone(void);
 struct shard shard_join(const struct host_daemon *daemon, const char *name);
 
+// A TCP port of the loopback address.
+int free_port(void);
+
 // A static box, 200 m wide, whose top is at z = 0.
 int add_floor(struct shard shard);
 

@@ -2,7 +2,6 @@
 #include "tests/component/shard.h"
 #include "tests/support/check.h"
 
-#include <arpa/inet.h>
 #include <unistd.h>
 
 enum { IDS = 16 };
@@ -203,16 +202,6 @@ TEST(a_hung_daemon_costs_one_timeout) {
     CHECK_INT(host_count_log_lines(host, "connected to"), 1);
     host_destroy(host);
     host_daemon_destroy(daemon);
-}
-
-static int free_port(void) {
-    struct sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    int probe = socket(AF_INET, SOCK_STREAM, 0);
-    CHECK(bind(probe, (struct sockaddr *)&address, size) == 0 &&
-          getsockname(probe, (struct sockaddr *)&address, &size) == 0);
-    close(probe);
-    return ntohs(address.sin_port);
 }
 
 static struct shard start_over_tcp(const char *address, const char *token) {

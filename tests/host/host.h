@@ -101,7 +101,8 @@ void host_run(double seconds);
         host_met;                                                         \
     })
 
-// A paused host gets no ticks. The component has no thread, so to the daemon this is a SIGSTOP.
+// A paused host gets no ticks. The component uses its socket only in those, so to the daemon this is a
+// SIGSTOP.
 void host_pause(struct host *host, bool paused);
 
 // What a script would do in a timer.

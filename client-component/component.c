@@ -51,7 +51,6 @@ void component_tick(void) {
     // While nothing happens, one look for each step is enough.
     if (start < next_calm_tick && outbox_waiting() == 0 && !events_are_queued())
         return;
-    queries_tick(start);
     link_receive(start);
     double in_scripts = 0;
     if (events_are_queued()) {

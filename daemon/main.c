@@ -112,12 +112,9 @@ static void watch_signal(struct program *program, uv_signal_t *signal, int numbe
     uv_unref((uv_handle_t *)signal);
 }
 
-static void on_map_writer(uv_signal_t *signal, int number) {
-    (void)number;
-    struct map *map = ((struct program *)signal->data)->map;
-    enum map_guard guard = map_guard_check(map);
+static void heed_guard(const struct map *map, enum map_guard guard) {
     if (guard == MAP_COPIED) {
-        log_warning("%s is being written over; the old map stays in use until a restart",
+        log_warning("%s was opened for writing; the old map stays in use until a restart",
                     map_info(map)->path);
     } else if (guard == MAP_SPOILED) {
         log_error("%s was written over, so the daemon must start again", map_info(map)->path);
@@ -125,10 +122,16 @@ static void on_map_writer(uv_signal_t *signal, int number) {
     }
 }
 
+static void on_map_writer(uv_signal_t *signal, int number) {
+    (void)number;
+    struct map *map = ((struct program *)signal->data)->map;
+    heed_guard(map, map_guard_check(map));
+}
+
 static void guard_map(struct program *program) {
     if (map_guard_signal())
         watch_signal(program, &program->map_writer, map_guard_signal(), on_map_writer);
-    map_guard_start(program->map);
+    heed_guard(program->map, map_guard_start(program->map));
 }
 
 static void announce_readiness(struct program *program) {

@@ -12,8 +12,8 @@ enum map_guard {
     MAP_SPOILED,   // It has changed. Only map_close() may follow.
 };
 
-// Linux holds writers back only for the file's owner and for root. The process must not itself write to the
-// file from the thread that checks.
+// Linux holds writers back only for the file's owner, or with CAP_LEASE. The thread that checks must not
+// itself open the file for writing.
 enum map_guard map_guard_start(struct map *map);
 
 // One or two system calls, unless a writer has come. Every pointer into the map stays good, and other threads
@@ -22,3 +22,8 @@ enum map_guard map_guard_check(struct map *map);
 
 // The signal that the process gets when a writer begins to wait, or 0. It is ignored by default.
 int map_guard_signal(void);
+
+// For a thread that blocks every signal: checks whenever a writer comes, until the map is no longer guarded
+// or another thread calls map_guard_interrupt().
+enum map_guard map_guard_wait(struct map *map);
+void map_guard_interrupt(struct map *map);

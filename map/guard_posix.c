@@ -18,13 +18,6 @@ int map_guard_signal(void) {
     return SIGURG;
 }
 
-enum map_guard map_guard_start(struct map *map) {
-    if (!map->mapping.data)
-        return MAP_SAFE;
-    bool leased = control(map, F_SETSIG, map_guard_signal()) == 0 && control(map, F_SETLEASE, F_RDLCK) == 0;
-    return map->guard = leased ? MAP_GUARDED : MAP_UNGUARDED;
-}
-
 static bool read_start(const struct map *map, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = pread(map->mapping.descriptor, (char *)bytes + done, size - done, (off_t)done);
@@ -39,6 +32,17 @@ static bool looks_unchanged(const struct map *map) {
     struct baked_header header;
     return lseek(map->mapping.descriptor, 0, SEEK_END) == (off_t)map->mapping.size &&
            read_start(map, &header, sizeof header) && header.checksum == map->info.checksum;
+}
+
+enum map_guard map_guard_start(struct map *map) {
+    if (!map->mapping.data)
+        return MAP_SAFE;
+    bool leased = control(map, F_SETSIG, map_guard_signal()) == 0 && control(map, F_SETLEASE, F_RDLCK) == 0;
+    // A writer may have come and gone since the map was opened.
+    if (looks_unchanged(map))
+        return map->guard = leased ? MAP_GUARDED : MAP_UNGUARDED;
+    control(map, F_SETLEASE, F_UNLCK);
+    return map->guard = MAP_SPOILED;
 }
 
 // The copy is checked, because a process that stood still for too long has lost its lease unasked.
@@ -65,4 +69,22 @@ enum map_guard map_guard_check(struct map *map) {
     control(map, F_SETLEASE, F_UNLCK);
     map->guard = copied ? MAP_SAFE : MAP_SPOILED;
     return copied ? MAP_COPIED : MAP_SPOILED;
+}
+
+enum map_guard map_guard_wait(struct map *map) {
+    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)(map->waiter = syscall(SYS_gettid))};
+    control(map, F_SETOWN_EX, (long)&owner);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, map_guard_signal());
+    enum map_guard guard;
+    while ((guard = map_guard_check(map)) == MAP_GUARDED && !map->interrupted)
+        sigwaitinfo(&signals, NULL);
+    return guard;
+}
+
+void map_guard_interrupt(struct map *map) {
+    map->interrupted = true;
+    if (map->waiter)
+        syscall(SYS_tgkill, getpid(), map->waiter, map_guard_signal());
 }

@@ -13,3 +13,11 @@ enum map_guard map_guard_check(struct map *map) {
 int map_guard_signal(void) {
     return 0;
 }
+
+enum map_guard map_guard_wait(struct map *map) {
+    return map_guard_check(map);
+}
+
+void map_guard_interrupt(struct map *map) {
+    (void)map;
+}

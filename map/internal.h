@@ -5,6 +5,8 @@
 #include "map/guard.h"
 #include "map/mapping.h"
 
+#include <stdatomic.h>
+
 struct map {
     struct map_info info;
     const char *image;
@@ -16,6 +18,8 @@ struct map {
     struct mapping mapping; // Either this holds the image,
     void *memory;           // or this does.
     enum map_guard guard;
+    atomic_long waiter; // The thread in map_guard_wait(), or 0.
+    atomic_bool interrupted;
 };
 
 // Room for an image in memory: zeroed and aligned. `*memory` is for free(). NULL when memory runs out.

@@ -59,6 +59,7 @@ struct diversion {
 };
 
 // From now on, decoder_read offers the rows of that schema to the taker, and lists only those that it leaves.
+// What it took stays taken, even if the message then turns out to be bad.
 void decoder_divert(struct decoder *decoder, struct diversion diversion);
 
 // Room for `size` more bytes, or NULL when memory runs out. Read into it, then say how many came.

@@ -2,53 +2,32 @@
 
 #include "client-component/link.h"
 #include "client-component/omp/server.h"
+#include "client-component/queries/map_file.h"
 #include "client-component/settings.h"
-#include "common/system.h"
 #include "common/text.h"
-#include "map/guard.h"
-
-#define GUARD_SECONDS 0.25      // The longest that a writer of the file is kept waiting.
-#define UNGUARDED_SECONDS 0.001 // How long a file whose writers do not wait is taken to be unchanged.
 
 static struct {
     struct map *map;
     struct map_removals *removals;
     bool given_up, listed, has_peers;
-    enum map_guard guard;
-    double checked_at;
 } local;
-
-static void check_file(double now) {
-    local.checked_at = now;
-    local.guard = map_guard_check(local.map);
-    if (local.guard != MAP_COPIED && local.guard != MAP_SPOILED)
-        return;
-    local.given_up |= local.guard == MAP_SPOILED;
-    server_log(SERVER_LOG_WARNING, "the map's file is being written over, so %s until the daemon restarts",
-               local.given_up ? "every ray will ask the daemon" : "the old map stays in use");
-}
 
 // Whether the map may be read now.
 static bool is_usable(void) {
-    if (local_map() && local.guard == MAP_UNGUARDED) {
-        double now = system_now();
-        if (now - local.checked_at > UNGUARDED_SECONDS)
-            check_file(now);
-    }
+    if (local_map() && !map_file_is_whole())
+        local.given_up = true;
     return local_map();
 }
 
 static void open_map(const struct welcome *welcome) {
     struct error error;
-    local.map = map_open(welcome->map_path, &error);
+    local.map = map_file_open(welcome->map_path, &error);
     if (local.map && map_info(local.map)->checksum != welcome->map_checksum)
         error_set(&error, "%s is another map", welcome->map_path);
     else if (local.map && !(local.removals = map_removals_create(local.map)))
         error_set(&error, "out of memory");
-    if (local.removals) {
-        local.guard = map_guard_start(local.map);
+    if (local.removals)
         return;
-    }
     char cause[512];
     server_log(SERVER_LOG_INFO, "every ray will ask the daemon, whose map cannot be used here: %s",
                text_escape(cause, sizeof cause, error.text));
@@ -74,16 +53,11 @@ void local_map_frame(const struct frame *frame) {
         local.has_peers = frame->shards.count > 1;
 }
 
-void local_map_tick(double now) {
-    if (local.map && local.guard == MAP_GUARDED && now - local.checked_at > GUARD_SECONDS)
-        check_file(now);
-}
-
 void local_map_stop(void) {
     if (local.removals)
         map_removals_destroy(local.removals);
     if (local.map)
-        map_close(local.map);
+        map_file_close();
     local.map = NULL;
     local.removals = NULL;
     local.given_up = false;

@@ -10,9 +10,6 @@ bool local_map_connected(const struct welcome *welcome);
 void local_map_frame(const struct frame *frame);
 void local_map_stop(void);
 
-// Lets in whoever waits to write over the file.
-void local_map_tick(double now);
-
 // Lets go of the map until the next greeting, when memory has run out.
 void local_map_give_up(void);
 

@@ -17,10 +17,6 @@ void queries_start(void) {
     add_screen_natives();
 }
 
-void queries_tick(double now) {
-    local_map_tick(now);
-}
-
 void queries_stop(void) {
     obstacles_stop();
     buildings_stop();

@@ -7,7 +7,6 @@
 
 // Adds the natives. Call it from component_start().
 void queries_start(void);
-void queries_tick(double now);
 void queries_stop(void);
 
 // Gives up the script's building removals.

@@ -35,7 +35,7 @@ static struct shard start_server(int port) {
     struct host *host = shard_prepare((struct host_options){0});
     host_set_string(host, "3dandreas.daemon", address);
     host_set_string(host, "3dandreas.token", TOKEN);
-    host_set_int(host, "3dandreas.start_wait", 0);
+    host_set_int(host, "3dandreas.start_wait", 3000);
     return shard_start(host);
 }
 
@@ -53,7 +53,7 @@ TEST(the_server_ticks_while_the_name_server_is_silent) {
     struct host_daemon *daemon = start_daemon("127.0.0.1", port);
     names.silent = true;
     struct shard shard = start_server(port);
-    CHECK(HOST_WAIT(host_count_log_lines(shard.host, "the name server has not answered"), PATIENCE));
+    CHECK_CONTAINS(host_log(shard.host), "the name server has not answered");
     CHECK(names.asked == 1 && names.answered == 0);
     names.silent = false;
     CHECK(HOST_WAIT(is_connected(shard), PATIENCE));
@@ -77,7 +77,7 @@ TEST(a_daemon_is_found_again_at_a_new_address) {
     int port = free_port();
     names.answer = NULL;
     struct shard shard = start_server(port);
-    CHECK(HOST_WAIT(host_count_log_lines(shard.host, "cannot look up the host"), PATIENCE));
+    CHECK_CONTAINS(host_log(shard.host), "cannot look up the host");
     const char *const addresses[] = {"127.0.0.1", "127.0.0.2"};
     for (size_t i = 0; i < COUNT_OF(addresses); i++) {
         struct host_daemon *daemon = start_daemon(addresses[i], port);

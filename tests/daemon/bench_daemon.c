@@ -75,12 +75,12 @@ static void measure_whole_daemon(void) {
     }
     double ratio = bench_percentile(ratios, ROUNDS, 0.5),
            paced_ratio = bench_percentile(paced_ratios, ROUNDS, 0.5);
-    bench_row(
-        name, ratio, "x Jolt's bare step", BENCH_AT_MOST, 1,
-        "%.2f to %.2f; %.0f us of processor time a step, %.0f%% of it in the engine, against %.0f us with "
-        "%.0f awake; %.0f moves a second",
-        ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6, engine_share * 100,
-        bench_percentile(jolt, ROUNDS, 0.5) * 1e6, awake, moves);
+    bench_row(name, ratio, "x Jolt's bare step", BENCH_AT_MOST, 1,
+              "%.2f to %.2f; %.0f us of processor time a step, the engine's wall time being %.0f%% of that, "
+              "against %.0f us with "
+              "%.0f awake; %.0f moves a second",
+              ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6, engine_share * 100,
+              bench_percentile(jolt, ROUNDS, 0.5) * 1e6, awake, moves);
     bench_row("the same, with Jolt also stepping 60 times a second", paced_ratio, "x Jolt's bare step",
               BENCH_NO_GOAL, 0, "%.2f to %.2f; Jolt then takes %.0f us", paced_ratios[0],
               paced_ratios[ROUNDS - 1], bench_percentile(paced, ROUNDS, 0.5) * 1e6);

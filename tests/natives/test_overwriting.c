@@ -9,6 +9,9 @@
 
 enum { OTHER_HEIGHT = 33 };
 
+// After this long, Linux lets in a writer that was not answered.
+#define LEASE_SECONDS 45.0
+
 struct upload {
     const char *path;
     struct map *map;
@@ -37,21 +40,38 @@ static double ground_by_daemon(struct host_script *script) {
 TEST(server_and_daemon_keep_the_old_map_until_a_restart) {
     struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
     struct upload upload = {scratch_path("town.a3dmap"), fixture_flat_map(v3(0, 0, OTHER_HEIGHT), 2, 10)};
+    double deadline = system_now() + LEASE_SECONDS / 2;
     CHECK_INT(pthread_create(&upload.thread, NULL, write_in_place, &upload), 0);
-    CHECK(HOST_WAIT(upload.done || fabs(top_at(visit.script, 1, 1, ANY)) > 1e-5, PATIENCE) && upload.done);
+    // With no tick, as in a script that takes long.
+    while (!upload.done) {
+        CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
+        CHECK(system_now() < deadline);
+    }
     pthread_join(upload.thread, NULL);
     map_close(upload.map);
 
     CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
     CHECK_INT(ray_stats(visit.script).remote, 0);
     CHECK_NEAR(ground_by_daemon(visit.script), 0, 1e-5);
-    CHECK_INT(host_count_log_lines(visit.host, "the old map stays in use"), 1);
+    CHECK(HOST_WAIT(top_at(visit.script, 1, 1, ANY) < 1 &&
+                        host_count_log_lines(visit.host, "the old map stays in use"),
+                    PATIENCE));
     CHECK_CONTAINS(host_daemon_log(visit.daemon), "the old map stays in use");
 
     visit_lose_daemon(visit);
     visit_regain_daemon(visit);
     CHECK_NEAR(top_at(visit.script, 1, 1, ANY), OTHER_HEIGHT, 1e-5);
     CHECK_INT(ray_stats(visit.script).remote, 0);
+    visit_close(visit);
+}
+
+TEST(a_script_may_open_the_map_for_writing) {
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+    double deadline = system_now() + LEASE_SECONDS / 2;
+    FILE *file = fopen(scratch_path("town.a3dmap"), "r+be");
+    CHECK(file && fclose(file) == 0 && system_now() < deadline);
+    CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
+    CHECK_INT(ray_stats(visit.script).local, 1);
     visit_close(visit);
 }
 

@@ -26,6 +26,7 @@ struct stage {
     double start;
     uint32_t step;
     double natives_seconds;
+    bool casts; // A ray in every step, which makes the component catch up with every body that has moved.
 };
 
 // The scene's bodies take their ids in the order of their handles.
@@ -47,9 +48,11 @@ static void play_command(struct host_script *script, const struct command *comma
 
 static void play_step(struct stage *stage) {
     struct scene_commands commands = scene_commands(stage->scene, stage->step++);
-    if (commands.count == 0)
+    if (commands.count == 0 && !stage->casts)
         return;
     double before = bench_thread_time();
+    if (stage->casts)
+        CALL(stage->shard.script, "A3D_IsLineOfSight", v3(0, 0, 200), v3(0, 100, 200), ANY, COLLIDE_ALL, ANY);
     for (size_t i = 0; i < commands.count; i++)
         play_command(stage->shard.script, &commands.items[i]);
     stage->natives_seconds += bench_thread_time() - before;
@@ -96,8 +99,9 @@ static double run_steps(struct stage *stage, uint32_t steps, double *awake) {
     return (timing->cpu_seconds + stage->natives_seconds) / steps;
 }
 
-static struct scene_cost measure_ours(uint64_t seed) {
+static struct scene_cost measure_ours(uint64_t seed, bool casts) {
     struct stage stage = set_stage(SCENE_OPEN, seed);
+    stage.casts = casts;
     struct scene_cost cost;
     run_steps(&stage, SCENE_WARM_STEPS, &cost.awake);
     cost.seconds = run_steps(&stage, ROUND_STEPS, &cost.awake);
@@ -115,18 +119,20 @@ static struct scene_cost measure_jolt(uint64_t seed) {
 static void measure_open(bool alone) {
     const char *name = "The server's thread, 2,000 open, each with an object";
     if (alone || !peer_jolt()) {
-        struct scene_cost cost = measure_ours(1);
+        struct scene_cost cost = measure_ours(1, false);
         bench_row(name, cost.seconds * 1e6, "us a step", BENCH_NO_GOAL, 0,
                   "%.0f awake; no Jolt to compare with", cost.awake);
         return;
     }
-    double ours[ROUNDS], jolt[ROUNDS], ratios[ROUNDS], our_awake = 0, jolt_awake = 0;
+    double ours[ROUNDS], jolt[ROUNDS], ratios[ROUNDS], casting[ROUNDS], our_awake = 0, jolt_awake = 0;
     for (int round = 0; round < ROUNDS; round++) {
         uint64_t seed = 1 + (uint64_t)round;
-        struct scene_cost before = measure_jolt(seed), cost = measure_ours(seed), after = measure_jolt(seed);
+        struct scene_cost before = measure_jolt(seed), cost = measure_ours(seed, false),
+                          after = measure_jolt(seed);
         ours[round] = cost.seconds;
         jolt[round] = (before.seconds + after.seconds) / 2;
         ratios[round] = ours[round] / jolt[round];
+        casting[round] = measure_ours(seed, true).seconds / jolt[round];
         our_awake += cost.awake / ROUNDS;
         jolt_awake += after.awake / ROUNDS;
     }
@@ -136,6 +142,9 @@ static void measure_open(bool alone) {
               "objects",
               ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6,
               bench_percentile(jolt, ROUNDS, 0.5) * 1e6, our_awake, jolt_awake);
+    ratio = bench_percentile(casting, ROUNDS, 0.5);
+    bench_row("the same, with a ray at objects in every step", ratio, "x Jolt's step", BENCH_NO_GOAL, 0,
+              "%.3f to %.3f", casting[0], casting[ROUNDS - 1]);
 }
 
 static void measure_idling(void) {

@@ -10,6 +10,9 @@
 #include "client-component/settings.h"
 #include "common/system.h"
 
+// While nothing happens, it is enough to look as often as clients tell the server where they are.
+#define CALM_TICK_SECONDS 0.028
+
 static const struct body *body_by_handle(uint64_t handle) {
     const struct mirror_body *body = mirror_by_handle(handle);
     return body ? &body->body : NULL;
@@ -48,7 +51,6 @@ void component_start(void) {
 void component_tick(void) {
     static double next_calm_tick;
     double start = system_now();
-    // While nothing happens, one look for each step is enough.
     if (start < next_calm_tick && outbox_waiting() == 0 && !events_are_queued())
         return;
     link_receive(start);
@@ -61,7 +63,7 @@ void component_tick(void) {
     follow_tick();
     entities_tick(start + in_scripts);
     link_send(start + in_scripts);
-    next_calm_tick = link_is_up() && session_is_calm(start) ? entities_next_scan() : 0;
+    next_calm_tick = link_is_up() && session_is_calm(start) ? start + CALM_TICK_SECONDS : 0;
     status_add_seconds(system_now() - start - in_scripts);
 }
 

@@ -164,10 +164,6 @@ void entities_tick(double now) {
     drop_unseen();
 }
 
-double entities_next_scan(void) {
-    return entities.next_scan;
-}
-
 void entities_forget(void) {
     entities.scan++;
     drop_unseen();

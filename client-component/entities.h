@@ -7,8 +7,6 @@
 // Compares the server with the mirror, at most once a step.
 void entities_tick(double now);
 
-double entities_next_scan(void);
-
 // NULL if it has no body now.
 struct mirror_body *entities_body(enum server_entity_kind kind, int id);
 

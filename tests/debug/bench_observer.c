@@ -155,15 +155,16 @@ static void measure_serving(const char *map, vec3 centre) {
     struct square *square = square_open(map, centre, 5000);
     square_run(square, 1, 0);
     struct page page = open_page(square);
-    double updates[2 * PAGE_RATE], tiles[TILE_SAMPLES], bytes = 0;
+    double updates[2 * PAGE_RATE], poses[2 * PAGE_RATE], tiles[TILE_SAMPLES], bytes = 0;
     for (int frame = -PAGE_RATE; frame < (int)COUNT_OF(updates); frame++) {
         square_run(square, 1.0 / PAGE_RATE, 3000);
         updates[frame < 0 ? 0 : frame] = update(&page);
+        poses[frame < 0 ? 0 : frame] = strtod(after(&page, "\"poses\":"), NULL);
     }
     bench_row("viewer: serving one update of 5,000 bodies",
               1000 * bench_percentile(updates, COUNT_OF(updates), 0.5), "ms", BENCH_NO_GOAL, 0,
-              "median of %zu; the last held %ld poses", COUNT_OF(updates),
-              strtol(after(&page, "\"poses\":"), NULL, 10));
+              "median of %zu, with a median of %.0f poses", COUNT_OF(updates),
+              bench_percentile(poses, COUNT_OF(poses), 0.5));
     for (int i = 0; i < TILE_SAMPLES; i++) {
         tiles[i] =
             get(&page, "tile?x=%d&y=%d&size=128&world=-1&interior=-1", (i % 7 - 3) * 128, (i / 7 - 3) * 128);

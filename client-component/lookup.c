@@ -51,7 +51,8 @@ static void run_job(void *context) {
 
 static void begin(double now) {
     lookup.began = now;
-    lookup.waiting = job.busy = true;
+    lookup.waiting = true;
+    job.busy = true;
     job.address = lookup.address;
     lookup.thread = thread_start(run_job, NULL);
     if (!lookup.thread)

@@ -72,7 +72,8 @@ enum map_guard map_guard_check(struct map *map) {
 }
 
 enum map_guard map_guard_wait(struct map *map) {
-    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)(map->waiter = syscall(SYS_gettid))};
+    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)syscall(SYS_gettid)};
+    map->waiter = owner.pid;
     control(map, F_SETOWN_EX, (long)&owner);
     sigset_t signals;
     sigemptyset(&signals);

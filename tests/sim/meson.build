@@ -22,3 +22,7 @@ sim_scenes_dep = declare_dependency(
 benchmark('step', executable('bench_step', 'bench_step.c', dependencies: sim_scenes_dep), env: test_env,
   timeout: 1200)
 benchmark('narrow', executable('bench_narrow', 'bench_narrow.c', dependencies: [sim_dep, bench_dep]), env: test_env)
+
+test('sim-pinned', executable('test_pinned', 'test_pinned.c', '../character/walkers.c',
+    dependencies: [sim_lab_dep, sim_scenes_dep, engine_dep]),
+  kwargs: test_options, suite: 'sim')

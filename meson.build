@@ -35,8 +35,10 @@ endif
 subdir('common')
 subdir('map')
 subdir('protocol')
+subdir('world')
 subdir('client-component')
 if programs
+  subdir('recording')
   subdir('daemon')
   subdir('client-debug')
 endif

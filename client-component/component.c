@@ -1,12 +1,12 @@
 // The server's hooks, and the order in which the parts of the component take their turns.
-#include "client-component/entities.h"
-#include "client-component/events.h"
 #include "client-component/follow/follow.h"
-#include "client-component/link.h"
+#include "client-component/link/link.h"
+#include "client-component/link/session.h"
+#include "client-component/local/queries.h"
+#include "client-component/mirror/entities.h"
+#include "client-component/mirror/events.h"
+#include "client-component/mirror/outbox.h"
 #include "client-component/natives/natives.h"
-#include "client-component/outbox.h"
-#include "client-component/queries/queries.h"
-#include "client-component/session.h"
 #include "client-component/settings.h"
 #include "common/system.h"
 

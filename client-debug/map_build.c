@@ -3,8 +3,8 @@
 #include "common/rotation.h"
 #include "common/system.h"
 #include "common/text.h"
-#include "map/builder.h"
-#include "map/files.h"
+#include "map/bake/builder.h"
+#include "map/bake/files.h"
 #include "map/import/import.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // What the two map commands share.
 #pragma once
 
-#include "map/load.h"
+#include "map/import/load.h"
 
 #include <cJSON.h>
 

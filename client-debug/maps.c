@@ -1,8 +1,8 @@
 #include "client-debug/maps.h"
 
 #include "daemon/inspect/buffer.h"
-#include "map/builder.h"
-#include "map/load.h"
+#include "map/bake/builder.h"
+#include "map/import/load.h"
 
 #include <inttypes.h>
 

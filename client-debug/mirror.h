@@ -4,7 +4,7 @@
 
 #include "common/table.h"
 #include "daemon/inspect/explain.h"
-#include "protocol/extras.h"
+#include "world/extras.h"
 
 enum { MIRROR_EVENTS_KEPT = 256 };
 

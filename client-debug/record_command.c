@@ -6,8 +6,8 @@
 
 #include "common/system.h"
 #include "common/text.h"
-#include "daemon/inspect/recording_format.h"
-#include "map/builder.h"
+#include "map/bake/builder.h"
+#include "recording/format.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,10 +2,10 @@
 #include "client-debug/commands.h"
 #include "client-debug/json.h"
 #include "client-debug/maps.h"
-#include "client-debug/recording.h"
+#include "recording/reader.h"
 
 #include "daemon/engine/engine.h"
-#include "daemon/query/catalogue.h"
+#include "daemon/models/catalogue.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "daemon/daemon.h"
+#include "daemon/models/catalogue.h"
 #include "daemon/net/listener.h"
-#include "daemon/process.h"
-#include "daemon/query/catalogue.h"
 #include "daemon/settings/flags.h"
 #include "daemon/settings/keys.h"
+#include "daemon/system/process.h"
 #include "map/guard.h"
-#include "map/load.h"
+#include "map/import/load.h"
 
 #include <signal.h>
 

@@ -1,4 +1,4 @@
-foreach part : ['shape', 'bullet', 'sim', 'plan', 'character', 'engine', 'query', 'inspect']
+foreach part : ['engine', 'models', 'query', 'inspect']
   subdir(part)
 endforeach
 
@@ -7,7 +7,7 @@ if platform == 'win32'
   daemon_needs += cc.find_library('winmm')
 endif
 daemon_lib = static_library('daemon',
-  'daemon.c', 'log.c', 'process_' + platform + '.c',
+  'daemon.c', 'system/log.c', 'system/process_' + platform + '.c',
   'net/connection.c', 'net/dispatch.c', 'net/greeting.c', 'net/listener.c', 'net/local_' + platform + '.c',
   'net/request.c',
   'settings/file.c', 'settings/flags.c', 'settings/keys.c', 'settings/settings.c', 'settings/text_file.c',

@@ -6,7 +6,7 @@
 #include "client-component/follow/journey.h"
 #include "client-component/follow/queue.h"
 #include "common/table.h"
-#include "protocol/command.h"
+#include "world/command.h"
 
 enum object_kind { OBJECT_NONE, OBJECT_GLOBAL, OBJECT_DYNAMIC };
 enum ped_kind { PED_NONE, PED_ACTOR, PED_NPC };

@@ -2,7 +2,7 @@
 // a later one only with an `_or` form, since a script built with an older include does not pass it.
 #pragma once
 
-#include "client-component/mirror.h"
+#include "client-component/mirror/mirror.h"
 #include "client-component/omp/server.h"
 
 static inline cell arg_int(const struct server_call *call, int index) {

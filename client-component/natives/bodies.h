@@ -1,7 +1,7 @@
 // What the natives that make and change bodies share.
 #pragma once
 
-#include "client-component/link.h"
+#include "client-component/link/link.h"
 #include "client-component/natives/arguments.h"
 
 // The body that the first argument names, for a native that writes to it; or NULL.

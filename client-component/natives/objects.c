@@ -1,7 +1,7 @@
 // Creating and destroying bodies, and the travels of statics and zones.
+#include "client-component/local/queries.h"
 #include "client-component/natives/bodies.h"
 #include "client-component/natives/natives.h"
-#include "client-component/queries/queries.h"
 #include "client-component/settings.h"
 #include "common/rotation.h"
 

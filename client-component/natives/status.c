@@ -1,10 +1,10 @@
 // The statistics, the connection, and the other shards.
 #include "client-component/follow/follow.h"
-#include "client-component/link.h"
+#include "client-component/link/link.h"
+#include "client-component/link/session.h"
+#include "client-component/mirror/shards.h"
 #include "client-component/natives/arguments.h"
 #include "client-component/natives/natives.h"
-#include "client-component/session.h"
-#include "client-component/shards.h"
 
 static double server_seconds;
 

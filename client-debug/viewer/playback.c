@@ -1,8 +1,8 @@
 #include "client-debug/viewer/playback.h"
 
 #include "client-debug/maps.h"
-#include "client-debug/recording.h"
 #include "common/text.h"
+#include "recording/reader.h"
 
 enum {
     FIRST_KEYFRAME_INTERVAL = 30,

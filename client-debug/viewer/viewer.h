@@ -4,7 +4,7 @@
 #include "client-debug/arguments.h"
 #include "client-debug/mirror.h"
 #include "daemon/inspect/http.h"
-#include "daemon/query/catalogue.h"
+#include "daemon/models/catalogue.h"
 
 // A point of the plots.
 struct sample {

@@ -1,7 +1,7 @@
 #include "daemon/engine/engine.h"
 
 #include "common/random.h"
-#include "daemon/character/crowd.h"
+#include "daemon/engine/character/crowd.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // one for a live space, and a replay runs one with no daemon. It knows no clock and no socket.
 #pragma once
 
-#include "daemon/plan/plan.h"
+#include "daemon/engine/plan/plan.h"
 
 struct engine;
 

@@ -1,3 +1,8 @@
-engine_needs = [character_dep, plan_dep, sim_dep]
+foreach part : ['bullet', 'collide', 'solve', 'step', 'character', 'plan']
+  subdir(part)
+endforeach
+
+engine_sources = files('engine.c')
+engine_needs = [character_dep, plan_dep]
 engine_dep = declare_dependency(dependencies: engine_needs,
-  link_with: static_library('engine', 'engine.c', dependencies: engine_needs))
+  link_with: static_library('engine', engine_sources, dependencies: engine_needs))

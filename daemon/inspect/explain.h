@@ -2,8 +2,8 @@
 // share these, so a recording is explained as a live space is.
 #pragma once
 
-#include "map/removals.h"
-#include "protocol/command.h"
+#include "map/lookup/removals.h"
+#include "world/command.h"
 
 struct phrase {
     char text[200];

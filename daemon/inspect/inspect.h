@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/inspect/explain.h"
-#include "daemon/query/scene.h"
+#include "daemon/space/scene.h"
 #include "daemon/space/space.h"
 #include "daemon/space/stepper.h"
 

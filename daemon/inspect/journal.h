@@ -2,9 +2,9 @@
 // thread, so that recording costs a step little more than the copies.
 #pragma once
 
-#include "daemon/inspect/recording_format.h"
 #include "daemon/inspect/snapshot.h"
 #include "daemon/space/stepper.h"
+#include "recording/format.h"
 
 struct journal;
 

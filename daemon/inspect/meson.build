@@ -5,9 +5,9 @@ if not http_parser_dep.found()
 endif
 
 # What a3dctl uses too.
-inspect_shared_needs = [protocol_dep, map_dep, libuv_dep, http_parser_dep]
+inspect_shared_needs = [recording_dep, libuv_dep, http_parser_dep]
 inspect_shared_dep = declare_dependency(dependencies: inspect_shared_needs,
-  link_with: static_library('inspect-shared', 'buffer.c', 'explain.c', 'http.c', 'recording_format.c',
+  link_with: static_library('inspect-shared', 'buffer.c', 'explain.c', 'http.c',
     dependencies: inspect_shared_needs))
 
 inspect_needs = [inspect_shared_dep, engine_dep, query_dep]

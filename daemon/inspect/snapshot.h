@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/engine/engine.h"
-#include "daemon/query/scene.h"
+#include "daemon/space/scene.h"
 
 typedef ARRAY(struct order) order_list;
 

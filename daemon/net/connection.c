@@ -3,7 +3,7 @@
 #include "daemon/net/dispatch.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/shard.h"
-#include "daemon/timer.h"
+#include "daemon/system/timer.h"
 
 #include <stdarg.h>
 

@@ -2,8 +2,8 @@
 
 #include "common/system.h"
 #include "daemon/net/greeting.h"
-#include "daemon/query/scene.h"
 #include "daemon/space/frames.h"
+#include "daemon/space/scene.h"
 #include "daemon/space/shard.h"
 
 #include <math.h>

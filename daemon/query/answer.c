@@ -1,7 +1,7 @@
 // The requests of protocol/records/queries.def.
 #include "common/random.h"
 #include "daemon/query/cast.h"
-#include "protocol/primitive.h"
+#include "world/primitive.h"
 
 // Those of the table's lists.
 enum { HITS_LIMIT = 4096, PARTIES_LIMIT = 65536 };

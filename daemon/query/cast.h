@@ -1,7 +1,7 @@
 // The geometry of queries. All that these return is of no use if scene->work has passed its limit.
 #pragma once
 
-#include "daemon/query/scene_state.h"
+#include "daemon/space/scene_state.h"
 
 // With `any`, only `found` is filled in.
 struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_filter *filter, bool any);

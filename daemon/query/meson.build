@@ -1,6 +1,4 @@
-query_needs = [shape_dep, map_dep, protocol_dep, cjson_dep]
-query_lib = static_library('query',
-  'answer.c', 'buildings.c', 'catalogue.c', 'describe.c', 'model_settings.c', 'overlap.c', 'ray.c', 'scene.c',
-  'substance.c', 'sweep.c',
-  dependencies: query_needs)
-query_dep = declare_dependency(link_with: query_lib, dependencies: query_needs)
+query_sources = files('answer.c', 'overlap.c', 'ray.c', 'sweep.c')
+query_sources += files('../space/buildings.c', '../space/scene.c')
+query_dep = declare_dependency(dependencies: models_dep,
+  link_with: static_library('query', query_sources, dependencies: models_dep))

@@ -1,5 +1,5 @@
 #include "daemon/query/cast.h"
-#include "protocol/command.h"
+#include "world/command.h"
 
 struct overlap {
     struct scene *scene;

@@ -1,6 +1,6 @@
 #include "daemon/query/cast.h"
-#include "protocol/command.h"
-#include "protocol/primitive.h"
+#include "world/command.h"
+#include "world/primitive.h"
 
 struct ray {
     struct scene *scene;

@@ -1,8 +1,8 @@
 // The configuration file.
 #include "common/text.h"
-#include "daemon/process.h"
 #include "daemon/settings/keys.h"
 #include "daemon/settings/text_file.h"
+#include "daemon/system/process.h"
 #include "protocol/schema.h"
 
 #include <ctype.h>

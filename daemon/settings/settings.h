@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/array.h"
-#include "daemon/log.h"
+#include "daemon/system/log.h"
 #include "protocol/address.h"
 #include "protocol/records.h"
 

@@ -3,7 +3,7 @@
 #include "daemon/space/shard.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/writes.h"
-#include "protocol/command.h"
+#include "world/command.h"
 
 #include <string.h>
 

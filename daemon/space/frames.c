@@ -1,9 +1,9 @@
 #include "daemon/space/frames.h"
 
 #include "common/system.h"
-#include "daemon/query/scene.h"
+#include "daemon/space/scene.h"
 #include "daemon/space/stepper.h"
-#include "protocol/command.h"
+#include "world/command.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "daemon/space/pool.h"
 
 #include "common/array.h"
-#include "daemon/log.h"
-#include "daemon/process.h"
+#include "daemon/system/log.h"
+#include "daemon/system/process.h"
 
 // Some C libraries give a thread very little by default.
 enum { STACK_BYTES = 8 << 20 };

@@ -3,7 +3,7 @@
 #include "common/random.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/writes.h"
-#include "daemon/timer.h"
+#include "daemon/system/timer.h"
 
 #include <string.h>
 

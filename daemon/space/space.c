@@ -3,8 +3,8 @@
 #include "common/text.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/writes.h"
-#include "daemon/timer.h"
-#include "protocol/command.h"
+#include "daemon/system/timer.h"
+#include "world/command.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "daemon/space/stepper.h"
 
-#include "daemon/timer.h"
+#include "daemon/system/timer.h"
 
 #include <string.h>
 

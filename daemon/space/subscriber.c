@@ -1,8 +1,8 @@
 #include "daemon/space/subscriber.h"
 
 #include "common/text.h"
-#include "daemon/query/scene.h"
-#include "protocol/command.h"
+#include "daemon/space/scene.h"
+#include "world/command.h"
 
 #include <string.h>
 

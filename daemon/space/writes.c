@@ -1,7 +1,7 @@
 #include "daemon/space/writes.h"
 
 #include "daemon/space/subscriber.h"
-#include "protocol/command.h"
+#include "world/command.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The two ways in which a space's scene changes: commands, and the results of steps.
 #pragma once
 
-#include "daemon/query/scene.h"
+#include "daemon/space/scene.h"
 #include "daemon/space/space.h"
 #include "daemon/space/stepper.h"
 

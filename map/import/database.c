@@ -1,7 +1,7 @@
 // A finished map, in any of the three formats, as the base of a new one.
 #include "common/text.h"
+#include "map/import/load.h"
 #include "map/import/state.h"
-#include "map/load.h"
 
 static bool copy_model(struct import *import, const struct map_model *model, struct error *error) {
     uint32_t *corners = allocate(model->face_count, 3 * sizeof *corners);

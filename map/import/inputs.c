@@ -1,6 +1,6 @@
 // Tells what each input is, and walks folders.
+#include "map/import/load.h"
 #include "map/import/state.h"
-#include "map/load.h"
 
 // By the end of the file's name.
 static const struct {

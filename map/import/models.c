@@ -1,6 +1,6 @@
 // Collects collision records, and at the end gives each its id.
 #include "common/text.h"
-#include "map/col.h"
+#include "map/import/col.h"
 #include "map/import/state.h"
 
 enum { MODELS_FOLDER_LEVELS = 4 };

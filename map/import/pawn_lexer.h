@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/table.h"
-#include "map/files.h"
+#include "map/bake/files.h"
 
 enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK };
 

@@ -1,7 +1,7 @@
 // The game's text files, as rows of words. Commas and control characters count as spaces.
 #pragma once
 
-#include "map/files.h"
+#include "map/bake/files.h"
 
 enum { ROW_MAX_WORDS = 40 };
 

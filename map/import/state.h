@@ -3,10 +3,10 @@
 #pragma once
 
 #include "common/table.h"
-#include "map/builder.h"
-#include "map/files.h"
+#include "map/bake/builder.h"
+#include "map/bake/files.h"
 #include "map/import/import.h"
-#include "map/reader.h"
+#include "map/import/reader.h"
 
 struct definition {
     int32_t id;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "daemon/engine/engine.h"
-#include "protocol/command.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 #define HALF_HEIGHT 0.9
 #define HALF_WIDTH 0.3

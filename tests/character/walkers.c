@@ -1,7 +1,7 @@
 #include "tests/character/walkers.h"
 
-#include "protocol/command.h"
 #include "tests/map/fixtures.h"
+#include "world/command.h"
 
 void walkers_create(struct engine *engine, const struct map *map, size_t count) {
     struct fixture_ray *rays = allocate(count, sizeof *rays);

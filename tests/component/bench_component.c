@@ -1,14 +1,14 @@
 // What the component costs the game server's thread.
 // With A3D_BENCH_ALONE set, only the busy scene runs, once, which suits a profiler.
 #include "common/rotation.h"
-#include "map/builder.h"
-#include "protocol/command.h"
+#include "map/bake/builder.h"
 #include "tests/component/accessors.h"
 #include "tests/component/meter.h"
 #include "tests/map/fixtures.h"
 #include "tests/sim/scenes.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
+#include "world/command.h"
 
 enum {
     BODIES = 2000,

@@ -1,9 +1,9 @@
 #include "tests/component/fuzz_component.h"
 
 #include "client-component/omp/server.h"
-#include "protocol/command.h"
 #include "protocol/socket.h"
 #include "tests/component/shard.h"
+#include "world/command.h"
 
 enum {
     IDENTITY = 0x01010101,

@@ -5,8 +5,8 @@ endif
 
 shard_dep = declare_dependency(
   link_with: static_library('shard', 'accessors.c', 'agreement.c', 'mock.c', 'relay.c', 'shard.c',
-    dependencies: [protocol_dep, bench_dep]),
-  dependencies: [host_dep, protocol_dep])
+    dependencies: [world_dep, bench_dep]),
+  dependencies: [host_dep, world_dep])
 
 # These need no daemon, so they run against the 32-bit component too.
 foreach name, more : {'natives': [], 'mirror': [], 'shelf': [], 'events': [], 'entities': [], 'cost': ['meter.c']}

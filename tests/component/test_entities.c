@@ -1,7 +1,7 @@
 // What the daemon is told of players, vehicles and actors.
-#include "protocol/command.h"
 #include "tests/component/mock.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 static struct entity_pose last_pose(const struct mock *mock) {
     for (size_t i = mock->commands.count; i-- > 0;)

@@ -1,7 +1,7 @@
 // Who is called, in what order, and what a callback may do.
-#include "protocol/command.h"
 #include "tests/component/mock.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 static const char *event_name(struct mock *mock, size_t index) {
     const host_event_list *events = host_events(mock->shard.host);

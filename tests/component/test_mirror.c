@@ -1,8 +1,8 @@
 // The mirror against frames that are stale, repeated or false.
-#include "protocol/command.h"
 #include "tests/component/mock.h"
 #include "tests/support/bench.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 enum { OTHER_SHARD = 77 };
 

@@ -1,8 +1,8 @@
 // What the natives do within the call, and what they tell the daemon.
 #include "common/rotation.h"
-#include "protocol/command.h"
 #include "tests/component/mock.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 static const vec3 upright = {0, 0, 0};
 

@@ -1,8 +1,8 @@
 // Whenever a script looks, a body is where its latest motion or unacknowledged write put it.
 #include "common/random.h"
-#include "protocol/command.h"
 #include "tests/component/mock.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 // Serials this far apart want the same place on a shelf of any size up to that.
 enum { BODIES = 12, FRAMES = 250, OTHER_SHARD = 77, RIVAL_SERIALS = 1 << 20 };

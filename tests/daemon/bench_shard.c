@@ -1,9 +1,9 @@
 #include "tests/daemon/bench_shard.h"
 
 #include "common/system.h"
-#include "protocol/command.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/scratch.h"
+#include "world/command.h"
 
 enum { CRATE_MODEL = 1271, PATIENCE_SECONDS = 120, UPDATES_LIMIT = 1000 };
 

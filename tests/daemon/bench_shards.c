@@ -1,9 +1,9 @@
 // Many shards on one daemon: 32 busy ones, idle ones, and some that stall or flood.
 #include "common/system.h"
-#include "protocol/command.h"
 #include "tests/daemon/bench_shard.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
+#include "world/command.h"
 
 #include <signal.h>
 #include <string.h>

@@ -5,13 +5,13 @@
 // fill in the params of a method, which are then encoded properly.
 #include "tests/daemon/fuzz_daemon.h"
 
+#include "daemon/models/catalogue.h"
 #include "daemon/net/connection.h"
-#include "daemon/query/catalogue.h"
 #include "daemon/space/space.h"
 #include "daemon/space/stepper.h"
-#include "protocol/command.h"
 #include "tests/daemon/fuzz_records.h"
 #include "tests/map/fixtures.h"
+#include "world/command.h"
 
 #include <signal.h>
 #include <sys/socket.h>

@@ -1,6 +1,6 @@
 #include "tests/daemon/fuzz_records.h"
 
-#include "protocol/command.h"
+#include "world/command.h"
 
 #include <string.h>
 

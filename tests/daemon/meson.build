@@ -1,4 +1,4 @@
-protocol_page = executable('protocol_page', 'protocol_page.c', dependencies: protocol_dep)
+protocol_page = executable('protocol_page', 'protocol_page.c', dependencies: world_dep)
 run_target('protocol-page', command: [protocol_page, meson.project_source_root() / 'docs/protocol.md'])
 
 fuzzed_daemon = declare_dependency(sources: files('fuzz_daemon.c', 'fuzz_records.c'),
@@ -8,7 +8,7 @@ if get_option('fuzz')
 endif
 test('daemon-parts', executable('test_parts', 'test_parts.c', dependencies: [check_dep, fuzzed_daemon]),
   kwargs: test_options, suite: ['daemon', 'threads'])
-test('daemon-client', executable('test_client', 'test_client.c', dependencies: [check_dep, host_dep, protocol_dep]),
+test('daemon-client', executable('test_client', 'test_client.c', dependencies: [check_dep, host_dep, world_dep]),
   depends: a3dd, kwargs: test_options, suite: 'daemon')
 
 town = custom_target(output: 'town.map',
@@ -20,7 +20,7 @@ foreach name, suites : {'protocol': [], 'spaces': 'threads', 'failures': 'thread
     kwargs: test_options, suite: ['daemon', suites])
 endforeach
 
-bench_shard_needs = [sim_scenes_dep, host_dep, protocol_dep, dependency('threads')]
+bench_shard_needs = [sim_scenes_dep, host_dep, world_dep, dependency('threads')]
 bench_shard = static_library('bench_shard', 'bench_shard.c', dependencies: bench_shard_needs)
 daemon_benches = {}
 foreach name : ['daemon', 'round_trip', 'shards']

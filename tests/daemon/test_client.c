@@ -2,9 +2,9 @@
 #include "common/system.h"
 #include "protocol/address.h"
 #include "protocol/client.h"
-#include "protocol/command.h"
 #include "tests/host/daemon.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // What planning costs beside the step that it follows, with every body shown and the default budget.
-#include "daemon/plan/plan.h"
+#include "daemon/engine/plan/plan.h"
 #include "tests/sim/scenes.h"
 #include "tests/support/bench.h"
 

@@ -1,5 +1,5 @@
 screen_dep = declare_dependency(dependencies: host_dep,
-  link_with: static_library('screen', 'live.c', 'screen.c', 'traffic.c', dependencies: bench_dep))
+  link_with: static_library('screen', 'live.c', 'screen.c', 'traffic.c', dependencies: [bench_dep, world_dep]))
 rig_needs = [engine_dep, screen_dep, map_fixtures_dep]
 rig_dep = declare_dependency(dependencies: rig_needs,
   link_with: static_library('rig', 'gauge.c', 'rig.c', 'scenes.c', follow_sources, omp_sources,

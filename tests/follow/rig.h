@@ -4,8 +4,8 @@
 #pragma once
 
 #include "daemon/engine/engine.h"
-#include "protocol/command.h"
 #include "tests/host/host.h"
+#include "world/command.h"
 
 // The server sleeps for 5 ms between ticks, so they drift against the steps. A step reaches it at the first
 // tick that is this long after the step was due.

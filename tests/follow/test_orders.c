@@ -1,7 +1,7 @@
 // The component's queue and the planner's choice, each against a plain search.
 #include "client-component/follow/queue.h"
 #include "common/random.h"
-#include "daemon/plan/due.h"
+#include "daemon/engine/plan/due.h"
 #include "tests/support/check.h"
 
 enum { ITEMS = 40 };

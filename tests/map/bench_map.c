@@ -2,7 +2,7 @@
 // grows with ten times the models and placements.
 #include "common/random.h"
 #include "common/system.h"
-#include "map/removals.h"
+#include "map/lookup/removals.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"

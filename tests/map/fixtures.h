@@ -1,8 +1,8 @@
 // Maps for tests and benchmarks (map_fixtures_dep). A failure here ends the process with a message.
-// Close each map with map_close(); map_save() of map/builder.h makes a file of it.
+// Close each map with map_close(); map_save() of map/bake/builder.h makes a file of it.
 #pragma once
 
-#include "map/builder.h"
+#include "map/bake/builder.h"
 
 // Ends the process with the error unless `done`.
 void fixture_require(bool done, const struct error *error);

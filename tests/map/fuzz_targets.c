@@ -1,9 +1,9 @@
 #include "tests/map/fuzz_targets.h"
 
-#include "map/databases.h"
 #include "map/format.h"
+#include "map/import/databases.h"
 #include "map/import/state.h"
-#include "map/removals.h"
+#include "map/lookup/removals.h"
 
 #define INSIST(condition) ((condition) ? (void)0 : (fprintf(stderr, "broken: %s\n", #condition), abort()))
 

@@ -1,6 +1,6 @@
 #include "tests/map/importing.h"
 
-#include "map/files.h"
+#include "map/bake/files.h"
 #include "tests/support/check.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // The baked file: its sample, its checks, and the same bits in every build.
-#include "map/files.h"
+#include "map/bake/files.h"
 #include "map/format.h"
 #include "tests/map/scenes.h"
 #include "tests/map/writer.h"

@@ -1,6 +1,6 @@
 // Replays the inputs in samples/fuzz. TARGET.seed is a sound file to start a fuzzer from, and any other
 // TARGET.NAME is one that once broke the parser.
-#include "map/files.h"
+#include "map/bake/files.h"
 #include "tests/map/fuzz_targets.h"
 #include "tests/support/check.h"
 

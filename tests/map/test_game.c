@@ -1,5 +1,5 @@
 // A small game folder, written as untidily as the real one.
-#include "map/files.h"
+#include "map/bake/files.h"
 #include "tests/map/importing.h"
 #include "tests/map/writer.h"
 #include "tests/support/check.h"

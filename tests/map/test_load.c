@@ -1,6 +1,6 @@
 // Other tools' databases, the cache and the search for the file.
-#include "map/files.h"
-#include "map/load.h"
+#include "map/bake/files.h"
+#include "map/import/load.h"
 #include "tests/map/writer.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"

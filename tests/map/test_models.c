@@ -1,5 +1,5 @@
 // Models from arrays, COL records and .dff files.
-#include "map/col.h"
+#include "map/import/col.h"
 #include "tests/map/fixtures.h"
 #include "tests/map/writer.h"
 #include "tests/support/check.h"

@@ -1,5 +1,5 @@
 // Files made by the modding community.
-#include "map/files.h"
+#include "map/bake/files.h"
 #include "tests/map/brute.h"
 #include "tests/map/importing.h"
 #include "tests/map/scenes.h"

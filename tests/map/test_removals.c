@@ -1,5 +1,5 @@
 #include "common/random.h"
-#include "map/removals.h"
+#include "map/lookup/removals.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/check.h"
 

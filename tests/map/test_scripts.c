@@ -1,5 +1,5 @@
 // Map scripts and loose models.
-#include "map/files.h"
+#include "map/bake/files.h"
 #include "tests/map/importing.h"
 #include "tests/map/writer.h"
 #include "tests/support/check.h"

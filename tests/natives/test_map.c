@@ -1,5 +1,5 @@
 // Buildings, water, places and models.
-#include "client-component/queries/buildings.h"
+#include "client-component/local/buildings.h"
 #include "tests/natives/visit.h"
 #include "tests/support/scratch.h"
 

@@ -1,7 +1,7 @@
 #include "common/random.h"
 #include "protocol/codec.h"
-#include "protocol/command.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 #include <string.h>
 

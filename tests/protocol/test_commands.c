@@ -1,8 +1,8 @@
 #include "common/rotation.h"
-#include "protocol/command.h"
-#include "protocol/extras.h"
-#include "protocol/properties.h"
 #include "tests/support/check.h"
+#include "world/command.h"
+#include "world/extras.h"
+#include "world/properties.h"
 
 static struct body crate(void) {
     struct body body = body_defaults(BODY_MOVING);

@@ -1,9 +1,9 @@
 // One scene for a test, driven as the daemon drives it.
 #pragma once
 
-#include "daemon/query/scene.h"
-#include "protocol/command.h"
+#include "daemon/space/scene.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 extern struct scene *stage;
 

@@ -1,5 +1,5 @@
 // What a model makes, with and without models.json.
-#include "daemon/query/model_settings.h"
+#include "daemon/models/model_settings.h"
 #include "tests/query/stage.h"
 #include "tests/query/town.h"
 #include "tests/support/scratch.h"

@@ -1,9 +1,9 @@
 #include "common/array.h"
 #include "common/random.h"
 #include "common/rotation.h"
-#include "daemon/shape/shape.h"
-#include "protocol/command.h"
+#include "daemon/engine/collide/shape.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 static vec3 random_vector(struct random *random, double low, double high) {
     return v3(random_between(random, low, high), random_between(random, low, high),

@@ -1,9 +1,9 @@
 #include "common/array.h"
 #include "common/random.h"
 #include "common/rotation.h"
-#include "daemon/shape/shape.h"
-#include "protocol/command.h"
+#include "daemon/engine/collide/shape.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 static void check_sound(const struct hull *hull) {
     CHECK_INT(hull->point_count + hull->face_count, hull->edge_count + 2);

@@ -3,11 +3,11 @@
 #include "common/array.h"
 #include "common/random.h"
 #include "common/rotation.h"
-#include "daemon/bullet/bullet.h"
-#include "daemon/shape/shape.h"
-#include "daemon/sim/axis.h"
-#include "protocol/command.h"
+#include "daemon/engine/bullet/bullet.h"
+#include "daemon/engine/collide/separation.h"
+#include "daemon/engine/collide/shape.h"
 #include "tests/support/bench.h"
+#include "world/command.h"
 
 enum { PAIRS = 2000, RUNS = 5 };
 

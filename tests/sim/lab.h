@@ -4,10 +4,10 @@
 
 #include "common/random.h"
 #include "common/rotation.h"
-#include "daemon/sim/sim.h"
-#include "protocol/command.h"
+#include "daemon/engine/step/sim.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
 #define GRAVITY 9.81
 #define STEP (1.0 / 60)

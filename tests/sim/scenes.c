@@ -2,11 +2,11 @@
 
 #include "common/random.h"
 #include "common/rotation.h"
-#include "daemon/sim/sim.h"
-#include "protocol/command.h"
+#include "daemon/engine/step/sim.h"
 #include "protocol/schema.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
+#include "world/command.h"
 
 #define BOX_SIZE 0.8
 #define BOX_MASS 5

@@ -1,7 +1,7 @@
 // The benchmarks' scenes, and the engines that run them (sim_scenes_dep).
 #pragma once
 
-#include "daemon/shape/shape.h"
+#include "daemon/engine/collide/shape.h"
 
 #ifdef __cplusplus
 extern "C" {

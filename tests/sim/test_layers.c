@@ -1,4 +1,4 @@
-#include "daemon/sim/layers.h"
+#include "daemon/engine/step/broad_phase.h"
 #include "tests/sim/lab.h"
 
 static const int32_t layers[] = {-1, INT32_MIN, 0, 1, 65536, INT32_MAX};

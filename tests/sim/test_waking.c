@@ -1,4 +1,4 @@
-#include "map/removals.h"
+#include "map/lookup/removals.h"
 #include "tests/sim/lab.h"
 
 // A crate asleep on a support of that kind, and another asleep on the ground nearby.

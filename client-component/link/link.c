@@ -1,0 +1,382 @@
+#include "client-component/link/link_internal.h"
+
+#include "client-component/follow/follow.h"
+#include "client-component/link/private_daemon.h"
+#include "client-component/link/session.h"
+#include "client-component/link/wire.h"
+#include "client-component/mirror/events.h"
+#include "client-component/mirror/outbox.h"
+#include "client-component/settings.h"
+#include "common/system.h"
+#include "common/text.h"
+
+#include <string.h>
+
+#define RETRY_SECONDS 0.1
+#define REFUSED_RETRY_SECONDS 2.0
+#define CONNECT_SECONDS 3.0
+#define PING_SECONDS 1.0
+#define CALM_READ_SECONDS 0.1
+#define SILENT_SECONDS 2.0    // A daemon that owes an answer and says nothing for this long counts as away,
+#define HUNG_SECONDS 30.0     // and after this long as dead.
+#define RECEIVE_SECONDS 0.005 // Of one tick. The rest of a flood waits.
+
+enum { REASON_SIZE = 512 };
+
+enum phase { PHASE_OFF, PHASE_WAITING, PHASE_CONNECTING, PHASE_GREETING, PHASE_OPEN };
+
+static struct {
+    enum phase phase;
+    bool late;      // An answer is overdue.
+    bool up;        // As scripts are told.
+    bool started;   // link_start() is over.
+    bool ticked;    // The server runs.
+    bool receiving; // No call may start from a hook.
+
+    uint32_t last_asked, last_answered;
+    double retry_at, quiet_since, last_tick, next_ping, next_calm_read, next_complaint;
+    bool refused;                // The last connection ended in a way that is likely to repeat.
+    char complaint[REASON_SIZE]; // The last reason that was logged since the link was up.
+    char start_problem[REASON_SIZE];
+} link;
+
+static bool is_private(void) {
+    return !settings()->daemon[0];
+}
+
+static const char *address(void) {
+    return is_private() ? ADDRESS_PRIVATE : settings()->daemon;
+}
+
+static void set_up(bool up) {
+    if (link.up != up && link.started)
+        events_connection_changed(up);
+    link.up = up;
+}
+
+static void log_outage(const char *reason) {
+    char escaped[REASON_SIZE];
+    text_escape(escaped, sizeof escaped, reason);
+    // Failures to connect follow from the first. A refusal is news, unless it is the same again.
+    if (link.complaint[0] && (!link.refused || strcmp(escaped, link.complaint) == 0))
+        return;
+    text_copy(link.complaint, sizeof link.complaint, escaped);
+    server_log(SERVER_LOG_ERROR, "%s the daemon at %s: %s; physics waits for it",
+               link.up ? "lost" : "cannot use", address(), escaped);
+}
+
+// Gives false, for `return drop(...)`.
+static bool drop(const char *reason, bool refused) {
+    bool was_open = link.phase == PHASE_OPEN;
+    link.refused = refused;
+    // Ordinary while the daemon starts; and a private one that cannot start says why by itself.
+    if (was_open || refused || (link.started && !is_private()))
+        log_outage(reason);
+    wire_close();
+    link.phase = PHASE_WAITING;
+    link.retry_at = system_now() + (refused ? REFUSED_RETRY_SECONDS : link.started ? RETRY_SECONDS : 0);
+    link.late = false;
+    set_up(false);
+    if (was_open)
+        follow_link_changed(false);
+    return false;
+}
+
+void link_set_late(double waited) {
+    if (link.up)
+        server_log(SERVER_LOG_WARNING, "the daemon has not answered for %.0f ms; queries fail until it does",
+                   waited * 1000);
+    link.late = true;
+    set_up(false);
+}
+
+static bool read_payload(const struct schema *schema, void *record) {
+    struct error error;
+    enum decode_status status = decoder_read(wire_decoder(), schema, record, &error);
+    if (status == DECODE_OK)
+        return true;
+    return drop(status == DECODE_NOT_FINITE ? "it sent a number that is not finite" : error.text, true);
+}
+
+static bool take_refusal(void) {
+    struct failure failure;
+    if (!read_payload(failure_schema(), &failure))
+        return false;
+    struct error error;
+    const char *advice = failure.code == FAILURE_VERSION  ? " (install the same release of a3d at both ends)"
+                         : failure.code == FAILURE_DENIED ? " (check 3dandreas.token and 3dandreas.space)"
+                                                          : "";
+    error_set(&error, "%.300s%s", failure.reason, advice);
+    // The batches that it choked on must not be sent again.
+    bool choked = failure.code == FAILURE_MALFORMED || failure.code == FAILURE_INVALID;
+    if (choked)
+        outbox_abandon();
+    return drop(error.text, choked || link.phase == PHASE_GREETING);
+}
+
+static bool take_welcome(void) {
+    struct welcome welcome;
+    struct error error;
+    if (!read_payload(welcome_schema(), &welcome))
+        return false;
+    link.phase = PHASE_OPEN;
+    if (!session_take_welcome(&welcome, wire_output(), &error))
+        return drop(error.text, true);
+    private_daemon_answered();
+    server_log(SERVER_LOG_INFO, "%s a3dd %s at %s", welcome.resumed ? "resumed with" : "connected to",
+               link_welcome()->release, address());
+    link.complaint[0] = '\0';
+    set_up(true);
+    return true;
+}
+
+static bool take_call_failure(const struct call *call) {
+    struct failure failure;
+    if (!read_payload(failure_schema(), &failure))
+        return false;
+    char reason[REASON_SIZE];
+    if (system_now() >= link.next_complaint) {
+        link.next_complaint = system_now() + SILENT_SECONDS;
+        server_log(SERVER_LOG_WARNING, "the daemon refused a request%s%s: %s", call ? " for " : "",
+                   call ? method_info(call->method)->name : "",
+                   text_escape(reason, sizeof reason, failure.reason));
+    }
+    return true;
+}
+
+static bool take_response(const struct message *message, struct call *call) {
+    link.last_answered = message->id;
+    if (link.phase == PHASE_GREETING)
+        return message->failed ? take_refusal() : take_welcome();
+    if (link.late && message->id == link.last_asked) {
+        server_log(SERVER_LOG_INFO, "the daemon answers again");
+        link.late = false;
+        set_up(true);
+    }
+    if (!call || call->id != message->id)
+        return !message->failed || take_call_failure(NULL);
+    call->answered = true;
+    if (message->failed)
+        return take_call_failure(call);
+    // An answer with such a number is useless, but a script's odd question can cause it.
+    struct error error;
+    struct nothing nothing;
+    enum decode_status status = decoder_read(wire_decoder(), method_info(call->method)->result(),
+                                             call->result ? call->result : &nothing, &error);
+    call->succeeded = status == DECODE_OK;
+    return status != DECODE_BAD || drop(error.text, true);
+}
+
+static bool take_frame(void) {
+    struct frame frame;
+    struct error error;
+    if (!read_payload(frame_schema(), &frame))
+        return false;
+    return session_take_frame(&frame, &error) || drop(error.text, true);
+}
+
+// Without the writes that were given up, a frame would undo them.
+static bool check_outbox(void) {
+    return link.phase != PHASE_OPEN || outbox_is_open() ||
+           drop("too many writes waited for it, so the space is built again", false);
+}
+
+// Takes the whole messages that have arrived, and stops at the answer to `call`. False if the link is lost.
+static bool take_messages(struct call *call) {
+    struct message message;
+    struct error error;
+    bool alive = true;
+    link.receiving = true;
+    while (alive && !(call && call->answered) && (alive = check_outbox())) {
+        enum decode_status status = decoder_next(wire_decoder(), &message, &error);
+        if (status == DECODE_MORE)
+            break;
+        if (status != DECODE_OK)
+            alive = drop(error.text, true);
+        else if (message.kind == MESSAGE_RESPONSE)
+            alive = take_response(&message, call);
+        else if (message.method == METHOD_GOODBYE)
+            alive = take_refusal();
+        else if (message.method == METHOD_FRAME && link.phase == PHASE_OPEN)
+            alive = take_frame();
+    }
+    link.receiving = false;
+    return alive;
+}
+
+bool link_read(struct call *call, double now) {
+    struct error error;
+    bool more = true;
+    // What followed the answer to the last call.
+    if (decoder_pending(wire_decoder()) > 0 && !take_messages(call))
+        return false;
+    while (more && !(call && call->answered)) {
+        enum socket_status status = wire_receive(&more, &error);
+        if (status != SOCKET_OK)
+            return status == SOCKET_AGAIN || drop(error.text, false);
+        link.quiet_since = now;
+        if (!take_messages(call))
+            return false;
+        more = more && system_now() < now + RECEIVE_SECONDS;
+    }
+    return true;
+}
+
+void link_seal(void) {
+    while (link.phase == PHASE_OPEN && wire_unsent() < UNSENT_BYTES_LIMIT && session_seal(wire_output()))
+        continue;
+}
+
+bool link_write(void) {
+    struct error error;
+    enum socket_status status = wire_send(&error);
+    // The daemon's last words say more than the broken pipe.
+    if (status == SOCKET_FAILED && link_read(NULL, system_now()))
+        drop(error.text, false);
+    return status == SOCKET_OK;
+}
+
+bool link_post(enum method method, const void *params) {
+    if (link.phase != PHASE_OPEN || !encode_request(wire_output(), link.last_asked + 1, method, params))
+        return false;
+    if (link.last_asked++ == link.last_answered)
+        link.quiet_since = system_now();
+    return true;
+}
+
+static void try_to_connect(double now) {
+    struct error error;
+    if (link.phase == PHASE_WAITING)
+        link.quiet_since = now;
+    link.phase = PHASE_CONNECTING;
+    enum socket_status status = wire_connect(now, &error);
+    if (status == SOCKET_FAILED) {
+        // link_start() logs the last of these if its wait is in vain.
+        if (!link.started)
+            text_copy(link.start_problem, sizeof link.start_problem, error.text);
+        drop(error.text, false);
+    } else if (status == SOCKET_AGAIN) {
+        if (now - link.quiet_since > CONNECT_SECONDS)
+            drop("it does not accept the connection", false);
+    } else if (session_hello(++link.last_asked, wire_output())) {
+        link.phase = PHASE_GREETING;
+        link_write();
+    } else {
+        drop("the server is out of memory", true);
+    }
+}
+
+static void watch_silence(double now) {
+    double silence = now - link.quiet_since;
+    if (link.last_answered == link.last_asked) {
+        // Also while frames arrive, since the daemon too must hear that we are alive.
+        if (now >= link.next_ping && link_post(METHOD_PING, NULL))
+            link.next_ping = now + PING_SECONDS;
+    } else if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) &&
+               !link.late) {
+        link_set_late(silence);
+    } else if (silence > HUNG_SECONDS + settings()->timeout) {
+        // One that has yet to greet us may be baking its map.
+        if (link.phase == PHASE_OPEN)
+            private_daemon_kill();
+        drop("it has stopped answering", false);
+    }
+}
+
+static void advance(double now) {
+    if (is_private())
+        private_daemon_tick(now, link.phase != PHASE_OPEN);
+    if (link.phase == PHASE_CONNECTING || (link.phase == PHASE_WAITING && now >= link.retry_at))
+        try_to_connect(now);
+    if (link.phase >= PHASE_GREETING && link_read(NULL, now))
+        watch_silence(now);
+}
+
+void link_receive(double now) {
+    // While the server itself stood still, the daemon may have had nothing to answer.
+    if (now - link.last_tick > PING_SECONDS)
+        link.quiet_since = now;
+    link.last_tick = now;
+    link.ticked = true;
+    // A private space in which nothing moves has no news, unless a3dctl makes some.
+    if (link.up && now < link.next_calm_read && !settings()->space[0] && session_is_calm(now))
+        return;
+    link.next_calm_read = now + CALM_READ_SECONDS;
+    if (link.phase != PHASE_OFF)
+        advance(now);
+}
+
+void link_send(double now) {
+    if (link.phase < PHASE_GREETING || !check_outbox())
+        return;
+    if (link.up) {
+        session_tick(now);
+        link_seal();
+    }
+    link_write();
+}
+
+bool link_can_ask(void) {
+    if (link.receiving)
+        return false;
+    // The overdue answer may have come since the last tick.
+    if (link.late) {
+        link_write();
+        if (link.late)
+            link_read(NULL, system_now());
+    }
+    return link.up && check_outbox();
+}
+
+void link_start(void) {
+    struct error error;
+    if (!wire_start(address(), &error)) {
+        char escaped[sizeof error.text];
+        server_log(SERVER_LOG_ERROR, "config.json: 3dandreas.daemon cannot be used, so physics is off: %s",
+                   text_escape(escaped, sizeof escaped, error.text));
+        return;
+    }
+    link.phase = PHASE_WAITING;
+    text_copy(link.start_problem, sizeof link.start_problem, "it has not answered yet");
+    double deadline = system_now() + settings()->start_wait;
+    for (advance(system_now()); !link.up && !link.refused && system_now() < deadline; advance(system_now())) {
+        if (private_daemon_has_failed() && link.phase == PHASE_WAITING)
+            break;
+        system_sleep(0.002);
+    }
+    if (link.up)
+        link_call(METHOD_PING, NULL, NULL); // Its answer follows the first frame.
+    else if (!private_daemon_has_failed())
+        log_outage(link.phase == PHASE_WAITING ? link.start_problem : "it has not answered yet");
+    if (is_private())
+        private_daemon_tick(system_now(), false);
+    link.started = true;
+}
+
+void link_stop(void) {
+    if (link.phase == PHASE_OPEN && encode_notice(wire_output(), METHOD_LEAVE, NULL)) {
+        struct error error;
+        double deadline = system_now() + (link.up ? settings()->timeout : 0);
+        while (wire_send(&error) != SOCKET_FAILED && wire_unsent() > 0 && system_now() < deadline)
+            system_sleep(0.001);
+    }
+    wire_stop();
+    private_daemon_stop();
+    memset(&link, 0, sizeof link);
+}
+
+bool link_has_ticked(void) {
+    return link.ticked;
+}
+
+uint32_t link_last_request(void) {
+    return link.last_asked;
+}
+
+bool link_is_up(void) {
+    return link.up;
+}
+
+const struct welcome *link_welcome(void) {
+    return session_welcome();
+}

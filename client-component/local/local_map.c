@@ -1,0 +1,88 @@
+#include "client-component/local/local_map.h"
+
+#include "client-component/link/link.h"
+#include "client-component/local/map_file.h"
+#include "client-component/omp/server.h"
+#include "client-component/settings.h"
+#include "common/text.h"
+
+static struct {
+    struct map *map;
+    struct map_removals *removals;
+    bool given_up, listed, has_peers;
+} local;
+
+// Whether the map may be read now.
+static bool is_usable(void) {
+    if (local_map() && !map_file_is_whole())
+        local.given_up = true;
+    return local_map();
+}
+
+static void open_map(const struct welcome *welcome) {
+    struct error error;
+    local.map = map_file_open(welcome->map_path, &error);
+    if (local.map && map_info(local.map)->checksum != welcome->map_checksum)
+        error_set(&error, "%s is another map", welcome->map_path);
+    else if (local.map && !(local.removals = map_removals_create(local.map)))
+        error_set(&error, "out of memory");
+    if (local.removals)
+        return;
+    char cause[512];
+    server_log(SERVER_LOG_INFO, "every ray will ask the daemon, whose map cannot be used here: %s",
+               text_escape(cause, sizeof cause, error.text));
+    local_map_stop();
+}
+
+bool local_map_connected(const struct welcome *welcome) {
+    bool same = is_usable() && map_info(local.map)->checksum == welcome->map_checksum;
+    if (!same) {
+        local_map_stop();
+        if (welcome->map_checksum && welcome->map_path[0])
+            open_map(welcome);
+    }
+    // A private space holds only what this shard put there. A named one may hold anything.
+    local.has_peers = settings()->space[0];
+    local.listed = !local.has_peers;
+    return !same;
+}
+
+void local_map_frame(const struct frame *frame) {
+    local.listed |= frame->listed;
+    if (frame->shards.count)
+        local.has_peers = frame->shards.count > 1;
+}
+
+void local_map_stop(void) {
+    if (local.removals)
+        map_removals_destroy(local.removals);
+    if (local.map)
+        map_file_close();
+    local.map = NULL;
+    local.removals = NULL;
+    local.given_up = false;
+}
+
+void local_map_give_up(void) {
+    local.given_up = true;
+}
+
+const struct map *local_map(void) {
+    return local.given_up ? NULL : local.map;
+}
+
+struct map_removals *local_removals(void) {
+    return is_usable() ? local.removals : NULL;
+}
+
+struct map_filter local_filter(int32_t world, int32_t interior) {
+    return (struct map_filter){world, interior, local.removals};
+}
+
+const struct map *local_map_if_current(void) {
+    return local.listed && link_is_up() && is_usable() ? local.map : NULL;
+}
+
+bool space_has_peers(void) {
+    return local.has_peers;
+}

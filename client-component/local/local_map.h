@@ -1,0 +1,28 @@
+// The daemon's baked map in this process, for the questions that need not cross the socket.
+#pragma once
+
+#include "map/lookup/removals.h"
+#include "protocol/records.h"
+
+// Maps the file that the greeting names, if this machine has it and its checksum is the daemon's. Returns
+// whether the map is now another one, which makes every pointer into the old one invalid.
+bool local_map_connected(const struct welcome *welcome);
+void local_map_frame(const struct frame *frame);
+void local_map_stop(void);
+
+// Lets go of the map until the next greeting, when memory has run out.
+void local_map_give_up(void);
+
+// NULL if there is none. It is for finding models; only the two below check that the file may be read.
+const struct map *local_map(void);
+
+// NULL with no map. buildings.c keeps them current.
+struct map_removals *local_removals(void);
+
+// The map, if it may answer in the daemon's place: the daemon is up, and has told all about the space.
+const struct map *local_map_if_current(void);
+
+struct map_filter local_filter(int32_t world, int32_t interior);
+
+// Whether any other shard is in the space.
+bool space_has_peers(void);

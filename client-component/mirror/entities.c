@@ -1,0 +1,171 @@
+#include "client-component/mirror/entities.h"
+
+#include "client-component/follow/follow.h"
+#include "client-component/link/link.h"
+#include "client-component/settings.h"
+
+// A little longer than the daemon carries an entity on, so that one late packet changes nothing.
+#define STALE_SECONDS 0.15
+// Between attempts to create a body that was refused.
+#define RETRY_SECONDS 2.0
+
+struct tracked {
+    uint64_t handle;           // 0 while it has no body.
+    struct server_entity last; // As the server gave it.
+    double changed_at, retry_at;
+    uint32_t seen_in; // The scan that last found it.
+};
+
+enum {
+    KINDS = SERVER_ACTOR + 1,
+    ENTITIES_LIMIT = SERVER_MAX_PLAYERS + SERVER_MAX_VEHICLES + SERVER_MAX_ACTORS
+};
+
+static const int first_of_kind[KINDS + 1] = {0, SERVER_MAX_PLAYERS, SERVER_MAX_PLAYERS + SERVER_MAX_VEHICLES,
+                                             ENTITIES_LIMIT};
+static const enum body_kind body_kind_of[KINDS] = {BODY_PLAYER, BODY_VEHICLE, BODY_ACTOR};
+
+static struct {
+    struct tracked all[ENTITIES_LIMIT];
+    struct tracked *embodied[ENTITIES_LIMIT]; // Those that have a handle.
+    size_t embodied_count;
+    uint32_t scan;
+    double next_scan;
+} entities;
+
+static struct tracked *find_tracked(enum server_entity_kind kind, int id) {
+    bool valid = id >= 0 && id < first_of_kind[kind + 1] - first_of_kind[kind];
+    return valid ? &entities.all[first_of_kind[kind] + id] : NULL;
+}
+
+struct mirror_body *entities_body(enum server_entity_kind kind, int id) {
+    const struct tracked *tracked = find_tracked(kind, id);
+    return tracked && tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
+}
+
+static void destroy_body(const struct tracked *tracked) {
+    struct mirror_body *body = tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
+    if (body)
+        mirror_destroy(body);
+}
+
+static bool same_rotation(quat a, quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
+static bool create_body(struct tracked *tracked, enum server_entity_kind kind, int id,
+                        const struct server_entity *entity) {
+    struct body body = body_defaults(body_kind_of[kind]);
+    if (kind == SERVER_VEHICLE) {
+        vec3 size;
+        if (!server_vehicle_model_info(entity->model, SERVER_VEHICLE_SIZE, &size))
+            return false;
+        body.shape = box_spec(size);
+        body.model = entity->model;
+    }
+    body.id = id;
+    body.position = entity->position;
+    body.rotation = entity->rotation;
+    body.velocity = kind == SERVER_VEHICLE && !entity->driven ? v3_splat(0) : entity->velocity;
+    body.world = entity->world;
+    body.interior = entity->interior;
+    const struct mirror_body *created = mirror_create(&body, 0);
+    if (!created)
+        return false;
+    if (!tracked->handle)
+        entities.embodied[entities.embodied_count++] = tracked;
+    tracked->handle = created->body.handle;
+    return true;
+}
+
+// False if the pose is out of range.
+static bool update_body(struct tracked *tracked, struct mirror_body *body, const struct server_entity *entity,
+                        double now) {
+    if (entity->world != body->body.world)
+        mirror_set(body, PROPERTY_WORLD, entity->world);
+    if (entity->interior != body->body.interior)
+        mirror_set(body, PROPERTY_INTERIOR, entity->interior);
+
+    // The server keeps the last velocity that a client reported, however old it is.
+    bool same_velocity = v3_equal(entity->velocity, tracked->last.velocity);
+    bool stale;
+    if (same_velocity && v3_equal(entity->position, tracked->last.position) &&
+        same_rotation(entity->rotation, tracked->last.rotation)) {
+        if (now - tracked->changed_at < STALE_SECONDS || v3_length2(body->body.velocity) == 0)
+            return true;
+        stale = true;
+    } else {
+        tracked->changed_at = now;
+        stale = body->body.kind == BODY_VEHICLE && !entity->driven && same_velocity;
+    }
+    struct entity_pose pose = {body->body.handle, entity->position, entity->rotation,
+                               stale ? v3_splat(0) : entity->velocity};
+    return mirror_write(body, (struct command){COMMAND_POSE, .pose = pose});
+}
+
+// Whether it should keep a body.
+static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, int id, double now) {
+    struct server_entity entity;
+    if ((kind != SERVER_VEHICLE && follow_carries(kind, id)) || !server_entity_get(kind, id, &entity) ||
+        entity.state != SERVER_STATE_PRESENT)
+        return false;
+    // An upright capsule is the same at any heading, so turning on the spot costs no traffic.
+    if (kind != SERVER_VEHICLE)
+        entity.rotation = quat_identity();
+    entity.velocity = v3_limit(entity.velocity, SPEED_LIMIT);
+
+    struct mirror_body *body = tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
+    if (body && entity.model != tracked->last.model) {
+        mirror_destroy(body);
+        body = NULL;
+        tracked->retry_at = 0;
+    }
+    bool kept = true;
+    if (body) {
+        kept = update_body(tracked, body, &entity, now);
+    } else if (now >= tracked->retry_at) {
+        kept = create_body(tracked, kind, id, &entity);
+        tracked->changed_at = now;
+        tracked->retry_at = now + RETRY_SECONDS;
+    }
+    tracked->last = entity;
+    return kept;
+}
+
+static void drop_unseen(void) {
+    for (size_t i = entities.embodied_count; i-- > 0;) {
+        struct tracked *tracked = entities.embodied[i];
+        if (tracked->seen_in == entities.scan)
+            continue;
+        destroy_body(tracked);
+        tracked->handle = 0;
+        tracked->retry_at = 0;
+        entities.embodied[i] = entities.embodied[--entities.embodied_count];
+    }
+}
+
+void entities_tick(double now) {
+    if (now < entities.next_scan)
+        return;
+    double step = 1 / link_welcome()->settings.rate;
+    entities.next_scan = max_of(entities.next_scan + step, now + step / 2);
+    entities.scan++;
+    for (enum server_entity_kind kind = 0; kind <= SERVER_ACTOR; kind++) {
+        if (kind == SERVER_VEHICLE && !settings()->vehicles)
+            continue;
+        const uint16_t *ids;
+        size_t count = server_entity_ids_cheaply(kind, &ids);
+        for (size_t i = 0; i < count; i++) {
+            struct tracked *tracked = find_tracked(kind, ids[i]);
+            if (tracked && scan_entity(tracked, kind, ids[i], now))
+                tracked->seen_in = entities.scan;
+        }
+    }
+    drop_unseen();
+}
+
+void entities_forget(void) {
+    entities.scan++;
+    drop_unseen();
+    entities.next_scan = 0;
+}

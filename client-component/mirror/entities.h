@@ -1,0 +1,14 @@
+// The server's players, vehicles and actors as bodies. Only what changed is written.
+#pragma once
+
+#include "client-component/mirror/mirror.h"
+#include "client-component/omp/server.h"
+
+// Compares the server with the mirror, at most once a step.
+void entities_tick(double now);
+
+// NULL if it has no body now.
+struct mirror_body *entities_body(enum server_entity_kind kind, int id);
+
+// Destroys all their bodies, as the daemon does when a connection ends. The next tick makes new ones.
+void entities_forget(void);

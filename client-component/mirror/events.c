@@ -1,0 +1,245 @@
+#include "client-component/mirror/events.h"
+
+#include "client-component/mirror/zones.h"
+#include "client-component/omp/server.h"
+
+// In the order of delivery.
+enum stage {
+    STAGE_CONNECTION,
+    STAGE_PRESENCE,
+    STAGE_CROSSING,
+    STAGE_ARRIVAL,
+    STAGE_STOP,
+    STAGE_COLLISION,
+    STAGE_CHARACTER,
+    STAGE_COUNT
+};
+
+enum { EVERY_SCRIPT = 0, CALLBACK_ARGS_LIMIT = 7, COLLIDED_HIT_ID = 2 };
+
+// One body for certain, whatever becomes of its id. All zeros is none.
+struct witness {
+    int id;
+    uint32_t birth;
+};
+
+struct callback {
+    const char *name;
+    uint32_t script;
+    struct witness needs[2]; // It is dropped once one of these has gone.
+    struct witness hit;
+    bool announces;   // It tells of the foreign body that it needs.
+    bool releases_id; // That of its first argument.
+    int count;
+    cell args[CALLBACK_ARGS_LIMIT];
+};
+
+typedef ARRAY(struct callback) callback_list;
+
+// What a callback causes waits for the next tick, so there are two sets of queues.
+static callback_list queued[STAGE_COUNT], delivering[STAGE_COUNT];
+static size_t queued_count, given_up;
+
+static struct witness witness_of(const struct mirror_body *body) {
+    return (struct witness){body->id, body->birth};
+}
+
+static struct mirror_body *find_witness(struct witness witness) {
+    struct mirror_body *body = mirror_by_id(witness.id);
+    return body && body->birth == witness.birth ? body : NULL;
+}
+
+static bool queue(enum stage stage, struct callback callback) {
+    if (queued_count >= EVENTS_QUEUED_LIMIT || !array_try_push(&queued[stage], callback)) {
+        given_up++;
+        return false;
+    }
+    queued_count++;
+    return true;
+}
+
+// A callback for the body's owner, with its id as the first argument.
+static struct callback about(const struct mirror_body *body, const char *name) {
+    return (struct callback){name, body->script, .needs = {witness_of(body)}, .count = 1, .args = {body->id}};
+}
+
+static void add_cell(struct callback *callback, cell value) {
+    callback->args[callback->count++] = value;
+}
+
+static void add_float(struct callback *callback, double value) {
+    add_cell(callback, cell_from_float((float)clamp(value, -NUMBER_LIMIT, NUMBER_LIMIT)));
+}
+
+static void add_position(struct callback *callback, vec3 position) {
+    for (int axis = 0; axis < 3; axis++)
+        add_float(callback, v3_get(position, axis));
+}
+
+static void take_crossing(const struct mirror_body *zone, const struct event *event) {
+    const struct mirror_body *body = mirror_by_handle(event->other.handle);
+    bool entered = event->kind == EVENT_ENTERED;
+    if (zone->body.kind != BODY_ZONE || !body || body->id == NO_BODY_ID ||
+        !(entered ? zones_enter(zone, body) : zones_leave(zone, body)))
+        return;
+    struct callback callback = about(zone, entered ? "A3D_OnEntered" : "A3D_OnLeft");
+    callback.needs[1] = witness_of(body);
+    add_cell(&callback, body->id);
+    queue(STAGE_CROSSING, callback);
+}
+
+static void take_collision(const struct mirror_body *body, const struct event *event) {
+    if ((unsigned)event->other.type > HIT_ACTOR)
+        return;
+    struct callback callback = about(body, "A3D_OnCollided");
+    cell hit_id = mirror_hit_id(&event->other);
+    if (event->other.type == HIT_OBJECT || event->other.type == HIT_STATIC) {
+        const struct mirror_body *other = mirror_by_id(hit_id);
+        if (other)
+            callback.hit = witness_of(other);
+    }
+    add_cell(&callback, (cell)event->other.type);
+    add_cell(&callback, hit_id);
+    add_position(&callback, event->position);
+    add_float(&callback, event->amount);
+    queue(STAGE_COLLISION, callback);
+}
+
+void events_take(const struct event *event) {
+    const struct mirror_body *body = mirror_by_handle(event->subject);
+    if (!body || body->script == 0)
+        return;
+    struct callback callback;
+    switch (event->kind) {
+    case EVENT_ENTERED:
+    case EVENT_LEFT:
+        take_crossing(body, event);
+        break;
+    case EVENT_MOVED:
+        // The script may have ended or replaced the travel while this was on its way.
+        if (!body->body.awake && !body->arrival_cancelled)
+            queue(STAGE_ARRIVAL, about(body, "A3D_OnMoved"));
+        break;
+    case EVENT_STOPPED:
+        callback = about(body, "A3D_OnStopped");
+        add_position(&callback, event->position);
+        queue(STAGE_STOP, callback);
+        break;
+    case EVENT_COLLIDED:
+        take_collision(body, event);
+        break;
+    case EVENT_LANDED:
+        callback = about(body, "A3D_OnCharacterLanded");
+        add_float(&callback, event->amount);
+        queue(STAGE_CHARACTER, callback);
+        break;
+    case EVENT_STATE_CHANGED:
+        callback = about(body, "A3D_OnCharacterStateChanged");
+        add_cell(&callback, (cell)event->state);
+        add_cell(&callback, (cell)event->old_state);
+        queue(STAGE_CHARACTER, callback);
+        break;
+    }
+}
+
+void events_body_appeared(const struct mirror_body *body) {
+    struct callback callback = about(body, "A3D_OnForeignCreated");
+    callback.announces = true;
+    queue(STAGE_PRESENCE, callback);
+}
+
+bool events_body_went(const struct mirror_body *body) {
+    if (body->id == NO_BODY_ID || (body->foreign && !body->announced))
+        return false;
+    return queue(STAGE_PRESENCE,
+                 (struct callback){body->foreign ? "A3D_OnForeignDestroyed" : "A3D_OnObjectLost",
+                                   body->script, .releases_id = true, .count = 1, .args = {body->id}});
+}
+
+void events_script_loaded(uint32_t script) {
+    for (uint32_t slot = 0; slot < mirror_slot_count(); slot++) {
+        const struct mirror_body *body = mirror_by_slot(slot);
+        if (body && body->announced) {
+            struct callback callback = about(body, "A3D_OnForeignCreated");
+            callback.script = script;
+            queue(STAGE_PRESENCE, callback);
+        }
+    }
+}
+
+void events_connection_changed(bool up) {
+    queue(STAGE_CONNECTION, (struct callback){up ? "A3D_OnConnectionRestored" : "A3D_OnConnectionLost"});
+}
+
+static bool is_still_true(const struct callback *callback, enum stage stage) {
+    for (size_t i = 0; i < COUNT_OF(callback->needs); i++)
+        if (callback->needs[i].birth && !find_witness(callback->needs[i]))
+            return false;
+    return stage != STAGE_STOP || !find_witness(callback->needs[0])->body.awake;
+}
+
+// Scripts may load and unload in between, so each is found by its serial, which only grows. One that loads
+// meanwhile is left out.
+static void call_every_script(const struct callback *callback, enum stage stage) {
+    struct server_script *script;
+    uint32_t newest = 0, called = 0;
+    for (size_t i = 0; (script = server_script_at(i)); i++)
+        newest = server_script_serial(script);
+    while (is_still_true(callback, stage)) {
+        size_t i = 0;
+        while ((script = server_script_at(i)) && server_script_serial(script) <= called)
+            i++;
+        if (!script || server_script_serial(script) > newest)
+            return;
+        called = server_script_serial(script);
+        server_call_public(script, callback->name, callback->args, callback->count, NULL);
+    }
+}
+
+static void deliver(struct callback *callback, enum stage stage) {
+    if (!is_still_true(callback, stage))
+        return;
+    if (callback->announces)
+        find_witness(callback->needs[0])->announced = true;
+    // What was hit may have gone, and its id must not stand for a successor.
+    if (callback->hit.birth && !find_witness(callback->hit) && mirror_by_id(callback->hit.id))
+        callback->args[COLLIDED_HIT_ID] = NO_BODY_ID;
+    struct server_script *script = server_script_find(callback->script);
+    if (callback->script == EVERY_SCRIPT)
+        call_every_script(callback, stage);
+    else if (script)
+        server_call_public(script, callback->name, callback->args, callback->count, NULL);
+    if (callback->releases_id)
+        mirror_release_id(callback->args[0]);
+}
+
+bool events_are_queued(void) {
+    return queued_count > 0;
+}
+
+void events_deliver(void) {
+    if (queued_count == 0)
+        return;
+    if (given_up > 0)
+        server_log(SERVER_LOG_WARNING, "%lu callbacks were given up: more than %d waited for one tick",
+                   (unsigned long)given_up, EVENTS_QUEUED_LIMIT);
+    queued_count = given_up = 0;
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+        callback_list emptied = delivering[stage];
+        delivering[stage] = queued[stage];
+        queued[stage] = emptied;
+    }
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+        for (size_t i = 0; i < delivering[stage].count; i++)
+            deliver(&delivering[stage].items[i], stage);
+        delivering[stage].count = 0;
+    }
+}
+
+void events_stop(void) {
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+        array_free(&queued[stage]);
+        array_free(&delivering[stage]);
+    }
+    queued_count = given_up = 0;
+}

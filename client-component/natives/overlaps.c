@@ -1,0 +1,107 @@
+// Overlaps and explosions.
+#include "client-component/local/obstacles.h"
+#include "client-component/local/queries.h"
+#include "client-component/natives/query_natives.h"
+#include "common/rotation.h"
+
+// Nearer to the blast than this, a body has no direction from it and goes up.
+#define BLAST_CORE 0.01
+
+static bool ask_overlap(struct overlap_query *query, vec3 angles, struct party_list *answer) {
+    vec3 size = query->shape.size;
+    if (!v3_finite(query->position) || !v3_finite(angles) || !v3_finite(size) || size.x <= 0 || size.y <= 0 ||
+        size.z <= 0)
+        return answer_nothing();
+    query->shape.size = v3_min(size, v3_splat(NUMBER_LIMIT));
+    query->rotation = quat_from_euler(angles);
+    return link_call(METHOD_OVERLAP, query, answer);
+}
+
+// From `index` on come `types`, `hitids`, `size` and the filter.
+static cell list_overlaps(const struct server_call *call, int index, struct shape_spec shape, vec3 position,
+                          vec3 angles) {
+    cell size = arg_int(call, index + 2);
+    cell *types = arg_array(call, index, size), *ids = arg_array(call, index + 1, size);
+    if (!types || !ids)
+        return answer_nothing();
+    struct overlap_query query = {shape, position, .filter = arg_filter(call, index + 3, COLLIDE_ALL),
+                                  (uint32_t)size};
+    struct party_list answer;
+    if (!ask_overlap(&query, angles, &answer))
+        return 0;
+    cell count = 0;
+    for (; count < size && (size_t)count < answer.parties.count; count++) {
+        types[count] = (cell)answer.parties.items[count].type;
+        ids[count] = mirror_hit_id(&answer.parties.items[count]);
+    }
+    return count;
+}
+
+static cell overlap_sphere(const struct server_call *call) {
+    return list_overlaps(call, 4, sphere_spec(arg_float(call, 3)), arg_vec3(call, 0), v3_splat(0));
+}
+
+static cell overlap_box(const struct server_call *call) {
+    return list_overlaps(call, 9, box_spec(arg_vec3(call, 0)), arg_vec3(call, 3), arg_vec3(call, 6));
+}
+
+static cell overlap_model(const struct server_call *call) {
+    const struct model_info *info = queries_model(arg_int(call, 0));
+    return info && info->can_move
+               ? list_overlaps(call, 7, info->moving.shape, arg_vec3(call, 1), arg_vec3(call, 4))
+               : 0;
+}
+
+static cell is_model_colliding(const struct server_call *call) {
+    const struct model_info *info = queries_model(arg_int(call, 0));
+    if (!info || !info->can_move)
+        return false;
+    struct overlap_query query = {info->moving.shape, arg_vec3(call, 1),
+                                  .filter = arg_filter(call, 7, COLLIDE_ALL), 1};
+    struct party_list answer;
+    return ask_overlap(&query, arg_vec3_or(call, 4, v3_splat(0)), &answer) && answer.parties.count > 0;
+}
+
+struct blast {
+    vec3 centre;
+    double radius, force;
+    cell pushed;
+};
+
+static bool push_away(void *context, struct mirror_body *body, const struct map_model *model) {
+    (void)model;
+    struct blast *blast = context;
+    vec3 away = v3_sub(transform_point(body_place(&body->body), body->body.shape.offset), blast->centre);
+    double distance = v3_length(away);
+    if (distance >= blast->radius)
+        return true;
+    vec3 direction = distance <= BLAST_CORE ? v3(0, 0, 1) : v3_scale(away, 1 / distance);
+    struct impulse push = {body->body.handle,
+                           v3_scale(direction, blast->force * (1 - distance / blast->radius))};
+    blast->pushed += mirror_write(body, (struct command){COMMAND_PUSH, .push = push});
+    return true;
+}
+
+// The pushes go through the mirror, so the next getter sees them, and they need no daemon.
+static cell create_explosion(const struct server_call *call) {
+    struct blast blast = {arg_vec3(call, 0), arg_float(call, 3), arg_float(call, 4)};
+    if (!v3_finite(blast.centre) || !isfinite(blast.radius) || !isfinite(blast.force) || blast.radius <= 0)
+        return answer_nothing();
+    struct query_filter filter = {arg_int_or(call, 5, -1), arg_int_or(call, 6, -1), COLLIDE_OBJECTS};
+    const double whole = 1;
+    link_make_room();
+    link_set_query_failed(!obstacles_visit(&filter, aabb_around(blast.centre, v3_splat(blast.radius)),
+                                           v3_splat(0), &whole, push_away, &blast));
+    return blast.pushed;
+}
+
+void add_overlap_natives(void) {
+    static const struct server_native natives[] = {
+        {"A3D_OverlapSphere", overlap_sphere, 7, 0},
+        {"A3D_OverlapBox", overlap_box, 12, 0},
+        {"A3D_OverlapModel", overlap_model, 10, 0},
+        {"A3D_IsModelColliding", is_model_colliding, 4, false},
+        {"A3D_CreateExplosion", create_explosion, 5, 0},
+    };
+    server_add_natives(natives, COUNT_OF(natives));
+}

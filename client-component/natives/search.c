@@ -1,0 +1,72 @@
+#include "client-component/natives/search.h"
+
+#include "client-component/local/rays.h"
+#include "client-component/natives/query_natives.h"
+
+#define CHEST_HEIGHT 0.5
+
+enum { ENTITIES_LIMIT = SERVER_MAX_VEHICLES, SIGHT_RAYS_AT_ONCE = 128 };
+
+struct candidate {
+    double distance;
+    vec3 chest;
+    int id;
+};
+
+static int compare_candidates(const void *left, const void *right) {
+    const struct candidate *a = left, *b = right;
+    return a->distance != b->distance ? (a->distance < b->distance ? -1 : 1) : a->id - b->id;
+}
+
+static bool is_candidate(const struct entity_search *search, int id, struct candidate *candidate) {
+    vec3 position;
+    if (id == search->except || !server_entity_position(search->kind, id, &position))
+        return false;
+    vec3 chest = v3_add(position, v3(0, 0, search->kind == SERVER_VEHICLE ? 0 : CHEST_HEIGHT));
+    *candidate =
+        (struct candidate){v3_distance(search->origin, search->by_chest ? chest : position), chest, id};
+    struct server_entity entity;
+    return candidate->distance <= search->range && (!search->holds || search->holds(search->region, chest)) &&
+           server_entity_get(search->kind, id, &entity) &&
+           (search->kind != SERVER_PLAYER || entity.state != SERVER_STATE_ABSENT) &&
+           layers_meet(entity.world, search->world) && layers_meet(entity.interior, search->interior);
+}
+
+// Moves those in sight to the front, stopping once there are `wanted`. Returns how many; 0 on failure.
+static size_t keep_in_sight(const struct entity_search *search, struct candidate *found, size_t count,
+                            size_t wanted) {
+    struct query_filter filter = {search->world, search->interior, SIGHT_FLAGS};
+    size_t kept = 0;
+    for (size_t first = 0; first < count && kept < wanted; first += SIGHT_RAYS_AT_ONCE) {
+        struct segment lines[SIGHT_RAYS_AT_ONCE];
+        struct hit_row rows[SIGHT_RAYS_AT_ONCE];
+        size_t rays = 0;
+        for (; rays < SIGHT_RAYS_AT_ONCE && first + rays < count; rays++)
+            lines[rays] = (struct segment){search->origin, found[first + rays].chest};
+        if (!ask_rays(lines, rays, &filter, true, rows))
+            return 0;
+        for (size_t i = 0; i < rays; i++)
+            if (!rows[i].found)
+                found[kept++] = found[first + i];
+    }
+    return kept;
+}
+
+cell search_entities(const struct server_call *call, int index, const struct entity_search *search) {
+    static struct candidate found[ENTITIES_LIMIT];
+    cell size = arg_int(call, index + 1), *out = arg_array(call, index, size);
+    link_set_query_failed(false);
+    if (!out)
+        return 0;
+    const uint16_t *ids;
+    size_t total = server_entity_ids(search->kind, &ids), count = 0;
+    for (size_t i = 0; i < total && count < ENTITIES_LIMIT; i++)
+        count += is_candidate(search, ids[i], &found[count]);
+    qsort(found, count, sizeof *found, compare_candidates);
+    if (search->sight)
+        count = keep_in_sight(search, found, count, (size_t)size);
+    cell written = 0;
+    for (; written < size && (size_t)written < count; written++)
+        out[written] = found[written].id;
+    return written;
+}

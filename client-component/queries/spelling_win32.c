@@ -1,6 +1,0 @@
-#include "client-component/queries/spelling.h"
-
-// Windows ignores letter case by itself.
-void spell_as_on_disk(char *path) { // NOLINT(readability-non-const-parameter)
-    (void)path;
-}

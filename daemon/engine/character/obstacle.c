@@ -1,0 +1,213 @@
+// Triangles and boxes are tested exactly, along every axis that could separate them from the box.
+#include "daemon/engine/character/obstacle.h"
+
+#include "common/array.h"
+
+#define DOWNWARD_PENALTY 4.0
+
+struct obstacle obstacle_from_part(const struct part *part) {
+    struct obstacle obstacle = {part->convex, .handle = part->party.handle};
+    const vec3 *corners = part->convex.corners;
+    if (part->convex.kind == CONVEX_TRIANGLE)
+        obstacle.normal =
+            v3_normalize(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
+    return obstacle;
+}
+
+static bool is_polyhedral(const struct obstacle *obstacle) {
+    return obstacle->convex.kind == CONVEX_TRIANGLE || obstacle->convex.kind == CONVEX_BOX;
+}
+
+// An obstacle as seen from the centre of the box.
+struct view {
+    const struct convex *convex;
+    vec3 centre, half;
+    vec3 corners[3]; // Of a triangle.
+    vec3 axes[15];   // Of any length.
+    int axis_count;
+};
+
+// The obstacle's faces come first, so that they win ties against the edges between them.
+static void look_at(const struct obstacle *obstacle, vec3 centre, vec3 half, struct view *view) {
+    const struct convex *convex = &obstacle->convex;
+    vec3 edges[3], *axis = view->axes;
+    if (convex->kind == CONVEX_TRIANGLE) {
+        for (int i = 0; i < 3; i++) {
+            view->corners[i] = v3_sub(convex->corners[i], centre);
+            edges[i] = v3_sub(convex->corners[(i + 1) % 3], convex->corners[i]);
+        }
+        *axis++ = obstacle->normal;
+    } else {
+        *axis++ = edges[0] = convex->axes.z;
+        *axis++ = edges[1] = convex->axes.x;
+        *axis++ = edges[2] = convex->axes.y;
+    }
+    for (int i = 2; i >= 0; i--)
+        *axis++ = v3(i == 0, i == 1, i == 2);
+    if (is_polyhedral(obstacle)) {
+        for (int i = 0; i < 3; i++) {
+            *axis++ = v3(edges[i].y, -edges[i].x, 0);
+            *axis++ = v3(0, edges[i].z, -edges[i].y);
+            *axis++ = v3(-edges[i].z, 0, edges[i].x);
+        }
+    } else {
+        vec3 outward = v3_normalize(v3_sub(centre, convex->centre));
+        *axis++ = outward;
+        *axis++ = v3_normalize(v3(outward.x, outward.y, 0));
+    }
+    view->convex = convex;
+    view->centre = centre;
+    view->half = half;
+    view->axis_count = (int)(axis - view->axes);
+}
+
+// The moves of the box along an axis for which the two overlap on it, in units of that axis.
+struct span {
+    double low, high;
+    double slack; // TOUCH_DEPTH in those units, near enough.
+};
+
+static inline struct span span_around(double low, double high, vec3 half, vec3 axis) {
+    vec3 size = v3_abs(axis);
+    double reach = v3_dot(size, half);
+    return (struct span){low - reach, high + reach, TOUCH_DEPTH * (size.x + size.y + size.z)};
+}
+
+static struct span solid_span(const struct view *view, vec3 axis) {
+    const struct convex *convex = view->convex;
+    double low = v3_dot(axis, v3_sub(convex_support(convex, v3_neg(axis)), view->centre));
+    double high = v3_dot(axis, v3_sub(convex_support(convex, axis), view->centre));
+    return span_around(low - convex->radius, high + convex->radius, view->half, axis);
+}
+
+static inline struct span span_along(const struct view *view, vec3 axis) {
+    if (view->convex->kind != CONVEX_TRIANGLE)
+        return solid_span(view, axis);
+    double a = v3_dot(axis, view->corners[0]), b = v3_dot(axis, view->corners[1]),
+           c = v3_dot(axis, view->corners[2]);
+    return span_around(min_of(a, min_of(b, c)), max_of(a, max_of(b, c)), view->half, axis);
+}
+
+// Parallel edges give no axis.
+static inline bool is_void(struct span span) {
+    return span.slack < TOUCH_DEPTH * 1e-6;
+}
+
+static inline bool stays_clear(struct span span, double travel) {
+    return max_of(travel, 0) <= span.low + span.slack || min_of(travel, 0) >= span.high - span.slack;
+}
+
+// The quick tests that dismiss most triangles: the plane, and the edges as seen from above.
+static bool clears_triangle(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion) {
+    if (obstacle->convex.kind != CONVEX_TRIANGLE)
+        return false;
+    const vec3 *corners = obstacle->convex.corners;
+    double plane = v3_dot(obstacle->normal, v3_sub(corners[0], centre));
+    if (stays_clear(span_around(plane, plane, half, obstacle->normal), v3_dot(motion, obstacle->normal)))
+        return true;
+    double turn = copysign(1, obstacle->normal.z);
+    for (int i = 0, before = 2; i < 3; before = i++) {
+        double x = turn * (corners[i].y - corners[before].y), y = turn * (corners[before].x - corners[i].x);
+        double outside = x * (centre.x - corners[i].x) + y * (centre.y - corners[i].y) +
+                         min_of(x * motion.x + y * motion.y, 0);
+        if (outside > fabs(x) * half.x + fabs(y) * half.y)
+            return true;
+    }
+    return false;
+}
+
+// The usual case on terrain: the box's leading corner comes down inside the triangle.
+static bool corner_meets_face(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
+                              struct touch *touch) {
+    const vec3 *corners = obstacle->convex.corners;
+    vec3 normal = v3_dot(obstacle->normal, motion) < 0 ? obstacle->normal : v3_neg(obstacle->normal);
+    vec3 corner = v3_sub(
+        centre, v3(copysign(half.x, normal.x), copysign(half.y, normal.y), copysign(half.z, normal.z)));
+    double gap = v3_dot(normal, v3_sub(corner, corners[0])), closing = -v3_dot(normal, motion);
+    if (gap < -TOUCH_DEPTH)
+        return false;
+    double fraction = max_of(gap, 0) / closing;
+    corner = v3_add_scaled(corner, motion, fraction);
+    for (int i = 0; i < 3; i++)
+        if (v3_dot(obstacle->normal,
+                   v3_cross(v3_sub(corners[(i + 1) % 3], corners[i]), v3_sub(corner, corners[i]))) < 1e-4)
+            return false;
+    *touch = (struct touch){fraction, normal};
+    return true;
+}
+
+static bool sweep_polyhedron(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
+                             struct touch *touch) {
+    struct view view;
+    look_at(obstacle, centre, half, &view);
+    struct touch entry = {.fraction = -1};
+    double leave = 1;
+    for (int i = 0; i < view.axis_count && entry.fraction < leave; i++) {
+        vec3 axis = view.axes[i];
+        struct span span = span_along(&view, axis);
+        double travel = v3_dot(motion, axis);
+        if (is_void(span))
+            continue;
+        if (stays_clear(span, travel))
+            return false;
+        double speed = fabs(travel), gap = travel > 0 ? span.low : -span.high;
+        double exit = (travel > 0 ? span.high : -span.low) - span.slack;
+        if (exit < leave * speed)
+            leave = exit / speed;
+        if (gap >= -span.slack && (entry.fraction < 0 || gap - entry.fraction * speed > span.slack / 2))
+            entry = (struct touch){max_of(gap, 0) / speed, travel > 0 ? v3_neg(axis) : axis};
+    }
+    if (entry.fraction < 0 || entry.fraction >= leave)
+        return false;
+    *touch = (struct touch){entry.fraction, v3_normalize(entry.normal)};
+    return true;
+}
+
+static struct convex upright_box(vec3 centre, vec3 half) {
+    return convex_box(transform_make(centre, quat_identity()), half);
+}
+
+bool obstacle_sweep(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
+                    struct touch *touch) {
+    if (clears_triangle(obstacle, centre, half, motion))
+        return false;
+    if (obstacle->convex.kind == CONVEX_TRIANGLE && corner_meets_face(obstacle, centre, half, motion, touch))
+        return true;
+    if (is_polyhedral(obstacle))
+        return sweep_polyhedron(obstacle, centre, half, motion, touch);
+    struct convex box = upright_box(centre, v3_sub(half, v3_splat(TOUCH_DEPTH)));
+    struct convex_hit hit;
+    if (!convex_sweep(&box, motion, &obstacle->convex, &hit) ||
+        (hit.fraction == 0 && convex_overlap(&box, &obstacle->convex)))
+        return false;
+    *touch = (struct touch){hit.fraction, hit.normal};
+    return true;
+}
+
+bool obstacle_overlap(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 *way_out) {
+    if (clears_triangle(obstacle, centre, half, v3_splat(0)))
+        return false;
+    struct convex box = upright_box(centre, v3_sub(half, v3_splat(TOUCH_DEPTH)));
+    if (!is_polyhedral(obstacle) && !convex_overlap(&box, &obstacle->convex))
+        return false;
+    struct view view;
+    look_at(obstacle, centre, half, &view);
+    double cheapest = INFINITY;
+    for (int i = 0; i < view.axis_count; i++) {
+        struct span span = span_along(&view, view.axes[i]);
+        if (is_void(span))
+            continue;
+        if (stays_clear(span, 0))
+            return false;
+        const double ends[] = {span.low, span.high};
+        for (size_t k = 0; k < COUNT_OF(ends); k++) {
+            vec3 way = v3_scale(view.axes[i], ends[k] / v3_length2(view.axes[i]));
+            double cost = v3_length(way) + (DOWNWARD_PENALTY - 1) * max_of(-way.z, 0);
+            if (cost < cheapest) {
+                cheapest = cost;
+                *way_out = way;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+// A character's upright box against one convex part. Touching is not overlapping, so a box can rest
+// exactly on a floor and slide over the joins in it.
+#pragma once
+
+#include "daemon/engine/collide/shape.h"
+
+// Metres of overlap that still count as touching.
+#define TOUCH_DEPTH 1e-7
+
+struct obstacle {
+    struct convex convex;
+    vec3 normal;     // Of a triangle, towards either side.
+    uint64_t handle; // 0 for the map.
+};
+
+struct obstacle obstacle_from_part(const struct part *part);
+
+struct touch {
+    double fraction;
+    vec3 normal; // Of the obstacle, towards the box.
+};
+
+// Where the box, on its way along `motion`, would start to overlap. False if it never does, or already does.
+bool obstacle_sweep(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
+                    struct touch *touch);
+
+// Whether they overlap. If so, `way_out` gets a short move that parts them, and a downward one only if
+// it is much the shortest.
+bool obstacle_overlap(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 *way_out);

@@ -1,0 +1,127 @@
+#include "daemon/engine/character/rules.h"
+
+#define JUMP_SPEED 0.42
+#define SWIM_STROKE 0.04
+
+#define AIR_GRAVITY 0.08
+#define AIR_FRICTION 0.98
+#define LIQUID_GRAVITY 0.02
+#define WATER_FRICTION 0.8
+#define LAVA_FRICTION 0.5
+#define LEAVING_REACH 0.6
+#define LEAVING_SPEED 0.3
+
+#define LADDER_LIMIT 0.15
+#define LADDER_CLIMB 0.2
+
+#define INPUT_SCALE 0.98
+#define SNEAK_SCALE 0.3
+#define AIR_DRAG 0.91
+#define GROUND_DRAG (AIR_DRAG * 0.6)
+#define LOOSE_ACCELERATION 0.02
+#define GROUND_ACCELERATION (0.1 * 0.16277136 / (GROUND_DRAG * GROUND_DRAG * GROUND_DRAG))
+
+// How much of the box does not count, at each end, when asking what the walker is in.
+static const vec3 insets[] = {
+    [MEDIUM_WATER] = {0, 0, 0.4}, [MEDIUM_LAVA] = {0.1, 0.1, 0.4}, [MEDIUM_LADDER] = {0, 0, 0}};
+
+static bool is_in(const struct walker *walker, const struct surroundings *around, enum medium medium) {
+    vec3 half = v3_max(v3_sub(walker->half, insets[medium]), v3_splat(0));
+    return around->touches_medium(around->context, aabb_around(walker->position, half), medium);
+}
+
+static void jump(struct walker *walker, enum rules rules, bool in_liquid) {
+    if (in_liquid)
+        walker->velocity.z += SWIM_STROKE;
+    if (walker->on_ground && !(in_liquid && rules == RULES_VANILLA))
+        walker->velocity.z = JUMP_SPEED;
+}
+
+static void accelerate(struct walker *walker, const struct controls *controls, double acceleration) {
+    double scale = INPUT_SCALE * (controls->sneak ? SNEAK_SCALE : 1);
+    vec3 move = v3_limit(v3(controls->move.x * scale, controls->move.y * scale, 0), 1);
+    walker->velocity = v3_add_scaled(walker->velocity, move, acceleration);
+}
+
+// Returns how far the walker rose.
+static double apply_motion(struct walker *walker, const struct surroundings *around) {
+    double before = walker->position.z;
+    around->move(around->context, walker);
+    return walker->position.z - before;
+}
+
+static aabb box_ahead(const struct walker *walker, double reach) {
+    return aabb_around(v3_add(walker->position, v3_add(walker->velocity, v3(0, 0, reach))), walker->half);
+}
+
+static bool touches_liquid(const struct surroundings *around, aabb box) {
+    return around->touches_medium(around->context, box, MEDIUM_WATER) ||
+           around->touches_medium(around->context, box, MEDIUM_LAVA);
+}
+
+static void liquid_motion(struct walker *walker, const struct controls *controls,
+                          const struct surroundings *around, double friction) {
+    walker->fall_distance = 0;
+    accelerate(walker, controls, LOOSE_ACCELERATION);
+    double rise = apply_motion(walker, around);
+
+    bool leaving = controls->rules == RULES_DOCUMENTED && walker->against_wall &&
+                   touches_liquid(around, box_ahead(walker, LEAVING_REACH));
+    walker->velocity = v3_scale(walker->velocity, friction);
+    walker->velocity.z -= LIQUID_GRAVITY;
+    if (controls->rules == RULES_VANILLA && walker->against_wall) {
+        aabb box = box_ahead(walker, LEAVING_REACH - rise);
+        leaving = !touches_liquid(around, box) && !around->touches_solid(around->context, box);
+    }
+    if (leaving)
+        walker->velocity.z = LEAVING_SPEED;
+}
+
+static void hold_ladder(struct walker *walker, bool sneak) {
+    walker->velocity.x = clamp(walker->velocity.x, -LADDER_LIMIT, LADDER_LIMIT);
+    walker->velocity.y = clamp(walker->velocity.y, -LADDER_LIMIT, LADDER_LIMIT);
+    walker->velocity.z = max_of(walker->velocity.z, sneak ? 0 : -LADDER_LIMIT);
+    walker->fall_distance = 0;
+}
+
+static void normal_motion(struct walker *walker, const struct controls *controls,
+                          const struct surroundings *around) {
+    bool stood = walker->on_ground;
+    accelerate(walker, controls, stood ? GROUND_ACCELERATION : LOOSE_ACCELERATION);
+    bool holding = is_in(walker, around, MEDIUM_LADDER);
+    if (holding)
+        hold_ladder(walker, controls->sneak);
+
+    double rise = apply_motion(walker, around);
+    if (rise < 0 && !holding && !(stood && walker->on_ground))
+        walker->fall_distance -= rise;
+
+    if (walker->against_wall && is_in(walker, around, MEDIUM_LADDER))
+        walker->velocity.z = LADDER_CLIMB;
+    walker->velocity.z = (walker->velocity.z - AIR_GRAVITY) * AIR_FRICTION;
+    walker->velocity.x *= stood ? GROUND_DRAG : AIR_DRAG;
+    walker->velocity.y *= stood ? GROUND_DRAG : AIR_DRAG;
+}
+
+double walker_tick(struct walker *walker, const struct controls *controls,
+                   const struct surroundings *around) {
+    bool in_water = is_in(walker, around, MEDIUM_WATER);
+    bool in_liquid = in_water || is_in(walker, around, MEDIUM_LAVA);
+    if (controls->jump)
+        jump(walker, controls->rules, in_liquid);
+    if (in_liquid)
+        liquid_motion(walker, controls, around, in_water ? WATER_FRICTION : LAVA_FRICTION);
+    else
+        normal_motion(walker, controls, around);
+
+    double fallen = walker->on_ground ? walker->fall_distance : 0;
+    walker->fall_distance -= fallen;
+    return fallen;
+}
+
+uint32_t walker_state(const struct walker *walker, const struct surroundings *around) {
+    return (walker->on_ground ? STATE_ON_GROUND : 0) | (walker->against_wall ? STATE_AGAINST_WALL : 0) |
+           (is_in(walker, around, MEDIUM_WATER) ? STATE_IN_WATER : 0) |
+           (is_in(walker, around, MEDIUM_LAVA) ? STATE_IN_LAVA : 0) |
+           (is_in(walker, around, MEDIUM_LADDER) ? STATE_ON_LADDER : 0);
+}

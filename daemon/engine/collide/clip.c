@@ -1,0 +1,248 @@
+#include "daemon/engine/collide/clip.h"
+
+#include "daemon/engine/collide/support_face.h"
+
+// Each side of one polygon can add a corner to the other.
+enum { CLIPPED_LIMIT = 2 * FEATURE_CORNERS_LIMIT, CANDIDATES_LIMIT = CLIPPED_LIMIT + HULL_POINTS_LIMIT + 1 };
+
+// A polygon that faces the normal less than this (a cosine) is too steep to measure gaps against.
+#define STEEPEST 0.3
+
+// A point counts half as much once it is this many tolerances above the lowest.
+#define HALVING_HEIGHT 4
+
+// A hull's corners join in when they are within this many tolerances of the lowest.
+#define CORNER_HEIGHT 40
+
+struct candidates {
+    int count;
+    struct patch_point points[CANDIDATES_LIMIT];
+};
+
+// The polygon that the other feature is clipped to and measured against.
+struct reference {
+    const struct feature *face;
+    bool is_a;
+    vec3 normal, centre_a;
+    vec3 slope;   // Its dot product with a point's offset from the face is the gap along the normal.
+    vec3 winding; // Its cross product with a side points inward.
+};
+
+static void reduce(const struct patch_point *points, int count, vec3 normal, double tolerance,
+                   struct patch *patch) {
+    if (count <= PATCH_POINTS) {
+        patch->count = count;
+        for (int i = 0; i < count; i++)
+            patch->points[i] = points[i];
+        return;
+    }
+    // Among points that are level, the outermost.
+    int first = 0, second = 0, left = -1, right = -1;
+    double best = -INFINITY, lowest = INFINITY, weights[CANDIDATES_LIMIT];
+    for (int i = 0; i < count; i++) {
+        double score = 1e-3 * v3_length(points[i].arm) - points[i].gap;
+        first = score > best ? i : first;
+        best = max_of(score, best);
+        lowest = min_of(lowest, points[i].gap);
+    }
+    best = 0;
+    for (int i = 0; i < count; i++) {
+        weights[i] = 1 / (HALVING_HEIGHT * tolerance + points[i].gap - lowest);
+        double score = v3_length2(v3_sub(points[i].arm, points[first].arm)) * weights[i];
+        second = score > best ? i : second;
+        best = max_of(score, best);
+    }
+    vec3 sideways = v3_cross(normal, v3_sub(points[second].arm, points[first].arm));
+    double most = 1e-6 * best, least = -most;
+    for (int i = 0; i < count; i++) {
+        double score = v3_dot(v3_sub(points[i].arm, points[first].arm), sideways) * weights[i];
+        left = score > most ? i : left;
+        right = score < least ? i : right;
+        most = max_of(score, most);
+        least = min_of(score, least);
+    }
+    const int chosen[PATCH_POINTS] = {first, best > 0 ? second : -1, left, right};
+    patch->count = 0;
+    for (int i = 0; i < PATCH_POINTS; i++)
+        if (chosen[i] >= 0)
+            patch->points[patch->count++] = points[chosen[i]];
+}
+
+void patch_merge(struct patch *patch, const struct patch *more, vec3 normal, double tolerance) {
+    struct patch_point points[2 * PATCH_POINTS];
+    int count = 0;
+    for (int i = 0; i < patch->count; i++)
+        points[count++] = patch->points[i];
+    for (int i = 0; i < more->count; i++) {
+        int twin = 0;
+        while (twin < patch->count &&
+               v3_length2(v3_sub(points[twin].arm, more->points[i].arm)) > tolerance * tolerance)
+            twin++;
+        if (twin >= patch->count)
+            points[count++] = more->points[i];
+        else if (more->points[i].gap < points[twin].gap)
+            points[twin] = more->points[i];
+    }
+    reduce(points, count, normal, tolerance, patch);
+}
+
+static struct reference reference_of(const struct feature *face, bool is_a, vec3 normal, vec3 centre_a) {
+    vec3 area = v3_cross(v3_sub(face->corners[1], face->corners[0]),
+                         v3_sub(face->corners[face->count / 2 + 1], face->corners[0]));
+    vec3 slope = v3_scale(face->normal, 1 / fabs(v3_dot(face->normal, normal)));
+    return (struct reference){face, is_a, normal, centre_a, slope, turned_towards(normal, area)};
+}
+
+static struct patch_point measure(const struct reference *reference, vec3 point) {
+    double gap = v3_dot(v3_sub(point, reference->face->corners[0]), reference->slope);
+    vec3 arm = v3_sub(point, reference->centre_a);
+    return (struct patch_point){reference->is_a ? v3_add_scaled(arm, reference->normal, gap) : arm, gap};
+}
+
+// Keeps the part of a polygon or a segment that is on the inner side of a plane. Returns the new count, or
+// -1 if all of it is, and `to` is then untouched.
+static int clip_to_plane(const vec3 *from, int count, vec3 corner, vec3 inward, vec3 *to) {
+    double heights[CLIPPED_LIMIT], lowest = INFINITY;
+    for (int i = 0; i < count; i++) {
+        heights[i] = v3_dot(v3_sub(from[i], corner), inward);
+        lowest = min_of(lowest, heights[i]);
+    }
+    if (lowest >= 0)
+        return -1;
+    int kept = 0;
+    for (int i = 0, last = count - 1; i < count && kept < CLIPPED_LIMIT - 1; last = i++) {
+        if ((heights[i] >= 0) != (heights[last] >= 0) && (count > 2 || i > 0))
+            to[kept++] = v3_lerp(from[last], from[i], heights[last] / (heights[last] - heights[i]));
+        if (heights[i] >= 0)
+            to[kept++] = from[i];
+    }
+    return kept;
+}
+
+static void clip(const struct reference *reference, const struct feature *incident,
+                 struct candidates *found) {
+    vec3 buffers[2][CLIPPED_LIMIT];
+    const struct feature *face = reference->face;
+    const vec3 *points = incident->corners;
+    int count = incident->count, spare = 0;
+    for (int i = 0, last = face->count - 1; i < face->count && count > 0; last = i++) {
+        vec3 inward = v3_cross(reference->winding, v3_sub(face->corners[i], face->corners[last]));
+        int kept = clip_to_plane(points, count, face->corners[last], inward, buffers[spare]);
+        if (kept >= 0) {
+            points = buffers[spare];
+            count = kept;
+            spare = !spare;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        found->points[found->count++] = measure(reference, points[i]);
+}
+
+static bool covers(const struct reference *reference, vec3 point) {
+    const struct feature *face = reference->face;
+    for (int i = 0, last = face->count - 1; i < face->count; last = i++) {
+        vec3 inward = v3_cross(reference->winding, v3_sub(face->corners[i], face->corners[last]));
+        if (v3_dot(v3_sub(point, face->corners[last]), inward) < 0)
+            return false;
+    }
+    return true;
+}
+
+// A rounded hull has many corners close to the ground besides those of one face. Without them it would
+// rock from face to face for ever.
+static void add_low_corners(const struct reference *reference, const struct convex *convex,
+                            const struct feature *incident, double highest, struct candidates *found) {
+    vec3 slope = v3_scale(mat3_mul_transposed(&convex->axes, reference->slope), convex->half.x);
+    vec3 outward = v3_scale(mat3_mul_transposed(&convex->axes, incident->normal), convex->half.x);
+    double base = v3_dot(v3_sub(convex->centre, reference->face->corners[0]), reference->slope);
+    double face_offset = v3_dot(v3_sub(incident->corners[0], convex->centre), incident->normal);
+    for (size_t i = 0; i < convex->hull->point_count; i++) {
+        vec3 local = convex->hull->points[i];
+        if (base + v3_dot(local, slope) > highest || v3_dot(local, outward) > face_offset * (1 - 1e-6))
+            continue;
+        vec3 corner = v3_add_scaled(convex->centre, mat3_mul(&convex->axes, local), convex->half.x);
+        if (covers(reference, corner))
+            found->points[found->count++] = measure(reference, corner);
+    }
+}
+
+// The side of a polygon that lies furthest along `direction`.
+static void keep_leading_side(struct feature *feature, vec3 direction) {
+    int best = 0;
+    for (int i = 1; i < feature->count; i++)
+        if (v3_dot(v3_sub(feature->corners[i], feature->corners[best]), direction) > 0)
+            best = i;
+    vec3 before = feature->corners[(best + feature->count - 1) % feature->count];
+    vec3 after = feature->corners[(best + 1) % feature->count];
+    feature->corners[0] = feature->corners[best];
+    feature->corners[1] = v3_dot(v3_sub(before, after), direction) > 0 ? before : after;
+    feature->count = 2;
+}
+
+// Segments that lie side by side touch along the stretch that they share.
+static void clip_segments(const struct feature *a, const struct feature *b, vec3 normal, vec3 centre_a,
+                          struct candidates *found) {
+    vec3 along_a = v3_sub(a->corners[1], a->corners[0]), along_b = v3_sub(b->corners[1], b->corners[0]);
+    double length2 = v3_length2(along_a), shared = v3_dot(along_a, along_b);
+    if (shared * shared <= 0.995 * length2 * v3_length2(along_b))
+        return;
+    double start = v3_dot(v3_sub(b->corners[0], a->corners[0]), along_a) / length2;
+    double end = start + shared / length2;
+    double ends[2] = {max_of(min_of(start, end), 0), min_of(max_of(start, end), 1)};
+    for (int i = 0; i < 2 && ends[0] < ends[1]; i++) {
+        vec3 point = v3_add_scaled(a->corners[0], along_a, ends[i]);
+        double gap = v3_dot(v3_sub(point, nearest_on_segment(b->corners[0], b->corners[1], point)), normal);
+        found->points[found->count++] = (struct patch_point){v3_sub(point, centre_a), gap};
+    }
+}
+
+// Also puts `witness` on a round side of a, where it must be exact for a to roll smoothly.
+static void clip_features(const struct convex *a, const struct convex *b, const struct axis *axis,
+                          double tolerance, struct candidates *found, vec3 *witness) {
+    struct feature side_a, side_b;
+    vec3 normal = axis->normal;
+    feature_facing(a, v3_neg(normal), tolerance, &side_a);
+    feature_facing(b, normal, tolerance, &side_b);
+    if (side_a.count == 2 && axis->has_point)
+        *witness = nearest_on_segment(side_a.corners[0], side_a.corners[1], *witness);
+    double facing_a = side_a.count > 2 ? -v3_dot(side_a.normal, normal) : 0;
+    double facing_b = side_b.count > 2 ? v3_dot(side_b.normal, normal) : 0;
+    if (max_of(facing_a, facing_b) < STEEPEST) {
+        if (side_a.count > 2)
+            keep_leading_side(&side_a, v3_neg(normal));
+        if (side_b.count > 2)
+            keep_leading_side(&side_b, normal);
+        if (side_a.count == 2 && side_b.count == 2)
+            clip_segments(&side_a, &side_b, normal, a->centre, found);
+        return;
+    }
+    bool is_a = !axis->on_face && facing_a > facing_b;
+    struct reference reference = reference_of(is_a ? &side_a : &side_b, is_a, normal, a->centre);
+    const struct feature *incident = is_a ? &side_b : &side_a;
+    clip(&reference, incident, found);
+    const struct convex *other = is_a ? b : a;
+    if (other->kind == CONVEX_HULL)
+        add_low_corners(&reference, other, incident, axis->distance + CORNER_HEIGHT * tolerance, found);
+}
+
+void patch_between(const struct convex *a, const struct convex *b, const struct axis *axis, double tolerance,
+                   struct patch *patch) {
+    struct candidates found;
+    found.count = 0;
+    if (a->kind == CONVEX_SPHERE) {
+        patch->count = 1;
+        patch->points[0] = (struct patch_point){v3_scale(axis->normal, -a->radius), axis->distance};
+        return;
+    }
+    vec3 witness = axis->point;
+    if (b->kind != CONVEX_SPHERE)
+        clip_features(a, b, axis, tolerance, &found, &witness);
+    if (axis->has_point) {
+        double lowest = INFINITY;
+        for (int i = 0; i < found.count; i++)
+            lowest = min_of(lowest, found.points[i].gap);
+        if (lowest > axis->distance + 2 * tolerance)
+            found.points[found.count++] = (struct patch_point){v3_sub(witness, a->centre), axis->distance};
+    }
+    reduce(found.points, found.count, axis->normal, tolerance, patch);
+}

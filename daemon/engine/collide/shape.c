@@ -1,0 +1,171 @@
+#include "daemon/engine/collide/shape.h"
+
+#include "common/array.h"
+#include "world/command.h"
+
+#include <assert.h>
+
+vec3 shape_centre(const struct shape *shape) {
+    if (shape->spec.kind == SHAPE_MESH)
+        return aabb_centre(shape->mesh->bounds);
+    return shape->spec.kind == SHAPE_HULL ? shape->hull->centre : shape->spec.offset;
+}
+
+aabb shape_bounds(const struct shape *shape, transform place) {
+    if (shape->spec.kind == SHAPE_MESH)
+        return aabb_transform(shape->mesh->bounds, place);
+    struct convex convex = shape_convex(shape, place);
+    return convex_bounds(&convex);
+}
+
+static double half_length(const struct shape_spec *spec) {
+    return v3_get(spec->size, (int)spec->axis) / 2;
+}
+
+struct convex shape_convex(const struct shape *shape, transform place) {
+    const struct shape_spec *spec = &shape->spec;
+    assert(spec->kind != SHAPE_MESH);
+    struct convex convex =
+        convex_box(transform_make(transform_point(place, shape_centre(shape)), place.rotation),
+                   v3_scale(spec->size, 0.5));
+    if (spec->kind == SHAPE_BOX)
+        return convex;
+    if (spec->kind == SHAPE_HULL) {
+        convex.kind = CONVEX_HULL;
+        convex.hull = shape->hull;
+        convex.half = v3(1, 0, 0);
+        return convex;
+    }
+    mat3 m = convex.axes;
+    if (spec->axis != 2)
+        convex.axes = spec->axis == 0 ? (mat3){m.y, m.z, m.x} : (mat3){m.z, m.x, m.y};
+    double radius = spec_width(spec) / 2;
+    if (spec->kind == SHAPE_CYLINDER) {
+        convex.kind = CONVEX_CYLINDER;
+        convex.half = v3(radius, radius, half_length(spec));
+    } else {
+        convex.kind = spec->kind == SHAPE_SPHERE ? CONVEX_SPHERE : CONVEX_CAPSULE;
+        convex.half = v3(0, 0, half_length(spec) - radius);
+        convex.radius = radius;
+    }
+    return convex;
+}
+
+double shape_volume(const struct shape *shape) {
+    const struct shape_spec *spec = &shape->spec;
+    double box = spec->size.x * spec->size.y * spec->size.z;
+    if (spec->kind == SHAPE_HULL)
+        return shape->hull->volume;
+    if (spec->kind == SHAPE_BOX)
+        return box;
+    // A ball takes two thirds of the cylinder around it.
+    return PI / 4 * (box - (spec->kind == SHAPE_CYLINDER ? 0 : pow(spec_width(spec), 3) / 3));
+}
+
+mat3 shape_unit_inertia(const struct shape *shape) {
+    if (shape->spec.kind == SHAPE_HULL)
+        return shape->hull->unit_inertia;
+    vec3 moments = spec_unit_inertia(&shape->spec);
+    return (mat3){{moments.x, 0, 0}, {0, moments.y, 0}, {0, 0, moments.z}};
+}
+
+double shape_inner_radius(const struct shape *shape) {
+    vec3 size = shape->spec.size;
+    return shape->spec.kind == SHAPE_HULL ? shape->hull->inner_radius
+                                          : min_of(size.x, min_of(size.y, size.z)) / 2;
+}
+
+double shape_outer_radius(const struct shape *shape) {
+    const struct shape_spec *spec = &shape->spec;
+    switch (spec->kind) {
+    case SHAPE_HULL:
+        return shape->hull->outer_radius;
+    case SHAPE_CYLINDER:
+        return v3_length(v3(spec_width(spec) / 2, half_length(spec), 0));
+    case SHAPE_SPHERE:
+    case SHAPE_CAPSULE:
+        return half_length(spec);
+    default:
+        return v3_length(spec->size) / 2;
+    }
+}
+
+struct hull *hull_of_model(const struct map_model *model) {
+    vec3 *points =
+        allocate(model->vertex_count + 8 * model->box_count + 6 * model->sphere_count, sizeof *points);
+    size_t count = 0;
+    for (uint32_t i = 0; i < model->vertex_count; i++)
+        points[count++] = map_vec3(model->vertices[i]);
+    for (uint32_t i = 0; i < 8 * model->box_count; i++) {
+        struct map_vertex low = model->boxes[i / 8].min, high = model->boxes[i / 8].max;
+        points[count++] = v3(i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z);
+    }
+    for (uint32_t i = 0; i < 6 * model->sphere_count; i++) {
+        const struct map_sphere *sphere = &model->spheres[i / 6];
+        points[count++] = v3_add_scaled(map_vec3(sphere->centre), v3(i % 3 == 0, i % 3 == 1, i % 3 == 2),
+                                        i & 1 ? sphere->radius : -sphere->radius);
+    }
+    struct hull *hull = hull_build(points, count);
+    free(points);
+    return hull;
+}
+
+struct walk {
+    part_visitor *visit;
+    void *context;
+    aabb box;
+    transform place;
+    mat3 axes;
+    struct part part;
+};
+
+static vec3 to_world(const struct walk *walk, vec3 local) {
+    return v3_add(walk->place.position, mat3_mul(&walk->axes, local));
+}
+
+static bool visit_model_part(void *context, const struct map_part *part) {
+    struct walk *walk = context;
+    if (part->kind == MAP_PART_FACE)
+        walk->part.convex =
+            convex_triangle(to_world(walk, part->corners[0]), to_world(walk, part->corners[1]),
+                            to_world(walk, part->corners[2]));
+    else if (part->kind == MAP_PART_BOX)
+        walk->part.convex = (struct convex){CONVEX_BOX, to_world(walk, aabb_centre(part->box)), 0,
+                                            .axes = walk->axes, .half = aabb_half(part->box)};
+    else
+        walk->part.convex = convex_sphere(to_world(walk, part->sphere.centre), part->sphere.radius);
+    walk->part.surface = part->surface;
+    return walk->visit(walk->context, &walk->part);
+}
+
+static bool visit_model(struct walk *walk, const struct map_model *model, transform place) {
+    walk->place = place;
+    walk->axes = mat3_from_quat(place.rotation);
+    return map_model_visit(model, aabb_transform(walk->box, transform_inverse(place)), visit_model_part,
+                           walk);
+}
+
+bool shape_visit_parts(const struct shape *shape, transform place, struct party party, aabb box,
+                       part_visitor *visit, void *context) {
+    struct walk walk = {visit, context, box, .part = {.party = party, .placement = MAP_NO_PLACEMENT}};
+    if (shape->spec.kind == SHAPE_MESH)
+        return visit_model(&walk, shape->mesh, place);
+    walk.part.convex = shape_convex(shape, place);
+    walk.part.surface = party.type == HIT_VEHICLE                             ? SURFACE_CAR
+                        : party.type == HIT_PLAYER || party.type == HIT_ACTOR ? SURFACE_PED
+                                                                              : 0;
+    return visit(context, &walk.part);
+}
+
+static bool visit_placement(void *context, const struct map_placement *placement) {
+    struct walk *walk = context;
+    walk->part.party = (struct party){HIT_MAP, 0, placement->model->id};
+    walk->part.placement = placement->index;
+    return visit_model(walk, placement->model, placement->transform);
+}
+
+bool map_visit_world_parts(const struct map *map, struct map_filter filter, aabb box, part_visitor *visit,
+                           void *context) {
+    struct walk walk = {visit, context, box};
+    return map_visit(map, filter, box, visit_placement, &walk);
+}

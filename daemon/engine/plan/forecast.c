@@ -1,0 +1,197 @@
+#include "daemon/engine/plan/forecast.h"
+
+#include "common/rotation.h"
+#include "daemon/engine/plan/tumbler.h"
+#include "world/command.h"
+
+#define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
+#define STRAY_SPEED 2.0  // And how fast.
+#define STOPPED_SPEED 0.01
+#define LEAST_SHARE 0.1
+
+// Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
+static int gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request) {
+    const struct body *body = request->body;
+    vec3 centre = transform_point(body_place(body), shape_centre(request->shape));
+    int steps = request->steps;
+    for (; steps > 0; steps /= 2) {
+        double time = steps * request->interval;
+        double reach = shape_outer_radius(request->shape) + min_of(STRAY_MARGIN, STRAY_SPEED * time);
+        aabb path = aabb_sweep(aabb_make(centre, centre), v3_scale(body->velocity, time));
+        path = aabb_sweep(path, v3_scale(request->acceleration, time * time / 2));
+        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach), request->thorough))
+            break;
+    }
+    return steps;
+}
+
+static void accelerate(struct tumbler *tumbler, const struct forecast_request *request) {
+    const struct body *body = request->body;
+    double interval = request->interval;
+    tumbler->velocity = v3_scale(v3_add_scaled(tumbler->velocity, request->acceleration, interval),
+                                 clamp(1 - body->linear_damping * interval, 0, 2));
+    tumbler->spin = v3_scale(tumbler->spin, clamp(1 - body->angular_damping * interval, 0, 2));
+    if (body->rolling_friction > 0) {
+        double speed = v3_length(v3(tumbler->velocity.x, tumbler->velocity.y, 0));
+        double kept = speed > 0 ? max_of(0, 1 - body->rolling_friction * interval / speed) : 1;
+        tumbler->velocity = v3_mul(tumbler->velocity, v3(kept, kept, 1));
+        tumbler->spin = v3_scale(tumbler->spin, kept);
+    }
+    if (body->planar)
+        tumbler->velocity.z = 0;
+    tumbler->velocity = v3_limit(tumbler->velocity, SPEED_LIMIT);
+    tumbler->spin = v3_limit(tumbler->spin, SPIN_LIMIT);
+}
+
+// By a series, which is good to a thousandth for the turn of one step and needs no sine.
+static quat turn_a_little(quat rotation, vec3 turn) {
+    double square = v3_length2(turn);
+    if (square > 1)
+        return quat_mul(quat_from_turn(turn), rotation);
+    vec3 axis = v3_scale(turn, 0.5 - square / 48);
+    quat q = quat_mul(quat_make(axis.x, axis.y, axis.z, 1 - square / 8 + square * square / 384), rotation);
+    double scale = (3 - quat_dot(q, q)) / 2;
+    return quat_make(q.x * scale, q.y * scale, q.z * scale, q.w * scale);
+}
+
+// How it moves through one step, or through as much of one as comes before a hard impact.
+struct stride {
+    vec3 travel, turn;
+    double seconds;
+    bool held, hits;
+};
+
+static struct stride take_stride(struct tumbler *tumbler, const struct surroundings *near,
+                                 const struct forecast_request *request, int step) {
+    double interval = request->interval;
+    vec3 before = tumbler->velocity;
+    accelerate(tumbler, request);
+    // A character changes speed and then moves; a rigid body does both at once.
+    vec3 open = v3_lerp(before, tumbler->velocity, request->body->kind == BODY_MOVING ? 0.5 : 1);
+    vec3 spin = tumbler->spin;
+    struct tumbler_touch touch =
+        tumbler_collide(tumbler, near, (step - 1) * interval, interval, request->bounce_speed);
+    if (!touch.touching)
+        return (struct stride){v3_scale(open, interval), v3_scale(spin, interval), interval};
+
+    double until = touch.share * interval;
+    if (touch.jolt > request->hard_speed && (step > 1 || v3_length(open) * until > request->touch_reach)) {
+        tumbler->spin = spin;
+        return (struct stride){v3_scale(open, until), v3_scale(spin, until), until, .hits = true};
+    }
+    if (touch.bounces) {
+        touch.travel = v3_lerp(tumbler->velocity, open, touch.share);
+        touch.turning = v3_lerp(tumbler->spin, spin, touch.share);
+    }
+    return (struct stride){v3_scale(touch.travel, interval), v3_scale(touch.turning, interval), interval,
+                           .held = true};
+}
+
+static bool has_stopped(const struct tumbler *tumbler) {
+    double radius = tumbler->outer_radius;
+    return v3_length2(tumbler->velocity) + v3_length2(tumbler->spin) * radius * radius <
+           STOPPED_SPEED * STOPPED_SPEED;
+}
+
+// Gives the planes that the body stayed clear of all the way.
+static uint64_t simulate(struct forecast *forecast, const struct surroundings *near,
+                         const struct forecast_request *request, int steps) {
+    struct tumbler tumbler;
+    tumbler_make(&tumbler, request->body, request->shape, near);
+    vec3 offset = shape_centre(request->shape);
+    aabb known = aabb_grow(near->box, -tumbler.outer_radius);
+    struct forecast_sample sample = {0, body_place(request->body), tumbler.spin};
+    forecast->samples[0] = sample;
+    uint64_t cleared = UINT64_MAX;
+    for (int step = 1; step <= steps; step++) {
+        struct stride stride = take_stride(&tumbler, near, request, step);
+        tumbler.centre = v3_add(tumbler.centre, stride.travel);
+        tumbler.rotation = turn_a_little(tumbler.rotation, stride.turn);
+        if (!aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
+            break;
+        // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.
+        sample.time =
+            (step - 1) * request->interval + max_of(stride.seconds, LEAST_SHARE * request->interval);
+        cleared &= tumbler_lift(&tumbler, near, sample.time, FORECAST_DEPTH);
+        sample.pose =
+            transform_make(v3_sub(tumbler.centre, quat_rotate(tumbler.rotation, offset)), tumbler.rotation);
+        sample.spin = tumbler.spin;
+        sample.turned = v3_add(sample.turned, stride.turn);
+        forecast->samples[forecast->last = step] = sample;
+
+        bool held = stride.held || v3_length2(request->acceleration) == 0;
+        if (stride.hits || (held && step >= request->least_steps && has_stopped(&tumbler)))
+            break;
+    }
+    return cleared;
+}
+
+// The share of the step to sample `index` that passes before the body meets the obstacle; 1 or more if it
+// does not.
+static double touch_share(const struct forecast *forecast, const struct convex *cores, int index,
+                          const struct obstacle *obstacle) {
+    vec3 drift = v3_neg(obstacle->velocity);
+    struct convex before = convex_moved(&cores[0], v3_scale(drift, forecast->samples[index - 1].time));
+    struct convex after = convex_moved(&cores[1], v3_scale(drift, forecast->samples[index].time));
+    if (!aabb_overlaps(aabb_union(convex_bounds(&before), convex_bounds(&after)), obstacle->bounds))
+        return INFINITY;
+    struct convex_hit hit;
+    bool swept = convex_sweep(&before, v3_sub(after.centre, before.centre), &obstacle->convex, &hit);
+    if (swept && hit.fraction == 0 && index == 1)
+        return NAN; // It is in there now, and only the simulation knows the way out.
+    return swept ? hit.fraction : convex_overlap(&after, &obstacle->convex) ? 0 : INFINITY;
+}
+
+// Corners and planes miss edges, poles and round things. A sweep of the true shape finds those.
+static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundings *near,
+                                    const struct shape *shape, uint64_t cleared) {
+    int suspects[NEAR_PARTS_LIMIT], count = 0;
+    for (int i = 0; i < near->obstacle_count; i++) {
+        if (!(near->obstacles[i].planes & cleared))
+            suspects[count++] = i;
+    }
+    struct convex cores[2];
+    for (int index = 0; index <= forecast->last && count > 0; index++) {
+        struct convex solid = shape_convex(shape, forecast->samples[index].pose);
+        cores[index > 0] = convex_shrunk(&solid, FORECAST_DEPTH);
+        if (index == 0)
+            continue;
+        double share = INFINITY;
+        for (int i = 0; i < count; i++) {
+            double own = touch_share(forecast, cores, index, &near->obstacles[suspects[i]]);
+            if (isnan(own))
+                suspects[i--] = suspects[--count];
+            else
+                share = min_of(share, own);
+        }
+        if (share <= 1) {
+            // It keeps the rotation that was swept, which is known to fit.
+            struct forecast_sample *end = &forecast->samples[index], *before = end - 1;
+            vec3 travel = v3_scale(v3_sub(cores[1].centre, cores[0].centre), share);
+            double time = before->time + (end->time - before->time) * max_of(share, LEAST_SHARE);
+            *end = *before;
+            end->time = time;
+            end->pose.position = v3_add(before->pose.position, travel);
+            // The whole step may have relied on its turn to stay clear of something else.
+            solid = shape_convex(shape, end->pose);
+            if (surroundings_swallow(near, &solid, time, 1.1 * FORECAST_DEPTH))
+                end->pose = before->pose;
+            forecast->last = index;
+        }
+        cores[0] = cores[1];
+    }
+}
+
+void forecast_run(struct forecast *forecast, struct surroundings *near, const struct sim *sim,
+                  const struct forecast_request *request) {
+    int steps = gather(near, sim, request);
+    forecast->interval = request->interval;
+    forecast->last = 0;
+    end_at_unforeseen_touch(forecast, near, request->shape, simulate(forecast, near, request, steps));
+    if (forecast->last == 0) {
+        // With nothing known of the way ahead, the one safe place is where the body is.
+        forecast->samples[forecast->last = 1] = forecast->samples[0];
+        forecast->samples[1].time = request->interval;
+    }
+    forecast->cut_short = forecast->samples[forecast->last].time < request->steps * request->interval - 1e-9;
+}

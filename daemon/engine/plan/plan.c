@@ -1,0 +1,298 @@
+#include "daemon/engine/plan/plan.h"
+
+#include "common/prefetch.h"
+#include "common/table.h"
+#include "daemon/engine/plan/due.h"
+#include "daemon/engine/plan/pace.h"
+#include "daemon/engine/plan/track.h"
+#include "world/command.h"
+
+struct planner {
+    const struct sim *sim;
+    struct physics_settings settings;
+    uint64_t step;
+    double now;
+    double busy_until; // The end of the last move to end.
+
+    ARRAY(struct track) tracks;
+    struct table by_handle;
+    due_list due;
+    unsigned overdue_debt;
+    ARRAY(uint64_t) teleported; // Since the last step.
+    struct pace pace;
+    struct workspace *workspace; // Made on first use, since an idle space should cost next to nothing.
+};
+
+struct planner *planner_create(const struct sim *sim, const struct map *map,
+                               const struct physics_settings *settings) {
+    (void)map; // The sim's own view of it includes the removals.
+    struct planner *planner = allocate(1, sizeof *planner);
+    planner->sim = sim;
+    planner->settings = *settings;
+    return planner;
+}
+
+void planner_destroy(struct planner *planner) {
+    if (!planner)
+        return;
+    array_free(&planner->tracks);
+    array_free(&planner->due);
+    array_free(&planner->teleported);
+    table_free(&planner->by_handle);
+    pace_free(&planner->pace);
+    free(planner->workspace);
+    free(planner);
+}
+
+void planner_rebind(struct planner *planner, const struct sim *sim) {
+    planner->sim = sim;
+}
+
+static struct track *find_track(const struct planner *planner, uint64_t handle) {
+    uint32_t index = table_get(&planner->by_handle, handle);
+    return index == TABLE_ABSENT ? NULL : &planner->tracks.items[index];
+}
+
+// NULL for a body that is gone, or that no object can follow.
+static struct track *get_track(struct planner *planner, uint64_t handle) {
+    struct track *track = find_track(planner, handle);
+    const struct body *body = track ? NULL : sim_body(planner->sim, handle);
+    if (!body || (body->kind != BODY_MOVING && body->kind != BODY_CHARACTER))
+        return track;
+    table_set(&planner->by_handle, handle, (uint32_t)planner->tracks.count);
+    array_push(&planner->tracks, track_make(body, sim_shape(planner->sim, handle), planner->now));
+    return &planner->tracks.items[planner->tracks.count - 1];
+}
+
+static bool is_seen(const struct planner *planner, const struct track *track) {
+    uint64_t shards = planner->pace.shard_bits;
+    return (track->has_model || track->tracked) && (!shards || (shards & ~track->unseen_by));
+}
+
+static void make_due(struct planner *planner, struct track *track, double priority) {
+    if (!track->due_place) {
+        array_push(&planner->due, (struct due){(uint32_t)(track - planner->tracks.items), planner->now, 0});
+        track->due_place = (uint32_t)planner->due.count;
+    }
+    planner->due.items[track->due_place - 1].priority = priority;
+}
+
+static void clear_due(struct planner *planner, struct track *track) {
+    uint32_t place = track->due_place;
+    if (!place)
+        return;
+    planner->tracks.items[planner->due.items[planner->due.count - 1].track].due_place = place;
+    array_swap_remove(&planner->due, place - 1);
+    track->due_place = 0;
+}
+
+static void remove_track(struct planner *planner, struct track *track) {
+    clear_due(planner, track);
+    uint32_t index = (uint32_t)(track - planner->tracks.items);
+    const struct track *last = &planner->tracks.items[planner->tracks.count - 1];
+    if (last->due_place)
+        planner->due.items[last->due_place - 1].track = index;
+    table_set(&planner->by_handle, last->handle, index);
+    table_remove(&planner->by_handle, track->handle);
+    array_swap_remove(&planner->tracks, index);
+}
+
+static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *position,
+                          const quat *rotation) {
+    struct track *track = get_track(planner, handle);
+    if (!track)
+        return;
+    track->pose.position = position ? *position : track->pose.position;
+    track->pose.rotation = rotation ? *rotation : track->pose.rotation;
+    track->course = course_still(track->pose, planner->now);
+    track->teleports++;
+    if (!track->teleport_untold)
+        array_push(&planner->teleported, handle);
+    track->teleport_untold = true;
+}
+
+static void take_setting(struct planner *planner, const struct number_write *write) {
+    if (write->property == PROPERTY_SYNC_ERROR) {
+        struct track *track = find_track(planner, write->handle);
+        if (track)
+            track->fit.error = write->value;
+    } else if (write->property == PROPERTY_TRACKED) {
+        struct track *track = get_track(planner, write->handle);
+        if (track && !track->has_model && !track->tracked)
+            track->course = course_still(track->pose, planner->now);
+        if (track)
+            track->tracked = write->value != 0;
+    }
+}
+
+void planner_apply(struct planner *planner, const struct command *command) {
+    if (command->op == COMMAND_CREATE && (body_has_model(&command->create) || command->create.tracked)) {
+        get_track(planner, command->create.handle);
+    } else if (command->op == COMMAND_DESTROY) {
+        struct track *track = find_track(planner, command->destroy.handle);
+        if (track)
+            remove_track(planner, track);
+    } else if (command->op == COMMAND_SET) {
+        take_setting(planner, &command->set);
+    } else if (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION) {
+        take_teleport(planner, command->set_vector.handle, &command->set_vector.value, NULL);
+    } else if (command->op == COMMAND_SET_ROTATION) {
+        take_teleport(planner, command->set_rotation.handle, NULL, &command->set_rotation.value);
+    }
+}
+
+static bool pose_is_sane(vec3 position, quat rotation) {
+    return v3_length2(position) < 100 * COORDINATE_LIMIT * COORDINATE_LIMIT &&
+           fabs(quat_dot(rotation, rotation) - 1) < 0.01;
+}
+
+static void adopt_report(struct planner *planner, struct track *track, const struct move_report *report) {
+    if (!pose_is_sane(report->position, report->rotation) ||
+        !pose_is_sane(report->target_position, report->target_rotation))
+        return;
+    transform from = transform_make(report->position, quat_normalize(report->rotation));
+    transform to = transform_make(report->target_position, quat_normalize(report->target_rotation));
+    double interval = track_interval(track, &planner->settings);
+    if (!(report->duration > interval / 2)) {
+        track->course = course_still(to, planner->now);
+        return;
+    }
+    bool lags = track->course.lags;
+    track->course = course_between(from, to, planner->now,
+                                   min_of(report->duration, planner->settings.sync_horizon), interval);
+    track->course.lags = lags;
+    track->course.gap = v3_distance(from.position, track->pose.position);
+    track->course.turn_gap = sqrt(fit_turn_distance2(track->fit, from.rotation, track->pose.rotation));
+    track->course.steady_from = INFINITY;
+}
+
+void planner_report(struct planner *planner, uint32_t identity, const struct move_report *report) {
+    struct track *track = find_track(planner, report->handle);
+    if (!track)
+        return;
+    uint64_t bit = pace_shard_bit(&planner->pace, identity);
+    bool was_seen = is_seen(planner, track);
+    // A report that only an observer asked for changes nothing.
+    if (report->unseen)
+        track->unseen_by |= report->refused ? bit : 0;
+    else if (report->placed)
+        track->unseen_by &= ~bit;
+    if (report->unseen || !(report->held || report->placed))
+        return;
+    // There is one picture of the screen for all shards. It follows the shard that sets the pace.
+    if (!was_seen || identity == planner->pace.leader || !planner->pace.leader)
+        adopt_report(planner, track, report);
+    if (report->placed && is_seen(planner, track))
+        make_due(planner, track, 0);
+}
+
+void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget) {
+    uint64_t bit = budget ? 0 : pace_shard_bit(&planner->pace, identity);
+    if (bit) {
+        ARRAY_EACH (track, &planner->tracks) {
+            track->unseen_by &= ~bit;
+        }
+    }
+    pace_set(&planner->pace, identity, budget);
+}
+
+static void announce(struct planner *planner, struct track *track, double priority, move_list *moves) {
+    const struct course *course = &track->course;
+    planner->busy_until = max_of(planner->busy_until, course->end);
+    track->teleport_untold = false;
+    array_push(moves, (struct move){.handle = track->handle,
+                                    .position = course->to.position,
+                                    .rotation = course->to.rotation,
+                                    .step = planner->step,
+                                    .duration = course->end > course->start ? course->end - course->start
+                                                                            : GLIDE_SECONDS,
+                                    .priority = priority,
+                                    .teleports = track->teleports,
+                                    .rest = !track->awake});
+}
+
+static void plan_move(struct planner *planner, struct track *track, bool thrifty, move_list *moves) {
+    double priority = v3_distance(course_position(&track->course, planner->now), track->pose.position);
+    if (track->awake) {
+        if (!planner->workspace)
+            planner->workspace = allocate(1, sizeof *planner->workspace);
+        track_plan(track, planner->workspace, planner->sim, &planner->settings, planner->now, thrifty);
+        pace_spend(&planner->pace);
+    } else {
+        // Many glides are never sent, so shards take those that are off their allowance themselves.
+        track_plan_rest(track, planner->now);
+    }
+    announce(planner, track, priority, moves);
+}
+
+static void take_motion(struct planner *planner, const struct motion *motion, move_list *moves) {
+    struct track *track = find_track(planner, motion->handle);
+    if (!track)
+        return;
+    track_take_motion(track, motion);
+    if (!is_seen(planner, track))
+        return;
+    if (!motion->awake) {
+        clear_due(planner, track);
+        plan_move(planner, track, false, moves);
+    } else if (track->due_place ||
+               course_review(&track->course, track->fit, motion, track->velocity, track->last_velocity,
+                             planner->now, track_interval(track, &planner->settings)) != COURSE_HOLDS) {
+        make_due(planner, track,
+                 v3_distance(course_position(&track->course, planner->now), motion->position));
+    }
+}
+
+static void plan_due_moves(struct planner *planner, move_list *moves) {
+    due_list *due = &planner->due;
+    size_t room = pace_room(&planner->pace, due->count);
+    if (room == 0)
+        return;
+    bool thrifty = room < due->count;
+    due_choose(due, room, planner->now, &planner->overdue_debt);
+    while (room-- > 0) {
+        struct track *track = &planner->tracks.items[due->items[--due->count].track];
+        track->due_place = 0;
+        plan_move(planner, track, thrifty, moves);
+    }
+    for (size_t i = 0; i < due->count; i++)
+        planner->tracks.items[due->items[i].track].due_place = (uint32_t)i + 1;
+}
+
+// Other shards learn of a teleport from a move. One that stays put does that, and needs no turn.
+static void tell_teleports(struct planner *planner, move_list *moves) {
+    for (size_t i = 0; i < planner->teleported.count; i++) {
+        struct track *track = find_track(planner, planner->teleported.items[i]);
+        if (!track || !track->teleport_untold)
+            continue;
+        track->teleport_untold = false;
+        track->course = course_still(track->pose, planner->now);
+        if (is_seen(planner, track))
+            announce(planner, track, 0, moves);
+    }
+    planner->teleported.count = 0;
+}
+
+void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves) {
+    planner->step = step;
+    planner->now = (double)step / planner->settings.rate;
+    pace_pass_time(&planner->pace, 1 / planner->settings.rate);
+    ARRAY_EACH (motion, &output->motions)
+        table_prefetch(&planner->by_handle, motion->handle);
+    for (size_t i = 0; i < output->motions.count; i++) {
+        const struct track *ahead =
+            i + PREFETCH_AHEAD < output->motions.count
+                ? find_track(planner, output->motions.items[i + PREFETCH_AHEAD].handle)
+                : NULL;
+        if (ahead)
+            prefetch_bytes(ahead, sizeof *ahead);
+        take_motion(planner, &output->motions.items[i], moves);
+    }
+    plan_due_moves(planner, moves);
+    tell_teleports(planner, moves);
+}
+
+bool planner_is_idle(const struct planner *planner) {
+    return planner->due.count == 0 && planner->teleported.count == 0 && planner->now >= planner->busy_until &&
+           pace_is_rested(&planner->pace);
+}

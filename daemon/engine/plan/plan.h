@@ -1,0 +1,33 @@
+// Decides when the object of a body needs a new move, and where that move goes. It runs after each step
+// on the thread that steps, reads the sim, and never changes it.
+#pragma once
+
+#include "daemon/engine/step/sim.h"
+
+struct planner;
+
+typedef ARRAY(struct move) move_list;
+
+struct planner *planner_create(const struct sim *sim, const struct map *map,
+                               const struct physics_settings *settings);
+void planner_destroy(struct planner *planner);
+
+// Carries on with another sim that has the same bodies under the same handles.
+void planner_rebind(struct planner *planner, const struct sim *sim);
+
+// Sees every command, after the sim has.
+void planner_apply(struct planner *planner, const struct command *command);
+
+// Takes what the shard of that identity did with an object.
+void planner_report(struct planner *planner, uint32_t identity, const struct move_report *report);
+
+// Takes the budget that came with a batch; NULL says that the shard has left. Until a shard states one, every
+// move that is due gets planned.
+void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget);
+
+// Appends the moves that are due after step number `step`. `output` is of that step alone, and its
+// motions include those of characters.
+void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves);
+
+// True if it needs no more steps while nothing moves.
+bool planner_is_idle(const struct planner *planner);

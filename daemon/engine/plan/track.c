@@ -1,0 +1,103 @@
+#include "daemon/engine/plan/track.h"
+
+#include "world/command.h"
+
+#define CHARACTER_INTERVAL 0.05
+#define CHARACTER_GRAVITY 32.0
+#define CHARACTER_DAMPING 0.4
+
+// An impact is hard, and ends a move at the touch, if it bends the path by this many sync errors over a
+// horizon.
+#define HARD_IMPACT 3.0
+
+#define WIDE_GAP 1.1 // Sync errors.
+#define WIDE_GAP_SECONDS 0.03
+
+struct track track_make(const struct body *body, const struct shape *shape, double now) {
+    transform pose = transform_make(body->position, body->rotation);
+    return (struct track){
+        .handle = body->handle,
+        .fit = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
+        .character = body->kind == BODY_CHARACTER,
+        .has_model = body_has_model(body),
+        .tracked = body->tracked,
+        .pose = pose,
+        .velocity = body->velocity,
+        .awake = body->awake,
+        .course = course_still(pose, now)};
+}
+
+double track_interval(const struct track *track, const struct physics_settings *settings) {
+    return max_of(1 / settings->rate, track->character ? CHARACTER_INTERVAL : 0);
+}
+
+void track_take_motion(struct track *track, const struct motion *motion) {
+    track->last_velocity = track->velocity;
+    track->velocity = track->character
+                          ? v3_scale(v3_sub(motion->position, track->pose.position), 1 / CHARACTER_INTERVAL)
+                          : motion->velocity;
+    track->pose = transform_make(motion->position, motion->rotation);
+    track->state = motion->state;
+    track->awake = motion->awake;
+}
+
+// The forecast knows nothing of walking, swimming or climbing: it carries on as the character last moved.
+static vec3 describe_character(struct body *body, const struct track *track) {
+    bool falls = !(track->state & (STATE_ON_GROUND | STATE_IN_WATER | STATE_IN_LAVA | STATE_ON_LADDER));
+    body->position = track->pose.position;
+    body->rotation = track->pose.rotation;
+    body->velocity = track->velocity;
+    body->spin = v3_splat(0);
+    body->friction = body->bounce = body->rolling_friction = 0;
+    body->linear_damping = falls ? CHARACTER_DAMPING : 0;
+    return v3(0, 0, falls ? -CHARACTER_GRAVITY : 0);
+}
+
+static vec3 open_acceleration(const struct body *body, const struct track *track, double interval) {
+    vec3 acceleration = v3_add(body->acceleration, v3(0, 0, -body->gravity));
+    // The water's lift shows in the last step. It changes as the body bobs, so half of it is the better
+    // guess.
+    double seen = (track->velocity.z - track->last_velocity.z) / interval;
+    if (body->buoyancy > 0 && seen > acceleration.z + 1 && seen < body->buoyancy * fabs(body->gravity))
+        acceleration.z = seen / 2;
+    if (body->planar)
+        acceleration.z = 0;
+    return v3_limit(acceleration, SPEED_LIMIT / interval);
+}
+
+// A move closes its gap evenly, so after a blow it must be short for the gap not to stay wide for long.
+static double closing_seconds(const struct track *track, transform shown) {
+    double gap = v3_distance(shown.position, track->pose.position), wide = WIDE_GAP * track->fit.error;
+    return gap > wide && !track->character ? max_of(GLIDE_SECONDS, WIDE_GAP_SECONDS * gap / (gap - wide))
+                                           : INFINITY;
+}
+
+void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
+                const struct physics_settings *settings, double now, bool thrifty) {
+    struct body body = *sim_body(sim, track->handle);
+    double interval = track_interval(track, settings);
+    transform shown = course_pose(&track->course, now);
+    double horizon = settings->sync_horizon;
+    if (!thrifty)
+        horizon = min_of(horizon, closing_seconds(track, shown));
+    struct forecast_request request = {
+        .body = &body,
+        .shape = sim_shape(sim, track->handle),
+        .acceleration =
+            track->character ? describe_character(&body, track) : open_acceleration(&body, track, interval),
+        .thorough = !thrifty,
+        .interval = interval,
+        .steps = (int)clamp(horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),
+        .least_steps = (int)(GLIDE_SECONDS / interval + 1e-4),
+        .bounce_speed = settings->bounce_speed,
+        .touch_reach = track->fit.error,
+        .hard_speed = HARD_IMPACT * track->fit.error / settings->sync_horizon};
+    request.hard_speed += v3_length(request.acceleration) * interval;
+    forecast_run(&workspace->forecast, &workspace->near, sim, &request);
+    track->course = aim(&workspace->forecast, &workspace->near, request.shape, track->fit, shown, now);
+}
+
+void track_plan_rest(struct track *track, double now) {
+    track->course =
+        course_between(course_pose(&track->course, now), track->pose, now, GLIDE_SECONDS, GLIDE_SECONDS);
+}

@@ -1,0 +1,47 @@
+// The planner's record of one body, and the planning of its next move.
+#pragma once
+
+#include "daemon/engine/plan/aim.h"
+
+// How long an object takes to join a body that has halted or fallen asleep.
+#define GLIDE_SECONDS 0.1
+
+struct track {
+    uint64_t handle;
+    struct fit fit;
+    bool character;
+    bool has_model, tracked; // With neither, only its teleports are counted.
+    uint64_t unseen_by;      // Shards that have no object for it; see pace.h.
+    uint32_t teleports;
+    bool teleport_untold; // No move has carried the count yet.
+
+    // The body, as last heard of. A character's velocity is how it really moved, not what it stores.
+    transform pose;
+    vec3 velocity, last_velocity;
+    uint32_t state;
+    bool awake;
+
+    struct course course;
+    uint32_t due_place; // One more than its index among those that wait for a move; 0 if it does not.
+};
+
+// Room to work in, too large for a stack.
+struct workspace {
+    struct surroundings near;
+    struct forecast forecast;
+};
+
+struct track track_make(const struct body *body, const struct shape *shape, double now);
+
+// Seconds between its motions.
+double track_interval(const struct track *track, const struct physics_settings *settings);
+
+void track_take_motion(struct track *track, const struct motion *motion);
+
+// Sets a new course from where players see the object now. With `thrifty`, moves are too scarce to spend one
+// on closing a gap quickly, or on touching something that gives way.
+void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
+                const struct physics_settings *settings, double now, bool thrifty);
+
+// Sets the course that ends exactly where the sleeping body lies.
+void track_plan_rest(struct track *track, double now);

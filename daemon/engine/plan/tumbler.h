@@ -1,0 +1,40 @@
+// The body of a forecast, and its contacts with planes.
+#pragma once
+
+#include "daemon/engine/plan/surroundings.h"
+
+enum { TUMBLER_CORNERS_LIMIT = HULL_POINTS_LIMIT + NEAR_SUPPORTS_LIMIT };
+
+// Its mass is 1. It touches planes only with its corners, which are balls of `radius`.
+struct tumbler {
+    vec3 centre, velocity, spin;
+    quat rotation;
+
+    vec3 corners[TUMBLER_CORNERS_LIMIT]; // From the centre, in the body's axes.
+    int corner_count;
+    double radius, outer_radius;
+    vec3 inverse_inertia; // About the body's axes.
+    bool planar;
+
+    // A cylinder's first corners move round its rims, to wherever they are lowest.
+    vec3 rim_axis;
+    double rim_radius, rim_half_height;
+};
+
+void tumbler_make(struct tumbler *tumbler, const struct body *body, const struct shape *shape,
+                  const struct surroundings *near);
+
+struct tumbler_touch {
+    bool touching, bounces;
+    double jolt;          // The change of velocity that the contacts make.
+    double share;         // Of the step, that passes before the first of them that closes.
+    vec3 travel, turning; // The velocity and spin that bring it up to the planes by the end of the step.
+};
+
+// Changes the velocity and spin as the planes would over the `interval` seconds from `time` on.
+struct tumbler_touch tumbler_collide(struct tumbler *tumbler, const struct surroundings *near, double time,
+                                     double interval, double bounce_speed);
+
+// Lifts it out of the faces that it has sunk into. Gives a bit for each plane that it is then in front of, or
+// no deeper behind than `depth`.
+uint64_t tumbler_lift(struct tumbler *tumbler, const struct surroundings *near, double time, double depth);

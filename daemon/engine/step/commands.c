@@ -1,0 +1,164 @@
+#include "daemon/engine/step/state.h"
+
+#include "map/lookup/removals.h"
+
+// Files a body where it stands, and forgets whom it touched.
+static void settle_in(struct sim *sim, struct rigid *rigid) {
+    rigid->motion = v3_splat(0);
+    rigid->slack = rigid->skin;
+    rigid->stale = true;
+    rigid->unpaired |= refit(sim, rigid, aabb_grow(rigid_bounds(rigid), rigid->skin));
+    zones_note_body(sim, rigid);
+}
+
+static void create(struct sim *sim, const struct body *body, const struct shape *shape) {
+    if (find_rigid(sim, body->handle))
+        return;
+    struct rigid *rigid = rigid_create(body, shape, sim->settings.contact_distance);
+    if (sim->free_indices.count == 0) {
+        array_push(&sim->free_indices, (uint32_t)sim->bodies.count);
+        array_push(&sim->bodies, NULL);
+    }
+    rigid->index = sim->free_indices.items[--sim->free_indices.count];
+    rigid->birth = ++sim->births;
+    sim->bodies.items[rigid->index] = rigid;
+    table_set(&sim->by_handle, body->handle, rigid->index);
+    sim->character_count += body->kind == BODY_CHARACTER;
+    settle_in(sim, rigid);
+
+    if (rigid->nature >= NATURE_FIXED) {
+        announce(sim, rigid, NULL);
+        if (kind_is_entity(body->kind) ? drive_is_carrying(rigid) : body->awake && body->travel_speed > 0)
+            start_moving(sim, rigid);
+        else if (!kind_is_entity(body->kind))
+            rigid->record.awake = false;
+    } else if (rigid->nature == NATURE_MOVING ? body->awake : drive_is_carrying(rigid)) {
+        wake(sim, rigid, "created", 0);
+    } else {
+        if (rigid->nature == NATURE_MOVING) {
+            rigid->record.velocity = rigid->record.spin = v3_splat(0);
+            rigid->sunk = body->position.z < sim->settings.floor;
+        }
+        find_pairs(sim, rigid);
+    }
+}
+
+static void destroy(struct sim *sim, struct rigid *rigid) {
+    announce(sim, rigid, "a neighbour was destroyed");
+    unlist(sim, rigid);
+    drop_pairs(rigid);
+    layers_remove(&sim->trees[rigid->nature], &rigid->entry);
+    table_remove(&sim->by_handle, rigid->record.handle);
+    sim->character_count -= rigid->record.kind == BODY_CHARACTER;
+    sim->bodies.items[rigid->index] = NULL;
+    array_push(&sim->free_indices, rigid->index);
+    rigid_free(rigid);
+}
+
+static bool sets_number(const struct command *command, enum property property) {
+    return command->op == COMMAND_SET && command->set.property == property;
+}
+
+// Why what lay against the body must wake; NULL if it need not.
+static const char *reason_to_leave(const struct command *command, unsigned changes) {
+    if (changes & CHANGED_LAYER)
+        return "a neighbour changed its world or interior";
+    if (sets_number(command, PROPERTY_COLLISIONS))
+        return "a neighbour changed what it collides with";
+    return changes & CHANGED_POSE ? "a neighbour was moved" : NULL;
+}
+
+static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned changes) {
+    vec3 before = rigid->convex.centre;
+    if (changes & CHANGED_POSE) {
+        rigid_place(rigid);
+        rigid->drive = (struct drive){rigid->record.position, .rotation = rigid->record.rotation};
+    }
+    // What it hits from a new place is a new collision, even if it touched the same thing before.
+    if (!(changes & CHANGED_POSE) || v3_distance(before, rigid->convex.centre) > 2 * rigid->skin) {
+        drop_pairs(rigid);
+        rigid->unpaired = true;
+        rigid->footings.count = 0;
+    }
+    rigid->supported = false;
+    settle_in(sim, rigid);
+}
+
+static void change(struct sim *sim, struct rigid *rigid, const struct command *command) {
+    struct body changed = rigid->record;
+    unsigned changes = body_apply(&changed, command);
+    const char *reason = reason_to_leave(command, changes);
+    if (reason)
+        announce(sim, rigid, reason);
+    rigid->record = changed;
+    if (reason)
+        take_new_place(sim, rigid, changes);
+    if (sets_number(command, PROPERTY_MASS))
+        rigid_weigh(rigid);
+
+    if (rigid->nature >= NATURE_FIXED) {
+        if (changes)
+            announce(sim, rigid, reason);
+        if (command->op == COMMAND_TRAVEL)
+            start_moving(sim, rigid);
+        else if (!kind_is_entity(rigid->record.kind) && !rigid->record.awake)
+            unlist(sim, rigid);
+        return;
+    }
+    // A kept contact holds the friction and the bounce that it was made with.
+    rigid->drift = INFINITY;
+    if (rigid->nature == NATURE_MOVING ? changes & CHANGED_MOTION : reason != NULL)
+        wake(sim, rigid, command->op == COMMAND_PUSH ? "pushed" : "a script changed it", 0);
+}
+
+struct map_change {
+    struct sim *sim;
+    int32_t world;
+};
+
+static void placement_changed(void *context, uint32_t placement, aabb bounds) {
+    const struct map_change *change = context;
+    int32_t interior = map_placement_at(change->sim->map, placement).interior;
+    interior = interior == MAP_EVERY_INTERIOR ? -1 : interior;
+    wake_near(change->sim, bounds, change->world, interior, "a building was removed or restored", 0);
+    spoil_obstacles(change->sim, bounds, change->world, interior);
+    disturb_characters(change->sim, bounds, change->world, interior);
+}
+
+static void change_buildings(struct sim *sim, const struct building_change *building) {
+    struct map_selection selection = {building->model, building->centre, building->radius, building->world,
+                                      building->interior};
+    struct map_change change = {sim, building->action == BUILDING_RELEASE ? -1 : building->world};
+    if (building->action == BUILDING_REMOVE)
+        map_remove(sim->removals, selection, building->owner, placement_changed, &change);
+    else if (building->action == BUILDING_RESTORE)
+        map_restore(sim->removals, selection, placement_changed, &change);
+    else
+        map_removals_drop_owner(sim->removals, building->owner, placement_changed, &change);
+}
+
+void sim_apply(struct sim *sim, const struct command *command, const struct shape *shape) {
+    if (command->op == COMMAND_CREATE) {
+        create(sim, &command->create, shape);
+    } else if (command->op == COMMAND_BUILDING) {
+        change_buildings(sim, &command->building);
+    } else if (command->op == COMMAND_INSIDE) {
+        array_push(&sim->inside, command->inside);
+    } else {
+        struct rigid *rigid = find_rigid(sim, command_handle(command));
+        if (!rigid || !command_fits(command, &rigid->record) || command->op == COMMAND_SET_EXTRA)
+            return;
+        if (command->op == COMMAND_DESTROY)
+            destroy(sim, rigid);
+        else if (command->op == COMMAND_POSE)
+            take_pose(sim, rigid, command->pose.position, command->pose.rotation, command->pose.velocity);
+        else
+            change(sim, rigid, command);
+    }
+}
+
+void sim_drive_character(struct sim *sim, uint64_t handle, vec3 position, vec3 velocity) {
+    struct rigid *rigid = find_rigid(sim, handle);
+    if (rigid && rigid->record.kind == BODY_CHARACTER)
+        take_pose(sim, rigid, position, rigid->record.rotation, velocity);
+}

@@ -1,0 +1,102 @@
+#include "daemon/engine/step/state.h"
+
+// More changes nothing, and would overflow the solver's floats.
+#define FRICTION_LIMIT 1000.0
+#define BOUNCE_LIMIT 1000.0
+
+// Impulses are carried over only while the normal stays within about 14 degrees.
+#define SAME_NORMAL 0.97f
+
+_Static_assert((int)PATCH_POINTS == (int)MANIFOLD_POINTS, "a patch becomes a manifold");
+
+void manifold_set(struct manifold *manifold, const struct touch *touch, const struct approach *approach,
+                  vec3 centre_a, vec3 centre_b) {
+    const struct patch *patch = &touch->patch;
+    vec3 shift = v3_scale(approach->motion, touch->time);
+    vec3 lever = v3_add_scaled(v3_add(v3_sub(centre_a, centre_b), shift), touch->normal, -patch_gap(patch));
+    double ahead = -v3_dot(shift, touch->normal);
+    *manifold = (struct manifold){.normal = to_float3(touch->normal),
+                                  .lever = to_float3(lever),
+                                  .slop = (float)(2 * approach->tolerance),
+                                  .time = (float)touch->time,
+                                  .count = (uint8_t)patch->count};
+    for (int i = 0; i < patch->count; i++) {
+        manifold->points[i].arm = to_float3(patch->points[i].arm);
+        manifold->points[i].gap = (float)(patch->points[i].gap + ahead);
+    }
+    for (int i = patch->count; i < MANIFOLD_POINTS; i++)
+        manifold->points[i].gap = NO_POINT_GAP;
+}
+
+void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
+                          double bounce_b) {
+    manifold->friction = (float)min_of(sqrt(max_of(a->friction, 0) * max_of(friction_b, 0)), FRICTION_LIMIT);
+    manifold->bounce = (float)min_of(max_of(a->bounce, 0) * max_of(bounce_b, 0), BOUNCE_LIMIT);
+}
+
+static float distance2(float3 a, float3 b) {
+    float x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
+    return x * x + y * y + z * z;
+}
+
+void manifold_inherit(struct manifold *manifold, const struct manifold *old) {
+    manifold->touching = old->touching;
+    manifold->struck = old->struck;
+    if (distance2(manifold->normal, old->normal) > 2 - 2 * SAME_NORMAL)
+        return;
+    manifold->impulses.friction = old->impulses.friction;
+    manifold->impulses.twist = old->impulses.twist;
+    // Each old impulse goes to the nearest new point, so the load stays whole when the points change.
+    for (int from = 0; from < old->count; from++) {
+        int nearest = 0;
+        float best = INFINITY;
+        for (int to = 0; to < manifold->count; to++) {
+            float apart = distance2(old->points[from].arm, manifold->points[to].arm);
+            nearest = apart < best ? to : nearest;
+            best = apart < best ? apart : best;
+        }
+        manifold->impulses.normal[nearest] += old->impulses.normal[from];
+    }
+}
+
+// What two bodies' moves and turns add to the gap at an arm: base + dot(arm, slope).
+struct gap_change {
+    double base;
+    vec3 slope;
+};
+
+static struct gap_change gap_change(const struct manifold *manifold, vec3 moved, vec3 turned_a,
+                                    vec3 turned_b) {
+    vec3 normal = from_float3(manifold->normal);
+    moved = v3_sub(moved, v3_cross(turned_b, from_float3(manifold->lever)));
+    return (struct gap_change){v3_dot(moved, normal), v3_cross(normal, v3_sub(turned_a, turned_b))};
+}
+
+void manifold_follow(struct manifold *manifold, const struct rigid *a, const struct rigid *b) {
+    if (manifold->count == 0)
+        return;
+    struct gap_change change = b ? gap_change(manifold, v3_sub(a->moved, b->moved), a->turned, b->turned)
+                                 : gap_change(manifold, a->moved, a->turned, v3_splat(0));
+    for (int i = 0; i < manifold->count; i++)
+        manifold->points[i].gap +=
+            (float)(change.base + v3_dot(from_float3(manifold->points[i].arm), change.slope));
+}
+
+double manifold_gap(const struct manifold *manifold) {
+    double least = INFINITY;
+    for (int i = 0; i < manifold->count; i++)
+        least = min_of(least, manifold->points[i].gap);
+    return least;
+}
+
+double manifold_least_gap(const struct manifold *manifold, const struct rigid *a, const struct rigid *b,
+                          double step) {
+    struct gap_change change = b ? gap_change(manifold, v3_sub(a->velocity, b->velocity), a->spin, b->spin)
+                                 : gap_change(manifold, a->velocity, a->spin, v3_splat(0));
+    double least = INFINITY;
+    for (int i = 0; i < manifold->count; i++) {
+        double parting = change.base + v3_dot(from_float3(manifold->points[i].arm), change.slope);
+        least = min_of(least, manifold->points[i].gap + min_of(parting, 0) * step);
+    }
+    return least;
+}

@@ -1,0 +1,134 @@
+// Fixed bodies and zones in motion: travelling statics and zones, vehicles and actors.
+#include "daemon/engine/step/state.h"
+
+#include "common/rotation.h"
+
+void start_moving(struct sim *sim, struct rigid *rigid) {
+    if (rigid->slot != NOWHERE)
+        return;
+    rigid->slot = (uint32_t)sim->movers.count;
+    array_push(&sim->movers, rigid);
+}
+
+static transform next_on_travel(const struct sim *sim, const struct body *record) {
+    double left = v3_distance(record->position, record->travel_position);
+    double stride = record->travel_speed * sim->step;
+    if (left <= stride * (1 + 1e-6))
+        return transform_make(record->travel_position, record->travel_rotation);
+    return transform_make(v3_lerp(record->position, record->travel_position, stride / left),
+                          quat_slerp(record->rotation, record->travel_rotation, stride / left));
+}
+
+static transform next_on_drive(struct sim *sim, struct rigid *rigid) {
+    vec3 velocity = drive_velocity(sim, rigid);
+    return transform_make(within_world(v3_add_scaled(rigid->record.position, velocity, sim->step)),
+                          rigid->drive.rotation);
+}
+
+struct nudge {
+    struct sim *sim;
+    const struct rigid *mover, *sleeper;
+    struct approach approach;
+};
+
+static bool misses_sleeper(void *context, const struct part *part) {
+    const struct nudge *nudge = context;
+    struct touch touch;
+    return !touch_find(&nudge->sleeper->convex, &part->convex, &nudge->approach, &touch);
+}
+
+static bool nudge_body(void *context, struct rigid *rigid) {
+    struct nudge *nudge = context;
+    const struct rigid *mover = nudge->mover;
+    rigid->stale = true;
+    if (rigid->slot != NOWHERE || rigid->sunk || !(rigid->record.collisions & rigid_flag(mover)) ||
+        !aabb_overlaps(rigid->reach, mover->reach))
+        return true;
+    vec3 motion = v3_neg(rigid_motion_at(mover, rigid->convex.centre, nudge->sim->step));
+    double swing = v3_length(mover->spin) * nudge->sim->step * rigid->outer_radius;
+    nudge->sleeper = rigid;
+    nudge->approach = (struct approach){motion, swing, swing + 2 * rigid->skin, rigid->tolerance};
+    aabb box = aabb_grow(aabb_sweep(rigid->reach, motion), nudge->approach.slack);
+    if (!rigid_visit_parts(mover, box, misses_sleeper, nudge))
+        wake(nudge->sim, rigid, "touched", mover->record.handle);
+    return true;
+}
+
+static void plan(struct sim *sim, struct rigid *rigid) {
+    struct body *record = &rigid->record;
+    bool entity = kind_is_entity(record->kind);
+    vec3 before = rigid->convex.centre;
+    rigid->next = entity ? next_on_drive(sim, rigid) : next_on_travel(sim, record);
+    bool jumped = !v3_equal(before, rigid->convex.centre);
+    bool turns =
+        record->kind != BODY_ACTOR && fabs(quat_dot(record->rotation, rigid->next.rotation)) < 1 - 1e-15;
+    vec3 turn = turns ? quat_turn_between(record->rotation, rigid->next.rotation) : v3_splat(0);
+    vec3 motion = v3_sub(transform_point(rigid->next, rigid->offset), rigid->convex.centre);
+    rigid->velocity = v3_limit(v3_scale(motion, sim->settings.rate), SPEED_LIMIT);
+    rigid->spin = v3_limit(v3_scale(turn, sim->settings.rate), SPIN_LIMIT);
+    rigid->motion = v3_scale(rigid->velocity, sim->step);
+    rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
+    if (rigid->nature == NATURE_ZONE) {
+        announce(sim, rigid, NULL);
+        return;
+    }
+    double swing = min_of(v3_length(turn), 2) * rigid->outer_radius;
+    refit(sim, rigid, aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->skin + swing));
+    if (!rigid->steady)
+        visit_rigids(sim, NATURE_MOVING, rigid->reach, record->world, record->interior, nudge_body,
+                     &(struct nudge){sim, rigid});
+}
+
+void plan_movers(struct sim *sim) {
+    ARRAY_EACH (rigid, &sim->movers)
+        plan(sim, *rigid);
+}
+
+// Returns whether it goes on.
+static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
+    struct body *record = &rigid->record;
+    vec3 before = rigid->convex.centre;
+    record->position = rigid->next.position;
+    record->rotation = rigid->next.rotation;
+    rigid_place(rigid);
+    aabb bounds = rigid_bounds(rigid);
+    if (rigid->nature == NATURE_ZONE) {
+        // It also notices what it has passed on the way.
+        rigid->moved = v3_sub(rigid->convex.centre, before);
+        rigid->travel_step = sim->step_number;
+        bounds = aabb_sweep(bounds, v3_neg(rigid->moved));
+    }
+    if (!aabb_contains(rigid->reach, bounds)) {
+        // A zone, or something too fast for the solver, which then only sees it arrive.
+        disturb_characters(sim, rigid->reach, record->world, record->interior);
+        refit(sim, rigid, aabb_grow(bounds, rigid->skin));
+        announce(sim, rigid, "a neighbour was moved");
+    } else if (!kind_is_entity(record->kind)) {
+        if (rigid->nature == NATURE_ZONE)
+            zones_note_zone(sim, rigid);
+        disturb_characters(sim, rigid->reach, record->world, record->interior);
+    }
+    if (kind_is_entity(record->kind))
+        return drive_is_carrying(rigid) || !drive_has_arrived(rigid);
+
+    record->awake = !v3_equal(record->position, record->travel_position);
+    record->velocity = record->awake ? rigid->velocity : v3_splat(0);
+    record->spin = record->awake ? rigid->spin : v3_splat(0);
+    if (!record->awake) {
+        record->travel_speed = 0;
+        array_push(&output->events,
+                   (struct event){EVENT_MOVED, record->handle, .position = record->position});
+    }
+    array_push(&output->motions, body_motion(record));
+    return record->awake;
+}
+
+void advance_movers(struct sim *sim, struct sim_output *output) {
+    for (size_t i = 0; i < sim->movers.count;) {
+        struct rigid *rigid = sim->movers.items[i];
+        if (advance(sim, rigid, output))
+            i++;
+        else
+            unlist(sim, rigid);
+    }
+}

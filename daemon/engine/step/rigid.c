@@ -1,0 +1,121 @@
+#include "daemon/engine/step/rigid.h"
+
+#include "world/command.h"
+
+// A gap this small is none. Bodies that are too small for it get a twentieth of their inner radius.
+#define TOLERANCE 0.0005
+#define TOLERANCE_LOWEST 1e-5
+
+// The solver's floats cannot hold a tensor whose moments are further apart than this.
+#define INERTIA_RATIO_LIMIT 1e4
+
+enum { USUAL_FOOTINGS = 2, USUAL_NEIGHBOURS = 6 };
+
+static enum nature nature_of(enum body_kind kind) {
+    switch (kind) {
+    case BODY_MOVING:
+        return NATURE_MOVING;
+    case BODY_PLAYER:
+    case BODY_CHARACTER:
+        return NATURE_DRIVEN;
+    case BODY_ZONE:
+        return NATURE_ZONE;
+    default:
+        return NATURE_FIXED;
+    }
+}
+
+struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance) {
+    struct rigid *rigid = allocate(1, sizeof *rigid);
+    rigid->nature = nature_of(body->kind);
+    rigid->slot = NOWHERE;
+    rigid->record = *body;
+    rigid->shape = *shape;
+    rigid->offset = shape_centre(shape);
+    if (shape->spec.kind == SHAPE_MESH) {
+        rigid->outer_radius = v3_length(aabb_half(shape->mesh->bounds));
+    } else {
+        rigid->inner_radius = shape_inner_radius(shape);
+        rigid->outer_radius = shape_outer_radius(shape);
+    }
+    rigid->tolerance = clamp(rigid->inner_radius / 20, TOLERANCE_LOWEST, TOLERANCE);
+    rigid->skin = max_of(min_of(contact_distance, rigid->outer_radius / 2), rigid->tolerance) / 2;
+    rigid->wake_reason = "created";
+    if (rigid->nature == NATURE_MOVING) {
+        // Asked for now and no larger than most need, these usually share the body's page of memory.
+        rigid->footings.items = allocate(rigid->footings.capacity = USUAL_FOOTINGS, sizeof(struct footing));
+        rigid->neighbours.items =
+            allocate(rigid->neighbours.capacity = USUAL_NEIGHBOURS, sizeof(struct neighbour));
+    }
+    rigid_weigh(rigid);
+    rigid_place(rigid);
+    rigid->drive = (struct drive){body->position, body->velocity, body->rotation};
+    return rigid;
+}
+
+void rigid_free(struct rigid *rigid) {
+    array_free(&rigid->neighbours);
+    array_free(&rigid->obstacles);
+    array_free(&rigid->footings);
+    array_free(&rigid->zones);
+    free(rigid);
+}
+
+void rigid_weigh(struct rigid *rigid) {
+    rigid->inverse_mass = rigid->nature <= NATURE_DRIVEN ? 1 / rigid->record.mass : 0;
+    if (rigid->nature != NATURE_MOVING)
+        return;
+    mat3 m = shape_unit_inertia(&rigid->shape);
+    double trace = m.x.x + m.y.y + m.z.z;
+    if (v3_dot(m.x, v3_cross(m.y, m.z)) < trace * trace * trace / (4 * INERTIA_RATIO_LIMIT)) {
+        m.x.x += trace / INERTIA_RATIO_LIMIT;
+        m.y.y += trace / INERTIA_RATIO_LIMIT;
+        m.z.z += trace / INERTIA_RATIO_LIMIT;
+    }
+    double scale = rigid->inverse_mass / v3_dot(m.x, v3_cross(m.y, m.z));
+    rigid->inverse_inertia = (mat3){v3_scale(v3_cross(m.y, m.z), scale), v3_scale(v3_cross(m.z, m.x), scale),
+                                    v3_scale(v3_cross(m.x, m.y), scale)};
+}
+
+void rigid_place(struct rigid *rigid) {
+    transform place = body_place(&rigid->record);
+    if (rigid->nature == NATURE_DRIVEN || rigid->record.kind == BODY_ACTOR)
+        place.rotation = quat_identity();
+    if (rigid->convex.kind == CONVEX_BOX || rigid->convex.kind == CONVEX_HULL) {
+        // Once made, these keep all else.
+        rigid->convex.centre = transform_point(place, rigid->offset);
+        rigid->convex.axes = mat3_from_quat(place.rotation);
+    } else if (rigid->shape.spec.kind == SHAPE_MESH) {
+        rigid->convex.centre = transform_point(place, rigid->offset);
+    } else {
+        rigid->convex = shape_convex(&rigid->shape, place);
+    }
+}
+
+aabb rigid_bounds(const struct rigid *rigid) {
+    if (rigid->shape.spec.kind == SHAPE_MESH)
+        return shape_bounds(&rigid->shape, body_place(&rigid->record));
+    return convex_bounds(&rigid->convex);
+}
+
+bool rigid_in_layer(const struct rigid *rigid, int32_t world, int32_t interior) {
+    return layers_meet(rigid->record.world, world) && layers_meet(rigid->record.interior, interior);
+}
+
+uint32_t rigid_flag(const struct rigid *rigid) {
+    return 1u << body_party(&rigid->record).type;
+}
+
+vec3 rigid_motion_at(const struct rigid *mover, vec3 point, double step) {
+    return v3_add_scaled(mover->motion, v3_cross(mover->spin, v3_sub(point, mover->convex.centre)), step);
+}
+
+bool rigid_visit_parts(const struct rigid *rigid, aabb box, part_visitor *visit, void *context) {
+    struct party party = body_party(&rigid->record);
+    if (rigid->shape.spec.kind == SHAPE_MESH)
+        return shape_visit_parts(&rigid->shape, body_place(&rigid->record), party, box, visit, context);
+    uint8_t surface = rigid->record.kind == BODY_VEHICLE   ? SURFACE_CAR
+                      : kind_is_entity(rigid->record.kind) ? SURFACE_PED
+                                                           : 0;
+    return visit(context, &(struct part){rigid->convex, surface, party, MAP_NO_PLACEMENT});
+}

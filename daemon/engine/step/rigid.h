@@ -1,0 +1,164 @@
+// One body as the simulation holds it.
+#pragma once
+
+#include "daemon/engine/collide/shape.h"
+#include "daemon/engine/solve/solver.h"
+#include "daemon/engine/step/broad_phase.h"
+
+// Which tree a body is in, and how a step treats it.
+enum nature {
+    NATURE_MOVING,
+    NATURE_DRIVEN, // Players and characters: they have a mass, but meet only moving objects.
+    NATURE_FIXED,  // Statics, vehicles and actors: nothing pushes them.
+    NATURE_ZONE,
+    NATURES
+};
+
+// A convex part of the map or of a fixed body, near an awake moving object.
+struct obstacle {
+    aabb bounds;
+    struct convex convex;
+    vec3 normal; // Of a triangle.
+    struct party party;
+    float friction, bounce;
+    const struct rigid *mover; // Its body, if that is in motion; the obstacle then lasts for one step.
+};
+
+// A contact with one or more obstacles.
+struct footing {
+    struct manifold manifold;
+    struct party party;
+    const struct rigid *mover; // Good only within the step.
+};
+
+// Two bodies with a mass whose tree boxes overlap.
+struct pair {
+    uint32_t step;            // The last in which it was looked at; 0 for never.
+    uint32_t places[2];       // In the lists of a and b.
+    bool crowds[2];           // It counts towards that body's crowd.
+    struct rigid *a, *b;      // The smaller is a.
+    struct manifold manifold; // With no points, its normal is the axis that last kept them apart.
+};
+
+struct neighbour {
+    struct rigid *other;
+    struct pair *pair;
+    bool joined; // The pair's manifold has points.
+};
+
+// Names a zone that may be gone by now.
+struct zone_link {
+    uint32_t index;
+    uint64_t birth;
+};
+
+// The last pose of a player, a vehicle, an actor or a character.
+struct drive {
+    vec3 position, velocity;
+    quat rotation;
+    double age;
+};
+
+#define NOWHERE UINT32_MAX
+
+struct rigid {
+    enum nature nature;
+    uint32_t index;  // Among the sim's bodies.
+    uint32_t slot;   // In the sim's list of awake bodies or of movers, or NOWHERE.
+    uint32_t crowd;  // Pairs with bodies that are not much smaller.
+    uint32_t throng; // Those of them that have touched in this step.
+    uint64_t mark;   // Scratch for set operations.
+    bool stale;      // Its obstacles must be gathered again.
+    bool unpaired;   // It must look for pairs again.
+    bool steady; // It has hardly moved since its contacts were made, so they can stay. A mover stands still.
+    bool supported; // A contact bore on it in the last step.
+    bool held;      // A sweep kept it from moving at all in the last step.
+    bool wet, sunk; // In water; stopped by the floor.
+    bool zones_due; // It is in the sim's list of bodies to check against the zones.
+    bool disturbed; // It is in the sim's list of disturbed characters.
+
+    aabb reach;           // Holds it throughout this step, with the slack.
+    aabb box;             // In the tree. Holds the reach.
+    struct convex convex; // Not of a mesh, of which only the centre is set.
+    vec3 offset;          // From the origin to the centre, in the body's frame.
+
+    vec3 velocity, spin; // After this step's forces. The record keeps those from before.
+    vec3 motion;         // Where its centre is expected to go in this step.
+    vec3 moved, turned;  // What it did in the last.
+    double swing;        // How far this step's turn can bring its surface forward.
+    double skin;         // Its share of the gap at which a contact begins.
+    double slack;        // The skin, the swing, and what `motion` may be off by.
+    double drift;        // How far it has moved since its contacts were made.
+    double tolerance, inner_radius, outer_radius;
+    double inverse_mass;
+    mat3 inverse_inertia; // In the body's axes.
+
+    vec3 rest_centre; // Where it has stayed for `rest_time`.
+    quat rest_rotation;
+    double rest_time;
+
+    ARRAY(struct neighbour) neighbours;
+    ARRAY(struct obstacle) obstacles;
+    ARRAY(struct footing) footings;
+    ARRAY(struct zone_link) zones; // Those that it has entered.
+
+    struct shape shape;
+    struct body record; // A step seldom reads past its collision speed.
+    struct layer_entry entry;
+    uint64_t birth; // How many bodies the sim had made, this one included.
+    struct drive drive;
+    transform next;       // Of a mover: where this step takes it.
+    uint32_t travel_step; // Of a zone: the step that `moved` is from.
+    const char *wake_reason;
+    uint64_t culprit;
+};
+
+static inline float3 to_float3(vec3 v) {
+    return (float3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline vec3 from_float3(float3 v) {
+    return v3(v.x, v.y, v.z);
+}
+
+static inline double aabb_extent(aabb box) {
+    vec3 size = v3_sub(box.max, box.min);
+    return max_of(size.x, max_of(size.y, size.z));
+}
+
+// With thousands awake, a step would spend most of its time waiting for memory.
+static inline void prefetch(const void *start, size_t size) {
+    enum { LINE = 64, MOST = 24 * LINE, TO_SECOND_LEVEL = 2 };
+    for (size_t at = 0; at < size && at < MOST; at += LINE)
+        __builtin_prefetch((const char *)start + at, 0, TO_SECOND_LEVEL);
+    // Without this, GCC drops a function that does nothing but prefetch.
+    __asm__ volatile("");
+    if (size > 0)
+        __builtin_prefetch((const char *)start + size - 1, 0, TO_SECOND_LEVEL);
+}
+
+static inline void prefetch_rigid(const struct rigid *rigid) {
+    prefetch(rigid, offsetof(struct rigid, record.sync_error));
+}
+
+// Give it to rigid_free(). It is in no tree and no list.
+struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance);
+void rigid_free(struct rigid *rigid);
+
+// Follows a change of the record's mass.
+void rigid_weigh(struct rigid *rigid);
+
+// Puts the shape where the record says.
+void rigid_place(struct rigid *rigid);
+
+aabb rigid_bounds(const struct rigid *rigid);
+bool rigid_in_layer(const struct rigid *rigid, int32_t world, int32_t interior);
+
+// The COLLIDE flag that stands for it.
+uint32_t rigid_flag(const struct rigid *rigid);
+
+// How far this step takes the point of a fixed body in motion that is now at `point`.
+vec3 rigid_motion_at(const struct rigid *mover, vec3 point, double step);
+
+// Visits at least its parts that touch `box`.
+bool rigid_visit_parts(const struct rigid *rigid, aabb box, part_visitor *visit, void *context);

@@ -1,0 +1,181 @@
+#include "daemon/engine/step/state.h"
+
+#include "map/lookup/removals.h"
+
+// A tree box holds this many steps of a body's motion, and this much more all round.
+#define BOX_LOOKAHEAD 4
+#define BOX_PADDING 0.1
+
+// Players, vehicles, actors and characters are many, always on the move and mostly far from any moving
+// object, so their boxes are looser. Seconds and metres.
+#define ENTITY_LOOKAHEAD 0.5
+#define ENTITY_PADDING 0.75
+
+struct sim *sim_create(const struct map *map, const struct physics_settings *settings) {
+    struct sim *sim = allocate(1, sizeof *sim);
+    sim->map = map;
+    sim->removals = map_removals_create(map);
+    if (!sim->removals)
+        out_of_memory();
+    sim->settings = *settings;
+    sim->step = 1 / settings->rate;
+    return sim;
+}
+
+void sim_destroy(struct sim *sim) {
+    if (!sim)
+        return;
+    ARRAY_EACH (rigid, &sim->bodies) {
+        if (*rigid) {
+            drop_pairs(*rigid);
+            rigid_free(*rigid);
+        }
+    }
+    for (int nature = 0; nature < NATURES; nature++)
+        layers_free(&sim->trees[nature]);
+    array_free(&sim->bodies);
+    array_free(&sim->free_indices);
+    table_free(&sim->by_handle);
+    array_free(&sim->awake);
+    array_free(&sim->movers);
+    array_free(&sim->zones_due);
+    array_free(&sim->inside);
+    array_free(&sim->disturbed);
+    array_free(&sim->contacts);
+    islands_free(&sim->islands);
+    map_removals_destroy(sim->removals);
+    free(sim);
+}
+
+void sim_avoid_avx2(struct sim *sim) {
+    sim->islands.solver.portable = true;
+}
+
+bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
+    rigid->reach = reach;
+    if (layers_hold(&rigid->entry, rigid->record.world, rigid->record.interior) &&
+        aabb_contains(rigid->box, reach) && aabb_extent(rigid->box) < 4 * aabb_extent(reach) + 1)
+        return false;
+    bool entity = rigid->record.kind >= BODY_CHARACTER;
+    vec3 ahead =
+        entity ? v3_scale(rigid->drive.velocity, ENTITY_LOOKAHEAD) : v3_scale(rigid->motion, BOX_LOOKAHEAD);
+    ahead = v3_limit(ahead, 2 * rigid->outer_radius + 2 * BOX_PADDING);
+    rigid->box = aabb_grow(aabb_sweep(reach, ahead),
+                           entity ? ENTITY_PADDING : min_of(BOX_PADDING, rigid->outer_radius / 4));
+    layers_put(&sim->trees[rigid->nature], &rigid->entry, rigid->record.world, rigid->record.interior,
+               rigid->box, rigid->index);
+    return true;
+}
+
+struct rigid_visit {
+    struct rigid *const *bodies;
+    int32_t interior;
+    rigid_visitor *visit;
+    void *context;
+};
+
+static bool visit_index(void *context, uint32_t index) {
+    const struct rigid_visit *visit = context;
+    struct rigid *rigid = visit->bodies[index];
+    return (visit->interior >= 0 && !layers_meet(rigid->record.interior, visit->interior)) ||
+           visit->visit(visit->context, rigid);
+}
+
+bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
+                  rigid_visitor *visit, void *context) {
+    struct rigid_visit wrapped = {sim->bodies.items, interior, visit, context};
+    return layers_visit(&sim->trees[nature], world, interior, box, visit_index, &wrapped);
+}
+
+bool sim_is_idle(const struct sim *sim) {
+    return !sim->awake.count && !sim->movers.count && !sim->zones_due.count && !sim->inside.count &&
+           !sim->disturbed.count;
+}
+
+uint32_t sim_active_count(const struct sim *sim) {
+    return (uint32_t)(sim->awake.count - sim->awake_driven + sim->movers.count);
+}
+
+const struct body *sim_body(const struct sim *sim, uint64_t handle) {
+    const struct rigid *rigid = find_rigid(sim, handle);
+    return rigid ? &rigid->record : NULL;
+}
+
+const struct shape *sim_shape(const struct sim *sim, uint64_t handle) {
+    const struct rigid *rigid = find_rigid(sim, handle);
+    return rigid ? &rigid->shape : NULL;
+}
+
+const struct map_removals *sim_removals(const struct sim *sim) {
+    return sim->removals;
+}
+
+struct part_visit {
+    aabb box;
+    uint32_t mask;
+    part_visitor *visit;
+    void *context;
+};
+
+static bool visit_solid(void *context, struct rigid *rigid) {
+    const struct part_visit *visit = context;
+    return !(visit->mask & rigid_flag(rigid)) ||
+           rigid_visit_parts(rigid, visit->box, visit->visit, visit->context);
+}
+
+bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
+                     part_visitor *visit, void *context) {
+    static const uint32_t flags[] = {[NATURE_MOVING] = COLLIDE_OBJECTS,
+                                     [NATURE_DRIVEN] = COLLIDE_OBJECTS | COLLIDE_PLAYERS,
+                                     [NATURE_FIXED] = COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS};
+    struct map_filter filter = {world, interior, sim->removals};
+    if ((mask & COLLIDE_MAP) && !map_visit_world_parts(sim->map, filter, box, visit, context))
+        return false;
+    struct part_visit wrapped = {box, mask, visit, context};
+    for (enum nature nature = 0; nature < COUNT_OF(flags); nature++)
+        if ((mask & flags[nature]) && !visit_rigids(sim, nature, box, world, interior, visit_solid, &wrapped))
+            return false;
+    return true;
+}
+
+static bool visit_medium(void *context, struct rigid *zone) {
+    const struct part_visit *visit = context;
+    return zone->record.medium == MEDIUM_NONE ||
+           rigid_visit_parts(zone, visit->box, visit->visit, visit->context);
+}
+
+bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t interior, part_visitor *visit,
+                     void *context) {
+    struct part_visit wrapped = {box, 0, visit, context};
+    return visit_rigids(sim, NATURE_ZONE, box, world, interior, visit_medium, &wrapped);
+}
+
+static void visit_manifold(const struct manifold *manifold, const struct rigid *a, struct party other,
+                           double sign, void (*visit)(void *context, const struct sim_contact *contact),
+                           void *context) {
+    for (int i = 0; i < manifold->count; i++)
+        visit(context,
+              &(struct sim_contact){other, v3_add(a->convex.centre, from_float3(manifold->points[i].arm)),
+                                    v3_scale(from_float3(manifold->normal), sign), manifold->points[i].gap,
+                                    manifold->impulses.normal[i]});
+}
+
+void sim_visit_contacts(const struct sim *sim, uint64_t handle,
+                        void (*visit)(void *context, const struct sim_contact *contact), void *context) {
+    struct rigid *rigid = find_rigid(sim, handle);
+    if (!rigid)
+        return;
+    ARRAY_EACH (footing, &rigid->footings)
+        visit_manifold(&footing->manifold, rigid, footing->party, 1, visit, context);
+    ARRAY_EACH (neighbour, &rigid->neighbours) {
+        const struct pair *pair = neighbour->pair;
+        visit_manifold(&pair->manifold, pair->a, body_party(&neighbour->other->record),
+                       pair->a == rigid ? 1 : -1, visit, context);
+    }
+}
+
+const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *culprit) {
+    const struct rigid *rigid = find_rigid(sim, handle);
+    *culprit = rigid ? rigid->culprit : 0;
+    return rigid ? rigid->wake_reason : "";
+}

@@ -1,0 +1,233 @@
+// The state of a sim, and what its files ask of each other. Nothing outside this folder includes it.
+//
+// Only awake bodies and movers are visited by a step. Two bodies with a mass meet through a pair. All else
+// that a moving object can touch is copied into its own list of obstacles, so the map and the statics keep
+// nothing about who rests on them.
+#pragma once
+
+#include "daemon/engine/collide/collide.h"
+#include "daemon/engine/step/rigid.h"
+#include "daemon/engine/step/sim.h"
+#include "world/command.h"
+
+typedef ARRAY(struct rigid *) rigid_list;
+
+// A manifold that this step must solve.
+struct contact {
+    struct manifold *manifold;
+    uint32_t a, b;                 // Slots in the awake list; b is NOWHERE for a footing.
+    const struct footing *footing; // Or NULL.
+    bool lopsided;                 // One of the bodies is far heavier than the other.
+};
+
+// What islands.c keeps from step to step so as not to allocate.
+struct islands {
+    ARRAY(struct island_node) nodes;
+    ARRAY(struct group) groups;
+    ARRAY(uint32_t) members, contacts, numbers;
+    ARRAY(struct solver_body) bodies;
+    ARRAY(struct solver_contact) solver_contacts;
+    ARRAY(struct solver_result) results;
+    struct solver solver;
+};
+
+struct sim {
+    const struct map *map;
+    struct map_removals *removals;
+    struct physics_settings settings;
+    double step;          // Seconds.
+    uint32_t step_number; // Never 0 within a step.
+    uint64_t births, marks;
+    size_t character_count;
+
+    rigid_list bodies; // With gaps.
+    ARRAY(uint32_t) free_indices;
+    struct table by_handle;
+    struct layers trees[NATURES];
+
+    rigid_list awake; // Moving and driven bodies.
+    size_t awake_driven;
+    rigid_list movers; // Fixed bodies and zones in motion.
+
+    ARRAY(uint32_t) zones_due; // Indices of bodies.
+    ARRAY(struct zone_member) inside;
+    ARRAY(uint64_t) disturbed;
+
+    ARRAY(struct contact) contacts;
+    struct islands islands;
+    size_t first_event; // In the output, of this step.
+};
+
+static inline struct rigid *find_rigid(const struct sim *sim, uint64_t handle) {
+    uint32_t index = table_get(&sim->by_handle, handle);
+    return index == TABLE_ABSENT ? NULL : sim->bodies.items[index];
+}
+
+static inline struct map_filter map_filter_of(const struct sim *sim, const struct rigid *rigid) {
+    return (struct map_filter){rigid->record.world, rigid->record.interior, sim->removals};
+}
+
+// sim.c
+
+typedef bool rigid_visitor(void *context, struct rigid *rigid);
+
+// Visits the bodies of that nature, world and interior whose tree box touches `box`. The visitor must not
+// change that nature's tree.
+bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
+                  rigid_visitor *visit, void *context);
+
+// Sets the body's reach, and refits its tree box if that does not suit it. True if it did.
+bool refit(struct sim *sim, struct rigid *rigid, aabb reach);
+
+// waking.c
+
+// Puts a moving or driven body in the awake list, or starts its time at rest again.
+void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t culprit);
+
+// Takes a body out of the awake list or the movers. Not for use within a step.
+void unlist(struct sim *sim, struct rigid *rigid);
+
+// Wakes what lies within 0.1 m of `bounds`.
+void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
+               uint64_t culprit);
+
+// Makes the moving objects around `bounds` gather their obstacles again.
+void spoil_obstacles(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
+
+// Notes the characters around `bounds` for the next step's output.
+void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
+
+// Tells all who may care that `rigid`, as it is now, has come, is about to go, or has changed. They are
+// woken only if there is a `reason`.
+void announce(struct sim *sim, const struct rigid *rigid, const char *reason);
+
+// Counts the time for which a body has stayed in place, and says whether it could sleep.
+bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts);
+
+// Within a step: marks it asleep, and leaves a gap in the awake list for the step to close.
+void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output);
+
+// forces.c and water.c
+
+// Sets a moving object's velocity, spin, motion and slack for this step.
+void apply_forces(const struct sim *sim, struct rigid *rigid);
+
+// Adds buoyancy and drag to the velocity and the spin. False if the body is dry.
+bool apply_water(const struct sim *sim, struct rigid *rigid);
+
+// drive.c
+
+void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
+
+// The velocity that takes a driven or fixed body towards its pose in this step. Ages the pose.
+vec3 drive_velocity(struct sim *sim, struct rigid *rigid);
+
+bool drive_is_carrying(const struct rigid *rigid);
+bool drive_has_arrived(const struct rigid *rigid);
+bool drive_must_jump(const struct rigid *rigid);
+
+// movers.c
+
+void start_moving(struct sim *sim, struct rigid *rigid);
+
+// Before the contacts: decides where each mover goes, and wakes what it will touch.
+void plan_movers(struct sim *sim);
+
+// After the solver: takes them there.
+void advance_movers(struct sim *sim, struct sim_output *output);
+
+// pairs.c
+
+// Brings a body's pairs in line with its tree box.
+void find_pairs(struct sim *sim, struct rigid *rigid);
+void drop_pairs(struct rigid *rigid);
+
+// Renews the manifold. False if it has no points.
+bool update_pair(const struct sim *sim, struct pair *pair);
+
+// surroundings.c and ground.c
+
+// A body that covers more parts than this feels only the first of them.
+enum { OBSTACLES_LIMIT = 2048 };
+
+void gather_obstacles(const struct sim *sim, struct rigid *rigid);
+
+// The fraction of `motion` that a moving object can make before its core, or the `whole` of it, meets
+// something that stands still.
+double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole);
+
+// The fraction of a move with a wide turn that does not leave the body deep in one of its obstacles.
+double tumble_fraction(const struct rigid *rigid, vec3 motion, vec3 turn);
+
+void update_footings(const struct sim *sim, struct rigid *rigid);
+
+// manifold.c
+
+// Makes a manifold of a touch, with no impulses. `centre_b` is that of the body which the solver turns.
+void manifold_set(struct manifold *manifold, const struct touch *touch, const struct approach *approach,
+                  vec3 centre_a, vec3 centre_b);
+void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
+                          double bounce_b);
+
+// Carries over what the same contact had in the last step.
+void manifold_inherit(struct manifold *manifold, const struct manifold *old);
+
+// Updates the gaps of a manifold that is kept. `b` may be NULL.
+void manifold_follow(struct manifold *manifold, const struct rigid *a, const struct rigid *b);
+
+double manifold_gap(const struct manifold *manifold);
+
+// The least gap that any point has now or will have at the end of the step. `b` may be NULL.
+double manifold_least_gap(const struct manifold *manifold, const struct rigid *a, const struct rigid *b,
+                          double step);
+
+// islands.c and outcome.c
+
+// Solves the step's contacts, moves every awake body and lets islands fall asleep.
+void solve_islands(struct sim *sim, struct sim_output *output);
+void islands_free(struct islands *islands);
+
+// What the contacts of one body did to it in a step.
+struct bearing {
+    uint32_t contacts, loaded; // How many it has, and how many of them bore on it.
+    uint32_t strikes;
+    uint32_t shoves;              // By things that move.
+    const struct manifold *slide; // One on which it slid.
+    const struct manifold *halt;  // The impact at which its move ends, if any.
+};
+
+void load_solver_body(const struct rigid *rigid, struct solver_body *body);
+
+// Keeps the impulses for the next step, and reports a collision.
+void take_result(struct sim *sim, const struct contact *contact, const struct solver_result *result,
+                 struct sim_output *output);
+
+// Moves a body through the step. `solved` is read only if it has contacts.
+void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
+                  const struct bearing *bearing);
+
+// knock.c
+
+// It expects to go further than its own width in this step.
+static inline bool knock_is_fast(const struct rigid *rigid) {
+    return v3_length2(rigid->motion) > 4 * rigid->outer_radius * rigid->outer_radius;
+}
+
+// Drops the contacts that fast bodies would reach only by passing through another moving object.
+void drop_unreached_contacts(struct sim *sim);
+
+// Whether `partner` has knocked a moving object so far off its expected path that it will run into
+// something else.
+bool knock_is_blocked(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
+                      const struct rigid *partner);
+
+// zones.c
+
+// Has the body checked against the zones at the end of the step, if they notice its kind.
+void zones_note_body(struct sim *sim, struct rigid *rigid);
+
+// The same for every body near a zone.
+void zones_note_zone(struct sim *sim, const struct rigid *zone);
+
+void zones_take_seeds(struct sim *sim);
+void zones_report(struct sim *sim, struct sim_output *output);

@@ -1,0 +1,147 @@
+#include "daemon/engine/step/state.h"
+
+// A body may sleep once it has stayed within this distance for this long.
+#define SLEEP_DISTANCE 0.015
+#define SLEEP_TIME 0.5
+
+// A turn counts by how far it takes a point at this share of the outer radius, but no nearer than this.
+#define SLEEP_ARM_SHARE 0.6
+#define SLEEP_ARM_LOWEST 0.1
+
+#define WAKE_DISTANCE 0.1
+
+// Characters feel what is this near their box.
+#define DISTURB_DISTANCE 1.5
+
+static void begin_rest(struct rigid *rigid) {
+    rigid->rest_centre = rigid->convex.centre;
+    rigid->rest_rotation = rigid->record.rotation;
+    rigid->rest_time = 0;
+}
+
+void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t culprit) {
+    begin_rest(rigid);
+    rigid->drift = INFINITY;
+    if (rigid->slot != NOWHERE)
+        return;
+    rigid->slot = (uint32_t)sim->awake.count;
+    array_push(&sim->awake, rigid);
+    rigid->stale = true;
+    rigid->sunk = false;
+    rigid->wake_reason = reason;
+    rigid->culprit = culprit;
+    if (rigid->nature == NATURE_MOVING)
+        rigid->record.awake = true;
+    else
+        sim->awake_driven++;
+}
+
+void unlist(struct sim *sim, struct rigid *rigid) {
+    if (rigid->slot == NOWHERE)
+        return;
+    rigid_list *list = rigid->nature <= NATURE_DRIVEN ? &sim->awake : &sim->movers;
+    list->items[list->count - 1]->slot = rigid->slot;
+    array_swap_remove(list, rigid->slot);
+    sim->awake_driven -= rigid->nature == NATURE_DRIVEN;
+    rigid->slot = NOWHERE;
+    rigid->motion = rigid->velocity = rigid->spin = v3_splat(0);
+}
+
+struct waking {
+    struct sim *sim;
+    aabb bounds;
+    const char *reason;
+    uint64_t culprit;
+};
+
+static bool wake_if_near(void *context, struct rigid *rigid) {
+    const struct waking *waking = context;
+    bool held_back = rigid->nature == NATURE_MOVING ? !rigid->sunk : !drive_has_arrived(rigid);
+    if (held_back && rigid->record.handle != waking->culprit &&
+        aabb_overlaps(rigid_bounds(rigid), waking->bounds))
+        wake(waking->sim, rigid, waking->reason, waking->culprit);
+    return true;
+}
+
+void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
+               uint64_t culprit) {
+    struct waking waking = {sim, aabb_grow(bounds, WAKE_DISTANCE), reason, culprit};
+    visit_rigids(sim, NATURE_MOVING, waking.bounds, world, interior, wake_if_near, &waking);
+    visit_rigids(sim, NATURE_DRIVEN, waking.bounds, world, interior, wake_if_near, &waking);
+}
+
+static bool spoil(void *context, struct rigid *rigid) {
+    (void)context;
+    rigid->stale = true;
+    return true;
+}
+
+void spoil_obstacles(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
+    if (sim->awake.count > sim->awake_driven)
+        visit_rigids(sim, NATURE_MOVING, bounds, world, interior, spoil, NULL);
+}
+
+static bool disturb(void *context, struct rigid *rigid) {
+    struct sim *sim = context;
+    if (rigid->record.kind == BODY_CHARACTER && !rigid->disturbed) {
+        rigid->disturbed = true;
+        array_push(&sim->disturbed, rigid->record.handle);
+    }
+    return true;
+}
+
+void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
+    if (sim->character_count > 0)
+        visit_rigids(sim, NATURE_DRIVEN, aabb_grow(bounds, DISTURB_DISTANCE), world, interior, disturb, sim);
+}
+
+void announce(struct sim *sim, const struct rigid *rigid, const char *reason) {
+    const struct body *record = &rigid->record;
+    if (rigid->nature == NATURE_ZONE)
+        zones_note_zone(sim, rigid);
+    else if (reason)
+        wake_near(sim, rigid_bounds(rigid), record->world, record->interior, reason, record->handle);
+    if (rigid->nature == NATURE_FIXED)
+        spoil_obstacles(sim, rigid->box, record->world, record->interior);
+    if (record->kind == BODY_STATIC || record->kind == BODY_ZONE)
+        disturb_characters(sim, rigid->box, record->world, record->interior);
+}
+
+bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
+    double cosine =
+        rigid->nature == NATURE_MOVING ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
+    double arm = max_of(SLEEP_ARM_SHARE * rigid->outer_radius, SLEEP_ARM_LOWEST);
+    double chord2 = 4 * (1 - cosine * cosine) * arm * arm;
+    double distance2 = v3_length2(v3_sub(rigid->convex.centre, rigid->rest_centre));
+    if (max_of(chord2, distance2) > SLEEP_DISTANCE * SLEEP_DISTANCE)
+        begin_rest(rigid);
+    else
+        rigid->rest_time += sim->step;
+    bool rested = rigid->rest_time > SLEEP_TIME - 1e-9;
+    if (rigid->nature == NATURE_MOVING)
+        return rested;
+    // One that jumped on being woken within a step would lose the pair that woke it, which is then in use.
+    return !drive_is_carrying(rigid) &&
+           (drive_has_arrived(rigid) || (rested && has_contacts && !drive_must_jump(rigid)));
+}
+
+void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
+    sim->awake.items[rigid->slot] = NULL;
+    rigid->slot = NOWHERE;
+    rigid->motion = rigid->velocity = rigid->spin = rigid->moved = rigid->turned = v3_splat(0);
+    rigid->swing = 0;
+    rigid->slack = rigid->skin;
+    rigid->steady = false;
+    rigid->reach = aabb_grow(rigid_bounds(rigid), rigid->skin);
+    if (rigid->unpaired)
+        find_pairs(sim, rigid);
+    if (rigid->nature == NATURE_DRIVEN) {
+        sim->awake_driven--;
+        return;
+    }
+    struct body *record = &rigid->record;
+    record->awake = false;
+    record->velocity = record->spin = v3_splat(0);
+    array_free(&rigid->obstacles);
+    array_push(&output->events, (struct event){EVENT_STOPPED, record->handle, .position = record->position});
+}

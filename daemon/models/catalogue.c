@@ -1,0 +1,192 @@
+#include "daemon/models/catalogue.h"
+
+#include "daemon/models/describe.h"
+
+#include <string.h>
+
+// Hulls by the address of their model. A flat model has a NULL entry.
+struct hull_cache {
+    struct table by_model;
+    ARRAY(struct hull *) hulls;
+};
+
+struct library {
+    const struct map *map;
+    struct model_settings settings;
+    struct hull_cache hulls;
+};
+
+struct definition {
+    struct map_model *model;
+    void *collision;
+    size_t size;
+};
+
+struct catalogue {
+    struct library *library;
+    ARRAY(struct definition) definitions;
+    struct table latest; // From a model's id to its definition.
+    size_t bytes;
+    struct hull_cache hulls;
+};
+
+static const struct hull *cached_hull(struct hull_cache *cache, const struct map_model *model) {
+    uint32_t index = table_get(&cache->by_model, (uintptr_t)model);
+    if (index == TABLE_ABSENT) {
+        index = (uint32_t)cache->hulls.count;
+        array_push(&cache->hulls, hull_of_model(model));
+        table_set(&cache->by_model, (uintptr_t)model, index);
+    }
+    return cache->hulls.items[index];
+}
+
+static void free_hulls(struct hull_cache *cache) {
+    ARRAY_EACH (hull, &cache->hulls)
+        free(*hull);
+    array_free(&cache->hulls);
+    table_free(&cache->by_model);
+}
+
+struct library *library_create(const struct map *map) {
+    struct library *library = allocate(1, sizeof *library);
+    library->map = map;
+    return library;
+}
+
+void library_destroy(struct library *library) {
+    if (!library)
+        return;
+    model_settings_free(&library->settings);
+    free_hulls(&library->hulls);
+    free(library);
+}
+
+const struct map *library_map(const struct library *library) {
+    return library->map;
+}
+
+size_t library_read_settings(struct library *library, const char *path, bool required, warning_sink *warn,
+                             void *context) {
+    model_settings_read(&library->settings, path, required, warn, context);
+    return library->settings.entries.count;
+}
+
+struct catalogue *catalogue_create(struct library *library) {
+    struct catalogue *catalogue = allocate(1, sizeof *catalogue);
+    catalogue->library = library;
+    return catalogue;
+}
+
+void catalogue_destroy(struct catalogue *catalogue) {
+    if (!catalogue)
+        return;
+    ARRAY_EACH (definition, &catalogue->definitions) {
+        map_model_destroy(definition->model);
+        free(definition->collision);
+    }
+    array_free(&catalogue->definitions);
+    table_free(&catalogue->latest);
+    free_hulls(&catalogue->hulls);
+    free(catalogue);
+}
+
+static const struct definition *find_definition(const struct catalogue *catalogue, int32_t model) {
+    uint32_t index = table_get(&catalogue->latest, (uint32_t)model);
+    return index == TABLE_ABSENT ? NULL : &catalogue->definitions.items[index];
+}
+
+const struct map_model *catalogue_find(const struct catalogue *catalogue, int32_t model) {
+    const struct definition *definition = find_definition(catalogue, model);
+    return definition ? definition->model : map_find_model(catalogue->library->map, model);
+}
+
+bool catalogue_shape(struct catalogue *catalogue, const struct shape_spec *spec, struct shape *shape,
+                     struct error *error) {
+    if (spec->kind != SHAPE_HULL && spec->kind != SHAPE_MESH) {
+        *shape = (struct shape){*spec};
+        return true;
+    }
+    const struct map_model *model = catalogue_find(catalogue, spec->model);
+    if (!model || !map_model_is_solid(model))
+        return fail(error, "model %d has no collision", (int)spec->model);
+
+    *shape = (struct shape){spec_around(spec->kind, model->bounds, model->id)};
+    if (spec->kind == SHAPE_MESH) {
+        shape->mesh = model;
+        return true;
+    }
+    bool custom = find_definition(catalogue, model->id);
+    shape->hull = cached_hull(custom ? &catalogue->hulls : &catalogue->library->hulls, model);
+    if (shape->hull)
+        shape->spec.offset = shape->hull->centre;
+    else
+        shape->spec = flat_model_spec(model);
+    return true;
+}
+
+struct model_info catalogue_describe(struct catalogue *catalogue, int32_t model,
+                                     const struct physics_settings *settings) {
+    struct model_setting setting = model_settings_get(&catalogue->library->settings, model);
+    return describe_model(catalogue, &setting, settings);
+}
+
+bool catalogue_define(struct catalogue *catalogue, const struct custom_model *model, struct error *error) {
+    int id = (int)model->model;
+    size_t size = model->collision.size;
+    if (id >= 0)
+        return fail(error, "model %d: a custom model's id must be negative", id);
+    const struct definition *old = find_definition(catalogue, id);
+    if (old && old->size == size && memcmp(old->collision, model->collision.data, size) == 0)
+        return true;
+    if (size > CUSTOM_MODEL_BYTES_LIMIT)
+        return fail(error, "model %d: its collision is over the limit of %d MB", id,
+                    CUSTOM_MODEL_BYTES_LIMIT >> 20);
+    if (catalogue->definitions.count == CUSTOM_MODELS_LIMIT ||
+        catalogue->bytes + size > CUSTOM_MODELS_BYTES_LIMIT)
+        return fail(error,
+                    "model %d: the space is at its limit of %d custom models or %d MB of their collision", id,
+                    CUSTOM_MODELS_LIMIT, CUSTOM_MODELS_BYTES_LIMIT >> 20);
+
+    struct map_model *parsed = map_model_from_col(id, model->collision.data, size, error);
+    if (!parsed)
+        return fail(error, "model %d: %s", id, error->text);
+    struct definition definition = {parsed, memcpy(allocate(size, 1), model->collision.data, size), size};
+    table_set(&catalogue->latest, (uint32_t)id, (uint32_t)catalogue->definitions.count);
+    array_push(&catalogue->definitions, definition);
+    catalogue->bytes += size;
+    return true;
+}
+
+struct custom_model catalogue_custom_latest(const struct catalogue *catalogue, int32_t model) {
+    const struct definition *definition = find_definition(catalogue, model);
+    if (!definition)
+        return (struct custom_model){model};
+    return (struct custom_model){model, {definition->collision, definition->size}};
+}
+
+size_t catalogue_custom_count(const struct catalogue *catalogue) {
+    return catalogue->definitions.count;
+}
+
+struct custom_model catalogue_custom_at(const struct catalogue *catalogue, size_t index) {
+    const struct definition *definition = &catalogue->definitions.items[index];
+    return (struct custom_model){definition->model->id, {definition->collision, definition->size}};
+}
+
+bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *shape,
+                         struct custom_model *model) {
+    if ((!shape->mesh && !shape->hull) || shape->spec.model >= 0)
+        return false;
+    for (size_t index = catalogue->definitions.count; index-- > 0;) {
+        const struct map_model *collision = catalogue->definitions.items[index].model;
+        if (collision->id != shape->spec.model)
+            continue;
+        uint32_t hull = table_get(&catalogue->hulls.by_model, (uintptr_t)collision);
+        if (shape->mesh ? shape->mesh == collision
+                        : hull != TABLE_ABSENT && catalogue->hulls.hulls.items[hull] == shape->hull) {
+            *model = catalogue_custom_at(catalogue, index);
+            return true;
+        }
+    }
+    return false;
+}

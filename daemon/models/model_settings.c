@@ -1,0 +1,250 @@
+#include "daemon/models/model_settings.h"
+
+#include "common/text.h"
+
+#include <cJSON.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_NUMBER, KEY_VECTOR };
+
+struct key {
+    const char *name;
+    enum key_type type;
+    size_t offset;
+    double lowest, highest;
+};
+
+#define KEY(name, type, lowest, highest) \
+    { #name, type, offsetof(struct model_setting, name), lowest, highest }
+
+static const struct key KEYS[] = {
+    {"name", KEY_IGNORED},
+    {"shape", KEY_SHAPE},
+    {"axis", KEY_AXIS},
+    KEY(radius, KEY_NUMBER, SIZE_LOWEST / 2, SIZE_LIMIT / 2),
+    KEY(height, KEY_NUMBER, SIZE_LOWEST, SIZE_LIMIT),
+    KEY(size, KEY_VECTOR, SIZE_LOWEST, SIZE_LIMIT),
+    KEY(offset, KEY_VECTOR, -SIZE_LIMIT, SIZE_LIMIT),
+    KEY(mass, KEY_NUMBER, MASS_LOWEST, MASS_LIMIT),
+    KEY(friction, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(bounce, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(linear_damping, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(angular_damping, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(rolling_friction, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(buoyancy, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(drag, KEY_NUMBER, 0, NUMBER_LIMIT),
+    KEY(sync_error, KEY_NUMBER, 1e-9, NUMBER_LIMIT),
+};
+
+static void *value_of(struct model_setting *setting, const struct key *key) {
+    return (char *)setting + key->offset;
+}
+
+static struct model_setting blank_setting(int32_t model) {
+    struct model_setting setting = {.model = model, .shape = SHAPE_HULL, .axis = 2};
+    for (const struct key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
+        if (key->type == KEY_NUMBER)
+            *(double *)value_of(&setting, key) = NAN;
+        else if (key->type == KEY_VECTOR)
+            *(vec3 *)value_of(&setting, key) = v3_splat(NAN);
+    }
+    return setting;
+}
+
+static bool read_number(const cJSON *json, const struct key *key, double *value, struct error *error) {
+    if (!cJSON_IsNumber(json))
+        return fail(error, "\"%s\" takes %s, without quotes", key->name,
+                    key->type == KEY_VECTOR ? "three numbers" : "a number");
+    *value = json->valuedouble;
+    if (*value < key->lowest)
+        return fail(error, "\"%s\" is %g, and must be at least %g", key->name, *value, key->lowest);
+    if (!(*value <= key->highest))
+        return fail(error, "\"%s\" is %g, and must be at most %g", key->name, *value, key->highest);
+    return true;
+}
+
+static bool read_vector(const cJSON *json, const struct key *key, vec3 *value, struct error *error) {
+    if (!cJSON_IsArray(json) || cJSON_GetArraySize(json) != 3)
+        return fail(error, "\"%s\" takes three numbers in brackets", key->name);
+    return read_number(cJSON_GetArrayItem(json, 0), key, &value->x, error) &&
+           read_number(cJSON_GetArrayItem(json, 1), key, &value->y, error) &&
+           read_number(cJSON_GetArrayItem(json, 2), key, &value->z, error);
+}
+
+// The position of a string among `words`, or -1.
+static int find_word(const cJSON *json, const char *const *words, size_t count) {
+    for (size_t i = 0; cJSON_IsString(json) && i < count; i++)
+        if (strcmp(json->valuestring, words[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
+static bool read_value(const cJSON *json, const struct key *key, struct model_setting *setting,
+                       struct error *error) {
+    static const char *const shape_words[] = {"model", "sphere", "box", "cylinder"};
+    static const enum shape_kind shapes[] = {SHAPE_HULL, SHAPE_SPHERE, SHAPE_BOX, SHAPE_CYLINDER};
+    static const char *const axis_words[] = {"x", "y", "z"};
+    int word;
+    switch (key->type) {
+    case KEY_SHAPE:
+        word = find_word(json, shape_words, COUNT_OF(shape_words));
+        if (word < 0)
+            return fail(error,
+                        "\"shape\" must be \"model\", \"sphere\", \"box\" or \"cylinder\", in lower case");
+        setting->shape = shapes[word];
+        return true;
+    case KEY_AXIS:
+        word = find_word(json, axis_words, COUNT_OF(axis_words));
+        if (word < 0)
+            return fail(error, "\"axis\" must be \"x\", \"y\" or \"z\", in lower case");
+        setting->axis = (uint32_t)word;
+        return true;
+    case KEY_NUMBER:
+        return read_number(json, key, value_of(setting, key), error);
+    case KEY_VECTOR:
+        return read_vector(json, key, value_of(setting, key), error);
+    default:
+        return true;
+    }
+}
+
+static bool read_model_id(const char *text, int32_t *model) {
+    const char *digits = text + (text[0] == '-');
+    size_t length = strlen(digits);
+    if (length == 0 || length > 10 || strspn(digits, "0123456789") != length)
+        return false;
+    long long value = strtoll(text, NULL, 10);
+    *model = (int32_t)value;
+    return value == *model;
+}
+
+static bool read_entry(struct model_settings *settings, const cJSON *entry, struct error *error) {
+    int32_t model;
+    if (!read_model_id(entry->string, &model))
+        return fail(error, "that is not a decimal model id");
+    if (!cJSON_IsObject(entry))
+        return fail(error, "its settings must be an object, in braces");
+    if (table_get(&settings->by_model, (uint32_t)model) != TABLE_ABSENT)
+        return fail(error, "an earlier entry has the same id, and stays");
+
+    struct model_setting setting = blank_setting(model);
+    bool seen[COUNT_OF(KEYS)] = {0};
+    for (const cJSON *member = entry->child; member; member = member->next) {
+        size_t index = 0;
+        while (index < COUNT_OF(KEYS) && strcmp(KEYS[index].name, member->string) != 0)
+            index++;
+        char name[64];
+        if (index == COUNT_OF(KEYS))
+            return fail(error, "unknown key \"%s\"", text_escape(name, sizeof name, member->string));
+        if (seen[index] && KEYS[index].type != KEY_IGNORED)
+            return fail(error, "\"%s\" is given twice", KEYS[index].name);
+        seen[index] = true;
+        if (!read_value(member, &KEYS[index], &setting, error))
+            return false;
+    }
+    table_set(&settings->by_model, (uint32_t)model, (uint32_t)settings->entries.count);
+    array_push(&settings->entries, setting);
+    return true;
+}
+
+typedef ARRAY(char) file_text;
+
+// The text ends in a NUL that `count` leaves out.
+static bool read_file(FILE *file, file_text *text, struct error *error) {
+    enum { CHUNK = 1 << 16 };
+    size_t got;
+    do {
+        array_reserve(text, text->count + CHUNK + 1);
+        got = fread(text->items + text->count, 1, CHUNK, file);
+        text->count += got;
+        if (text->count > MODEL_SETTINGS_BYTES_LIMIT)
+            return fail(error, "it is over the limit of %d MB", MODEL_SETTINGS_BYTES_LIMIT >> 20);
+    } while (got == CHUNK);
+    text->items[text->count] = 0;
+    return !ferror(file) || fail(error, "%s", strerror(errno));
+}
+
+static cJSON *parse(const file_text *text, struct error *error) {
+    if (strlen(text->items) != text->count) {
+        error_set(error, "it holds NUL bytes, as UTF-16 does: save it as UTF-8");
+        return NULL;
+    }
+    const char *end = text->items;
+    cJSON *json = cJSON_ParseWithOpts(text->items, &end, true);
+    if (!json) {
+        int line = 1;
+        for (const char *at = text->items; at < end && *at; at++)
+            line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+        error_set(error,
+                  "syntax error on line %d (JSON allows no comments, and no comma after the last item)",
+                  line);
+    } else if (!cJSON_IsObject(json)) {
+        error_set(error, "it must hold one object whose keys are model ids");
+        cJSON_Delete(json);
+        return NULL;
+    }
+    return json;
+}
+
+struct warnings {
+    const char *path;
+    warning_sink *sink;
+    void *context;
+};
+
+PRINTF_LIKE(2, 3) static void warn_about(const struct warnings *warnings, const char *format, ...) {
+    char path[512], detail[1200], line[1800];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    snprintf(line, sizeof line, "%s: %s", text_escape(path, sizeof path, warnings->path), detail);
+    warnings->sink(warnings->context, line);
+}
+
+static void read_entries(struct model_settings *settings, const cJSON *json,
+                         const struct warnings *warnings) {
+    int skipped = 0;
+    for (const cJSON *entry = json->child; entry; entry = entry->next) {
+        struct error error;
+        char key[64];
+        if (!read_entry(settings, entry, &error) && ++skipped <= MODEL_WARNINGS_LIMIT)
+            warn_about(warnings, "model \"%s\" is skipped: %s", text_escape(key, sizeof key, entry->string),
+                       error.text);
+    }
+    if (skipped > MODEL_WARNINGS_LIMIT)
+        warn_about(warnings, "%d more models are skipped", skipped - MODEL_WARNINGS_LIMIT);
+}
+
+void model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
+                         void *context) {
+    struct warnings warnings = {path, warn, context};
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        if (required || errno != ENOENT)
+            warn_about(&warnings, "no model settings are used: %s", strerror(errno));
+        return;
+    }
+    file_text text = {0};
+    struct error error;
+    cJSON *json = read_file(file, &text, &error) ? parse(&text, &error) : NULL;
+    fclose(file);
+    array_free(&text);
+    if (json)
+        read_entries(settings, json, &warnings);
+    else
+        warn_about(&warnings, "no model settings are used: %s", error.text);
+    cJSON_Delete(json);
+}
+
+void model_settings_free(struct model_settings *settings) {
+    array_free(&settings->entries);
+    table_free(&settings->by_model);
+}
+
+struct model_setting model_settings_get(const struct model_settings *settings, int32_t model) {
+    uint32_t index = table_get(&settings->by_model, (uint32_t)model);
+    return index == TABLE_ABSENT ? blank_setting(model) : settings->entries.items[index];
+}

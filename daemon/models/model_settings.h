@@ -1,0 +1,33 @@
+// The owner's models.json, read and checked.
+#pragma once
+
+#include "common/array.h"
+#include "common/table.h"
+#include "daemon/models/catalogue.h"
+
+enum { MODEL_SETTINGS_BYTES_LIMIT = 16 << 20, MODEL_WARNINGS_LIMIT = 100 };
+
+// A number that the file leaves out is NaN, as is the x of such a vector.
+struct model_setting {
+    int32_t model;
+    enum shape_kind shape; // SHAPE_HULL stands for "model".
+    uint32_t axis;
+    double radius, height;
+    vec3 size, offset;
+    double mass, friction, bounce, linear_damping, angular_damping, rolling_friction, buoyancy, drag,
+        sync_error;
+};
+
+// All zeros is empty.
+struct model_settings {
+    ARRAY(struct model_setting) entries;
+    struct table by_model;
+};
+
+// See library_read_settings.
+void model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
+                         void *context);
+void model_settings_free(struct model_settings *settings);
+
+// A setting with nothing given, if the file has none for that model.
+struct model_setting model_settings_get(const struct model_settings *settings, int32_t model);

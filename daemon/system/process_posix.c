@@ -1,0 +1,94 @@
+#include "daemon/system/process.h"
+
+#include "common/text.h"
+
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+void process_prepare(void) {
+    signal(SIGPIPE, SIG_IGN);
+    // A parent's mask is inherited, and SIGTERM must get through.
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+bool process_follow_parent(long id, struct error *error) {
+    signal(SIGINT, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    return getppid() == id || fail(error, "process %ld is gone, or did not start this daemon", id);
+}
+
+// From Linux 6.12 on, a thread with a longer time slice is preempted by one with a shorter. The C library
+// has no wrapper for asking for one.
+void process_mark_worker(void) {
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t slice_nanoseconds, deadline, period;
+    } wish = {sizeof wish, SCHED_BATCH, .nice = getpriority(PRIO_PROCESS, 0), .slice_nanoseconds = 20000000};
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        syscall(SYS_sched_setattr, 0, &wish, 0);
+}
+
+bool process_file_is_public(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_mode & S_IROTH;
+}
+
+bool process_logs_to_journal(void) {
+    const char *stream = getenv("JOURNAL_STREAM");
+    struct stat status;
+    if (!stream || fstat(STDERR_FILENO, &status) < 0)
+        return false;
+    char own[48];
+    snprintf(own, sizeof own, "%llu:%llu", (unsigned long long)status.st_dev,
+             (unsigned long long)status.st_ino);
+    return strcmp(stream, own) == 0;
+}
+
+bool process_log_is_ready(void) {
+    return poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) != 0;
+}
+
+void process_notify(const char *state) {
+    const char *path = getenv("NOTIFY_SOCKET");
+    struct sockaddr_un manager = {.sun_family = AF_UNIX};
+    if (!path || (*path != '/' && *path != '@') ||
+        !text_copy(manager.sun_path, sizeof manager.sun_path, path))
+        return;
+    if (*path == '@')
+        manager.sun_path[0] = 0;
+    int descriptor = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (descriptor < 0)
+        return;
+    sendto(descriptor, state, strlen(state), MSG_NOSIGNAL | MSG_DONTWAIT, (struct sockaddr *)&manager,
+           offsetof(struct sockaddr_un, sun_path) + strlen(path));
+    close(descriptor);
+}
+
+double process_watchdog_interval(void) {
+    const char *microseconds = getenv("WATCHDOG_USEC"), *process = getenv("WATCHDOG_PID");
+    if (!microseconds || (process && atol(process) != getpid()))
+        return 0;
+    return (double)strtoull(microseconds, NULL, 10) * 1e-6;
+}

@@ -1,0 +1,19 @@
+// What a builder has collected, for the code that bakes it.
+#pragma once
+
+#include "common/array.h"
+#include "common/table.h"
+#include "map/bake/builder.h"
+
+struct pending_placement {
+    transform where; // Rounded and normalised.
+    int32_t model, world, interior;
+};
+
+struct map_builder {
+    ARRAY(struct map_model *) models;
+    struct table model_of_id;
+    ARRAY(struct pending_placement) placements;
+    ARRAY(struct map_vertex) water; // Three for each triangle.
+    ARRAY(struct map_surface) surfaces;
+};

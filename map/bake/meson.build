@@ -1,0 +1,1 @@
+map_bake_sources = files('bake.c', 'builder.c', 'files.c', 'files_' + platform + '.c')

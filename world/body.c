@@ -1,0 +1,192 @@
+#include "world/command.h"
+#include "world/knockback.h"
+#include "world/properties.h"
+
+#define PERSON_RADIUS 0.35
+#define PERSON_HEIGHT 1.8
+#define PERSON_MASS 80.0
+#define ENTITY_FRICTION 0.2
+
+// A shorter travel is over at once.
+#define TRAVEL_SHORTEST 0.001
+
+struct party body_party(const struct body *body) {
+    static const enum hit_type types[] = {
+        [BODY_MOVING] = HIT_OBJECT,    [BODY_STATIC] = HIT_STATIC, [BODY_ZONE] = HIT_STATIC,
+        [BODY_CHARACTER] = HIT_OBJECT, [BODY_PLAYER] = HIT_PLAYER, [BODY_VEHICLE] = HIT_VEHICLE,
+        [BODY_ACTOR] = HIT_ACTOR,
+    };
+    return (struct party){types[body->kind], body->handle, body->id};
+}
+
+struct body body_defaults(enum body_kind kind) {
+    struct body body;
+    record_init(body_schema(), &body);
+    body.kind = kind;
+    body.awake = kind == BODY_MOVING || kind == BODY_CHARACTER;
+    if (kind != BODY_MOVING)
+        body.bounce = 1;
+    if (kind == BODY_CHARACTER || kind_is_entity(kind)) {
+        body.friction = ENTITY_FRICTION;
+        body.mass = PERSON_MASS;
+    }
+    if (kind == BODY_PLAYER || kind == BODY_ACTOR)
+        body.shape = capsule_spec(PERSON_RADIUS, PERSON_HEIGHT);
+    return body;
+}
+
+struct shape_spec box_spec(vec3 size) {
+    return (struct shape_spec){.kind = SHAPE_BOX, .size = size, .axis = 2};
+}
+
+static struct shape_spec round_spec(enum shape_kind kind, double radius, double height) {
+    return (struct shape_spec){.kind = kind, .size = {2 * radius, 2 * radius, height}, .axis = 2};
+}
+
+struct shape_spec sphere_spec(double radius) {
+    return round_spec(SHAPE_SPHERE, radius, 2 * radius);
+}
+struct shape_spec cylinder_spec(double radius, double height) {
+    return round_spec(SHAPE_CYLINDER, radius, height);
+}
+struct shape_spec capsule_spec(double radius, double height) {
+    return round_spec(SHAPE_CAPSULE, radius, height);
+}
+
+vec3 spec_unit_inertia(const struct shape_spec *spec) {
+    if (spec->kind == SHAPE_BOX || spec->kind >= SHAPE_HULL) {
+        vec3 size = v3_max(spec->size, v3_splat(SIZE_LOWEST));
+        vec3 square = v3_mul(size, size);
+        return v3_scale(v3(square.y + square.z, square.x + square.z, square.x + square.y), 1.0 / 12);
+    }
+    // A tube of length h, and for all but a cylinder two half balls at its ends.
+    double r = spec_width(spec) / 2, h = v3_get(spec->size, (int)spec->axis), caps = 0;
+    if (spec->kind != SHAPE_CYLINDER) {
+        h -= 2 * r;
+        caps = 4 * r / (4 * r + 3 * h);
+    }
+    double along = (1 - caps) * r * r / 2 + caps * 0.4 * r * r;
+    double across = (1 - caps) * (r * r / 4 + h * h / 12) + caps * (0.4 * r * r + h * h / 4 + 3 * h * r / 8);
+    return v3(spec->axis == 0 ? along : across, spec->axis == 1 ? along : across,
+              spec->axis == 2 ? along : across);
+}
+
+static bool can_sleep(const struct body *body) {
+    return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
+}
+
+static unsigned wake(struct body *body) {
+    if (!can_sleep(body))
+        return 0;
+    body->awake = true;
+    return CHANGED_MOTION;
+}
+
+static unsigned end_travel(struct body *body) {
+    body->awake = false;
+    body->velocity = body->spin = v3_splat(0);
+    body->travel_speed = 0;
+    return CHANGED_MOTION | CHANGED_PROPERTY;
+}
+
+static unsigned teleported(struct body *body) {
+    return CHANGED_POSE | (can_sleep(body) ? wake(body) : end_travel(body));
+}
+
+static unsigned set_number(struct body *body, const struct number_write *write) {
+    const struct property_info *info = property_info(write->property);
+    number_store(info->type, (char *)body + info->offset, write->value);
+    body->collisions &= COLLIDE_ALL;
+    bool layer = write->property == PROPERTY_WORLD || write->property == PROPERTY_INTERIOR;
+    return CHANGED_PROPERTY | (layer ? CHANGED_LAYER : 0) | (info->wakes ? wake(body) : 0);
+}
+
+static unsigned set_vector(struct body *body, const struct vector_write *write) {
+    switch (write->property) {
+    case PROPERTY_POSITION:
+        body->position = write->value;
+        body->fall_distance = 0;
+        return teleported(body);
+    case PROPERTY_VELOCITY:
+        body->velocity = v3_limit(write->value, SPEED_LIMIT);
+        return wake(body);
+    case PROPERTY_SPIN:
+        body->spin = v3_limit(write->value, SPIN_LIMIT);
+        return wake(body);
+    default:
+        *(vec3 *)((char *)body + property_info(write->property)->offset) = write->value;
+        return CHANGED_PROPERTY | wake(body);
+    }
+}
+
+static unsigned push(struct body *body, const struct impulse *impulse) {
+    body->velocity = v3_limit(v3_add_scaled(body->velocity, impulse->impulse, 1 / body->mass), SPEED_LIMIT);
+    if (impulse->at_point && body->kind == BODY_MOVING) {
+        vec3 arm = v3_sub(impulse->point, transform_point(body_place(body), body->shape.offset));
+        vec3 moment = quat_unrotate(body->rotation, v3_cross(arm, impulse->impulse));
+        vec3 inertia = v3_scale(spec_unit_inertia(&body->shape), body->mass);
+        vec3 change = v3(moment.x / inertia.x, moment.y / inertia.y, moment.z / inertia.z);
+        body->spin = v3_limit(v3_add(body->spin, quat_rotate(body->rotation, change)), SPIN_LIMIT);
+    }
+    return wake(body);
+}
+
+static unsigned knock_back(struct body *body, vec3 direction) {
+    vec3 per_tick = knocked_back(v3_scale(body->velocity, 1 / CHARACTER_TICK_RATE), direction, body->rules);
+    body->velocity = v3_limit(v3_scale(per_tick, CHARACTER_TICK_RATE), SPEED_LIMIT);
+    return wake(body);
+}
+
+static unsigned start_travel(struct body *body, const struct travel *travel) {
+    body->awake = true;
+    body->travel_position = travel->position;
+    body->travel_rotation = travel->rotation;
+    body->travel_speed = travel->speed;
+    if (v3_distance(body->position, travel->position) >= TRAVEL_SHORTEST)
+        return CHANGED_MOTION | CHANGED_PROPERTY;
+    body->position = travel->position;
+    body->rotation = travel->rotation;
+    return CHANGED_MOTION | CHANGED_PROPERTY | CHANGED_POSE;
+}
+
+unsigned body_apply(struct body *body, const struct command *command) {
+    switch (command->op) {
+    case COMMAND_SET:
+        return set_number(body, &command->set);
+    case COMMAND_SET_VECTOR:
+        return set_vector(body, &command->set_vector);
+    case COMMAND_SET_ROTATION:
+        body->rotation = command->set_rotation.value;
+        return teleported(body);
+    case COMMAND_PUSH:
+        return push(body, &command->push);
+    case COMMAND_KNOCK_BACK:
+        return knock_back(body, command->knock_back.direction);
+    case COMMAND_TRAVEL:
+        return start_travel(body, &command->travel);
+    case COMMAND_HALT:
+        return end_travel(body);
+    case COMMAND_POSE:
+        body->position = command->pose.position;
+        body->rotation = command->pose.rotation;
+        body->velocity = command->pose.velocity;
+        return CHANGED_MOTION;
+    default:
+        return 0;
+    }
+}
+
+struct motion body_motion(const struct body *body) {
+    return (struct motion){body->handle, body->position, body->rotation, body->velocity,
+                           body->spin,   body->awake,    body->state,    body->fall_distance};
+}
+
+void body_take_motion(struct body *body, const struct motion *motion) {
+    body->position = motion->position;
+    body->rotation = motion->rotation;
+    body->velocity = motion->velocity;
+    body->spin = motion->spin;
+    body->awake = motion->awake;
+    body->state = motion->state;
+    body->fall_distance = motion->fall_distance;
+}

@@ -1,0 +1,203 @@
+#include "world/command.h"
+#include "world/extras.h"
+#include "world/properties.h"
+
+#include <float.h>
+#include <string.h>
+
+// So that the float nearest to a limit, which is what a script passes, is within it.
+#define FLOAT_SLACK 1e-7
+
+static bool check_number(double value, double lowest, double highest, const char *name, struct error *error) {
+    if (value >= lowest - (lowest > 0 ? lowest * FLOAT_SLACK : 0) && value <= highest)
+        return true;
+    if (!isfinite(value))
+        return fail(error, "%s is not finite", name);
+    return fail(error, "%s is %g, outside %g to %g", name, value, lowest, highest);
+}
+
+static bool check_vector(vec3 value, double lowest, double highest, const char *name, struct error *error) {
+    return check_number(value.x, lowest, highest, name, error) &&
+           check_number(value.y, lowest, highest, name, error) &&
+           check_number(value.z, lowest, highest, name, error);
+}
+
+static bool check_position(vec3 value, const char *name, struct error *error) {
+    return check_vector(value, -COORDINATE_LIMIT, COORDINATE_LIMIT, name, error);
+}
+
+static bool check_any_vector(vec3 value, const char *name, struct error *error) {
+    return check_vector(value, -NUMBER_LIMIT, NUMBER_LIMIT, name, error);
+}
+
+// A unit rotation is left alone, so that checking a command twice does not change a bit of it.
+static bool check_rotation(quat *rotation, struct error *error) {
+    double length2 = quat_dot(*rotation, *rotation);
+    if (!isfinite(length2))
+        return fail(error, "rotation is not finite");
+    if (length2 < 1e-12)
+        return fail(error, "rotation is zero");
+    if (fabs(length2 - 1) > 1e-12)
+        *rotation = quat_normalize(*rotation);
+    return true;
+}
+
+static vec3 capped(vec3 value, double limit) {
+    return v3_length(value) > limit * (1 + 1e-12) ? v3_limit(value, limit) : value;
+}
+
+static const char *property_name(enum property property) {
+    return choice_label(property_choice(), property);
+}
+
+static bool check_number_write(enum property property, double value, struct error *error) {
+    const struct property_info *info = property_info(property);
+    if (!info || info->type == VALUE_vec3)
+        return fail(error, "property %u is not a number or a flag", property);
+    if (!check_number(value, info->lowest, info->highest, property_name(property), error))
+        return false;
+    return info->type == VALUE_f64 || value == (double)(int64_t)value ||
+           fail(error, "%s is %g, not a whole number", property_name(property), value);
+}
+
+static bool check_vector_write(enum property property, vec3 value, struct error *error) {
+    const struct property_info *info = property_info(property);
+    if (!info || info->type != VALUE_vec3)
+        return fail(error, "property %u is not a vector", property);
+    return check_vector(value, info->lowest, info->highest, property_name(property), error);
+}
+
+static bool check_shape(const struct shape_spec *spec, enum body_kind kind, struct error *error) {
+    if (spec->kind > SHAPE_MESH)
+        return fail(error, "shape kind %u is unknown", spec->kind);
+    if (spec->kind == SHAPE_MESH && kind != BODY_STATIC)
+        return fail(error, "only a static can be a mesh");
+    if (kind == BODY_CHARACTER && (spec->kind != SHAPE_BOX || !v3_equal(spec->offset, v3_splat(0))))
+        return fail(error, "a character must be a box with no offset");
+    if (spec->axis > 2)
+        return fail(error, "axis is %u, not 0, 1 or 2", spec->axis);
+    double highest = kind == BODY_CHARACTER ? CHARACTER_SIZE_LIMIT : SIZE_LIMIT;
+    if (!check_vector(spec->size, spec->kind >= SHAPE_HULL ? 0 : SIZE_LOWEST, highest, "size", error) ||
+        !check_vector(spec->offset, -SIZE_LIMIT, SIZE_LIMIT, "offset", error))
+        return false;
+    if (spec->kind == SHAPE_BOX || spec->kind >= SHAPE_HULL)
+        return true;
+    double length = v3_get(spec->size, (int)spec->axis), width = spec_width(spec);
+    if (v3_get(spec->size, (int)(spec->axis + 2) % 3) != width ||
+        (spec->kind == SHAPE_SPHERE && length != width))
+        return fail(error, "the diameters of a round shape differ");
+    return spec->kind != SHAPE_CAPSULE || length >= width ||
+           fail(error, "a capsule is shorter than it is wide");
+}
+
+static bool check_properties(const struct body *body, struct error *error) {
+    const struct property_info *info;
+    for (enum property property = 0; (info = property_info(property)); property++) {
+        const void *value = (const char *)body + info->offset;
+        if (info->type == VALUE_vec3 ? !check_vector_write(property, *(const vec3 *)value, error)
+                                     : !check_number_write(property, number_load(info->type, value), error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_body(struct body *body, struct error *error) {
+    if (body->handle == 0)
+        return fail(error, "handle is 0");
+    if (body->kind > BODY_ACTOR)
+        return fail(error, "body kind %u is unknown", body->kind);
+    if (!check_shape(&body->shape, body->kind, error) || !check_properties(body, error) ||
+        !check_rotation(&body->rotation, error) || !check_rotation(&body->travel_rotation, error) ||
+        !check_position(body->travel_position, "travel_position", error) ||
+        !check_number(body->travel_speed, 0, NUMBER_LIMIT, "travel_speed", error) ||
+        !check_number(body->fall_distance, 0, NUMBER_LIMIT, "fall_distance", error))
+        return false;
+    body->velocity = capped(body->velocity, SPEED_LIMIT);
+    body->spin = capped(body->spin, SPIN_LIMIT);
+    if (body->kind == BODY_STATIC || body->kind == BODY_ZONE)
+        body->awake = body->awake && body->travel_speed > 0;
+    return true;
+}
+
+static bool check_building(const struct building_change *change, struct error *error) {
+    if (change->action > BUILDING_RELEASE)
+        return fail(error, "building action %u is unknown", change->action);
+    return check_any_vector(change->centre, "centre", error) &&
+           check_number(change->radius, 0, NUMBER_LIMIT, "radius", error);
+}
+
+bool command_check(struct command *command, struct error *error) {
+    switch (command->op) {
+    case COMMAND_CREATE:
+        return check_body(&command->create, error);
+    case COMMAND_DESTROY:
+    case COMMAND_HALT:
+    case COMMAND_INSIDE:
+        return true;
+    case COMMAND_SET:
+        return check_number_write(command->set.property, command->set.value, error);
+    case COMMAND_SET_VECTOR:
+        return check_vector_write(command->set_vector.property, command->set_vector.value, error);
+    case COMMAND_SET_ROTATION:
+        return check_rotation(&command->set_rotation.value, error);
+    case COMMAND_SET_EXTRA:
+        return extra_key_is_valid(command->set_extra.extra.key) ||
+               fail(error, "%u is not the key of an extra", command->set_extra.extra.key);
+    case COMMAND_PUSH:
+        return check_any_vector(command->push.impulse, "impulse", error) &&
+               check_position(command->push.point, "point", error);
+    case COMMAND_KNOCK_BACK:
+        return check_any_vector(command->knock_back.direction, "direction", error);
+    case COMMAND_TRAVEL:
+        return check_position(command->travel.position, "position", error) &&
+               check_rotation(&command->travel.rotation, error) &&
+               check_number(command->travel.speed, FLT_MIN, NUMBER_LIMIT, "speed", error);
+    case COMMAND_POSE:
+        if (!check_position(command->pose.position, "position", error) ||
+            !check_rotation(&command->pose.rotation, error) ||
+            !check_any_vector(command->pose.velocity, "velocity", error))
+            return false;
+        command->pose.velocity = capped(command->pose.velocity, SPEED_LIMIT);
+        return true;
+    case COMMAND_BUILDING:
+        return check_building(&command->building, error);
+    case COMMAND_UNKNOWN:
+        break;
+    }
+    return fail(error, "the command is unknown to this release");
+}
+
+uint64_t command_handle(const struct command *command) {
+    if (command->op == COMMAND_INSIDE || command->op >= COMMAND_BUILDING)
+        return 0;
+    // The record of every other command starts with the handle.
+    uint64_t handle;
+    memcpy(&handle, &command->destroy, sizeof handle);
+    return handle;
+}
+
+bool command_fits(const struct command *command, const struct body *body) {
+    bool fixed = body->kind == BODY_STATIC || body->kind == BODY_ZONE;
+    switch (command->op) {
+    case COMMAND_DESTROY:
+        return true;
+    case COMMAND_SET:
+        return property_info(command->set.property)->kinds & KIND_BIT(body->kind);
+    case COMMAND_SET_VECTOR:
+        return property_info(command->set_vector.property)->kinds & KIND_BIT(body->kind);
+    case COMMAND_SET_ROTATION:
+    case COMMAND_SET_EXTRA:
+        return !kind_is_entity(body->kind);
+    case COMMAND_PUSH:
+        return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
+    case COMMAND_KNOCK_BACK:
+        return body->kind == BODY_CHARACTER;
+    case COMMAND_TRAVEL:
+    case COMMAND_HALT:
+        return fixed;
+    case COMMAND_POSE:
+        return kind_is_entity(body->kind);
+    default:
+        return false;
+    }
+}

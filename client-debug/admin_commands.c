@@ -49,7 +49,7 @@ static int run_spawn(const struct invocation *invocation) {
     const char *shape = invocation->words[0], *kind_text = option_text(invocation, "kind");
     enum body_kind kind =
         kind_text ? parse_choice("--kind", kind_text, strlen(kind_text), body_kind_choice()) : BODY_MOVING;
-    if (kind > BODY_ZONE)
+    if (kind == BODY_CHARACTER || kind_is_entity(kind))
         quit(EXIT_CODE_USAGE, "--kind is moving, static or zone");
     bool is_model = strspn(shape, "-0123456789") == strlen(shape);
     struct body body = body_defaults(kind);

@@ -139,7 +139,7 @@ static void print_report(const struct body_report *report) {
     columns_pair(&columns, "body", "%s (%016" PRIx64 ")", name_body(body->kind, body->id).text, body->handle);
     columns_pair(&columns, "made by", "%s", report->maker);
     const char *shape = choice_label(shape_kind_choice(), body->shape.kind);
-    if (body->shape.kind >= SHAPE_HULL)
+    if (shape_traits(body->shape.kind)->from_model)
         columns_pair(&columns, "shape", "%s of model %d, size %s", shape, (int)body->shape.model,
                      show_vector(body->shape.size).text);
     else

@@ -6,8 +6,7 @@ struct mirror *mirror_create(const struct map *map) {
     struct mirror *mirror = allocate(1, sizeof *mirror);
     mirror->map = map;
     mirror->version = 1;
-    mirror->removals = map_removals_create(map);
-    if (!mirror->removals)
+    if (!record_store_open(&mirror->records, map))
         out_of_memory();
     return mirror;
 }
@@ -23,7 +22,7 @@ void mirror_destroy(struct mirror *mirror) {
     array_free(&mirror->free_slots);
     array_free(&mirror->shards);
     table_free(&mirror->by_handle);
-    map_removals_destroy(mirror->removals);
+    record_store_close(&mirror->records);
     free(mirror);
 }
 
@@ -109,28 +108,6 @@ void mirror_take_results(struct mirror *mirror, uint64_t step, const struct reco
             (struct mirror_event){mirror->version, step, *event};
 }
 
-// Each removal of a frame replaces all claims on its placement.
-static void take_removals(struct mirror *mirror, const struct frame *frame) {
-    struct map_removals *kept = map_removals_create(mirror->map);
-    struct table changed = {0};
-    if (!kept)
-        out_of_memory();
-    ARRAY_EACH (removal, &frame->removals) {
-        table_set(&changed, removal->placement, 0);
-        ARRAY_EACH (claim, &removal->claims)
-            map_removals_add(kept, (struct map_removal){removal->placement, claim->world, claim->owner});
-    }
-    for (size_t i = 0; i < map_removals_count(mirror->removals); i++) {
-        struct map_removal entry = map_removals_at(mirror->removals, i);
-        if (table_get(&changed, entry.placement) == TABLE_ABSENT)
-            map_removals_add(kept, entry);
-    }
-    table_free(&changed);
-    map_removals_destroy(mirror->removals);
-    mirror->removals = kept;
-    mirror->map_version++;
-}
-
 void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
     mirror->version++;
     mirror->step = frame->step;
@@ -140,8 +117,8 @@ void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
         drop_body(mirror, *handle);
     ARRAY_EACH (state, &frame->bodies)
         put_extras(put_body(mirror, &state->body), state->extras.items, state->extras.count);
-    if (frame->removals.count)
-        take_removals(mirror, frame);
+    record_store_take_frame(&mirror->records, frame);
+    mirror->map_version += frame_has_records(frame);
     mirror_take_results(mirror, frame->step,
                         &(struct recorded_results){{frame->motions.items, frame->motions.count},
                                                    {frame->events.items, frame->events.count}});
@@ -170,25 +147,14 @@ void mirror_take_ghosts(struct mirror *mirror, const struct ghost_news *news, do
     }
 }
 
-static void change_buildings(struct mirror *mirror, const struct building_change *change) {
-    struct map_selection selection = {change->model, change->centre, change->radius, change->world,
-                                      change->interior};
-    if (change->action == BUILDING_REMOVE)
-        map_remove(mirror->removals, selection, change->owner, NULL, NULL);
-    else if (change->action == BUILDING_RESTORE)
-        map_restore(mirror->removals, selection, NULL, NULL);
-    else
-        map_removals_drop_owner(mirror->removals, change->owner, NULL, NULL);
-    mirror->map_version++;
-}
-
 void mirror_apply(struct mirror *mirror, const struct command *command) {
     mirror->version++;
     struct mirror_slot *slot = mirror_find(mirror, command_handle(command));
     if (command->op == COMMAND_CREATE) {
         put_body(mirror, &command->create);
-    } else if (command->op == COMMAND_BUILDING) {
-        change_buildings(mirror, &command->building);
+    } else if (command_traits(command->op)->subject == SUBJECT_RECORD) {
+        struct error ignored;
+        mirror->map_version += record_store_apply(&mirror->records, command, (struct key_sink){0}, &ignored);
     } else if (command->op == COMMAND_DESTROY) {
         drop_body(mirror, command->destroy.handle);
     } else if (slot && command->op == COMMAND_SET_EXTRA) {
@@ -198,18 +164,6 @@ void mirror_apply(struct mirror *mirror, const struct command *command) {
         body_apply(&body, command);
         put_body(mirror, &body);
     }
-}
-
-static bool same_removals(const struct map_removals *a, const struct map_removals *b) {
-    size_t count = map_removals_count(a), index = 0;
-    if (count != map_removals_count(b))
-        return false;
-    for (; index < count; index++) {
-        struct map_removal first = map_removals_at(a, index), second = map_removals_at(b, index);
-        if (first.placement != second.placement || first.world != second.world || first.owner != second.owner)
-            break;
-    }
-    return index == count;
 }
 
 void mirror_assign(struct mirror *mirror, const struct mirror *source) {
@@ -234,11 +188,10 @@ void mirror_assign(struct mirror *mirror, const struct mirror *source) {
     mirror->shards.count = 0;
     for (size_t i = 0; i < source->shards.count; i++)
         array_push(&mirror->shards, source->shards.items[i]);
-    if (same_removals(mirror->removals, source->removals))
+    if (record_stores_equal(&mirror->records, &source->records))
         return;
-    map_removals_destroy(mirror->removals);
-    mirror->removals = map_removals_copy(source->removals);
-    if (!mirror->removals)
+    record_store_close(&mirror->records);
+    if (!record_store_copy(&mirror->records, &source->records))
         out_of_memory();
     mirror->map_version++;
 }

@@ -5,6 +5,7 @@
 #include "common/table.h"
 #include "daemon/inspect/explain.h"
 #include "world/extras.h"
+#include "world/record_store.h"
 
 enum { MIRROR_EVENTS_KEPT = 256 };
 
@@ -40,7 +41,7 @@ struct mirror {
     ARRAY(struct mirror_slot) slots;
     ARRAY(uint32_t) free_slots;
     struct table by_handle;
-    struct map_removals *removals;
+    struct record_store records;
     ARRAY(struct mirror_shard) shards;
     struct mirror_event events[MIRROR_EVENTS_KEPT]; // A ring.
     uint64_t event_count;

@@ -5,7 +5,7 @@
 #include "recording/reader.h"
 
 #include "daemon/engine/engine.h"
-#include "daemon/models/catalogue.h"
+#include "daemon/models/models.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 struct replay {
     const struct recording_start *start;
     struct engine *engine;
-    struct catalogue *catalogue;
+    struct space_models *catalogue;
     uint64_t steps;          // That matched.
     uint64_t differing_step; // Or 0.
     bool begun;
@@ -21,12 +21,13 @@ struct replay {
 
 static bool apply_writes(struct replay *replay, const struct recorded_writes *writes, struct error *error) {
     ARRAY_EACH (command, &writes->commands) {
-        struct order order = {*command};
+        struct resolved_command order = {*command};
         if (command->op == COMMAND_CREATE) {
             if (engine_body(replay->engine, command->create.handle))
                 return fail(error, "body %016" PRIx64 " is made twice", command->create.handle);
-            if (!catalogue_shape(replay->catalogue, &command->create.shape, &order.shape, error))
+            if (!space_models_shape(replay->catalogue, &command->create.shape, &order.shape, error))
                 return false;
+            body_take_shape(&order.command.create, &order.shape);
         }
         engine_apply(replay->engine, &order);
     }
@@ -35,7 +36,7 @@ static bool apply_writes(struct replay *replay, const struct recorded_writes *wr
 
 static bool take_entry(struct replay *replay, struct entry entry, struct error *error) {
     if (entry.kind == ENTRY_MODEL)
-        return catalogue_define(replay->catalogue, entry.record, error);
+        return space_models_define(replay->catalogue, entry.record, error);
     if (entry.kind == ENTRY_WRITES)
         return apply_writes(replay, entry.record, error);
     replay->begun |= entry.kind == ENTRY_BEGUN;
@@ -95,8 +96,8 @@ static int run_replay(const struct invocation *invocation) {
         recording ? map_of_recording(replay.start, path, option_text(invocation, "map"), &error) : NULL;
     if (!map)
         quit(EXIT_CODE_FAILED, "%s", error.text);
-    struct library *library = library_create(map);
-    replay.catalogue = catalogue_create(library);
+    struct model_cache *library = model_cache_create(map);
+    replay.catalogue = space_models_create(library);
     replay.engine = engine_create(map, &replay.start->settings, replay.start->step);
 
     bool cut_short = play(&replay, recording, path) == READING_CUT;
@@ -109,8 +110,8 @@ static int run_replay(const struct invocation *invocation) {
                cut_short ? "; the file is cut short after them" : "");
 
     engine_destroy(replay.engine);
-    catalogue_destroy(replay.catalogue);
-    library_destroy(library);
+    space_models_destroy(replay.catalogue);
+    model_cache_destroy(library);
     map_close(map);
     recording_close(recording);
     return replay.differing_step ? EXIT_CODE_DIFFERS : EXIT_CODE_DONE;

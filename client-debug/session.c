@@ -120,7 +120,7 @@ uint64_t session_find_body(struct client *client, const char *text) {
 
     struct body_criteria criteria;
     record_init(body_criteria_schema(), &criteria);
-    criteria.kinds = (1u << BODY_PLAYER) - 1;
+    criteria.kinds = KINDS_SCRIPTED;
     struct phrase shard;
     const char *slash = strrchr(text, '/'), *id = slash ? slash + 1 : text, *colon = strchr(id, ':');
     snprintf(shard.text, sizeof shard.text, "%.*s", slash ? (int)(slash - text) : 0, text);

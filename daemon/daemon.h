@@ -45,7 +45,7 @@ struct daemon {
     ARRAY(struct space *) spaces;              // Oldest first.
     ARRAY(struct connection *) connections;    // Oldest first, those that have not greeted included.
 
-    struct library *library;
+    struct model_cache *library;
     struct pool *pool;
     struct frame_parts *frame_parts;
     ARRAY(struct listener *) listeners;

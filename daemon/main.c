@@ -1,5 +1,5 @@
 #include "daemon/daemon.h"
-#include "daemon/models/catalogue.h"
+#include "daemon/models/models.h"
 #include "daemon/net/listener.h"
 #include "daemon/settings/flags.h"
 #include "daemon/settings/keys.h"
@@ -58,8 +58,8 @@ static bool load_world(struct program *program, struct error *error) {
         return false;
     bool given = *daemon->settings.models;
     const char *path = given ? daemon->settings.models : MODELS_DEFAULT_PATH;
-    daemon->library = library_create(daemon->map);
-    size_t count = library_read_settings(daemon->library, path, given, log_model_warning, NULL);
+    daemon->library = model_cache_create(daemon->map);
+    size_t count = model_cache_read_settings(daemon->library, path, given, log_model_warning, NULL);
     if (count > 0)
         log_info("%s describes %zu models", path, count);
     return true;
@@ -236,7 +236,7 @@ int main(int count, char **words) {
     int status = program.flags.action == ACTION_CHECK ? check(&program) : run(&program);
 
     if (program.daemon.library)
-        library_destroy(program.daemon.library);
+        model_cache_destroy(program.daemon.library);
     if (program.map)
         map_close(program.map);
     settings_free(&program.daemon.settings);

@@ -83,6 +83,18 @@ struct command;
 #undef ROWS
 #undef COMMANDS
 
+// body_kind_count, and so on: how many options this release knows.
+enum {
+#define OPTION(constant, label) +1
+#define CHOICE(name, doc, ...) name##_count = 0 __VA_ARGS__,
+#define RECORD(...)
+#define COMMAND(...)
+#define REQUEST(...)
+#define NOTICE(...)
+#include "protocol/table.def"
+#undef OPTION
+};
+
 enum command_op {
 #define CHOICE(...)
 #define RECORD(...)

@@ -10,20 +10,11 @@
 // A shorter travel is over at once.
 #define TRAVEL_SHORTEST 0.001
 
-struct party body_party(const struct body *body) {
-    static const enum hit_type types[] = {
-        [BODY_MOVING] = HIT_OBJECT,    [BODY_STATIC] = HIT_STATIC, [BODY_ZONE] = HIT_STATIC,
-        [BODY_CHARACTER] = HIT_OBJECT, [BODY_PLAYER] = HIT_PLAYER, [BODY_VEHICLE] = HIT_VEHICLE,
-        [BODY_ACTOR] = HIT_ACTOR,
-    };
-    return (struct party){types[body->kind], body->handle, body->id};
-}
-
 struct body body_defaults(enum body_kind kind) {
     struct body body;
     record_init(body_schema(), &body);
     body.kind = kind;
-    body.awake = kind == BODY_MOVING || kind == BODY_CHARACTER;
+    body.awake = kind_traits(kind)->sleeps;
     if (kind != BODY_MOVING)
         body.bounce = 1;
     if (kind == BODY_CHARACTER || kind_is_entity(kind)) {
@@ -35,48 +26,8 @@ struct body body_defaults(enum body_kind kind) {
     return body;
 }
 
-struct shape_spec box_spec(vec3 size) {
-    return (struct shape_spec){.kind = SHAPE_BOX, .size = size, .axis = 2};
-}
-
-static struct shape_spec round_spec(enum shape_kind kind, double radius, double height) {
-    return (struct shape_spec){.kind = kind, .size = {2 * radius, 2 * radius, height}, .axis = 2};
-}
-
-struct shape_spec sphere_spec(double radius) {
-    return round_spec(SHAPE_SPHERE, radius, 2 * radius);
-}
-struct shape_spec cylinder_spec(double radius, double height) {
-    return round_spec(SHAPE_CYLINDER, radius, height);
-}
-struct shape_spec capsule_spec(double radius, double height) {
-    return round_spec(SHAPE_CAPSULE, radius, height);
-}
-
-vec3 spec_unit_inertia(const struct shape_spec *spec) {
-    if (spec->kind == SHAPE_BOX || spec->kind >= SHAPE_HULL) {
-        vec3 size = v3_max(spec->size, v3_splat(SIZE_LOWEST));
-        vec3 square = v3_mul(size, size);
-        return v3_scale(v3(square.y + square.z, square.x + square.z, square.x + square.y), 1.0 / 12);
-    }
-    // A tube of length h, and for all but a cylinder two half balls at its ends.
-    double r = spec_width(spec) / 2, h = v3_get(spec->size, (int)spec->axis), caps = 0;
-    if (spec->kind != SHAPE_CYLINDER) {
-        h -= 2 * r;
-        caps = 4 * r / (4 * r + 3 * h);
-    }
-    double along = (1 - caps) * r * r / 2 + caps * 0.4 * r * r;
-    double across = (1 - caps) * (r * r / 4 + h * h / 12) + caps * (0.4 * r * r + h * h / 4 + 3 * h * r / 8);
-    return v3(spec->axis == 0 ? along : across, spec->axis == 1 ? along : across,
-              spec->axis == 2 ? along : across);
-}
-
-static bool can_sleep(const struct body *body) {
-    return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
-}
-
 static unsigned wake(struct body *body) {
-    if (!can_sleep(body))
+    if (!kind_traits(body->kind)->sleeps)
         return 0;
     body->awake = true;
     return CHANGED_MOTION;
@@ -90,7 +41,7 @@ static unsigned end_travel(struct body *body) {
 }
 
 static unsigned teleported(struct body *body) {
-    return CHANGED_POSE | (can_sleep(body) ? wake(body) : end_travel(body));
+    return CHANGED_POSE | (kind_traits(body->kind)->sleeps ? wake(body) : end_travel(body));
 }
 
 static unsigned set_number(struct body *body, const struct number_write *write) {
@@ -119,13 +70,25 @@ static unsigned set_vector(struct body *body, const struct vector_write *write) 
     }
 }
 
+// The spin that an angular impulse gives: Gaussian elimination on the symmetric, positive tensor.
+static vec3 solve_inertia(mat3 unit, double mass, vec3 moment) {
+    vec3 x = v3_scale(unit.x, mass), y = v3_scale(unit.y, mass), z = v3_scale(unit.z, mass);
+    double yx = x.y / x.x, zx = x.z / x.x;
+    y = v3_add_scaled(y, x, -yx);
+    double zy = y.z / y.y, rest_y = moment.y - yx * moment.x;
+    vec3 spin;
+    spin.z = (moment.z - zx * moment.x - zy * rest_y) / (z.z - zx * x.z - zy * y.z);
+    spin.y = (rest_y - y.z * spin.z) / y.y;
+    spin.x = (moment.x - x.y * spin.y - x.z * spin.z) / x.x;
+    return spin;
+}
+
 static unsigned push(struct body *body, const struct impulse *impulse) {
     body->velocity = v3_limit(v3_add_scaled(body->velocity, impulse->impulse, 1 / body->mass), SPEED_LIMIT);
     if (impulse->at_point && body->kind == BODY_MOVING) {
         vec3 arm = v3_sub(impulse->point, transform_point(body_place(body), body->shape.offset));
         vec3 moment = quat_unrotate(body->rotation, v3_cross(arm, impulse->impulse));
-        vec3 inertia = v3_scale(spec_unit_inertia(&body->shape), body->mass);
-        vec3 change = v3(moment.x / inertia.x, moment.y / inertia.y, moment.z / inertia.z);
+        vec3 change = solve_inertia(body_unit_inertia(body), body->mass, moment);
         body->spin = v3_limit(v3_add(body->spin, quat_rotate(body->rotation, change)), SPIN_LIMIT);
     }
     return wake(body);

@@ -1,20 +1,16 @@
-// What a command may say, and what it does to a body. The component's mirror, the daemon's scene and
-// the simulation all go through here, so they cannot disagree.
+// What a command may say, and what it does to a body. The component's mirror, a space's state and
+// the engine all go through here, so they cannot disagree.
 #pragma once
 
 #include "common/error.h"
-#include "protocol/records.h"
+#include "world/shape.h"
+#include "world/traits.h"
 
 static inline uint64_t handle_make(uint32_t identity, uint32_t serial) {
     return (uint64_t)identity << 32 | serial;
 }
 static inline uint32_t handle_identity(uint64_t handle) {
     return (uint32_t)(handle >> 32);
-}
-
-// A player, a vehicle or an actor: the server moves it, with COMMAND_POSE.
-static inline bool kind_is_entity(enum body_kind kind) {
-    return kind >= BODY_PLAYER;
 }
 
 // Custom models have negative ids too, so only -1 means none.
@@ -32,28 +28,15 @@ static inline transform body_place(const struct body *body) {
 }
 
 // How queries and events name a body. A zone counts as a static.
-struct party body_party(const struct body *body);
+static inline struct party body_party(const struct body *body) {
+    return (struct party){kind_traits(body->kind)->hit_type, body->handle, body->id};
+}
 
 // A body of that kind with the defaults that scripts get. Entities also get their shape, except for
 // the size of a vehicle.
 struct body body_defaults(enum body_kind kind);
 
-struct shape_spec sphere_spec(double radius);
-struct shape_spec box_spec(vec3 size);
-
-// Along z. A capsule's height includes its caps.
-struct shape_spec cylinder_spec(double radius, double height);
-struct shape_spec capsule_spec(double radius, double height);
-
-// The diameter of a sphere, a cylinder or a capsule.
-static inline double spec_width(const struct shape_spec *spec) {
-    return v3_get(spec->size, (int)(spec->axis + 1) % 3);
-}
-
-// Moments of inertia of one kilogram about the shape's centre. A hull counts as a box of its size.
-vec3 spec_unit_inertia(const struct shape_spec *spec);
-
-// The body that a command is about; 0 for COMMAND_INSIDE and COMMAND_BUILDING.
+// The body that a command is about; 0 if its subject is not a body.
 uint64_t command_handle(const struct command *command);
 
 // The check at the boundary: finite numbers, known choices, and the limits of protocol/bounds.h.

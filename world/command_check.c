@@ -8,6 +8,9 @@
 // So that the float nearest to a limit, which is what a script passes, is within it.
 #define FLOAT_SLACK 1e-7
 
+// Above that of any hull within the limits of a model.
+#define INERTIA_LIMIT 1e15
+
 static bool check_number(double value, double lowest, double highest, const char *name, struct error *error) {
     if (value >= lowest - (lowest > 0 ? lowest * FLOAT_SLACK : 0) && value <= highest)
         return true;
@@ -68,19 +71,20 @@ static bool check_vector_write(enum property property, vec3 value, struct error 
 }
 
 static bool check_shape(const struct shape_spec *spec, enum body_kind kind, struct error *error) {
-    if (spec->kind > SHAPE_MESH)
+    if (!CHOICE_IS_KNOWN(shape_kind, spec->kind))
         return fail(error, "shape kind %u is unknown", spec->kind);
-    if (spec->kind == SHAPE_MESH && kind != BODY_STATIC)
+    const struct shape_traits *traits = shape_traits(spec->kind);
+    if (!traits->convex && kind != BODY_STATIC)
         return fail(error, "only a static can be a mesh");
     if (kind == BODY_CHARACTER && (spec->kind != SHAPE_BOX || !v3_equal(spec->offset, v3_splat(0))))
         return fail(error, "a character must be a box with no offset");
     if (spec->axis > 2)
         return fail(error, "axis is %u, not 0, 1 or 2", spec->axis);
     double highest = kind == BODY_CHARACTER ? CHARACTER_SIZE_LIMIT : SIZE_LIMIT;
-    if (!check_vector(spec->size, spec->kind >= SHAPE_HULL ? 0 : SIZE_LOWEST, highest, "size", error) ||
+    if (!check_vector(spec->size, traits->from_model ? 0 : SIZE_LOWEST, highest, "size", error) ||
         !check_vector(spec->offset, -SIZE_LIMIT, SIZE_LIMIT, "offset", error))
         return false;
-    if (spec->kind == SHAPE_BOX || spec->kind >= SHAPE_HULL)
+    if (!traits->round)
         return true;
     double length = v3_get(spec->size, (int)spec->axis), width = spec_width(spec);
     if (v3_get(spec->size, (int)(spec->axis + 2) % 3) != width ||
@@ -104,23 +108,25 @@ static bool check_properties(const struct body *body, struct error *error) {
 static bool check_body(struct body *body, struct error *error) {
     if (body->handle == 0)
         return fail(error, "handle is 0");
-    if (body->kind > BODY_ACTOR)
+    if (!CHOICE_IS_KNOWN(body_kind, body->kind))
         return fail(error, "body kind %u is unknown", body->kind);
     if (!check_shape(&body->shape, body->kind, error) || !check_properties(body, error) ||
         !check_rotation(&body->rotation, error) || !check_rotation(&body->travel_rotation, error) ||
         !check_position(body->travel_position, "travel_position", error) ||
         !check_number(body->travel_speed, 0, NUMBER_LIMIT, "travel_speed", error) ||
-        !check_number(body->fall_distance, 0, NUMBER_LIMIT, "fall_distance", error))
+        !check_number(body->fall_distance, 0, NUMBER_LIMIT, "fall_distance", error) ||
+        !check_vector(body->inertia, 0, INERTIA_LIMIT, "inertia", error) ||
+        !check_vector(body->inertia_products, -INERTIA_LIMIT, INERTIA_LIMIT, "inertia_products", error))
         return false;
     body->velocity = capped(body->velocity, SPEED_LIMIT);
     body->spin = capped(body->spin, SPIN_LIMIT);
-    if (body->kind == BODY_STATIC || body->kind == BODY_ZONE)
+    if (kind_traits(body->kind)->travels)
         body->awake = body->awake && body->travel_speed > 0;
     return true;
 }
 
 static bool check_building(const struct building_change *change, struct error *error) {
-    if (change->action > BUILDING_RELEASE)
+    if (!CHOICE_IS_KNOWN(building_action, change->action))
         return fail(error, "building action %u is unknown", change->action);
     return check_any_vector(change->centre, "centre", error) &&
            check_number(change->radius, 0, NUMBER_LIMIT, "radius", error);
@@ -168,36 +174,18 @@ bool command_check(struct command *command, struct error *error) {
 }
 
 uint64_t command_handle(const struct command *command) {
-    if (command->op == COMMAND_INSIDE || command->op >= COMMAND_BUILDING)
+    if (command_traits(command->op)->subject != SUBJECT_BODY)
         return 0;
-    // The record of every other command starts with the handle.
     uint64_t handle;
     memcpy(&handle, &command->destroy, sizeof handle);
     return handle;
 }
 
 bool command_fits(const struct command *command, const struct body *body) {
-    bool fixed = body->kind == BODY_STATIC || body->kind == BODY_ZONE;
-    switch (command->op) {
-    case COMMAND_DESTROY:
-        return true;
-    case COMMAND_SET:
-        return property_info(command->set.property)->kinds & KIND_BIT(body->kind);
-    case COMMAND_SET_VECTOR:
-        return property_info(command->set_vector.property)->kinds & KIND_BIT(body->kind);
-    case COMMAND_SET_ROTATION:
-    case COMMAND_SET_EXTRA:
-        return !kind_is_entity(body->kind);
-    case COMMAND_PUSH:
-        return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
-    case COMMAND_KNOCK_BACK:
-        return body->kind == BODY_CHARACTER;
-    case COMMAND_TRAVEL:
-    case COMMAND_HALT:
-        return fixed;
-    case COMMAND_POSE:
-        return kind_is_entity(body->kind);
-    default:
-        return false;
-    }
+    unsigned kinds = command_traits(command->op)->kinds;
+    if (command->op == COMMAND_SET)
+        kinds &= property_info(command->set.property)->kinds;
+    else if (command->op == COMMAND_SET_VECTOR)
+        kinds &= property_info(command->set_vector.property)->kinds;
+    return kinds & KIND_BIT(body->kind);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "protocol/schema.h"
-
-#define KIND_BIT(kind) (1u << (kind))
+#include "world/traits.h"
 
 struct property_info {
     size_t offset;

@@ -8,7 +8,7 @@
 
 static struct {
     struct map *map;
-    struct map_removals *removals;
+    struct record_store records;
     bool given_up, listed, has_peers;
 } local;
 
@@ -24,9 +24,9 @@ static void open_map(const struct welcome *welcome) {
     local.map = map_file_open(welcome->map_path, &error);
     if (local.map && map_info(local.map)->checksum != welcome->map_checksum)
         error_set(&error, "%s is another map", welcome->map_path);
-    else if (local.map && !(local.removals = map_removals_create(local.map)))
+    else if (local.map && !record_store_open(&local.records, local.map))
         error_set(&error, "out of memory");
-    if (local.removals)
+    if (local.records.removals)
         return;
     char cause[512];
     server_log(SERVER_LOG_INFO, "every ray will ask the daemon, whose map cannot be used here: %s",
@@ -54,12 +54,10 @@ void local_map_frame(const struct frame *frame) {
 }
 
 void local_map_stop(void) {
-    if (local.removals)
-        map_removals_destroy(local.removals);
+    record_store_close(&local.records);
     if (local.map)
         map_file_close();
     local.map = NULL;
-    local.removals = NULL;
     local.given_up = false;
 }
 
@@ -71,12 +69,12 @@ const struct map *local_map(void) {
     return local.given_up ? NULL : local.map;
 }
 
-struct map_removals *local_removals(void) {
-    return is_usable() ? local.removals : NULL;
+struct record_store *local_records(void) {
+    return is_usable() ? &local.records : NULL;
 }
 
 struct map_filter local_filter(int32_t world, int32_t interior) {
-    return (struct map_filter){world, interior, local.removals};
+    return (struct map_filter){world, interior, local.records.removals};
 }
 
 const struct map *local_map_if_current(void) {

@@ -1,8 +1,7 @@
 // The daemon's baked map in this process, for the questions that need not cross the socket.
 #pragma once
 
-#include "map/lookup/removals.h"
-#include "protocol/records.h"
+#include "world/record_store.h"
 
 // Maps the file that the greeting names, if this machine has it and its checksum is the daemon's. Returns
 // whether the map is now another one, which makes every pointer into the old one invalid.
@@ -16,8 +15,8 @@ void local_map_give_up(void);
 // NULL if there is none. It is for finding models; only the two below check that the file may be read.
 const struct map *local_map(void);
 
-// NULL with no map. buildings.c keeps them current.
-struct map_removals *local_removals(void);
+// NULL with no map. records.c keeps them current.
+struct record_store *local_records(void);
 
 // The map, if it may answer in the daemon's place: the daemon is up, and has told all about the space.
 const struct map *local_map_if_current(void);

@@ -1,2 +1,2 @@
 local_sources = files('buildings.c', 'custom_models.c', 'local_map.c', 'map_file.c', 'models.c', 'obstacles.c',
-  'packed_tree.c', 'queries.c', 'rays.c', 'spelling_' + platform + '.c')
+  'records.c', 'queries.c', 'rays.c', 'spelling_' + platform + '.c')

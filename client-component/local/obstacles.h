@@ -1,9 +1,8 @@
-// The mirror's bodies in trees of boxes. A change only marks its body; the trees catch up when they are
-// asked.
+// The mirror's bodies in a body_index, for the queries that are answered here.
 #pragma once
 
 #include "client-component/mirror/mirror.h"
-#include "map/model.h"
+#include "world/body_index.h"
 
 void obstacles_changed(const struct mirror_body *body);
 void obstacles_gone(const struct mirror_body *body);
@@ -12,17 +11,10 @@ void obstacles_gone(const struct mirror_body *body);
 void obstacles_map_changed(void);
 void obstacles_stop(void);
 
-// `model` is the collision behind a hull or a mesh, if this process has it. Returns false to end the visit.
-// It may write to the body.
-typedef bool obstacle_visitor(void *context, struct mirror_body *body, const struct map_model *model);
+// The index, up to date for a query with these COLLIDE flags. This process builds no hulls: the `mesh` of a
+// hull is the collision that it wraps, and is good only for its bounds.
+struct body_index *obstacles_index(uint32_t flags);
 
-// Visits at least the bodies that `filter` sees and that `box` touches on its way; see box_tree_visit_swept.
-// False if memory has run out, so that some may be missing.
-bool obstacles_visit(const struct query_filter *filter, aabb box, vec3 by, const double *limit,
-                     obstacle_visitor *visit, void *context);
-
-// In the body's frame, and never too small.
-aabb obstacle_bounds(const struct shape_spec *shape, const struct map_model *model);
-
-// How far a pose from a frame, which holds floats, may be from the daemon's.
-#define MIRROR_ROUNDING 0.02
+static inline struct mirror_body *obstacle_body(const struct indexed_body *entry) {
+    return (struct mirror_body *)entry->body;
+}

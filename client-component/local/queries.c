@@ -5,6 +5,7 @@
 #include "client-component/local/local_map.h"
 #include "client-component/local/models.h"
 #include "client-component/local/obstacles.h"
+#include "client-component/local/records.h"
 #include "client-component/natives/query_natives.h"
 
 void queries_start(void) {
@@ -20,6 +21,7 @@ void queries_start(void) {
 void queries_stop(void) {
     obstacles_stop();
     buildings_stop();
+    records_stop();
     models_stop();
     custom_models_stop();
     local_map_stop();
@@ -40,7 +42,7 @@ void queries_body_gone(const struct mirror_body *body) {
 void queries_connected(const struct welcome *welcome) {
     bool other_map = local_map_connected(welcome);
     custom_models_connected(welcome->resumed);
-    buildings_connected(welcome);
+    records_connected(welcome);
     if (!welcome->resumed)
         models_expire_all();
     // Rebuilt bodies get the latest collision of their model.
@@ -50,5 +52,5 @@ void queries_connected(const struct welcome *welcome) {
 
 void queries_frame(const struct frame *frame) {
     local_map_frame(frame);
-    buildings_frame(frame);
+    records_frame(frame);
 }

@@ -89,7 +89,7 @@ static void take_crossing(const struct mirror_body *zone, const struct event *ev
 }
 
 static void take_collision(const struct mirror_body *body, const struct event *event) {
-    if ((unsigned)event->other.type > HIT_ACTOR)
+    if (!CHOICE_IS_KNOWN(hit_type, event->other.type))
         return;
     struct callback callback = about(body, "A3D_OnCollided");
     cell hit_id = mirror_hit_id(&event->other);

@@ -68,8 +68,8 @@ struct blast {
     cell pushed;
 };
 
-static bool push_away(void *context, struct mirror_body *body, const struct map_model *model) {
-    (void)model;
+static bool push_away(void *context, const struct indexed_body *entry) {
+    struct mirror_body *body = obstacle_body(entry);
     struct blast *blast = context;
     vec3 away = v3_sub(transform_point(body_place(&body->body), body->body.shape.offset), blast->centre);
     double distance = v3_length(away);
@@ -90,8 +90,10 @@ static cell create_explosion(const struct server_call *call) {
     struct query_filter filter = {arg_int_or(call, 5, -1), arg_int_or(call, 6, -1), COLLIDE_OBJECTS};
     const double whole = 1;
     link_make_room();
-    link_set_query_failed(!obstacles_visit(&filter, aabb_around(blast.centre, v3_splat(blast.radius)),
-                                           v3_splat(0), &whole, push_away, &blast));
+    struct body_index *index = obstacles_index(filter.flags);
+    body_index_visit(index, &(struct body_search){&filter, aabb_around(blast.centre, v3_splat(blast.radius)),
+                                                  .limit = &whole, .visit = push_away, .context = &blast});
+    link_set_query_failed(index->incomplete);
     return blast.pushed;
 }
 

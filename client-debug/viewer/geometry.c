@@ -139,7 +139,7 @@ void serve_tile(struct viewer *viewer, const char *query, struct http_response *
                          v3(origin.x + size, origin.y + size, MAP_MAX_COORDINATE));
     struct tile tile = {start_drawing(response), box, origin};
     struct map_filter filter = {query_integer(query, "world"), query_integer(query, "interior"),
-                                viewer->mirror->removals};
+                                viewer->mirror->records.removals};
     map_visit(viewer->map, filter, box, put_placement_in_tile, &tile);
 }
 
@@ -199,7 +199,7 @@ void serve_outline(struct viewer *viewer, const char *query, struct http_respons
     struct shape shape;
     struct error error;
     if ((viewer->live && spec.model < 0 && !live_fetch_models(viewer, &error)) ||
-        !catalogue_shape(viewer->catalogue, &spec, &shape, &error)) {
+        !space_models_shape(viewer->catalogue, &spec, &shape, &error)) {
         http_refuse(response, 404, "%s", error.text);
         return;
     }

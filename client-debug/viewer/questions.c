@@ -69,7 +69,7 @@ void serve_pick(struct viewer *viewer, const char *query, struct http_response *
     vec3 from = query_vector(query, ""),
          to = v3_add_scaled(from, v3_normalize(query_vector(query, "d")), PICK_METRES);
     struct map_filter filter = {query_integer(query, "world"), query_integer(query, "interior"),
-                                mirror->removals};
+                                mirror->records.removals};
     struct map_hit hit = {.fraction = INFINITY};
     double water_fraction = INFINITY;
     if (query_number(query, "map"))
@@ -84,7 +84,8 @@ void serve_pick(struct viewer *viewer, const char *query, struct http_response *
     json_open(out, NULL, '{');
     json_flag(out, "hit", hit.fraction <= 1);
     if (hit.fraction <= 1) {
-        struct sight sight = is_water ? sight_water() : sight_placement(viewer->map, &hit);
+        struct sight sight =
+            is_water ? sight_water() : sight_placement(viewer->map, hit.placement, hit.surface);
         struct sighting sighting = sighting_of(&sight);
         sighting.distance = hit.fraction * PICK_METRES;
         sighting.point = v3_lerp(from, to, hit.fraction);
@@ -93,9 +94,10 @@ void serve_pick(struct viewer *viewer, const char *query, struct http_response *
         const struct mirror_slot *asker = mirror_find(mirror, query_handle(query, "body"));
         if (asker)
             put_verdict(out, &asker->body,
-                        is_water ? why_passes_water(traveller_of(asker))
-                                 : why_passes_placement(traveller_of(asker), viewer->map, mirror->removals,
-                                                        hit.placement, mirror_shard_names(mirror)));
+                        is_water
+                            ? why_passes_water(traveller_of(asker))
+                            : why_passes_placement(traveller_of(asker), viewer->map, mirror->records.removals,
+                                                   hit.placement, mirror_shard_names(mirror)));
     }
     json_close(out, '}');
 }

@@ -4,7 +4,7 @@
 #include "client-debug/arguments.h"
 #include "client-debug/mirror.h"
 #include "daemon/inspect/http.h"
-#include "daemon/models/catalogue.h"
+#include "daemon/models/models.h"
 
 // A point of the plots.
 struct sample {
@@ -22,8 +22,8 @@ struct viewer {
 
     uint64_t epoch; // Changes whenever a page has to start again.
     struct map *map;
-    struct library *library;
-    struct catalogue *catalogue; // The shapes of the mirror's bodies.
+    struct model_cache *library;
+    struct space_models *catalogue; // The shapes of the mirror's bodies.
     struct mirror *mirror;
 
     ARRAY(struct space_choice) spaces;

@@ -45,17 +45,17 @@ void engine_destroy(struct engine *engine) {
     free(engine);
 }
 
-static void apply_to_bodies(struct engine *engine, const struct order *order) {
+static void apply_to_bodies(struct engine *engine, const struct resolved_command *order) {
     if (crowd_apply(engine->crowd, &order->command))
         sim_apply(engine->sim, &order->command, &order->shape);
 }
 
-void engine_apply(struct engine *engine, const struct order *order) {
+void engine_apply(struct engine *engine, const struct resolved_command *order) {
     apply_to_bodies(engine, order);
     planner_apply(engine->planner, &order->command);
 }
 
-void engine_rebuild(struct engine *engine, const struct order *orders, size_t count) {
+void engine_rebuild(struct engine *engine, const struct resolved_command *orders, size_t count) {
     crowd_destroy(engine->crowd);
     sim_destroy(engine->sim);
     start_empty(engine);

@@ -24,7 +24,7 @@ void handle_spawn(const struct request *request) {
 static bool submit_write(struct space *space, const struct command *command, struct error *error) {
     if (command->op == COMMAND_CREATE)
         return fail(error, "bodies are made with `spawn`");
-    uint64_t handle = command->op < COMMAND_UNKNOWN ? command_handle(command) : 0;
+    uint64_t handle = command_handle(command);
     if (handle) {
         uint32_t index = scene_find(space->scene, handle);
         if (index == SCENE_NO_BODY)

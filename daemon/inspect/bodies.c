@@ -25,7 +25,7 @@ static bool is_near(const struct scene_body *entry, vec3 centre, double radius) 
 }
 
 static bool has_model(const struct body *body, int32_t model) {
-    return body->model == model || (body->shape.kind >= SHAPE_HULL && body->shape.model == model);
+    return body->model == model || (shape_traits(body->shape.kind)->from_model && body->shape.model == model);
 }
 
 static bool matches(const struct space *space, const struct scene_body *entry,

@@ -125,20 +125,20 @@ struct sight sight_body(const struct body *body, struct shard_names names) {
                           .maker = name_maker(body, names)};
 }
 
-struct sight sight_placement(const struct map *map, const struct map_hit *hit) {
-    struct map_placement placed = map_placement_at(map, hit->placement);
-    const struct map_surface *surface = map_surface_at(map, hit->surface);
+struct sight sight_placement(const struct map *map, uint32_t placement, uint8_t material) {
+    struct map_placement placed = map_placement_at(map, placement);
+    const struct map_surface *surface = map_surface_at(map, material);
     return (struct sight){.sighting = {.type = HIT_MAP,
-                                       .placement = hit->placement,
-                                       .model = hit->model,
+                                       .placement = placement,
+                                       .model = placed.model->id,
                                        .name = placed.model->name,
                                        .origin = placed.transform.position,
                                        .angles = quat_to_euler(placed.transform.rotation),
                                        .world = placed.world,
                                        .interior = placed.interior},
-                          .what = name_party((struct party){HIT_MAP, .id = hit->model}),
+                          .what = name_party((struct party){HIT_MAP, .id = placed.model->id}),
                           .maker = say("the map"),
-                          .surface = surface ? say("%s", surface->name) : say("%u", hit->surface)};
+                          .surface = surface ? say("%s", surface->name) : say("%u", material)};
 }
 
 struct sight sight_water(void) {

@@ -45,7 +45,7 @@ struct sight {
 
 // These leave the distance, the point, the normal and the reason to the caller.
 struct sight sight_body(const struct body *body, struct shard_names names);
-struct sight sight_placement(const struct map *map, const struct map_hit *hit);
+struct sight sight_placement(const struct map *map, uint32_t placement, uint8_t material);
 struct sight sight_water(void);
 
 struct sighting sighting_of(const struct sight *sight);

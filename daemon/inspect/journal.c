@@ -17,7 +17,7 @@ struct passage {
 
 struct page {
     ARRAY(struct passage) passages;
-    order_list orders;
+    resolved_list orders;
     ARRAY(struct move_report) reports;
     ARRAY(struct motion) motions;
     ARRAY(struct event) events;
@@ -28,7 +28,7 @@ struct journal {
     bool closed;
     struct page filling, draining;
     double began;
-    const struct catalogue *catalogue;
+    const struct space_models *catalogue;
     struct table model_index;   // From a custom model's id into `models`.
     ARRAY(const void *) models; // The collision that was last written for each.
     ARRAY(struct command) commands;
@@ -42,7 +42,7 @@ struct journal {
         (array)->count += (list)->count;                                                                   \
     } while (0)
 
-struct journal *journal_create(const struct catalogue *catalogue) {
+struct journal *journal_create(const struct space_models *catalogue) {
     struct journal *journal = allocate(1, sizeof *journal);
     if (uv_mutex_init(&journal->lock) != 0)
         out_of_memory();
@@ -96,7 +96,7 @@ static void lengthen(struct journal *journal, enum entry_kind kind, uint32_t ide
                (struct passage){kind, 1, .identity = identity, .step.time = system_now() - journal->began});
 }
 
-static void note_order(void *context, const struct order *order) {
+static void note_order(void *context, const struct resolved_command *order) {
     struct journal *journal = context;
     if (!lock_if_open(journal))
         return;
@@ -132,7 +132,7 @@ static void note_step(void *context, const struct engine *engine, const struct s
     uv_mutex_unlock(&journal->lock);
 }
 
-struct tap journal_begin(struct journal *journal, const order_list *snapshot) {
+struct tap journal_begin(struct journal *journal, const resolved_list *snapshot) {
     journal->began = system_now();
     ARRAY_EACH (order, snapshot)
         note_order(journal, order);
@@ -143,15 +143,15 @@ struct tap journal_begin(struct journal *journal, const order_list *snapshot) {
 }
 
 // The custom model that a creation needs. The hull of a flat one is a box, which points at no definition.
-static bool find_model(const struct catalogue *catalogue, const struct order *order,
+static bool find_model(const struct space_models *catalogue, const struct resolved_command *order,
                        struct custom_model *model) {
     const struct shape_spec *spec = &order->command.create.shape;
-    if (order->command.op != COMMAND_CREATE || spec->kind < SHAPE_HULL || spec->model >= 0)
+    if (order->command.op != COMMAND_CREATE || !shape_traits(spec->kind)->from_model || spec->model >= 0)
         return false;
-    if (catalogue_custom_of(catalogue, &order->shape, model))
+    if (space_models_custom_of(catalogue, &order->shape, model))
         return true;
-    for (size_t index = catalogue_custom_count(catalogue); index-- > 0;) {
-        *model = catalogue_custom_at(catalogue, index);
+    for (size_t index = space_models_custom_count(catalogue); index-- > 0;) {
+        *model = space_models_custom_at(catalogue, index);
         if (model->model == spec->model)
             return true;
     }
@@ -178,7 +178,8 @@ static void put_commands(struct journal *journal, byte_buffer *out) {
     journal->commands.count = 0;
 }
 
-static void put_orders(struct journal *journal, const struct order *orders, size_t count, byte_buffer *out) {
+static void put_orders(struct journal *journal, const struct resolved_command *orders, size_t count,
+                       byte_buffer *out) {
     for (size_t i = 0; i < count; i++) {
         struct custom_model model;
         if (find_model(journal->catalogue, &orders[i], &model) && is_new_model(journal, &model)) {

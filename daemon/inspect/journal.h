@@ -9,13 +9,13 @@
 struct journal;
 
 // The catalogue outlives it.
-struct journal *journal_create(const struct catalogue *catalogue);
+struct journal *journal_create(const struct space_models *catalogue);
 
 // No engine may still have its tap.
 void journal_destroy(struct journal *journal);
 
 // On the worker: notes the orders that rebuilt the engine, starts the clock, and gives the tap.
-struct tap journal_begin(struct journal *journal, const order_list *snapshot);
+struct tap journal_begin(struct journal *journal, const resolved_list *snapshot);
 
 // From now on its tap notes nothing. What has gathered can still be drained.
 void journal_close(struct journal *journal);

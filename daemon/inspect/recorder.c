@@ -19,7 +19,7 @@ struct recorder {
     bool stop_wanted;
     const char *reason;
     uv_timer_t timer;
-    order_list snapshot;
+    resolved_list snapshot;
     struct journal *journal;
     uint64_t first_step;
     byte_buffer output;

@@ -1,17 +1,7 @@
 #include "daemon/inspect/snapshot.h"
 
-#define ORIGIN_TOLERANCE 1e-4
-
-static void add_removals(const struct scene *scene, order_list *orders) {
-    const struct map_removals *removals = scene_removals(scene);
-    for (size_t i = 0; i < map_removals_count(removals); i++) {
-        struct map_removal removal = map_removals_at(removals, i);
-        struct map_placement placement = map_placement_at(scene_map(scene), removal.placement);
-        struct building_change change = {
-            BUILDING_REMOVE,  removal.owner, placement.model->id, placement.transform.position,
-            ORIGIN_TOLERANCE, removal.world, placement.interior};
-        array_push(orders, (struct order){{COMMAND_BUILDING, .building = change}});
-    }
+static void add_command(void *orders, const struct command *command) {
+    array_push((resolved_list *)orders, (struct resolved_command){*command});
 }
 
 static int compare_handles(const void *a, const void *b) {
@@ -20,8 +10,8 @@ static int compare_handles(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-void snapshot_scene(const struct scene *scene, order_list *orders) {
-    add_removals(scene, orders);
+void snapshot_scene(const struct scene *scene, resolved_list *orders) {
+    record_store_restate(scene_records(scene), (struct command_sink){add_command, orders});
     const struct scene_body **entries = allocate(scene_body_count(scene) + 1, sizeof *entries);
     size_t count = 0;
     for (uint32_t index = 0; index < scene_index_limit(scene); index++)
@@ -30,20 +20,20 @@ void snapshot_scene(const struct scene *scene, order_list *orders) {
     qsort(entries, count, sizeof *entries, compare_handles);
     for (size_t i = 0; i < count; i++) {
         const struct scene_body *entry = entries[i];
-        array_push(orders, (struct order){{COMMAND_CREATE, .create = entry->body}, entry->shape});
+        array_push(orders, (struct resolved_command){{COMMAND_CREATE, .create = entry->body}, entry->shape});
         ARRAY_EACH (extra, &entry->extras)
-            array_push(orders,
-                       (struct order){{COMMAND_SET_EXTRA, .set_extra = {entry->body.handle, *extra}}});
+            array_push(orders, (struct resolved_command){
+                                   {COMMAND_SET_EXTRA, .set_extra = {entry->body.handle, *extra}}});
     }
     free(entries);
 }
 
 static void add_member(void *context, struct zone_member member) {
-    order_list *orders = context;
-    array_push(orders, (struct order){{COMMAND_INSIDE, .inside = member}});
+    resolved_list *orders = context;
+    array_push(orders, (struct resolved_command){{COMMAND_INSIDE, .inside = member}});
 }
 
-void snapshot_engine(const struct engine *engine, order_list *orders) {
+void snapshot_engine(const struct engine *engine, resolved_list *orders) {
     ARRAY_EACH (order, orders) {
         struct body *body = &order->command.create;
         const struct body *exact =
@@ -52,8 +42,7 @@ void snapshot_engine(const struct engine *engine, order_list *orders) {
             continue;
         *body = *exact;
         // A replay checks its commands, and would refuse a body that has flown out of range.
-        body->position =
-            v3_min(v3_max(body->position, v3_splat(-COORDINATE_LIMIT)), v3_splat(COORDINATE_LIMIT));
+        body->position = within_world(body->position);
     }
     sim_visit_zone_members(engine_sim(engine), add_member, orders);
 }

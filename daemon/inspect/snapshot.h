@@ -5,10 +5,10 @@
 #include "daemon/engine/engine.h"
 #include "daemon/space/scene.h"
 
-typedef ARRAY(struct order) order_list;
+typedef ARRAY(struct resolved_command) resolved_list;
 
 // On the loop thread: the removals, then the bodies in handle order, each with its extras.
-void snapshot_scene(const struct scene *scene, order_list *orders);
+void snapshot_scene(const struct scene *scene, resolved_list *orders);
 
 // On the worker: brings the bodies up to the engine's full precision, and adds who is in which zone.
-void snapshot_engine(const struct engine *engine, order_list *orders);
+void snapshot_engine(const struct engine *engine, resolved_list *orders);

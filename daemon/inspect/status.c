@@ -51,7 +51,7 @@ static struct space_status describe_space(const struct space *space, shard_statu
         .busy = statistics->busy,
         .last_step = statistics->last_step,
         .waiting_commands = (uint32_t)statistics->orders,
-        .removals = (uint32_t)map_removals_count(scene_removals(space->scene)),
+        .removals = (uint32_t)map_removals_count(scene_records(space->scene)->removals),
         .recording = inspection && inspection->recorder,
         .shards = {space->shards.count ? shards->items + first : NULL, space->shards.count},
     };

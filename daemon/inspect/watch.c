@@ -77,10 +77,10 @@ void handle_read_model(const struct request *request) {
     const struct space *space = requested_space(request);
     if (!space)
         return;
-    const struct catalogue *catalogue = scene_catalogue(space->scene);
+    const struct space_models *catalogue = scene_catalogue(space->scene);
     uint64_t index = ((const struct slice_request *)request->params)->offset;
     struct custom_model model = {0};
-    if (index < catalogue_custom_count(catalogue))
-        model = catalogue_custom_at(catalogue, (size_t)index);
+    if (index < space_models_custom_count(catalogue))
+        model = space_models_custom_at(catalogue, (size_t)index);
     request_reply(request, &model);
 }

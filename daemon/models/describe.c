@@ -59,7 +59,7 @@ static bool listed_spec(const struct model_setting *setting, const struct map_mo
     return model || (!isnan(setting->radius) && !isnan(setting->height));
 }
 
-static bool moving_shape(struct catalogue *catalogue, const struct model_setting *setting,
+static bool moving_shape(struct space_models *catalogue, const struct model_setting *setting,
                          const struct map_model *model, struct shape *shape) {
     *shape = (struct shape){0};
     if (setting->shape != SHAPE_HULL)
@@ -71,8 +71,8 @@ static bool moving_shape(struct catalogue *catalogue, const struct model_setting
         return true;
     }
     struct error no_collision;
-    return catalogue_shape(catalogue, &(struct shape_spec){.kind = SHAPE_HULL, .model = setting->model},
-                           shape, &no_collision);
+    return space_models_shape(catalogue, &(struct shape_spec){.kind = SHAPE_HULL, .model = setting->model},
+                              shape, &no_collision);
 }
 
 static struct body moving_body(const struct model_setting *setting, const struct map_model *model,
@@ -84,7 +84,7 @@ static struct body moving_body(const struct model_setting *setting, const struct
     struct substance substance = model_substance(model);
 
     struct body body = body_defaults(BODY_MOVING);
-    body.shape = shape->spec;
+    body_take_shape(&body, shape);
     body.model = setting->model;
     body.mass =
         given_or(setting->mass, clamp(volume * substance.density, DERIVED_MASS_LOWEST, DERIVED_MASS_LIMIT));
@@ -110,9 +110,9 @@ static void describe_physics(struct model_info *info, const struct map_physics *
         row->air_resistance > 0 && row->air_resistance < 1 ? -50 * log((double)row->air_resistance) : 0;
 }
 
-struct model_info describe_model(struct catalogue *catalogue, const struct model_setting *setting,
+struct model_info describe_model(struct space_models *catalogue, const struct model_setting *setting,
                                  const struct physics_settings *physics) {
-    const struct map_model *model = catalogue_find(catalogue, setting->model);
+    const struct map_model *model = space_models_find(catalogue, setting->model);
     struct model_info info = {.moving = body_defaults(BODY_MOVING)};
     struct shape shape;
     info.can_move = physics && moving_shape(catalogue, setting, model, &shape);

@@ -3,7 +3,7 @@
 
 #include "common/array.h"
 #include "common/table.h"
-#include "daemon/models/catalogue.h"
+#include "daemon/models/models.h"
 
 enum { MODEL_SETTINGS_BYTES_LIMIT = 16 << 20, MODEL_WARNINGS_LIMIT = 100 };
 
@@ -24,7 +24,7 @@ struct model_settings {
     struct table by_model;
 };
 
-// See library_read_settings.
+// See model_cache_read_settings.
 void model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
                          void *context);
 void model_settings_free(struct model_settings *settings);

@@ -1,7 +1,7 @@
 // The requests of protocol/records/queries.def.
 #include "common/random.h"
 #include "daemon/query/cast.h"
-#include "world/primitive.h"
+#include "world/buildings.h"
 
 // Those of the table's lists.
 enum { HITS_LIMIT = 4096, PARTIES_LIMIT = 65536 };
@@ -16,6 +16,13 @@ enum { CHORDS_A_SECOND = 30, SPOT_PICKS = 16 };
 typedef const void *handler(struct scene *scene, const void *params);
 
 // Squares and sums of such numbers stay finite.
+static struct hit cast_ray(struct scene *scene, vec3 from, vec3 to, const struct query_filter *filter,
+                           bool any) {
+    struct hit hit;
+    ray_cast(&scene->world, from, to, filter, any, &hit);
+    return hit;
+}
+
 static bool in_range(struct scene *scene, vec3 v) {
     vec3 size = v3_abs(v);
     return (size.x <= NUMBER_LIMIT && size.y <= NUMBER_LIMIT && size.z <= NUMBER_LIMIT) ||
@@ -37,7 +44,7 @@ static const void *give_hit(struct scene *scene, struct hit hit) {
 }
 
 static const void *give_measure(struct scene *scene, bool found, double value) {
-    scene_spend(scene, QUERY_RAY_WORK);
+    scene_spend(scene, RAY_WORK);
     scene->room.measure = (struct measure){found, found ? value : 0};
     return &scene->room.measure;
 }
@@ -45,17 +52,17 @@ static const void *give_measure(struct scene *scene, bool found, double value) {
 static const void *answer_model(struct scene *scene, const void *params) {
     const struct model_request *request = params;
     scene->room.model =
-        catalogue_describe(scene->catalogue, request->model, request->fixed ? NULL : &scene->settings);
+        space_models_describe(scene->catalogue, request->model, request->fixed ? NULL : &scene->settings);
     return &scene->room.model;
 }
 
 static const void *answer_define_model(struct scene *scene, const void *params) {
-    return catalogue_define(scene->catalogue, params, &scene->room.error) ? &scene->room.nothing : NULL;
+    return space_models_define(scene->catalogue, params, &scene->room.error) ? &scene->room.nothing : NULL;
 }
 
 static const void *answer_model_collision(struct scene *scene, const void *params) {
     const struct model_request *request = params;
-    scene->room.custom = catalogue_custom_latest(scene->catalogue, request->model);
+    scene->room.custom = space_models_custom_latest(scene->catalogue, request->model);
     scene_spend(scene, (uint32_t)(scene->room.custom.collision.size / BYTES_A_UNIT_OF_WORK));
     return &scene->room.custom;
 }
@@ -93,8 +100,9 @@ static const void *answer_ray_all(struct scene *scene, const void *params) {
     struct answer_room *room = &scene->room;
     if (!in_range(scene, query->from) || !in_range(scene, query->to))
         return NULL;
-    cast_ray_all(scene, query->from, query->to, &query->filter, at_most(query->count, HITS_LIMIT));
-    room->hit_list = (struct hit_list){{room->hits.items, room->hits.count}};
+    ray_cast_all(&scene->world, query->from, query->to, &query->filter, at_most(query->count, HITS_LIMIT),
+                 &scene->room.ray);
+    room->hit_list = (struct hit_list){{room->ray.hits.items, room->ray.hits.count}};
     return &room->hit_list;
 }
 
@@ -107,7 +115,7 @@ static const void *answer_rays(struct scene *scene, const void *params) {
         struct hit hit = cast_ray(scene, segment->from, segment->to, &query->filter, query->any);
         // The ray that ran out of work has the whole limit when it is asked for again, as the first.
         if (i > 0 && !scene_spend(scene, 0)) {
-            scene->work = QUERY_WORK_LIMIT;
+            scene->work.spent = QUERY_WORK_LIMIT;
             break;
         }
         array_push(&room->rows, row_of_hit(&hit));
@@ -127,7 +135,7 @@ static const void *answer_sweep(struct scene *scene, const void *params) {
 static bool check_probe(struct scene *scene, const struct shape_spec *spec) {
     if (spec->kind == SHAPE_HULL)
         return true;
-    if ((uint32_t)spec->kind >= SHAPE_MESH || spec->axis > 2)
+    if (!shape_traits(spec->kind)->convex || spec->axis > 2)
         return fail(&scene->room.error, "an overlap takes a sphere, a box, a cylinder, a capsule or a hull, "
                                         "and an axis from 0 to 2");
     return is_positive(scene, min_of(spec->size.x, min_of(spec->size.y, spec->size.z)), "each size") &&
@@ -139,7 +147,7 @@ static const void *answer_overlap(struct scene *scene, const void *params) {
     struct answer_room *room = &scene->room;
     struct shape shape;
     if (!check_probe(scene, &query->shape) || !in_range(scene, query->position) ||
-        !catalogue_shape(scene->catalogue, &query->shape, &shape, &room->error))
+        !space_models_shape(scene->catalogue, &query->shape, &shape, &room->error))
         return NULL;
     struct convex convex =
         shape_convex(&shape, transform_make(query->position, quat_normalize(query->rotation)));
@@ -181,8 +189,9 @@ static const void *answer_throw(struct scene *scene, const void *params) {
 static const void *answer_inside_map(struct scene *scene, const void *params) {
     const struct point_query *query = params;
     double depth = 0;
-    bool inside = map_point_inside(scene->map, scene_map_filter(scene, query->world, query->interior),
-                                   query->point, &depth);
+    bool inside = map_point_inside(
+        scene->map, (struct map_filter){query->world, query->interior, scene->records.removals}, query->point,
+        &depth);
     return give_measure(scene, inside, depth);
 }
 
@@ -196,8 +205,8 @@ static const void *answer_water_level(struct scene *scene, const void *params) {
 static const void *answer_in_water(struct scene *scene, const void *params) {
     const struct point_query *query = params;
     double depth = 0;
-    bool wet =
-        map_point_in_water(scene->map, scene_map_filter(scene, query->world, -1), query->point, &depth);
+    bool wet = map_point_in_water(scene->map, (struct map_filter){query->world, -1, scene->records.removals},
+                                  query->point, &depth);
     return give_measure(scene, wet, depth);
 }
 
@@ -206,7 +215,8 @@ static bool is_good_spot(struct scene *scene, const struct hit *ground, double c
     vec3 lifted = v3_add(ground->point, v3(0, 0, SPOT_LIFT));
     double depth;
     if (!ground->found || ground->party.type == HIT_WATER || ground->normal.z < SPOT_NORMAL_LOWEST ||
-        map_point_in_water(scene->map, scene_map_filter(scene, filter->world, -1), lifted, &depth))
+        map_point_in_water(scene->map, (struct map_filter){filter->world, -1, scene->records.removals},
+                           lifted, &depth))
         return false;
     if (clearance == 0)
         return true;
@@ -248,7 +258,10 @@ static const void *answer_count_buildings(struct scene *scene, const void *param
     struct command command = {COMMAND_BUILDING, .building = *(const struct building_change *)params};
     if (!command_check(&command, &scene->room.error))
         return NULL;
-    scene->room.tally.count = scene_count_buildings(scene, &command.building);
+    uint32_t tested = 0;
+    scene->room.tally.count =
+        buildings_count(scene->map, scene->records.removals, &command.building, &tested);
+    scene_spend(scene, tested / 16); // Far cheaper than a test of a face.
     return &scene->room.tally;
 }
 
@@ -277,9 +290,9 @@ bool scene_answers(enum method method) {
 
 const void *scene_answer(struct scene *scene, enum method method, const void *params,
                          struct failure *failure) {
-    scene->work = 1;
+    scene->work.spent = 1;
     const void *result = HANDLERS[method](scene, params);
-    if (scene->work > QUERY_WORK_LIMIT) {
+    if (scene->work.spent > QUERY_WORK_LIMIT) {
         error_set(
             &scene->room.error,
             "the query would test more than the limit of %d bodies and faces: make it smaller or shorter",
@@ -293,5 +306,5 @@ const void *scene_answer(struct scene *scene, enum method method, const void *pa
 }
 
 uint32_t scene_last_work(const struct scene *scene) {
-    return scene->work;
+    return scene->work.spent;
 }

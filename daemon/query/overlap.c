@@ -29,8 +29,9 @@ static bool visit_placement(void *context, const struct map_placement *placement
                       (struct party){HIT_MAP, 0, placement->model->id});
 }
 
-static bool visit_body(void *context, const struct scene_body *shown) {
-    return test_shape(context, &shown->shape, body_place(&shown->body), body_party(&shown->body));
+static bool visit_body(void *context, const struct indexed_body *entry) {
+    struct shape shape = indexed_shape(entry);
+    return test_shape(context, &shape, body_place(entry->body), body_party(entry->body));
 }
 
 void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter,
@@ -40,9 +41,9 @@ void find_overlaps(struct scene *scene, const struct convex *convex, const struc
     scene->room.parties.count = 0;
     if (count == 0)
         return;
-    if (filter->flags & COLLIDE_MAP &&
-        !map_visit(scene->map, scene_map_filter(scene, filter->world, filter->interior), overlap.bounds,
-                   visit_placement, &overlap))
+    if (filter->flags & COLLIDE_MAP && !map_visit(scene->map, query_map_filter(&scene->world, filter),
+                                                  overlap.bounds, visit_placement, &overlap))
         return;
-    scene_visit_bodies(scene, filter, overlap.bounds, v3_splat(0), &whole, visit_body, &overlap);
+    body_index_visit(&scene->index, &(struct body_search){filter, overlap.bounds, v3_splat(0), &whole,
+                                                          &scene->work, visit_body, &overlap});
 }

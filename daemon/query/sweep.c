@@ -1,6 +1,5 @@
 #include "daemon/query/cast.h"
 #include "world/command.h"
-#include "world/primitive.h"
 
 struct sweep {
     struct scene *scene;
@@ -73,16 +72,17 @@ static bool visit_placement(void *context, const struct map_placement *placement
                        (struct party){HIT_MAP, 0, placement->model->id}, placement->index);
 }
 
-static bool visit_body(void *context, const struct scene_body *shown) {
+static bool visit_body(void *context, const struct indexed_body *entry) {
     struct sweep *sweep = context;
-    const struct body *body = &shown->body;
-    if (shown->shape.mesh)
-        return sweep_model(sweep, shown->shape.mesh, body_place(body), body_party(body), 0);
+    const struct body *body = entry->body;
+    struct shape shape = indexed_shape(entry);
+    if (shape.mesh)
+        return sweep_model(sweep, shape.mesh, body_place(body), body_party(body), 0);
     struct convex ball = convex_sphere(sweep->from, sweep->radius);
-    struct convex fixed = shape_convex(&shown->shape, body_place(body));
+    struct convex fixed = shape_convex(&shape, body_place(body));
     struct convex_hit hit;
     if (convex_sweep(&ball, v3_sub(sweep->to, sweep->from), &fixed, &hit))
-        take_if_nearer(sweep, body_hit(body, hit.fraction, hit.normal, kind_material(body->kind)));
+        take_if_nearer(sweep, body_hit(body, hit.fraction, hit.normal, kind_traits(body->kind)->surface));
     return scene_spend(sweep->scene, 1) && sweep->limit > 0;
 }
 
@@ -104,16 +104,17 @@ static void sweep_water(struct sweep *sweep) {
 struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to,
                      const struct query_filter *filter) {
     struct sweep sweep = {scene, radius, from, to, .limit = 1};
-    if (!scene_spend(scene, QUERY_RAY_WORK) || v3_equal(from, to))
+    if (!scene_spend(scene, RAY_WORK) || v3_equal(from, to))
         return sweep.nearest;
     aabb box = aabb_around(from, v3_splat(radius));
     vec3 by = v3_sub(to, from);
     if (filter->flags & COLLIDE_MAP)
-        map_visit_swept(scene->map, scene_map_filter(scene, filter->world, filter->interior), box, by,
-                        &sweep.limit, visit_placement, &sweep);
+        map_visit_swept(scene->map, query_map_filter(&scene->world, filter), box, by, &sweep.limit,
+                        visit_placement, &sweep);
     if (filter->flags & COLLIDE_WATER)
         sweep_water(&sweep);
     if (sweep.limit > 0)
-        scene_visit_bodies(scene, filter, box, by, &sweep.limit, visit_body, &sweep);
+        body_index_visit(&scene->index, &(struct body_search){filter, box, by, &sweep.limit, &scene->work,
+                                                              visit_body, &sweep});
     return sweep.nearest;
 }

@@ -30,10 +30,8 @@ static bool is_permitted(struct shard *shard, const struct command *command, enu
     *code = FAILURE_DENIED;
     if (command->op == COMMAND_CREATE)
         return may_create(shard, &command->create, code, error);
-    if (command->op == COMMAND_BUILDING)
-        return command->building.action == BUILDING_RESTORE ||
-               handle_identity(command->building.owner) == shard->identity ||
-               fail(error, "the owner of a removal must carry the identity of its shard");
+    if (command_traits(command->op)->subject == SUBJECT_RECORD)
+        return record_command_is_permitted(command, shard->identity, error);
     if (command->op == COMMAND_INSIDE) {
         *code = FAILURE_LIMIT;
         if (shard->memberships == MEMBERSHIPS_LIMIT)
@@ -119,7 +117,7 @@ bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finit
         const struct command *command = &batch->commands.items[shard->commands_taken++];
         take_command(shard, *command);
         // Each of these can walk the whole map. A batch without them is never split by a step.
-        if (command->op == COMMAND_BUILDING && system_now() > deadline)
+        if (command_traits(command->op)->subject == SUBJECT_RECORD && system_now() > deadline)
             return false;
     }
     shard->commands_taken = 0;

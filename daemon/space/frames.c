@@ -12,12 +12,12 @@ enum {
     FRAME_WEIGHT_LIMIT = 1 << 15,
     BODY_WEIGHT = 64,
     ROW_WEIGHT = 8,
-    REMOVAL_WEIGHT = 16,
-    PAIR_WEIGHT = 3, // An extra or a claim.
+    RECORD_WEIGHT = 16,
+    PAIR_WEIGHT = 3, // An extra.
     EVENTS_PER_FRAME = 2048,
 };
 
-_Static_assert(FRAME_WEIGHT_LIMIT / REMOVAL_WEIGHT <= FRAME_BODIES_LIMIT &&
+_Static_assert(FRAME_WEIGHT_LIMIT / RECORD_WEIGHT <= FRAME_BODIES_LIMIT &&
                    FRAME_WEIGHT_LIMIT <= (int)FRAME_ROWS_LIMIT,
                "a frame stays within the protocol's limits");
 
@@ -31,8 +31,7 @@ struct frame_parts {
     ARRAY(struct body_state) bodies;
     ARRAY(struct motion) motions;
     ARRAY(struct move) moves;
-    ARRAY(struct removal) removals;
-    claim_list claims;
+    struct record_batch records;
     ARRAY(struct failure) refusals;
 };
 
@@ -46,8 +45,7 @@ void frame_parts_destroy(struct frame_parts *parts) {
     array_free(&parts->bodies);
     array_free(&parts->motions);
     array_free(&parts->moves);
-    array_free(&parts->removals);
-    array_free(&parts->claims);
+    record_batch_free(&parts->records);
     array_free(&parts->refusals);
     free(parts);
 }
@@ -72,19 +70,15 @@ static void gather_destroyed(struct frame_parts *parts, struct news *news) {
     }
 }
 
-static void gather_removals(struct frame_parts *parts, const struct scene *scene, struct news *news) {
-    parts->removals.count = parts->claims.count = 0;
-    while (news->placements.count > 0 && has_room(parts)) {
-        uint32_t placement = news->placements.items[--news->placements.count];
-        table_remove(&news->placement_set, placement);
-        struct removal removal = scene_removal(scene, placement, &parts->claims);
-        array_push(&parts->removals, removal);
-        parts->weight += REMOVAL_WEIGHT + PAIR_WEIGHT * removal.claims.count;
-    }
-    size_t first = 0;
-    ARRAY_EACH (removal, &parts->removals) {
-        removal->claims.items = removal->claims.count > 0 ? parts->claims.items + first : NULL;
-        first += removal->claims.count;
+static void gather_records(struct frame_parts *parts, const struct scene *scene, struct news *news) {
+    record_batch_free(&parts->records);
+    while (news->records.count > 0 && has_room(parts)) {
+        struct record_key key = news->records.items[--news->records.count];
+        table_remove(&news->record_ids[key.kind], key.id);
+        size_t bytes = record_batch_add(&parts->records, scene_records(scene), key);
+        if (bytes == 0)
+            out_of_memory();
+        parts->weight += RECORD_WEIGHT + bytes / 8;
     }
 }
 
@@ -134,7 +128,7 @@ static size_t release_events(struct subscriber *subscriber) {
 
 static bool listing_is_complete(const struct subscriber *subscriber) {
     const struct news *news = &subscriber->news;
-    return news->listing && news->own_births + news->foreign_births + news->placements.count == 0 &&
+    return news->listing && news->own_births + news->foreign_births + news->records.count == 0 &&
            !space_is_frozen(subscriber->space);
 }
 
@@ -160,7 +154,7 @@ static void send_frame(struct subscriber *subscriber) {
     parts->weight = 0;
     gather_shards(parts, space, news);
     gather_destroyed(parts, news);
-    gather_removals(parts, space->scene, news);
+    gather_records(parts, space->scene, news);
     gather_bodies(parts, subscriber);
     gather_refusals(parts, news);
     news->applied = subscriber->shard ? subscriber->shard->applied : 0;
@@ -176,7 +170,6 @@ static void send_frame(struct subscriber *subscriber) {
         .bodies = AS_LIST(parts->bodies),
         .motions = AS_LIST(parts->motions),
         .moves = AS_LIST(parts->moves),
-        .removals = AS_LIST(parts->removals),
         .events_before = subscriber->events.sent,
         .events = {event_queue_unsent(&subscriber->events), release_events(subscriber)},
         .refusals = AS_LIST(parts->refusals),
@@ -186,6 +179,7 @@ static void send_frame(struct subscriber *subscriber) {
         .busy = statistics->busy,
         .events_lost = take_lost_events(subscriber),
     };
+    record_batch_attach(&parts->records, &frame);
     if (!connection_notify(subscriber->connection, METHOD_FRAME, &frame)) {
         connection_dismiss(subscriber->connection, FAILURE_LIMIT, "a frame would pass the protocol's limits");
         return;
@@ -207,7 +201,7 @@ static bool has_news(const struct subscriber *subscriber) {
     const struct news *news = &subscriber->news;
     const struct space *space = subscriber->space;
     return subscriber_waiting_bodies(subscriber) > 0 || subscriber_waiting_events(subscriber) > 0 ||
-           news->destroyed.count > 0 || news->placements.count > 0 || news->refusals.count > 0 ||
+           news->destroyed.count > 0 || news->records.count > 0 || news->refusals.count > 0 ||
            news->shards_changed || subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
            (subscriber->shard && news->applied != subscriber->shard->applied) ||
            news->active != stepper_statistics(space->stepper)->active ||

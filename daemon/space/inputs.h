@@ -9,7 +9,7 @@ struct input {
     enum input_kind kind;
     uint32_t identity; // Of the shard that a report or a budget is from.
     union {
-        struct order order;
+        struct resolved_command order;
         struct move_report report;
         struct move_budget budget;
     };

@@ -1,12 +1,14 @@
 // One space as queries see it: the last published step, and the writes since. It holds every body, the
-// building removals and the catalogue of models. One thread uses it, and it never touches the simulation.
+// other records and the catalogue of models. One thread uses it, and it never touches the simulation.
 #pragma once
 
-#include "daemon/models/catalogue.h"
-#include "map/lookup/removals.h"
+#include "daemon/models/models.h"
 #include "world/extras.h"
+#include "world/handle_table.h"
+#include "world/ray.h"
+#include "world/record_store.h"
 
-#define SCENE_NO_BODY UINT32_MAX
+#define SCENE_NO_BODY NO_SLOT
 
 struct scene;
 
@@ -17,10 +19,10 @@ struct scene_body {
 };
 
 // The library outlives the scene. Destroy a space's engine first: its shapes point into the catalogue.
-struct scene *scene_create(struct library *library, const struct physics_settings *settings);
+struct scene *scene_create(struct model_cache *library, const struct physics_settings *settings);
 void scene_destroy(struct scene *scene);
 
-struct catalogue *scene_catalogue(const struct scene *scene);
+struct space_models *scene_catalogue(const struct scene *scene);
 const struct map *scene_map(const struct scene *scene);
 const struct physics_settings *scene_settings(const struct scene *scene);
 
@@ -39,13 +41,13 @@ enum scene_outcome {
 };
 
 struct scene_change {
-    uint32_t index;            // Of the body, also one just destroyed; else SCENE_NO_BODY.
-    unsigned changed;          // The CHANGED flags of body_apply.
-    LIST(uint32_t) placements; // Those whose claims changed. Good until the next command.
+    uint32_t index;   // Of the body, also one just destroyed; else SCENE_NO_BODY.
+    unsigned changed; // The CHANGED flags of body_apply.
 };
 
-// Takes a command that passed command_check. Unless it is applied, nothing changes.
-enum scene_outcome scene_apply(struct scene *scene, const struct command *command,
+// Takes a command that passed command_check. Unless it is applied, nothing changes. `records` is told of
+// those that it changed.
+enum scene_outcome scene_apply(struct scene *scene, const struct command *command, struct key_sink records,
                                struct scene_change *change, struct error *error);
 
 // Returns the body's index, or SCENE_NO_BODY if it is gone. The tree catches up at the next query.
@@ -54,20 +56,13 @@ uint32_t scene_take_motion(struct scene *scene, const struct motion *motion);
 // Hints that these motions are about to be taken.
 void scene_prefetch(const struct scene *scene, const struct motion *motions, size_t count);
 
-const struct map_removals *scene_removals(const struct scene *scene);
+const struct record_store *scene_records(const struct scene *scene);
 
-typedef ARRAY(struct removal_claim) claim_list;
+// For casting rays, with no limit on their work.
+struct query_world scene_world(struct scene *scene);
 
-// A placement's claims as a frame tells them. They are appended to `claims`, and the result points there,
-// so point it again if a later call makes that array grow.
-struct removal scene_removal(const struct scene *scene, uint32_t placement, claim_list *claims);
-
-// Finds an owner that belongs to that shard and holds a removal. Release them in turn when a shard is gone.
-bool scene_find_removal_owner(const struct scene *scene, uint32_t identity, uint64_t *owner);
-
-// The most that one request may do, counted in bodies, placements and faces tested. A ray through the map
-// counts as QUERY_RAY_WORK.
-enum { QUERY_WORK_LIMIT = 1 << 18, QUERY_RAY_WORK = 8 };
+// The most that one request may do; see `struct work`.
+enum { QUERY_WORK_LIMIT = 1 << 18 };
 
 // Whether that is one of the requests of protocol/records/queries.def.
 bool scene_answers(enum method method);

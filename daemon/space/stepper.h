@@ -65,7 +65,7 @@ void stepper_advance(struct stepper *stepper, uint32_t steps);
 // Sees, on the worker, all that goes into and comes out of the engine. Any member may be NULL.
 struct tap {
     void *context;
-    void (*order)(void *context, const struct order *order);
+    void (*order)(void *context, const struct resolved_command *order);
     void (*report)(void *context, uint32_t identity, const struct move_report *report);
     void (*step)(void *context, const struct engine *engine, const struct step_result *result);
     void (*budget)(void *context, uint32_t identity, const struct move_budget *budget); // NULL: it has left.

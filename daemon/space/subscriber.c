@@ -68,11 +68,12 @@ static void mark_birth(struct subscriber *subscriber, uint32_t index, const stru
     ++*(own ? &news->own_births : &news->foreign_births);
 }
 
-static void mark_placement(struct news *news, uint32_t placement) {
-    if (table_get(&news->placement_set, placement) != TABLE_ABSENT)
+static void mark_record(void *context, struct record_key key) {
+    struct news *news = context;
+    if (table_get(&news->record_ids[key.kind], key.id) != TABLE_ABSENT)
         return;
-    table_set(&news->placement_set, placement, 0);
-    array_push(&news->placements, placement);
+    table_set(&news->record_ids[key.kind], key.id, 0);
+    array_push(&news->records, key);
 }
 
 void subscriber_attach(struct subscriber *subscriber, struct connection *connection) {
@@ -87,9 +88,7 @@ void subscriber_attach(struct subscriber *subscriber, struct connection *connect
         if (entry)
             mark_birth(subscriber, index, &entry->body);
     }
-    const struct map_removals *removals = scene_removals(space->scene);
-    for (size_t index = 0; index < map_removals_count(removals); index++)
-        mark_placement(&subscriber->news, map_removals_at(removals, index).placement);
+    record_store_list(scene_records(space->scene), (struct key_sink){mark_record, &subscriber->news});
     connection_wake(connection);
 }
 
@@ -104,9 +103,10 @@ void subscriber_detach(struct subscriber *subscriber) {
     array_free(&news->marks);
     array_free(&news->queue);
     array_free(&news->destroyed);
-    array_free(&news->placements);
+    array_free(&news->records);
     array_free(&news->refusals);
-    table_free(&news->placement_set);
+    for (int kind = 0; kind < RECORD_KIND_COUNT; kind++)
+        table_free(&news->record_ids[kind]);
     *news = (struct news){0};
 }
 
@@ -136,9 +136,9 @@ void news_cancel_move(struct space *space, uint32_t index) {
         unmark(&(*subscriber)->news, index, ~(unsigned)NEWS_MOVE);
 }
 
-void news_of_placement(struct space *space, uint32_t placement) {
-    ARRAY_EACH (subscriber, &space->subscribers)
-        mark_placement(&(*subscriber)->news, placement);
+void news_of_record(void *space, struct record_key key) {
+    ARRAY_EACH (subscriber, &((struct space *)space)->subscribers)
+        mark_record(&(*subscriber)->news, key);
 }
 
 void news_of_shards(struct space *space) {
@@ -164,8 +164,6 @@ void subscriber_refuse(struct subscriber *subscriber, const struct command *comm
         text_copy(refusal.reason, sizeof refusal.reason, reason);
         array_push(&news->refusals, refusal);
     }
-    if (command->op >= COMMAND_UNKNOWN)
-        return;
     const struct scene *scene = subscriber->space->scene;
     uint32_t index = scene_find(scene, command_handle(command));
     if (index == SCENE_NO_BODY) {

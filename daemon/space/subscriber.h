@@ -5,6 +5,7 @@
 #include "common/table.h"
 #include "daemon/space/event_queue.h"
 #include "daemon/space/space.h"
+#include "world/record_store.h"
 
 enum {
     NEWS_BODY = 1,
@@ -30,8 +31,8 @@ struct news {
     uint64_t taken; // How many have left the queue.
     size_t own_births, foreign_births;
     ARRAY(uint64_t) destroyed;
-    ARRAY(uint32_t) placements;
-    struct table placement_set;
+    ARRAY(struct record_key) records;
+    struct table record_ids[RECORD_KIND_COUNT]; // The same, as sets.
     ARRAY(struct refusal) refusals;
     bool shards_changed, listing;
 
@@ -65,7 +66,7 @@ void subscriber_detach(struct subscriber *subscriber);
 void news_of_birth(struct space *space, uint32_t index);
 void news_of_change(struct space *space, uint32_t index, unsigned marks);
 void news_of_death(struct space *space, uint32_t index, uint64_t handle, bool entity);
-void news_of_placement(struct space *space, uint32_t placement);
+void news_of_record(void *space, struct record_key key);
 void news_of_shards(struct space *space);
 void news_of_event(struct space *space, const struct event *event);
 

@@ -20,8 +20,6 @@ static bool is_entity(const struct scene *scene, uint64_t handle) {
 }
 
 static void announce(struct space *space, const struct command *command, const struct scene_change *change) {
-    ARRAY_EACH (placement, &change->placements)
-        news_of_placement(space, *placement);
     if (change->index == SCENE_NO_BODY)
         return;
     if (change->changed & CHANGED_POSE)
@@ -33,7 +31,8 @@ enum scene_outcome space_apply(struct space *space, struct shard *author, const 
                                struct error *error) {
     bool entity_ends = command->op == COMMAND_DESTROY && is_entity(space->scene, command->destroy.handle);
     struct scene_change change;
-    enum scene_outcome outcome = scene_apply(space->scene, command, &change, error);
+    enum scene_outcome outcome =
+        scene_apply(space->scene, command, (struct key_sink){news_of_record, space}, &change, error);
     if (outcome != SCENE_APPLIED)
         return outcome;
 
@@ -42,7 +41,9 @@ enum scene_outcome space_apply(struct space *space, struct shard *author, const 
     input.identity = 0;
     input.order.command = *command;
     if (command->op == COMMAND_CREATE) {
-        input.order.shape = scene_body_at(space->scene, change.index)->shape;
+        const struct scene_body *entry = scene_body_at(space->scene, change.index);
+        input.order.command.create = entry->body;
+        input.order.shape = entry->shape;
         count_body(space, command->create.handle, kind_is_entity(command->create.kind), 1);
         news_of_birth(space, change.index);
     } else if (command->op == COMMAND_DESTROY) {
@@ -86,9 +87,9 @@ void space_drop_entities(struct space *space, const struct shard *shard) {
 
 void space_drop_belongings(struct space *space, const struct shard *shard) {
     destroy_bodies(space, shard, false);
-    struct command release = {COMMAND_BUILDING, .building = {.action = BUILDING_RELEASE}};
+    struct command release;
     struct error ignored;
-    while (scene_find_removal_owner(space->scene, shard->identity, &release.building.owner) &&
+    while (record_store_next_release(scene_records(space->scene), shard->identity, &release) &&
            space_apply(space, NULL, &release, &ignored) == SCENE_APPLIED) {
     }
 }

@@ -1,1 +1,1 @@
-map_lookup_sources = files('inside.c', 'ray.c', 'removals.c', 'visit.c', 'water.c', 'world_ray.c')
+map_lookup_sources = files('inside.c', 'packed_tree.c', 'ray.c', 'removals.c', 'visit.c', 'water.c', 'world_ray.c')

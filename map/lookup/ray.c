@@ -1,5 +1,6 @@
 #include "map/lookup/ray.h"
 
+#include "common/ray_clip.h"
 #include "map/lookup/walk.h"
 
 // Metres. A ray that passes this close to a face hits it, which also seals the seams between placements.
@@ -162,51 +163,30 @@ ALWAYS_INLINE unsigned sift_faces(const struct map_tree *tree, const struct shea
     return bits & ((1u << count) - 1);
 }
 
+static void keep_entry(const struct ray *ray, const struct span *span, uint32_t part, enum map_part_kind kind,
+                       uint8_t surface) {
+    if (is_within(ray, span->enter, END_TOLERANCE / v3_length(*ray->by)))
+        keep(ray, &(struct map_hit){.fraction = span->enter,
+                                    .normal = span->normal,
+                                    .part = part,
+                                    .kind = kind,
+                                    .surface = surface});
+}
+
 static void test_box(const struct ray *ray, uint32_t index) {
     const struct map_box *box = &tree_boxes(ray->tree)[index];
-    double enter = -INFINITY, leave = INFINITY;
-    vec3 normal = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        double start = v3_get(*ray->from, axis), step = v3_get(*ray->by, axis);
-        double low = v3_get(map_vec3(box->min), axis) - start,
-               high = v3_get(map_vec3(box->max), axis) - start;
-        // A ray that slides along a side, however slowly it drifts, does not enter through that side.
-        if (fabs(step) <= EDGE_ON) {
-            if (low > EDGE_TOLERANCE || high < -EDGE_TOLERANCE)
-                return;
-            continue;
-        }
-        double entry = (step > 0 ? low : high) / step;
-        leave = min_of(leave, (step > 0 ? high + EDGE_TOLERANCE : low - EDGE_TOLERANCE) / step);
-        if (entry > enter) {
-            enter = entry;
-            normal = v3_scale(v3(axis == 0, axis == 1, axis == 2), -step);
-        }
-    }
-    if (enter <= leave && is_within(ray, enter, END_TOLERANCE / v3_length(*ray->by)))
-        keep(ray, &(struct map_hit){.fraction = enter,
-                                    .normal = normal,
-                                    .part = index,
-                                    .kind = MAP_PART_BOX,
-                                    .surface = (uint8_t)box->surface});
+    struct span span = WHOLE_LINE;
+    aabb bounds = {map_vec3(box->min), map_vec3(box->max)};
+    if (clip_to_box(&span, *ray->from, *ray->by, bounds, EDGE_TOLERANCE))
+        keep_entry(ray, &span, index, MAP_PART_BOX, (uint8_t)box->surface);
 }
 
 static void test_sphere(const struct ray *ray, uint32_t index) {
     const struct map_sphere *sphere = &tree_spheres(ray->tree)[index];
-    vec3 start = v3_sub(*ray->from, map_vec3(sphere->centre));
-    double length2 = v3_length2(*ray->by), closest = -v3_dot(start, *ray->by) / length2;
-    // Measured from the closest point, which keeps its digits however far away the ray starts.
-    vec3 miss = v3_add_scaled(start, *ray->by, closest);
-    double half_chord2 = (double)sphere->radius * sphere->radius - v3_length2(miss);
-    if (!(half_chord2 > 0))
-        return;
-    double before = sqrt(half_chord2 / length2);
-    if (is_within(ray, closest - before, END_TOLERANCE / sqrt(length2)))
-        keep(ray, &(struct map_hit){.fraction = closest - before,
-                                    .normal = v3_add_scaled(miss, *ray->by, -before),
-                                    .part = index,
-                                    .kind = MAP_PART_SPHERE,
-                                    .surface = (uint8_t)sphere->surface});
+    struct span span = WHOLE_LINE;
+    if (clip_to_ball(&span, v3_sub(*ray->from, map_vec3(sphere->centre)), *ray->by, sphere->radius) &&
+        span.enter < span.leave)
+        keep_entry(ray, &span, index, MAP_PART_SPHERE, (uint8_t)sphere->surface);
 }
 
 void ray_search_tree(struct ray_search *search, const struct map_tree *tree, uint32_t placement,

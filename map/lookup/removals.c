@@ -21,6 +21,8 @@ struct map_removals {
     ARRAY(struct group) groups; // One that falls empty stays.
     struct table group_of_placement;
     uint64_t version;
+    map_entry_watcher *watcher;
+    void *watcher_context;
 };
 
 struct listener {
@@ -90,6 +92,17 @@ static bool reserve_entries(struct map_removals *removals, size_t more) {
     return total <= MAP_MAX_REMOVALS && array_try_reserve(&removals->entries, total);
 }
 
+static void note_change(struct map_removals *removals, uint32_t placement) {
+    removals->version++;
+    if (removals->watcher)
+        removals->watcher(removals->watcher_context, placement);
+}
+
+void map_removals_watch(struct map_removals *removals, map_entry_watcher *watcher, void *context) {
+    removals->watcher = watcher;
+    removals->watcher_context = context;
+}
+
 // The entry is new, and there is room for it.
 static void insert(struct map_removals *removals, struct map_removal entry) {
     struct group *group = find_group(removals, entry.placement);
@@ -98,7 +111,7 @@ static void insert(struct map_removals *removals, struct map_removal entry) {
     memmove(at + 1, at, (group->entries.count++ - rank) * sizeof *at);
     *at = (uint32_t)removals->entries.count;
     removals->entries.items[removals->entries.count++] = entry;
-    removals->version++;
+    note_change(removals, entry.placement);
 }
 
 static void erase(struct map_removals *removals, struct group *group, size_t rank) {
@@ -108,7 +121,7 @@ static void erase(struct map_removals *removals, struct group *group, size_t ran
     group_of_last->entries.items[rank_of(removals, group_of_last, last.world, last.owner)] = gap;
     memmove(at, at + 1, (--group->entries.count - rank) * sizeof *at);
     array_swap_remove(&removals->entries, gap);
-    removals->version++;
+    note_change(removals, group->placement);
 }
 
 static void tell(const struct map_removals *removals, struct listener listener, uint32_t index) {
@@ -306,4 +319,11 @@ struct map_removal map_removals_at(const struct map_removals *removals, size_t i
 
 uint64_t map_removals_version(const struct map_removals *removals) {
     return removals->version;
+}
+
+bool map_removals_equal(const struct map_removals *a, const struct map_removals *b) {
+    _Static_assert(sizeof(struct map_removal) == 16, "an entry has no padding");
+    size_t count = a->entries.count;
+    return count == b->entries.count &&
+           (count == 0 || memcmp(a->entries.items, b->entries.items, count * sizeof *a->entries.items) == 0);
 }

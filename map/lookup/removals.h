@@ -24,6 +24,11 @@ struct map_selection {
 // Told of each placement that went or came back in some world, with its bounds. May be NULL.
 typedef void map_change_listener(void *context, uint32_t placement, aabb bounds);
 
+// Told of a placement whenever one of its entries comes or goes, but not by a clearing. It must not use the
+// set.
+typedef void map_entry_watcher(void *context, uint32_t placement);
+void map_removals_watch(struct map_removals *removals, map_entry_watcher *watcher, void *context);
+
 // NULL when memory runs out. The map must outlive the set.
 struct map_removals *map_removals_create(const struct map *map);
 struct map_removals *map_removals_copy(const struct map_removals *removals);
@@ -47,6 +52,9 @@ int32_t map_removals_drop_owner(struct map_removals *removals, uint64_t owner, m
 // an empty set makes an equal set.
 size_t map_removals_count(const struct map_removals *removals);
 struct map_removal map_removals_at(const struct map_removals *removals, size_t index);
+
+// Whether they have the same entries in the same order.
+bool map_removals_equal(const struct map_removals *a, const struct map_removals *b);
 
 // False for a placement that the map lacks, past the limit, or when memory runs out.
 bool map_removals_add(struct map_removals *removals, struct map_removal entry);

@@ -35,7 +35,7 @@ struct engine *course_engine(void) {
 void submit(struct command command) {
     struct error error;
     CHECK_THAT(command_check(&command, &error), "%s", error.text);
-    engine_apply(course.engine, &(struct order){command, {command.create.shape}});
+    engine_apply(course.engine, &(struct resolved_command){command, {command.create.shape}});
 }
 
 void set_number(uint64_t handle, enum property property, double value) {

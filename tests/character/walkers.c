@@ -13,7 +13,7 @@ void walkers_create(struct engine *engine, const struct map *map, size_t count) 
         body.handle = i + 1;
         body.shape = box_spec(v3(0.6, 0.6, 1.8));
         body.position = v3_add(v3_lerp(rays[i].from, rays[i].to, hit.fraction), v3(0, 0, 1.2));
-        engine_apply(engine, &(struct order){{COMMAND_CREATE, .create = body}, {body.shape}});
+        engine_apply(engine, &(struct resolved_command){{COMMAND_CREATE, .create = body}, {body.shape}});
     }
     free(rays);
 }
@@ -22,6 +22,6 @@ void walkers_steer(struct engine *engine, size_t count, int step, struct random 
     for (uint64_t handle = 1 + step % WALKERS_TURN_STEPS; handle <= count; handle += WALKERS_TURN_STEPS) {
         double heading = random_between(random, 0, 2 * PI);
         struct vector_write write = {handle, PROPERTY_INPUT, {cos(heading), sin(heading), 0}};
-        engine_apply(engine, &(struct order){{COMMAND_SET_VECTOR, .set_vector = write}});
+        engine_apply(engine, &(struct resolved_command){{COMMAND_SET_VECTOR, .set_vector = write}});
     }
 }

@@ -5,7 +5,7 @@
 // fill in the params of a method, which are then encoded properly.
 #include "tests/daemon/fuzz_daemon.h"
 
-#include "daemon/models/catalogue.h"
+#include "daemon/models/models.h"
 #include "daemon/net/connection.h"
 #include "daemon/space/space.h"
 #include "daemon/space/stepper.h"
@@ -139,7 +139,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         log_configure(LOG_LEVEL_ERROR, LOG_STYLE_PLAIN);
     }
     struct game game = {
-        .daemon = {uv_default_loop(), settings_defaults(), map, .library = library_create(map)}};
+        .daemon = {uv_default_loop(), settings_defaults(), map, .library = model_cache_create(map)}};
     struct error error;
     game.daemon.settings.threads = 0;
     game.daemon.settings.limits.bodies = 24;
@@ -158,7 +158,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int index = 0; index < PEERS; index++)
         hang_up(&game.peers[index]);
     uv_run(game.daemon.loop, UV_RUN_DEFAULT);
-    library_destroy(game.daemon.library);
+    model_cache_destroy(game.daemon.library);
     array_free(&game.message);
     return 0;
 }

@@ -39,7 +39,7 @@ static const struct body *body_by_handle(uint64_t handle) {
 }
 
 static void tell_daemon(const struct command *command) {
-    struct order order = {*command};
+    struct resolved_command order = {*command};
     struct error error;
     fixture_require(command_check(&order.command, &error), &error);
     if (command->op == COMMAND_CREATE)

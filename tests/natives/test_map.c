@@ -1,5 +1,5 @@
 // Buildings, water, places and models.
-#include "client-component/local/buildings.h"
+#include "client-component/local/records.h"
 #include "tests/natives/visit.h"
 #include "tests/support/scratch.h"
 
@@ -86,7 +86,7 @@ TEST_BOTH_WAYS(removals_outlive_the_daemon_and_can_be_made_while_it_is_away) {
 TEST(only_so_many_changes_wait_for_the_daemon) {
     struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
     visit_lose_daemon(visit);
-    for (int i = 1; i < BUILDING_CHANGES_LIMIT; i++)
+    for (int i = 1; i < RECORD_COMMANDS_LIMIT; i++)
         CALL(visit.script, "A3D_RemoveBuilding", TOWN_HOUSE, v3(900, 0, 0), 1.0);
     remove_house(visit.script, 1);
     CHECK_INT(host_count_log_lines(visit.host, "a change to buildings is refused"), 0);

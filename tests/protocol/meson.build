@@ -1,2 +1,2 @@
-test('protocol', executable('test_protocol', 'test_codec.c', 'test_commands.c', dependencies: [check_dep, world_dep]),
+test('protocol', executable('test_protocol', 'test_codec.c', dependencies: [check_dep, world_dep]),
   kwargs: test_options, suite: 'protocol')

@@ -8,7 +8,7 @@
 struct scene *stage;
 
 static struct map *stage_map;
-static struct library *library;
+static struct model_cache *library;
 static char warnings[1 << 15];
 static uint32_t last_serial;
 
@@ -20,10 +20,11 @@ static void keep_warning(void *context, const char *warning) {
 
 void stage_open(struct map *map, const char *settings) {
     stage_map = map;
-    library = library_create(map);
+    library = model_cache_create(map);
     warnings[0] = 0;
     if (settings)
-        library_read_settings(library, scratch_write_text("models.json", settings), true, keep_warning, NULL);
+        model_cache_read_settings(library, scratch_write_text("models.json", settings), true, keep_warning,
+                                  NULL);
     struct physics_settings physics;
     record_init(physics_settings_schema(), &physics);
     stage = scene_create(library, &physics);
@@ -31,7 +32,7 @@ void stage_open(struct map *map, const char *settings) {
 
 void stage_close(void) {
     scene_destroy(stage);
-    library_destroy(library);
+    model_cache_destroy(library);
     map_close(stage_map);
 }
 
@@ -43,7 +44,7 @@ struct scene_change stage_apply(struct command command) {
     struct error error = {"it was ignored"};
     struct scene_change change;
     CHECK_THAT(command_check(&command, &error) &&
-                   scene_apply(stage, &command, &change, &error) == SCENE_APPLIED,
+                   scene_apply(stage, &command, (struct key_sink){0}, &change, &error) == SCENE_APPLIED,
                "%s", error.text);
     return change;
 }

@@ -7,7 +7,7 @@
 static enum scene_outcome try_command(struct command command, struct error *error) {
     struct scene_change change;
     CHECK(command_check(&command, error));
-    return scene_apply(stage, &command, &change, error);
+    return scene_apply(stage, &command, (struct key_sink){0}, &change, error);
 }
 
 TEST(a_body_keeps_its_index_and_a_freed_one_is_used_again) {
@@ -53,34 +53,52 @@ TEST(a_command_that_cannot_be_applied_changes_nothing) {
     stage_close();
 }
 
+static void note_key(void *told, struct record_key key) {
+    table_set(told, key.id, 0);
+}
+
+// Returns how many placements were told of.
 static size_t change_houses(enum building_action action, uint64_t owner, int32_t world, uint32_t expected) {
     struct building_change change = {action, owner, TOWN_HOUSE, v3(0, 0, 0), 25, world, -1};
     CHECK_INT(((const struct tally *)stage_ask(METHOD_COUNT_BUILDINGS, &change))->count, expected);
-    return stage_apply((struct command){COMMAND_BUILDING, .building = change}).placements.count;
+    struct table told = {0};
+    struct error error;
+    CHECK_INT(scene_apply(stage, &(struct command){COMMAND_BUILDING, .building = change},
+                          (struct key_sink){note_key, &told}, &(struct scene_change){0}, &error),
+              SCENE_APPLIED);
+    size_t count = told.count;
+    table_free(&told);
+    return count;
 }
 
 TEST(every_change_of_claims_is_told_even_if_nothing_goes_or_returns) {
     stage_open(town_map(), NULL);
-    uint64_t first = handle_make(7, 1), second = handle_make(8, 1), owner;
+    uint64_t first = handle_make(7, 1), second = handle_make(8, 1);
     CHECK_INT(change_houses(BUILDING_REMOVE, first, 3, 2), 2);
     CHECK_INT(change_houses(BUILDING_REMOVE, first, 3, 0), 0);
     CHECK_INT(change_houses(BUILDING_REMOVE, first, -1, 2), 2);
     CHECK_INT(change_houses(BUILDING_REMOVE, second, 4, 0), 2);
     CHECK_INT(change_houses(BUILDING_RESTORE, second, 5, 0), 0);
 
-    claim_list claims = {0};
-    struct removal removal =
-        scene_removal(stage, map_removals_at(scene_removals(stage), 0).placement, &claims);
+    const struct record_store *store = scene_records(stage);
+    struct record_batch batch = {0};
+    struct frame frame = {0};
+    record_batch_add(&batch, store,
+                     (struct record_key){RECORD_REMOVAL, map_removals_at(store->removals, 0).placement});
+    record_batch_attach(&batch, &frame);
+    CHECK_INT(frame.removals.count, 1);
+    struct removal removal = frame.removals.items[0];
     CHECK_INT(removal.model, TOWN_HOUSE);
     CHECK_NEAR(fabs(removal.origin.x), 20, 0);
     CHECK_INT(removal.claims.count, 3);
-    array_free(&claims);
+    record_batch_free(&batch);
 
-    CHECK(scene_find_removal_owner(stage, 7, &owner) && owner == first);
+    struct command release;
+    CHECK(record_store_next_release(store, 7, &release) && release.building.owner == first);
     CHECK_INT(change_houses(BUILDING_RELEASE, first, -1, 0), 2);
-    CHECK(!scene_find_removal_owner(stage, 7, &owner));
+    CHECK(!record_store_next_release(store, 7, &release));
     CHECK_INT(change_houses(BUILDING_RESTORE, first, 4, 2), 2);
-    CHECK_INT(map_removals_count(scene_removals(stage)), 0);
+    CHECK_INT(map_removals_count(store->removals), 0);
     stage_close();
 }
 
@@ -127,7 +145,7 @@ TEST(the_work_of_one_query_is_bounded) {
     struct failure failure = stage_refusal(METHOD_THROW, &endless);
     CHECK_INT(failure.code, FAILURE_LIMIT);
     CHECK_CONTAINS(failure.reason, "262144");
-    CHECK(scene_last_work(stage) <= QUERY_WORK_LIMIT + QUERY_RAY_WORK);
+    CHECK(scene_last_work(stage) <= QUERY_WORK_LIMIT + RAY_WORK);
 
     // Each ray passes through the boxes of all the balls, and touches none.
     static struct segment segments[4096];
@@ -137,7 +155,7 @@ TEST(the_work_of_one_query_is_bounded) {
         stage_put(BODY_STATIC, sphere_spec(1), v3(3 * i, 0, 0));
     size_t answered =
         ASK(hit_rows, METHOD_RAYS, rays_query, {segments, 4096}, seeing(COLLIDE_ALL)).rows.count;
-    CHECK_INT(answered, (QUERY_WORK_LIMIT - 1) / (QUERY_RAY_WORK + 100));
+    CHECK_INT(answered, (QUERY_WORK_LIMIT - 1) / (RAY_WORK + 100));
     CHECK_INT(ASK(hit_rows, METHOD_RAYS, rays_query, {segments, 1024}, seeing(COLLIDE_ALL)).rows.count, 1024);
     stage_close();
 }

@@ -85,13 +85,3 @@ TEST(a_point_is_as_far_from_a_box_and_a_cylinder_as_geometry_says) {
                    hypot(max_of(hypot(local.x, local.y) - half.x, 0), past.z), 1e-6);
     }
 }
-
-TEST(a_ray_enters_from_outside_only) {
-    struct convex ball = convex_sphere(v3(5, 0, 0), 1);
-    struct convex_hit hit;
-    CHECK(convex_ray(&ball, v3(0, 0.6, 0), v3(10, 0, 0), &hit));
-    CHECK_NEAR(hit.fraction, 0.42, 1e-6);
-    CHECK_VEC(hit.normal, v3(-0.8, 0.6, 0), 1e-5);
-    CHECK(!convex_ray(&ball, v3(5, 0.6, 0), v3(10, 0, 0), &hit));
-    CHECK(!convex_ray(&ball, v3(0, 1.001, 0), v3(10, 0, 0), &hit));
-}

@@ -101,6 +101,7 @@ TEST(volume_and_inertia_agree_with_sampling) {
         }
         check_context("shape %zu", i);
         CHECK_NEAR(shape_volume(&shape) / (size.x * size.y * size.z), (double)inside / samples, 0.01);
-        CHECK_VEC(spec_unit_inertia(&specs[i]), v3_scale(moments, 1.0 / inside), 0.004);
+        mat3 inertia = shape_unit_inertia(&shape);
+        CHECK_VEC(v3(inertia.x.x, inertia.y.y, inertia.z.z), v3_scale(moments, 1.0 / inside), 0.004);
     }
 }

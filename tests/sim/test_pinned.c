@@ -50,7 +50,7 @@ static struct hashes run_scene(enum scene_kind kind, uint32_t count) {
     for (uint32_t step = 0; step < SCENE_STEPS; step++) {
         struct scene_commands commands = scene_commands(scene, step);
         ARRAY_EACH (command, &commands) {
-            struct order order = {*command};
+            struct resolved_command order = {*command};
             if (command->op == COMMAND_CREATE) {
                 order.command.create.tracked = command->create.kind == BODY_MOVING;
                 order.shape = scene_shape(scene, &command->create);
@@ -118,7 +118,7 @@ TEST(walkers_scene) {
     struct hashes hashes = {0};
     walkers_create(engine, map, WALKERS);
     for (uint64_t handle = 1; handle <= WALKERS; handle++)
-        engine_apply(engine, &(struct order){{COMMAND_SET, .set = {handle, PROPERTY_TRACKED, 1}}});
+        engine_apply(engine, &(struct resolved_command){{COMMAND_SET, .set = {handle, PROPERTY_TRACKED, 1}}});
     for (int step = 0; step < SCENE_STEPS; step++) {
         walkers_steer(engine, WALKERS, step, &random);
         mix_step(&hashes, engine_step(engine));

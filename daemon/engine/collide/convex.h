@@ -55,7 +55,3 @@ struct convex_hit {
 // start, the fraction is 0 and the normal is that of convex_distance.
 bool convex_sweep(const struct convex *moving, vec3 motion, const struct convex *fixed,
                   struct convex_hit *hit);
-
-// Where the segment from `from` to `from + motion` enters. It misses a solid that it starts in, and
-// hits a triangle from either side.
-bool convex_ray(const struct convex *convex, vec3 from, vec3 motion, struct convex_hit *hit);

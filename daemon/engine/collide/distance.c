@@ -148,9 +148,3 @@ bool convex_sweep(const struct convex *moving, vec3 motion, const struct convex 
                   struct convex_hit *hit) {
     return advance(moving, motion, fixed, convex_distance(moving, fixed), hit);
 }
-
-bool convex_ray(const struct convex *convex, vec3 from, vec3 motion, struct convex_hit *hit) {
-    struct convex point = convex_sphere(from, 0);
-    struct convex_gap gap = convex_distance(&point, convex);
-    return gap.distance > 0 && advance(&point, motion, convex, gap, hit);
-}

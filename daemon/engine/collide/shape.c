@@ -62,13 +62,6 @@ double shape_volume(const struct shape *shape) {
     return PI / 4 * (box - (spec->kind == SHAPE_CYLINDER ? 0 : pow(spec_width(spec), 3) / 3));
 }
 
-mat3 shape_unit_inertia(const struct shape *shape) {
-    if (shape->spec.kind == SHAPE_HULL)
-        return shape->hull->unit_inertia;
-    vec3 moments = spec_unit_inertia(&shape->spec);
-    return (mat3){{moments.x, 0, 0}, {0, moments.y, 0}, {0, 0, moments.z}};
-}
-
 double shape_inner_radius(const struct shape *shape) {
     vec3 size = shape->spec.size;
     return shape->spec.kind == SHAPE_HULL ? shape->hull->inner_radius

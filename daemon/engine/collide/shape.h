@@ -1,17 +1,9 @@
-// The shape of a body with its model looked up, and the convex parts of shapes and of the map.
+// The measures of resolved shapes, and the convex parts of shapes and of the map.
 #pragma once
 
 #include "daemon/engine/collide/convex.h"
 #include "map/map.h"
-#include "protocol/records.h"
-
-// A value. What it points at belongs to the space's catalogue of models, never changes, and outlives
-// every body, so any thread may read it. For a primitive, `(struct shape){spec}` is all it takes.
-struct shape {
-    struct shape_spec spec;
-    const struct hull *hull;      // For SHAPE_HULL.
-    const struct map_model *mesh; // For SHAPE_MESH.
-};
+#include "world/shape.h"
 
 // In the body's frame. For a mesh, the centre of its bounds.
 vec3 shape_centre(const struct shape *shape);
@@ -22,7 +14,6 @@ aabb shape_bounds(const struct shape *shape, transform place);
 // These take any shape but a mesh.
 struct convex shape_convex(const struct shape *shape, transform place);
 double shape_volume(const struct shape *shape);
-mat3 shape_unit_inertia(const struct shape *shape); // Of one kilogram, about the centre, in the body's axes.
 double shape_inner_radius(const struct shape *shape); // From the centre to the nearest surface.
 double shape_outer_radius(const struct shape *shape); // From the centre to the furthest point.
 

@@ -1,6 +1,6 @@
 #include "daemon/engine/step/state.h"
 
-#include "map/lookup/removals.h"
+#include "world/buildings.h"
 
 // Files a body where it stands, and forgets whom it touched.
 static void settle_in(struct sim *sim, struct rigid *rigid) {
@@ -126,15 +126,8 @@ static void placement_changed(void *context, uint32_t placement, aabb bounds) {
 }
 
 static void change_buildings(struct sim *sim, const struct building_change *building) {
-    struct map_selection selection = {building->model, building->centre, building->radius, building->world,
-                                      building->interior};
     struct map_change change = {sim, building->action == BUILDING_RELEASE ? -1 : building->world};
-    if (building->action == BUILDING_REMOVE)
-        map_remove(sim->removals, selection, building->owner, placement_changed, &change);
-    else if (building->action == BUILDING_RESTORE)
-        map_restore(sim->removals, selection, placement_changed, &change);
-    else
-        map_removals_drop_owner(sim->removals, building->owner, placement_changed, &change);
+    buildings_apply(sim->removals, building, placement_changed, &change);
 }
 
 void sim_apply(struct sim *sim, const struct command *command, const struct shape *shape) {

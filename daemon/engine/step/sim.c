@@ -56,7 +56,7 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     if (layers_hold(&rigid->entry, rigid->record.world, rigid->record.interior) &&
         aabb_contains(rigid->box, reach) && aabb_extent(rigid->box) < 4 * aabb_extent(reach) + 1)
         return false;
-    bool entity = rigid->record.kind >= BODY_CHARACTER;
+    bool entity = rigid->record.kind == BODY_CHARACTER || kind_is_entity(rigid->record.kind);
     vec3 ahead =
         entity ? v3_scale(rigid->drive.velocity, ENTITY_LOOKAHEAD) : v3_scale(rigid->motion, BOX_LOOKAHEAD);
     ahead = v3_limit(ahead, 2 * rigid->outer_radius + 2 * BOX_PADDING);

@@ -1,4 +1,4 @@
-#include "daemon/models/catalogue.h"
+#include "daemon/models/models.h"
 
 #include "daemon/models/describe.h"
 
@@ -10,7 +10,7 @@ struct hull_cache {
     ARRAY(struct hull *) hulls;
 };
 
-struct library {
+struct model_cache {
     const struct map *map;
     struct model_settings settings;
     struct hull_cache hulls;
@@ -22,8 +22,8 @@ struct definition {
     size_t size;
 };
 
-struct catalogue {
-    struct library *library;
+struct space_models {
+    struct model_cache *library;
     ARRAY(struct definition) definitions;
     struct table latest; // From a model's id to its definition.
     size_t bytes;
@@ -47,13 +47,13 @@ static void free_hulls(struct hull_cache *cache) {
     table_free(&cache->by_model);
 }
 
-struct library *library_create(const struct map *map) {
-    struct library *library = allocate(1, sizeof *library);
+struct model_cache *model_cache_create(const struct map *map) {
+    struct model_cache *library = allocate(1, sizeof *library);
     library->map = map;
     return library;
 }
 
-void library_destroy(struct library *library) {
+void model_cache_destroy(struct model_cache *library) {
     if (!library)
         return;
     model_settings_free(&library->settings);
@@ -61,23 +61,23 @@ void library_destroy(struct library *library) {
     free(library);
 }
 
-const struct map *library_map(const struct library *library) {
+const struct map *model_cache_map(const struct model_cache *library) {
     return library->map;
 }
 
-size_t library_read_settings(struct library *library, const char *path, bool required, warning_sink *warn,
-                             void *context) {
+size_t model_cache_read_settings(struct model_cache *library, const char *path, bool required,
+                                 warning_sink *warn, void *context) {
     model_settings_read(&library->settings, path, required, warn, context);
     return library->settings.entries.count;
 }
 
-struct catalogue *catalogue_create(struct library *library) {
-    struct catalogue *catalogue = allocate(1, sizeof *catalogue);
+struct space_models *space_models_create(struct model_cache *library) {
+    struct space_models *catalogue = allocate(1, sizeof *catalogue);
     catalogue->library = library;
     return catalogue;
 }
 
-void catalogue_destroy(struct catalogue *catalogue) {
+void space_models_destroy(struct space_models *catalogue) {
     if (!catalogue)
         return;
     ARRAY_EACH (definition, &catalogue->definitions) {
@@ -90,23 +90,23 @@ void catalogue_destroy(struct catalogue *catalogue) {
     free(catalogue);
 }
 
-static const struct definition *find_definition(const struct catalogue *catalogue, int32_t model) {
+static const struct definition *find_definition(const struct space_models *catalogue, int32_t model) {
     uint32_t index = table_get(&catalogue->latest, (uint32_t)model);
     return index == TABLE_ABSENT ? NULL : &catalogue->definitions.items[index];
 }
 
-const struct map_model *catalogue_find(const struct catalogue *catalogue, int32_t model) {
+const struct map_model *space_models_find(const struct space_models *catalogue, int32_t model) {
     const struct definition *definition = find_definition(catalogue, model);
     return definition ? definition->model : map_find_model(catalogue->library->map, model);
 }
 
-bool catalogue_shape(struct catalogue *catalogue, const struct shape_spec *spec, struct shape *shape,
-                     struct error *error) {
+bool space_models_shape(struct space_models *catalogue, const struct shape_spec *spec, struct shape *shape,
+                        struct error *error) {
     if (spec->kind != SHAPE_HULL && spec->kind != SHAPE_MESH) {
         *shape = (struct shape){*spec};
         return true;
     }
-    const struct map_model *model = catalogue_find(catalogue, spec->model);
+    const struct map_model *model = space_models_find(catalogue, spec->model);
     if (!model || !map_model_is_solid(model))
         return fail(error, "model %d has no collision", (int)spec->model);
 
@@ -124,13 +124,14 @@ bool catalogue_shape(struct catalogue *catalogue, const struct shape_spec *spec,
     return true;
 }
 
-struct model_info catalogue_describe(struct catalogue *catalogue, int32_t model,
-                                     const struct physics_settings *settings) {
+struct model_info space_models_describe(struct space_models *catalogue, int32_t model,
+                                        const struct physics_settings *settings) {
     struct model_setting setting = model_settings_get(&catalogue->library->settings, model);
     return describe_model(catalogue, &setting, settings);
 }
 
-bool catalogue_define(struct catalogue *catalogue, const struct custom_model *model, struct error *error) {
+bool space_models_define(struct space_models *catalogue, const struct custom_model *model,
+                         struct error *error) {
     int id = (int)model->model;
     size_t size = model->collision.size;
     if (id >= 0)
@@ -157,24 +158,24 @@ bool catalogue_define(struct catalogue *catalogue, const struct custom_model *mo
     return true;
 }
 
-struct custom_model catalogue_custom_latest(const struct catalogue *catalogue, int32_t model) {
+struct custom_model space_models_custom_latest(const struct space_models *catalogue, int32_t model) {
     const struct definition *definition = find_definition(catalogue, model);
     if (!definition)
         return (struct custom_model){model};
     return (struct custom_model){model, {definition->collision, definition->size}};
 }
 
-size_t catalogue_custom_count(const struct catalogue *catalogue) {
+size_t space_models_custom_count(const struct space_models *catalogue) {
     return catalogue->definitions.count;
 }
 
-struct custom_model catalogue_custom_at(const struct catalogue *catalogue, size_t index) {
+struct custom_model space_models_custom_at(const struct space_models *catalogue, size_t index) {
     const struct definition *definition = &catalogue->definitions.items[index];
     return (struct custom_model){definition->model->id, {definition->collision, definition->size}};
 }
 
-bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *shape,
-                         struct custom_model *model) {
+bool space_models_custom_of(const struct space_models *catalogue, const struct shape *shape,
+                            struct custom_model *model) {
     if ((!shape->mesh && !shape->hull) || shape->spec.model >= 0)
         return false;
     for (size_t index = catalogue->definitions.count; index-- > 0;) {
@@ -184,7 +185,7 @@ bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *
         uint32_t hull = table_get(&catalogue->hulls.by_model, (uintptr_t)collision);
         if (shape->mesh ? shape->mesh == collision
                         : hull != TABLE_ABSENT && catalogue->hulls.hulls.items[hull] == shape->hull) {
-            *model = catalogue_custom_at(catalogue, index);
+            *model = space_models_custom_at(catalogue, index);
             return true;
         }
     }

@@ -1,4 +1,4 @@
-#include "client-component/local/packed_tree.h"
+#include "map/lookup/packed_tree.h"
 
 #include "map/lookup/walk.h"
 

@@ -12,50 +12,51 @@ enum {
     CUSTOM_MODELS_BYTES_LIMIT = 256 << 20 // Of all their COL records.
 };
 
-struct library;
-struct catalogue;
+struct model_cache;
+struct space_models;
 
 // `map` may be empty but not NULL, and outlives the library.
-struct library *library_create(const struct map *map);
-void library_destroy(struct library *library);
-const struct map *library_map(const struct library *library);
+struct model_cache *model_cache_create(const struct map *map);
+void model_cache_destroy(struct model_cache *library);
+const struct map *model_cache_map(const struct model_cache *library);
 
 // Takes one line for the log. Users' text in it is already escaped.
 typedef void warning_sink(void *context, const char *warning);
 
 // Reads a models.json, before any catalogue is made, and returns how many models it took. Each bad entry
 // gets a warning, as does a file that cannot be read or parsed. A missing one gets it only if `required`.
-size_t library_read_settings(struct library *library, const char *path, bool required, warning_sink *warn,
-                             void *context);
+size_t model_cache_read_settings(struct model_cache *library, const char *path, bool required,
+                                 warning_sink *warn, void *context);
 
 // The library outlives it.
-struct catalogue *catalogue_create(struct library *library);
-void catalogue_destroy(struct catalogue *catalogue);
+struct space_models *space_models_create(struct model_cache *library);
+void space_models_destroy(struct space_models *catalogue);
 
 // The collision of a model, custom or the map's, or NULL.
-const struct map_model *catalogue_find(const struct catalogue *catalogue, int32_t model);
+const struct map_model *space_models_find(const struct space_models *catalogue, int32_t model);
 
 // False, with the cause, for a hull or a mesh whose model has no collision. What the shape points at
 // lasts as long as the catalogue.
-bool catalogue_shape(struct catalogue *catalogue, const struct shape_spec *spec, struct shape *shape,
-                     struct error *error);
+bool space_models_shape(struct space_models *catalogue, const struct shape_spec *spec, struct shape *shape,
+                        struct error *error);
 
 // With no `settings`, the moving object is left out.
-struct model_info catalogue_describe(struct catalogue *catalogue, int32_t model,
-                                     const struct physics_settings *settings);
+struct model_info space_models_describe(struct space_models *catalogue, int32_t model,
+                                        const struct physics_settings *settings);
 
 // Copies the bytes. The same bytes again change nothing; others replace the model for later bodies.
-bool catalogue_define(struct catalogue *catalogue, const struct custom_model *model, struct error *error);
+bool space_models_define(struct space_models *catalogue, const struct custom_model *model,
+                         struct error *error);
 
 // Every definition so far, oldest first. The list only grows, and defining its entries in order makes an
 // equal catalogue.
-size_t catalogue_custom_count(const struct catalogue *catalogue);
-struct custom_model catalogue_custom_at(const struct catalogue *catalogue, size_t index);
+size_t space_models_custom_count(const struct space_models *catalogue);
+struct custom_model space_models_custom_at(const struct space_models *catalogue, size_t index);
 
 // The definition that a shape's hull or mesh came from, also if it was replaced since. False for a primitive
 // and for a model of the map.
-bool catalogue_custom_of(const struct catalogue *catalogue, const struct shape *shape,
-                         struct custom_model *model);
+bool space_models_custom_of(const struct space_models *catalogue, const struct shape *shape,
+                            struct custom_model *model);
 
 // The definition that new bodies of that model get. It has no bytes if there is none.
-struct custom_model catalogue_custom_latest(const struct catalogue *catalogue, int32_t model);
+struct custom_model space_models_custom_latest(const struct space_models *catalogue, int32_t model);

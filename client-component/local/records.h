@@ -1,0 +1,21 @@
+// The records of the space as this shard knows them: those that frames have told of, and on top of them its
+// own commands that the daemon has not acknowledged. That is enough to tell a new daemon this shard's part,
+// and to keep the local map in step.
+#pragma once
+
+#include "protocol/records.h"
+
+enum { RECORD_COMMANDS_LIMIT = 1 << 16 }; // That wait for the daemon.
+
+// Sends a command whose subject is a record, and applies it here. It is kept even if the daemon is away.
+// False if it is invalid or memory runs out.
+bool records_submit(struct command command);
+
+// How many commands the daemon has not acknowledged.
+size_t records_waiting(void);
+
+// Call these after the local map's.
+void records_connected(const struct welcome *welcome);
+void records_frame(const struct frame *frame);
+
+void records_stop(void);

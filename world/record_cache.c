@@ -1,0 +1,70 @@
+#include "world/record_cache.h"
+
+#include "world/record_type.h"
+
+void record_cache_expect_listing(struct record_cache *cache) {
+    EACH_KIND (kind)
+        for (size_t slot = 0; slot < cache->by_id[kind].slots.count; slot++)
+            cache->unlisted[kind].items[slot] = true;
+}
+
+static void forget(struct record_cache *cache, enum record_kind kind, void *record) {
+    if (record)
+        handle_table_remove(&cache->by_id[kind], record_type(kind)->id(record));
+    free(record);
+}
+
+static bool keep(struct record_cache *cache, enum record_kind kind, const void *record) {
+    const struct record_type *type = record_type(kind);
+    struct handle_table *table = &cache->by_id[kind];
+    forget(cache, kind, handle_table_find(table, type->id(record)));
+    if (type->is_gone(record))
+        return true;
+    void *copy = type->copy(record);
+    uint32_t slot = copy && array_try_reserve(&cache->unlisted[kind], table->slots.count + 1)
+                        ? handle_table_add(table, type->id(record), copy)
+                        : NO_SLOT;
+    if (slot == NO_SLOT) {
+        free(copy);
+        return false;
+    }
+    cache->unlisted[kind].items[slot] = false;
+    return true;
+}
+
+bool record_cache_take_frame(struct record_cache *cache, const struct frame *frame) {
+    bool whole = true;
+    EACH_KIND (kind) {
+        struct any_list records = frame_records(frame, kind);
+        for (size_t i = 0; i < records.count; i++)
+            whole &= keep(cache, kind, record_at(records, kind, i));
+        for (size_t slot = 0; frame->listed && slot < cache->by_id[kind].slots.count; slot++)
+            if (cache->unlisted[kind].items[slot])
+                forget(cache, kind, cache->by_id[kind].slots.items[slot]);
+    }
+    return whole;
+}
+
+bool record_cache_fill(const struct record_cache *cache, struct record_store *store) {
+    bool whole = true;
+    EACH_KIND (kind)
+        ARRAY_EACH (record, &cache->by_id[kind].slots)
+            whole &= !*record || record_type(kind)->put(store, *record);
+    return whole;
+}
+
+void record_cache_restate(const struct record_cache *cache, uint32_t identity, struct command_sink commands) {
+    EACH_KIND (kind)
+        ARRAY_EACH (record, &cache->by_id[kind].slots)
+            if (*record)
+                record_type(kind)->restate(*record, identity, commands);
+}
+
+void record_cache_free(struct record_cache *cache) {
+    EACH_KIND (kind) {
+        ARRAY_EACH (record, &cache->by_id[kind].slots)
+            free(*record);
+        handle_table_free(&cache->by_id[kind]);
+        array_free(&cache->unlisted[kind]);
+    }
+}

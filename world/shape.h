@@ -1,0 +1,42 @@
+// The form of a body: its description, what a model makes of that, and rays against the result.
+#pragma once
+
+#include "map/model.h"
+#include "protocol/records.h"
+#include "world/hull.h"
+
+// A value. What it points at belongs to a cache of models, never changes, and outlives every body, so any
+// thread may read it. For a primitive, `(struct shape){spec}` is all it takes.
+struct shape {
+    struct shape_spec spec;
+    const struct hull *hull;      // For SHAPE_HULL.
+    const struct map_model *mesh; // For SHAPE_MESH.
+};
+
+struct shape_spec sphere_spec(double radius);
+struct shape_spec box_spec(vec3 size);
+
+// Along z. A capsule's height includes its caps.
+struct shape_spec cylinder_spec(double radius, double height);
+struct shape_spec capsule_spec(double radius, double height);
+
+// The diameter of a round shape.
+static inline double spec_width(const struct shape_spec *spec) {
+    return v3_get(spec->size, (int)(spec->axis + 1) % 3);
+}
+
+// The inertia tensor of one kilogram about the centre, in the body's axes. Without its hull or mesh, the
+// shape of a model counts as a box of its size.
+mat3 shape_unit_inertia(const struct shape *shape);
+
+// Writes a shape into the record of its body, so that whoever has only the record, as a mirror does, gets the
+// same inertia from body_unit_inertia().
+void body_take_shape(struct body *body, const struct shape *shape);
+mat3 body_unit_inertia(const struct body *body);
+
+// In the body's frame, and never too small, even without the hull or the mesh.
+aabb shape_local_bounds(const struct shape *shape);
+
+// Where the segment first meets a shape whose body is at `place`: the fraction, the normal in the
+// world, and the surface of a mesh. It misses a convex shape that it starts in.
+bool shape_ray(const struct shape *shape, transform place, vec3 from, vec3 to, struct map_hit *hit);

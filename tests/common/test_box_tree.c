@@ -1,15 +1,11 @@
 #include "common/box_tree.h"
 #include "common/random.h"
 #include "tests/support/check.h"
+#include "tests/support/dice.h"
 
 #include <string.h>
 
 enum { BOXES = 400 };
-
-static vec3 random_vector(struct random *random, double low, double high) {
-    return v3(random_between(random, low, high), random_between(random, low, high),
-              random_between(random, low, high));
-}
 
 static bool mark(void *found, uint32_t value) {
     ((int *)found)[value]++;

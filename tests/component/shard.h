@@ -3,16 +3,7 @@
 
 #include "protocol/records.h"
 #include "tests/host/host.h"
-
-// For waits that should end far sooner.
-#define PATIENCE 60.0
-
-enum { NO_ID = -1, NO_MODEL = -1, ANY = -1, BALL_MODEL = 1598, NO_OBJECT = 65535 };
-
-struct shard {
-    struct host *host;
-    struct host_script *script;
-};
+#include "tests/host/script_words.h"
 
 // A server whose queries outwait a busy machine. Set more keys, then call shard_start().
 struct host *shard_prepare(struct host_options options);

@@ -17,7 +17,7 @@ struct expected {
 static struct random dice;
 
 // Whole numbers, which floats carry exactly.
-static vec3 random_vector(void) {
+static vec3 random_whole_vector(void) {
     double x = random_below(&dice, 100), y = random_below(&dice, 100);
     return v3(x, y, random_below(&dice, 100));
 }
@@ -51,9 +51,9 @@ static void send_motions(struct mock *mock, struct expected *all, uint64_t appli
         }
         if (one_in(4))
             continue;
-        each->body.position = random_vector();
+        each->body.position = random_whole_vector();
         each->body.awake = !one_in(10);
-        each->body.velocity = each->body.awake ? random_vector() : v3_splat(0);
+        each->body.velocity = each->body.awake ? random_whole_vector() : v3_splat(0);
         motions[frame.motions.count++] = body_motion(&each->body);
     }
     mock_send(mock, &frame);
@@ -73,7 +73,7 @@ TEST(a_body_shows_its_latest_motion_however_seldom_it_is_read) {
         struct expected *each = &all[random_below(&dice, BODIES)];
         check_context("frame %d, body %d", frame, each->id);
         if (one_in(5)) {
-            each->written = random_vector();
+            each->written = random_whole_vector();
             CHECK(CALL(shard.script, "A3D_SetPosition", each->id, each->written));
             mock_catch_up(mock);
             each->written_in = mock->last_batch;

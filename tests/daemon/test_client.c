@@ -3,12 +3,12 @@
 #include "protocol/address.h"
 #include "protocol/client.h"
 #include "tests/host/daemon.h"
+#include "tests/host/script_words.h"
 #include "tests/support/check.h"
 #include "world/command.h"
 
 #include <string.h>
 
-#define PATIENCE 60.0
 #define TOKEN "0123456789abcdef"
 
 static const struct hello shard = {.role = ROLE_SHARD, .token = TOKEN, .identity = 7};

@@ -1,6 +1,8 @@
 #include "tests/debug/square.h"
 
-enum { CRATE_MODEL = 1271, BALL_MODEL = 1598, CAR_MODEL = 411, ANY = -1 };
+#include "tests/host/script_words.h"
+
+enum { CRATE_MODEL = 1271, CAR_MODEL = 411 };
 enum { OBJECTS_A_SERVER = 900 }; // The others have no model, since a server's pool of objects is small.
 
 #define SPACING 2.0

@@ -2,10 +2,11 @@
 
 #include "common/random.h"
 #include "common/rotation.h"
+#include "tests/host/script_words.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/scratch.h"
 
-enum { GROUND_MODEL = 1, RAMP_MODEL = 2, CRATE_MODEL = 1271, BALL_MODEL = 1598, ANY = -1 };
+enum { GROUND_MODEL = 1, RAMP_MODEL = 2, CRATE_MODEL = 1271 };
 
 #define CRATE 0.7
 

@@ -1,9 +1,8 @@
 // The real component and the real daemon over a socket. Nothing here depends on how fast the machine is.
 #include "tests/follow/live.h"
 #include "tests/follow/traffic.h"
+#include "tests/host/script_words.h"
 #include "tests/support/check.h"
-
-#define PATIENCE 60
 
 static struct traffic all_traffic(struct live live) {
     return count_traffic(host_rpcs(live.host), 0, 2 * host_now(live.host));

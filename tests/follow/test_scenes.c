@@ -4,6 +4,7 @@
 #include "tests/follow/scenes.h"
 #include "tests/follow/watch.h"
 #include "tests/map/fixtures.h"
+#include "tests/support/dice.h"
 
 static void check_scene(enum scene scene, double from, double until) {
     struct reading reading = scene_run(scene, 1, from, until);
@@ -37,11 +38,6 @@ TEST(a_rain_stays_at_the_cap) {
     CHECK(traffic.updates > 900);
 }
 
-static vec3 random_vector(struct random *random, double reach) {
-    double x = random_between(random, -reach, reach), y = random_between(random, -reach, reach);
-    return v3(x, y, random_between(random, -reach, reach));
-}
-
 static int throw_anything(struct random *random, vec3 from) {
     double size = random_between(random, 0.15, 0.6);
     const struct shape_spec shapes[] = {sphere_spec(size / 2), box_spec(v3(size, 0.3, 0.2)),
@@ -49,10 +45,10 @@ static int throw_anything(struct random *random, vec3 from) {
     struct body body = rig_ball(1, from);
     body.shape = shapes[random_below(random, COUNT_OF(shapes))];
     // A model's origin is often not its centre.
-    body.shape.offset = random_below(random, 4) ? v3_splat(0) : random_vector(random, 0.15);
-    body.rotation = quat_from_turn(random_vector(random, 2));
-    body.velocity = random_vector(random, 5);
-    body.spin = random_vector(random, 6);
+    body.shape.offset = random_below(random, 4) ? v3_splat(0) : random_vector(random, -0.15, 0.15);
+    body.rotation = quat_from_turn(random_vector(random, -2, 2));
+    body.velocity = random_vector(random, -5, 5);
+    body.spin = random_vector(random, -6, 6);
     body.bounce = random_between(random, 0, 0.7);
     body.rolling_friction = 0.3;
     return rig_create(body);
@@ -63,7 +59,7 @@ TEST_CASES(every_shape_keeps_the_bounds_in_a_yard_of_blocks, 2) {
     struct random random = {1 + number};
     rig_start((struct rig_options){.origin = origin});
     for (int i = 0; i < 49; i++) {
-        vec3 size = v3_add(v3(0.85, 0.85, 0.85), random_vector(&random, 0.8));
+        vec3 size = v3_add(v3(0.85, 0.85, 0.85), random_vector(&random, -0.8, 0.8));
         rig_create(
             rig_wall(size, v3_add(origin, v3(2 * (i % 7) - 6, 2 * (i - i % 7) / 7.0 - 6, size.z / 2))));
     }
@@ -92,8 +88,8 @@ TEST(a_hull_whose_origin_is_a_corner_follows_as_a_box_would) {
         struct body body = rig_box(size, v3(0, 9 * i, 2));
         body.shape.kind = SHAPE_HULL;
         body.shape.offset = v3_scale(size, 0.5);
-        body.velocity = random_vector(&random, 3);
-        body.spin = random_vector(&random, 6);
+        body.velocity = random_vector(&random, -3, 3);
+        body.spin = random_vector(&random, -6, 6);
         rig_create(body);
     }
     rig_run(6);
@@ -157,7 +153,7 @@ static void throw_on_map(struct map *map, vec3 centre, double reach) {
     rig.on_step = check_targets_clear;
     rig.step_context = &checked;
     for (int i = 0; i < 60; i++) {
-        throw_anything(&random, v3_add(centre, v3_mul(random_vector(&random, reach), v3(1, 1, 0))));
+        throw_anything(&random, v3_add(centre, v3_mul(random_vector(&random, -reach, reach), v3(1, 1, 0))));
         rig_run(0.05);
     }
     rig_run(5);

@@ -57,17 +57,7 @@ static void add_body(struct jolt_rays *peer, const JPH::Shape *shape, transform 
     peer->waiting.push_back(peer->system.GetBodyInterfaceNoLock().CreateBody(settings)->GetID());
 }
 
-void jolt_rays_add_box(struct jolt_rays *peer, vec3 half, transform where) {
-    add_body(peer, new JPH::BoxShape(to_jolt(half), 0), where);
-}
-
-// Jolt's capsules lie along Y.
-void jolt_rays_add_capsule(struct jolt_rays *peer, double radius, double height, vec3 centre) {
-    add_body(peer, new JPH::CapsuleShape(float(height / 2 - radius), float(radius)),
-             transform_make(centre, quat_normalize(quat_make(1, 0, 0, 1))));
-}
-
-void jolt_rays_optimize(struct jolt_rays *peer) {
+static void optimize(struct jolt_rays *peer) {
     JPH::BodyInterface &bodies = peer->system.GetBodyInterfaceNoLock();
     int count = int(peer->waiting.size());
     if (count)
@@ -86,7 +76,7 @@ struct jolt_rays *jolt_rays_create(const struct map *map) {
     }
     auto *peer = new jolt_rays;
     uint32_t count = map_info(map)->placement_count;
-    peer->system.Init(count + JOLT_RAYS_MOST_ADDED, 0, 1024, 1024, peer->layers, peer->filter, peer->pairs);
+    peer->system.Init(count, 0, 1024, 1024, peer->layers, peer->filter, peer->pairs);
     std::unordered_map<int32_t, JPH::ShapeRefC> shapes;
     for (uint32_t i = 0; i < count; i++) {
         map_placement placement = map_placement_at(map, i);
@@ -97,7 +87,7 @@ struct jolt_rays *jolt_rays_create(const struct map *map) {
             shape = make_shape(placement.model);
         add_body(peer, shape, placement.transform);
     }
-    jolt_rays_optimize(peer);
+    optimize(peer);
     return peer;
 }
 

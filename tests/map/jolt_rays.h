@@ -7,13 +7,6 @@
 struct jolt_rays *jolt_rays_create(const struct map *map);
 void jolt_rays_destroy(struct jolt_rays *peer);
 
-// More static bodies, at most JOLT_RAYS_MOST_ADDED in all. A capsule stands upright, and `height` includes
-// its caps. Call jolt_rays_optimize() after the last.
-#define JOLT_RAYS_MOST_ADDED 65536
-void jolt_rays_add_box(struct jolt_rays *peer, vec3 half, transform where);
-void jolt_rays_add_capsule(struct jolt_rays *peer, double radius, double height, vec3 centre);
-void jolt_rays_optimize(struct jolt_rays *peer);
-
 // Casts each ray, against both sides of faces, and returns how many hit. Jolt is asked for the fraction
 // alone, without locks. `fractions` may be NULL; a miss gives 2.
 size_t jolt_rays_nearest(const struct jolt_rays *peer, const struct fixture_ray *rays, size_t count,

@@ -6,6 +6,7 @@
 #include "common/rotation.h"
 #include "protocol/records.h"
 #include "tests/host/host.h"
+#include "tests/host/script_words.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
@@ -24,16 +25,7 @@ enum {
     PLAYER_MODEL = 900000
 };
 
-enum { ANY = -1 };
-
-#define PATIENCE 60.0
-
 static const struct synthetic WORLD = {1, 1};
-
-struct shard {
-    struct host *host;
-    struct host_script *script;
-};
 
 struct peer {
     pid_t process;

@@ -2,6 +2,7 @@
 // the daemon, so it is the judge.
 #include "common/random.h"
 #include "tests/natives/visit.h"
+#include "tests/support/dice.h"
 #include "tests/support/scratch.h"
 
 enum { BODIES = 80, PEOPLE = 60 };
@@ -16,20 +17,15 @@ static int one_of(int count) {
     return (int)random_below(&dice, (uint32_t)count);
 }
 
-static vec3 random_vector(double low, double high) {
-    double x = between(low, high), y = between(low, high);
-    return v3(x, y, between(low, high));
-}
-
 // Whole metres now and then, so that faces coincide and rays graze.
 static vec3 random_point(void) {
-    vec3 point = v3_mul(random_vector(-1, 1), v3(30, 30, 6));
+    vec3 point = v3_mul(random_vector(&dice, -1, 1), v3(30, 30, 6));
     point.z += 5;
     return one_of(4) ? point : v3(round(point.x), round(point.y), round(point.z));
 }
 
 static vec3 random_angles(void) {
-    return one_of(3) ? random_vector(0, 360) : v3_splat(0);
+    return one_of(3) ? random_vector(&dice, 0, 360) : v3_splat(0);
 }
 
 // Moving objects meet nothing and do not fall, so that both answers are about one moment.

@@ -3,6 +3,7 @@
 #include "tests/map/fixtures.h"
 #include "tests/query/oracle.h"
 #include "tests/query/stage.h"
+#include "tests/support/dice.h"
 
 #include <glob.h>
 
@@ -22,17 +23,12 @@ static double between(double low, double high) {
     return random_between(&dice, low, high);
 }
 
-static vec3 random_vector(double low, double high) {
-    double x = between(low, high), y = between(low, high);
-    return v3(x, y, between(low, high));
-}
-
 static vec3 random_point(void) {
-    return v3_add(world.centre, random_vector(-world.spread, world.spread));
+    return v3_add(world.centre, random_vector(&dice, -world.spread, world.spread));
 }
 
 static quat random_rotation(void) {
-    vec3 axis = random_vector(-1, 1);
+    vec3 axis = random_vector(&dice, -1, 1);
     return quat_normalize(quat_make(axis.x, axis.y, axis.z, between(-1, 1)));
 }
 
@@ -41,10 +37,10 @@ static int32_t random_layer(void) {
 }
 
 static struct shape_spec random_shape(enum shape_kind kind) {
-    struct shape_spec spec = {kind, random_vector(0.3, 5), .axis = random_below(&dice, 3)};
+    struct shape_spec spec = {kind, random_vector(&dice, 0.3, 5), .axis = random_below(&dice, 3)};
     double width = spec.size.x,
            length = kind == SHAPE_SPHERE ? width : spec.size.y + (kind == SHAPE_CAPSULE) * width;
-    spec.offset = random_vector(-1, 1);
+    spec.offset = random_vector(&dice, -1, 1);
     spec.model =
         kind == SHAPE_HULL ? GEM : FIRST_MODEL + (int32_t)random_below(&dice, (uint32_t)world.models);
     if (kind != SHAPE_BOX)
@@ -99,7 +95,7 @@ static void open_world(struct map_builder *builder, int models, vec3 centre, dou
 static void stir(void) {
     for (int i = 0; i < 10; i++) {
         struct body *body = &world.bodies[random_below(&dice, BODIES)];
-        body->position = i % 2 ? random_point() : v3_add(body->position, random_vector(-0.3, 0.3));
+        body->position = i % 2 ? random_point() : v3_add(body->position, random_vector(&dice, -0.3, 0.3));
         if (i == 0) {
             stage_apply((struct command){COMMAND_DESTROY, .destroy = {body->handle}});
             add_body(body);
@@ -295,7 +291,7 @@ static void add_junk(struct map_builder *builder, int32_t model) {
     uint32_t corners[3 * FACES];
     uint8_t surfaces[FACES];
     for (uint32_t i = 0; i < 3 * FACES; i++) {
-        vec3 point = random_vector(-3, 3);
+        vec3 point = random_vector(&dice, -3, 3);
         points[i] = (struct map_vertex){(float)point.x, (float)point.y, (float)point.z};
         corners[i] = i;
         surfaces[i / 3] = (uint8_t)(i / 3);
@@ -352,15 +348,15 @@ TEST(no_ray_leaks_through_a_static_mesh) {
     for (int turn = 0; turn < 20; turn++) {
         struct body sheet = body_defaults(BODY_STATIC);
         sheet.shape = (struct shape_spec){SHAPE_MESH, .model = FIRST_MODEL};
-        sheet.position = random_vector(-3000, 3000);
+        sheet.position = random_vector(&dice, -3000, 3000);
         sheet.rotation = turn ? random_rotation() : quat_identity();
         stage_add(sheet);
         for (int x = -6; x <= 6; x++) {
             for (int y = -6; y <= 6; y++) {
                 check_context("turn %d, at %d, %d", turn, x, y);
                 vec3 target = transform_point(body_place(&sheet), v3(x / 2.0, y / 2.0, 0));
-                vec3 away =
-                    quat_rotate(sheet.rotation, v3_add(random_vector(-1, 1), v3(0, 0, (x + y) % 2 ? 2 : -2)));
+                vec3 away = quat_rotate(sheet.rotation,
+                                        v3_add(random_vector(&dice, -1, 1), v3(0, 0, (x + y) % 2 ? 2 : -2)));
                 vec3 from = v3_add(target, away), to = v3_sub(target, away);
                 struct hit hit = stage_ray(from, to, seeing(COLLIDE_ALL));
                 CHECK(hit.found);

@@ -3,12 +3,8 @@
 #include "common/rotation.h"
 #include "daemon/engine/collide/shape.h"
 #include "tests/support/check.h"
+#include "tests/support/dice.h"
 #include "world/command.h"
-
-static vec3 random_vector(struct random *random, double low, double high) {
-    return v3(random_between(random, low, high), random_between(random, low, high),
-              random_between(random, low, high));
-}
 
 // Upright half of the time, because parallel faces are the hard case.
 static struct convex random_convex(struct random *random, vec3 near, const struct hull *hull) {

@@ -7,24 +7,20 @@
 #include "daemon/engine/collide/separation.h"
 #include "daemon/engine/collide/shape.h"
 #include "tests/support/bench.h"
+#include "tests/support/dice.h"
 #include "world/command.h"
 
 enum { PAIRS = 2000, RUNS = 5 };
 
 #define GAP 0.005
 
-static vec3 random_vector(struct random *random) {
-    double x = random_between(random, -1, 1), y = random_between(random, -1, 1);
-    return v3(x, y, random_between(random, -1, 1));
-}
-
 static struct convex random_solid(const struct shape *shape, struct random *random) {
     if (!shape) {
-        vec3 a = random_vector(random), b = random_vector(random);
-        return convex_triangle(a, b, random_vector(random));
+        vec3 a = random_vector(random, -1, 1), b = random_vector(random, -1, 1);
+        return convex_triangle(a, b, random_vector(random, -1, 1));
     }
-    return shape_convex(shape,
-                        transform_make(v3(0, 0, 0), quat_from_turn(v3_scale(random_vector(random), 2))));
+    return shape_convex(
+        shape, transform_make(v3(0, 0, 0), quat_from_turn(v3_scale(random_vector(random, -1, 1), 2))));
 }
 
 static vec3 support(const void *convex, vec3 direction) {
@@ -62,7 +58,7 @@ static void compare(const char *name, const struct shape *a, const struct shape 
     for (struct convex *pair = solids; pair < solids + 2 * PAIRS; pair += 2) {
         pair[0] = random_solid(a, &random);
         pair[1] = random_solid(b, &random);
-        pair[0] = convex_moved(&pair[0], v3_scale(v3_normalize(random_vector(&random)), 3));
+        pair[0] = convex_moved(&pair[0], v3_scale(v3_normalize(random_vector(&random, -1, 1)), 3));
         struct convex_gap gap = convex_distance(&pair[0], &pair[1]);
         pair[0] = convex_moved(&pair[0], v3_scale(gap.normal, GAP - gap.distance));
     }
@@ -82,7 +78,7 @@ int main(void) {
     struct random random = {2};
     vec3 points[40];
     for (size_t i = 0; i < COUNT_OF(points); i++)
-        points[i] = v3_scale(random_vector(&random), 0.5);
+        points[i] = v3_scale(random_vector(&random, -1, 1), 0.5);
     struct hull *rock = hull_build(points, COUNT_OF(points));
     const struct shape box = {box_spec(v3(0.8, 0.6, 0.7))}, ball = {sphere_spec(0.3)};
     const struct shape drum = {cylinder_spec(0.4, 1)}, hull = {{SHAPE_HULL}, rock};

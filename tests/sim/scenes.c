@@ -6,6 +6,7 @@
 #include "protocol/schema.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
+#include "tests/support/dice.h"
 #include "world/command.h"
 
 #define BOX_SIZE 0.8
@@ -25,17 +26,12 @@ struct scene {
     ARRAY(struct command) commands;
 };
 
-static vec3 random_vector(struct random *random, double size) {
-    double x = random_between(random, -size, size), y = random_between(random, -size, size);
-    return v3(x, y, random_between(random, -size, size));
-}
-
 static struct hull *make_hull(enum scene_kind kind, uint64_t seed) {
     struct random random = {seed};
     vec3 points[ROCK_POINTS];
     for (int i = 0; i < ROCK_POINTS; i++)
         points[i] = kind == SCENE_MIXED
-                        ? random_vector(&random, 0.5)
+                        ? random_vector(&random, -0.5, 0.5)
                         : v3_scale(v3((i & 1) - 0.5, (i >> 1 & 1) - 0.5, (i >> 2 & 1) - 0.5), BOX_SIZE);
     return hull_build(points, kind == SCENE_MIXED ? ROCK_POINTS : 8);
 }
@@ -84,7 +80,7 @@ static vec3 place_on_map(const struct scene *scene, struct random *random) {
     for (;;) {
         uint32_t placement = random_below(random, map_info(scene->map)->placement_count);
         vec3 spot =
-            v3_add(map_placement_at(scene->map, placement).transform.position, random_vector(random, 4));
+            v3_add(map_placement_at(scene->map, placement).transform.position, random_vector(random, -4, 4));
         vec3 from = v3(spot.x, spot.y, 200), to = v3(spot.x, spot.y, -50);
         struct map_hit hit;
         if (max_of(fabs(spot.x), fabs(spot.y)) < 2800 && map_ray(scene->map, MAP_EVERYTHING, from, to, &hit))
@@ -149,9 +145,9 @@ struct scene_commands scene_commands(struct scene *scene, uint32_t step) {
     } else if (scene->kind < SCENE_ASLEEP && step % THROW_PERIOD == 0) {
         for (uint32_t i = 0; i < scene->count / 10; i++) {
             uint32_t index = random_below(&random, scene->count);
-            vec3 velocity = random_vector(&random, 4);
+            vec3 velocity = random_vector(&random, -4, 4);
             velocity.z = random_between(&random, 3, 6);
-            add_throw(scene, index, velocity, random_vector(&random, 3));
+            add_throw(scene, index, velocity, random_vector(&random, -3, 3));
         }
     }
     return (struct scene_commands){scene->commands.items, scene->commands.count};

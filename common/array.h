@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
 
@@ -27,6 +28,36 @@
 
 #define array_reserve(array, total) (array_try_reserve(array, total) ? (void)0 : out_of_memory())
 #define array_push(array, ...) (array_try_push(array, __VA_ARGS__) ? (void)0 : out_of_memory())
+
+// Adds the items of another array, or of a LIST, of the same type.
+#define array_append(array, list)                                                                      \
+    do {                                                                                               \
+        if ((list)->count == 0)                                                                        \
+            break;                                                                                     \
+        array_reserve(array, (array)->count + (list)->count);                                          \
+        memcpy((array)->items + (array)->count, (list)->items, (list)->count * sizeof *(list)->items); \
+        (array)->count += (list)->count;                                                               \
+    } while (0)
+
+// Adds items of all zeros until there are at least `total`.
+#define array_pad(array, total)                                                                          \
+    do {                                                                                                 \
+        if ((array)->count >= (total))                                                                   \
+            break;                                                                                       \
+        array_reserve(array, total);                                                                     \
+        memset((array)->items + (array)->count, 0, ((total) - (array)->count) * sizeof *(array)->items); \
+        (array)->count = (total);                                                                        \
+    } while (0)
+
+// Removes each item that equals `value`, and keeps the order of the rest.
+#define array_drop(array, value)                                 \
+    do {                                                         \
+        size_t kept_ = 0;                                        \
+        for (size_t each_ = 0; each_ < (array)->count; each_++)  \
+            if ((array)->items[each_] != (value))                \
+                (array)->items[kept_++] = (array)->items[each_]; \
+        (array)->count = kept_;                                  \
+    } while (0)
 
 // Moves the last item into the gap.
 #define array_swap_remove(array, index) \

@@ -1,6 +1,7 @@
 #include "daemon/settings/keys.h"
 
 #include "common/text.h"
+#include "world/physics_settings.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -9,6 +10,7 @@
 
 #define AT(member) offsetof(struct settings, member)
 #define DAY 86400
+#define PHYSICS_KEY(name, least, most, help) {#name, KEY_NUMBER, AT(physics.name), help, least, most, true},
 
 const struct key settings_keys[] = {
     {"database", KEY_PATH, AT(database), "The map: a baked one, a world.db or a .cadb."},
@@ -18,17 +20,9 @@ const struct key settings_keys[] = {
     {"log_level", KEY_LOG_LEVEL, AT(log_level), "error, warning, info or debug."},
     {"threads", KEY_COUNT, AT(threads), "Busy spaces that step at once; 0 for no workers.", 0, 256, true},
 
-    {"rate", KEY_NUMBER, AT(physics.rate), "Steps a second.", 10, 1000, true},
-    {"sync_error", KEY_NUMBER, AT(physics.sync_error), "Metres that an object may stray.", 0.001, 1e6, true},
-    {"sync_horizon", KEY_NUMBER, AT(physics.sync_horizon), "Seconds of the longest move.", 0.05, 10, true},
-    {"collision_speed", KEY_NUMBER, AT(physics.collision_speed), "Slower hits raise no event.", 0, 1e9, true},
-    {"bounce_speed", KEY_NUMBER, AT(physics.bounce_speed), "Slower impacts do not rebound.", 0, 1e9, true},
-    {"contact_distance", KEY_NUMBER, AT(physics.contact_distance), "The gap at which a contact begins.",
-     0.0005, 1, true},
-    {"floor", KEY_NUMBER, AT(physics.floor), "Bodies stop below this height.", -COORDINATE_LIMIT,
-     COORDINATE_LIMIT, true},
+    PHYSICS_KEY_ROWS(PHYSICS_KEY)
 
-    {"max_connections", KEY_COUNT, AT(limits.connections), "Peers that have greeted.", 1, 10000},
+        {"max_connections", KEY_COUNT, AT(limits.connections), "Peers that have greeted.", 1, 10000},
     {"max_spaces", KEY_COUNT, AT(limits.spaces), "Spaces, private ones included.", 1, 10000},
     {"max_bodies", KEY_COUNT, AT(limits.bodies), "Bodies of one shard.", 1, SPACE_BODIES_LIMIT},
     {"max_message_rate", KEY_COUNT, AT(limits.message_rate), "Messages a second from one peer.", 10, 1e9},

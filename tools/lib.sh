@@ -5,6 +5,7 @@
 python=/usr/bin/python3
 [[ -x $python ]] || ! command -v python3 >/dev/null || python=python3
 
+last_release=863ffda
 program_targets=(daemon/a3dd client-debug/a3dctl)
 component_target=client-component/a3d.so
 
@@ -72,6 +73,19 @@ build() {
     if [[ $variant == release ]]; then
         ln -sf release/daemon/a3dd release/client-debug/a3dctl build/
     fi
+}
+
+# Builds the daemon and the component of the last release in build/released, if git has that commit.
+build_released() {
+    local source=build/released-source log
+    git cat-file -e "$last_release^{commit}" 2>/dev/null || return 0
+    if [[ ! -f build/released/build.ninja ]]; then
+        mkdir -p "$source"
+        git archive "$last_release" | tar -x -C "$source"
+        log=$(meson setup build/released "$source" --buildtype=plain -Dtests=false 2>&1) || die "$log"
+    fi
+    say "building build/released"
+    ninja -C build/released --quiet daemon/a3dd "$component_target" >&2
 }
 
 # Points the release build at Jolt, which it installs if micromamba is at hand.

@@ -1,0 +1,88 @@
+// The last release and today's, together in one space. `./dev test` builds it from git's history.
+#include "tests/component/agreement.h"
+#include "tests/support/check.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { IDS = 16 };
+
+static const char *released(const char *name) {
+    static char path[4096];
+    snprintf(path, sizeof path, "%s/build/released/%s", getenv("A3D_SOURCE"), name);
+    if (access(path, R_OK) != 0)
+        check_skip("the last release is not built, which takes git's history");
+    return path;
+}
+
+static struct shard join(const struct host_daemon *daemon, const char *component, const char *name) {
+    struct host *host =
+        shard_prepare((struct host_options){.daemon = daemon, .space = "pitch", .component = component});
+    host_set_string(host, "3dandreas.name", name);
+    struct shard shard = shard_start(host);
+    CHECK_THAT(is_connected(shard), "no connection:\n%s", host_log(host));
+    return shard;
+}
+
+static int tag(struct shard shard, int id, int number) {
+    CHECK(CALL(shard.script, "A3D_SetExtra", id, 0, number));
+    return id;
+}
+
+static void check_agreement(struct shard a, struct shard b, int bodies) {
+    struct error difference = {0};
+    CHECK_THAT(HOST_WAIT(count_bodies(a, IDS) == bodies && mirrors_agree(a, b, IDS, &difference), PATIENCE),
+               "%s", difference.text);
+}
+
+// `maker` makes and removes things, and `other` sees and pushes them, before and after a kill -9.
+static void play(struct host_daemon *daemon, struct shard maker, struct shard other) {
+    int crate = tag(
+        maker,
+        CALL(maker.script, "A3D_CreateObject", MAP_CRATE_MODEL, v3(0, 0, 2), v3_splat(0), 0.0, ANY, ANY), 1);
+    tag(other, add_zone(other, v3(0, 0, 5), 2), 2);
+    CHECK_INT(CALL(maker.script, "A3D_RemoveBuilding", MAP_CRATE_MODEL, v3(20, 0, 1), 1.0, ANY, ANY), 1);
+    for (int round = 1; round <= 2; round++) {
+        CHECK(HOST_WAIT(!is_moving(maker, crate), PATIENCE));
+        check_agreement(maker, other, 2);
+        CHECK_NEAR(position_of(maker, crate).z, 1, 0.01);
+        CHECK_NEAR(probe_down(other, 20, 0, 0).z, 0, 0.001);
+        CHECK_INT(host_count_objects(other.host), 1);
+
+        int stops = count_events(maker, "A3D_OnStopped");
+        CHECK(CALL(other.script, "A3D_SetVelocity", find_tagged(other, 1, IDS), v3(0, 0, 8)));
+        CHECK(HOST_WAIT(count_events(other, "A3D_OnLeft") == round &&
+                            count_events(maker, "A3D_OnStopped") > stops,
+                        PATIENCE));
+        CHECK_INT(count_events(other, "A3D_OnEntered"), round);
+
+        host_daemon_kill(daemon);
+        CHECK(HOST_WAIT(!is_connected(maker) && !is_connected(other), PATIENCE));
+        host_daemon_start(daemon);
+        CHECK(HOST_WAIT(is_connected(maker) && is_connected(other), PATIENCE));
+        simulate(maker, 0.1);
+    }
+}
+
+static void mix(bool old_daemon, bool old_maker) {
+    struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){
+        .program = old_daemon ? released("daemon/a3dd") : NULL, .database = save_small_map()});
+    struct shard old = join(daemon, released("client-component/a3d.so"), "old"),
+                 new = join(daemon, NULL, "new");
+    play(daemon, old_maker ? old : new, old_maker ? new : old);
+    host_destroy(old.host);
+    host_destroy(new.host);
+    host_daemon_destroy(daemon);
+}
+
+TEST(todays_daemon_shows_a_released_components_bodies_to_todays) {
+    mix(false, true);
+}
+
+TEST(todays_daemon_shows_todays_bodies_to_a_released_component) {
+    mix(false, false);
+}
+
+TEST(a_released_daemon_serves_todays_component) {
+    mix(true, false);
+}

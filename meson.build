@@ -38,6 +38,7 @@ subdir('protocol')
 subdir('world')
 subdir('client-component')
 if programs
+  subdir('http')
   subdir('recording')
   subdir('daemon')
   subdir('client-debug')

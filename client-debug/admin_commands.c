@@ -5,7 +5,7 @@
 
 #include "common/rotation.h"
 #include "common/text.h"
-#include "daemon/inspect/explain.h"
+#include "world/explain.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // Text for people, in aligned columns. Control characters in a cell are escaped.
 #pragma once
 
-#include "daemon/inspect/buffer.h"
-#include "daemon/inspect/explain.h"
+#include "common/buffer.h"
+#include "world/explain.h"
 
 // All zeros is empty.
 struct columns {

@@ -3,7 +3,8 @@
 // hold them; a choice is its label; a number that is not finite is null.
 #pragma once
 
-#include "daemon/inspect/buffer.h"
+#include "common/buffer.h"
+#include "protocol/schema.h"
 
 // `key` is NULL in an array and at the top. `bracket` is one of { [ and } ].
 void json_open(byte_buffer *out, const char *key, char bracket);

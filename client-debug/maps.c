@@ -1,6 +1,6 @@
 #include "client-debug/maps.h"
 
-#include "daemon/inspect/buffer.h"
+#include "common/buffer.h"
 #include "map/bake/builder.h"
 #include "map/import/load.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/table.h"
-#include "daemon/inspect/explain.h"
+#include "world/explain.h"
 #include "world/extras.h"
 #include "world/record_store.h"
 

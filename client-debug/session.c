@@ -1,8 +1,8 @@
 #include "client-debug/session.h"
 
 #include "common/text.h"
-#include "daemon/inspect/explain.h"
 #include "protocol/address.h"
+#include "world/explain.h"
 
 #include <ctype.h>
 #include <errno.h>

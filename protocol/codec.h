@@ -1,12 +1,8 @@
 // Records to MessagePack and back, and the envelopes of MessagePack-RPC. Nothing here touches a socket.
 #pragma once
 
-#include "common/array.h"
-#include "common/error.h"
+#include "common/buffer.h"
 #include "protocol/schema.h"
-
-// Encoded bytes. All zeros is empty; free it with array_free.
-typedef ARRAY(uint8_t) byte_buffer;
 
 // Each appends one whole message. If memory runs out, or the message would pass a limit of the table or
 // of protocol/bounds.h, it returns false and leaves `out` as it was. `params` and `result` point at the

@@ -6,7 +6,7 @@
 // models, writes, ghosts and results, closed by STEP. A file with no END was cut short.
 #pragma once
 
-#include "daemon/inspect/buffer.h"
+#include "protocol/codec.h"
 
 #define RECORDING_MAGIC "a3d-rec\n"
 

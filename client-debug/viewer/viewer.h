@@ -3,8 +3,8 @@
 
 #include "client-debug/arguments.h"
 #include "client-debug/mirror.h"
-#include "daemon/inspect/http.h"
 #include "daemon/models/models.h"
+#include "http/server.h"
 
 // A point of the plots.
 struct sample {

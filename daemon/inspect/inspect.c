@@ -1,6 +1,6 @@
 #include "daemon/inspect/inspect.h"
 
-#include "daemon/inspect/http.h"
+#include "http/server.h"
 
 #include <inttypes.h>
 

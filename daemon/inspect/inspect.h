@@ -1,10 +1,10 @@
 // What the files of daemon/inspect/ share. Until a peer asks for something, none of it runs.
 #pragma once
 
-#include "daemon/inspect/explain.h"
 #include "daemon/space/scene.h"
 #include "daemon/space/space.h"
 #include "daemon/space/stepper.h"
+#include "world/explain.h"
 
 enum {
     PEER_JOBS_LIMIT = 16, // Requests of one peer that wait for a worker.

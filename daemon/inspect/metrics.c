@@ -1,6 +1,6 @@
 // The daemon's figures in Prometheus's text format. A scrape shows the spaces that its token may enter.
-#include "daemon/inspect/http.h"
 #include "daemon/inspect/inspect.h"
+#include "http/server.h"
 
 #include "common/text.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/inspect/explain.h"
+#include "world/explain.h"
 
 #include "common/rotation.h"
 #include "protocol/schema.h"

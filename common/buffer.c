@@ -1,4 +1,4 @@
-#include "daemon/inspect/buffer.h"
+#include "common/buffer.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // A small HTTP server on a libuv loop, for the metrics and for the viewer. Requests have no body.
 #pragma once
 
-#include "daemon/inspect/buffer.h"
+#include "common/buffer.h"
 #include "protocol/address.h"
 
 #include <uv.h>

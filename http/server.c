@@ -1,4 +1,4 @@
-#include "daemon/inspect/http.h"
+#include "http/server.h"
 
 #include <http_parser.h>
 #include <stdarg.h>

@@ -1,9 +1,9 @@
 #include "daemon/engine/character/crowd.h"
 
 #include "common/prefetch.h"
-#include "common/table.h"
 #include "daemon/engine/character/stride.h"
 #include "world/command.h"
+#include "world/handle_table.h"
 #include "world/knockback.h"
 
 // A tick that changes position and velocity by less than this has changed nothing.
@@ -18,7 +18,7 @@ struct character {
     bool on_ground; // Unlike the flag in the body's state, a teleport clears it at once.
     bool placed;    // It may be inside something that it did not walk into.
     struct footing footing;
-    uint32_t awake_index;
+    uint32_t awake_index; // Or NO_SLOT.
     uint64_t map_version;
     uint64_t support; // The static that it stands on, and where that was at the last tick.
     transform support_place;
@@ -30,9 +30,8 @@ struct crowd {
     double rate, floor;
     double phase; // Ticks that are due, times the rate.
     uint64_t map_version;
-    ARRAY(struct character) characters;
-    struct table indices; // By handle.
-    ARRAY(uint32_t) awake;
+    struct handle_table characters;
+    ARRAY(struct character *) awake;
     struct table teleported; // Statics that jumped since the last tick, and so carry nobody.
 };
 
@@ -42,58 +41,47 @@ struct crowd *crowd_create(struct sim *sim, const struct map *map, const struct 
     return crowd;
 }
 
+static void character_free(struct character *character) {
+    terrain_free(&character->terrain);
+    free(character);
+}
+
 void crowd_destroy(struct crowd *crowd) {
-    ARRAY_EACH (character, &crowd->characters)
-        terrain_free(&character->terrain);
-    array_free(&crowd->characters);
+    ARRAY_EACH (character, &crowd->characters.slots)
+        if (*character)
+            character_free(*character);
+    handle_table_free(&crowd->characters);
     array_free(&crowd->awake);
-    table_free(&crowd->indices);
     table_free(&crowd->teleported);
     free(crowd);
 }
 
-static struct character *find(const struct crowd *crowd, uint64_t handle) {
-    uint32_t index = table_get(&crowd->indices, handle);
-    return index == TABLE_ABSENT ? NULL : &crowd->characters.items[index];
-}
-
 static void wake(struct crowd *crowd, struct character *character) {
     character->body.awake = true;
-    if (character->awake_index != TABLE_ABSENT)
+    if (character->awake_index != NO_SLOT)
         return;
     character->awake_index = (uint32_t)crowd->awake.count;
-    array_push(&crowd->awake, (uint32_t)(character - crowd->characters.items));
+    array_push(&crowd->awake, character);
 }
 
 static void unlist(struct crowd *crowd, struct character *character) {
     uint32_t slot = character->awake_index;
-    if (slot == TABLE_ABSENT)
+    if (slot == NO_SLOT)
         return;
-    crowd->characters.items[crowd->awake.items[crowd->awake.count - 1]].awake_index = slot;
+    crowd->awake.items[crowd->awake.count - 1]->awake_index = slot;
     array_swap_remove(&crowd->awake, slot);
-    character->awake_index = TABLE_ABSENT;
+    character->awake_index = NO_SLOT;
 }
 
 static void add(struct crowd *crowd, const struct body *body) {
-    table_set(&crowd->indices, body->handle, (uint32_t)crowd->characters.count);
-    array_push(&crowd->characters, (struct character){*body, terrain_make(crowd->sim, crowd->map),
-                                                      .on_ground = body->state & STATE_ON_GROUND,
-                                                      .placed = true, .awake_index = TABLE_ABSENT});
+    struct character *character = allocate(1, sizeof *character);
+    *character = (struct character){*body, terrain_make(crowd->sim, crowd->map),
+                                    .on_ground = body->state & STATE_ON_GROUND, .placed = true,
+                                    .awake_index = NO_SLOT};
+    if (handle_table_add(&crowd->characters, body->handle, character) == NO_SLOT)
+        out_of_memory();
     if (body->awake)
-        wake(crowd, &crowd->characters.items[crowd->characters.count - 1]);
-}
-
-static void discard(struct crowd *crowd, struct character *character) {
-    uint32_t index = (uint32_t)(character - crowd->characters.items);
-    unlist(crowd, character);
-    terrain_free(&character->terrain);
-    table_remove(&crowd->indices, character->body.handle);
-    array_swap_remove(&crowd->characters, index);
-    if (index == crowd->characters.count)
-        return;
-    table_set(&crowd->indices, character->body.handle, index);
-    if (character->awake_index != TABLE_ABSENT)
-        crowd->awake.items[character->awake_index] = index;
+        wake(crowd, character);
 }
 
 static bool writes_vector(const struct command *command, enum property property) {
@@ -101,7 +89,7 @@ static bool writes_vector(const struct command *command, enum property property)
 }
 
 static void note_teleport(struct crowd *crowd, const struct command *command) {
-    if (crowd->characters.count == 0 ||
+    if (handle_table_count(&crowd->characters) == 0 ||
         (command->op != COMMAND_SET_ROTATION && !writes_vector(command, PROPERTY_POSITION)))
         return;
     const struct body *body = sim_body(crowd->sim, command_handle(command));
@@ -110,7 +98,7 @@ static void note_teleport(struct crowd *crowd, const struct command *command) {
 }
 
 bool crowd_apply(struct crowd *crowd, const struct command *command) {
-    struct character *character = find(crowd, command_handle(command));
+    struct character *character = handle_table_find(&crowd->characters, command_handle(command));
     if (!character) {
         if (command->op == COMMAND_CREATE && command->create.kind == BODY_CHARACTER &&
             !sim_body(crowd->sim, command->create.handle))
@@ -120,7 +108,9 @@ bool crowd_apply(struct crowd *crowd, const struct command *command) {
         return true;
     }
     if (command->op == COMMAND_DESTROY) {
-        discard(crowd, character);
+        unlist(crowd, character);
+        handle_table_remove(&crowd->characters, character->body.handle);
+        character_free(character);
         return true;
     }
     if (!command_fits(command, &character->body))
@@ -213,7 +203,7 @@ static void tick(struct crowd *crowd, struct character *character, struct sim_ou
 
     uint32_t old_state = body->state;
     body->state = walker_state(&walker, &around);
-    body->position = v3_min(v3_max(walker.position, v3_splat(-COORDINATE_LIMIT)), v3_splat(COORDINATE_LIMIT));
+    body->position = within_world(walker.position);
     body->velocity = v3_scale(walker.velocity, CHARACTER_TICK_RATE);
     body->fall_distance = walker.fall_distance;
     character->on_ground = walker.on_ground;
@@ -237,7 +227,7 @@ static void tick(struct crowd *crowd, struct character *character, struct sim_ou
 
 void crowd_step(struct crowd *crowd, struct sim_output *output) {
     ARRAY_EACH (handle, &output->disturbed) {
-        struct character *character = find(crowd, *handle);
+        struct character *character = handle_table_find(&crowd->characters, *handle);
         if (character && character->body.position.z >= crowd->floor)
             wake(crowd, character);
     }
@@ -247,10 +237,10 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
     if (ticks == 0)
         return;
     for (size_t i = 0; i < crowd->awake.count;) {
-        struct character *character = &crowd->characters.items[crowd->awake.items[i]];
+        struct character *character = crowd->awake.items[i];
         if (i + 2 < crowd->awake.count) {
-            terrain_prefetch(&crowd->characters.items[crowd->awake.items[i + 1]].terrain);
-            prefetch_bytes(&crowd->characters.items[crowd->awake.items[i + 2]], sizeof *character);
+            terrain_prefetch(&crowd->awake.items[i + 1]->terrain);
+            prefetch_bytes(crowd->awake.items[i + 2], sizeof *character);
         }
         for (int k = 0; k < ticks && character->body.awake; k++)
             tick(crowd, character, output);
@@ -268,6 +258,6 @@ uint32_t crowd_awake_count(const struct crowd *crowd) {
 }
 
 const struct body *crowd_body(const struct crowd *crowd, uint64_t handle) {
-    const struct character *character = find(crowd, handle);
+    const struct character *character = handle_table_find(&crowd->characters, handle);
     return character ? &character->body : NULL;
 }

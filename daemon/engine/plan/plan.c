@@ -1,11 +1,11 @@
 #include "daemon/engine/plan/plan.h"
 
 #include "common/prefetch.h"
-#include "common/table.h"
 #include "daemon/engine/plan/due.h"
 #include "daemon/engine/plan/pace.h"
 #include "daemon/engine/plan/track.h"
 #include "world/command.h"
+#include "world/handle_table.h"
 
 struct planner {
     const struct sim *sim;
@@ -14,8 +14,7 @@ struct planner {
     double now;
     double busy_until; // The end of the last move to end.
 
-    ARRAY(struct track) tracks;
-    struct table by_handle;
+    struct handle_table tracks;
     due_list due;
     unsigned overdue_debt;
     ARRAY(uint64_t) teleported; // Since the last step.
@@ -35,10 +34,11 @@ struct planner *planner_create(const struct sim *sim, const struct map *map,
 void planner_destroy(struct planner *planner) {
     if (!planner)
         return;
-    array_free(&planner->tracks);
+    ARRAY_EACH (track, &planner->tracks.slots)
+        free(*track);
+    handle_table_free(&planner->tracks);
     array_free(&planner->due);
     array_free(&planner->teleported);
-    table_free(&planner->by_handle);
     pace_free(&planner->pace);
     free(planner->workspace);
     free(planner);
@@ -49,19 +49,24 @@ void planner_rebind(struct planner *planner, const struct sim *sim) {
 }
 
 static struct track *find_track(const struct planner *planner, uint64_t handle) {
-    uint32_t index = table_get(&planner->by_handle, handle);
-    return index == TABLE_ABSENT ? NULL : &planner->tracks.items[index];
+    return handle_table_find(&planner->tracks, handle);
 }
 
 // NULL for a body that is gone, or that no object can follow.
 static struct track *get_track(struct planner *planner, uint64_t handle) {
     struct track *track = find_track(planner, handle);
     const struct body *body = track ? NULL : sim_body(planner->sim, handle);
-    if (!body || (body->kind != BODY_MOVING && body->kind != BODY_CHARACTER))
+    if (!body || !kind_traits(body->kind)->sleeps)
         return track;
-    table_set(&planner->by_handle, handle, (uint32_t)planner->tracks.count);
-    array_push(&planner->tracks, track_make(body, sim_shape(planner->sim, handle), planner->now));
-    return &planner->tracks.items[planner->tracks.count - 1];
+    track = allocate(1, sizeof *track);
+    *track = track_make(body, sim_shape(planner->sim, handle), planner->now);
+    if (handle_table_add(&planner->tracks, handle, track) == NO_SLOT)
+        out_of_memory();
+    return track;
+}
+
+static struct track *queued_track(const struct planner *planner, size_t index) {
+    return handle_table_at(&planner->tracks, planner->due.items[index].track);
 }
 
 static bool is_seen(const struct planner *planner, const struct track *track) {
@@ -71,7 +76,8 @@ static bool is_seen(const struct planner *planner, const struct track *track) {
 
 static void make_due(struct planner *planner, struct track *track, double priority) {
     if (!track->due_place) {
-        array_push(&planner->due, (struct due){(uint32_t)(track - planner->tracks.items), planner->now, 0});
+        array_push(&planner->due,
+                   (struct due){handle_table_slot(&planner->tracks, track->handle), planner->now, 0});
         track->due_place = (uint32_t)planner->due.count;
     }
     planner->due.items[track->due_place - 1].priority = priority;
@@ -81,20 +87,15 @@ static void clear_due(struct planner *planner, struct track *track) {
     uint32_t place = track->due_place;
     if (!place)
         return;
-    planner->tracks.items[planner->due.items[planner->due.count - 1].track].due_place = place;
+    queued_track(planner, planner->due.count - 1)->due_place = place;
     array_swap_remove(&planner->due, place - 1);
     track->due_place = 0;
 }
 
 static void remove_track(struct planner *planner, struct track *track) {
     clear_due(planner, track);
-    uint32_t index = (uint32_t)(track - planner->tracks.items);
-    const struct track *last = &planner->tracks.items[planner->tracks.count - 1];
-    if (last->due_place)
-        planner->due.items[last->due_place - 1].track = index;
-    table_set(&planner->by_handle, last->handle, index);
-    table_remove(&planner->by_handle, track->handle);
-    array_swap_remove(&planner->tracks, index);
+    handle_table_remove(&planner->tracks, track->handle);
+    free(track);
 }
 
 static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *position,
@@ -188,10 +189,10 @@ void planner_report(struct planner *planner, uint32_t identity, const struct mov
 
 void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget) {
     uint64_t bit = budget ? 0 : pace_shard_bit(&planner->pace, identity);
-    if (bit) {
-        ARRAY_EACH (track, &planner->tracks) {
+    for (uint32_t slot = 0; bit && slot < handle_table_slot_limit(&planner->tracks); slot++) {
+        struct track *track = handle_table_at(&planner->tracks, slot);
+        if (track)
             track->unseen_by &= ~bit;
-        }
     }
     pace_set(&planner->pace, identity, budget);
 }
@@ -251,12 +252,12 @@ static void plan_due_moves(struct planner *planner, move_list *moves) {
     bool thrifty = room < due->count;
     due_choose(due, room, planner->now, &planner->overdue_debt);
     while (room-- > 0) {
-        struct track *track = &planner->tracks.items[due->items[--due->count].track];
+        struct track *track = queued_track(planner, --due->count);
         track->due_place = 0;
         plan_move(planner, track, thrifty, moves);
     }
     for (size_t i = 0; i < due->count; i++)
-        planner->tracks.items[due->items[i].track].due_place = (uint32_t)i + 1;
+        queued_track(planner, i)->due_place = (uint32_t)i + 1;
 }
 
 // Other shards learn of a teleport from a move. One that stays put does that, and needs no turn.
@@ -278,7 +279,7 @@ void planner_step(struct planner *planner, uint64_t step, const struct sim_outpu
     planner->now = (double)step / planner->settings.rate;
     pace_pass_time(&planner->pace, 1 / planner->settings.rate);
     ARRAY_EACH (motion, &output->motions)
-        table_prefetch(&planner->by_handle, motion->handle);
+        table_prefetch(&planner->tracks.slot_of, motion->handle);
     for (size_t i = 0; i < output->motions.count; i++) {
         const struct track *ahead =
             i + PREFETCH_AHEAD < output->motions.count

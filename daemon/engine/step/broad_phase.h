@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/box_tree.h"
-#include "common/table.h"
+#include "world/handle_table.h"
 
 // The game's own interiors are below this. They are few and lie apart, so they share their trees, and a box
 // in one of them is filed half as often.
@@ -11,30 +11,22 @@ enum { COMMON_INTERIORS = 32 };
 
 struct world_tree {
     struct box_tree tree;
-    int32_t world;
     uint32_t count;
 };
 
 // Boxes by world alone.
 struct worlds {
-    struct box_tree shared; // What is in every world.
-    struct box_tree bound;  // All the rest, for look-ups from every world.
-    ARRAY(struct world_tree) trees;
-    struct table index;
+    struct box_tree shared;    // What is in every world.
+    struct box_tree bound;     // All the rest, for look-ups from every world.
+    struct handle_table trees; // Of struct world_tree, by world.
     size_t count;
-};
-
-struct interior {
-    struct worlds worlds;
-    int32_t interior;
 };
 
 struct layers {
     size_t count;
-    struct worlds common; // What is in every interior, or in a common one.
-    struct worlds rare;   // All the rest, for look-ups from every interior.
-    ARRAY(struct interior) interiors;
-    struct table index;
+    struct worlds common;          // What is in every interior, or in a common one.
+    struct worlds rare;            // All the rest, for look-ups from every interior.
+    struct handle_table interiors; // Of struct worlds, by rare interior.
 };
 
 struct world_entry {

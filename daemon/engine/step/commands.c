@@ -15,14 +15,10 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     if (find_rigid(sim, body->handle))
         return;
     struct rigid *rigid = rigid_create(body, shape, sim->settings.contact_distance);
-    if (sim->free_indices.count == 0) {
-        array_push(&sim->free_indices, (uint32_t)sim->bodies.count);
-        array_push(&sim->bodies, NULL);
-    }
-    rigid->index = sim->free_indices.items[--sim->free_indices.count];
+    rigid->index = handle_table_add(&sim->bodies, body->handle, rigid);
+    if (rigid->index == NO_SLOT)
+        out_of_memory();
     rigid->birth = ++sim->births;
-    sim->bodies.items[rigid->index] = rigid;
-    table_set(&sim->by_handle, body->handle, rigid->index);
     sim->character_count += body->kind == BODY_CHARACTER;
     settle_in(sim, rigid);
 
@@ -48,10 +44,8 @@ static void destroy(struct sim *sim, struct rigid *rigid) {
     unlist(sim, rigid);
     drop_pairs(rigid);
     layers_remove(&sim->trees[rigid->nature], &rigid->entry);
-    table_remove(&sim->by_handle, rigid->record.handle);
+    handle_table_remove(&sim->bodies, rigid->record.handle);
     sim->character_count -= rigid->record.kind == BODY_CHARACTER;
-    sim->bodies.items[rigid->index] = NULL;
-    array_push(&sim->free_indices, rigid->index);
     rigid_free(rigid);
 }
 

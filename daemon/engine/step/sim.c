@@ -25,7 +25,7 @@ struct sim *sim_create(const struct map *map, const struct physics_settings *set
 void sim_destroy(struct sim *sim) {
     if (!sim)
         return;
-    ARRAY_EACH (rigid, &sim->bodies) {
+    ARRAY_EACH (rigid, &sim->bodies.slots) {
         if (*rigid) {
             drop_pairs(*rigid);
             rigid_free(*rigid);
@@ -33,9 +33,7 @@ void sim_destroy(struct sim *sim) {
     }
     for (int nature = 0; nature < NATURES; nature++)
         layers_free(&sim->trees[nature]);
-    array_free(&sim->bodies);
-    array_free(&sim->free_indices);
-    table_free(&sim->by_handle);
+    handle_table_free(&sim->bodies);
     array_free(&sim->awake);
     array_free(&sim->movers);
     array_free(&sim->zones_due);
@@ -68,7 +66,7 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
 }
 
 struct rigid_visit {
-    struct rigid *const *bodies;
+    void *const *bodies;
     int32_t interior;
     rigid_visitor *visit;
     void *context;
@@ -83,7 +81,7 @@ static bool visit_index(void *context, uint32_t index) {
 
 bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
                   rigid_visitor *visit, void *context) {
-    struct rigid_visit wrapped = {sim->bodies.items, interior, visit, context};
+    struct rigid_visit wrapped = {sim->bodies.slots.items, interior, visit, context};
     return layers_visit(&sim->trees[nature], world, interior, box, visit_index, &wrapped);
 }
 

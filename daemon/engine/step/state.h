@@ -9,6 +9,7 @@
 #include "daemon/engine/step/rigid.h"
 #include "daemon/engine/step/sim.h"
 #include "world/command.h"
+#include "world/handle_table.h"
 
 typedef ARRAY(struct rigid *) rigid_list;
 
@@ -40,9 +41,7 @@ struct sim {
     uint64_t births, marks;
     size_t character_count;
 
-    rigid_list bodies; // With gaps.
-    ARRAY(uint32_t) free_indices;
-    struct table by_handle;
+    struct handle_table bodies; // Of struct rigid.
     struct layers trees[NATURES];
 
     rigid_list awake; // Moving and driven bodies.
@@ -59,8 +58,7 @@ struct sim {
 };
 
 static inline struct rigid *find_rigid(const struct sim *sim, uint64_t handle) {
-    uint32_t index = table_get(&sim->by_handle, handle);
-    return index == TABLE_ABSENT ? NULL : sim->bodies.items[index];
+    return handle_table_find(&sim->bodies, handle);
 }
 
 static inline struct map_filter map_filter_of(const struct sim *sim, const struct rigid *rigid) {

@@ -111,7 +111,7 @@ static void sort_awake(struct sim *sim) {
         indices[i] = sim->awake.items[i]->index;
     qsort(indices, count, sizeof *indices, compare_indices);
     for (uint32_t i = 0; i < count; i++) {
-        sim->awake.items[i] = sim->bodies.items[indices[i]];
+        sim->awake.items[i] = handle_table_at(&sim->bodies, indices[i]);
         sim->awake.items[i]->slot = i;
     }
     free(indices);

@@ -29,7 +29,7 @@ void zones_note_zone(struct sim *sim, const struct rigid *zone) {
 }
 
 static struct rigid *linked_zone(const struct sim *sim, struct zone_link link) {
-    struct rigid *zone = sim->bodies.items[link.index];
+    struct rigid *zone = handle_table_at(&sim->bodies, link.index);
     return zone && zone->birth == link.birth ? zone : NULL;
 }
 
@@ -121,7 +121,7 @@ static void check_body(struct sim *sim, struct rigid *rigid, struct sim_output *
 
     size_t kept = 0;
     ARRAY_EACH (link, &rigid->zones) {
-        const struct rigid *zone = sim->bodies.items[link->index];
+        const struct rigid *zone = handle_table_at(&sim->bodies, link->index);
         if (zone->mark == check.is_inside)
             rigid->zones.items[kept++] = *link;
         else
@@ -132,7 +132,7 @@ static void check_body(struct sim *sim, struct rigid *rigid, struct sim_output *
 
 void zones_report(struct sim *sim, struct sim_output *output) {
     ARRAY_EACH (index, &sim->zones_due) {
-        struct rigid *rigid = sim->bodies.items[*index];
+        struct rigid *rigid = handle_table_at(&sim->bodies, *index);
         if (rigid && rigid->zones_due) {
             rigid->zones_due = false;
             check_body(sim, rigid, output);
@@ -143,8 +143,8 @@ void zones_report(struct sim *sim, struct sim_output *output) {
 
 void sim_visit_zone_members(const struct sim *sim, void (*visit)(void *context, struct zone_member member),
                             void *context) {
-    for (size_t i = 0; i < sim->bodies.count; i++) {
-        const struct rigid *rigid = sim->bodies.items[i];
+    for (uint32_t i = 0; i < handle_table_slot_limit(&sim->bodies); i++) {
+        const struct rigid *rigid = handle_table_at(&sim->bodies, i);
         for (size_t j = 0; rigid && j < rigid->zones.count; j++) {
             const struct rigid *zone = linked_zone(sim, rigid->zones.items[j]);
             if (zone)

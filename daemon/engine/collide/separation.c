@@ -304,9 +304,10 @@ static struct axis sphere_to_any(const struct convex *a, const struct convex *b,
         return sphere_to_cylinder(a, b, tolerance);
     case CONVEX_TRIANGLE:
         return sphere_to_triangle(a, b->corners, limit, tolerance);
-    default:
-        return any_to_any(a, b, limit, tolerance);
+    case CONVEX_HULL:
+        break;
     }
+    return any_to_any(a, b, limit, tolerance);
 }
 
 struct axis axis_between(const struct convex *a, const struct convex *b, double limit, double tolerance) {

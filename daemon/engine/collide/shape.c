@@ -144,9 +144,9 @@ bool shape_visit_parts(const struct shape *shape, transform place, struct party 
     if (shape->spec.kind == SHAPE_MESH)
         return visit_model(&walk, shape->mesh, place);
     walk.part.convex = shape_convex(shape, place);
-    walk.part.surface = party.type == HIT_VEHICLE                             ? SURFACE_CAR
-                        : party.type == HIT_PLAYER || party.type == HIT_ACTOR ? SURFACE_PED
-                                                                              : 0;
+    for (enum body_kind kind = 0; CHOICE_IS_KNOWN(body_kind, kind); kind++)
+        if (kind_traits(kind)->hit_type == party.type)
+            walk.part.surface = kind_traits(kind)->surface;
     return visit(context, &walk.part);
 }
 

@@ -22,7 +22,7 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     sim->character_count += body->kind == BODY_CHARACTER;
     settle_in(sim, rigid);
 
-    if (rigid->nature >= NATURE_FIXED) {
+    if (!motion_traits(rigid->nature)->has_mass) {
         announce(sim, rigid, NULL);
         if (kind_is_entity(body->kind) ? drive_is_carrying(rigid) : body->awake && body->travel_speed > 0)
             start_moving(sim, rigid);
@@ -90,7 +90,7 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     if (sets_number(command, PROPERTY_MASS))
         rigid_weigh(rigid);
 
-    if (rigid->nature >= NATURE_FIXED) {
+    if (!motion_traits(rigid->nature)->has_mass) {
         if (changes)
             announce(sim, rigid, reason);
         if (command->op == COMMAND_TRAVEL)

@@ -27,8 +27,7 @@ void drop_pairs(struct rigid *rigid) {
 }
 
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
-    uint32_t flag = other->nature == NATURE_MOVING ? COLLIDE_OBJECTS : rigid_flag(other);
-    return rigid->nature != NATURE_MOVING || (rigid->record.collisions & flag);
+    return rigid->nature != NATURE_MOVING || (rigid->record.collisions & rigid_flag(other));
 }
 
 struct search {

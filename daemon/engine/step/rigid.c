@@ -11,6 +11,7 @@
 
 enum { USUAL_FOOTINGS = 2, USUAL_NEIGHBOURS = 6 };
 
+// It has no default, so that the compiler asks for a new kind.
 static enum nature nature_of(enum body_kind kind) {
     switch (kind) {
     case BODY_MOVING:
@@ -18,11 +19,14 @@ static enum nature nature_of(enum body_kind kind) {
     case BODY_PLAYER:
     case BODY_CHARACTER:
         return NATURE_DRIVEN;
-    case BODY_ZONE:
-        return NATURE_ZONE;
-    default:
+    case BODY_STATIC:
+    case BODY_VEHICLE:
+    case BODY_ACTOR:
         return NATURE_FIXED;
+    case BODY_ZONE:
+        break;
     }
+    return NATURE_ZONE;
 }
 
 struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance) {
@@ -62,7 +66,7 @@ void rigid_free(struct rigid *rigid) {
 }
 
 void rigid_weigh(struct rigid *rigid) {
-    rigid->inverse_mass = rigid->nature <= NATURE_DRIVEN ? 1 / rigid->record.mass : 0;
+    rigid->inverse_mass = motion_traits(rigid->nature)->has_mass ? 1 / rigid->record.mass : 0;
     if (rigid->nature != NATURE_MOVING)
         return;
     mat3 m = shape_unit_inertia(&rigid->shape);
@@ -98,10 +102,6 @@ aabb rigid_bounds(const struct rigid *rigid) {
     return convex_bounds(&rigid->convex);
 }
 
-bool rigid_in_layer(const struct rigid *rigid, int32_t world, int32_t interior) {
-    return layers_meet(rigid->record.world, world) && layers_meet(rigid->record.interior, interior);
-}
-
 uint32_t rigid_flag(const struct rigid *rigid) {
     return 1u << body_party(&rigid->record).type;
 }
@@ -114,8 +114,6 @@ bool rigid_visit_parts(const struct rigid *rigid, aabb box, part_visitor *visit,
     struct party party = body_party(&rigid->record);
     if (rigid->shape.spec.kind == SHAPE_MESH)
         return shape_visit_parts(&rigid->shape, body_place(&rigid->record), party, box, visit, context);
-    uint8_t surface = rigid->record.kind == BODY_VEHICLE   ? SURFACE_CAR
-                      : kind_is_entity(rigid->record.kind) ? SURFACE_PED
-                                                           : 0;
+    uint8_t surface = kind_traits(rigid->record.kind)->surface;
     return visit(context, &(struct part){rigid->convex, surface, party, MAP_NO_PLACEMENT});
 }

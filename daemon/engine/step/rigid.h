@@ -4,6 +4,7 @@
 #include "daemon/engine/collide/shape.h"
 #include "daemon/engine/solve/solver.h"
 #include "daemon/engine/step/broad_phase.h"
+#include "world/traits.h"
 
 // Which tree a body is in, and how a step treats it.
 enum nature {
@@ -13,6 +14,23 @@ enum nature {
     NATURE_ZONE,
     NATURES
 };
+
+struct motion_traits {
+    bool has_mass;          // In motion it is in the awake list; the other types are then movers.
+    uint32_t collide_flags; // Of all the kinds that have this type.
+};
+
+#define MOTION_ROWS(ROW)                                                         \
+    ROW(NATURE_MOVING, true, COLLIDE_OBJECTS)                                    \
+    ROW(NATURE_DRIVEN, true, COLLIDE_OBJECTS | COLLIDE_PLAYERS)                  \
+    ROW(NATURE_FIXED, false, COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS) \
+    ROW(NATURE_ZONE, false, 0)
+TRAITS_COMPLETE(MOTION_ROWS, NATURES);
+
+static inline const struct motion_traits *motion_traits(enum nature nature) {
+    static const struct motion_traits table[] = {MOTION_ROWS(TRAITS_ROW)};
+    return &table[nature];
+}
 
 // A convex part of the map or of a fixed body, near an awake moving object.
 struct obstacle {
@@ -152,7 +170,6 @@ void rigid_weigh(struct rigid *rigid);
 void rigid_place(struct rigid *rigid);
 
 aabb rigid_bounds(const struct rigid *rigid);
-bool rigid_in_layer(const struct rigid *rigid, int32_t world, int32_t interior);
 
 // The COLLIDE flag that stands for it.
 uint32_t rigid_flag(const struct rigid *rigid);

@@ -123,15 +123,13 @@ static bool visit_solid(void *context, struct rigid *rigid) {
 
 bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
                      part_visitor *visit, void *context) {
-    static const uint32_t flags[] = {[NATURE_MOVING] = COLLIDE_OBJECTS,
-                                     [NATURE_DRIVEN] = COLLIDE_OBJECTS | COLLIDE_PLAYERS,
-                                     [NATURE_FIXED] = COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS};
     struct map_filter filter = {world, interior, sim->removals};
     if ((mask & COLLIDE_MAP) && !map_visit_world_parts(sim->map, filter, box, visit, context))
         return false;
     struct part_visit wrapped = {box, mask, visit, context};
-    for (enum nature nature = 0; nature < COUNT_OF(flags); nature++)
-        if ((mask & flags[nature]) && !visit_rigids(sim, nature, box, world, interior, visit_solid, &wrapped))
+    for (enum nature nature = 0; nature < NATURES; nature++)
+        if ((mask & motion_traits(nature)->collide_flags) &&
+            !visit_rigids(sim, nature, box, world, interior, visit_solid, &wrapped))
             return false;
     return true;
 }

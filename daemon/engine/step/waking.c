@@ -39,7 +39,7 @@ void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t cul
 void unlist(struct sim *sim, struct rigid *rigid) {
     if (rigid->slot == NOWHERE)
         return;
-    rigid_list *list = rigid->nature <= NATURE_DRIVEN ? &sim->awake : &sim->movers;
+    rigid_list *list = motion_traits(rigid->nature)->has_mass ? &sim->awake : &sim->movers;
     list->items[list->count - 1]->slot = rigid->slot;
     array_swap_remove(list, rigid->slot);
     sim->awake_driven -= rigid->nature == NATURE_DRIVEN;
@@ -103,7 +103,7 @@ void announce(struct sim *sim, const struct rigid *rigid, const char *reason) {
         wake_near(sim, rigid_bounds(rigid), record->world, record->interior, reason, record->handle);
     if (rigid->nature == NATURE_FIXED)
         spoil_obstacles(sim, rigid->box, record->world, record->interior);
-    if (record->kind == BODY_STATIC || record->kind == BODY_ZONE)
+    if (kind_traits(record->kind)->travels)
         disturb_characters(sim, rigid->box, record->world, record->interior);
 }
 

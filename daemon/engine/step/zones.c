@@ -5,7 +5,7 @@
 #define SWEEP_ERROR 1e-5
 
 static bool is_noticed(const struct rigid *rigid) {
-    return rigid->nature == NATURE_MOVING || rigid->record.kind == BODY_CHARACTER;
+    return kind_traits(rigid->record.kind)->sleeps;
 }
 
 void zones_note_body(struct sim *sim, struct rigid *rigid) {

@@ -1,7 +1,7 @@
 #include "daemon/engine/plan/forecast.h"
 
-#include "common/rotation.h"
 #include "daemon/engine/plan/tumbler.h"
+#include "daemon/engine/step/dynamics.h"
 #include "world/command.h"
 
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
@@ -28,30 +28,13 @@ static int gather(struct surroundings *near, const struct sim *sim, const struct
 static void accelerate(struct tumbler *tumbler, const struct forecast_request *request) {
     const struct body *body = request->body;
     double interval = request->interval;
-    tumbler->velocity = v3_scale(v3_add_scaled(tumbler->velocity, request->acceleration, interval),
-                                 clamp(1 - body->linear_damping * interval, 0, 2));
-    tumbler->spin = v3_scale(tumbler->spin, clamp(1 - body->angular_damping * interval, 0, 2));
-    if (body->rolling_friction > 0) {
-        double speed = v3_length(v3(tumbler->velocity.x, tumbler->velocity.y, 0));
-        double kept = speed > 0 ? max_of(0, 1 - body->rolling_friction * interval / speed) : 1;
-        tumbler->velocity = v3_mul(tumbler->velocity, v3(kept, kept, 1));
-        tumbler->spin = v3_scale(tumbler->spin, kept);
-    }
+    tumbler->velocity = v3_add_scaled(tumbler->velocity, request->acceleration, interval);
+    apply_damping(body, interval, &tumbler->velocity, &tumbler->spin);
+    apply_rolling_friction(body, interval, &tumbler->velocity, &tumbler->spin);
     if (body->planar)
         tumbler->velocity.z = 0;
     tumbler->velocity = v3_limit(tumbler->velocity, SPEED_LIMIT);
     tumbler->spin = v3_limit(tumbler->spin, SPIN_LIMIT);
-}
-
-// By a series, which is good to a thousandth for the turn of one step and needs no sine.
-static quat turn_a_little(quat rotation, vec3 turn) {
-    double square = v3_length2(turn);
-    if (square > 1)
-        return quat_mul(quat_from_turn(turn), rotation);
-    vec3 axis = v3_scale(turn, 0.5 - square / 48);
-    quat q = quat_mul(quat_make(axis.x, axis.y, axis.z, 1 - square / 8 + square * square / 384), rotation);
-    double scale = (3 - quat_dot(q, q)) / 2;
-    return quat_make(q.x * scale, q.y * scale, q.z * scale, q.w * scale);
 }
 
 // How it moves through one step, or through as much of one as comes before a hard impact.
@@ -106,7 +89,7 @@ static uint64_t simulate(struct forecast *forecast, const struct surroundings *n
     for (int step = 1; step <= steps; step++) {
         struct stride stride = take_stride(&tumbler, near, request, step);
         tumbler.centre = v3_add(tumbler.centre, stride.travel);
-        tumbler.rotation = turn_a_little(tumbler.rotation, stride.turn);
+        tumbler.rotation = integrate_rotation(tumbler.rotation, stride.turn, true);
         if (!aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
             break;
         // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.

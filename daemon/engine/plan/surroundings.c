@@ -1,6 +1,8 @@
 #include "daemon/engine/plan/surroundings.h"
 
-#define MAP_FRICTION 0.2
+#include "daemon/engine/collide/support_face.h"
+#include "daemon/engine/step/dynamics.h"
+
 #define SAME_DIRECTION 0.99999 // The cosine.
 #define SAME_OFFSET 0.002
 #define FACE_OVERLAP 0.001 // So that no point falls between two faces.
@@ -26,7 +28,7 @@ static struct plane surface_of(const struct gathering *gathering, struct party p
     return (struct plane){.velocity = other ? other->velocity : v3_splat(0),
                           .friction =
                               sqrt(max_of(0, body->friction * (other ? other->friction : MAP_FRICTION))),
-                          .bounce = clamp(body->bounce * (other ? other->bounce : 1), 0, 2),
+                          .bounce = clamp(body->bounce * (other ? other->bounce : MAP_BOUNCE), 0, 2),
                           .yields = can_be_pushed(party),
                           .first_face = -1};
 }
@@ -68,7 +70,7 @@ static void bound_rectangle(struct face *face, vec3 centre, vec3 across, double 
 }
 
 static uint64_t add_triangle(struct gathering *gathering, struct plane surface, const vec3 *corners) {
-    vec3 normal = v3_normalize(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
+    vec3 normal = triangle_normal(corners);
     bool flipped = v3_dot(normal, v3_sub(gathering->centre, corners[0])) < 0;
     int plane = v3_length2(normal) > 0
                     ? find_plane(gathering, surface, flipped ? v3_neg(normal) : normal, corners[0])
@@ -183,8 +185,9 @@ bool plane_covers(const struct surroundings *near, const struct plane *plane, ve
     return false;
 }
 
-uint64_t surroundings_planes_cleared(const struct surroundings *near, const struct convex *solid, double time,
-                                     double depth) {
+// A bit for each plane that the solid is in front of, or no deeper behind than `depth`.
+static uint64_t planes_cleared(const struct surroundings *near, const struct convex *solid, double time,
+                               double depth) {
     uint64_t cleared = 0;
     for (int i = 0; i < near->plane_count; i++) {
         const struct plane *plane = &near->planes[i];
@@ -197,7 +200,7 @@ uint64_t surroundings_planes_cleared(const struct surroundings *near, const stru
 
 bool surroundings_swallow(const struct surroundings *near, const struct convex *solid, double time,
                           double depth) {
-    uint64_t cleared = surroundings_planes_cleared(near, solid, time, depth);
+    uint64_t cleared = planes_cleared(near, solid, time, depth);
     for (int i = 0; i < near->obstacle_count; i++) {
         const struct obstacle *obstacle = &near->obstacles[i];
         if (obstacle->planes & cleared)

@@ -54,10 +54,6 @@ static inline double plane_distance(const struct plane *plane, vec3 point, doubl
 // Whether one of its faces lies straight below the point.
 bool plane_covers(const struct surroundings *near, const struct plane *plane, vec3 point, double time);
 
-// A bit for each plane that the solid is in front of, or no deeper behind than `depth`.
-uint64_t surroundings_planes_cleared(const struct surroundings *near, const struct convex *solid, double time,
-                                     double depth);
-
 // Whether the solid is deeper than `depth` inside an obstacle. It may say so of a thin solid that is less
 // deep.
 bool surroundings_swallow(const struct surroundings *near, const struct convex *solid, double time,

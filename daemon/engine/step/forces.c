@@ -1,15 +1,5 @@
 #include "daemon/engine/step/state.h"
 
-static void brake_rolling(struct rigid *rigid, double loss) {
-    double speed = sqrt(rigid->velocity.x * rigid->velocity.x + rigid->velocity.y * rigid->velocity.y);
-    if (speed == 0)
-        return;
-    double kept = max_of(0, 1 - loss / speed);
-    rigid->velocity.x *= kept;
-    rigid->velocity.y *= kept;
-    rigid->spin = v3_scale(rigid->spin, kept);
-}
-
 // The part of the spin that changes the room which the body takes up.
 static double tumble(const struct rigid *rigid) {
     if (rigid->convex.kind == CONVEX_SPHERE)
@@ -28,11 +18,10 @@ void apply_forces(const struct sim *sim, struct rigid *rigid) {
     rigid->wet = record->buoyancy > 0 && apply_water(sim, rigid);
     if (record->planar)
         rigid->velocity.z = record->velocity.z = 0;
-    if (record->rolling_friction > 0)
-        brake_rolling(rigid, record->rolling_friction * step);
-    rigid->velocity =
-        v3_limit(v3_scale(rigid->velocity, max_of(0, 1 - record->linear_damping * step)), SPEED_LIMIT);
-    rigid->spin = v3_limit(v3_scale(rigid->spin, max_of(0, 1 - record->angular_damping * step)), SPIN_LIMIT);
+    apply_rolling_friction(record, step, &rigid->velocity, &rigid->spin);
+    apply_damping(record, step, &rigid->velocity, &rigid->spin);
+    rigid->velocity = v3_limit(rigid->velocity, SPEED_LIMIT);
+    rigid->spin = v3_limit(rigid->spin, SPIN_LIMIT);
 
     // What bore a body in the last step will most likely cancel the forces in this one too.
     vec3 gain = v3_sub(rigid->velocity, record->velocity);

@@ -1,8 +1,6 @@
 // Takes bodies to the solver, and what it found back to them: speeds, new places and collisions.
 #include "daemon/engine/step/state.h"
 
-#include "common/rotation.h"
-
 // A body that is pushed out of an overlap faster than this may be pushed into something else.
 #define PUSHED_SPEED 0.1
 
@@ -97,17 +95,6 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
         manifold->touching = true;
         report_contact(sim, contact, result, output);
     }
-}
-
-static quat turned_by(quat rotation, vec3 turn) {
-    double h = v3_length2(turn) / 4;
-    if (h > 0.01)
-        return quat_normalize(quat_mul(quat_from_turn(turn), rotation));
-    // The series of the sine and the cosine, good to a part in a hundred billion here.
-    vec3 axis = v3_scale(turn, 0.5 - h * (1.0 / 12 - h * (1.0 / 240 - h / 10080)));
-    quat q = quat_mul(quat_make(axis.x, axis.y, axis.z, 1 - h * (0.5 - h * (1.0 / 24 - h / 720))), rotation);
-    double scale = 1.5 - 0.5 * quat_dot(q, q);
-    return quat_make(q.x * scale, q.y * scale, q.z * scale, q.w * scale);
 }
 
 // The solver's floats can overflow on absurd masses and sizes; such a body then stops for a step.
@@ -221,7 +208,7 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     else
         rigid->held = false;
 
-    quat rotation = turned_by(record->rotation, rigid->turned);
+    quat rotation = integrate_rotation(record->rotation, rigid->turned, false);
     vec3 position = v3_add(record->position, rigid->moved);
     if (v3_length2(rigid->offset) > 0)
         position = v3_add(position, v3_sub(quat_rotate(record->rotation, rigid->offset),

@@ -1,8 +1,6 @@
 // Fixed bodies and zones in motion: travelling statics and zones, vehicles and actors.
 #include "daemon/engine/step/state.h"
 
-#include "common/rotation.h"
-
 void start_moving(struct sim *sim, struct rigid *rigid) {
     if (rigid->slot != NOWHERE)
         return;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "daemon/engine/collide/collide.h"
+#include "daemon/engine/step/dynamics.h"
 #include "daemon/engine/step/rigid.h"
 #include "daemon/engine/step/sim.h"
 #include "world/command.h"

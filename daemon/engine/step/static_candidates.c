@@ -1,10 +1,6 @@
 // Finds the parts of the map and of fixed bodies around a moving object.
-#include "common/rotation.h"
 #include "daemon/engine/collide/support_face.h"
 #include "daemon/engine/step/state.h"
-
-#define MAP_FRICTION 0.2f
-#define MAP_BOUNCE 1.0f
 
 // The ball that is swept in a body's place is half its inner radius, but no larger than this.
 #define CORE_RADIUS_LIMIT 0.25
@@ -77,7 +73,7 @@ void gather_obstacles(const struct sim *sim, struct rigid *rigid) {
         !(record->collisions & COLLIDE_MAP))
         return;
     gathering.box = rigid->box;
-    gathering.like = (struct obstacle){.friction = MAP_FRICTION, .bounce = MAP_BOUNCE};
+    gathering.like = (struct obstacle){.friction = (float)MAP_FRICTION, .bounce = (float)MAP_BOUNCE};
     map_visit_world_parts(sim->map, map_filter_of(sim, rigid), rigid->box, gather_part, &gathering);
 }
 

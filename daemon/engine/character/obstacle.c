@@ -2,16 +2,14 @@
 #include "daemon/engine/character/obstacle.h"
 
 #include "common/array.h"
+#include "daemon/engine/collide/support_face.h"
 
 #define DOWNWARD_PENALTY 4.0
 
 struct obstacle obstacle_from_part(const struct part *part) {
-    struct obstacle obstacle = {part->convex, .handle = part->party.handle};
-    const vec3 *corners = part->convex.corners;
-    if (part->convex.kind == CONVEX_TRIANGLE)
-        obstacle.normal =
-            v3_normalize(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
-    return obstacle;
+    bool flat = part->convex.kind == CONVEX_TRIANGLE;
+    return (struct obstacle){part->convex, flat ? triangle_normal(part->convex.corners) : v3_splat(0),
+                             part->party.handle};
 }
 
 static bool is_polyhedral(const struct obstacle *obstacle) {

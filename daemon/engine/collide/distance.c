@@ -126,8 +126,9 @@ bool convex_overlap(const struct convex *a, const struct convex *b) {
 }
 
 // The gap is a convex function of the fraction, so a Newton step never passes the touch.
-static bool advance(const struct convex *moving, vec3 motion, const struct convex *fixed,
-                    struct convex_gap gap, struct convex_hit *hit) {
+bool convex_sweep(const struct convex *moving, vec3 motion, const struct convex *fixed,
+                  struct convex_hit *hit) {
+    struct convex_gap gap = convex_distance(moving, fixed);
     struct convex_hit found = {0, gap.normal, gap.point};
     for (int round = 0; round < SWEEP_ROUNDS && gap.distance > 0; round++) {
         double closing = -v3_dot(motion, gap.normal);
@@ -142,9 +143,4 @@ static bool advance(const struct convex *moving, vec3 motion, const struct conve
     }
     *hit = found;
     return true;
-}
-
-bool convex_sweep(const struct convex *moving, vec3 motion, const struct convex *fixed,
-                  struct convex_hit *hit) {
-    return advance(moving, motion, fixed, convex_distance(moving, fixed), hit);
 }

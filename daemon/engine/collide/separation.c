@@ -277,8 +277,8 @@ static struct axis any_to_box(const struct convex *a, const struct convex *box, 
                               double tolerance) {
     vec3 apart = v3_sub(a->centre, box->centre);
     vec3 out = v3_sub(v3_abs(mat3_mul_transposed(&box->axes, apart)), box->half);
-    int side = out.z >= out.x && out.z >= out.y ? 2 : out.x >= out.y ? 0 : 1;
-    vec3 up = turned_towards(side == 0 ? box->axes.x : side == 1 ? box->axes.y : box->axes.z, apart);
+    int side = largest_axis(out);
+    vec3 up = turned_towards(column(&box->axes, side), apart);
     vec3 deepest = mat3_mul_transposed(&box->axes, v3_sub(surface_support(a, v3_neg(up)), box->centre));
     struct axis face = {up, gap_along(a, box, up), true};
     out = v3_sub(v3_abs(deepest), box->half);

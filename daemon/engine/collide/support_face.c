@@ -5,17 +5,8 @@
 // How far the middle of an octagon's side falls short of the circle through its corners, in radii.
 #define OCTAGON_SHORTFALL 0.0762
 
-static int longest_axis(vec3 v) {
-    vec3 size = v3_abs(v);
-    return size.z >= size.x && size.z >= size.y ? 2 : size.x >= size.y ? 0 : 1;
-}
-
-static vec3 column(const mat3 *m, int index) {
-    return index == 0 ? m->x : index == 1 ? m->y : m->z;
-}
-
 static void box_face(const struct convex *box, vec3 direction, struct feature *feature) {
-    int axis = longest_axis(mat3_mul_transposed(&box->axes, direction));
+    int axis = largest_axis(v3_abs(mat3_mul_transposed(&box->axes, direction)));
     int next = axis == 2 ? 0 : axis + 1, last = 3 - axis - next;
     feature->normal = turned_towards(column(&box->axes, axis), direction);
     vec3 middle = v3_add_scaled(box->centre, feature->normal, v3_get(box->half, axis));
@@ -129,7 +120,7 @@ void feature_facing(const struct convex *convex, vec3 direction, double toleranc
 vec3 feature_normal(const struct convex *convex, vec3 direction) {
     switch (convex->kind) {
     case CONVEX_BOX: {
-        int axis = longest_axis(mat3_mul_transposed(&convex->axes, direction));
+        int axis = largest_axis(v3_abs(mat3_mul_transposed(&convex->axes, direction)));
         return turned_towards(column(&convex->axes, axis), direction);
     }
     case CONVEX_CYLINDER: {

@@ -34,6 +34,15 @@ static inline vec3 triangle_normal(const vec3 corners[3]) {
     return v3_normalize(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
 }
 
+// Ties go to z, then to x.
+static inline int largest_axis(vec3 v) {
+    return v.z >= v.x && v.z >= v.y ? 2 : v.x >= v.y ? 0 : 1;
+}
+
+static inline vec3 column(const mat3 *m, int index) {
+    return index == 0 ? m->x : index == 1 ? m->y : m->z;
+}
+
 static inline vec3 turned_towards(vec3 v, vec3 direction) {
     return v3_dot(v, direction) < 0 ? v3_neg(v) : v;
 }

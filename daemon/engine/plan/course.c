@@ -56,6 +56,7 @@ static bool strays(const struct course *course, struct fit fit, const struct mot
            v3_length2(v3_sub(course_position(course, next), expected)) > 1.5 * allowed2;
 }
 
+// Whether the body will halt before the target. It stops within v^2 / 2a.
 static bool overshoots(const struct course *course, struct fit fit, const struct motion *motion,
                        vec3 velocity, vec3 last_velocity, double interval) {
     vec3 ahead = v3_sub(course->to.position, motion->position);
@@ -98,19 +99,15 @@ static bool still_needs_move(const struct course *course, struct fit fit, const 
            fit_turn_distance2(fit, course->to.rotation, motion->rotation) > allowed2;
 }
 
-enum course_verdict course_review(struct course *course, struct fit fit, const struct motion *motion,
-                                  vec3 velocity, vec3 last_velocity, double now, double interval) {
+bool course_review(struct course *course, struct fit fit, const struct motion *motion, vec3 velocity,
+                   vec3 last_velocity, double now, double interval) {
     if (now > course->renewal)
-        return still_needs_move(course, fit, motion, velocity) ? COURSE_IS_RUN : COURSE_HOLDS;
+        return still_needs_move(course, fit, motion, velocity);
     // An object stands between one move and the next, and a fast body would leave it too far behind.
     if (!course->ends_at_touch && now + interval > course->renewal &&
         v3_length2(velocity) * square(DELIVERY_SECONDS) > square(fit.error / 2))
-        return COURSE_IS_RUN;
-    if (strays(course, fit, motion, velocity, now, interval))
-        return COURSE_STRAYS;
-    if (overshoots(course, fit, motion, velocity, last_velocity, interval))
-        return COURSE_OVERSHOOTS;
-    if (!fit_ignores_turns(fit) && misturns(course, fit, motion, now, interval))
-        return COURSE_MISTURNS;
-    return COURSE_HOLDS;
+        return true;
+    return strays(course, fit, motion, velocity, now, interval) ||
+           overshoots(course, fit, motion, velocity, last_velocity, interval) ||
+           (!fit_ignores_turns(fit) && misturns(course, fit, motion, now, interval));
 }

@@ -48,15 +48,7 @@ struct course course_between(transform from, transform to, double now, double du
 vec3 course_position(const struct course *course, double now);
 transform course_pose(const struct course *course, double now);
 
-enum course_verdict {
-    COURSE_HOLDS,
-    COURSE_STRAYS,
-    COURSE_OVERSHOOTS, // The body will halt before it reaches the target.
-    COURSE_MISTURNS,
-    COURSE_IS_RUN,
-};
-
-// Judges it by the body's latest motion. `velocity` is the body's, and `last_velocity` that of `interval`
-// seconds earlier.
-enum course_verdict course_review(struct course *course, struct fit fit, const struct motion *motion,
-                                  vec3 velocity, vec3 last_velocity, double now, double interval);
+// Whether the body's latest motion calls for a new move. `velocity` is the body's, and `last_velocity` that
+// of `interval` seconds earlier.
+bool course_review(struct course *course, struct fit fit, const struct motion *motion, vec3 velocity,
+                   vec3 last_velocity, double now, double interval);

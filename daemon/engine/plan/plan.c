@@ -238,7 +238,7 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
         plan_move(planner, track, false, moves);
     } else if (track->due_place ||
                course_review(&track->course, track->fit, motion, track->velocity, track->last_velocity,
-                             planner->now, track_interval(track, &planner->settings)) != COURSE_HOLDS) {
+                             planner->now, track_interval(track, &planner->settings))) {
         make_due(planner, track,
                  v3_distance(course_position(&track->course, planner->now), motion->position));
     }

@@ -14,7 +14,7 @@
 #define WIDE_GAP_SECONDS 0.03
 
 struct track track_make(const struct body *body, const struct shape *shape, double now) {
-    transform pose = transform_make(body->position, body->rotation);
+    transform pose = body_place(body);
     return (struct track){
         .handle = body->handle,
         .fit = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},

@@ -8,18 +8,14 @@ enum { CONTACTS_LIMIT = 8, ITERATIONS = 3, RIM_CORNERS = 6 };
 #define IMPACT_SPEED 0.3 // Slower than this, a corner is only being pressed on by gravity.
 #define CONVERGED 0.002  // Metres a second.
 
-static vec3 unit_axis(uint32_t axis) {
-    return v3(axis == 0, axis == 1, axis == 2);
-}
-
 static void add_corner(struct tumbler *tumbler, vec3 corner) {
     tumbler->corners[tumbler->corner_count++] = corner;
 }
 
 static void add_shape_corners(struct tumbler *tumbler, const struct shape *shape) {
     const struct shape_spec *spec = &shape->spec;
-    vec3 half = v3_scale(spec->size, 0.5), axis = unit_axis(spec->axis);
-    double length = v3_dot(half, axis), width = v3_get(half, (int)(spec->axis + 1) % 3);
+    vec3 half = v3_scale(spec->size, 0.5), axis = v3(spec->axis == 0, spec->axis == 1, spec->axis == 2);
+    double length = v3_dot(half, axis), width = spec_width(spec) / 2;
     if (spec->kind == SHAPE_SPHERE) {
         tumbler->radius = half.x;
         add_corner(tumbler, v3_splat(0));

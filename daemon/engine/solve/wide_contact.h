@@ -8,7 +8,6 @@
 
 #define SPEED offsetof(struct solver_body, speed)
 #define START offsetof(struct solver_body, start)
-#define MOVE offsetof(struct solver_body, move)
 #define PUSH offsetof(struct solver_body, push)
 
 // No impulse is carried over that would change a speed by more than this.

@@ -7,7 +7,8 @@
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
 #define STRAY_SPEED 2.0  // And how fast.
 #define STOPPED_SPEED 0.01
-#define LEAST_SHARE 0.1
+#define LEAST_SHARE 0.1 // Of a step: no sample comes sooner after the last.
+#define GAIN_LIMIT 2.0
 
 // Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
 static int gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request) {
@@ -29,7 +30,7 @@ static void accelerate(struct tumbler *tumbler, const struct forecast_request *r
     const struct body *body = request->body;
     double interval = request->interval;
     tumbler->velocity = v3_add_scaled(tumbler->velocity, request->acceleration, interval);
-    apply_damping(body, interval, &tumbler->velocity, &tumbler->spin);
+    apply_damping(body, interval, GAIN_LIMIT, &tumbler->velocity, &tumbler->spin);
     apply_rolling_friction(body, interval, &tumbler->velocity, &tumbler->spin);
     if (body->planar)
         tumbler->velocity.z = 0;

@@ -19,10 +19,11 @@ static inline void apply_rolling_friction(const struct body *body, double step, 
     *spin = v3_scale(*spin, kept);
 }
 
-// An explicit Euler step of dv/dt = -damping v.
-static inline void apply_damping(const struct body *body, double step, vec3 *velocity, vec3 *spin) {
-    *velocity = v3_scale(*velocity, max_of(0, 1 - body->linear_damping * step));
-    *spin = v3_scale(*spin, max_of(0, 1 - body->angular_damping * step));
+// An explicit Euler step of dv/dt = -damping v. Negative damping multiplies by no more than `gain_limit`.
+static inline void apply_damping(const struct body *body, double step, double gain_limit, vec3 *velocity,
+                                 vec3 *spin) {
+    *velocity = v3_scale(*velocity, clamp(1 - body->linear_damping * step, 0, gain_limit));
+    *spin = v3_scale(*spin, clamp(1 - body->angular_damping * step, 0, gain_limit));
 }
 
 // Turns by the exponential map. A small turn takes the Taylor series of sin(x) / 2x and cos(x), where x is

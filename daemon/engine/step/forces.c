@@ -19,7 +19,7 @@ void apply_forces(const struct sim *sim, struct rigid *rigid) {
     if (record->planar)
         rigid->velocity.z = record->velocity.z = 0;
     apply_rolling_friction(record, step, &rigid->velocity, &rigid->spin);
-    apply_damping(record, step, &rigid->velocity, &rigid->spin);
+    apply_damping(record, step, INFINITY, &rigid->velocity, &rigid->spin);
     rigid->velocity = v3_limit(rigid->velocity, SPEED_LIMIT);
     rigid->spin = v3_limit(rigid->spin, SPIN_LIMIT);
 

@@ -64,7 +64,7 @@ static size_t arrange(struct solver *solver, const struct solver_task *task, uin
 }
 
 void solver_run(struct solver *solver, const struct solver_task *task) {
-    if (task->contact_count == 0)
+    if (task->island_count == 1) // No body has a constraint.
         return;
     const struct kernel *kernel = choose_kernel(solver);
     size_t bundle_count = arrange(solver, task, kernel->width);

@@ -135,7 +135,7 @@ static vec3 mean_velocity(const struct rigid *rigid, vec3 velocity, const struct
     vec3 back = v3_scale(v3_sub(rigid->record.velocity, velocity), 0.5);
     if (bearing->loaded == 0)
         return rigid->wet ? velocity : v3_add(velocity, back);
-    if (bearing->contacts > 1 || bearing->strikes > 0 || !bearing->slide)
+    if (bearing->constraints > 1 || bearing->strikes > 0 || !bearing->slide)
         return velocity;
     vec3 normal = from_float3(bearing->slide->normal);
     return v3_add(velocity, v3_add_scaled(back, normal, -v3_dot(back, normal)));
@@ -155,8 +155,8 @@ static void limit_move(const struct sim *sim, struct rigid *rigid, const struct 
     double distance = v3_length(rigid->moved), fraction = 1;
     bool knocked = bearing->shoves > 0 && distance > 2 * rigid->skin &&
                    v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
-    bool pushed =
-        bearing->contacts > 1 && v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
+    bool pushed = bearing->constraints > 1 &&
+                  v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
     if (knocked || pushed || distance > min_of(rigid->inner_radius / 4, SWEPT_DISTANCE))
         fraction = clear_fraction(sim, rigid, rigid->moved, knocked);
     rigid->moved = v3_scale(rigid->moved, fraction);
@@ -170,7 +170,7 @@ static void limit_move(const struct sim *sim, struct rigid *rigid, const struct 
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct bearing *bearing) {
     if (rigid->nature == NATURE_DRIVEN) {
-        advance_driven(sim, rigid, solved, bearing->contacts > 0);
+        advance_driven(sim, rigid, solved, bearing->constraints > 0);
         return;
     }
     struct body *record = &rigid->record;
@@ -180,7 +180,7 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
         spin = tamed(solved->move.angular, SPIN_LIMIT);
     }
     velocity = mean_velocity(rigid, velocity, bearing);
-    if (bearing->contacts > 0) {
+    if (bearing->constraints > 0) {
         velocity = v3_add(velocity, tamed(solved->push.linear, SPEED_LIMIT));
         spin = v3_add(spin, tamed(solved->push.angular, SPIN_LIMIT));
         rigid->velocity = tamed(solved->speed.linear, SPEED_LIMIT);
@@ -198,7 +198,7 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     if (record->planar)
         rigid->moved.z = 0;
 
-    bool strays = bearing->contacts > 0 || rigid->wet || rigid->obstacles.count >= OBSTACLES_LIMIT;
+    bool strays = bearing->constraints > 0 || rigid->wet || rigid->obstacles.count >= OBSTACLES_LIMIT;
     double turn = v3_length(rigid->turned) * rigid->outer_radius;
     rigid->drift += v3_length(rigid->moved) + turn;
     if (turn > max_of(rigid->inner_radius / 2, WIDE_TURN) && rigid->convex.kind != CONVEX_SPHERE)

@@ -4,6 +4,7 @@
 #include "daemon/engine/collide/shape.h"
 #include "daemon/engine/solve/solver.h"
 #include "daemon/engine/step/broad_phase.h"
+#include "daemon/engine/step/islands.h"
 #include "world/traits.h"
 
 // Which tree a body is in, and how a step treats it.
@@ -76,8 +77,6 @@ struct drive {
     quat rotation;
     double age;
 };
-
-#define NOWHERE UINT32_MAX
 
 struct rigid {
     enum nature nature;

@@ -41,12 +41,13 @@ void sim_destroy(struct sim *sim) {
     array_free(&sim->disturbed);
     array_free(&sim->contacts);
     islands_free(&sim->islands);
+    solving_free(&sim->solving);
     map_removals_destroy(sim->removals);
     free(sim);
 }
 
 void sim_avoid_avx2(struct sim *sim) {
-    sim->islands.solver.portable = true;
+    sim->solving.solver.portable = true;
 }
 
 bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {

@@ -22,13 +22,12 @@ struct contact {
     bool lopsided;                 // One of the bodies is far heavier than the other.
 };
 
-// What islands.c keeps from step to step so as not to allocate.
-struct islands {
-    ARRAY(struct island_node) nodes;
-    ARRAY(struct group) groups;
-    ARRAY(uint32_t) members, contacts, numbers;
+// What solve_groups.c keeps from step to step so as not to allocate.
+struct solving {
+    ARRAY(struct body_solution) solutions; // For each awake body.
+    ARRAY(uint32_t) islands;               // This and the next three make up a solver_task.
     ARRAY(struct solver_body) bodies;
-    ARRAY(struct solver_contact) solver_contacts;
+    ARRAY(struct solver_contact) contacts;
     ARRAY(struct solver_result) results;
     struct solver solver;
 };
@@ -55,6 +54,7 @@ struct sim {
 
     ARRAY(struct contact) contacts;
     struct islands islands;
+    struct solving solving;
     size_t first_event; // In the output, of this step.
 };
 
@@ -101,7 +101,7 @@ void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t int
 void announce(struct sim *sim, const struct rigid *rigid, const char *reason);
 
 // Counts the time for which a body has stayed in place, and says whether it could sleep.
-bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts);
+bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained);
 
 // Within a step: marks it asleep, and leaves a gap in the awake list for the step to close.
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output);
@@ -180,15 +180,15 @@ double manifold_gap(const struct manifold *manifold);
 double manifold_least_gap(const struct manifold *manifold, const struct rigid *a, const struct rigid *b,
                           double step);
 
-// islands.c and outcome.c
+// solve_groups.c and integrate.c
 
 // Solves the step's contacts, moves every awake body and lets islands fall asleep.
 void solve_islands(struct sim *sim, struct sim_output *output);
-void islands_free(struct islands *islands);
+void solving_free(struct solving *solving);
 
-// What the contacts of one body did to it in a step.
+// What the constraints on one body did to it in a step. The solver saw the body if there are any.
 struct bearing {
-    uint32_t contacts, loaded; // How many it has, and how many of them bore on it.
+    uint32_t constraints, loaded; // How many it has, and how many of them carried an impulse.
     uint32_t strikes;
     uint32_t shoves;              // By things that move.
     const struct manifold *slide; // One on which it slid.
@@ -201,7 +201,7 @@ void load_solver_body(const struct rigid *rigid, struct solver_body *body);
 void take_result(struct sim *sim, const struct contact *contact, const struct solver_result *result,
                  struct sim_output *output);
 
-// Moves a body through the step. `solved` is read only if it has contacts.
+// Moves a body through the step. `solved` is read only if it has constraints.
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct bearing *bearing);
 

@@ -107,7 +107,7 @@ void announce(struct sim *sim, const struct rigid *rigid, const char *reason) {
         disturb_characters(sim, rigid->box, record->world, record->interior);
 }
 
-bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
+bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
     double cosine =
         rigid->nature == NATURE_MOVING ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
     double arm = max_of(SLEEP_ARM_SHARE * rigid->outer_radius, SLEEP_ARM_LOWEST);
@@ -122,7 +122,7 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool has_contacts) {
         return rested;
     // One that jumped on being woken within a step would lose the pair that woke it, which is then in use.
     return !drive_is_carrying(rigid) &&
-           (drive_has_arrived(rigid) || (rested && has_contacts && !drive_must_jump(rigid)));
+           (drive_has_arrived(rigid) || (rested && constrained && !drive_must_jump(rigid)));
 }
 
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output) {

@@ -1,0 +1,41 @@
+// The constraint graph. An island is the awake bodies that constraints join; it sleeps as one. Islands of
+// like size are solved together, in groups that fill the solver's lanes and still fit the processor's cache.
+#pragma once
+
+#include "common/array.h"
+
+#include <stdint.h>
+
+#define NOWHERE UINT32_MAX
+
+// A group takes no more islands once it has this many edges.
+enum { GROUP_EDGES = 48 };
+
+// A constraint of any kind, between slots of the awake list. b is NOWHERE if it is a body with no mass.
+struct constraint_edge {
+    uint32_t a, b;
+    bool lopsided; // One of the bodies is far heavier than the other.
+};
+
+struct island_node {
+    uint32_t root;                 // The first body of its island.
+    uint32_t constraints;          // The edges at this body. With none, the solver does not see it.
+    uint32_t bodies, edges, group; // Of the island, in its root, as is the next.
+    bool lopsided;
+};
+
+struct group {
+    uint32_t first_member, member_count, first_edge, edge_count;
+    int passes;
+};
+
+// All zeros is empty.
+struct islands {
+    ARRAY(struct constraint_edge) edges; // The input.
+    ARRAY(struct island_node) nodes;     // For each body.
+    ARRAY(struct group) groups;
+    ARRAY(uint32_t) members, group_edges; // Indices of bodies and of edges, by group and in rising order.
+};
+
+void islands_build(struct islands *islands, uint32_t body_count);
+void islands_free(struct islands *islands);

@@ -45,22 +45,22 @@ void engine_destroy(struct engine *engine) {
     free(engine);
 }
 
-static void apply_to_bodies(struct engine *engine, const struct resolved_command *order) {
-    if (crowd_apply(engine->crowd, &order->command))
-        sim_apply(engine->sim, &order->command, &order->shape);
+static void apply_to_bodies(struct engine *engine, const struct resolved_command *resolved) {
+    if (crowd_apply(engine->crowd, &resolved->command))
+        sim_apply(engine->sim, &resolved->command, &resolved->shape);
 }
 
-void engine_apply(struct engine *engine, const struct resolved_command *order) {
-    apply_to_bodies(engine, order);
-    planner_apply(engine->planner, &order->command);
+void engine_apply(struct engine *engine, const struct resolved_command *resolved) {
+    apply_to_bodies(engine, resolved);
+    planner_apply(engine->planner, &resolved->command);
 }
 
-void engine_rebuild(struct engine *engine, const struct resolved_command *orders, size_t count) {
+void engine_rebuild(struct engine *engine, const struct resolved_command *commands, size_t count) {
     crowd_destroy(engine->crowd);
     sim_destroy(engine->sim);
     start_empty(engine);
     for (size_t i = 0; i < count; i++)
-        apply_to_bodies(engine, &orders[i]);
+        apply_to_bodies(engine, &commands[i]);
     planner_rebind(engine->planner, engine->sim);
 }
 

@@ -26,19 +26,19 @@ struct engine *engine_create(const struct map *map, const struct physics_setting
                              uint64_t last_step);
 void engine_destroy(struct engine *engine);
 
-void engine_apply(struct engine *engine, const struct resolved_command *order);
+void engine_apply(struct engine *engine, const struct resolved_command *resolved);
 void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report);
 void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget);
 struct step_result engine_step(struct engine *engine);
 
-// Starts the bodies afresh from orders that describe them as they are, so that from here on they step
-// exactly as in a new engine that was given those orders. What players see carries on.
-void engine_rebuild(struct engine *engine, const struct resolved_command *orders, size_t count);
+// Starts the bodies afresh from commands that describe them as they are, so that from here on they step
+// exactly as in a new engine that was given those commands. What players see carries on.
+void engine_rebuild(struct engine *engine, const struct resolved_command *commands, size_t count);
 
-// True if steps would change and report nothing until the next order, so the caller may stop stepping.
+// True if steps would change and report nothing until the next command, so the caller may stop stepping.
 bool engine_is_idle(const struct engine *engine);
 
-// The body as it is now, at full precision, or NULL. Valid until the next order or step.
+// The body as it is now, at full precision, or NULL. Valid until the next command or step.
 const struct body *engine_body(const struct engine *engine, uint64_t handle);
 
 // For looking at contacts, zones and removals.

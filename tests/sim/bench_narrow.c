@@ -35,7 +35,7 @@ static double by_bullet(const struct convex *a, const struct convex *b) {
 }
 
 static double by_axes(const struct convex *a, const struct convex *b) {
-    return axis_between(a, b, INFINITY, 0.0005).distance;
+    return find_separation(a, b, INFINITY, 0.0005).distance;
 }
 
 static double by_our_gjk(const struct convex *a, const struct convex *b) {

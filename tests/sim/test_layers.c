@@ -122,8 +122,8 @@ TEST(a_look_up_visits_no_other_world_and_no_other_rare_interior) {
     enum { BOXES = 100 };
     static const int32_t numbers[] = {-1,  INT32_MIN, 0,        COMMON_INTERIORS - 1, COMMON_INTERIORS,
                                       255, 65536,     INT32_MAX};
-    struct layers filed = {0};
-    struct layer_entry entries[BOXES] = {0};
+    struct broad_phase filed = {0};
+    struct broad_phase_proxy entries[BOXES] = {0};
     struct {
         int32_t world, interior;
         bool present;
@@ -136,7 +136,7 @@ TEST(a_look_up_visits_no_other_world_and_no_other_rare_interior) {
         int32_t interior = numbers[random_below(&random, COUNT_OF(numbers))];
         int visits[BOXES] = {0};
         size_t count = 0;
-        layers_visit(&filed, world, interior, box, count_visit, visits);
+        broad_phase_visit(&filed, world, interior, box, count_visit, visits);
         for (int i = 0; i < BOXES; i++) {
             count += boxes[i].present;
             CHECK_INT(visits[i],
@@ -149,11 +149,11 @@ TEST(a_look_up_visits_no_other_world_and_no_other_rare_interior) {
         boxes[changed].world = world;
         boxes[changed].interior = interior;
         if (boxes[changed].present)
-            layers_put(&filed, &entries[changed], world, interior, box, changed);
+            broad_phase_put(&filed, &entries[changed], world, interior, box, changed);
         else
-            layers_remove(&filed, &entries[changed]);
+            broad_phase_remove(&filed, &entries[changed]);
     }
-    layers_free(&filed);
+    broad_phase_free(&filed);
 }
 
 TEST(a_support_that_changes_interior_in_place_is_found_in_the_new_one) {

@@ -1,7 +1,7 @@
 #include "daemon/engine/character/crowd.h"
 
 #include "common/prefetch.h"
-#include "daemon/engine/character/stride.h"
+#include "daemon/engine/character/slide.h"
 #include "world/command.h"
 #include "world/handle_table.h"
 #include "world/knockback.h"
@@ -14,10 +14,10 @@
 
 struct character {
     struct body body;
-    struct terrain terrain;
+    struct collider_cache cache;
     bool on_ground; // Unlike the flag in the body's state, a teleport clears it at once.
     bool placed;    // It may be inside something that it did not walk into.
-    struct footing footing;
+    struct slide_state slide_state;
     uint32_t awake_index; // Or NO_SLOT.
     uint64_t map_version;
     uint64_t support; // The static that it stands on, and where that was at the last tick.
@@ -42,7 +42,7 @@ struct crowd *crowd_create(struct sim *sim, const struct map *map, const struct 
 }
 
 static void character_free(struct character *character) {
-    terrain_free(&character->terrain);
+    cache_free(&character->cache);
     free(character);
 }
 
@@ -64,7 +64,7 @@ static void wake(struct crowd *crowd, struct character *character) {
     array_push(&crowd->awake, character);
 }
 
-static void unlist(struct crowd *crowd, struct character *character) {
+static void deactivate(struct crowd *crowd, struct character *character) {
     uint32_t slot = character->awake_index;
     if (slot == NO_SLOT)
         return;
@@ -75,7 +75,7 @@ static void unlist(struct crowd *crowd, struct character *character) {
 
 static void add(struct crowd *crowd, const struct body *body) {
     struct character *character = allocate(1, sizeof *character);
-    *character = (struct character){*body, terrain_make(crowd->sim, crowd->map),
+    *character = (struct character){*body, cache_make(crowd->sim, crowd->map),
                                     .on_ground = body->state & STATE_ON_GROUND, .placed = true,
                                     .awake_index = NO_SLOT};
     if (handle_table_add(&crowd->characters, body->handle, character) == NO_SLOT)
@@ -108,7 +108,7 @@ bool crowd_apply(struct crowd *crowd, const struct command *command) {
         return true;
     }
     if (command->op == COMMAND_DESTROY) {
-        unlist(crowd, character);
+        deactivate(crowd, character);
         handle_table_remove(&crowd->characters, character->body.handle);
         character_free(character);
         return true;
@@ -129,29 +129,29 @@ bool crowd_apply(struct crowd *crowd, const struct command *command) {
 
 static void move(void *context, struct walker *walker) {
     struct character *character = context;
-    character->support = stride(&character->terrain, walker, &character->footing);
+    character->support = slide_move(&character->cache, walker, &character->slide_state);
 }
 
 static bool touches_medium(void *context, aabb box, enum medium medium) {
-    return terrain_touches_medium(&((struct character *)context)->terrain, box, medium);
+    return cache_touches_medium(&((struct character *)context)->cache, box, medium);
 }
 
 static bool touches_solid(void *context, aabb box) {
     vec3 way;
-    return terrain_overlap(&((struct character *)context)->terrain, aabb_centre(box), aabb_half(box), &way);
+    return cache_overlap(&((struct character *)context)->cache, aabb_centre(box), aabb_half(box), &way);
 }
 
-static void look_around(struct crowd *crowd, struct character *character, const struct walker *walker) {
+static void refresh_colliders(struct crowd *crowd, struct character *character, const struct walker *walker) {
     if (character->map_version != crowd->map_version) {
         character->map_version = crowd->map_version;
         character->placed = true;
-        terrain_forget_map(&character->terrain);
+        cache_forget_map(&character->cache);
     }
     if (character->placed)
-        character->footing = (struct footing){0};
+        character->slide_state = (struct slide_state){0};
     vec3 reach = v3_add(walker->half, v3(0.15, 0.15, STEP_HEIGHT + 0.1));
-    terrain_refresh(&character->terrain, character->body.world, character->body.interior,
-                    aabb_around(walker->position, reach), walker->velocity);
+    cache_refresh(&character->cache, character->body.world, character->body.interior,
+                  aabb_around(walker->position, reach), walker->velocity);
 }
 
 static void ride(struct crowd *crowd, struct character *character, struct walker *walker) {
@@ -162,7 +162,7 @@ static void ride(struct crowd *crowd, struct character *character, struct walker
         return;
     vec3 feet = v3_sub(walker->position, v3(0, 0, walker->half.z));
     vec3 carried = transform_point(body_place(support), transform_unpoint(character->support_place, feet));
-    stride_carried(&character->terrain, walker, v3_sub(carried, feet), support->handle);
+    slide_with_platform(&character->cache, walker, v3_sub(carried, feet), support->handle);
 }
 
 static void report(struct sim_output *output, const struct body *body, enum event_kind kind, double amount,
@@ -174,25 +174,25 @@ static void report(struct sim_output *output, const struct body *body, enum even
 
 static void tick(struct crowd *crowd, struct character *character, struct sim_output *output) {
     struct body *body = &character->body;
-    const struct surroundings around = {character, move, touches_medium, touches_solid};
+    const struct environment world = {character, move, touches_medium, touches_solid};
     const struct walker before = {body->position, v3_scale(body->shape.size, 0.5),
                                   v3_scale(body->velocity, 1 / CHARACTER_TICK_RATE), character->on_ground,
                                   .fall_distance = body->fall_distance};
     struct walker walker = before;
-    look_around(crowd, character, &walker);
+    refresh_colliders(crowd, character, &walker);
     ride(crowd, character, &walker);
 
     // Being put out of something is no motion, and must not throw what the character touches.
     vec3 origin = v3_sub(before.position, walker.position);
-    bool loose = !(character->placed || terrain_has_statics(&character->terrain)) ||
-                 stride_out(&character->terrain, &walker);
+    bool loose = !(character->placed || cache_has_statics(&character->cache)) ||
+                 depenetrate(&character->cache, &walker);
     origin = v3_add(origin, walker.position);
     character->placed = !loose;
 
     double fallen = 0;
     if (loose) {
         fallen = walker_tick(&walker, &(struct controls){body->input, body->jump, body->sneak, body->rules},
-                             &around);
+                             &world);
     } else {
         walker = (struct walker){walker.position, walker.half, .against_wall = true};
         character->support = 0;
@@ -202,7 +202,7 @@ static void tick(struct crowd *crowd, struct character *character, struct sim_ou
         character->support_place = body_place(support);
 
     uint32_t old_state = body->state;
-    body->state = walker_state(&walker, &around);
+    body->state = walker_state(&walker, &world);
     body->position = within_world(walker.position);
     body->velocity = v3_scale(walker.velocity, CHARACTER_TICK_RATE);
     body->fall_distance = walker.fall_distance;
@@ -239,7 +239,7 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
     for (size_t i = 0; i < crowd->awake.count;) {
         struct character *character = crowd->awake.items[i];
         if (i + 2 < crowd->awake.count) {
-            terrain_prefetch(&crowd->awake.items[i + 1]->terrain);
+            cache_prefetch(&crowd->awake.items[i + 1]->cache);
             prefetch_bytes(crowd->awake.items[i + 2], sizeof *character);
         }
         for (int k = 0; k < ticks && character->body.awake; k++)
@@ -248,7 +248,7 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
         if (character->body.awake)
             i++;
         else
-            unlist(crowd, character);
+            deactivate(crowd, character);
     }
     table_free(&crowd->teleported);
 }

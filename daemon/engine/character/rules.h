@@ -1,4 +1,4 @@
-// How a character moves in one tick. Pure: all that it knows of the world comes through `surroundings`.
+// How a character moves in one tick. Pure: all that it knows of the world comes through an `environment`.
 // Lengths are metres, velocities metres a tick, and z is up.
 #pragma once
 
@@ -19,7 +19,7 @@ struct controls {
     enum rules rules;
 };
 
-struct surroundings {
+struct environment {
     void *context;
     // Offsets the walker by its velocity as far as solids allow, takes what was blocked off the velocity,
     // and sets `on_ground` and `against_wall`.
@@ -29,7 +29,7 @@ struct surroundings {
 };
 
 // Returns the height of the fall that ended in this tick, or 0.
-double walker_tick(struct walker *walker, const struct controls *controls, const struct surroundings *around);
+double walker_tick(struct walker *walker, const struct controls *controls, const struct environment *world);
 
 // The STATE flags.
-uint32_t walker_state(const struct walker *walker, const struct surroundings *around);
+uint32_t walker_state(const struct walker *walker, const struct environment *world);

@@ -1,31 +1,33 @@
-// The few points that stand for the area in which two convex solids face each other. Pure functions.
+// Contact points by clipping: the few that stand for the area in which two convex solids face each other.
+// Pure functions.
 #pragma once
 
 #include "daemon/engine/collide/separation.h"
 
-enum { PATCH_POINTS = 4 };
+enum { CONTACT_SET_POINTS = 4 };
 
-struct patch_point {
+struct contact_point {
     vec3 arm;   // From the centre of a to its surface.
     double gap; // From there to b, along the normal.
 };
 
-struct patch {
+struct contact_set {
     int count;
-    struct patch_point points[PATCH_POINTS];
+    struct contact_point points[CONTACT_SET_POINTS];
 };
 
-// Clips the sides that they turn to each other along the axis. Empty if those sides miss each other and
-// the axis names no point.
-void patch_between(const struct convex *a, const struct convex *b, const struct axis *axis, double tolerance,
-                   struct patch *patch);
+// Clips their support faces against each other along the axis. Empty if those faces miss each other and the
+// separation names no point.
+void clip_contacts(const struct convex *a, const struct convex *b, const struct separation *axis,
+                   double tolerance, struct contact_set *set);
 
-// Joins two patches with the same normal, keeping the lowest point and those that span the most.
-void patch_merge(struct patch *patch, const struct patch *more, vec3 normal, double tolerance);
+// Joins two sets with the same normal, keeping the deepest point and those that span the most.
+void contact_set_merge(struct contact_set *set, const struct contact_set *more, vec3 normal,
+                       double tolerance);
 
-static inline double patch_gap(const struct patch *patch) {
+static inline double contact_set_gap(const struct contact_set *set) {
     double gap = INFINITY;
-    for (int i = 0; i < patch->count; i++)
-        gap = min_of(gap, patch->points[i].gap);
+    for (int i = 0; i < set->count; i++)
+        gap = min_of(gap, set->points[i].gap);
     return gap;
 }

@@ -1,5 +1,6 @@
-// Points are snapped to a grid on which every test is exact in 64-bit integers. Game models are full of
-// coplanar and collinear points, which are just what a hull with tolerances gets wrong.
+// Quickhull, adding the furthest point first so that it can stop at the limit of corners. Points are snapped
+// to a grid on which every test is exact in 64-bit integers, because game models are full of coplanar and
+// collinear points, which a hull with tolerances gets wrong.
 #include "daemon/engine/collide/hull.h"
 
 #include "common/array.h"
@@ -17,25 +18,25 @@ typedef struct {
     int64_t x, y, z;
 } cell;
 
-struct triangle {
+struct hull_triangle {
     size_t corners[3];
     cell normal;
     double length; // Of the normal.
     bool gone;
 };
 
-struct point {
+struct cloud_point {
     cell at;
     size_t above; // The triangle that it is furthest above, while `height` is positive.
     double height;
 };
 
-struct builder {
-    struct point *points;
+struct hull_builder {
+    struct cloud_point *points;
     size_t count;
     vec3 origin;
     double cell_size;
-    ARRAY(struct triangle) triangles;
+    ARRAY(struct hull_triangle) triangles;
     ARRAY(size_t) live;
 };
 
@@ -46,25 +47,25 @@ static vec3 cell_vector(cell a) {
     return v3((double)a.x, (double)a.y, (double)a.z);
 }
 
-static struct triangle make_triangle(const struct builder *builder, size_t a, size_t b, size_t c) {
+static struct hull_triangle make_triangle(const struct hull_builder *builder, size_t a, size_t b, size_t c) {
     cell u = cell_sub(builder->points[b].at, builder->points[a].at),
          v = cell_sub(builder->points[c].at, builder->points[a].at);
     cell normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
-    return (struct triangle){{a, b, c}, normal, v3_length(cell_vector(normal)), false};
+    return (struct hull_triangle){{a, b, c}, normal, v3_length(cell_vector(normal)), false};
 }
 
 // Positive above the triangle, and exactly 0 in its plane.
-static int64_t side(const struct builder *builder, const struct triangle *triangle, size_t point) {
+static int64_t side(const struct hull_builder *builder, const struct hull_triangle *triangle, size_t point) {
     cell d = cell_sub(builder->points[point].at, builder->points[triangle->corners[0]].at);
     return d.x * triangle->normal.x + d.y * triangle->normal.y + d.z * triangle->normal.z;
 }
 
-static void add_triangle(struct builder *builder, size_t a, size_t b, size_t c) {
+static void add_triangle(struct hull_builder *builder, size_t a, size_t b, size_t c) {
     array_push(&builder->live, builder->triangles.count);
     array_push(&builder->triangles, make_triangle(builder, a, b, c));
 }
 
-static void snap(struct builder *builder, const vec3 *points) {
+static void snap(struct hull_builder *builder, const vec3 *points) {
     aabb box = aabb_empty();
     for (size_t i = 0; i < builder->count; i++)
         box = aabb_include(box, points[i]);
@@ -80,7 +81,7 @@ static void snap(struct builder *builder, const vec3 *points) {
 }
 
 // How far a point is from the first `known` of the corners: a point, a line or a plane.
-static double spread(const struct builder *builder, const size_t *corners, int known, size_t point) {
+static double spread(const struct hull_builder *builder, const size_t *corners, int known, size_t point) {
     vec3 from_first = cell_vector(cell_sub(builder->points[point].at, builder->points[corners[0]].at));
     if (known < 2)
         return v3_length(from_first);
@@ -88,11 +89,11 @@ static double spread(const struct builder *builder, const size_t *corners, int k
         return make_triangle(builder, corners[0], corners[1], point).length /
                v3_length(
                    cell_vector(cell_sub(builder->points[corners[1]].at, builder->points[corners[0]].at)));
-    struct triangle base = make_triangle(builder, corners[0], corners[1], corners[2]);
+    struct hull_triangle base = make_triangle(builder, corners[0], corners[1], corners[2]);
     return fabs((double)side(builder, &base, point)) / base.length;
 }
 
-static bool start_tetrahedron(struct builder *builder) {
+static bool start_tetrahedron(struct hull_builder *builder) {
     size_t c[4] = {0};
     for (int known = 0; known < 4; known++) {
         size_t best = 0;
@@ -108,7 +109,7 @@ static bool start_tetrahedron(struct builder *builder) {
             return false;
         c[known] = best;
     }
-    struct triangle base = make_triangle(builder, c[0], c[1], c[2]);
+    struct hull_triangle base = make_triangle(builder, c[0], c[1], c[2]);
     int flip = side(builder, &base, c[3]) > 0;
     add_triangle(builder, c[0], c[1 + flip], c[2 - flip]);
     add_triangle(builder, c[1 + flip], c[0], c[3]);
@@ -117,11 +118,11 @@ static bool start_tetrahedron(struct builder *builder) {
     return true;
 }
 
-static void measure(struct builder *builder, size_t index) {
-    struct point *point = &builder->points[index];
+static void measure(struct hull_builder *builder, size_t index) {
+    struct cloud_point *point = &builder->points[index];
     point->height = 0;
     ARRAY_EACH (live, &builder->live) {
-        const struct triangle *triangle = &builder->triangles.items[*live];
+        const struct hull_triangle *triangle = &builder->triangles.items[*live];
         double height = (double)side(builder, triangle, index) / triangle->length;
         if (height > point->height) {
             point->height = height;
@@ -130,7 +131,7 @@ static void measure(struct builder *builder, size_t index) {
     }
 }
 
-static bool has_edge(const struct triangle *triangle, size_t from, size_t to) {
+static bool has_edge(const struct hull_triangle *triangle, size_t from, size_t to) {
     for (int k = 0; k < 3; k++)
         if (triangle->corners[k] == from && triangle->corners[(k + 1) % 3] == to)
             return true;
@@ -138,11 +139,11 @@ static bool has_edge(const struct triangle *triangle, size_t from, size_t to) {
 }
 
 // Triangles in the apex's plane go too, so that no corner is left in the middle of a face or an edge.
-static void add_apex(struct builder *builder, size_t apex) {
-    struct triangle seen[2 * HULL_POINTS_LIMIT];
+static void add_apex(struct hull_builder *builder, size_t apex) {
+    struct hull_triangle seen[2 * HULL_POINTS_LIMIT];
     size_t count = 0;
     for (size_t i = builder->live.count; i-- > 0;) {
-        struct triangle *triangle = &builder->triangles.items[builder->live.items[i]];
+        struct hull_triangle *triangle = &builder->triangles.items[builder->live.items[i]];
         if (side(builder, triangle, apex) >= 0) {
             triangle->gone = true;
             seen[count++] = *triangle;
@@ -159,14 +160,14 @@ static void add_apex(struct builder *builder, size_t apex) {
     }
 }
 
-static void grow(struct builder *builder) {
+static void grow(struct hull_builder *builder) {
     for (size_t i = 0; i < builder->count; i++)
         measure(builder, i);
     // By Euler's formula, n corners make 2n - 4 triangles.
     while (builder->live.count < 2 * HULL_POINTS_LIMIT - 4) {
         size_t apex = 0;
         for (size_t i = 0; i < builder->count; i++) {
-            const struct point *point = &builder->points[i];
+            const struct cloud_point *point = &builder->points[i];
             if (point->height > 0 && builder->triangles.items[point->above].gone)
                 measure(builder, i);
             if (point->height > builder->points[apex].height)
@@ -178,12 +179,13 @@ static void grow(struct builder *builder) {
     }
 }
 
-static vec3 model_point(const struct builder *builder, size_t index) {
+static vec3 model_point(const struct hull_builder *builder, size_t index) {
     return v3_add_scaled(builder->origin, cell_vector(builder->points[index].at), builder->cell_size);
 }
 
-// Sums over the tetrahedra between a reference point and each triangle.
-static void weigh(const struct builder *builder, struct hull *hull) {
+// Sums over the tetrahedra between a reference point and each triangle. One with corners p and their sum s
+// has the second moment V/20 (sum of p p^T + s s^T). With C the covariance, the inertia is trace(C) I - C.
+static void compute_mass_properties(const struct hull_builder *builder, struct hull *hull) {
     vec3 reference = model_point(builder, builder->triangles.items[0].corners[0]), moment = {0};
     mat3 second = {0};
     ARRAY_EACH (live, &builder->live) {
@@ -215,11 +217,11 @@ static void weigh(const struct builder *builder, struct hull *hull) {
 
 struct topology {
     size_t sources[HULL_POINTS_LIMIT]; // Which point of the cloud each corner is.
-    const struct triangle *planes[2 * HULL_POINTS_LIMIT];
+    const struct hull_triangle *planes[2 * HULL_POINTS_LIMIT];
     int16_t face_of[HULL_POINTS_LIMIT][HULL_POINTS_LIMIT]; // To the left of each directed edge.
 };
 
-static size_t corner_for(const struct builder *builder, struct hull *hull, struct topology *topology,
+static size_t corner_for(const struct hull_builder *builder, struct hull *hull, struct topology *topology,
                          size_t source) {
     for (size_t i = 0; i < hull->point_count; i++)
         if (topology->sources[i] == source)
@@ -232,10 +234,10 @@ static size_t corner_for(const struct builder *builder, struct hull *hull, struc
     return hull->point_count++;
 }
 
-static size_t face_for(const struct builder *builder, struct hull *hull, struct topology *topology,
-                       const struct triangle *triangle) {
+static size_t face_for(const struct hull_builder *builder, struct hull *hull, struct topology *topology,
+                       const struct hull_triangle *triangle) {
     for (size_t i = 0; i < hull->face_count; i++) {
-        const struct triangle *plane = topology->planes[i];
+        const struct hull_triangle *plane = topology->planes[i];
         if (!side(builder, plane, triangle->corners[0]) && !side(builder, plane, triangle->corners[1]) &&
             !side(builder, plane, triangle->corners[2]))
             return i;
@@ -277,15 +279,15 @@ static void trace_rims(struct hull *hull, const struct topology *topology) {
     }
 }
 
-static struct hull *finish(const struct builder *builder) {
+static struct hull *finish(const struct hull_builder *builder) {
     struct hull *hull = allocate(1, sizeof *hull);
     struct topology topology;
     memset(topology.face_of, NONE, sizeof topology.face_of);
     hull->bounds = aabb_empty();
     hull->inner_radius = INFINITY;
-    weigh(builder, hull);
+    compute_mass_properties(builder, hull);
     ARRAY_EACH (live, &builder->live) {
-        const struct triangle *triangle = &builder->triangles.items[*live];
+        const struct hull_triangle *triangle = &builder->triangles.items[*live];
         size_t face = face_for(builder, hull, &topology, triangle), corners[3];
         for (int k = 0; k < 3; k++)
             corners[k] = corner_for(builder, hull, &topology, triangle->corners[k]);
@@ -299,7 +301,7 @@ static struct hull *finish(const struct builder *builder) {
 struct hull *hull_build(const vec3 *points, size_t count) {
     if (count < 4)
         return NULL;
-    struct builder builder = {.points = allocate(count, sizeof(struct point)), .count = count};
+    struct hull_builder builder = {.points = allocate(count, sizeof(struct cloud_point)), .count = count};
     struct hull *hull = NULL;
     snap(&builder, points);
     if (start_tetrahedron(&builder)) {

@@ -16,13 +16,13 @@ double gap_along(const struct convex *a, const struct convex *b, vec3 normal) {
     return v3_dot(v3_sub(surface_support(a, v3_neg(normal)), surface_support(b, normal)), normal);
 }
 
-static struct axis from_sphere(const struct convex *sphere, vec3 normal, double centre_distance,
-                               bool on_face) {
-    return (struct axis){normal, centre_distance - sphere->radius, on_face, true,
-                         v3_add_scaled(sphere->centre, normal, -sphere->radius)};
+static struct separation from_sphere(const struct convex *sphere, vec3 normal, double centre_distance,
+                                     bool on_face) {
+    return (struct separation){normal, centre_distance - sphere->radius, on_face, true,
+                               v3_add_scaled(sphere->centre, normal, -sphere->radius)};
 }
 
-static struct axis sphere_to_ball(const struct convex *sphere, vec3 centre, double radius) {
+static struct separation sphere_to_ball(const struct convex *sphere, vec3 centre, double radius) {
     vec3 apart = v3_sub(sphere->centre, centre);
     double length = v3_length(apart);
     return from_sphere(sphere, length > 1e-12 ? v3_scale(apart, 1 / length) : v3(0, 0, 1), length - radius,
@@ -30,15 +30,16 @@ static struct axis sphere_to_ball(const struct convex *sphere, vec3 centre, doub
 }
 
 // A sphere just past the rim of a face still counts as over it, which bridges hairline cracks.
-static struct axis sphere_to_rim(const struct convex *sphere, vec3 nearest, vec3 face_normal, double height,
-                                 double tolerance) {
-    struct axis axis = sphere_to_ball(sphere, nearest, 0);
+static struct separation sphere_to_rim(const struct convex *sphere, vec3 nearest, vec3 face_normal,
+                                       double height, double tolerance) {
+    struct separation axis = sphere_to_ball(sphere, nearest, 0);
     if (axis.distance + sphere->radius - height < tolerance / 50)
         return from_sphere(sphere, face_normal, height, true);
     return axis;
 }
 
-static struct axis sphere_to_box(const struct convex *sphere, const struct convex *box, double tolerance) {
+static struct separation sphere_to_box(const struct convex *sphere, const struct convex *box,
+                                       double tolerance) {
     vec3 local = mat3_mul_transposed(&box->axes, v3_sub(sphere->centre, box->centre));
     vec3 out = v3_sub(v3_abs(local), box->half);
     double height = max_of(out.x, max_of(out.y, out.z));
@@ -51,8 +52,8 @@ static struct axis sphere_to_box(const struct convex *sphere, const struct conve
     return sphere_to_rim(sphere, v3_add(box->centre, nearest), face, height, tolerance);
 }
 
-static struct axis sphere_to_cylinder(const struct convex *sphere, const struct convex *cylinder,
-                                      double tolerance) {
+static struct separation sphere_to_cylinder(const struct convex *sphere, const struct convex *cylinder,
+                                            double tolerance) {
     vec3 apart = v3_sub(sphere->centre, cylinder->centre), cap = turned_towards(cylinder->axes.z, apart);
     double along = v3_dot(apart, cap);
     vec3 across = v3_add_scaled(apart, cap, -along);
@@ -65,8 +66,8 @@ static struct axis sphere_to_cylinder(const struct convex *sphere, const struct 
     return sphere_to_rim(sphere, rim, cap, above, tolerance);
 }
 
-static struct axis sphere_to_triangle(const struct convex *sphere, const vec3 corners[3], double limit,
-                                      double tolerance) {
+static struct separation sphere_to_triangle(const struct convex *sphere, const vec3 corners[3], double limit,
+                                            double tolerance) {
     vec3 normal = triangle_normal(corners), apart = v3_sub(sphere->centre, corners[0]);
     vec3 face = turned_towards(normal, apart);
     double height = v3_dot(apart, face);
@@ -82,8 +83,8 @@ static struct axis sphere_to_triangle(const struct convex *sphere, const vec3 co
 }
 
 // The separating axis test, in the frame of b.
-static struct axis box_to_box(const struct convex *a, const struct convex *b, double limit,
-                              double tolerance) {
+static struct separation box_to_box(const struct convex *a, const struct convex *b, double limit,
+                                    double tolerance) {
     const vec3 axes_a[3] = {a->axes.x, a->axes.y, a->axes.z}, axes_b[3] = {b->axes.x, b->axes.y, b->axes.z};
     const double half_a[3] = {a->half.x, a->half.y, a->half.z}, half_b[3] = {b->half.x, b->half.y, b->half.z};
     vec3 apart = v3_sub(a->centre, b->centre);
@@ -100,7 +101,7 @@ static struct axis box_to_box(const struct convex *a, const struct convex *b, do
         chosen = gap > best ? i : chosen;
         best = max_of(gap, best);
     }
-    struct axis axis = {turned_towards(axes_b[chosen], apart), best, true};
+    struct separation axis = {turned_towards(axes_b[chosen], apart), best, true};
     if (best > limit)
         return axis;
 
@@ -109,7 +110,7 @@ static struct axis box_to_box(const struct convex *a, const struct convex *b, do
         double gap = fabs(v3_dot(apart, axes_a[j])) - half_a[j] - size[0][j] * half_b[0] -
                      size[1][j] * half_b[1] - size[2][j] * half_b[2];
         if (gap > best)
-            axis = (struct axis){turned_towards(axes_a[j], apart), best = gap};
+            axis = (struct separation){turned_towards(axes_a[j], apart), best = gap};
     }
     if (axis.distance > limit)
         return axis;
@@ -129,13 +130,14 @@ static struct axis box_to_box(const struct convex *a, const struct convex *b, do
                 continue;
             double scale = 1 / sqrt(length2);
             vec3 normal = v3_scale(v3_cross(axes_b[i], axes_a[j]), scale);
-            axis = (struct axis){turned_towards(normal, apart), best = gap * scale};
+            axis = (struct separation){turned_towards(normal, apart), best = gap * scale};
         }
     }
     return axis;
 }
 
-// Tries both ways along `direction`, in the frame of a box, against a triangle's corners in that frame.
+// One axis of the separating axis test, in the frame of the box. Gaps are compared as signed squares, which
+// saves the square root for all but a better axis.
 static void try_box_direction(vec3 half, const vec3 corners[3], vec3 direction, double *best, vec3 *normal) {
     double a = v3_dot(corners[0], direction), b = v3_dot(corners[1], direction);
     double c = v3_dot(corners[2], direction);
@@ -148,8 +150,8 @@ static void try_box_direction(vec3 half, const vec3 corners[3], vec3 direction, 
     *normal = v3_scale(direction, ahead > behind ? -scale : scale);
 }
 
-static struct axis box_to_triangle(const struct convex *box, const struct convex *triangle, struct axis face,
-                                   double limit, double tolerance) {
+static struct separation box_to_triangle(const struct convex *box, const struct convex *triangle,
+                                         struct separation face, double limit, double tolerance) {
     vec3 corners[3], normal = v3_splat(0);
     for (int i = 0; i < 3; i++)
         corners[i] = mat3_mul_transposed(&box->axes, v3_sub(triangle->corners[i], box->centre));
@@ -163,7 +165,7 @@ static struct axis box_to_triangle(const struct convex *box, const struct convex
         try_box_direction(box->half, corners, v3(edge.z, 0, -edge.x), &best, &normal);
         try_box_direction(box->half, corners, v3(-edge.y, edge.x, 0), &best, &normal);
     }
-    return v3_length2(normal) > 0 ? (struct axis){mat3_mul(&box->axes, normal), best} : face;
+    return v3_length2(normal) > 0 ? (struct separation){mat3_mul(&box->axes, normal), best} : face;
 }
 
 static vec3 core_support(const void *convex, vec3 direction) {
@@ -215,14 +217,14 @@ static bool has_flat_face(const struct convex *convex, vec3 normal) {
 
 // Bullet finds the direction for smaller copies. The nearest face of either solid then takes its place if
 // it is as good, which makes resting contacts exact.
-static struct axis any_to_any(const struct convex *a, const struct convex *b, double limit,
-                              double tolerance) {
+static struct separation any_to_any(const struct convex *a, const struct convex *b, double limit,
+                                    double tolerance) {
     struct convex core_a = core_of(a, tolerance), core_b = core_of(b, tolerance);
     vec3 guess = v3_sub(a->centre, b->centre);
     guess = v3_length2(guess) > 1e-20 ? v3_normalize(guess) : v3(0, 0, 1);
     struct bullet_gap gap;
     bool found = gap_of_cores(&core_a, &core_b, guess, &gap);
-    struct axis axis = {found ? gap.normal : guess};
+    struct separation axis = {found ? gap.normal : guess};
     axis.distance = gap_along(a, b, axis.normal);
     if (axis.distance > limit)
         return axis;
@@ -234,53 +236,54 @@ static struct axis any_to_any(const struct convex *a, const struct convex *b, do
 
     // A ball rolls, so it would show the slightest error in its normal.
     double allowance = a->kind == CONVEX_SPHERE ? tolerance / 50 : tolerance;
-    vec3 face_a = v3_neg(feature_normal(a, v3_neg(axis.normal))), face_b = feature_normal(b, axis.normal);
+    vec3 face_a = v3_neg(support_face_normal(a, v3_neg(axis.normal))),
+         face_b = support_face_normal(b, axis.normal);
     double gap_a = a->radius > 0 ? -INFINITY : gap_along(a, b, face_a);
     double gap_b = b->radius > 0 ? -INFINITY : gap_along(a, b, face_b);
     if (gap_b >= max_of(gap_a, axis.distance) - allowance)
-        return (struct axis){face_b, gap_b, has_flat_face(b, face_b), axis.has_point, axis.point};
+        return (struct separation){face_b, gap_b, has_flat_face(b, face_b), axis.has_point, axis.point};
     if (gap_a >= axis.distance - allowance)
-        return (struct axis){face_a, gap_a, false, axis.has_point, axis.point};
+        return (struct separation){face_a, gap_a, false, axis.has_point, axis.point};
     return axis;
 }
 
-// Half of it, where it is thinnest.
+// Half the thickness where the solid is thinnest.
 static double thickness_of(const struct convex *convex) {
     if (convex->kind == CONVEX_HULL)
         return convex->hull->inner_radius;
     return convex->radius + min_of(convex->half.x, min_of(convex->half.y, convex->half.z));
 }
 
-static struct axis face_or_better(struct axis face, struct axis axis, double tolerance) {
+static struct separation face_or_better(struct separation face, struct separation axis, double tolerance) {
     face.has_point = axis.has_point;
     face.point = axis.point;
     return face.distance >= axis.distance - tolerance ? face : axis;
 }
 
-static struct axis any_to_triangle(const struct convex *a, const struct convex *triangle, double limit,
-                                   double tolerance) {
+static struct separation any_to_triangle(const struct convex *a, const struct convex *triangle, double limit,
+                                         double tolerance) {
     vec3 normal = triangle_normal(triangle->corners);
     vec3 up = turned_towards(normal, v3_sub(a->centre, triangle->corners[0]));
     vec3 deepest = surface_support(a, v3_neg(up));
-    struct axis face = {up, v3_dot(v3_sub(deepest, triangle->corners[0]), up), true};
+    struct separation face = {up, v3_dot(v3_sub(deepest, triangle->corners[0]), up), true};
     if (face.distance > limit || (face.distance > -SHRINK_TOLERANCES * tolerance &&
                                   triangle_covers(triangle->corners, normal, deepest)))
         return face;
-    struct axis axis = a->kind == CONVEX_BOX
-                           ? box_to_triangle(a, triangle, face, limit, tolerance)
-                           : face_or_better(face, any_to_any(a, triangle, limit, tolerance), tolerance);
+    struct separation axis = a->kind == CONVEX_BOX
+                                 ? box_to_triangle(a, triangle, face, limit, tolerance)
+                                 : face_or_better(face, any_to_any(a, triangle, limit, tolerance), tolerance);
     // Deep in a mesh, the shortest way off one triangle can lead on through its neighbours.
     return axis.distance < -thickness_of(a) / 2 && v3_dot(axis.normal, up) < THROUGH ? face : axis;
 }
 
-static struct axis any_to_box(const struct convex *a, const struct convex *box, double limit,
-                              double tolerance) {
+static struct separation any_to_box(const struct convex *a, const struct convex *box, double limit,
+                                    double tolerance) {
     vec3 apart = v3_sub(a->centre, box->centre);
     vec3 out = v3_sub(v3_abs(mat3_mul_transposed(&box->axes, apart)), box->half);
     int side = largest_axis(out);
     vec3 up = turned_towards(column(&box->axes, side), apart);
     vec3 deepest = mat3_mul_transposed(&box->axes, v3_sub(surface_support(a, v3_neg(up)), box->centre));
-    struct axis face = {up, gap_along(a, box, up), true};
+    struct separation face = {up, gap_along(a, box, up), true};
     out = v3_sub(v3_abs(deepest), box->half);
     bool covered = v3_get(out, (side + 1) % 3) <= 0 && v3_get(out, (side + 2) % 3) <= 0;
     if (face.distance > limit || (covered && face.distance > -SHRINK_TOLERANCES * tolerance))
@@ -288,8 +291,8 @@ static struct axis any_to_box(const struct convex *a, const struct convex *box, 
     return face_or_better(face, any_to_any(a, box, limit, tolerance), tolerance);
 }
 
-static struct axis sphere_to_any(const struct convex *a, const struct convex *b, double limit,
-                                 double tolerance) {
+static struct separation sphere_to_any(const struct convex *a, const struct convex *b, double limit,
+                                       double tolerance) {
     switch (b->kind) {
     case CONVEX_SPHERE:
         return sphere_to_ball(a, b->centre, b->radius);
@@ -310,15 +313,16 @@ static struct axis sphere_to_any(const struct convex *a, const struct convex *b,
     return any_to_any(a, b, limit, tolerance);
 }
 
-struct axis axis_between(const struct convex *a, const struct convex *b, double limit, double tolerance) {
+struct separation find_separation(const struct convex *a, const struct convex *b, double limit,
+                                  double tolerance) {
     if (a->kind == CONVEX_SPHERE)
         return sphere_to_any(a, b, limit, tolerance);
     if (b->kind == CONVEX_TRIANGLE)
         return any_to_triangle(a, b, limit, tolerance);
     if (b->kind == CONVEX_SPHERE) {
-        struct axis back = sphere_to_any(b, a, limit, tolerance);
+        struct separation back = sphere_to_any(b, a, limit, tolerance);
         vec3 point = v3_add_scaled(b->centre, back.normal, -b->radius - back.distance);
-        return (struct axis){v3_neg(back.normal), back.distance, false, true, point};
+        return (struct separation){v3_neg(back.normal), back.distance, false, true, point};
     }
     if (b->kind == CONVEX_BOX)
         return a->kind == CONVEX_BOX ? box_to_box(a, b, limit, tolerance)

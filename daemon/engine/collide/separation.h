@@ -3,9 +3,9 @@
 
 #include "daemon/engine/collide/convex.h"
 
-struct axis {
+struct separation {
     vec3 normal;     // From b towards a.
-    double distance; // Between their shadows on the normal, so never more than the true gap.
+    double distance; // Between their projections on the normal, so never more than the true gap.
     bool on_face;    // The normal is that of a flat face of b.
     bool has_point;
     vec3 point; // The nearest point of a, or its deepest.
@@ -13,7 +13,8 @@ struct axis {
 
 // `a` is not a triangle. A face of b wins over any axis that is better by less than `tolerance`. Once
 // some axis shows a gap above `limit`, that one is returned.
-struct axis axis_between(const struct convex *a, const struct convex *b, double limit, double tolerance);
+struct separation find_separation(const struct convex *a, const struct convex *b, double limit,
+                                  double tolerance);
 
-// The gap between their shadows on a given unit normal.
+// The gap between their projections on a given unit normal.
 double gap_along(const struct convex *a, const struct convex *b, vec3 normal);

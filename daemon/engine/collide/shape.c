@@ -103,7 +103,7 @@ struct hull *hull_of_model(const struct map_model *model) {
     return hull;
 }
 
-struct walk {
+struct part_walk {
     part_visitor *visit;
     void *context;
     aabb box;
@@ -112,12 +112,12 @@ struct walk {
     struct part part;
 };
 
-static vec3 to_world(const struct walk *walk, vec3 local) {
+static vec3 to_world(const struct part_walk *walk, vec3 local) {
     return v3_add(walk->place.position, mat3_mul(&walk->axes, local));
 }
 
 static bool visit_model_part(void *context, const struct map_part *part) {
-    struct walk *walk = context;
+    struct part_walk *walk = context;
     if (part->kind == MAP_PART_FACE)
         walk->part.convex =
             convex_triangle(to_world(walk, part->corners[0]), to_world(walk, part->corners[1]),
@@ -131,7 +131,7 @@ static bool visit_model_part(void *context, const struct map_part *part) {
     return walk->visit(walk->context, &walk->part);
 }
 
-static bool visit_model(struct walk *walk, const struct map_model *model, transform place) {
+static bool visit_model(struct part_walk *walk, const struct map_model *model, transform place) {
     walk->place = place;
     walk->axes = mat3_from_quat(place.rotation);
     return map_model_visit(model, aabb_transform(walk->box, transform_inverse(place)), visit_model_part,
@@ -140,7 +140,7 @@ static bool visit_model(struct walk *walk, const struct map_model *model, transf
 
 bool shape_visit_parts(const struct shape *shape, transform place, struct party party, aabb box,
                        part_visitor *visit, void *context) {
-    struct walk walk = {visit, context, box, .part = {.party = party, .placement = MAP_NO_PLACEMENT}};
+    struct part_walk walk = {visit, context, box, .part = {.party = party, .placement = MAP_NO_PLACEMENT}};
     if (shape->spec.kind == SHAPE_MESH)
         return visit_model(&walk, shape->mesh, place);
     walk.part.convex = shape_convex(shape, place);
@@ -151,7 +151,7 @@ bool shape_visit_parts(const struct shape *shape, transform place, struct party 
 }
 
 static bool visit_placement(void *context, const struct map_placement *placement) {
-    struct walk *walk = context;
+    struct part_walk *walk = context;
     walk->part.party = (struct party){HIT_MAP, 0, placement->model->id};
     walk->part.placement = placement->index;
     return visit_model(walk, placement->model, placement->transform);
@@ -159,6 +159,6 @@ static bool visit_placement(void *context, const struct map_placement *placement
 
 bool map_visit_world_parts(const struct map *map, struct map_filter filter, aabb box, part_visitor *visit,
                            void *context) {
-    struct walk walk = {visit, context, box};
+    struct part_walk walk = {visit, context, box};
     return map_visit(map, filter, box, visit_placement, &walk);
 }

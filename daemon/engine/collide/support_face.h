@@ -3,22 +3,23 @@
 
 #include "daemon/engine/collide/convex.h"
 
-enum { FEATURE_CORNERS_LIMIT = HULL_POINTS_LIMIT };
+enum { FACE_CORNERS_LIMIT = HULL_POINTS_LIMIT };
 
 // A point, a segment or a polygon on the surface.
-struct feature {
+struct support_face {
     int count;
     vec3 normal; // Outward, of a polygon.
-    vec3 corners[FEATURE_CORNERS_LIMIT];
+    vec3 corners[FACE_CORNERS_LIMIT];
 };
 
-// The feature that best faces the unit vector `direction`, among those that hold the point furthest along
-// it. A round cap becomes an octagon, whose corners hold that point to within `tolerance`.
-void feature_facing(const struct convex *convex, vec3 direction, double tolerance, struct feature *feature);
+// The face that best faces the unit vector `direction`, among those that hold the point furthest along it.
+// A round cap becomes an octagon, whose corners hold that point to within `tolerance`.
+void support_face_of(const struct convex *convex, vec3 direction, double tolerance,
+                     struct support_face *support);
 
-// The normal that feature_facing would give, or for a cylinder's side the nearest normal of that side.
+// The normal that support_face_of would give, or for a cylinder's side the nearest normal of that side.
 // `direction` itself for a sphere or a capsule.
-vec3 feature_normal(const struct convex *convex, vec3 direction);
+vec3 support_face_normal(const struct convex *convex, vec3 direction);
 
 // The point of the surface that lies furthest along the unit vector `direction`.
 static inline vec3 surface_support(const struct convex *convex, vec3 direction) {

@@ -1,17 +1,8 @@
-// The bodies that wait for a move, and which of them go first when there is not room for all.
+// The former names of replan_queue.h. Only tests/follow/test_orders.c uses them.
 #pragma once
 
-#include "common/array.h"
+#include "daemon/engine/plan/replan_queue.h"
 
-#include <stdint.h>
-
-struct due {
-    uint32_t track;
-    double since, priority;
-};
-
-typedef ARRAY(struct due) due_list;
-
-// Brings the `count` that go now to the end of the list: the highest priorities, except that one in four is
-// whichever has waited longest, if that is too long. `debt` carries that share from call to call.
-void due_choose(due_list *list, size_t count, double now, unsigned *debt);
+#define due replan_request
+#define due_list replan_queue
+#define due_choose replan_queue_select

@@ -1,6 +1,6 @@
 #include "daemon/engine/plan/forecast.h"
 
-#include "daemon/engine/plan/tumbler.h"
+#include "daemon/engine/plan/proxy_body.h"
 #include "daemon/engine/step/dynamics.h"
 #include "world/command.h"
 
@@ -11,7 +11,8 @@
 #define GAIN_LIMIT 2.0
 
 // Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
-static int gather(struct surroundings *near, const struct sim *sim, const struct forecast_request *request) {
+static int gather(struct local_geometry *near, const struct sim *sim,
+                  const struct forecast_request *request) {
     const struct body *body = request->body;
     vec3 centre = transform_point(body_place(body), shape_centre(request->shape));
     int steps = request->steps;
@@ -20,91 +21,91 @@ static int gather(struct surroundings *near, const struct sim *sim, const struct
         double reach = shape_outer_radius(request->shape) + min_of(STRAY_MARGIN, STRAY_SPEED * time);
         aabb path = aabb_sweep(aabb_make(centre, centre), v3_scale(body->velocity, time));
         path = aabb_sweep(path, v3_scale(request->acceleration, time * time / 2));
-        if (surroundings_gather(near, sim, body, centre, aabb_grow(path, reach), request->thorough))
+        if (local_geometry_gather(near, sim, body, centre, aabb_grow(path, reach), request->thorough))
             break;
     }
     return steps;
 }
 
-static void accelerate(struct tumbler *tumbler, const struct forecast_request *request) {
+static void accelerate(struct proxy_body *proxy, const struct forecast_request *request) {
     const struct body *body = request->body;
     double interval = request->interval;
-    tumbler->velocity = v3_add_scaled(tumbler->velocity, request->acceleration, interval);
-    apply_damping(body, interval, GAIN_LIMIT, &tumbler->velocity, &tumbler->spin);
-    apply_rolling_friction(body, interval, &tumbler->velocity, &tumbler->spin);
+    proxy->velocity = v3_add_scaled(proxy->velocity, request->acceleration, interval);
+    apply_damping(body, interval, GAIN_LIMIT, &proxy->velocity, &proxy->spin);
+    apply_rolling_friction(body, interval, &proxy->velocity, &proxy->spin);
     if (body->planar)
-        tumbler->velocity.z = 0;
-    tumbler->velocity = v3_limit(tumbler->velocity, SPEED_LIMIT);
-    tumbler->spin = v3_limit(tumbler->spin, SPIN_LIMIT);
+        proxy->velocity.z = 0;
+    proxy->velocity = v3_limit(proxy->velocity, SPEED_LIMIT);
+    proxy->spin = v3_limit(proxy->spin, SPIN_LIMIT);
 }
 
 // How it moves through one step, or through as much of one as comes before a hard impact.
-struct stride {
+struct forecast_step {
     vec3 travel, turn;
     double seconds;
     bool held, hits;
 };
 
-static struct stride take_stride(struct tumbler *tumbler, const struct surroundings *near,
-                                 const struct forecast_request *request, int step) {
+static struct forecast_step take_step(struct proxy_body *proxy, const struct local_geometry *near,
+                                      const struct forecast_request *request, int step) {
     double interval = request->interval;
-    vec3 before = tumbler->velocity;
-    accelerate(tumbler, request);
+    vec3 before = proxy->velocity;
+    accelerate(proxy, request);
     // A character changes speed and then moves; a rigid body does both at once.
-    vec3 open = v3_lerp(before, tumbler->velocity, request->body->kind == BODY_MOVING ? 0.5 : 1);
-    vec3 spin = tumbler->spin;
-    struct tumbler_touch touch =
-        tumbler_collide(tumbler, near, (step - 1) * interval, interval, request->bounce_speed);
-    if (!touch.touching)
-        return (struct stride){v3_scale(open, interval), v3_scale(spin, interval), interval};
+    vec3 open = v3_lerp(before, proxy->velocity, request->body->kind == BODY_MOVING ? 0.5 : 1);
+    vec3 spin = proxy->spin;
+    struct proxy_response response =
+        proxy_collide(proxy, near, (step - 1) * interval, interval, request->bounce_speed);
+    if (!response.touching)
+        return (struct forecast_step){v3_scale(open, interval), v3_scale(spin, interval), interval};
 
-    double until = touch.share * interval;
-    if (touch.jolt > request->hard_speed && (step > 1 || v3_length(open) * until > request->touch_reach)) {
-        tumbler->spin = spin;
-        return (struct stride){v3_scale(open, until), v3_scale(spin, until), until, .hits = true};
+    double until = response.share * interval;
+    if (response.velocity_change > request->hard_speed &&
+        (step > 1 || v3_length(open) * until > request->touch_reach)) {
+        proxy->spin = spin;
+        return (struct forecast_step){v3_scale(open, until), v3_scale(spin, until), until, .hits = true};
     }
-    if (touch.bounces) {
-        touch.travel = v3_lerp(tumbler->velocity, open, touch.share);
-        touch.turning = v3_lerp(tumbler->spin, spin, touch.share);
+    if (response.bounces) {
+        response.travel = v3_lerp(proxy->velocity, open, response.share);
+        response.turning = v3_lerp(proxy->spin, spin, response.share);
     }
-    return (struct stride){v3_scale(touch.travel, interval), v3_scale(touch.turning, interval), interval,
-                           .held = true};
+    return (struct forecast_step){v3_scale(response.travel, interval), v3_scale(response.turning, interval),
+                                  interval, .held = true};
 }
 
-static bool has_stopped(const struct tumbler *tumbler) {
-    double radius = tumbler->outer_radius;
-    return v3_length2(tumbler->velocity) + v3_length2(tumbler->spin) * radius * radius <
+static bool has_stopped(const struct proxy_body *proxy) {
+    double radius = proxy->outer_radius;
+    return v3_length2(proxy->velocity) + v3_length2(proxy->spin) * radius * radius <
            STOPPED_SPEED * STOPPED_SPEED;
 }
 
 // Gives the planes that the body stayed clear of all the way.
-static uint64_t simulate(struct forecast *forecast, const struct surroundings *near,
+static uint64_t simulate(struct forecast *forecast, const struct local_geometry *near,
                          const struct forecast_request *request, int steps) {
-    struct tumbler tumbler;
-    tumbler_make(&tumbler, request->body, request->shape, near);
+    struct proxy_body proxy;
+    proxy_make(&proxy, request->body, request->shape, near);
     vec3 offset = shape_centre(request->shape);
-    aabb known = aabb_grow(near->box, -tumbler.outer_radius);
-    struct forecast_sample sample = {0, body_place(request->body), tumbler.spin};
+    aabb known = aabb_grow(near->box, -proxy.outer_radius);
+    struct forecast_sample sample = {0, body_place(request->body), proxy.spin};
     forecast->samples[0] = sample;
     uint64_t cleared = UINT64_MAX;
     for (int step = 1; step <= steps; step++) {
-        struct stride stride = take_stride(&tumbler, near, request, step);
-        tumbler.centre = v3_add(tumbler.centre, stride.travel);
-        tumbler.rotation = integrate_rotation(tumbler.rotation, stride.turn, true);
-        if (!aabb_contains(known, aabb_make(tumbler.centre, tumbler.centre)))
+        struct forecast_step taken = take_step(&proxy, near, request, step);
+        proxy.centre = v3_add(proxy.centre, taken.travel);
+        proxy.rotation = integrate_rotation(proxy.rotation, taken.turn, true);
+        if (!aabb_contains(known, aabb_make(proxy.centre, proxy.centre)))
             break;
         // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.
-        sample.time =
-            (step - 1) * request->interval + max_of(stride.seconds, LEAST_SHARE * request->interval);
-        cleared &= tumbler_lift(&tumbler, near, sample.time, FORECAST_DEPTH);
+        sample.time = (step - 1) * request->interval + max_of(taken.seconds, LEAST_SHARE * request->interval);
+        cleared &= proxy_depenetrate(&proxy, near, sample.time, FORECAST_DEPTH);
         sample.pose =
-            transform_make(v3_sub(tumbler.centre, quat_rotate(tumbler.rotation, offset)), tumbler.rotation);
-        sample.spin = tumbler.spin;
-        sample.turned = v3_add(sample.turned, stride.turn);
+            transform_make(v3_sub(proxy.centre, quat_rotate(proxy.rotation, offset)), proxy.rotation);
+        sample.spin = proxy.spin;
+        sample.turned = v3_add(sample.turned, taken.turn);
         forecast->samples[forecast->last = step] = sample;
 
-        bool held = stride.held || v3_length2(request->acceleration) == 0;
-        if (stride.hits || (held && step >= request->least_steps && has_stopped(&tumbler)))
+        bool held = taken.held || v3_length2(request->acceleration) == 0;
+        if (taken.hits || (held && step >= request->least_steps && has_stopped(&proxy)))
             break;
     }
     return cleared;
@@ -127,7 +128,7 @@ static double touch_share(const struct forecast *forecast, const struct convex *
 }
 
 // Corners and planes miss edges, poles and round things. A sweep of the true shape finds those.
-static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundings *near,
+static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geometry *near,
                                     const struct shape *shape, uint64_t cleared) {
     int suspects[NEAR_PARTS_LIMIT], count = 0;
     for (int i = 0; i < near->obstacle_count; i++) {
@@ -158,7 +159,7 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundin
             end->pose.position = v3_add(before->pose.position, travel);
             // The whole step may have relied on its turn to stay clear of something else.
             solid = shape_convex(shape, end->pose);
-            if (surroundings_swallow(near, &solid, time, 1.1 * FORECAST_DEPTH))
+            if (local_geometry_overlaps(near, &solid, time, 1.1 * FORECAST_DEPTH))
                 end->pose = before->pose;
             forecast->last = index;
         }
@@ -166,7 +167,7 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct surroundin
     }
 }
 
-void forecast_run(struct forecast *forecast, struct surroundings *near, const struct sim *sim,
+void forecast_run(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
                   const struct forecast_request *request) {
     int steps = gather(near, sim, request);
     forecast->interval = request->interval;

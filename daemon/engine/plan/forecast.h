@@ -1,8 +1,8 @@
-// Where one body is going: a small simulation of that body alone among its surroundings, which keep their
+// Where one body is going: a small simulation of that body alone among the things near it, which keep their
 // velocities. It only has to be right to a few centimetres for a fraction of a second.
 #pragma once
 
-#include "daemon/engine/plan/surroundings.h"
+#include "daemon/engine/plan/local_geometry.h"
 
 enum { FORECAST_STEPS_LIMIT = 128 };
 
@@ -27,7 +27,7 @@ struct forecast_request {
     const struct body *body;
     const struct shape *shape;
     vec3 acceleration; // All that acts on it in the open.
-    bool thorough;     // See surroundings_gather().
+    bool thorough;     // See local_geometry_gather().
     double interval;
     int steps;
     int least_steps;     // For a body that stops sooner.
@@ -37,6 +37,6 @@ struct forecast_request {
 };
 
 // Also ends where the body stops, where it meets something that it cannot work out, and where it leaves the
-// known surroundings. Those are left in `near`.
-void forecast_run(struct forecast *forecast, struct surroundings *near, const struct sim *sim,
+// known geometry. That is left in `near`.
+void forecast_run(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
                   const struct forecast_request *request);

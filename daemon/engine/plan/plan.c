@@ -1,8 +1,8 @@
 #include "daemon/engine/plan/plan.h"
 
 #include "common/prefetch.h"
-#include "daemon/engine/plan/due.h"
-#include "daemon/engine/plan/pace.h"
+#include "daemon/engine/plan/rate_limit.h"
+#include "daemon/engine/plan/replan_queue.h"
 #include "daemon/engine/plan/track.h"
 #include "world/command.h"
 #include "world/handle_table.h"
@@ -15,11 +15,11 @@ struct planner {
     double busy_until; // The end of the last move to end.
 
     struct handle_table tracks;
-    due_list due;
+    replan_queue queue;
     unsigned overdue_debt;
     ARRAY(uint64_t) teleported; // Since the last step.
-    struct pace pace;
-    struct workspace *workspace; // Made on first use, since an idle space should cost next to nothing.
+    struct rate_limit limit;
+    struct plan_scratch *scratch; // Made on first use, since an idle space should cost next to nothing.
 };
 
 struct planner *planner_create(const struct sim *sim, const struct map *map,
@@ -37,10 +37,10 @@ void planner_destroy(struct planner *planner) {
     ARRAY_EACH (track, &planner->tracks.slots)
         free(*track);
     handle_table_free(&planner->tracks);
-    array_free(&planner->due);
+    array_free(&planner->queue);
     array_free(&planner->teleported);
-    pace_free(&planner->pace);
-    free(planner->workspace);
+    rate_limit_free(&planner->limit);
+    free(planner->scratch);
     free(planner);
 }
 
@@ -66,34 +66,34 @@ static struct track *get_track(struct planner *planner, uint64_t handle) {
 }
 
 static struct track *queued_track(const struct planner *planner, size_t index) {
-    return handle_table_at(&planner->tracks, planner->due.items[index].track);
+    return handle_table_at(&planner->tracks, planner->queue.items[index].track);
 }
 
 static bool is_seen(const struct planner *planner, const struct track *track) {
-    uint64_t shards = planner->pace.shard_bits;
+    uint64_t shards = planner->limit.shard_bits;
     return (track->has_model || track->tracked) && (!shards || (shards & ~track->unseen_by));
 }
 
-static void make_due(struct planner *planner, struct track *track, double priority) {
-    if (!track->due_place) {
-        array_push(&planner->due,
-                   (struct due){handle_table_slot(&planner->tracks, track->handle), planner->now, 0});
-        track->due_place = (uint32_t)planner->due.count;
+static void enqueue(struct planner *planner, struct track *track, double priority) {
+    if (!track->queue_place) {
+        array_push(&planner->queue, (struct replan_request){
+                                        handle_table_slot(&planner->tracks, track->handle), planner->now, 0});
+        track->queue_place = (uint32_t)planner->queue.count;
     }
-    planner->due.items[track->due_place - 1].priority = priority;
+    planner->queue.items[track->queue_place - 1].priority = priority;
 }
 
-static void clear_due(struct planner *planner, struct track *track) {
-    uint32_t place = track->due_place;
+static void dequeue(struct planner *planner, struct track *track) {
+    uint32_t place = track->queue_place;
     if (!place)
         return;
-    queued_track(planner, planner->due.count - 1)->due_place = place;
-    array_swap_remove(&planner->due, place - 1);
-    track->due_place = 0;
+    queued_track(planner, planner->queue.count - 1)->queue_place = place;
+    array_swap_remove(&planner->queue, place - 1);
+    track->queue_place = 0;
 }
 
 static void remove_track(struct planner *planner, struct track *track) {
-    clear_due(planner, track);
+    dequeue(planner, track);
     handle_table_remove(&planner->tracks, track->handle);
     free(track);
 }
@@ -105,22 +105,22 @@ static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *
         return;
     track->pose.position = position ? *position : track->pose.position;
     track->pose.rotation = rotation ? *rotation : track->pose.rotation;
-    track->course = course_still(track->pose, planner->now);
+    track->move = current_move_still(track->pose, planner->now);
     track->teleports++;
-    if (!track->teleport_untold)
+    if (!track->teleport_pending)
         array_push(&planner->teleported, handle);
-    track->teleport_untold = true;
+    track->teleport_pending = true;
 }
 
 static void take_setting(struct planner *planner, const struct number_write *write) {
     if (write->property == PROPERTY_SYNC_ERROR) {
         struct track *track = find_track(planner, write->handle);
         if (track)
-            track->fit.error = write->value;
+            track->tolerance.error = write->value;
     } else if (write->property == PROPERTY_TRACKED) {
         struct track *track = get_track(planner, write->handle);
         if (track && !track->has_model && !track->tracked)
-            track->course = course_still(track->pose, planner->now);
+            track->move = current_move_still(track->pose, planner->now);
         if (track)
             track->tracked = write->value != 0;
     }
@@ -155,23 +155,23 @@ static void adopt_report(struct planner *planner, struct track *track, const str
     transform to = transform_make(report->target_position, quat_normalize(report->target_rotation));
     double interval = track_interval(track, &planner->settings);
     if (!(report->duration > interval / 2)) {
-        track->course = course_still(to, planner->now);
+        track->move = current_move_still(to, planner->now);
         return;
     }
-    bool lags = track->course.lags;
-    track->course = course_between(from, to, planner->now,
-                                   min_of(report->duration, planner->settings.sync_horizon), interval);
-    track->course.lags = lags;
-    track->course.gap = v3_distance(from.position, track->pose.position);
-    track->course.turn_gap = sqrt(fit_turn_distance2(track->fit, from.rotation, track->pose.rotation));
-    track->course.steady_from = INFINITY;
+    bool lags = track->move.lags;
+    track->move = current_move_between(from, to, planner->now,
+                                       min_of(report->duration, planner->settings.sync_horizon), interval);
+    track->move.lags = lags;
+    track->move.gap = v3_distance(from.position, track->pose.position);
+    track->move.turn_gap = sqrt(turn_distance2(track->tolerance, from.rotation, track->pose.rotation));
+    track->move.steady_from = INFINITY;
 }
 
 void planner_report(struct planner *planner, uint32_t identity, const struct move_report *report) {
     struct track *track = find_track(planner, report->handle);
     if (!track)
         return;
-    uint64_t bit = pace_shard_bit(&planner->pace, identity);
+    uint64_t bit = rate_limit_shard_bit(&planner->limit, identity);
     bool was_seen = is_seen(planner, track);
     // A report that only an observer asked for changes nothing.
     if (report->unseen)
@@ -180,50 +180,50 @@ void planner_report(struct planner *planner, uint32_t identity, const struct mov
         track->unseen_by &= ~bit;
     if (report->unseen || !(report->held || report->placed))
         return;
-    // There is one picture of the screen for all shards. It follows the shard that sets the pace.
-    if (!was_seen || identity == planner->pace.leader || !planner->pace.leader)
+    // There is one picture of the screen for all shards. It follows the leader of the rate limit.
+    if (!was_seen || identity == planner->limit.leader || !planner->limit.leader)
         adopt_report(planner, track, report);
     if (report->placed && is_seen(planner, track))
-        make_due(planner, track, 0);
+        enqueue(planner, track, 0);
 }
 
 void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget) {
-    uint64_t bit = budget ? 0 : pace_shard_bit(&planner->pace, identity);
+    uint64_t bit = budget ? 0 : rate_limit_shard_bit(&planner->limit, identity);
     for (uint32_t slot = 0; bit && slot < handle_table_slot_limit(&planner->tracks); slot++) {
         struct track *track = handle_table_at(&planner->tracks, slot);
         if (track)
             track->unseen_by &= ~bit;
     }
-    pace_set(&planner->pace, identity, budget);
+    rate_limit_set(&planner->limit, identity, budget);
 }
 
-static void announce(struct planner *planner, struct track *track, double priority, move_list *moves) {
-    const struct course *course = &track->course;
-    planner->busy_until = max_of(planner->busy_until, course->end);
-    track->teleport_untold = false;
-    array_push(moves, (struct move){.handle = track->handle,
-                                    .position = course->to.position,
-                                    .rotation = course->to.rotation,
-                                    .step = planner->step,
-                                    .duration = course->end > course->start ? course->end - course->start
-                                                                            : GLIDE_SECONDS,
-                                    .priority = priority,
-                                    .teleports = track->teleports,
-                                    .rest = !track->awake});
+static void emit_move(struct planner *planner, struct track *track, double priority, move_list *moves) {
+    const struct current_move *move = &track->move;
+    planner->busy_until = max_of(planner->busy_until, move->end);
+    track->teleport_pending = false;
+    array_push(moves,
+               (struct move){.handle = track->handle,
+                             .position = move->to.position,
+                             .rotation = move->to.rotation,
+                             .step = planner->step,
+                             .duration = move->end > move->start ? move->end - move->start : GLIDE_SECONDS,
+                             .priority = priority,
+                             .teleports = track->teleports,
+                             .rest = !track->awake});
 }
 
-static void plan_move(struct planner *planner, struct track *track, bool thrifty, move_list *moves) {
-    double priority = v3_distance(course_position(&track->course, planner->now), track->pose.position);
+static void plan_move(struct planner *planner, struct track *track, bool scarce, move_list *moves) {
+    double priority = v3_distance(shown_position(&track->move, planner->now), track->pose.position);
     if (track->awake) {
-        if (!planner->workspace)
-            planner->workspace = allocate(1, sizeof *planner->workspace);
-        track_plan(track, planner->workspace, planner->sim, &planner->settings, planner->now, thrifty);
-        pace_spend(&planner->pace);
+        if (!planner->scratch)
+            planner->scratch = allocate(1, sizeof *planner->scratch);
+        track_plan(track, planner->scratch, planner->sim, &planner->settings, planner->now, scarce);
+        rate_limit_spend(&planner->limit);
     } else {
-        // Many glides are never sent, so shards take those that are off their allowance themselves.
+        // Many moves to rest are never sent, so they cost no credit here: a shard counts those that it sends.
         track_plan_rest(track, planner->now);
     }
-    announce(planner, track, priority, moves);
+    emit_move(planner, track, priority, moves);
 }
 
 static void take_motion(struct planner *planner, const struct motion *motion, move_list *moves) {
@@ -234,42 +234,41 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
     if (!is_seen(planner, track))
         return;
     if (!motion->awake) {
-        clear_due(planner, track);
+        dequeue(planner, track);
         plan_move(planner, track, false, moves);
-    } else if (track->due_place ||
-               course_review(&track->course, track->fit, motion, track->velocity, track->last_velocity,
-                             planner->now, track_interval(track, &planner->settings))) {
-        make_due(planner, track,
-                 v3_distance(course_position(&track->course, planner->now), motion->position));
+    } else if (track->queue_place ||
+               needs_replan(&track->move, track->tolerance, motion, track->velocity, track->last_velocity,
+                            planner->now, track_interval(track, &planner->settings))) {
+        enqueue(planner, track, v3_distance(shown_position(&track->move, planner->now), motion->position));
     }
 }
 
-static void plan_due_moves(struct planner *planner, move_list *moves) {
-    due_list *due = &planner->due;
-    size_t room = pace_room(&planner->pace, due->count);
+static void plan_queued_moves(struct planner *planner, move_list *moves) {
+    replan_queue *queue = &planner->queue;
+    size_t room = rate_limit_room(&planner->limit, queue->count);
     if (room == 0)
         return;
-    bool thrifty = room < due->count;
-    due_choose(due, room, planner->now, &planner->overdue_debt);
+    bool scarce = room < queue->count;
+    replan_queue_select(queue, room, planner->now, &planner->overdue_debt);
     while (room-- > 0) {
-        struct track *track = queued_track(planner, --due->count);
-        track->due_place = 0;
-        plan_move(planner, track, thrifty, moves);
+        struct track *track = queued_track(planner, --queue->count);
+        track->queue_place = 0;
+        plan_move(planner, track, scarce, moves);
     }
-    for (size_t i = 0; i < due->count; i++)
-        queued_track(planner, i)->due_place = (uint32_t)i + 1;
+    for (size_t i = 0; i < queue->count; i++)
+        queued_track(planner, i)->queue_place = (uint32_t)i + 1;
 }
 
-// Other shards learn of a teleport from a move. One that stays put does that, and needs no turn.
+// Other shards learn of a teleport from a move. One that stays put does that, outside the rate limit.
 static void tell_teleports(struct planner *planner, move_list *moves) {
     for (size_t i = 0; i < planner->teleported.count; i++) {
         struct track *track = find_track(planner, planner->teleported.items[i]);
-        if (!track || !track->teleport_untold)
+        if (!track || !track->teleport_pending)
             continue;
-        track->teleport_untold = false;
-        track->course = course_still(track->pose, planner->now);
+        track->teleport_pending = false;
+        track->move = current_move_still(track->pose, planner->now);
         if (is_seen(planner, track))
-            announce(planner, track, 0, moves);
+            emit_move(planner, track, 0, moves);
     }
     planner->teleported.count = 0;
 }
@@ -277,7 +276,7 @@ static void tell_teleports(struct planner *planner, move_list *moves) {
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves) {
     planner->step = step;
     planner->now = (double)step / planner->settings.rate;
-    pace_pass_time(&planner->pace, 1 / planner->settings.rate);
+    rate_limit_refill(&planner->limit, 1 / planner->settings.rate);
     ARRAY_EACH (motion, &output->motions)
         table_prefetch(&planner->tracks.slot_of, motion->handle);
     for (size_t i = 0; i < output->motions.count; i++) {
@@ -289,11 +288,11 @@ void planner_step(struct planner *planner, uint64_t step, const struct sim_outpu
             prefetch_bytes(ahead, sizeof *ahead);
         take_motion(planner, &output->motions.items[i], moves);
     }
-    plan_due_moves(planner, moves);
+    plan_queued_moves(planner, moves);
     tell_teleports(planner, moves);
 }
 
 bool planner_is_idle(const struct planner *planner) {
-    return planner->due.count == 0 && planner->teleported.count == 0 && planner->now >= planner->busy_until &&
-           pace_is_rested(&planner->pace);
+    return planner->queue.count == 0 && planner->teleported.count == 0 &&
+           planner->now >= planner->busy_until && rate_limit_is_full(&planner->limit);
 }

@@ -17,14 +17,14 @@ struct track track_make(const struct body *body, const struct shape *shape, doub
     transform pose = body_place(body);
     return (struct track){
         .handle = body->handle,
-        .fit = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
+        .tolerance = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
         .character = body->kind == BODY_CHARACTER,
         .has_model = body_has_model(body),
         .tracked = body->tracked,
         .pose = pose,
         .velocity = body->velocity,
         .awake = body->awake,
-        .course = course_still(pose, now)};
+        .move = current_move_still(pose, now)};
 }
 
 double track_interval(const struct track *track, const struct physics_settings *settings) {
@@ -65,39 +65,39 @@ static vec3 open_acceleration(const struct body *body, const struct track *track
     return v3_limit(acceleration, SPEED_LIMIT / interval);
 }
 
-// A move closes its gap evenly, so after a blow it must be short for the gap not to stay wide for long.
+// A move closes its gap evenly, so after an impact it must be short for the gap not to stay wide for long.
 static double closing_seconds(const struct track *track, transform shown) {
-    double gap = v3_distance(shown.position, track->pose.position), wide = WIDE_GAP * track->fit.error;
+    double gap = v3_distance(shown.position, track->pose.position), wide = WIDE_GAP * track->tolerance.error;
     return gap > wide && !track->character ? max_of(GLIDE_SECONDS, WIDE_GAP_SECONDS * gap / (gap - wide))
                                            : INFINITY;
 }
 
-void track_plan(struct track *track, struct workspace *workspace, const struct sim *sim,
-                const struct physics_settings *settings, double now, bool thrifty) {
+void track_plan(struct track *track, struct plan_scratch *scratch, const struct sim *sim,
+                const struct physics_settings *settings, double now, bool scarce) {
     struct body body = *sim_body(sim, track->handle);
     double interval = track_interval(track, settings);
-    transform shown = course_pose(&track->course, now);
+    transform shown = shown_pose(&track->move, now);
     double horizon = settings->sync_horizon;
-    if (!thrifty)
+    if (!scarce)
         horizon = min_of(horizon, closing_seconds(track, shown));
     struct forecast_request request = {
         .body = &body,
         .shape = sim_shape(sim, track->handle),
         .acceleration =
             track->character ? describe_character(&body, track) : open_acceleration(&body, track, interval),
-        .thorough = !thrifty,
+        .thorough = !scarce,
         .interval = interval,
         .steps = (int)clamp(horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),
         .least_steps = (int)(GLIDE_SECONDS / interval + 1e-4),
         .bounce_speed = settings->bounce_speed,
-        .touch_reach = track->fit.error,
-        .hard_speed = HARD_IMPACT * track->fit.error / settings->sync_horizon};
+        .touch_reach = track->tolerance.error,
+        .hard_speed = HARD_IMPACT * track->tolerance.error / settings->sync_horizon};
     request.hard_speed += v3_length(request.acceleration) * interval;
-    forecast_run(&workspace->forecast, &workspace->near, sim, &request);
-    track->course = aim(&workspace->forecast, &workspace->near, request.shape, track->fit, shown, now);
+    forecast_run(&scratch->forecast, &scratch->near, sim, &request);
+    track->move = fit_move(&scratch->forecast, &scratch->near, request.shape, track->tolerance, shown, now);
 }
 
 void track_plan_rest(struct track *track, double now) {
-    track->course =
-        course_between(course_pose(&track->course, now), track->pose, now, GLIDE_SECONDS, GLIDE_SECONDS);
+    track->move =
+        current_move_between(shown_pose(&track->move, now), track->pose, now, GLIDE_SECONDS, GLIDE_SECONDS);
 }

@@ -5,24 +5,25 @@
 
 enum { KERNEL_ALIGNMENT = 32 };
 
-enum stage { STAGE_SPEEDS = 1, STAGE_OVERLAPS = 2, STAGE_REBOUND = 4 };
+enum solver_stage { STAGE_VELOCITY = 1, STAGE_POSITION = 2, STAGE_RESTITUTION = 4 };
 
 // How the passes are going for one island.
-struct progress {
-    float momentum;            // How much of its trend it follows; negative once it has settled.
-    float energy, last_energy; // The size of the changes in this pass and the last.
-    float error;               // The largest change of speed in this pass.
-    uint32_t stages;           // Those that it needs.
+struct island_progress {
+    float beta; // The share of its search direction that it follows; negative once converged.
+    float residual, last_residual; // The squared norm of the changes in this pass and the last.
+    float error;                   // The largest change of velocity in this pass.
+    uint32_t stages;               // Those that it needs.
 };
 
 struct kernel {
     uint32_t width;
-    size_t bundle_size;
+    size_t wide_size;
 
-    // `order` holds `width` contact numbers for each bundle; the task's count of contacts marks an empty
-    // lane. No body that can move is in a bundle twice. `memory` has room for the bundles.
-    void (*run)(const struct solver_task *task, const uint32_t *order, size_t bundle_count, void *memory,
-                struct progress *islands, uint32_t *going);
+    // `order` holds `width` contact numbers for each wide contact; the task's count of contacts marks an
+    // empty
+    // lane. No body that can move is in one wide contact twice. `memory` has room for them all.
+    void (*run)(const struct solver_task *task, const uint32_t *order, size_t wide_count, void *memory,
+                struct island_progress *islands, uint32_t *unconverged);
 };
 
 const struct kernel *kernel_portable(void);

@@ -34,36 +34,36 @@ LANES_INLINE lanes splat(float value) {
     return value - (lanes){0};
 }
 
-LANES_INLINE lanes pick(lane_mask mask, lanes yes, lanes no) {
+LANES_INLINE lanes blend(lane_mask mask, lanes yes, lanes no) {
     return (lanes)((mask & (lane_mask)yes) | (~mask & (lane_mask)no));
 }
 
-LANES_INLINE lanes only(lane_mask mask, lanes value) {
+LANES_INLINE lanes masked(lane_mask mask, lanes value) {
     return (lanes)(mask & (lane_mask)value);
 }
 
-LANES_INLINE lanes magnitude(lanes value) {
+LANES_INLINE lanes vabs(lanes value) {
     return (lanes)((lane_mask)value & INT32_MAX);
 }
 
 #if defined(KERNEL_AVX2)
-#define least(a, b) _mm256_min_ps(a, b)
-#define most(a, b) _mm256_max_ps(a, b)
-#define root(a) _mm256_sqrt_ps(a)
+#define vmin(a, b) _mm256_min_ps(a, b)
+#define vmax(a, b) _mm256_max_ps(a, b)
+#define vsqrt(a) _mm256_sqrt_ps(a)
 #define any(mask) (_mm256_movemask_ps((lanes)(mask)) != 0)
 #elif defined(__SSE2__)
-#define least(a, b) _mm_min_ps(a, b)
-#define most(a, b) _mm_max_ps(a, b)
-#define root(a) _mm_sqrt_ps(a)
+#define vmin(a, b) _mm_min_ps(a, b)
+#define vmax(a, b) _mm_max_ps(a, b)
+#define vsqrt(a) _mm_sqrt_ps(a)
 #define any(mask) (_mm_movemask_ps((lanes)(mask)) != 0)
 #else
-LANES_INLINE lanes least(lanes a, lanes b) {
-    return pick(a < b, a, b);
+LANES_INLINE lanes vmin(lanes a, lanes b) {
+    return blend(a < b, a, b);
 }
-LANES_INLINE lanes most(lanes a, lanes b) {
-    return pick(a > b, a, b);
+LANES_INLINE lanes vmax(lanes a, lanes b) {
+    return blend(a > b, a, b);
 }
-LANES_INLINE lanes root(lanes a) {
+LANES_INLINE lanes vsqrt(lanes a) {
     return (lanes){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
 }
 LANES_INLINE int any(lane_mask mask) {

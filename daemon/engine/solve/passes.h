@@ -1,210 +1,219 @@
-// Passes of sequential impulses over prepared bundles. Part of kernel.c.
+// Passes of sequential impulses (projected Gauss-Seidel) over prepared wide contacts. Part of kernel.c.
 //
 // Plain passes hand a load down a stack, or from a heavy body to a light one, only a little at a time. So
-// after each pass an island also goes on in the direction that its impulses have been taking (the nonsmooth
-// nonlinear conjugate gradient method). Each island does that, and stops, by its own figures: its result
-// does not depend on what shares its bundles.
+// each pass is followed by a step of the nonsmooth nonlinear conjugate gradient method (NNCG; Silcowitz,
+// Niebe and Erleben, 2010). With d the change that the pass made, beta = |d|^2 / |last d|^2, the impulses go
+// on by beta * direction, and the direction becomes that plus the next d. A beta of 1 or more restarts the
+// search. Each island has its own beta and stops by itself, so its result does not depend on what shares its
+// lanes.
 #pragma once
 
 #include "daemon/engine/solve/wide_contact.h"
 
-// An island is settled once a pass changes no speed by more than this.
-#define SETTLED_SPEED 4e-4f
-#define SETTLED_PUSH 2e-3f
+// An island has converged once a pass changes no velocity by more than this.
+#define CONVERGED_VELOCITY 4e-4f
+#define CONVERGED_PUSH 2e-3f
 
 enum { GROUND_PASSES = 3 };
 
-struct workspace {
+struct kernel_work {
     const struct solver_task *task;
-    struct bundle *bundles;
+    struct wide_contact *wides;
     size_t count;
-    struct progress *islands;
-    uint32_t *going; // Room for the number of every body and every island.
+    struct island_progress *islands;
+    uint32_t *unconverged; // Room for the number of every body and every island.
 };
 
-// Numbers of those that have yet to settle.
-struct going {
+// The numbers of the bodies, or of the islands, that have yet to converge.
+struct unconverged {
     uint32_t *items;
     size_t count;
 };
 
-// What a pass did to one bundle.
-struct stride {
+// What a pass did to one wide contact.
+struct pass_change {
     lane_mask active;
-    lanes error, energy;
+    lanes error, residual;
 };
 
-LANES_INLINE lanes change_impulse(struct row *row, lanes by, lanes softness, struct stride *stride) {
-    by = only(stride->active, by);
+LANES_INLINE lanes change_impulse(struct wide_row *row, lanes by, lanes inverse_effective_mass,
+                                  struct pass_change *change) {
+    by = masked(change->active, by);
     row->impulse += by;
-    row->trend += by;
-    stride->energy += by * (by * softness);
-    stride->error = most(stride->error, magnitude(by * softness));
+    row->direction += by;
+    change->residual += by * (by * inverse_effective_mass);
+    change->error = vmax(change->error, vabs(by * inverse_effective_mass));
     return by;
 }
 
-LANES_INLINE void solve_friction(struct bundle *bundle, struct speeds *speeds, struct stride *stride,
-                                 bool two_sided) {
+LANES_INLINE void solve_friction(struct wide_contact *wide, struct wide_velocities *velocities,
+                                 struct pass_change *change, bool two_sided) {
     lanes load = {0}, twist_limit = {0};
-    for (int i = 0; i < bundle->point_count; i++) {
-        lanes impulse = most(bundle->points[i].row.impulse, splat(0));
+    for (int i = 0; i < wide->point_count; i++) {
+        lanes impulse = vmax(wide->points[i].row.impulse, splat(0));
         load += impulse;
-        twist_limit += impulse * bundle->points[i].radius;
+        twist_limit += impulse * wide->points[i].radius;
     }
-    twist_limit *= bundle->friction;
-    struct row *twist = &bundle->twist, *slides = bundle->slides;
-    lanes wanted = twist->impulse - angular_speed(speeds, twist, two_sided) * twist->mass;
-    wanted = most(least(wanted, twist_limit), -twist_limit);
-    apply_angular(speeds, twist,
-                  change_impulse(twist, wanted - twist->impulse, bundle->twist_softness, stride), two_sided);
+    twist_limit *= wide->friction;
+    struct wide_row *twist = &wide->twist, *tangent_rows = wide->tangent_rows;
+    lanes wanted = twist->impulse - angular_velocity(velocities, twist, two_sided) * twist->effective_mass;
+    wanted = vmax(vmin(wanted, twist_limit), -twist_limit);
+    apply_angular(velocities, twist,
+                  change_impulse(twist, wanted - twist->impulse, wide->twist_inverse_mass, change),
+                  two_sided);
 
-    const lanes3 *tangents = bundle->tangents;
-    lanes slip_u =
-        linear_speed(speeds, tangents[0], two_sided) + angular_speed(speeds, &slides[0], two_sided);
-    lanes slip_v =
-        linear_speed(speeds, tangents[1], two_sided) + angular_speed(speeds, &slides[1], two_sided);
-    lanes u = slides[0].impulse - slip_u * slides[0].mass, v = slides[1].impulse - slip_v * slides[0].mass;
-    lanes limit = bundle->friction * load, length2 = u * u + v * v;
+    const lanes3 *tangents = wide->tangents;
+    lanes slip_u = linear_velocity(velocities, tangents[0], two_sided) +
+                   angular_velocity(velocities, &tangent_rows[0], two_sided);
+    lanes slip_v = linear_velocity(velocities, tangents[1], two_sided) +
+                   angular_velocity(velocities, &tangent_rows[1], two_sided);
+    lanes u = tangent_rows[0].impulse - slip_u * tangent_rows[0].effective_mass,
+          v = tangent_rows[1].impulse - slip_v * tangent_rows[0].effective_mass;
+    lanes limit = wide->friction * load, length2 = u * u + v * v;
     lane_mask slipping = length2 > limit * limit;
     if (any(slipping)) {
-        lanes share = pick(slipping, limit / root(most(length2, splat(1e-37f))), splat(1));
+        lanes share = blend(slipping, limit / vsqrt(vmax(length2, splat(1e-37f))), splat(1));
         u *= share;
         v *= share;
     }
-    u = change_impulse(&slides[0], u - slides[0].impulse, bundle->slide_softness, stride);
-    v = change_impulse(&slides[1], v - slides[1].impulse, bundle->slide_softness, stride);
-    apply_linear(bundle, speeds, add3(scale3(tangents[0], u), scale3(tangents[1], v)), two_sided);
-    apply_angular(speeds, &slides[0], u, two_sided);
-    apply_angular(speeds, &slides[1], v, two_sided);
+    u = change_impulse(&tangent_rows[0], u - tangent_rows[0].impulse, wide->tangent_inverse_mass, change);
+    v = change_impulse(&tangent_rows[1], v - tangent_rows[1].impulse, wide->tangent_inverse_mass, change);
+    apply_linear(wide, velocities, add3(scale3(tangents[0], u), scale3(tangents[1], v)), two_sided);
+    apply_angular(velocities, &tangent_rows[0], u, two_sided);
+    apply_angular(velocities, &tangent_rows[1], v, two_sided);
 }
 
-LANES_INLINE void solve_points(struct bundle *bundle, struct speeds *speeds, struct stride *stride,
-                               bool two_sided) {
-    lanes along = linear_speed(speeds, bundle->normal, two_sided), total = {0};
-    // What each point lacks is found at once, and then corrected for the points before it. That keeps the
+LANES_INLINE void solve_points(struct wide_contact *wide, struct wide_velocities *velocities,
+                               struct pass_change *change, bool two_sided) {
+    lanes along = linear_velocity(velocities, wide->normal, two_sided), total = {0};
+    // Each point's velocity error is found at once, and then corrected for the points before it. That keeps
+    // the
     // chain of results that wait for each other short.
     lanes changes[MANIFOLD_POINTS];
-    const struct speeds before = *speeds;
+    const struct wide_velocities before = *velocities;
 #pragma GCC unroll 4
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
-        if (i >= bundle->point_count)
+        if (i >= wide->point_count)
             break;
-        struct point *point = &bundle->points[i];
-        lanes lack = point->target - along - angular_speed(&before, &point->row, two_sided);
+        struct wide_point *point = &wide->points[i];
+        lanes error = point->target - along - angular_velocity(&before, &point->row, two_sided);
 #pragma GCC unroll 3
         for (int j = 0; j < i; j++)
-            lack -= changes[j] * point->coupling[j];
-        changes[i] = change_impulse(&point->row, most(lack * point->row.mass, -point->row.impulse),
-                                    point->softness, stride);
-        apply_angular(speeds, &point->row, changes[i], two_sided);
+            error -= changes[j] * point->coupling[j];
+        changes[i] = change_impulse(&point->row, vmax(error * point->row.effective_mass, -point->row.impulse),
+                                    point->inverse_effective_mass, change);
+        apply_angular(velocities, &point->row, changes[i], two_sided);
         total += changes[i];
     }
-    apply_linear(bundle, speeds, scale3(bundle->normal, total), two_sided);
+    apply_linear(wide, velocities, scale3(wide->normal, total), two_sided);
 }
 
-LANES_INLINE void follow_trend(struct row *row, lanes momentum) {
-    row->trend *= momentum;
-    row->impulse += row->trend;
+LANES_INLINE void extrapolate_impulse(struct wide_row *row, lanes beta) {
+    row->direction *= beta;
+    row->impulse += row->direction;
 }
 
-LANES_INLINE void solve_bundle(const struct workspace *work, struct bundle *bundle, bool pushing,
-                               bool two_sided) {
-    lanes momentum = {0};
+LANES_INLINE void solve_wide_contact(const struct kernel_work *work, struct wide_contact *wide, bool pushing,
+                                     bool two_sided) {
+    lanes beta = {0};
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++)
-        momentum[lane] = work->islands[bundle->islands[lane]].momentum;
-    struct stride stride = {momentum >= 0};
-    if (!any(stride.active))
+        beta[lane] = work->islands[wide->islands[lane]].beta;
+    struct pass_change change = {beta >= 0};
+    if (!any(change.active))
         return;
-    momentum = most(momentum, splat(0));
-    for (int i = 0; i < bundle->point_count; i++)
-        follow_trend(&bundle->points[i].row, momentum);
-    struct speeds speeds = load_speeds(bundle, pushing ? PUSH : SPEED, two_sided);
+    beta = vmax(beta, splat(0));
+    for (int i = 0; i < wide->point_count; i++)
+        extrapolate_impulse(&wide->points[i].row, beta);
+    struct wide_velocities velocities = load_velocities(wide, pushing ? PUSH : VELOCITY, two_sided);
     if (!pushing) {
-        follow_trend(&bundle->slides[0], momentum);
-        follow_trend(&bundle->slides[1], momentum);
-        follow_trend(&bundle->twist, momentum);
-        solve_friction(bundle, &speeds, &stride, two_sided);
+        extrapolate_impulse(&wide->tangent_rows[0], beta);
+        extrapolate_impulse(&wide->tangent_rows[1], beta);
+        extrapolate_impulse(&wide->twist, beta);
+        solve_friction(wide, &velocities, &change, two_sided);
     }
-    solve_points(bundle, &speeds, &stride, two_sided);
-    store_speeds(bundle, pushing ? PUSH : SPEED, &speeds, two_sided);
-    bundle->error = pick(stride.active, stride.error, bundle->error);
+    solve_points(wide, &velocities, &change, two_sided);
+    store_velocities(wide, pushing ? PUSH : VELOCITY, &velocities, two_sided);
+    wide->error = blend(change.active, change.error, wide->error);
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++) {
-        struct progress *island = &work->islands[bundle->islands[lane]];
-        island->energy += stride.energy[lane];
-        island->error = island->error > stride.error[lane] ? island->error : stride.error[lane];
+        struct island_progress *island = &work->islands[wide->islands[lane]];
+        island->residual += change.residual[lane];
+        island->error = island->error > change.error[lane] ? island->error : change.error[lane];
     }
 }
 
-// Sets each island's momentum for the next pass. False if all have settled.
-static bool judge_pass(const struct workspace *work, struct going *islands, float settled, bool may_leap) {
+// Sets each island's beta for the next pass. False if all have converged.
+static bool check_convergence(const struct kernel_work *work, struct unconverged *islands, float threshold,
+                              bool may_extrapolate) {
     size_t kept = 0;
     for (size_t i = 0; i < islands->count; i++) {
-        struct progress *island = &work->islands[islands->items[kept] = islands->items[i]];
-        bool goes_on = island->error > settled, leaps = may_leap & (island->energy < island->last_energy);
-        const float momenta[] = {-1, -1, 0, island->energy / island->last_energy};
-        island->momentum = momenta[2 * goes_on + leaps];
-        island->last_energy = island->energy;
-        island->energy = island->error = 0;
+        struct island_progress *island = &work->islands[islands->items[kept] = islands->items[i]];
+        bool goes_on = island->error > threshold,
+             extrapolates = may_extrapolate & (island->residual < island->last_residual);
+        const float betas[] = {-1, -1, 0, island->residual / island->last_residual};
+        island->beta = betas[2 * goes_on + extrapolates];
+        island->last_residual = island->residual;
+        island->residual = island->error = 0;
         kept += goes_on;
     }
     return (islands->count = kept) > 0;
 }
 
-// Does to the speeds what follow_trend will do to the impulses. `start` holds them as the last pass found
-// them.
-static void leap(const struct workspace *work, struct going *bodies, size_t which) {
+// Does to the velocities what extrapolate_impulse() will do to the impulses, in which they are linear.
+// `start` holds them as the last pass found them.
+static void extrapolate_velocities(const struct kernel_work *work, struct unconverged *bodies, size_t which) {
     size_t kept = 0;
     for (size_t i = 0; i < bodies->count; i++)
-        kept += work->islands[work->task->islands[bodies->items[kept] = bodies->items[i]]].momentum >= 0;
+        kept += work->islands[work->task->islands[bodies->items[kept] = bodies->items[i]]].beta >= 0;
     bodies->count = kept;
     for (size_t i = 0; i < kept; i++) {
         struct solver_body *body = &work->task->bodies[bodies->items[i]];
-        float momentum = work->islands[work->task->islands[bodies->items[i]]].momentum;
-        for (size_t at = 0; at < sizeof body->trend; at += sizeof(lanes)) {
-            lanes speed, last, trend;
-            memcpy(&speed, (char *)body + which + at, sizeof speed);
+        float beta = work->islands[work->task->islands[bodies->items[i]]].beta;
+        for (size_t at = 0; at < sizeof body->direction; at += sizeof(lanes)) {
+            lanes velocity, last, direction;
+            memcpy(&velocity, (char *)body + which + at, sizeof velocity);
             memcpy(&last, (char *)&body->start + at, sizeof last);
-            memcpy(&trend, (char *)&body->trend + at, sizeof trend);
-            trend = (trend + (speed - last)) * momentum;
-            speed += trend;
-            memcpy((char *)body + which + at, &speed, sizeof speed);
-            memcpy((char *)&body->start + at, &speed, sizeof speed);
-            memcpy((char *)&body->trend + at, &trend, sizeof trend);
+            memcpy(&direction, (char *)&body->direction + at, sizeof direction);
+            direction = (direction + (velocity - last)) * beta;
+            velocity += direction;
+            memcpy((char *)body + which + at, &velocity, sizeof velocity);
+            memcpy((char *)&body->start + at, &velocity, sizeof velocity);
+            memcpy((char *)&body->direction + at, &direction, sizeof direction);
         }
     }
 }
 
 // All but number 0, which never moves.
-static struct going all_going(uint32_t *room, size_t count) {
+static struct unconverged all_unconverged(uint32_t *room, size_t count) {
     for (uint32_t i = 1; i < count; i++)
         room[i - 1] = i;
-    return (struct going){room, count - 1};
+    return (struct unconverged){room, count - 1};
 }
 
-LANES_INLINE void run_passes(const struct workspace *work, int passes, bool pushing) {
-    struct going bodies = all_going(work->going, work->task->body_count);
-    struct going islands = all_going(work->going + bodies.count, work->task->island_count);
-    struct bundle *end = work->bundles + work->count, *ground = end;
-    while (ground > work->bundles && !ground[-1].two_sided)
+LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pushing) {
+    struct unconverged bodies = all_unconverged(work->unconverged, work->task->body_count);
+    struct unconverged islands = all_unconverged(work->unconverged + bodies.count, work->task->island_count);
+    struct wide_contact *end = work->wides + work->count, *ground = end;
+    while (ground > work->wides && !ground[-1].two_sided)
         ground--;
-    // If the contacts cannot all be met, those with the ground get the last word.
+    // If the contacts cannot all be met, those with the ground are solved last, and so win.
     for (int pass = 0; pass < passes + GROUND_PASSES; pass++) {
-        for (struct bundle *bundle = work->bundles; pass < passes && bundle < ground; bundle++)
-            solve_bundle(work, bundle, pushing, true);
-        for (struct bundle *bundle = ground; bundle < end; bundle++)
-            solve_bundle(work, bundle, pushing, false);
-        if (!judge_pass(work, &islands, pushing ? SETTLED_PUSH : SETTLED_SPEED, pass + 1 < passes))
+        for (struct wide_contact *wide = work->wides; pass < passes && wide < ground; wide++)
+            solve_wide_contact(work, wide, pushing, true);
+        for (struct wide_contact *wide = ground; wide < end; wide++)
+            solve_wide_contact(work, wide, pushing, false);
+        if (!check_convergence(work, &islands, pushing ? CONVERGED_PUSH : CONVERGED_VELOCITY,
+                               pass + 1 < passes))
             break;
-        leap(work, &bodies, pushing ? PUSH : SPEED);
+        extrapolate_velocities(work, &bodies, pushing ? PUSH : VELOCITY);
     }
 }
 
-static void solve_speeds(const struct workspace *work, int passes) {
+static void solve_velocities(const struct kernel_work *work, int passes) {
     run_passes(work, passes, false);
 }
 
-static void solve_overlaps(const struct workspace *work, int passes) {
+static void solve_positions(const struct kernel_work *work, int passes) {
     run_passes(work, passes, true);
 }

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-// Contacts of one colour share no movable body, and colours are solved in turn. Those with the ground come
-// last, and those with other immovable bodies before them: when the passes run out, the error is then left
-// between the bodies, and nothing is pressed into a wall.
-enum rank { RANK_MOVABLE, RANK_IMMOVABLE, RANK_GROUND, RANKS };
+// Graph colouring. Contacts of one colour share no movable body, and colours are solved in turn. Those with
+// the ground come last, and those with other immovable bodies before them: when the passes run out, the error
+// is then left between the bodies, and nothing is pressed into a wall.
+enum colour_rank { RANK_MOVABLE, RANK_IMMOVABLE, RANK_GROUND, RANKS };
 
-// A contact that finds no free colour gets the last of its rank, and there a bundle of its own.
-enum { RANK_COLOURS = 64, CROWDED = RANK_COLOURS - 1, COLOURS = RANKS * RANK_COLOURS };
+// A contact that finds no free colour gets the last of its rank, and there a wide contact of its own.
+enum { RANK_COLOURS = 64, OVERFLOW_COLOUR = RANK_COLOURS - 1, COLOURS = RANKS * RANK_COLOURS };
 
 static const struct kernel *choose_kernel(const struct solver *solver) {
 #ifdef SOLVER_HAS_AVX2
@@ -22,19 +22,19 @@ static const struct kernel *choose_kernel(const struct solver *solver) {
 }
 
 static uint32_t take_colour(uint64_t *used, const struct solver_task *task, struct solver_contact contact) {
-    enum rank rank = contact.b == 0                              ? RANK_GROUND
-                     : task->bodies[contact.b].inverse_mass == 0 ? RANK_IMMOVABLE
-                                                                 : RANK_MOVABLE;
+    enum colour_rank rank = contact.b == 0                              ? RANK_GROUND
+                            : task->bodies[contact.b].inverse_mass == 0 ? RANK_IMMOVABLE
+                                                                        : RANK_MOVABLE;
     uint64_t *a = &used[contact.a * RANKS + rank], *b = rank == RANK_MOVABLE ? &used[contact.b * RANKS] : a;
     int colour = __builtin_ctzll(~(*a | *b));
-    if (colour != CROWDED) {
+    if (colour != OVERFLOW_COLOUR) {
         *a |= (uint64_t)1 << colour;
         *b |= (uint64_t)1 << colour;
     }
     return rank * RANK_COLOURS + (uint32_t)colour;
 }
 
-// Fills `solver->order`, and returns the number of bundles.
+// Fills `solver->order`, and returns the number of wide contacts.
 static size_t arrange(struct solver *solver, const struct solver_task *task, uint32_t width) {
     array_reserve(&solver->used_colours, task->body_count * RANKS);
     array_reserve(&solver->colours, task->contact_count);
@@ -47,7 +47,8 @@ static size_t arrange(struct solver *solver, const struct solver_task *task, uin
     for (uint32_t rank = 0; rank < RANKS; rank++) {
         for (uint32_t colour = 0, *count = &next[rank * RANK_COLOURS]; colour < RANK_COLOURS && *count;
              colour++, count++) {
-            uint32_t lanes = colour == CROWDED ? *count * width : (*count + width - 1) / width * width;
+            uint32_t lanes =
+                colour == OVERFLOW_COLOUR ? *count * width : (*count + width - 1) / width * width;
             *count = total;
             total += lanes;
         }
@@ -58,7 +59,7 @@ static size_t arrange(struct solver *solver, const struct solver_task *task, uin
     for (uint32_t i = 0; i < task->contact_count; i++) {
         uint32_t colour = solver->colours.items[i];
         solver->order.items[next[colour]] = i;
-        next[colour] += colour % RANK_COLOURS == CROWDED ? width : 1;
+        next[colour] += colour % RANK_COLOURS == OVERFLOW_COLOUR ? width : 1;
     }
     return total / width;
 }
@@ -67,19 +68,20 @@ void solver_run(struct solver *solver, const struct solver_task *task) {
     if (task->island_count == 1) // No body has a constraint.
         return;
     const struct kernel *kernel = choose_kernel(solver);
-    size_t bundle_count = arrange(solver, task, kernel->width);
-    array_reserve(&solver->rows, bundle_count * kernel->bundle_size + KERNEL_ALIGNMENT);
+    size_t wide_count = arrange(solver, task, kernel->width);
+    array_reserve(&solver->rows, wide_count * kernel->wide_size + KERNEL_ALIGNMENT);
     char *memory = solver->rows.items + -(uintptr_t)solver->rows.items % KERNEL_ALIGNMENT;
     array_reserve(&solver->islands, task->island_count);
-    array_reserve(&solver->going, task->body_count + task->island_count);
-    kernel->run(task, solver->order.items, bundle_count, memory, solver->islands.items, solver->going.items);
+    array_reserve(&solver->unconverged, task->body_count + task->island_count);
+    kernel->run(task, solver->order.items, wide_count, memory, solver->islands.items,
+                solver->unconverged.items);
 }
 
 void solver_free(struct solver *solver) {
     array_free(&solver->used_colours);
     array_free(&solver->colours);
     array_free(&solver->order);
-    array_free(&solver->going);
+    array_free(&solver->unconverged);
     array_free(&solver->rows);
     array_free(&solver->islands);
 }

@@ -1,5 +1,5 @@
-// Finds the impulses of a group of contacts, several contacts at a time. It works in floats on speeds and on
-// offsets from each body's centre, so its accuracy is the same anywhere in the world.
+// Finds the impulses of a group of contacts, several contacts at a time. It works in floats on velocities and
+// on offsets from each body's centre, so its accuracy is the same anywhere in the world.
 //
 // The structs are blocks of eight floats, which the kernel moves to and from its lanes.
 #pragma once
@@ -12,17 +12,17 @@ typedef struct {
     float x, y, z;
 } float3;
 
-struct solver_speed {
+struct solver_velocity {
     float3 linear, angular;
     float unused[2];
 };
 
 struct solver_body {
-    struct solver_speed speed; // In: after this step's forces. Out: at the end of the step.
-    struct solver_speed start; // In: before those forces.
-    struct solver_speed move;  // Out: what carries it to the end of the step.
-    struct solver_speed push;  // Out: the part of the way that only takes it out of other bodies.
-    struct solver_speed trend; // Scratch, as `start` is once it has been read.
+    struct solver_velocity velocity;  // In: after this step's forces. Out: at the end of the step.
+    struct solver_velocity start;     // In: before those forces.
+    struct solver_velocity move;      // Out: what carries it to the end of the step.
+    struct solver_velocity push;      // Out: the pseudo-velocity that only takes it out of other bodies.
+    struct solver_velocity direction; // Scratch for NNCG, as `start` is once it has been read.
     float inverse_mass, inverse_mass_z;
     float xx, xy, xz, yy, yz, zz; // The inverse inertia, about the world's axes.
 };
@@ -42,13 +42,13 @@ struct impulses {
 struct manifold {
     float3 normal; // From b towards a.
     float friction;
-    float3 lever; // Added to a point's arm, gives its arm from the centre of b.
+    float3 arm_offset; // Added to a point's arm, gives its arm from the centre of b.
     float bounce;
     struct {
         float3 arm; // From the centre of a.
         float gap;
     } points[MANIFOLD_POINTS];
-    struct impulses impulses; // Of the last step: where the solver starts.
+    struct impulses impulses; // Of the last step, for the warm start.
     float slop;               // An overlap this deep is left alone.
     float time;               // The fraction of the step at which the points meet.
     uint8_t count;
@@ -60,7 +60,7 @@ struct solver_result {
     struct impulses impulses;
     float load;            // The sum of the normal impulses.
     float closing;         // The speed at which the points met.
-    float error;           // The change of speed that the last pass still made.
+    float error;           // The change of velocity that the last pass still made.
     float struck, sliding; // 0 or 1.
     float unused[3];
 };
@@ -75,7 +75,7 @@ struct solver_task {
     const struct solver_contact *contacts;
     struct solver_result *results; // One for each contact, and one to spare.
     const uint32_t *islands;       // For each body: which it is in, from 1; 0 if it is immovable.
-    size_t body_count, contact_count, island_count; // Each of the first and the last counts number 0.
+    size_t body_count, contact_count, island_count; // With body 0 and island 0.
     float step, bounce_speed;
     int passes; // At most; it stops once they change nothing.
 };
@@ -84,9 +84,9 @@ struct solver_task {
 struct solver {
     bool portable; // Do not use AVX2 even where there is some.
     ARRAY(uint64_t) used_colours;
-    ARRAY(uint32_t) colours, order, going;
+    ARRAY(uint32_t) colours, order, unconverged;
     ARRAY(char) rows;
-    ARRAY(struct progress) islands;
+    ARRAY(struct island_progress) islands;
 };
 
 void solver_run(struct solver *solver, const struct solver_task *task);

@@ -6,226 +6,242 @@
 
 #include <stddef.h>
 
-#define SPEED offsetof(struct solver_body, speed)
+#define VELOCITY offsetof(struct solver_body, velocity)
 #define START offsetof(struct solver_body, start)
 #define PUSH offsetof(struct solver_body, push)
 
-// No impulse is carried over that would change a speed by more than this.
-#define CARRIED_SPEED_LIMIT 1e5f
+// No warm-start impulse may change a velocity by more than this.
+#define WARM_START_LIMIT 1e5f
 
-// One direction in which the speed of a contact is held.
-struct row {
-    lanes3 lever_a, turn_a; // What a's spin adds to that speed, and what a unit impulse adds to a's spin.
-    lanes3 lever_b, turn_b;
-    lanes mass, impulse;
-    lanes trend; // Where the impulse has been heading.
+// One scalar constraint on the relative velocity J v.
+struct wide_row {
+    lanes3 jacobian_a, response_a; // The angular Jacobian, and the inverse inertia times it.
+    lanes3 jacobian_b, response_b;
+    lanes effective_mass, impulse;
+    lanes direction; // The NNCG search direction.
 };
 
-struct point {
-    struct row row;
-    lanes softness; // 1 / mass.
+struct wide_point {
+    struct wide_row row;
+    lanes inverse_effective_mass; // J M^-1 J^T.
     lanes gap;
-    lanes target; // The least speed at which it must part.
-    lanes kept;   // The impulse, while its place is taken by the one that works off an overlap.
-    lanes coupling[MANIFOLD_POINTS - 1]; // What a unit impulse at each earlier point adds to its speed.
+    lanes target;                        // The least separating velocity.
+    lanes kept;                          // The impulse of the velocity stage, during the position stage.
+    lanes coupling[MANIFOLD_POINTS - 1]; // J M^-1 J^T with each earlier point.
     lanes closing;                       // The speed at which it meets, if it does.
     lanes loaded;                        // The closing speed that last step's impulse accounts for.
     lanes radius;                        // From where friction acts.
 };
 
-struct bundle {
+struct wide_contact {
     char *a[LANES], *b[LANES], *results[LANES];
     uint32_t islands[LANES];
     bool two_sided; // Some b is not the ground.
     int point_count;
     lanes3 normal, tangents[2];
-    lanes light_a, light_a_z, light_b, light_b_z; // Inverse masses.
+    lanes inverse_mass_a, inverse_mass_az, inverse_mass_b,
+        inverse_mass_bz; // Along z it is 0 for a planar body.
     lanes friction, bounce, slop, error;
-    lanes slide_softness, twist_softness;
-    struct row slides[2], twist;
-    struct point points[MANIFOLD_POINTS];
+    lanes tangent_inverse_mass, twist_inverse_mass;
+    struct wide_row tangent_rows[2], twist;
+    struct wide_point points[MANIFOLD_POINTS];
 };
 
-struct speeds {
+struct wide_velocities {
     lanes3 linear_a, angular_a, linear_b, angular_b;
 };
 
-LANES_INLINE struct speeds load_speeds(const struct bundle *bundle, size_t which, bool two_sided) {
-    block a = gather(bundle->a, which), b = two_sided ? gather(bundle->b, which) : (block){0};
-    return (struct speeds){three(&a, 0), three(&a, 3), three(&b, 0), three(&b, 3)};
+LANES_INLINE struct wide_velocities load_velocities(const struct wide_contact *wide, size_t which,
+                                                    bool two_sided) {
+    block a = gather(wide->a, which), b = two_sided ? gather(wide->b, which) : (block){0};
+    return (struct wide_velocities){three(&a, 0), three(&a, 3), three(&b, 0), three(&b, 3)};
 }
 
-LANES_INLINE block speed_block(lanes3 linear, lanes3 angular) {
+LANES_INLINE block velocity_block(lanes3 linear, lanes3 angular) {
     return (block){{linear.x, linear.y, linear.z, angular.x, angular.y, angular.z}};
 }
 
-LANES_INLINE void store_speeds(const struct bundle *bundle, size_t which, const struct speeds *speeds,
-                               bool two_sided) {
-    scatter(bundle->a, which, speed_block(speeds->linear_a, speeds->angular_a));
+LANES_INLINE void store_velocities(const struct wide_contact *wide, size_t which,
+                                   const struct wide_velocities *velocities, bool two_sided) {
+    scatter(wide->a, which, velocity_block(velocities->linear_a, velocities->angular_a));
     if (two_sided)
-        scatter(bundle->b, which, speed_block(speeds->linear_b, speeds->angular_b));
+        scatter(wide->b, which, velocity_block(velocities->linear_b, velocities->angular_b));
 }
 
-LANES_INLINE lanes linear_speed(const struct speeds *speeds, lanes3 direction, bool two_sided) {
-    return dot3(two_sided ? sub3(speeds->linear_a, speeds->linear_b) : speeds->linear_a, direction);
+LANES_INLINE lanes linear_velocity(const struct wide_velocities *velocities, lanes3 direction,
+                                   bool two_sided) {
+    return dot3(two_sided ? sub3(velocities->linear_a, velocities->linear_b) : velocities->linear_a,
+                direction);
 }
 
-LANES_INLINE lanes angular_speed(const struct speeds *speeds, const struct row *row, bool two_sided) {
-    lanes speed = dot3(speeds->angular_a, row->lever_a);
-    return two_sided ? speed - dot3(speeds->angular_b, row->lever_b) : speed;
+LANES_INLINE lanes angular_velocity(const struct wide_velocities *velocities, const struct wide_row *row,
+                                    bool two_sided) {
+    lanes velocity = dot3(velocities->angular_a, row->jacobian_a);
+    return two_sided ? velocity - dot3(velocities->angular_b, row->jacobian_b) : velocity;
 }
 
-LANES_INLINE lanes parting_speed(const struct bundle *bundle, const struct speeds *speeds, int point) {
-    return linear_speed(speeds, bundle->normal, true) +
-           angular_speed(speeds, &bundle->points[point].row, true);
+LANES_INLINE lanes separating_velocity(const struct wide_contact *wide,
+                                       const struct wide_velocities *velocities, int point) {
+    return linear_velocity(velocities, wide->normal, true) +
+           angular_velocity(velocities, &wide->points[point].row, true);
 }
 
-LANES_INLINE void apply_linear(const struct bundle *bundle, struct speeds *speeds, lanes3 impulse,
-                               bool two_sided) {
-    speeds->linear_a =
-        add3(speeds->linear_a, (lanes3){impulse.x * bundle->light_a, impulse.y * bundle->light_a,
-                                        impulse.z * bundle->light_a_z});
+LANES_INLINE void apply_linear(const struct wide_contact *wide, struct wide_velocities *velocities,
+                               lanes3 impulse, bool two_sided) {
+    velocities->linear_a = add3(velocities->linear_a,
+                                (lanes3){impulse.x * wide->inverse_mass_a, impulse.y * wide->inverse_mass_a,
+                                         impulse.z * wide->inverse_mass_az});
     if (two_sided)
-        speeds->linear_b =
-            sub3(speeds->linear_b, (lanes3){impulse.x * bundle->light_b, impulse.y * bundle->light_b,
-                                            impulse.z * bundle->light_b_z});
+        velocities->linear_b = sub3(velocities->linear_b, (lanes3){impulse.x * wide->inverse_mass_b,
+                                                                   impulse.y * wide->inverse_mass_b,
+                                                                   impulse.z * wide->inverse_mass_bz});
 }
 
-LANES_INLINE void apply_angular(struct speeds *speeds, const struct row *row, lanes impulse, bool two_sided) {
-    speeds->angular_a = add3(speeds->angular_a, scale3(row->turn_a, impulse));
+LANES_INLINE void apply_angular(struct wide_velocities *velocities, const struct wide_row *row, lanes impulse,
+                                bool two_sided) {
+    velocities->angular_a = add3(velocities->angular_a, scale3(row->response_a, impulse));
     if (two_sided)
-        speeds->angular_b = sub3(speeds->angular_b, scale3(row->turn_b, impulse));
+        velocities->angular_b = sub3(velocities->angular_b, scale3(row->response_b, impulse));
 }
 
-// What a unit impulse along `u` adds to the linear speed along `v`.
-LANES_INLINE lanes linear_softness(const struct bundle *bundle, lanes3 u, lanes3 v) {
-    return (u.x * v.x + u.y * v.y) * (bundle->light_a + bundle->light_b) +
-           u.z * v.z * (bundle->light_a_z + bundle->light_b_z);
+// The linear and the angular part of J_v M^-1 J_u^T: what a unit impulse along u adds to the velocity along
+// v.
+LANES_INLINE lanes linear_response(const struct wide_contact *wide, lanes3 u, lanes3 v) {
+    return (u.x * v.x + u.y * v.y) * (wide->inverse_mass_a + wide->inverse_mass_b) +
+           u.z * v.z * (wide->inverse_mass_az + wide->inverse_mass_bz);
 }
 
-LANES_INLINE lanes angular_softness(const struct row *u, const struct row *v) {
-    return dot3(u->turn_a, v->lever_a) + dot3(u->turn_b, v->lever_b);
+LANES_INLINE lanes angular_response(const struct wide_row *u, const struct wide_row *v) {
+    return dot3(u->response_a, v->jacobian_a) + dot3(u->response_b, v->jacobian_b);
 }
 
-LANES_INLINE lanes3 by_inertia(const block *mass, lanes3 v) {
+LANES_INLINE lanes3 times_inverse_inertia(const block *mass, lanes3 v) {
     const lanes *m = mass->at + 2;
     return (lanes3){m[0] * v.x + m[1] * v.y + m[2] * v.z, m[1] * v.x + m[3] * v.y + m[4] * v.z,
                     m[2] * v.x + m[4] * v.y + m[5] * v.z};
 }
 
-LANES_INLINE void set_levers(struct row *row, const block masses[2], lanes3 lever_a, lanes3 lever_b) {
-    row->trend = splat(0);
-    row->lever_a = lever_a;
-    row->lever_b = lever_b;
-    row->turn_a = by_inertia(&masses[0], lever_a);
-    row->turn_b = by_inertia(&masses[1], lever_b);
+LANES_INLINE void set_jacobians(struct wide_row *row, const block masses[2], lanes3 jacobian_a,
+                                lanes3 jacobian_b) {
+    row->direction = splat(0);
+    row->jacobian_a = jacobian_a;
+    row->jacobian_b = jacobian_b;
+    row->response_a = times_inverse_inertia(&masses[0], jacobian_a);
+    row->response_b = times_inverse_inertia(&masses[1], jacobian_b);
 }
 
 // A row that can hardly move its bodies, such as the floor under one that keeps its height, is left out.
-LANES_INLINE lanes mass_of(lanes softness, lanes lowest) {
-    return only(softness > lowest, 1 / most(softness, splat(1e-30f)));
+LANES_INLINE lanes effective_mass_of(lanes inverse_effective_mass, lanes lowest) {
+    return masked(inverse_effective_mass > lowest, 1 / vmax(inverse_effective_mass, splat(1e-30f)));
 }
 
-LANES_INLINE void set_tangents(struct bundle *bundle) {
-    lanes3 n = bundle->normal;
-    lanes sign = pick(n.z < 0, splat(-1), splat(1)), a = -1 / (sign + n.z), b = n.x * n.y * a;
-    bundle->tangents[0] = (lanes3){1 + sign * n.x * n.x * a, sign * b, -sign * n.x};
-    bundle->tangents[1] = (lanes3){b, sign + n.y * n.y * a, -n.y};
+// The branchless orthonormal basis of Duff and others (2017).
+LANES_INLINE void set_tangents(struct wide_contact *wide) {
+    lanes3 n = wide->normal;
+    lanes sign = blend(n.z < 0, splat(-1), splat(1)), a = -1 / (sign + n.z), b = n.x * n.y * a;
+    wide->tangents[0] = (lanes3){1 + sign * n.x * n.x * a, sign * b, -sign * n.x};
+    wide->tangents[1] = (lanes3){b, sign + n.y * n.y * a, -n.y};
 }
 
 // Friction acts once for the whole contact, amid the points that will touch in this step.
-LANES_INLINE void prepare_friction(struct bundle *bundle, const block masses[2], const lanes3 arms[],
-                                   const lanes end_gaps[], lanes3 lever, const block *impulses) {
+LANES_INLINE void prepare_friction(struct wide_contact *wide, const block masses[2], const lanes3 arms[],
+                                   const lanes end_gaps[], lanes3 arm_offset, const block *impulses) {
     lanes lowest = end_gaps[0], total = {0};
-    for (int i = 1; i < bundle->point_count; i++)
-        lowest = least(lowest, end_gaps[i]);
+    for (int i = 1; i < wide->point_count; i++)
+        lowest = vmin(lowest, end_gaps[i]);
     lanes3 middle = {0};
-    for (int i = 0; i < bundle->point_count; i++) {
-        lanes weight = most(2 * bundle->slop - (end_gaps[i] - lowest), splat(0));
+    for (int i = 0; i < wide->point_count; i++) {
+        lanes weight = vmax(2 * wide->slop - (end_gaps[i] - lowest), splat(0));
         middle = add3(middle, scale3(arms[i], weight));
         total += weight;
     }
-    middle = scale3(middle, 1 / most(total, splat(1e-30f)));
-    for (int i = 0; i < bundle->point_count; i++) {
+    middle = scale3(middle, 1 / vmax(total, splat(1e-30f)));
+    for (int i = 0; i < wide->point_count; i++) {
         lanes3 apart = sub3(arms[i], middle);
-        bundle->points[i].radius = root(dot3(apart, apart));
+        wide->points[i].radius = vsqrt(dot3(apart, apart));
     }
 
-    set_tangents(bundle);
-    const lanes3 *t = bundle->tangents;
-    struct row *slides = bundle->slides;
+    set_tangents(wide);
+    const lanes3 *t = wide->tangents;
+    struct wide_row *tangent_rows = wide->tangent_rows;
     for (int i = 0; i < 2; i++) {
-        set_levers(&slides[i], masses, cross3(middle, t[i]), cross3(add3(middle, lever), t[i]));
-        slides[i].impulse = dot3(three(impulses, 4), t[i]);
+        set_jacobians(&tangent_rows[i], masses, cross3(middle, t[i]), cross3(add3(middle, arm_offset), t[i]));
+        tangent_rows[i].impulse = dot3(three(impulses, 4), t[i]);
     }
-    // One mass for both directions, or friction would not point against the slide. This is the lighter.
-    lanes p = linear_softness(bundle, t[0], t[0]) + angular_softness(&slides[0], &slides[0]);
-    lanes q = linear_softness(bundle, t[1], t[1]) + angular_softness(&slides[1], &slides[1]);
-    lanes r = linear_softness(bundle, t[0], t[1]) + angular_softness(&slides[0], &slides[1]);
-    bundle->slide_softness = (p + q) / 2 + root((p - q) * (p - q) / 4 + r * r);
-    slides[0].mass = mass_of(bundle->slide_softness, splat(0));
+    // One effective mass for both directions, or friction would not oppose the slide. Its inverse is the
+    // larger
+    // eigenvalue of [p r; r q], which never overshoots.
+    lanes p = linear_response(wide, t[0], t[0]) + angular_response(&tangent_rows[0], &tangent_rows[0]);
+    lanes q = linear_response(wide, t[1], t[1]) + angular_response(&tangent_rows[1], &tangent_rows[1]);
+    lanes r = linear_response(wide, t[0], t[1]) + angular_response(&tangent_rows[0], &tangent_rows[1]);
+    wide->tangent_inverse_mass = (p + q) / 2 + vsqrt((p - q) * (p - q) / 4 + r * r);
+    tangent_rows[0].effective_mass = effective_mass_of(wide->tangent_inverse_mass, splat(0));
 
-    set_levers(&bundle->twist, masses, bundle->normal, bundle->normal);
-    bundle->twist_softness = angular_softness(&bundle->twist, &bundle->twist);
-    bundle->twist.mass = mass_of(bundle->twist_softness, splat(0));
-    bundle->twist.impulse = impulses->at[7];
+    set_jacobians(&wide->twist, masses, wide->normal, wide->normal);
+    wide->twist_inverse_mass = angular_response(&wide->twist, &wide->twist);
+    wide->twist.effective_mass = effective_mass_of(wide->twist_inverse_mass, splat(0));
+    wide->twist.impulse = impulses->at[7];
 }
 
-static void bundle_prepare(struct bundle *bundle, const struct solver_task *task, const uint32_t *order) {
+static void prepare_wide_contact(struct wide_contact *wide, const struct solver_task *task,
+                                 const uint32_t *order) {
     struct manifold nothing = {.normal.z = 1, .slop = 1};
     for (int i = 0; i < MANIFOLD_POINTS; i++)
         nothing.points[i].gap = NO_POINT_GAP;
     char *manifolds[LANES];
-    bundle->two_sided = false;
-    bundle->point_count = 1;
+    wide->two_sided = false;
+    wide->point_count = 1;
     for (int lane = 0; lane < LANES; lane++) {
         struct solver_contact contact = order[lane] < task->contact_count ? task->contacts[order[lane]]
                                                                           : (struct solver_contact){&nothing};
         manifolds[lane] = (char *)contact.manifold;
-        bundle->a[lane] = (char *)&task->bodies[contact.a];
-        bundle->b[lane] = (char *)&task->bodies[contact.b];
-        bundle->results[lane] = (char *)&task->results[order[lane]];
-        bundle->islands[lane] = task->islands[contact.a];
-        bundle->error[lane] = 0;
-        bundle->slop[lane] = contact.manifold->slop;
-        bundle->two_sided |= contact.b != 0;
-        if (contact.manifold->count > bundle->point_count)
-            bundle->point_count = contact.manifold->count;
+        wide->a[lane] = (char *)&task->bodies[contact.a];
+        wide->b[lane] = (char *)&task->bodies[contact.b];
+        wide->results[lane] = (char *)&task->results[order[lane]];
+        wide->islands[lane] = task->islands[contact.a];
+        wide->error[lane] = 0;
+        wide->slop[lane] = contact.manifold->slop;
+        wide->two_sided |= contact.b != 0;
+        if (contact.manifold->count > wide->point_count)
+            wide->point_count = contact.manifold->count;
     }
     block head = gather(manifolds, 0), impulses = gather(manifolds, offsetof(struct manifold, impulses));
-    block masses[2] = {gather(bundle->a, offsetof(struct solver_body, inverse_mass)),
-                       gather(bundle->b, offsetof(struct solver_body, inverse_mass))};
+    block masses[2] = {gather(wide->a, offsetof(struct solver_body, inverse_mass)),
+                       gather(wide->b, offsetof(struct solver_body, inverse_mass))};
     block points[2] = {gather(manifolds, offsetof(struct manifold, points[0])),
                        gather(manifolds, offsetof(struct manifold, points[2]))};
-    struct speeds before = load_speeds(bundle, START, true), after = load_speeds(bundle, SPEED, true);
-    lanes3 normal = bundle->normal = three(&head, 0), lever = three(&head, 4), arms[MANIFOLD_POINTS];
-    bundle->friction = head.at[3];
-    bundle->bounce = head.at[7];
-    bundle->light_a = masses[0].at[0];
-    bundle->light_a_z = masses[0].at[1];
-    bundle->light_b = masses[1].at[0];
-    bundle->light_b_z = masses[1].at[1];
+    struct wide_velocities before = load_velocities(wide, START, true),
+                           after = load_velocities(wide, VELOCITY, true);
+    lanes3 normal = wide->normal = three(&head, 0), arm_offset = three(&head, 4), arms[MANIFOLD_POINTS];
+    wide->friction = head.at[3];
+    wide->bounce = head.at[7];
+    wide->inverse_mass_a = masses[0].at[0];
+    wide->inverse_mass_az = masses[0].at[1];
+    wide->inverse_mass_b = masses[1].at[0];
+    wide->inverse_mass_bz = masses[1].at[1];
 
-    lanes end_gaps[MANIFOLD_POINTS] = {0}, straight = linear_softness(bundle, normal, normal), zero = {0};
+    lanes end_gaps[MANIFOLD_POINTS] = {0}, linear_part = linear_response(wide, normal, normal), zero = {0};
     float rate = 1 / task->step;
-    for (int i = 0; i < bundle->point_count; i++) {
-        struct point *point = &bundle->points[i];
+    for (int i = 0; i < wide->point_count; i++) {
+        struct wide_point *point = &wide->points[i];
         arms[i] = three(&points[i / 2], i % 2 * 4);
         point->gap = points[i / 2].at[i % 2 * 4 + 3];
-        set_levers(&point->row, masses, cross3(arms[i], normal), cross3(add3(arms[i], lever), normal));
-        point->softness = straight + angular_softness(&point->row, &point->row);
-        point->row.mass = mass_of(point->softness, 0.01f * (bundle->light_a + bundle->light_b));
-        point->row.impulse = least(impulses.at[i], CARRIED_SPEED_LIMIT * point->row.mass);
-        point->loaded = point->row.impulse * point->softness;
+        set_jacobians(&point->row, masses, cross3(arms[i], normal),
+                      cross3(add3(arms[i], arm_offset), normal));
+        point->inverse_effective_mass = linear_part + angular_response(&point->row, &point->row);
+        point->row.effective_mass = effective_mass_of(point->inverse_effective_mass,
+                                                      0.01f * (wide->inverse_mass_a + wide->inverse_mass_b));
+        point->row.impulse = vmin(impulses.at[i], WARM_START_LIMIT * point->row.effective_mass);
+        point->loaded = point->row.impulse * point->inverse_effective_mass;
         for (int j = 0; j < i; j++)
-            point->coupling[j] = straight + angular_softness(&bundle->points[j].row, &point->row);
+            point->coupling[j] = linear_part + angular_response(&wide->points[j].row, &point->row);
 
-        // It meets at the speed that it has once this step's forces have taken it across the gap.
-        lanes open = most(point->gap, zero);
-        lanes was = -parting_speed(bundle, &before, i), is = -parting_speed(bundle, &after, i);
+        // The closing speed once this step's forces have taken it across the gap, by v^2 = u^2 + 2 a s.
+        lanes open = vmax(point->gap, zero);
+        lanes was = -separating_velocity(wide, &before, i), is = -separating_velocity(wide, &after, i);
         point->target = -open * rate;
-        point->closing = only(was >= 0, root(most(was * was + 2 * (is - was) * rate * open, zero)));
-        end_gaps[i] = most(point->gap - is * task->step, zero);
+        point->closing = masked(was >= 0, vsqrt(vmax(was * was + 2 * (is - was) * rate * open, zero)));
+        end_gaps[i] = vmax(point->gap - is * task->step, zero);
     }
-    prepare_friction(bundle, masses, arms, end_gaps, lever, &impulses);
+    prepare_friction(wide, masses, arms, end_gaps, arm_offset, &impulses);
 }

@@ -67,57 +67,57 @@ static void worlds_free(struct worlds *worlds) {
     box_tree_free(&worlds->bound);
 }
 
-void layers_put(struct layers *layers, struct layer_entry *entry, int32_t world, int32_t interior, aabb box,
-                uint32_t value) {
-    if (!layers_hold(entry, world, interior)) {
-        layers_remove(layers, entry);
-        layers->count++;
+void broad_phase_put(struct broad_phase *phase, struct broad_phase_proxy *entry, int32_t world,
+                     int32_t interior, aabb box, uint32_t value) {
+    if (!proxy_is_in(entry, world, interior)) {
+        broad_phase_remove(phase, entry);
+        phase->count++;
         entry->world = world;
         entry->interior = interior;
     }
     bool rare = interior >= COMMON_INTERIORS;
-    worlds_put(rare ? &layers->rare : &layers->common, &entry->general, world, box, value);
+    worlds_put(rare ? &phase->rare : &phase->common, &entry->general, world, box, value);
     if (rare)
-        worlds_put(find_or_add(&layers->interiors, interior, sizeof(struct worlds)), &entry->own, world, box,
+        worlds_put(find_or_add(&phase->interiors, interior, sizeof(struct worlds)), &entry->own, world, box,
                    value);
 }
 
-void layers_remove(struct layers *layers, struct layer_entry *entry) {
+void broad_phase_remove(struct broad_phase *phase, struct broad_phase_proxy *entry) {
     if (!entry->general.leaf)
         return;
     bool rare = entry->interior >= COMMON_INTERIORS;
-    worlds_remove(rare ? &layers->rare : &layers->common, entry->general, entry->world);
+    worlds_remove(rare ? &phase->rare : &phase->common, entry->general, entry->world);
     if (rare) {
-        struct worlds *own = handle_table_find(&layers->interiors, (uint32_t)entry->interior);
+        struct worlds *own = handle_table_find(&phase->interiors, (uint32_t)entry->interior);
         worlds_remove(own, entry->own, entry->world);
         if (own->count == 0) {
-            handle_table_remove(&layers->interiors, (uint32_t)entry->interior);
+            handle_table_remove(&phase->interiors, (uint32_t)entry->interior);
             worlds_free(own);
             free(own);
         }
     }
-    layers->count--;
-    *entry = (struct layer_entry){0};
+    phase->count--;
+    *entry = (struct broad_phase_proxy){0};
 }
 
-bool layers_visit(const struct layers *layers, int32_t world, int32_t interior, aabb box, box_visitor *visit,
-                  void *context) {
-    if (!worlds_visit(&layers->common, world, box, visit, context))
+bool broad_phase_visit(const struct broad_phase *phase, int32_t world, int32_t interior, aabb box,
+                       box_visitor *visit, void *context) {
+    if (!worlds_visit(&phase->common, world, box, visit, context))
         return false;
     if (interior < 0)
-        return worlds_visit(&layers->rare, world, box, visit, context);
+        return worlds_visit(&phase->rare, world, box, visit, context);
     const struct worlds *own =
-        interior >= COMMON_INTERIORS ? handle_table_find(&layers->interiors, (uint32_t)interior) : NULL;
+        interior >= COMMON_INTERIORS ? handle_table_find(&phase->interiors, (uint32_t)interior) : NULL;
     return !own || worlds_visit(own, world, box, visit, context);
 }
 
-void layers_free(struct layers *layers) {
-    ARRAY_EACH (own, &layers->interiors.slots) {
+void broad_phase_free(struct broad_phase *phase) {
+    ARRAY_EACH (own, &phase->interiors.slots) {
         if (*own)
             worlds_free(*own);
         free(*own);
     }
-    handle_table_free(&layers->interiors);
-    worlds_free(&layers->common);
-    worlds_free(&layers->rare);
+    handle_table_free(&phase->interiors);
+    worlds_free(&phase->common);
+    worlds_free(&phase->rare);
 }

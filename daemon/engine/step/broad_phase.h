@@ -1,4 +1,4 @@
-// Boxes sorted by virtual world and interior, so that a look-up in one never wades through the others.
+// The broad phase: boxes by virtual world and interior, so that a look-up in one never visits the others.
 // All zeros is empty.
 #pragma once
 
@@ -6,7 +6,7 @@
 #include "world/handle_table.h"
 
 // The game's own interiors are below this. They are few and lie apart, so they share their trees, and a box
-// in one of them is filed half as often.
+// in one of them is in half as many trees.
 enum { COMMON_INTERIORS = 32 };
 
 struct world_tree {
@@ -22,7 +22,7 @@ struct worlds {
     size_t count;
 };
 
-struct layers {
+struct broad_phase {
     size_t count;
     struct worlds common;          // What is in every interior, or in a common one.
     struct worlds rare;            // All the rest, for look-ups from every interior.
@@ -33,24 +33,24 @@ struct world_entry {
     box_leaf leaf, world_leaf;
 };
 
-// Where one box is filed. All zeros is nowhere.
-struct layer_entry {
+// The leaves of one box. All zeros is nowhere.
+struct broad_phase_proxy {
     struct world_entry general, own; // In `common` or `rare`, and in its rare interior.
     int32_t world, interior;
 };
 
-static inline bool layers_hold(const struct layer_entry *entry, int32_t world, int32_t interior) {
+static inline bool proxy_is_in(const struct broad_phase_proxy *entry, int32_t world, int32_t interior) {
     return entry->general.leaf && entry->world == world && entry->interior == interior;
 }
 
-// Files the box, in place of whatever `entry` named.
-void layers_put(struct layers *layers, struct layer_entry *entry, int32_t world, int32_t interior, aabb box,
-                uint32_t value);
-void layers_remove(struct layers *layers, struct layer_entry *entry);
+// Inserts the box, in place of whatever `entry` named.
+void broad_phase_put(struct broad_phase *phase, struct broad_phase_proxy *entry, int32_t world,
+                     int32_t interior, aabb box, uint32_t value);
+void broad_phase_remove(struct broad_phase *phase, struct broad_phase_proxy *entry);
 
 // Visits the boxes that touch `box` and whose world and interior meet these, and also such boxes of the other
 // common interiors. See box_visitor.
-bool layers_visit(const struct layers *layers, int32_t world, int32_t interior, aabb box, box_visitor *visit,
-                  void *context);
+bool broad_phase_visit(const struct broad_phase *phase, int32_t world, int32_t interior, aabb box,
+                       box_visitor *visit, void *context);
 
-void layers_free(struct layers *layers);
+void broad_phase_free(struct broad_phase *phase);

@@ -2,10 +2,10 @@
 
 #include "world/buildings.h"
 
-// Files a body where it stands, and forgets whom it touched.
-static void settle_in(struct sim *sim, struct rigid *rigid) {
+// Puts a body in the broad phase where it stands, and has its candidates gathered again.
+static void insert_in_place(struct sim *sim, struct rigid *rigid) {
     rigid->motion = v3_splat(0);
-    rigid->slack = rigid->skin;
+    rigid->margin = rigid->skin;
     rigid->stale = true;
     rigid->unpaired |= refit(sim, rigid, aabb_grow(rigid_bounds(rigid), rigid->skin));
     zones_note_body(sim, rigid);
@@ -18,20 +18,21 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     rigid->index = handle_table_add(&sim->bodies, body->handle, rigid);
     if (rigid->index == NO_SLOT)
         out_of_memory();
-    rigid->birth = ++sim->births;
+    rigid->generation = ++sim->generations;
     sim->character_count += body->kind == BODY_CHARACTER;
-    settle_in(sim, rigid);
+    insert_in_place(sim, rigid);
 
-    if (!motion_traits(rigid->nature)->has_mass) {
-        announce(sim, rigid, NULL);
-        if (kind_is_entity(body->kind) ? drive_is_carrying(rigid) : body->awake && body->travel_speed > 0)
+    if (!motion_traits(rigid->type)->has_mass) {
+        notify_neighbours(sim, rigid, NULL);
+        if (kind_is_entity(body->kind) ? drive_is_extrapolating(rigid)
+                                       : body->awake && body->travel_speed > 0)
             start_moving(sim, rigid);
         else if (!kind_is_entity(body->kind))
             rigid->record.awake = false;
-    } else if (rigid->nature == NATURE_MOVING ? body->awake : drive_is_carrying(rigid)) {
+    } else if (rigid->type == MOTION_DYNAMIC ? body->awake : drive_is_extrapolating(rigid)) {
         wake(sim, rigid, "created", 0);
     } else {
-        if (rigid->nature == NATURE_MOVING) {
+        if (rigid->type == MOTION_DYNAMIC) {
             rigid->record.velocity = rigid->record.spin = v3_splat(0);
             rigid->sunk = body->position.z < sim->settings.floor;
         }
@@ -40,10 +41,10 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
 }
 
 static void destroy(struct sim *sim, struct rigid *rigid) {
-    announce(sim, rigid, "a neighbour was destroyed");
-    unlist(sim, rigid);
+    notify_neighbours(sim, rigid, "a neighbour was destroyed");
+    deactivate(sim, rigid);
     drop_pairs(rigid);
-    layers_remove(&sim->trees[rigid->nature], &rigid->entry);
+    broad_phase_remove(&sim->trees[rigid->type], &rigid->proxy);
     handle_table_remove(&sim->bodies, rigid->record.handle);
     sim->character_count -= rigid->record.kind == BODY_CHARACTER;
     rigid_free(rigid);
@@ -72,10 +73,10 @@ static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned change
     if (!(changes & CHANGED_POSE) || v3_distance(before, rigid->convex.centre) > 2 * rigid->skin) {
         drop_pairs(rigid);
         rigid->unpaired = true;
-        rigid->footings.count = 0;
+        rigid->static_contacts.count = 0;
     }
     rigid->supported = false;
-    settle_in(sim, rigid);
+    insert_in_place(sim, rigid);
 }
 
 static void change(struct sim *sim, struct rigid *rigid, const struct command *command) {
@@ -83,25 +84,25 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     unsigned changes = body_apply(&changed, command);
     const char *reason = reason_to_leave(command, changes);
     if (reason)
-        announce(sim, rigid, reason);
+        notify_neighbours(sim, rigid, reason);
     rigid->record = changed;
     if (reason)
         take_new_place(sim, rigid, changes);
     if (sets_number(command, PROPERTY_MASS))
-        rigid_weigh(rigid);
+        rigid_update_mass(rigid);
 
-    if (!motion_traits(rigid->nature)->has_mass) {
+    if (!motion_traits(rigid->type)->has_mass) {
         if (changes)
-            announce(sim, rigid, reason);
+            notify_neighbours(sim, rigid, reason);
         if (command->op == COMMAND_TRAVEL)
             start_moving(sim, rigid);
         else if (!kind_is_entity(rigid->record.kind) && !rigid->record.awake)
-            unlist(sim, rigid);
+            deactivate(sim, rigid);
         return;
     }
-    // A kept contact holds the friction and the bounce that it was made with.
+    // Kept contacts hold the old friction and bounce, so they must be made again.
     rigid->drift = INFINITY;
-    if (rigid->nature == NATURE_MOVING ? changes & CHANGED_MOTION : reason != NULL)
+    if (rigid->type == MOTION_DYNAMIC ? changes & CHANGED_MOTION : reason != NULL)
         wake(sim, rigid, command->op == COMMAND_PUSH ? "pushed" : "a script changed it", 0);
 }
 
@@ -115,7 +116,7 @@ static void placement_changed(void *context, uint32_t placement, aabb bounds) {
     int32_t interior = map_placement_at(change->sim->map, placement).interior;
     interior = interior == MAP_EVERY_INTERIOR ? -1 : interior;
     wake_near(change->sim, bounds, change->world, interior, "a building was removed or restored", 0);
-    spoil_obstacles(change->sim, bounds, change->world, interior);
+    invalidate_candidates(change->sim, bounds, change->world, interior);
     disturb_characters(change->sim, bounds, change->world, interior);
 }
 

@@ -1,8 +1,8 @@
 // Players, vehicles, actors and characters follow the poses that they are given.
 #include "daemon/engine/step/state.h"
 
-// A pose is carried on by its velocity for this long at most.
-#define CARRY_TIME 0.1
+// A pose is extrapolated by its velocity for this long at most.
+#define EXTRAPOLATION_TIME 0.1
 
 // A player or a character may go this much faster than its pose.
 #define CATCH_UP_SPEED 1.0
@@ -20,29 +20,29 @@ static double jump_distance(enum body_kind kind) {
 }
 
 // A character's pose is exact and comes on time.
-static vec3 carried(const struct rigid *rigid, double age) {
+static vec3 extrapolated(const struct rigid *rigid, double age) {
     const struct drive *drive = &rigid->drive;
-    double time = rigid->record.kind == BODY_CHARACTER ? 0 : min_of(age, CARRY_TIME);
+    double time = rigid->record.kind == BODY_CHARACTER ? 0 : min_of(age, EXTRAPOLATION_TIME);
     return within_world(v3_add_scaled(drive->position, drive->velocity, time));
 }
 
 static vec3 origin_of(const struct rigid *rigid) {
-    return rigid->nature == NATURE_DRIVEN ? v3_sub(rigid->convex.centre, rigid->offset)
-                                          : rigid->record.position;
+    return rigid->type == MOTION_DRIVEN ? v3_sub(rigid->convex.centre, rigid->offset)
+                                        : rigid->record.position;
 }
 
-bool drive_is_carrying(const struct rigid *rigid) {
-    return rigid->record.kind != BODY_CHARACTER && rigid->drive.age < CARRY_TIME - 1e-9 &&
+bool drive_is_extrapolating(const struct rigid *rigid) {
+    return rigid->record.kind != BODY_CHARACTER && rigid->drive.age < EXTRAPOLATION_TIME - 1e-9 &&
            v3_length2(rigid->drive.velocity) > 0;
 }
 
 bool drive_has_arrived(const struct rigid *rigid) {
-    vec3 error = v3_sub(carried(rigid, rigid->drive.age), origin_of(rigid));
+    vec3 error = v3_sub(extrapolated(rigid, rigid->drive.age), origin_of(rigid));
     return v3_length2(error) < ARRIVAL_DISTANCE * ARRIVAL_DISTANCE;
 }
 
 bool drive_must_jump(const struct rigid *rigid) {
-    return v3_distance(carried(rigid, rigid->drive.age), origin_of(rigid)) >
+    return v3_distance(extrapolated(rigid, rigid->drive.age), origin_of(rigid)) >
            jump_distance(rigid->record.kind);
 }
 
@@ -68,17 +68,17 @@ void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotatio
         if (rigid->slot == NOWHERE && place_if_alone(sim, rigid))
             return;
     }
-    if (rigid->nature == NATURE_FIXED) {
+    if (rigid->type == MOTION_KINEMATIC) {
         start_moving(sim, rigid);
         return;
     }
     rigid->record.rotation = rotation;
-    if (drive_is_carrying(rigid) || !drive_has_arrived(rigid))
+    if (drive_is_extrapolating(rigid) || !drive_has_arrived(rigid))
         wake(sim, rigid, "given a pose", 0);
 }
 
 static void jump(struct sim *sim, struct rigid *rigid, vec3 position) {
-    announce(sim, rigid, "a neighbour was moved");
+    notify_neighbours(sim, rigid, "a neighbour was moved");
     rigid->record.position = position;
     rigid->record.rotation = rigid->drive.rotation;
     rigid_place(rigid);
@@ -87,8 +87,8 @@ static void jump(struct sim *sim, struct rigid *rigid, vec3 position) {
 
 vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {
     struct drive *drive = &rigid->drive;
-    bool carrying = drive_is_carrying(rigid);
-    vec3 now = carried(rigid, drive->age), then = carried(rigid, drive->age + sim->step);
+    bool extrapolating = drive_is_extrapolating(rigid);
+    vec3 now = extrapolated(rigid, drive->age), then = extrapolated(rigid, drive->age + sim->step);
     drive->age += sim->step;
     vec3 error = v3_sub(now, origin_of(rigid));
     double distance = v3_length(error), speed = v3_length(drive->velocity);
@@ -96,10 +96,10 @@ vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {
         jump(sim, rigid, now);
     } else if (distance > 0) {
         double excused = min_of(distance, speed * JITTER_TIME);
-        double easing = EASING_SPEED + (carrying ? EASING_SHARE * speed : speed);
+        double easing = EASING_SPEED + (extrapolating ? EASING_SHARE * speed : speed);
         double share = (distance - excused + min_of(excused, easing * sim->step)) / distance;
         now = v3_add_scaled(now, error, -share);
     }
     vec3 velocity = v3_scale(v3_sub(then, now), 1 / sim->step);
-    return rigid->nature == NATURE_DRIVEN ? v3_limit(velocity, speed + CATCH_UP_SPEED) : velocity;
+    return rigid->type == MOTION_DRIVEN ? v3_limit(velocity, speed + CATCH_UP_SPEED) : velocity;
 }

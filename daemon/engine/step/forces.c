@@ -1,7 +1,7 @@
 #include "daemon/engine/step/state.h"
 
 // The part of the spin that changes the room which the body takes up.
-static double tumble(const struct rigid *rigid) {
+static double sweeping_spin(const struct rigid *rigid) {
     if (rigid->convex.kind == CONVEX_SPHERE)
         return 0;
     if (rigid->convex.kind == CONVEX_CAPSULE || rigid->convex.kind == CONVEX_CYLINDER)
@@ -23,10 +23,10 @@ void apply_forces(const struct sim *sim, struct rigid *rigid) {
     rigid->velocity = v3_limit(rigid->velocity, SPEED_LIMIT);
     rigid->spin = v3_limit(rigid->spin, SPIN_LIMIT);
 
-    // What bore a body in the last step will most likely cancel the forces in this one too.
+    // Free flight covers (v + dv/2) dt. What supported a body in the last step most likely cancels dv again.
     vec3 gain = v3_sub(rigid->velocity, record->velocity);
     rigid->motion = v3_scale(v3_add_scaled(record->velocity, gain, rigid->supported ? 0 : 0.5), step);
-    rigid->swing =
-        min_of(tumble(rigid) * step * rigid->outer_radius, rigid->outer_radius - rigid->inner_radius);
-    rigid->slack = rigid->skin + rigid->swing + v3_length(gain) * step;
+    rigid->angular_margin =
+        min_of(sweeping_spin(rigid) * step * rigid->outer_radius, rigid->outer_radius - rigid->inner_radius);
+    rigid->margin = rigid->skin + rigid->angular_margin + v3_length(gain) * step;
 }

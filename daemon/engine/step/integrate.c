@@ -1,4 +1,4 @@
-// Takes bodies to the solver, and what it found back to them: speeds, new places and collisions.
+// Takes bodies to the solver, and what it found back to them: velocities, new poses and collisions.
 #include "daemon/engine/step/state.h"
 
 // A body that is pushed out of an overlap faster than this may be pushed into something else.
@@ -8,27 +8,27 @@
 #define SWEPT_DISTANCE 0.1
 #define WIDE_TURN 0.01
 
-static struct solver_speed solver_speed(vec3 linear, vec3 angular) {
-    return (struct solver_speed){to_float3(linear), to_float3(angular)};
+static struct solver_velocity solver_velocity(vec3 linear, vec3 angular) {
+    return (struct solver_velocity){to_float3(linear), to_float3(angular)};
 }
 
 void load_solver_body(const struct rigid *rigid, struct solver_body *body) {
     const struct body *record = &rigid->record;
-    struct solver_speed speed = solver_speed(rigid->velocity, rigid->spin);
+    struct solver_velocity now = solver_velocity(rigid->velocity, rigid->spin);
     float inverse_mass = (float)rigid->inverse_mass;
-    if (rigid->nature != NATURE_MOVING) {
-        *body =
-            (struct solver_body){speed, speed, .inverse_mass = inverse_mass, .inverse_mass_z = inverse_mass};
+    if (rigid->type != MOTION_DYNAMIC) {
+        *body = (struct solver_body){now, now, .inverse_mass = inverse_mass, .inverse_mass_z = inverse_mass};
         return;
     }
+    // R I^-1 R^T.
     mat3 axes = mat3_from_quat(record->rotation);
     const mat3 *local = &rigid->inverse_inertia;
     mat3 half = {mat3_mul(&axes, local->x), mat3_mul(&axes, local->y), mat3_mul(&axes, local->z)};
     vec3 x = mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)),
          y = mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y));
     vec3 z = mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z));
-    *body = (struct solver_body){speed,
-                                 solver_speed(record->velocity, record->spin),
+    *body = (struct solver_body){now,
+                                 solver_velocity(record->velocity, record->spin),
                                  .inverse_mass = inverse_mass,
                                  .inverse_mass_z = record->planar ? 0 : inverse_mass,
                                  (float)x.x,
@@ -42,7 +42,7 @@ void load_solver_body(const struct rigid *rigid, struct solver_body *body) {
 // A body that meets two faces of one thing in a step has hit it once, at the greater speed.
 static void report_collision(const struct sim *sim, const struct rigid *rigid, struct party other, vec3 point,
                              double speed, struct sim_output *output) {
-    if (rigid->nature != NATURE_MOVING || speed < rigid->record.collision_speed)
+    if (rigid->type != MOTION_DYNAMIC || speed < rigid->record.collision_speed)
         return;
     struct event event = {EVENT_COLLIDED, rigid->record.handle, other, point, speed};
     for (size_t i = output->events.count; i > sim->first_event; i--) {
@@ -66,11 +66,11 @@ static void report_contact(struct sim *sim, const struct contact *contact, const
     for (int i = 0; i < manifold->count; i++)
         point = v3_add_scaled(point, from_float3(manifold->points[i].arm),
                               result->impulses.normal[i] / result->load);
-    // Short of the other body still, the point is put on that.
+    // The mean, weighted by impulse, lies on a. If a has not been advanced to the impact, cross the gap to b.
     if (manifold->time == 0)
         point = v3_add_scaled(point, from_float3(manifold->normal), -manifold_gap(manifold));
-    if (contact->footing) {
-        report_collision(sim, a, contact->footing->party, point, result->closing, output);
+    if (contact->static_contact) {
+        report_collision(sim, a, contact->static_contact->party, point, result->closing, output);
         return;
     }
     const struct rigid *b = sim->awake.items[contact->b];
@@ -86,7 +86,7 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
         manifold->impulses = (struct impulses){0};
         return;
     }
-    // The impulse of a blow is no guide to the next step, unless the blows keep coming.
+    // An impact's impulse is a bad warm start for the next step, unless the impacts keep coming.
     bool struck = result->struck != 0;
     if (!struck || manifold->struck)
         manifold->impulses = *impulses;
@@ -98,16 +98,16 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
 }
 
 // The solver's floats can overflow on absurd masses and sizes; such a body then stops for a step.
-static vec3 tamed(float3 speed, double limit) {
-    vec3 v = from_float3(speed);
+static vec3 limit_finite(float3 solved, double limit) {
+    vec3 v = from_float3(solved);
     double length2 = v3_length2(v);
     return length2 <= limit * limit ? v : isfinite(length2) ? v3_limit(v, limit) : v3_splat(0);
 }
 
-// A body that was knocked out of its tree box must still be found by zones, commands and look-ups.
-static void keep_filed(struct sim *sim, struct rigid *rigid) {
+// A body that was deflected out of its tree box must still be found by zones, commands and look-ups.
+static void refit_if_outside(struct sim *sim, struct rigid *rigid) {
     if (v3_length2(v3_sub(rigid->moved, rigid->motion)) < rigid->skin * rigid->skin &&
-        v3_length2(rigid->turned) * rigid->outer_radius * rigid->outer_radius < rigid->slack * rigid->slack)
+        v3_length2(rigid->turned) * rigid->outer_radius * rigid->outer_radius < rigid->margin * rigid->margin)
         return;
     if (refit(sim, rigid, aabb_grow(rigid_bounds(rigid), rigid->skin)))
         rigid->stale = rigid->unpaired = true;
@@ -115,9 +115,9 @@ static void keep_filed(struct sim *sim, struct rigid *rigid) {
 
 static void advance_driven(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                            bool loaded) {
-    vec3 velocity = loaded ? tamed(solved->move.linear, SPEED_LIMIT) : rigid->velocity;
+    vec3 velocity = loaded ? limit_finite(solved->move.linear, SPEED_LIMIT) : rigid->velocity;
     if (loaded)
-        velocity = v3_add(velocity, tamed(solved->push.linear, SPEED_LIMIT));
+        velocity = v3_add(velocity, limit_finite(solved->push.linear, SPEED_LIMIT));
     vec3 origin = v3_sub(rigid->convex.centre, rigid->offset);
     rigid->moved = v3_scale(velocity, sim->step);
     origin = within_world(v3_add(origin, rigid->moved));
@@ -126,85 +126,88 @@ static void advance_driven(struct sim *sim, struct rigid *rigid, const struct so
     if (rigid->record.kind == BODY_PLAYER)
         rigid->record.position = origin;
     if (loaded)
-        keep_filed(sim, rigid);
+        refit_if_outside(sim, rigid);
 }
 
-// The mean of the speeds at both ends of a step is exact under a steady force: in flight, and along a face
-// that the body slides on. Across a contact only the solver's speed keeps the gap right.
-static vec3 mean_velocity(const struct rigid *rigid, vec3 velocity, const struct bearing *bearing) {
+// The trapezoidal rule is exact under a steady force: in flight, and along a face that the body slides on.
+// Along a contact's normal only the solver's velocity keeps the gap right.
+static vec3 mean_velocity(const struct rigid *rigid, vec3 velocity,
+                          const struct constraint_summary *summary) {
     vec3 back = v3_scale(v3_sub(rigid->record.velocity, velocity), 0.5);
-    if (bearing->loaded == 0)
+    if (summary->loaded == 0)
         return rigid->wet ? velocity : v3_add(velocity, back);
-    if (bearing->constraints > 1 || bearing->strikes > 0 || !bearing->slide)
+    if (summary->constraints > 1 || summary->impacts > 0 || !summary->slide)
         return velocity;
-    vec3 normal = from_float3(bearing->slide->normal);
+    vec3 normal = from_float3(summary->slide->normal);
     return v3_add(velocity, v3_add_scaled(back, normal, -v3_dot(back, normal)));
 }
 
 // The solver takes each point to move in a straight line, which is far from true in a wide turn.
-static void limit_tumble(struct rigid *rigid) {
-    double fraction = tumble_fraction(rigid, rigid->moved, rigid->turned);
+static void limit_rotation(struct rigid *rigid) {
+    double fraction = rotation_fraction(rigid, rigid->moved, rigid->turned);
     rigid->moved = v3_scale(rigid->moved, fraction);
     rigid->turned = v3_scale(rigid->turned, fraction);
 }
 
 // The contacts were found along the expected path. A body that has left it is swept along the new one. It
-// keeps its speed, which the next step's contact turns into a rebound.
+// keeps its velocity, which the next step's contact turns into a rebound.
 static void limit_move(const struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
-                       const struct bearing *bearing) {
+                       const struct constraint_summary *summary) {
     double distance = v3_length(rigid->moved), fraction = 1;
-    bool knocked = bearing->shoves > 0 && distance > 2 * rigid->skin &&
-                   v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
-    bool pushed = bearing->constraints > 1 &&
+    bool deflected = summary->pushers > 0 && distance > 2 * rigid->skin &&
+                     v3_distance(rigid->moved, rigid->motion) > 2 * rigid->skin;
+    bool pushed = summary->constraints > 1 &&
                   v3_length2(from_float3(solved->push.linear)) > PUSHED_SPEED * PUSHED_SPEED;
-    if (knocked || pushed || distance > min_of(rigid->inner_radius / 4, SWEPT_DISTANCE))
-        fraction = clear_fraction(sim, rigid, rigid->moved, knocked);
+    if (deflected || pushed || distance > min_of(rigid->inner_radius / 4, SWEPT_DISTANCE))
+        fraction = sweep_fraction(sim, rigid, rigid->moved, deflected);
     rigid->moved = v3_scale(rigid->moved, fraction);
 
-    // Held where no contact explains it, as on a spike, it must not gather speed.
+    // A body that the sweep stops twice running, as on a spike, has no contact to cancel gravity. Without
+    // this
+    // it would gather speed where it hangs.
     if (fraction == 0 && rigid->held)
         rigid->record.velocity = v3_splat(0);
     rigid->held = fraction == 0;
 }
 
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
-                  const struct bearing *bearing) {
-    if (rigid->nature == NATURE_DRIVEN) {
-        advance_driven(sim, rigid, solved, bearing->constraints > 0);
+                  const struct constraint_summary *summary) {
+    if (rigid->type == MOTION_DRIVEN) {
+        advance_driven(sim, rigid, solved, summary->constraints > 0);
         return;
     }
     struct body *record = &rigid->record;
     vec3 velocity = rigid->velocity, spin = rigid->spin;
-    if (bearing->loaded > 0) {
-        velocity = tamed(solved->move.linear, SPEED_LIMIT);
-        spin = tamed(solved->move.angular, SPIN_LIMIT);
+    if (summary->loaded > 0) {
+        velocity = limit_finite(solved->move.linear, SPEED_LIMIT);
+        spin = limit_finite(solved->move.angular, SPIN_LIMIT);
     }
-    velocity = mean_velocity(rigid, velocity, bearing);
-    if (bearing->constraints > 0) {
-        velocity = v3_add(velocity, tamed(solved->push.linear, SPEED_LIMIT));
-        spin = v3_add(spin, tamed(solved->push.angular, SPIN_LIMIT));
-        rigid->velocity = tamed(solved->speed.linear, SPEED_LIMIT);
-        rigid->spin = tamed(solved->speed.angular, SPIN_LIMIT);
+    velocity = mean_velocity(rigid, velocity, summary);
+    if (summary->constraints > 0) {
+        velocity = v3_add(velocity, limit_finite(solved->push.linear, SPEED_LIMIT));
+        spin = v3_add(spin, limit_finite(solved->push.angular, SPIN_LIMIT));
+        rigid->velocity = limit_finite(solved->velocity.linear, SPEED_LIMIT);
+        rigid->spin = limit_finite(solved->velocity.angular, SPIN_LIMIT);
     }
     record->velocity = rigid->velocity;
     record->spin = rigid->spin;
-    rigid->supported = bearing->loaded > 0 && bearing->strikes == 0;
+    rigid->supported = summary->loaded > 0 && summary->impacts == 0;
     rigid->moved = v3_scale(velocity, sim->step);
     rigid->turned = v3_scale(spin, sim->step);
-    if (bearing->halt) {
-        rigid->moved = v3_scale(rigid->motion, bearing->halt->time);
-        rigid->turned = v3_scale(rigid->turned, bearing->halt->time);
+    if (summary->halt) {
+        rigid->moved = v3_scale(rigid->motion, summary->halt->time);
+        rigid->turned = v3_scale(rigid->turned, summary->halt->time);
     }
     if (record->planar)
         rigid->moved.z = 0;
 
-    bool strays = bearing->constraints > 0 || rigid->wet || rigid->obstacles.count >= OBSTACLES_LIMIT;
+    bool strays = summary->constraints > 0 || rigid->wet || rigid->candidates.count >= CANDIDATES_LIMIT;
     double turn = v3_length(rigid->turned) * rigid->outer_radius;
     rigid->drift += v3_length(rigid->moved) + turn;
     if (turn > max_of(rigid->inner_radius / 2, WIDE_TURN) && rigid->convex.kind != CONVEX_SPHERE)
-        limit_tumble(rigid);
+        limit_rotation(rigid);
     if (strays)
-        limit_move(sim, rigid, solved, bearing);
+        limit_move(sim, rigid, solved, summary);
     else
         rigid->held = false;
 
@@ -218,5 +221,5 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     rigid->sunk = position.z < sim->settings.floor || !v3_equal(position, record->position);
     rigid_place(rigid);
     if (strays)
-        keep_filed(sim, rigid);
+        refit_if_outside(sim, rigid);
 }

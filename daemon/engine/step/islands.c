@@ -3,8 +3,8 @@
 // The most passes that an island gets. Stacks need many, and so does a heavy body on a light one. In a heap
 // the weight spreads out, and what one step leaves undone the next starts from.
 static const struct {
-    uint32_t bodies; // At most.
-    bool lopsided;   // It may join bodies of very different masses.
+    uint32_t bodies;      // At most.
+    bool high_mass_ratio; // It may join bodies of very different masses.
     int passes;
 } island_classes[] = {
     {1, false, 16}, {4, false, 16}, {32, false, 32}, {32, true, 128}, {UINT32_MAX, true, 12}};
@@ -36,7 +36,7 @@ static void join_islands(struct islands *islands, uint32_t body_count) {
     }
     ARRAY_EACH (edge, &islands->edges) {
         nodes[nodes[edge->a].root].edges++;
-        nodes[nodes[edge->a].root].lopsided |= edge->lopsided;
+        nodes[nodes[edge->a].root].high_mass_ratio |= edge->high_mass_ratio;
     }
 }
 
@@ -49,13 +49,14 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
         if (node->bodies == 0)
             continue;
         size_t kind = 0;
-        while (node->bodies > island_classes[kind].bodies || node->lopsided > island_classes[kind].lopsided)
+        while (node->bodies > island_classes[kind].bodies ||
+               node->high_mass_ratio > island_classes[kind].high_mass_ratio)
             kind++;
         if (open[kind] == NOWHERE) {
             open[kind] = (uint32_t)islands->groups.count;
-            array_push(&islands->groups, (struct group){.passes = island_classes[kind].passes});
+            array_push(&islands->groups, (struct island_group){.passes = island_classes[kind].passes});
         }
-        struct group *group = &islands->groups.items[node->group = open[kind]];
+        struct island_group *group = &islands->groups.items[node->group = open[kind]];
         group->member_count += node->bodies;
         group->edge_count += node->edges;
         if (group->edge_count >= GROUP_EDGES)
@@ -76,11 +77,12 @@ static void sort_into_groups(struct islands *islands) {
     array_reserve(&islands->members, members);
     array_reserve(&islands->group_edges, edges);
     for (uint32_t i = 0; i < members; i++) {
-        struct group *group = &islands->groups.items[nodes[nodes[i].root].group];
+        struct island_group *group = &islands->groups.items[nodes[nodes[i].root].group];
         islands->members.items[group->first_member + group->member_count++] = i;
     }
     for (uint32_t i = 0; i < edges; i++) {
-        struct group *group = &islands->groups.items[nodes[nodes[islands->edges.items[i].a].root].group];
+        struct island_group *group =
+            &islands->groups.items[nodes[nodes[islands->edges.items[i].a].root].group];
         islands->group_edges.items[group->first_edge + group->edge_count++] = i;
     }
 }

@@ -14,17 +14,17 @@ enum { GROUP_EDGES = 48 };
 // A constraint of any kind, between slots of the awake list. b is NOWHERE if it is a body with no mass.
 struct constraint_edge {
     uint32_t a, b;
-    bool lopsided; // One of the bodies is far heavier than the other.
+    bool high_mass_ratio; // One of the bodies is far heavier than the other.
 };
 
 struct island_node {
     uint32_t root;                 // The first body of its island.
     uint32_t constraints;          // The edges at this body. With none, the solver does not see it.
     uint32_t bodies, edges, group; // Of the island, in its root, as is the next.
-    bool lopsided;
+    bool high_mass_ratio;
 };
 
-struct group {
+struct island_group {
     uint32_t first_member, member_count, first_edge, edge_count;
     int passes;
 };
@@ -33,7 +33,7 @@ struct group {
 struct islands {
     ARRAY(struct constraint_edge) edges; // The input.
     ARRAY(struct island_node) nodes;     // For each body.
-    ARRAY(struct group) groups;
+    ARRAY(struct island_group) groups;
     ARRAY(uint32_t) members, group_edges; // Indices of bodies and of edges, by group and in rising order.
 };
 

@@ -7,24 +7,25 @@
 // Impulses are carried over only while the normal stays within about 14 degrees.
 #define SAME_NORMAL 0.97f
 
-_Static_assert((int)PATCH_POINTS == (int)MANIFOLD_POINTS, "a patch becomes a manifold");
+_Static_assert((int)CONTACT_SET_POINTS == (int)MANIFOLD_POINTS, "a contact set becomes a manifold");
 
-void manifold_set(struct manifold *manifold, const struct touch *touch, const struct approach *approach,
-                  vec3 centre_a, vec3 centre_b) {
-    const struct patch *patch = &touch->patch;
-    vec3 shift = v3_scale(approach->motion, touch->time);
-    vec3 lever = v3_add_scaled(v3_add(v3_sub(centre_a, centre_b), shift), touch->normal, -patch_gap(patch));
-    double ahead = -v3_dot(shift, touch->normal);
-    *manifold = (struct manifold){.normal = to_float3(touch->normal),
-                                  .lever = to_float3(lever),
+void manifold_set(struct manifold *manifold, const struct collision *collision,
+                  const struct approach *approach, vec3 centre_a, vec3 centre_b) {
+    const struct contact_set *set = &collision->set;
+    vec3 shift = v3_scale(approach->motion, collision->time);
+    vec3 arm_offset =
+        v3_add_scaled(v3_add(v3_sub(centre_a, centre_b), shift), collision->normal, -contact_set_gap(set));
+    double ahead = -v3_dot(shift, collision->normal);
+    *manifold = (struct manifold){.normal = to_float3(collision->normal),
+                                  .arm_offset = to_float3(arm_offset),
                                   .slop = (float)(2 * approach->tolerance),
-                                  .time = (float)touch->time,
-                                  .count = (uint8_t)patch->count};
-    for (int i = 0; i < patch->count; i++) {
-        manifold->points[i].arm = to_float3(patch->points[i].arm);
-        manifold->points[i].gap = (float)(patch->points[i].gap + ahead);
+                                  .time = (float)collision->time,
+                                  .count = (uint8_t)set->count};
+    for (int i = 0; i < set->count; i++) {
+        manifold->points[i].arm = to_float3(set->points[i].arm);
+        manifold->points[i].gap = (float)(set->points[i].gap + ahead);
     }
-    for (int i = patch->count; i < MANIFOLD_POINTS; i++)
+    for (int i = set->count; i < MANIFOLD_POINTS; i++)
         manifold->points[i].gap = NO_POINT_GAP;
 }
 
@@ -68,7 +69,7 @@ struct gap_change {
 static struct gap_change gap_change(const struct manifold *manifold, vec3 moved, vec3 turned_a,
                                     vec3 turned_b) {
     vec3 normal = from_float3(manifold->normal);
-    moved = v3_sub(moved, v3_cross(turned_b, from_float3(manifold->lever)));
+    moved = v3_sub(moved, v3_cross(turned_b, from_float3(manifold->arm_offset)));
     return (struct gap_change){v3_dot(moved, normal), v3_cross(normal, v3_sub(turned_a, turned_b))};
 }
 
@@ -95,8 +96,8 @@ double manifold_least_gap(const struct manifold *manifold, const struct rigid *a
                                  : gap_change(manifold, a->velocity, a->spin, v3_splat(0));
     double least = INFINITY;
     for (int i = 0; i < manifold->count; i++) {
-        double parting = change.base + v3_dot(from_float3(manifold->points[i].arm), change.slope);
-        least = min_of(least, manifold->points[i].gap + min_of(parting, 0) * step);
+        double separating = change.base + v3_dot(from_float3(manifold->points[i].arm), change.slope);
+        least = min_of(least, manifold->points[i].gap + min_of(separating, 0) * step);
     }
     return least;
 }

@@ -1,4 +1,4 @@
-// Fixed bodies and zones in motion: travelling statics and zones, vehicles and actors.
+// Kinematic bodies and zones in motion: travelling statics and zones, vehicles and actors.
 #include "daemon/engine/step/state.h"
 
 void start_moving(struct sim *sim, struct rigid *rigid) {
@@ -23,32 +23,33 @@ static transform next_on_drive(struct sim *sim, struct rigid *rigid) {
                           rigid->drive.rotation);
 }
 
-struct nudge {
+struct mover_sweep {
     struct sim *sim;
     const struct rigid *mover, *sleeper;
     struct approach approach;
 };
 
 static bool misses_sleeper(void *context, const struct part *part) {
-    const struct nudge *nudge = context;
-    struct touch touch;
-    return !touch_find(&nudge->sleeper->convex, &part->convex, &nudge->approach, &touch);
+    const struct mover_sweep *sweep = context;
+    struct collision collision;
+    return !collide(&sweep->sleeper->convex, &part->convex, &sweep->approach, &collision);
 }
 
-static bool nudge_body(void *context, struct rigid *rigid) {
-    struct nudge *nudge = context;
-    const struct rigid *mover = nudge->mover;
+static bool wake_if_hit(void *context, struct rigid *rigid) {
+    struct mover_sweep *sweep = context;
+    const struct rigid *mover = sweep->mover;
     rigid->stale = true;
     if (rigid->slot != NOWHERE || rigid->sunk || !(rigid->record.collisions & rigid_flag(mover)) ||
         !aabb_overlaps(rigid->reach, mover->reach))
         return true;
-    vec3 motion = v3_neg(rigid_motion_at(mover, rigid->convex.centre, nudge->sim->step));
-    double swing = v3_length(mover->spin) * nudge->sim->step * rigid->outer_radius;
-    nudge->sleeper = rigid;
-    nudge->approach = (struct approach){motion, swing, swing + 2 * rigid->skin, rigid->tolerance};
-    aabb box = aabb_grow(aabb_sweep(rigid->reach, motion), nudge->approach.slack);
-    if (!rigid_visit_parts(mover, box, misses_sleeper, nudge))
-        wake(nudge->sim, rigid, "touched", mover->record.handle);
+    vec3 motion = v3_neg(rigid_motion_at(mover, rigid->convex.centre, sweep->sim->step));
+    double angular_margin = v3_length(mover->spin) * sweep->sim->step * rigid->outer_radius;
+    sweep->sleeper = rigid;
+    sweep->approach =
+        (struct approach){motion, angular_margin, angular_margin + 2 * rigid->skin, rigid->tolerance};
+    aabb box = aabb_grow(aabb_sweep(rigid->reach, motion), sweep->approach.margin);
+    if (!rigid_visit_parts(mover, box, misses_sleeper, sweep))
+        wake(sweep->sim, rigid, "touched", mover->record.handle);
     return true;
 }
 
@@ -66,15 +67,16 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     rigid->spin = v3_limit(v3_scale(turn, sim->settings.rate), SPIN_LIMIT);
     rigid->motion = v3_scale(rigid->velocity, sim->step);
     rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
-    if (rigid->nature == NATURE_ZONE) {
-        announce(sim, rigid, NULL);
+    if (rigid->type == MOTION_SENSOR) {
+        notify_neighbours(sim, rigid, NULL);
         return;
     }
-    double swing = min_of(v3_length(turn), 2) * rigid->outer_radius;
-    refit(sim, rigid, aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->skin + swing));
+    double angular_margin = min_of(v3_length(turn), 2) * rigid->outer_radius;
+    refit(sim, rigid,
+          aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->skin + angular_margin));
     if (!rigid->steady)
-        visit_rigids(sim, NATURE_MOVING, rigid->reach, record->world, record->interior, nudge_body,
-                     &(struct nudge){sim, rigid});
+        visit_rigids(sim, MOTION_DYNAMIC, rigid->reach, record->world, record->interior, wake_if_hit,
+                     &(struct mover_sweep){sim, rigid});
 }
 
 void plan_movers(struct sim *sim) {
@@ -82,7 +84,7 @@ void plan_movers(struct sim *sim) {
         plan(sim, *rigid);
 }
 
-// Returns whether it goes on.
+// True if it is still in motion.
 static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
     struct body *record = &rigid->record;
     vec3 before = rigid->convex.centre;
@@ -90,7 +92,7 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
     record->rotation = rigid->next.rotation;
     rigid_place(rigid);
     aabb bounds = rigid_bounds(rigid);
-    if (rigid->nature == NATURE_ZONE) {
+    if (rigid->type == MOTION_SENSOR) {
         // It also notices what it has passed on the way.
         rigid->moved = v3_sub(rigid->convex.centre, before);
         rigid->travel_step = sim->step_number;
@@ -100,14 +102,14 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
         // A zone, or something too fast for the solver, which then only sees it arrive.
         disturb_characters(sim, rigid->reach, record->world, record->interior);
         refit(sim, rigid, aabb_grow(bounds, rigid->skin));
-        announce(sim, rigid, "a neighbour was moved");
+        notify_neighbours(sim, rigid, "a neighbour was moved");
     } else if (!kind_is_entity(record->kind)) {
-        if (rigid->nature == NATURE_ZONE)
+        if (rigid->type == MOTION_SENSOR)
             zones_note_zone(sim, rigid);
         disturb_characters(sim, rigid->reach, record->world, record->interior);
     }
     if (kind_is_entity(record->kind))
-        return drive_is_carrying(rigid) || !drive_has_arrived(rigid);
+        return drive_is_extrapolating(rigid) || !drive_has_arrived(rigid);
 
     record->awake = !v3_equal(record->position, record->travel_position);
     record->velocity = record->awake ? rigid->velocity : v3_splat(0);
@@ -127,6 +129,6 @@ void advance_movers(struct sim *sim, struct sim_output *output) {
         if (advance(sim, rigid, output))
             i++;
         else
-            unlist(sim, rigid);
+            deactivate(sim, rigid);
     }
 }

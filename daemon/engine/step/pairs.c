@@ -2,7 +2,7 @@
 
 // Real heaps stay under these numbers of neighbours, and of contacts, with bodies that are not much smaller.
 // The limits keep the cost of thousands of bodies at one spot in proportion to their number.
-enum { CROWD_LIMIT = 160, THRONG_LIMIT = 24 };
+enum { PAIRS_LIMIT = 160, TOUCHING_LIMIT = 24 };
 
 // A search gives up after it has met this many that it had to refuse.
 enum { REFUSALS_LIMIT = 32 };
@@ -12,7 +12,7 @@ static void unlink_side(struct pair *pair, int side) {
     struct pair *last = rigid->neighbours.items[rigid->neighbours.count - 1].pair;
     last->places[last->b == rigid] = pair->places[side];
     array_swap_remove(&rigid->neighbours, pair->places[side]);
-    rigid->crowd -= pair->crowds[side];
+    rigid->pair_count -= pair->counted[side];
 }
 
 static void drop_pair(struct pair *pair) {
@@ -27,17 +27,17 @@ void drop_pairs(struct rigid *rigid) {
 }
 
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
-    return rigid->nature != NATURE_MOVING || (rigid->record.collisions & rigid_flag(other));
+    return rigid->type != MOTION_DYNAMIC || (rigid->record.collisions & rigid_flag(other));
 }
 
-struct search {
+struct pair_search {
     struct rigid *rigid;
     uint64_t mark;
     int refusals;
 };
 
-static bool consider(void *context, struct rigid *other) {
-    struct search *search = context;
+static bool try_pair(void *context, struct rigid *other) {
+    struct pair_search *search = context;
     struct rigid *a = search->rigid, *b = other;
     if (other->mark == search->mark || !allows(a, b) || !allows(b, a))
         return true;
@@ -46,42 +46,45 @@ static bool consider(void *context, struct rigid *other) {
         b = search->rigid;
     }
     double extent_a = aabb_extent(a->box), extent_b = aabb_extent(b->box);
-    bool crowds_a = 2 * extent_b >= extent_a, crowds_b = 2 * extent_a >= extent_b;
-    if ((crowds_a && a->crowd >= CROWD_LIMIT) || (crowds_b && b->crowd >= CROWD_LIMIT))
+    bool counts_for_a = 2 * extent_b >= extent_a, counts_for_b = 2 * extent_a >= extent_b;
+    if ((counts_for_a && a->pair_count >= PAIRS_LIMIT) || (counts_for_b && b->pair_count >= PAIRS_LIMIT))
         return ++search->refusals < REFUSALS_LIMIT;
 
     struct pair *pair = allocate(1, sizeof *pair);
-    *pair = (struct pair){
-        0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {crowds_a, crowds_b}, a, b};
-    array_push(&a->neighbours, (struct neighbour){b, pair});
-    array_push(&b->neighbours, (struct neighbour){a, pair});
-    a->crowd += crowds_a;
-    b->crowd += crowds_b;
+    *pair = (struct pair){0,
+                          {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count},
+                          {counts_for_a, counts_for_b},
+                          a,
+                          b};
+    array_push(&a->neighbours, (struct pair_link){b, pair});
+    array_push(&b->neighbours, (struct pair_link){a, pair});
+    a->pair_count += counts_for_a;
+    b->pair_count += counts_for_b;
     return true;
 }
 
 void find_pairs(struct sim *sim, struct rigid *rigid) {
-    struct search search = {rigid, rigid->mark = ++sim->marks};
+    struct pair_search search = {rigid, rigid->mark = ++sim->marks};
     for (size_t i = rigid->neighbours.count; i-- > 0;) {
-        struct neighbour neighbour = rigid->neighbours.items[i];
+        struct pair_link neighbour = rigid->neighbours.items[i];
         neighbour.other->mark = search.mark;
         if (!aabb_overlaps(rigid->box, neighbour.other->box))
             drop_pair(neighbour.pair);
     }
     const struct body *record = &rigid->record;
-    if (rigid->nature == NATURE_MOVING)
-        visit_rigids(sim, NATURE_DRIVEN, rigid->box, record->world, record->interior, consider, &search);
-    if (rigid->nature != NATURE_MOVING || (record->collisions & COLLIDE_OBJECTS))
-        visit_rigids(sim, NATURE_MOVING, rigid->box, record->world, record->interior, consider, &search);
+    if (rigid->type == MOTION_DYNAMIC)
+        visit_rigids(sim, MOTION_DRIVEN, rigid->box, record->world, record->interior, try_pair, &search);
+    if (rigid->type != MOTION_DYNAMIC || (record->collisions & COLLIDE_OBJECTS))
+        visit_rigids(sim, MOTION_DYNAMIC, rigid->box, record->world, record->interior, try_pair, &search);
     rigid->unpaired = search.refusals > 0;
 }
 
-static bool part(struct manifold *manifold) {
+static bool clear_points(struct manifold *manifold) {
     manifold->count = 0;
     return false;
 }
 
-static bool renew(const struct sim *sim, struct pair *pair) {
+static bool update_manifold(const struct sim *sim, struct pair *pair) {
     struct manifold *manifold = &pair->manifold;
     const struct rigid *a = pair->a, *b = pair->b;
     bool keep = a->steady && b->steady && pair->step == sim->step_number - 1 && pair->step != 0;
@@ -91,24 +94,25 @@ static bool renew(const struct sim *sim, struct pair *pair) {
         return manifold->count > 0;
     }
     if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk ||
-        (pair->crowds[0] && a->throng >= THRONG_LIMIT) || (pair->crowds[1] && b->throng >= THRONG_LIMIT))
-        return part(manifold);
+        (pair->counted[0] && a->touching_count >= TOUCHING_LIMIT) ||
+        (pair->counted[1] && b->touching_count >= TOUCHING_LIMIT))
+        return clear_points(manifold);
 
-    struct approach approach = {v3_sub(a->motion, b->motion), a->swing + b->swing, a->slack + b->slack,
-                                min_of(a->tolerance, b->tolerance)};
+    struct approach approach = {v3_sub(a->motion, b->motion), a->angular_margin + b->angular_margin,
+                                a->margin + b->margin, min_of(a->tolerance, b->tolerance)};
     vec3 hint = from_float3(manifold->normal);
     if (manifold->count == 0 && v3_length2(hint) > 0 &&
-        gap_along(&a->convex, &b->convex, hint) > approach.slack + max_of(-v3_dot(approach.motion, hint), 0))
+        gap_along(&a->convex, &b->convex, hint) > approach.margin + max_of(-v3_dot(approach.motion, hint), 0))
         return false;
-    struct touch touch;
-    if (!touch_find(&a->convex, &b->convex, &approach, &touch)) {
-        manifold->normal = to_float3(touch.normal);
-        return part(manifold);
+    struct collision collision;
+    if (!collide(&a->convex, &b->convex, &approach, &collision)) {
+        manifold->normal = to_float3(collision.normal);
+        return clear_points(manifold);
     }
     struct manifold old = *manifold;
-    manifold_set(manifold, &touch, &approach, a->convex.centre, b->convex.centre);
+    manifold_set(manifold, &collision, &approach, a->convex.centre, b->convex.centre);
     if (manifold_least_gap(manifold, a, b, sim->step) > a->skin + b->skin)
-        return part(manifold);
+        return clear_points(manifold);
     manifold_set_surface(manifold, &a->record, b->record.friction, b->record.bounce);
     if (old.count > 0)
         manifold_inherit(manifold, &old);
@@ -116,14 +120,14 @@ static bool renew(const struct sim *sim, struct pair *pair) {
 }
 
 bool update_pair(const struct sim *sim, struct pair *pair) {
-    bool was_joined = pair->manifold.count > 0, joined = renew(sim, pair);
-    if (joined != was_joined) {
-        pair->a->neighbours.items[pair->places[0]].joined = joined;
-        pair->b->neighbours.items[pair->places[1]].joined = joined;
+    bool had_points = pair->manifold.count > 0, has_points = update_manifold(sim, pair);
+    if (has_points != had_points) {
+        pair->a->neighbours.items[pair->places[0]].has_points = has_points;
+        pair->b->neighbours.items[pair->places[1]].has_points = has_points;
     }
-    if (!joined)
+    if (!has_points)
         return false;
-    pair->a->throng += pair->crowds[0];
-    pair->b->throng += pair->crowds[1];
+    pair->a->touching_count += pair->counted[0];
+    pair->b->touching_count += pair->counted[1];
     return true;
 }

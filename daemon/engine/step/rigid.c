@@ -9,29 +9,29 @@
 // The solver's floats cannot hold a tensor whose moments are further apart than this.
 #define INERTIA_RATIO_LIMIT 1e4
 
-enum { USUAL_FOOTINGS = 2, USUAL_NEIGHBOURS = 6 };
+enum { USUAL_STATIC_CONTACTS = 2, USUAL_NEIGHBOURS = 6 };
 
 // It has no default, so that the compiler asks for a new kind.
-static enum nature nature_of(enum body_kind kind) {
+static enum motion_type motion_type_of(enum body_kind kind) {
     switch (kind) {
     case BODY_MOVING:
-        return NATURE_MOVING;
+        return MOTION_DYNAMIC;
     case BODY_PLAYER:
     case BODY_CHARACTER:
-        return NATURE_DRIVEN;
+        return MOTION_DRIVEN;
     case BODY_STATIC:
     case BODY_VEHICLE:
     case BODY_ACTOR:
-        return NATURE_FIXED;
+        return MOTION_KINEMATIC;
     case BODY_ZONE:
         break;
     }
-    return NATURE_ZONE;
+    return MOTION_SENSOR;
 }
 
 struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance) {
     struct rigid *rigid = allocate(1, sizeof *rigid);
-    rigid->nature = nature_of(body->kind);
+    rigid->type = motion_type_of(body->kind);
     rigid->slot = NOWHERE;
     rigid->record = *body;
     rigid->shape = *shape;
@@ -45,13 +45,14 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
     rigid->tolerance = clamp(rigid->inner_radius / 20, TOLERANCE_LOWEST, TOLERANCE);
     rigid->skin = max_of(min_of(contact_distance, rigid->outer_radius / 2), rigid->tolerance) / 2;
     rigid->wake_reason = "created";
-    if (rigid->nature == NATURE_MOVING) {
-        // Asked for now and no larger than most need, these usually share the body's page of memory.
-        rigid->footings.items = allocate(rigid->footings.capacity = USUAL_FOOTINGS, sizeof(struct footing));
+    if (rigid->type == MOTION_DYNAMIC) {
+        // Allocated now and at the usual size, these mostly land on the same page of memory as the body.
+        rigid->static_contacts.items =
+            allocate(rigid->static_contacts.capacity = USUAL_STATIC_CONTACTS, sizeof(struct static_contact));
         rigid->neighbours.items =
-            allocate(rigid->neighbours.capacity = USUAL_NEIGHBOURS, sizeof(struct neighbour));
+            allocate(rigid->neighbours.capacity = USUAL_NEIGHBOURS, sizeof(struct pair_link));
     }
-    rigid_weigh(rigid);
+    rigid_update_mass(rigid);
     rigid_place(rigid);
     rigid->drive = (struct drive){body->position, body->velocity, body->rotation};
     return rigid;
@@ -59,15 +60,15 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
 
 void rigid_free(struct rigid *rigid) {
     array_free(&rigid->neighbours);
-    array_free(&rigid->obstacles);
-    array_free(&rigid->footings);
+    array_free(&rigid->candidates);
+    array_free(&rigid->static_contacts);
     array_free(&rigid->zones);
     free(rigid);
 }
 
-void rigid_weigh(struct rigid *rigid) {
-    rigid->inverse_mass = motion_traits(rigid->nature)->has_mass ? 1 / rigid->record.mass : 0;
-    if (rigid->nature != NATURE_MOVING)
+void rigid_update_mass(struct rigid *rigid) {
+    rigid->inverse_mass = motion_traits(rigid->type)->has_mass ? 1 / rigid->record.mass : 0;
+    if (rigid->type != MOTION_DYNAMIC)
         return;
     mat3 m = shape_unit_inertia(&rigid->shape);
     double trace = m.x.x + m.y.y + m.z.z;
@@ -76,6 +77,7 @@ void rigid_weigh(struct rigid *rigid) {
         m.y.y += trace / INERTIA_RATIO_LIMIT;
         m.z.z += trace / INERTIA_RATIO_LIMIT;
     }
+    // The inverse of a symmetric matrix: its cofactors over its determinant.
     double scale = rigid->inverse_mass / v3_dot(m.x, v3_cross(m.y, m.z));
     rigid->inverse_inertia = (mat3){v3_scale(v3_cross(m.y, m.z), scale), v3_scale(v3_cross(m.z, m.x), scale),
                                     v3_scale(v3_cross(m.x, m.y), scale)};
@@ -83,10 +85,10 @@ void rigid_weigh(struct rigid *rigid) {
 
 void rigid_place(struct rigid *rigid) {
     transform place = body_place(&rigid->record);
-    if (rigid->nature == NATURE_DRIVEN || rigid->record.kind == BODY_ACTOR)
+    if (rigid->type == MOTION_DRIVEN || rigid->record.kind == BODY_ACTOR)
         place.rotation = quat_identity();
     if (rigid->convex.kind == CONVEX_BOX || rigid->convex.kind == CONVEX_HULL) {
-        // Once made, these keep all else.
+        // Only their pose changes after the first call.
         rigid->convex.centre = transform_point(place, rigid->offset);
         rigid->convex.axes = mat3_from_quat(place.rotation);
     } else if (rigid->shape.spec.kind == SHAPE_MESH) {

@@ -8,12 +8,12 @@
 #include "world/traits.h"
 
 // Which tree a body is in, and how a step treats it.
-enum nature {
-    NATURE_MOVING,
-    NATURE_DRIVEN, // Players and characters: they have a mass, but meet only moving objects.
-    NATURE_FIXED,  // Statics, vehicles and actors: nothing pushes them.
-    NATURE_ZONE,
-    NATURES
+enum motion_type {
+    MOTION_DYNAMIC,
+    MOTION_DRIVEN,    // Players and characters: they have a mass, but meet only moving objects.
+    MOTION_KINEMATIC, // Statics, vehicles and actors: nothing pushes them.
+    MOTION_SENSOR,
+    MOTION_TYPES
 };
 
 struct motion_traits {
@@ -21,30 +21,30 @@ struct motion_traits {
     uint32_t collide_flags; // Of all the kinds that have this type.
 };
 
-#define MOTION_ROWS(ROW)                                                         \
-    ROW(NATURE_MOVING, true, COLLIDE_OBJECTS)                                    \
-    ROW(NATURE_DRIVEN, true, COLLIDE_OBJECTS | COLLIDE_PLAYERS)                  \
-    ROW(NATURE_FIXED, false, COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS) \
-    ROW(NATURE_ZONE, false, 0)
-TRAITS_COMPLETE(MOTION_ROWS, NATURES);
+#define MOTION_ROWS(ROW)                                                             \
+    ROW(MOTION_DYNAMIC, true, COLLIDE_OBJECTS)                                       \
+    ROW(MOTION_DRIVEN, true, COLLIDE_OBJECTS | COLLIDE_PLAYERS)                      \
+    ROW(MOTION_KINEMATIC, false, COLLIDE_STATIC | COLLIDE_VEHICLES | COLLIDE_ACTORS) \
+    ROW(MOTION_SENSOR, false, 0)
+TRAITS_COMPLETE(MOTION_ROWS, MOTION_TYPES);
 
-static inline const struct motion_traits *motion_traits(enum nature nature) {
+static inline const struct motion_traits *motion_traits(enum motion_type type) {
     static const struct motion_traits table[] = {MOTION_ROWS(TRAITS_ROW)};
-    return &table[nature];
+    return &table[type];
 }
 
-// A convex part of the map or of a fixed body, near an awake moving object.
-struct obstacle {
+// A convex part of the map or of a kinematic body, near an awake moving object.
+struct static_candidate {
     aabb bounds;
     struct convex convex;
     vec3 normal; // Of a triangle.
     struct party party;
     float friction, bounce;
-    const struct rigid *mover; // Its body, if that is in motion; the obstacle then lasts for one step.
+    const struct rigid *mover; // Its body, if that is in motion; the candidate then lasts for one step.
 };
 
-// A contact with one or more obstacles.
-struct footing {
+// A contact with one or more static candidates.
+struct static_contact {
     struct manifold manifold;
     struct party party;
     const struct rigid *mover; // Good only within the step.
@@ -54,21 +54,21 @@ struct footing {
 struct pair {
     uint32_t step;            // The last in which it was looked at; 0 for never.
     uint32_t places[2];       // In the lists of a and b.
-    bool crowds[2];           // It counts towards that body's crowd.
+    bool counted[2];          // It counts towards that body's limits on pairs and contacts.
     struct rigid *a, *b;      // The smaller is a.
     struct manifold manifold; // With no points, its normal is the axis that last kept them apart.
 };
 
-struct neighbour {
+struct pair_link {
     struct rigid *other;
     struct pair *pair;
-    bool joined; // The pair's manifold has points.
+    bool has_points; // The pair's manifold has points.
 };
 
 // Names a zone that may be gone by now.
 struct zone_link {
     uint32_t index;
-    uint64_t birth;
+    uint64_t generation;
 };
 
 // The last pose of a player, a vehicle, an actor or a character.
@@ -79,33 +79,33 @@ struct drive {
 };
 
 struct rigid {
-    enum nature nature;
-    uint32_t index;  // Among the sim's bodies.
-    uint32_t slot;   // In the sim's list of awake bodies or of movers, or NOWHERE.
-    uint32_t crowd;  // Pairs with bodies that are not much smaller.
-    uint32_t throng; // Those of them that have touched in this step.
-    uint64_t mark;   // Scratch for set operations.
-    bool stale;      // Its obstacles must be gathered again.
-    bool unpaired;   // It must look for pairs again.
-    bool steady; // It has hardly moved since its contacts were made, so they can stay. A mover stands still.
-    bool supported; // A contact bore on it in the last step.
-    bool held;      // A sweep kept it from moving at all in the last step.
-    bool wet, sunk; // In water; stopped by the floor.
-    bool zones_due; // It is in the sim's list of bodies to check against the zones.
-    bool disturbed; // It is in the sim's list of disturbed characters.
+    enum motion_type type;
+    uint32_t index;          // Among the sim's bodies.
+    uint32_t slot;           // In the sim's list of awake bodies or of movers, or NOWHERE.
+    uint32_t pair_count;     // Pairs with bodies that are not much smaller.
+    uint32_t touching_count; // Those of them that have touched in this step.
+    uint64_t mark;           // Scratch for set operations.
+    bool stale;              // Its static candidates must be gathered again.
+    bool unpaired;           // It must look for pairs again.
+    bool steady;             // Its contacts can be kept, as it has hardly moved. Of a mover: it stands still.
+    bool supported;          // In the last step a constraint carried an impulse, and none was an impact.
+    bool held;               // A sweep kept it from moving at all in the last step.
+    bool wet, sunk;          // In water; stopped by the floor.
+    bool zones_pending;      // It is in the sim's list of bodies to check against the zones.
+    bool disturbed;          // It is in the sim's list of disturbed characters.
 
-    aabb reach;           // Holds it throughout this step, with the slack.
+    aabb reach;           // Holds it throughout this step, with the margin.
     aabb box;             // In the tree. Holds the reach.
-    struct convex convex; // Not of a mesh, of which only the centre is set.
+    struct convex convex; // For a mesh, only the centre is set.
     vec3 offset;          // From the origin to the centre, in the body's frame.
 
-    vec3 velocity, spin; // After this step's forces. The record keeps those from before.
-    vec3 motion;         // Where its centre is expected to go in this step.
-    vec3 moved, turned;  // What it did in the last.
-    double swing;        // How far this step's turn can bring its surface forward.
-    double skin;         // Its share of the gap at which a contact begins.
-    double slack;        // The skin, the swing, and what `motion` may be off by.
-    double drift;        // How far it has moved since its contacts were made.
+    vec3 velocity, spin;   // After this step's forces. The record keeps those from before.
+    vec3 motion;           // Where its centre is expected to go in this step.
+    vec3 moved, turned;    // What it did in the last.
+    double angular_margin; // How far this step's turn can bring its surface forward.
+    double skin;           // Its share of the gap at which a contact begins.
+    double margin;         // The skin, the angular margin, and what `motion` may be off by.
+    double drift;          // How far it has moved since its contacts were made.
     double tolerance, inner_radius, outer_radius;
     double inverse_mass;
     mat3 inverse_inertia; // In the body's axes.
@@ -114,20 +114,20 @@ struct rigid {
     quat rest_rotation;
     double rest_time;
 
-    ARRAY(struct neighbour) neighbours;
-    ARRAY(struct obstacle) obstacles;
-    ARRAY(struct footing) footings;
+    ARRAY(struct pair_link) neighbours;
+    ARRAY(struct static_candidate) candidates;
+    ARRAY(struct static_contact) static_contacts;
     ARRAY(struct zone_link) zones; // Those that it has entered.
 
     struct shape shape;
-    struct body record; // A step seldom reads past its collision speed.
-    struct layer_entry entry;
-    uint64_t birth; // How many bodies the sim had made, this one included.
+    struct body record; // prefetch_rigid() covers it only up to `sync_error`.
+    struct broad_phase_proxy proxy;
+    uint64_t generation; // Tells it from earlier bodies with the same index.
     struct drive drive;
     transform next;       // Of a mover: where this step takes it.
     uint32_t travel_step; // Of a zone: the step that `moved` is from.
     const char *wake_reason;
-    uint64_t culprit;
+    uint64_t waker;
 };
 
 static inline float3 to_float3(vec3 v) {
@@ -163,7 +163,7 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
 void rigid_free(struct rigid *rigid);
 
 // Follows a change of the record's mass.
-void rigid_weigh(struct rigid *rigid);
+void rigid_update_mass(struct rigid *rigid);
 
 // Puts the shape where the record says.
 void rigid_place(struct rigid *rigid);
@@ -173,7 +173,7 @@ aabb rigid_bounds(const struct rigid *rigid);
 // The COLLIDE flag that stands for it.
 uint32_t rigid_flag(const struct rigid *rigid);
 
-// How far this step takes the point of a fixed body in motion that is now at `point`.
+// How far this step takes the point of a mover that is now at `point`.
 vec3 rigid_motion_at(const struct rigid *mover, vec3 point, double step);
 
 // Visits at least its parts that touch `box`.

@@ -1,48 +1,48 @@
-// A body that is knocked far from its expected path has no contacts with what lies on the new one. If
-// something does, the two that collided end the step where they met, and the next step finds it. The
-// contacts further along the old path, which it will never reach, are dropped.
+// Continuous collision for secondary impacts. A body that an impact deflects has no contacts with what lies
+// on its new path. If something does, the two that collided end the step where they met, and the next step
+// finds it. The contacts further along the old path, which it will never reach, are dropped.
 #include "daemon/engine/step/state.h"
 
 // Of its inner radius. A body that strays less than this meets others near enough to the right place.
-#define KNOCK_SHARE 0.25
+#define DEFLECTION_SHARE 0.25
 
 // A body goes on much as it did after hitting one that is this many times lighter.
-#define FLIMSY_RATIO 8.0
+#define LIGHT_RATIO 8.0
 
 // Impacts that are this many tolerances apart along a path come at once.
 #define AT_ONCE_TOLERANCES 4
 
-struct lookout {
+struct secondary_sweep {
     const struct rigid *rigid, *partner;
     vec3 motion;
 };
 
 static bool is_missed(void *context, struct rigid *other) {
-    const struct lookout *lookout = context;
+    const struct secondary_sweep *sweep = context;
     struct convex_hit hit;
-    return other == lookout->rigid || other == lookout->partner || other->sunk ||
+    return other == sweep->rigid || other == sweep->partner || other->sunk ||
            !(other->record.collisions & COLLIDE_OBJECTS) ||
-           !convex_sweep(&lookout->rigid->convex, lookout->motion, &other->convex, &hit);
+           !convex_sweep(&sweep->rigid->convex, sweep->motion, &other->convex, &hit);
 }
 
-bool knock_is_blocked(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
-                      const struct rigid *partner) {
+bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
+                          const struct rigid *partner) {
     vec3 motion = v3_scale(from_float3(solved->move.linear), sim->step);
     double stray = v3_distance(motion, rigid->motion);
-    if (!isfinite(stray) || stray < max_of(2 * rigid->skin, KNOCK_SHARE * rigid->inner_radius))
+    if (!isfinite(stray) || stray < max_of(2 * rigid->skin, DEFLECTION_SHARE * rigid->inner_radius))
         return false;
     motion = v3_limit(motion, SPEED_LIMIT * sim->step);
     const struct body *record = &rigid->record;
-    return !visit_rigids(sim, NATURE_MOVING, aabb_sweep(rigid_bounds(rigid), motion), record->world,
-                         record->interior, is_missed, &(struct lookout){rigid, partner, motion}) ||
-           clear_fraction(sim, rigid, motion, true) < 1;
+    return !visit_rigids(sim, MOTION_DYNAMIC, aabb_sweep(rigid_bounds(rigid), motion), record->world,
+                         record->interior, is_missed, &(struct secondary_sweep){rigid, partner, motion}) ||
+           sweep_fraction(sim, rigid, motion, true) < 1;
 }
 
 // Lowers `horizon` to the time after which a fast body is no longer on its expected path.
 static void limit_horizon(const struct rigid *rigid, const struct rigid *other,
                           const struct manifold *manifold, double *horizon) {
-    if (other->nature != NATURE_MOVING || !knock_is_fast(rigid) ||
-        other->inverse_mass > FLIMSY_RATIO * rigid->inverse_mass)
+    if (other->type != MOTION_DYNAMIC || !rigid_is_fast(rigid) ||
+        other->inverse_mass > LIGHT_RATIO * rigid->inverse_mass)
         return;
     *horizon =
         min_of(*horizon, manifold->time + AT_ONCE_TOLERANCES * rigid->tolerance / v3_length(rigid->motion));
@@ -51,12 +51,12 @@ static void limit_horizon(const struct rigid *rigid, const struct rigid *other,
 // Whether the contact lies past the horizon of one of its bodies, and the other would not bring it about.
 static bool is_unreached(const struct sim *sim, const struct contact *contact, const double *horizons) {
     double time = contact->manifold->time;
-    if (contact->footing)
-        return time > horizons[contact->a] && !contact->footing->mover;
+    if (contact->static_contact)
+        return time > horizons[contact->a] && !contact->static_contact->mover;
     const struct rigid *a = sim->awake.items[contact->a], *b = sim->awake.items[contact->b];
-    return a->nature == NATURE_MOVING && b->nature == NATURE_MOVING &&
-           ((time > horizons[contact->a] && !knock_is_fast(b)) ||
-            (time > horizons[contact->b] && !knock_is_fast(a)));
+    return a->type == MOTION_DYNAMIC && b->type == MOTION_DYNAMIC &&
+           ((time > horizons[contact->a] && !rigid_is_fast(b)) ||
+            (time > horizons[contact->b] && !rigid_is_fast(a)));
 }
 
 void drop_unreached_contacts(struct sim *sim) {
@@ -64,7 +64,7 @@ void drop_unreached_contacts(struct sim *sim) {
     for (size_t i = 0; i < sim->awake.count; i++)
         horizons[i] = INFINITY;
     ARRAY_EACH (contact, &sim->contacts) {
-        if (contact->footing)
+        if (contact->static_contact)
             continue;
         const struct rigid *a = sim->awake.items[contact->a], *b = sim->awake.items[contact->b];
         double closing = v3_dot(v3_sub(b->motion, a->motion), from_float3(contact->manifold->normal));

@@ -31,12 +31,12 @@ void sim_destroy(struct sim *sim) {
             rigid_free(*rigid);
         }
     }
-    for (int nature = 0; nature < NATURES; nature++)
-        layers_free(&sim->trees[nature]);
+    for (int type = 0; type < MOTION_TYPES; type++)
+        broad_phase_free(&sim->trees[type]);
     handle_table_free(&sim->bodies);
     array_free(&sim->awake);
     array_free(&sim->movers);
-    array_free(&sim->zones_due);
+    array_free(&sim->zones_pending);
     array_free(&sim->inside);
     array_free(&sim->disturbed);
     array_free(&sim->contacts);
@@ -52,7 +52,7 @@ void sim_avoid_avx2(struct sim *sim) {
 
 bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     rigid->reach = reach;
-    if (layers_hold(&rigid->entry, rigid->record.world, rigid->record.interior) &&
+    if (proxy_is_in(&rigid->proxy, rigid->record.world, rigid->record.interior) &&
         aabb_contains(rigid->box, reach) && aabb_extent(rigid->box) < 4 * aabb_extent(reach) + 1)
         return false;
     bool entity = rigid->record.kind == BODY_CHARACTER || kind_is_entity(rigid->record.kind);
@@ -61,8 +61,8 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     ahead = v3_limit(ahead, 2 * rigid->outer_radius + 2 * BOX_PADDING);
     rigid->box = aabb_grow(aabb_sweep(reach, ahead),
                            entity ? ENTITY_PADDING : min_of(BOX_PADDING, rigid->outer_radius / 4));
-    layers_put(&sim->trees[rigid->nature], &rigid->entry, rigid->record.world, rigid->record.interior,
-               rigid->box, rigid->index);
+    broad_phase_put(&sim->trees[rigid->type], &rigid->proxy, rigid->record.world, rigid->record.interior,
+                    rigid->box, rigid->index);
     return true;
 }
 
@@ -80,14 +80,14 @@ static bool visit_index(void *context, uint32_t index) {
            visit->visit(visit->context, rigid);
 }
 
-bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
+bool visit_rigids(const struct sim *sim, enum motion_type type, aabb box, int32_t world, int32_t interior,
                   rigid_visitor *visit, void *context) {
     struct rigid_visit wrapped = {sim->bodies.slots.items, interior, visit, context};
-    return layers_visit(&sim->trees[nature], world, interior, box, visit_index, &wrapped);
+    return broad_phase_visit(&sim->trees[type], world, interior, box, visit_index, &wrapped);
 }
 
 bool sim_is_idle(const struct sim *sim) {
-    return !sim->awake.count && !sim->movers.count && !sim->zones_due.count && !sim->inside.count &&
+    return !sim->awake.count && !sim->movers.count && !sim->zones_pending.count && !sim->inside.count &&
            !sim->disturbed.count;
 }
 
@@ -128,9 +128,9 @@ bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t int
     if ((mask & COLLIDE_MAP) && !map_visit_world_parts(sim->map, filter, box, visit, context))
         return false;
     struct part_visit wrapped = {box, mask, visit, context};
-    for (enum nature nature = 0; nature < NATURES; nature++)
-        if ((mask & motion_traits(nature)->collide_flags) &&
-            !visit_rigids(sim, nature, box, world, interior, visit_solid, &wrapped))
+    for (enum motion_type type = 0; type < MOTION_TYPES; type++)
+        if ((mask & motion_traits(type)->collide_flags) &&
+            !visit_rigids(sim, type, box, world, interior, visit_solid, &wrapped))
             return false;
     return true;
 }
@@ -144,7 +144,7 @@ static bool visit_medium(void *context, struct rigid *zone) {
 bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t interior, part_visitor *visit,
                      void *context) {
     struct part_visit wrapped = {box, 0, visit, context};
-    return visit_rigids(sim, NATURE_ZONE, box, world, interior, visit_medium, &wrapped);
+    return visit_rigids(sim, MOTION_SENSOR, box, world, interior, visit_medium, &wrapped);
 }
 
 static void visit_manifold(const struct manifold *manifold, const struct rigid *a, struct party other,
@@ -162,8 +162,8 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
     struct rigid *rigid = find_rigid(sim, handle);
     if (!rigid)
         return;
-    ARRAY_EACH (footing, &rigid->footings)
-        visit_manifold(&footing->manifold, rigid, footing->party, 1, visit, context);
+    ARRAY_EACH (static_contact, &rigid->static_contacts)
+        visit_manifold(&static_contact->manifold, rigid, static_contact->party, 1, visit, context);
     ARRAY_EACH (neighbour, &rigid->neighbours) {
         const struct pair *pair = neighbour->pair;
         visit_manifold(&pair->manifold, pair->a, body_party(&neighbour->other->record),
@@ -171,8 +171,8 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
     }
 }
 
-const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *culprit) {
+const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *waker) {
     const struct rigid *rigid = find_rigid(sim, handle);
-    *culprit = rigid ? rigid->culprit : 0;
+    *waker = rigid ? rigid->waker : 0;
     return rigid ? rigid->wake_reason : "";
 }

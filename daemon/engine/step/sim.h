@@ -66,7 +66,7 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
                         void (*visit)(void *context, const struct sim_contact *contact), void *context);
 
 // Why the body last woke, in a few words, with the body that woke it or 0.
-const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *culprit);
+const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *waker);
 
 // Every zone and body for which `entered` has been reported and `left` has not.
 void sim_visit_zone_members(const struct sim *sim, void (*visit)(void *context, struct zone_member member),

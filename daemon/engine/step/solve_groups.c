@@ -5,7 +5,7 @@
 #define CRUSHING_ERROR 0.05f
 
 struct body_solution {
-    struct bearing bearing;
+    struct constraint_summary summary;
     uint32_t solver_index;
     uint32_t island; // Its number in the solver's task. This and the next two are kept in an island's root.
     bool restless, crushed;
@@ -15,11 +15,12 @@ static struct body_solution *root_of(const struct sim *sim, uint32_t slot) {
     return &sim->solving.solutions.items[sim->islands.nodes.items[slot].root];
 }
 
-static const struct contact *contact_at(const struct sim *sim, const struct group *group, uint32_t index) {
+static const struct contact *contact_at(const struct sim *sim, const struct island_group *group,
+                                        uint32_t index) {
     return &sim->contacts.items[sim->islands.group_edges.items[group->first_edge + index]];
 }
 
-static void solve_group(struct sim *sim, const struct group *group) {
+static void solve_group(struct sim *sim, const struct island_group *group) {
     struct solving *solving = &sim->solving;
     struct body_solution *solutions = solving->solutions.items;
     array_reserve(&solving->bodies, 1 + (size_t)group->member_count + group->edge_count);
@@ -43,10 +44,10 @@ static void solve_group(struct sim *sim, const struct group *group) {
     }
     for (uint32_t i = 0; i < group->edge_count; i++) {
         const struct contact *contact = contact_at(sim, group, i);
-        uint32_t b = contact->footing ? 0 : solutions[contact->b].solver_index;
-        if (contact->footing && contact->footing->mover) {
+        uint32_t b = contact->static_contact ? 0 : solutions[contact->b].solver_index;
+        if (contact->static_contact && contact->static_contact->mover) {
             islands[count] = 0;
-            load_solver_body(contact->footing->mover, &solving->bodies.items[b = count++]);
+            load_solver_body(contact->static_contact->mover, &solving->bodies.items[b = count++]);
         }
         solving->contacts.items[i] =
             (struct solver_contact){contact->manifold, solutions[contact->a].solver_index, b};
@@ -57,46 +58,48 @@ static void solve_group(struct sim *sim, const struct group *group) {
                                      (float)sim->settings.bounce_speed, group->passes});
 }
 
-static void bear(struct bearing *bearing, const struct contact *contact, const struct solver_result *result) {
-    bearing->loaded++;
-    bearing->shoves += !contact->footing || contact->footing->mover;
-    bearing->strikes += result->struck != 0;
+static void add_to_summary(struct constraint_summary *summary, const struct contact *contact,
+                           const struct solver_result *result) {
+    summary->loaded++;
+    summary->pushers += !contact->static_contact || contact->static_contact->mover;
+    summary->impacts += result->struck != 0;
     if (result->sliding != 0)
-        bearing->slide = contact->manifold;
+        summary->slide = contact->manifold;
 }
 
-// Only a lone impact between two moving objects can be halted: nothing else counts on their going on.
+// Ends the step of both bodies at their impact if either would run into something else. Only for a lone
+// impact of two moving objects: any other contact was solved on the assumption that they go on.
 static void halt_if_blocked(struct sim *sim, const struct contact *contact) {
     struct body_solution *solutions = sim->solving.solutions.items, *a = &solutions[contact->a],
                          *b = &solutions[contact->b];
-    if (a->bearing.strikes > 1 || a->bearing.shoves > 1 || b->bearing.strikes > 1 || b->bearing.shoves > 1)
+    if (a->summary.impacts > 1 || a->summary.pushers > 1 || b->summary.impacts > 1 || b->summary.pushers > 1)
         return;
     const struct rigid *first = sim->awake.items[contact->a], *second = sim->awake.items[contact->b];
     const struct solver_body *solved = sim->solving.bodies.items;
-    if (first->nature == NATURE_MOVING && second->nature == NATURE_MOVING &&
-        (knock_is_blocked(sim, first, &solved[a->solver_index], second) ||
-         knock_is_blocked(sim, second, &solved[b->solver_index], first)))
-        a->bearing.halt = b->bearing.halt = contact->manifold;
+    if (first->type == MOTION_DYNAMIC && second->type == MOTION_DYNAMIC &&
+        (has_secondary_impact(sim, first, &solved[a->solver_index], second) ||
+         has_secondary_impact(sim, second, &solved[b->solver_index], first)))
+        a->summary.halt = b->summary.halt = contact->manifold;
 }
 
-static void take_results(struct sim *sim, const struct group *group, struct sim_output *output) {
+static void take_results(struct sim *sim, const struct island_group *group, struct sim_output *output) {
     struct body_solution *solutions = sim->solving.solutions.items;
     const struct solver_result *results = sim->solving.results.items;
-    bool any_crushed = false, any_knocked = false;
+    bool any_crushed = false, any_impact = false;
     for (uint32_t i = 0; i < group->edge_count; i++) {
         const struct contact *contact = contact_at(sim, group, i);
         take_result(sim, contact, &results[i], output);
         if (results[i].load == 0)
             continue;
-        bear(&solutions[contact->a].bearing, contact, &results[i]);
-        any_knocked |= results[i].struck != 0 && !contact->footing;
-        if (!contact->footing)
-            bear(&solutions[contact->b].bearing, contact, &results[i]);
-        else if (contact->footing->mover && results[i].error > CRUSHING_ERROR)
+        add_to_summary(&solutions[contact->a].summary, contact, &results[i]);
+        any_impact |= results[i].struck != 0 && !contact->static_contact;
+        if (!contact->static_contact)
+            add_to_summary(&solutions[contact->b].summary, contact, &results[i]);
+        else if (contact->static_contact->mover && results[i].error > CRUSHING_ERROR)
             any_crushed = root_of(sim, contact->a)->crushed = true;
     }
-    for (uint32_t i = 0; any_knocked && i < group->edge_count; i++)
-        if (results[i].struck != 0 && !contact_at(sim, group, i)->footing)
+    for (uint32_t i = 0; any_impact && i < group->edge_count; i++)
+        if (results[i].struck != 0 && !contact_at(sim, group, i)->static_contact)
             halt_if_blocked(sim, contact_at(sim, group, i));
     // Between a mover and a wall the impulses would grow without end, and go off like a spring on release.
     for (uint32_t i = 0; any_crushed && i < group->edge_count; i++)
@@ -104,34 +107,34 @@ static void take_results(struct sim *sim, const struct group *group, struct sim_
             contact_at(sim, group, i)->manifold->impulses = (struct impulses){0};
 }
 
-// Asks for the share of the next group's memory that goes with one member of this group.
-static void prefetch_next(const struct sim *sim, const struct group *group, uint32_t member) {
+// Prefetches one member's share of the next group.
+static void prefetch_next(const struct sim *sim, const struct island_group *group, uint32_t member) {
     const struct islands *islands = &sim->islands;
-    const struct group *next = group + 1;
+    const struct island_group *next = group + 1;
     if (next == islands->groups.items + islands->groups.count || next->edge_count > 4 * GROUP_EDGES)
         return;
     uint32_t parts = group->member_count;
     for (uint32_t i = member; i < next->member_count; i += parts)
         prefetch_rigid(sim->awake.items[islands->members.items[next->first_member + i]]);
     for (uint32_t i = member; i < next->edge_count; i += parts)
-        prefetch(contact_at(sim, next, i)->manifold, sizeof(struct footing));
+        prefetch(contact_at(sim, next, i)->manifold, sizeof(struct static_contact));
 }
 
-static void finish_group(struct sim *sim, const struct group *group, struct sim_output *output) {
+static void finish_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
     const uint32_t *members = sim->islands.members.items + group->first_member;
     for (uint32_t i = 0; i < group->member_count; i++) {
         const struct body_solution *solution = &sim->solving.solutions.items[members[i]];
         struct rigid *rigid = sim->awake.items[members[i]];
         prefetch_next(sim, group, i);
-        advance_body(sim, rigid, &sim->solving.bodies.items[solution->solver_index], &solution->bearing);
-        rigid->throng = 0;
-        root_of(sim, members[i])->restless |= !may_sleep(sim, rigid, solution->bearing.constraints > 0);
+        advance_body(sim, rigid, &sim->solving.bodies.items[solution->solver_index], &solution->summary);
+        rigid->touching_count = 0;
+        root_of(sim, members[i])->restless |= !may_sleep(sim, rigid, solution->summary.constraints > 0);
     }
     for (uint32_t i = 0; i < group->member_count; i++) {
         struct rigid *rigid = sim->awake.items[members[i]];
         if (rigid->sunk || !root_of(sim, members[i])->restless)
             fall_asleep(sim, rigid, output);
-        if (rigid->nature == NATURE_MOVING) {
+        if (rigid->type == MOTION_DYNAMIC) {
             array_push(&output->motions, body_motion(&rigid->record));
             zones_note_body(sim, rigid);
         }
@@ -142,7 +145,8 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
     // Edge i is contact i.
     sim->islands.edges.count = 0;
     ARRAY_EACH (contact, &sim->contacts)
-        array_push(&sim->islands.edges, (struct constraint_edge){contact->a, contact->b, contact->lopsided});
+        array_push(&sim->islands.edges,
+                   (struct constraint_edge){contact->a, contact->b, contact->high_mass_ratio});
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solving.solutions, sim->awake.count);
     ARRAY_EACH (group, &sim->islands.groups) {

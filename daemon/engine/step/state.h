@@ -1,8 +1,8 @@
 // The state of a sim, and what its files ask of each other. Nothing outside this folder includes it.
 //
-// Only awake bodies and movers are visited by a step. Two bodies with a mass meet through a pair. All else
-// that a moving object can touch is copied into its own list of obstacles, so the map and the statics keep
-// nothing about who rests on them.
+// A step visits only awake bodies and movers, which are the kinematic bodies and zones in motion. Two bodies
+// with a mass meet through a pair. All else that a moving object can touch is copied into its own list of
+// static candidates, so the map and the statics keep nothing about who rests on them.
 #pragma once
 
 #include "daemon/engine/collide/collide.h"
@@ -17,9 +17,9 @@ typedef ARRAY(struct rigid *) rigid_list;
 // A manifold that this step must solve.
 struct contact {
     struct manifold *manifold;
-    uint32_t a, b;                 // Slots in the awake list; b is NOWHERE for a footing.
-    const struct footing *footing; // Or NULL.
-    bool lopsided;                 // One of the bodies is far heavier than the other.
+    uint32_t a, b; // Slots in the awake list; b is NOWHERE for a static contact.
+    const struct static_contact *static_contact; // Or NULL.
+    bool high_mass_ratio;                        // One of the bodies is far heavier than the other.
 };
 
 // What solve_groups.c keeps from step to step so as not to allocate.
@@ -38,17 +38,17 @@ struct sim {
     struct physics_settings settings;
     double step;          // Seconds.
     uint32_t step_number; // Never 0 within a step.
-    uint64_t births, marks;
+    uint64_t generations, marks;
     size_t character_count;
 
     struct handle_table bodies; // Of struct rigid.
-    struct layers trees[NATURES];
+    struct broad_phase trees[MOTION_TYPES];
 
-    rigid_list awake; // Moving and driven bodies.
+    rigid_list awake; // Dynamic and driven bodies.
     size_t awake_driven;
-    rigid_list movers; // Fixed bodies and zones in motion.
+    rigid_list movers; // Kinematic bodies and zones in motion.
 
-    ARRAY(uint32_t) zones_due; // Indices of bodies.
+    ARRAY(uint32_t) zones_pending; // Indices of bodies.
     ARRAY(struct zone_member) inside;
     ARRAY(uint64_t) disturbed;
 
@@ -70,9 +70,9 @@ static inline struct map_filter map_filter_of(const struct sim *sim, const struc
 
 typedef bool rigid_visitor(void *context, struct rigid *rigid);
 
-// Visits the bodies of that nature, world and interior whose tree box touches `box`. The visitor must not
-// change that nature's tree.
-bool visit_rigids(const struct sim *sim, enum nature nature, aabb box, int32_t world, int32_t interior,
+// Visits the bodies of that motion type, world and interior whose tree box touches `box`. The visitor must
+// not change that type's tree.
+bool visit_rigids(const struct sim *sim, enum motion_type type, aabb box, int32_t world, int32_t interior,
                   rigid_visitor *visit, void *context);
 
 // Sets the body's reach, and refits its tree box if that does not suit it. True if it did.
@@ -80,25 +80,25 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach);
 
 // waking.c
 
-// Puts a moving or driven body in the awake list, or starts its time at rest again.
-void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t culprit);
+// Puts a dynamic or driven body in the awake list, or starts its time at rest again.
+void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t waker);
 
 // Takes a body out of the awake list or the movers. Not for use within a step.
-void unlist(struct sim *sim, struct rigid *rigid);
+void deactivate(struct sim *sim, struct rigid *rigid);
 
 // Wakes what lies within 0.1 m of `bounds`.
 void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
-               uint64_t culprit);
+               uint64_t waker);
 
-// Makes the moving objects around `bounds` gather their obstacles again.
-void spoil_obstacles(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
+// Makes the moving objects around `bounds` gather their static candidates again.
+void invalidate_candidates(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
 
 // Notes the characters around `bounds` for the next step's output.
 void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
 
-// Tells all who may care that `rigid`, as it is now, has come, is about to go, or has changed. They are
-// woken only if there is a `reason`.
-void announce(struct sim *sim, const struct rigid *rigid, const char *reason);
+// Tells the bodies, zones and characters near `rigid` that it has come, is about to go, or has changed.
+// Bodies are woken only if there is a `reason`.
+void notify_neighbours(struct sim *sim, const struct rigid *rigid, const char *reason);
 
 // Counts the time for which a body has stayed in place, and says whether it could sleep.
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained);
@@ -108,7 +108,7 @@ void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output
 
 // forces.c and water.c
 
-// Sets a moving object's velocity, spin, motion and slack for this step.
+// Sets a moving object's velocity, spin, motion and margins for this step.
 void apply_forces(const struct sim *sim, struct rigid *rigid);
 
 // Adds buoyancy and drag to the velocity and the spin. False if the body is dry.
@@ -118,10 +118,10 @@ bool apply_water(const struct sim *sim, struct rigid *rigid);
 
 void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
 
-// The velocity that takes a driven or fixed body towards its pose in this step. Ages the pose.
+// The velocity that takes a driven or kinematic body towards its pose in this step. Ages the pose.
 vec3 drive_velocity(struct sim *sim, struct rigid *rigid);
 
-bool drive_is_carrying(const struct rigid *rigid);
+bool drive_is_extrapolating(const struct rigid *rigid);
 bool drive_has_arrived(const struct rigid *rigid);
 bool drive_must_jump(const struct rigid *rigid);
 
@@ -144,27 +144,27 @@ void drop_pairs(struct rigid *rigid);
 // Renews the manifold. False if it has no points.
 bool update_pair(const struct sim *sim, struct pair *pair);
 
-// surroundings.c and ground.c
+// static_candidates.c and static_contacts.c
 
 // A body that covers more parts than this feels only the first of them.
-enum { OBSTACLES_LIMIT = 2048 };
+enum { CANDIDATES_LIMIT = 2048 };
 
-void gather_obstacles(const struct sim *sim, struct rigid *rigid);
+void gather_candidates(const struct sim *sim, struct rigid *rigid);
 
 // The fraction of `motion` that a moving object can make before its core, or the `whole` of it, meets
 // something that stands still.
-double clear_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole);
+double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole);
 
-// The fraction of a move with a wide turn that does not leave the body deep in one of its obstacles.
-double tumble_fraction(const struct rigid *rigid, vec3 motion, vec3 turn);
+// The fraction of a move with a wide turn that does not leave the body deep in a static candidate.
+double rotation_fraction(const struct rigid *rigid, vec3 motion, vec3 turn);
 
-void update_footings(const struct sim *sim, struct rigid *rigid);
+void update_static_contacts(const struct sim *sim, struct rigid *rigid);
 
 // manifold.c
 
-// Makes a manifold of a touch, with no impulses. `centre_b` is that of the body which the solver turns.
-void manifold_set(struct manifold *manifold, const struct touch *touch, const struct approach *approach,
-                  vec3 centre_a, vec3 centre_b);
+// Makes a manifold of a collision, with no impulses. `centre_b` is that of the body which the solver turns.
+void manifold_set(struct manifold *manifold, const struct collision *collision,
+                  const struct approach *approach, vec3 centre_a, vec3 centre_b);
 void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
                           double bounce_b);
 
@@ -187,10 +187,10 @@ void solve_islands(struct sim *sim, struct sim_output *output);
 void solving_free(struct solving *solving);
 
 // What the constraints on one body did to it in a step. The solver saw the body if there are any.
-struct bearing {
+struct constraint_summary {
     uint32_t constraints, loaded; // How many it has, and how many of them carried an impulse.
-    uint32_t strikes;
-    uint32_t shoves;              // By things that move.
+    uint32_t impacts;
+    uint32_t pushers;             // Loaded contacts with things that move.
     const struct manifold *slide; // One on which it slid.
     const struct manifold *halt;  // The impact at which its move ends, if any.
 };
@@ -203,22 +203,22 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
 
 // Moves a body through the step. `solved` is read only if it has constraints.
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
-                  const struct bearing *bearing);
+                  const struct constraint_summary *summary);
 
-// knock.c
+// secondary_impact.c
 
 // It expects to go further than its own width in this step.
-static inline bool knock_is_fast(const struct rigid *rigid) {
+static inline bool rigid_is_fast(const struct rigid *rigid) {
     return v3_length2(rigid->motion) > 4 * rigid->outer_radius * rigid->outer_radius;
 }
 
 // Drops the contacts that fast bodies would reach only by passing through another moving object.
 void drop_unreached_contacts(struct sim *sim);
 
-// Whether `partner` has knocked a moving object so far off its expected path that it will run into
+// Whether `partner` has deflected a moving object so far from its expected path that it will run into
 // something else.
-bool knock_is_blocked(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
-                      const struct rigid *partner);
+bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
+                          const struct rigid *partner);
 
 // zones.c
 
@@ -228,5 +228,5 @@ void zones_note_body(struct sim *sim, struct rigid *rigid);
 // The same for every body near a zone.
 void zones_note_zone(struct sim *sim, const struct rigid *zone);
 
-void zones_take_seeds(struct sim *sim);
+void zones_restore_members(struct sim *sim);
 void zones_report(struct sim *sim, struct sim_output *output);

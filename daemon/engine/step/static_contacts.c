@@ -1,4 +1,4 @@
-// Turns a moving object's obstacles into its footings.
+// Turns a moving object's static candidates into its static contacts.
 //
 // A floor is many parts, and the edges between them must not be felt. A convex body that lies on a face is
 // wholly above that face's plane, so nothing in or under the plane can really touch it. That rule needs no
@@ -8,166 +8,175 @@
 
 #include <string.h>
 
-enum { FOOTINGS_LIMIT = 32, DEFERRED_LIMIT = 256 };
+enum { STATIC_CONTACTS_LIMIT = 32, DEFERRED_LIMIT = 256 };
 
 // Cosines between normals.
-#define ONE_PLANE 0.9999  // The touches become one.
+#define ONE_PLANE 0.9999  // The collisions are merged.
 #define NEAR_LEVEL 0.99   // A triangle under a plane may still carry the body.
 #define NOT_A_RIM 0.9     // A face is too level to be the hidden side of the next floor tile.
-#define SAME_CONTACT 0.9f // It goes on from the last step.
+#define SAME_CONTACT 0.9f // It is the same contact as in the last step.
 
-struct find {
-    struct touch touch;
+struct static_collision {
+    struct collision collision;
     struct approach approach;
-    const struct obstacle *obstacle;
-    vec3 centre;  // Of the body, at the time of the touch.
+    const struct static_candidate *candidate;
+    vec3 centre;  // Of the body, at the time of the collision.
     double plane; // Of a face: its offset along the normal.
     bool hidden;
 };
 
-struct survey {
+struct static_narrow_phase {
     const struct rigid *rigid;
     double step;
     int count;
-    struct find finds[FOOTINGS_LIMIT];
+    struct static_collision collisions[STATIC_CONTACTS_LIMIT];
 };
 
-static struct approach approach_to(const struct survey *survey, const struct obstacle *obstacle) {
-    const struct rigid *rigid = survey->rigid;
-    struct approach approach = {rigid->motion, rigid->swing, rigid->slack + rigid->skin, rigid->tolerance};
-    if (obstacle->mover) {
-        double swing = v3_length(obstacle->mover->spin) * survey->step * rigid->outer_radius;
+static struct approach approach_to(const struct static_narrow_phase *phase,
+                                   const struct static_candidate *candidate) {
+    const struct rigid *rigid = phase->rigid;
+    struct approach approach = {rigid->motion, rigid->angular_margin, rigid->margin + rigid->skin,
+                                rigid->tolerance};
+    if (candidate->mover) {
+        double angular_margin = v3_length(candidate->mover->spin) * phase->step * rigid->outer_radius;
         approach.motion =
-            v3_sub(rigid->motion, rigid_motion_at(obstacle->mover, rigid->convex.centre, survey->step));
-        approach.swing += swing;
-        approach.slack += swing;
+            v3_sub(rigid->motion, rigid_motion_at(candidate->mover, rigid->convex.centre, phase->step));
+        approach.angular_margin += angular_margin;
+        approach.margin += angular_margin;
     }
     return approach;
 }
 
-static double gap_now(const struct find *find) {
-    return patch_gap(&find->touch.patch) -
-           find->touch.time * v3_dot(find->approach.motion, find->touch.normal);
+static double gap_now(const struct static_collision *found) {
+    return contact_set_gap(&found->collision.set) -
+           found->collision.time * v3_dot(found->approach.motion, found->collision.normal);
 }
 
-static bool can_join(const struct find *find, const struct obstacle *obstacle, const struct touch *touch) {
-    const struct obstacle *other = find->obstacle;
-    return v3_dot(find->touch.normal, touch->normal) > ONE_PLANE && find->touch.on_face == touch->on_face &&
-           other->mover == obstacle->mover && other->party.type == obstacle->party.type &&
-           other->friction == obstacle->friction && other->bounce == obstacle->bounce &&
-           find->touch.time == touch->time;
+static bool can_join(const struct static_collision *found, const struct static_candidate *candidate,
+                     const struct collision *collision) {
+    const struct static_candidate *other = found->candidate;
+    return v3_dot(found->collision.normal, collision->normal) > ONE_PLANE &&
+           found->collision.on_face == collision->on_face && other->mover == candidate->mover &&
+           other->party.type == candidate->party.type && other->friction == candidate->friction &&
+           other->bounce == candidate->bounce && found->collision.time == collision->time;
 }
 
-static void add_touch(struct survey *survey, const struct obstacle *obstacle, const struct approach *approach,
-                      const struct touch *touch) {
-    struct find fresh = {*touch, *approach, obstacle};
-    fresh.centre = v3_add_scaled(survey->rigid->convex.centre, approach->motion, touch->time);
-    fresh.plane =
-        v3_dot(v3_add(fresh.centre, touch->patch.points[0].arm), touch->normal) - touch->patch.points[0].gap;
-    for (struct find *find = survey->finds; find < survey->finds + survey->count; find++) {
-        if (!can_join(find, obstacle, touch))
+static void add_collision(struct static_narrow_phase *phase, const struct static_candidate *candidate,
+                          const struct approach *approach, const struct collision *collision) {
+    struct static_collision fresh = {*collision, *approach, candidate};
+    fresh.centre = v3_add_scaled(phase->rigid->convex.centre, approach->motion, collision->time);
+    fresh.plane = v3_dot(v3_add(fresh.centre, collision->set.points[0].arm), collision->normal) -
+                  collision->set.points[0].gap;
+    for (struct static_collision *found = phase->collisions; found < phase->collisions + phase->count;
+         found++) {
+        if (!can_join(found, candidate, collision))
             continue;
-        if (patch_gap(&touch->patch) < patch_gap(&find->touch.patch) - approach->tolerance) {
-            struct patch higher = find->touch.patch;
-            *find = fresh;
-            patch_merge(&find->touch.patch, &higher, touch->normal, approach->tolerance);
+        if (contact_set_gap(&collision->set) < contact_set_gap(&found->collision.set) - approach->tolerance) {
+            struct contact_set higher = found->collision.set;
+            *found = fresh;
+            contact_set_merge(&found->collision.set, &higher, collision->normal, approach->tolerance);
         } else {
-            patch_merge(&find->touch.patch, &touch->patch, touch->normal, approach->tolerance);
+            contact_set_merge(&found->collision.set, &collision->set, collision->normal, approach->tolerance);
         }
         return;
     }
-    if (survey->count < FOOTINGS_LIMIT) {
-        survey->finds[survey->count++] = fresh;
+    if (phase->count < STATIC_CONTACTS_LIMIT) {
+        phase->collisions[phase->count++] = fresh;
         return;
     }
-    struct find *furthest = survey->finds;
-    for (struct find *find = survey->finds; find < survey->finds + survey->count; find++)
-        furthest = gap_now(find) > gap_now(furthest) ? find : furthest;
+    struct static_collision *furthest = phase->collisions;
+    for (struct static_collision *found = phase->collisions; found < phase->collisions + phase->count;
+         found++)
+        furthest = gap_now(found) > gap_now(furthest) ? found : furthest;
     if (gap_now(&fresh) < gap_now(furthest))
         *furthest = fresh;
 }
 
-static void try_obstacle(struct survey *survey, const struct obstacle *obstacle,
-                         const struct approach *approach) {
-    struct touch touch;
-    if (touch_find(&survey->rigid->convex, &obstacle->convex, approach, &touch))
-        add_touch(survey, obstacle, approach, &touch);
+static void try_candidate(struct static_narrow_phase *phase, const struct static_candidate *candidate,
+                          const struct approach *approach) {
+    struct collision collision;
+    if (collide(&phase->rigid->convex, &candidate->convex, approach, &collision))
+        add_collision(phase, candidate, approach, &collision);
 }
 
-static bool is_under(const struct find *face, vec3 point) {
-    return v3_dot(point, face->touch.normal) - face->plane <= 2 * face->approach.tolerance;
+static bool is_under(const struct static_collision *face, vec3 point) {
+    return v3_dot(point, face->collision.normal) - face->plane <= 2 * face->approach.tolerance;
 }
 
 // The face whose plane hides all of a triangle, or NULL.
-static const struct find *face_over(const struct survey *survey, const struct obstacle *triangle) {
+static const struct static_collision *face_over(const struct static_narrow_phase *phase,
+                                                const struct static_candidate *triangle) {
     const vec3 *corners = triangle->convex.corners;
-    for (const struct find *face = survey->finds; face < survey->finds + survey->count; face++)
-        if (face->touch.on_face && face->obstacle->mover == triangle->mover && is_under(face, corners[0]) &&
-            is_under(face, corners[1]) && is_under(face, corners[2]))
+    for (const struct static_collision *face = phase->collisions; face < phase->collisions + phase->count;
+         face++)
+        if (face->collision.on_face && face->candidate->mover == triangle->mover &&
+            is_under(face, corners[0]) && is_under(face, corners[1]) && is_under(face, corners[2]))
             return face;
     return NULL;
 }
 
-static void try_triangle(struct survey *survey, const struct obstacle *triangle) {
-    const struct find *face = face_over(survey, triangle);
+static void try_triangle(struct static_narrow_phase *phase, const struct static_candidate *triangle) {
+    const struct static_collision *face = face_over(phase, triangle);
     if (!face) {
-        struct approach approach = approach_to(survey, triangle);
-        try_obstacle(survey, triangle, &approach);
+        struct approach approach = approach_to(phase, triangle);
+        try_candidate(phase, triangle, &approach);
         return;
     }
-    struct axis axis = {turned_towards(triangle->normal, face->touch.normal), gap_now(face), true};
-    if (survey->rigid->convex.kind == CONVEX_SPHERE || v3_dot(axis.normal, face->touch.normal) < NEAR_LEVEL)
+    struct separation axis = {turned_towards(triangle->normal, face->collision.normal), gap_now(face), true};
+    if (phase->rigid->convex.kind == CONVEX_SPHERE ||
+        v3_dot(axis.normal, face->collision.normal) < NEAR_LEVEL)
         return;
-    struct convex moved = survey->rigid->convex;
+    struct convex moved = phase->rigid->convex;
     moved.centre = face->centre;
     struct approach approach = face->approach;
-    struct touch touch = {axis.normal, true, face->touch.time};
-    patch_between(&moved, &triangle->convex, &axis, approach.tolerance, &touch.patch);
-    if (touch.patch.count > 0)
-        add_touch(survey, triangle, &approach, &touch);
+    struct collision collision = {axis.normal, true, face->collision.time};
+    clip_contacts(&moved, &triangle->convex, &axis, approach.tolerance, &collision.set);
+    if (collision.set.count > 0)
+        add_collision(phase, triangle, &approach, &collision);
 }
 
 // Solids go first, with the triangles that lie under the body's lowest point. Their planes then spare most
 // of the other triangles the full test.
-static void survey_obstacles(struct survey *survey) {
-    const struct rigid *rigid = survey->rigid;
-    const struct obstacle *deferred[DEFERRED_LIMIT];
+static void try_candidates(struct static_narrow_phase *phase) {
+    const struct rigid *rigid = phase->rigid;
+    const struct static_candidate *deferred[DEFERRED_LIMIT];
     int deferred_count = 0;
     aabb reach = aabb_grow(rigid->reach, rigid->skin);
-    for (size_t i = 0; i < rigid->obstacles.count; i++) {
-        const struct obstacle *obstacle = &rigid->obstacles.items[i];
-        if (!obstacle->mover && !aabb_overlaps(obstacle->bounds, reach))
+    for (size_t i = 0; i < rigid->candidates.count; i++) {
+        const struct static_candidate *candidate = &rigid->candidates.items[i];
+        if (!candidate->mover && !aabb_overlaps(candidate->bounds, reach))
             continue;
-        struct approach approach = approach_to(survey, obstacle);
-        if (obstacle->convex.kind != CONVEX_TRIANGLE) {
-            try_obstacle(survey, obstacle, &approach);
+        struct approach approach = approach_to(phase, candidate);
+        if (candidate->convex.kind != CONVEX_TRIANGLE) {
+            try_candidate(phase, candidate, &approach);
             continue;
         }
-        const vec3 *corners = obstacle->convex.corners;
-        vec3 up = turned_towards(obstacle->normal, v3_sub(rigid->convex.centre, corners[0]));
+        const vec3 *corners = candidate->convex.corners;
+        vec3 up = turned_towards(candidate->normal, v3_sub(rigid->convex.centre, corners[0]));
         vec3 lowest = surface_support(&rigid->convex, v3_neg(up));
-        if (v3_dot(v3_sub(lowest, corners[0]), up) > approach.slack + max_of(-v3_dot(approach.motion, up), 0))
+        if (v3_dot(v3_sub(lowest, corners[0]), up) >
+            approach.margin + max_of(-v3_dot(approach.motion, up), 0))
             continue;
-        if (triangle_covers(corners, obstacle->normal, lowest))
-            try_obstacle(survey, obstacle, &approach);
+        if (triangle_covers(corners, candidate->normal, lowest))
+            try_candidate(phase, candidate, &approach);
         else if (deferred_count < DEFERRED_LIMIT)
-            deferred[deferred_count++] = obstacle;
+            deferred[deferred_count++] = candidate;
         else
-            try_triangle(survey, obstacle);
+            try_triangle(phase, candidate);
     }
     for (int i = 0; i < deferred_count; i++)
-        try_triangle(survey, deferred[i]);
+        try_triangle(phase, deferred[i]);
 }
 
-static bool hides(const struct find *face, const struct find *find) {
-    const struct touch *touch = &find->touch;
-    if (face == find || face->hidden || !face->touch.on_face ||
-        face->obstacle->mover != find->obstacle->mover ||
-        (touch->on_face && v3_dot(touch->normal, face->touch.normal) > NOT_A_RIM))
+static bool hides(const struct static_collision *face, const struct static_collision *found) {
+    const struct collision *collision = &found->collision;
+    if (face == found || face->hidden || !face->collision.on_face ||
+        face->candidate->mover != found->candidate->mover ||
+        (collision->on_face && v3_dot(collision->normal, face->collision.normal) > NOT_A_RIM))
         return false;
-    for (const struct patch_point *point = touch->patch.points;
-         point < touch->patch.points + touch->patch.count; point++)
-        if (!is_under(face, v3_add_scaled(v3_add(find->centre, point->arm), touch->normal, -point->gap)))
+    for (const struct contact_point *point = collision->set.points;
+         point < collision->set.points + collision->set.count; point++)
+        if (!is_under(face, v3_add_scaled(v3_add(found->centre, point->arm), collision->normal, -point->gap)))
             return false;
     return true;
 }
@@ -176,68 +185,69 @@ static bool same_party(struct party a, struct party b) {
     return a.type == b.type && (a.handle == b.handle || a.type == HIT_STATIC);
 }
 
-// Each old footing hands its impulses to one new footing at most.
-static void inherit(struct footing *footing, struct footing *old, size_t old_count) {
-    struct footing *best = NULL;
+// Each old contact warm-starts one new contact at most.
+static void inherit(struct static_contact *contact, struct static_contact *old, size_t old_count) {
+    struct static_contact *best = NULL;
     double most = SAME_CONTACT;
-    for (struct footing *other = old; other < old + old_count; other++) {
-        double cosine = v3_dot(from_float3(other->manifold.normal), from_float3(footing->manifold.normal));
-        if (cosine > most && same_party(other->party, footing->party)) {
+    for (struct static_contact *other = old; other < old + old_count; other++) {
+        double cosine = v3_dot(from_float3(other->manifold.normal), from_float3(contact->manifold.normal));
+        if (cosine > most && same_party(other->party, contact->party)) {
             most = cosine;
             best = other;
         }
     }
     if (best) {
-        manifold_inherit(&footing->manifold, &best->manifold);
+        manifold_inherit(&contact->manifold, &best->manifold);
         best->manifold.impulses = (struct impulses){0};
     }
 }
 
 // How far it is past the overlap that resting contacts have.
-static double depth_of(const struct footing *footing) {
-    return max_of(0, -manifold_gap(&footing->manifold) - 2 * footing->manifold.slop);
+static double depth_of(const struct static_contact *contact) {
+    return max_of(0, -manifold_gap(&contact->manifold) - 2 * contact->manifold.slop);
 }
 
-void update_footings(const struct sim *sim, struct rigid *rigid) {
+void update_static_contacts(const struct sim *sim, struct rigid *rigid) {
     if (rigid->steady && !rigid->stale) {
-        ARRAY_EACH (footing, &rigid->footings)
-            manifold_follow(&footing->manifold, rigid, NULL);
+        ARRAY_EACH (contact, &rigid->static_contacts)
+            manifold_follow(&contact->manifold, rigid, NULL);
         return;
     }
     if (rigid->stale)
-        gather_obstacles(sim, rigid);
-    struct survey survey;
-    survey.rigid = rigid;
-    survey.step = sim->step;
-    survey.count = 0;
-    survey_obstacles(&survey);
+        gather_candidates(sim, rigid);
+    struct static_narrow_phase phase;
+    phase.rigid = rigid;
+    phase.step = sim->step;
+    phase.count = 0;
+    try_candidates(&phase);
 
-    struct footing old[FOOTINGS_LIMIT];
-    size_t old_count = rigid->footings.count;
+    struct static_contact old[STATIC_CONTACTS_LIMIT];
+    size_t old_count = rigid->static_contacts.count;
     if (old_count > 0)
-        memcpy(old, rigid->footings.items, old_count * sizeof *old);
-    rigid->footings.count = 0;
-    for (struct find *find = survey.finds; find < survey.finds + survey.count; find++) {
-        for (int i = 0; i < survey.count && !find->hidden; i++)
-            find->hidden = hides(&survey.finds[i], find);
-        if (find->hidden)
+        memcpy(old, rigid->static_contacts.items, old_count * sizeof *old);
+    rigid->static_contacts.count = 0;
+    for (struct static_collision *found = phase.collisions; found < phase.collisions + phase.count; found++) {
+        for (int i = 0; i < phase.count && !found->hidden; i++)
+            found->hidden = hides(&phase.collisions[i], found);
+        if (found->hidden)
             continue;
-        const struct obstacle *obstacle = find->obstacle;
-        struct footing footing = {.party = obstacle->party, .mover = obstacle->mover};
-        manifold_set(&footing.manifold, &find->touch, &find->approach, rigid->convex.centre,
-                     (footing.mover ? footing.mover : rigid)->convex.centre);
-        if (manifold_least_gap(&footing.manifold, rigid, footing.mover, sim->step) > 2 * rigid->skin)
+        const struct static_candidate *candidate = found->candidate;
+        struct static_contact contact = {.party = candidate->party, .mover = candidate->mover};
+        manifold_set(&contact.manifold, &found->collision, &found->approach, rigid->convex.centre,
+                     (contact.mover ? contact.mover : rigid)->convex.centre);
+        if (manifold_least_gap(&contact.manifold, rigid, contact.mover, sim->step) > 2 * rigid->skin)
             continue;
-        manifold_set_surface(&footing.manifold, &rigid->record, obstacle->friction, obstacle->bounce);
-        inherit(&footing, old, old_count);
-        array_push(&rigid->footings, footing);
-        // Between two things that leave it no room, the later footing wins. It must be the one that still
-        // holds.
-        struct footing *footings = rigid->footings.items;
-        for (size_t i = rigid->footings.count - 1;
-             i > 0 && depth_of(&footings[i]) > depth_of(&footings[i - 1]); i--) {
-            footings[i] = footings[i - 1];
-            footings[i - 1] = footing;
+        manifold_set_surface(&contact.manifold, &rigid->record, candidate->friction, candidate->bounce);
+        inherit(&contact, old, old_count);
+        array_push(&rigid->static_contacts, contact);
+        // Deepest first. When a body is squeezed the contact solved last wins, and that must be the one that
+        // it
+        // has not yet sunk into.
+        struct static_contact *static_contacts = rigid->static_contacts.items;
+        for (size_t i = rigid->static_contacts.count - 1;
+             i > 0 && depth_of(&static_contacts[i]) > depth_of(&static_contacts[i - 1]); i--) {
+            static_contacts[i] = static_contacts[i - 1];
+            static_contacts[i - 1] = contact;
         }
     }
 }

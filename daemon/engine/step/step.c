@@ -4,78 +4,81 @@
 // Contacts are kept while a body has moved less than this many tolerances.
 #define DRIFT_TOLERANCES 2
 
-// No more awake bodies than this stay in the cache by themselves.
+// Up to this many awake bodies fit the cache, and need no prefetching.
 enum { CACHED_BODIES = 32 };
 
 // A longer list than this is sorted once in so many steps.
 enum { SORTED_BODIES = 1000, SORT_PERIOD = 16 };
 
-#define LOPSIDED_RATIO 8.0
+#define HIGH_MASS_RATIO 8.0
 
 // Decides how an awake body would move if it met nothing, and finds whom it might meet.
 static void begin(struct sim *sim, struct rigid *rigid) {
-    if (rigid->nature == NATURE_MOVING) {
+    if (rigid->type == MOTION_DYNAMIC) {
         apply_forces(sim, rigid);
     } else {
         rigid->velocity = drive_velocity(sim, rigid);
         rigid->motion = v3_scale(rigid->velocity, sim->step);
     }
     rigid->steady =
-        rigid->drift + v3_length(rigid->motion) + rigid->swing < DRIFT_TOLERANCES * rigid->tolerance;
+        rigid->drift + v3_length(rigid->motion) + rigid->angular_margin < DRIFT_TOLERANCES * rigid->tolerance;
     if (!rigid->steady) {
         rigid->drift = 0;
         if (refit(sim, rigid,
-                  aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->slack + rigid->skin)))
+                  aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->margin + rigid->skin)))
             rigid->stale = rigid->unpaired = true;
     }
     if (rigid->unpaired)
         find_pairs(sim, rigid);
 }
 
-static void touch_neighbours(struct sim *sim, struct rigid *rigid) {
+static void collide_pairs(struct sim *sim, struct rigid *rigid) {
     for (size_t i = 0; i < rigid->neighbours.count; i++) {
-        struct neighbour neighbour = rigid->neighbours.items[i];
+        struct pair_link neighbour = rigid->neighbours.items[i];
         struct pair *pair = neighbour.pair;
         bool its_turn_comes = neighbour.other->slot != NOWHERE && neighbour.other->slot > rigid->slot;
-        if (its_turn_comes || (!neighbour.joined && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
+        if (its_turn_comes ||
+            (!neighbour.has_points && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
             pair->step == sim->step_number || !update_pair(sim, pair))
             continue;
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
         double ratio = pair->a->inverse_mass / pair->b->inverse_mass;
-        array_push(&sim->contacts,
-                   (struct contact){&pair->manifold, pair->a->slot, pair->b->slot,
-                                    .lopsided = ratio > LOPSIDED_RATIO || ratio < 1 / LOPSIDED_RATIO});
+        array_push(&sim->contacts, (struct contact){&pair->manifold, pair->a->slot, pair->b->slot,
+                                                    .high_mass_ratio = ratio > HIGH_MASS_RATIO ||
+                                                                       ratio < 1 / HIGH_MASS_RATIO});
     }
 }
 
-static void touch_ground(struct sim *sim, struct rigid *rigid) {
-    update_footings(sim, rigid);
-    ARRAY_EACH (footing, &rigid->footings) {
-        array_push(&sim->contacts, (struct contact){&footing->manifold, rigid->slot, NOWHERE, footing});
-        if (footing->mover)
+static void collide_statics(struct sim *sim, struct rigid *rigid) {
+    update_static_contacts(sim, rigid);
+    ARRAY_EACH (static_contact, &rigid->static_contacts) {
+        array_push(&sim->contacts,
+                   (struct contact){&static_contact->manifold, rigid->slot, NOWHERE, static_contact});
+        if (static_contact->mover)
             rigid->rest_time = -sim->step;
     }
 }
 
 static void prefetch_lists(const struct rigid *rigid) {
     prefetch(rigid->neighbours.items, rigid->neighbours.count * sizeof *rigid->neighbours.items);
-    prefetch(rigid->footings.items, rigid->footings.count * sizeof *rigid->footings.items);
+    prefetch(rigid->static_contacts.items,
+             rigid->static_contacts.count * sizeof *rigid->static_contacts.items);
     if (!rigid->steady)
-        prefetch(rigid->obstacles.items, rigid->obstacles.count * sizeof *rigid->obstacles.items);
+        prefetch(rigid->candidates.items, rigid->candidates.count * sizeof *rigid->candidates.items);
 }
 
 static void prefetch_neighbours(const struct rigid *rigid) {
     for (size_t i = 0; i < rigid->neighbours.count; i++) {
         prefetch(rigid->neighbours.items[i].other, offsetof(struct rigid, box));
-        prefetch(rigid->neighbours.items[i].pair, rigid->neighbours.items[i].joined
+        prefetch(rigid->neighbours.items[i].pair, rigid->neighbours.items[i].has_points
                                                       ? sizeof(struct pair)
                                                       : offsetof(struct pair, manifold.friction));
     }
 }
 
-// Sleepers that are touched join the end of the list, and touch others in their turn. Memory is asked for a
-// few bodies ahead, a little at a time, each part through the pointers in the part before.
+// Sleepers that are touched join the end of the list, and touch others in their turn. Prefetching is a
+// pipeline: the body 5 ahead, the lists of the one 3 ahead, and what the lists of the next point at.
 static void find_contacts(struct sim *sim) {
     const rigid_list *awake = &sim->awake;
     bool any_fast = false;
@@ -86,14 +89,14 @@ static void find_contacts(struct sim *sim) {
         if (ahead)
             prefetch_lists(awake->items[i + 3]);
         begin(sim, rigid);
-        any_fast |= knock_is_fast(rigid);
+        any_fast |= rigid_is_fast(rigid);
         if (ahead)
             prefetch_neighbours(awake->items[i + 1]);
-        touch_neighbours(sim, rigid);
+        collide_pairs(sim, rigid);
         if (ahead)
             prefetch_rigid(awake->items[i + 5]);
-        if (rigid->nature == NATURE_MOVING)
-            touch_ground(sim, rigid);
+        if (rigid->type == MOTION_DYNAMIC)
+            collide_statics(sim, rigid);
     }
     if (any_fast)
         drop_unreached_contacts(sim);
@@ -145,7 +148,7 @@ void sim_step(struct sim *sim, struct sim_output *output) {
     if (++sim->step_number == 0)
         sim->step_number = 1;
     sim->first_event = output->events.count;
-    zones_take_seeds(sim);
+    zones_restore_members(sim);
     plan_movers(sim);
     if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
         sort_awake(sim);

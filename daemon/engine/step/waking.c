@@ -19,7 +19,7 @@ static void begin_rest(struct rigid *rigid) {
     rigid->rest_time = 0;
 }
 
-void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t culprit) {
+void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t waker) {
     begin_rest(rigid);
     rigid->drift = INFINITY;
     if (rigid->slot != NOWHERE)
@@ -29,56 +29,56 @@ void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t cul
     rigid->stale = true;
     rigid->sunk = false;
     rigid->wake_reason = reason;
-    rigid->culprit = culprit;
-    if (rigid->nature == NATURE_MOVING)
+    rigid->waker = waker;
+    if (rigid->type == MOTION_DYNAMIC)
         rigid->record.awake = true;
     else
         sim->awake_driven++;
 }
 
-void unlist(struct sim *sim, struct rigid *rigid) {
+void deactivate(struct sim *sim, struct rigid *rigid) {
     if (rigid->slot == NOWHERE)
         return;
-    rigid_list *list = motion_traits(rigid->nature)->has_mass ? &sim->awake : &sim->movers;
+    rigid_list *list = motion_traits(rigid->type)->has_mass ? &sim->awake : &sim->movers;
     list->items[list->count - 1]->slot = rigid->slot;
     array_swap_remove(list, rigid->slot);
-    sim->awake_driven -= rigid->nature == NATURE_DRIVEN;
+    sim->awake_driven -= rigid->type == MOTION_DRIVEN;
     rigid->slot = NOWHERE;
     rigid->motion = rigid->velocity = rigid->spin = v3_splat(0);
 }
 
-struct waking {
+struct wake_search {
     struct sim *sim;
     aabb bounds;
     const char *reason;
-    uint64_t culprit;
+    uint64_t waker;
 };
 
 static bool wake_if_near(void *context, struct rigid *rigid) {
-    const struct waking *waking = context;
-    bool held_back = rigid->nature == NATURE_MOVING ? !rigid->sunk : !drive_has_arrived(rigid);
-    if (held_back && rigid->record.handle != waking->culprit &&
-        aabb_overlaps(rigid_bounds(rigid), waking->bounds))
-        wake(waking->sim, rigid, waking->reason, waking->culprit);
+    const struct wake_search *search = context;
+    bool held_back = rigid->type == MOTION_DYNAMIC ? !rigid->sunk : !drive_has_arrived(rigid);
+    if (held_back && rigid->record.handle != search->waker &&
+        aabb_overlaps(rigid_bounds(rigid), search->bounds))
+        wake(search->sim, rigid, search->reason, search->waker);
     return true;
 }
 
 void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
-               uint64_t culprit) {
-    struct waking waking = {sim, aabb_grow(bounds, WAKE_DISTANCE), reason, culprit};
-    visit_rigids(sim, NATURE_MOVING, waking.bounds, world, interior, wake_if_near, &waking);
-    visit_rigids(sim, NATURE_DRIVEN, waking.bounds, world, interior, wake_if_near, &waking);
+               uint64_t waker) {
+    struct wake_search search = {sim, aabb_grow(bounds, WAKE_DISTANCE), reason, waker};
+    visit_rigids(sim, MOTION_DYNAMIC, search.bounds, world, interior, wake_if_near, &search);
+    visit_rigids(sim, MOTION_DRIVEN, search.bounds, world, interior, wake_if_near, &search);
 }
 
-static bool spoil(void *context, struct rigid *rigid) {
+static bool invalidate(void *context, struct rigid *rigid) {
     (void)context;
     rigid->stale = true;
     return true;
 }
 
-void spoil_obstacles(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
+void invalidate_candidates(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
     if (sim->awake.count > sim->awake_driven)
-        visit_rigids(sim, NATURE_MOVING, bounds, world, interior, spoil, NULL);
+        visit_rigids(sim, MOTION_DYNAMIC, bounds, world, interior, invalidate, NULL);
 }
 
 static bool disturb(void *context, struct rigid *rigid) {
@@ -92,25 +92,26 @@ static bool disturb(void *context, struct rigid *rigid) {
 
 void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
     if (sim->character_count > 0)
-        visit_rigids(sim, NATURE_DRIVEN, aabb_grow(bounds, DISTURB_DISTANCE), world, interior, disturb, sim);
+        visit_rigids(sim, MOTION_DRIVEN, aabb_grow(bounds, DISTURB_DISTANCE), world, interior, disturb, sim);
 }
 
-void announce(struct sim *sim, const struct rigid *rigid, const char *reason) {
+void notify_neighbours(struct sim *sim, const struct rigid *rigid, const char *reason) {
     const struct body *record = &rigid->record;
-    if (rigid->nature == NATURE_ZONE)
+    if (rigid->type == MOTION_SENSOR)
         zones_note_zone(sim, rigid);
     else if (reason)
         wake_near(sim, rigid_bounds(rigid), record->world, record->interior, reason, record->handle);
-    if (rigid->nature == NATURE_FIXED)
-        spoil_obstacles(sim, rigid->box, record->world, record->interior);
+    if (rigid->type == MOTION_KINEMATIC)
+        invalidate_candidates(sim, rigid->box, record->world, record->interior);
     if (kind_traits(record->kind)->travels)
         disturb_characters(sim, rigid->box, record->world, record->interior);
 }
 
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
     double cosine =
-        rigid->nature == NATURE_MOVING ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
+        rigid->type == MOTION_DYNAMIC ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
     double arm = max_of(SLEEP_ARM_SHARE * rigid->outer_radius, SLEEP_ARM_LOWEST);
+    // `cosine` is that of half the angle, and the chord is 2 arm sin(angle / 2).
     double chord2 = 4 * (1 - cosine * cosine) * arm * arm;
     double distance2 = v3_length2(v3_sub(rigid->convex.centre, rigid->rest_centre));
     if (max_of(chord2, distance2) > SLEEP_DISTANCE * SLEEP_DISTANCE)
@@ -118,10 +119,13 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
     else
         rigid->rest_time += sim->step;
     bool rested = rigid->rest_time > SLEEP_TIME - 1e-9;
-    if (rigid->nature == NATURE_MOVING)
+    if (rigid->type == MOTION_DYNAMIC)
         return rested;
-    // One that jumped on being woken within a step would lose the pair that woke it, which is then in use.
-    return !drive_is_carrying(rigid) &&
+    // This guards against a use after free. A driven body must not sleep while it owes a jump: woken by a
+    // contact,
+    // it would jump within that step, and find_pairs() would free the pair whose manifold is in
+    // sim->contacts.
+    return !drive_is_extrapolating(rigid) &&
            (drive_has_arrived(rigid) || (rested && constrained && !drive_must_jump(rigid)));
 }
 
@@ -129,19 +133,19 @@ void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output
     sim->awake.items[rigid->slot] = NULL;
     rigid->slot = NOWHERE;
     rigid->motion = rigid->velocity = rigid->spin = rigid->moved = rigid->turned = v3_splat(0);
-    rigid->swing = 0;
-    rigid->slack = rigid->skin;
+    rigid->angular_margin = 0;
+    rigid->margin = rigid->skin;
     rigid->steady = false;
     rigid->reach = aabb_grow(rigid_bounds(rigid), rigid->skin);
     if (rigid->unpaired)
         find_pairs(sim, rigid);
-    if (rigid->nature == NATURE_DRIVEN) {
+    if (rigid->type == MOTION_DRIVEN) {
         sim->awake_driven--;
         return;
     }
     struct body *record = &rigid->record;
     record->awake = false;
     record->velocity = record->spin = v3_splat(0);
-    array_free(&rigid->obstacles);
+    array_free(&rigid->candidates);
     array_push(&output->events, (struct event){EVENT_STOPPED, record->handle, .position = record->position});
 }

@@ -37,8 +37,8 @@ static void add_triangle(struct displacement *sum, vec3 a, vec3 b, vec3 c) {
 }
 
 // A solid of revolution with `sides` sides. Each ring is a radius (x) and a height (z).
-static void add_turned(struct displacement *sum, const mat3 *axes, int sides, const vec3 *rings,
-                       int ring_count) {
+static void add_revolved(struct displacement *sum, const mat3 *axes, int sides, const vec3 *rings,
+                         int ring_count) {
     vec3 last = v3_splat(0);
     for (int side = 0; side <= sides; side++) {
         double angle = 2 * PI * (side + 0.5) / sides;
@@ -62,7 +62,7 @@ static void add_capsule(struct displacement *sum, const struct convex *capsule) 
         rings[i] = v3(radius, 0, -height);
         rings[2 * CAP_RINGS + 1 - i] = v3(radius, 0, height);
     }
-    add_turned(sum, &capsule->axes, ROUND_SIDES, rings, (int)COUNT_OF(rings));
+    add_revolved(sum, &capsule->axes, ROUND_SIDES, rings, (int)COUNT_OF(rings));
 }
 
 static void add_prism(struct displacement *sum, const struct convex *convex, int sides, double radius) {
@@ -70,7 +70,7 @@ static void add_prism(struct displacement *sum, const struct convex *convex, int
     mat3 stretched = {v3_scale(axes->x, convex->half.x), v3_scale(axes->y, convex->half.y),
                       v3_scale(axes->z, convex->half.z)};
     const vec3 rings[] = {{0, 0, -1}, {radius, 0, -1}, {radius, 0, 1}, {0, 0, 1}};
-    add_turned(sum, &stretched, sides, rings, (int)COUNT_OF(rings));
+    add_revolved(sum, &stretched, sides, rings, (int)COUNT_OF(rings));
 }
 
 static void add_hull(struct displacement *sum, const struct convex *convex) {
@@ -90,6 +90,7 @@ static double share_under(const struct convex *convex, double level, vec3 *arm) 
     struct displacement sum = {level};
     *arm = v3_splat(0);
     if (convex->kind == CONVEX_SPHERE) {
+        // A spherical cap, with its depth in radii.
         double depth = clamp(level / convex->radius + 1, 0, 2);
         return depth * depth * (3 - depth) / 4;
     }
@@ -127,19 +128,19 @@ bool apply_water(const struct sim *sim, struct rigid *rigid) {
     if (!find_level(sim, rigid, bounds, &level))
         return false;
     vec3 arm = v3_splat(0);
-    bool sunken = level >= bounds.max.z;
-    double share = sunken ? 1 : share_under(&rigid->convex, level - rigid->convex.centre.z, &arm);
+    bool submerged = level >= bounds.max.z;
+    double share = submerged ? 1 : share_under(&rigid->convex, level - rigid->convex.centre.z, &arm);
     double lift = record->gravity * record->buoyancy;
 
-    // At the surface the water is a spring, and under a small light body too stiff for a step. Taking its
-    // force at the end of the step keeps it stable.
-    double stiffness = sunken ? 0 : fabs(lift) / (bounds.max.z - bounds.min.z);
-    double calm = 1 / (1 + stiffness * step * step), kept = max_of(0, 1 - record->drag * step);
-    rigid->velocity.z = (rigid->velocity.z + lift * share * step) * calm;
+    // At the surface the water is a spring, and under a small light body too stiff for an explicit step.
+    // Implicit Euler divides the velocity by 1 + stiffness dt^2.
+    double stiffness = submerged ? 0 : fabs(lift) / (bounds.max.z - bounds.min.z);
+    double implicit = 1 / (1 + stiffness * step * step), kept = max_of(0, 1 - record->drag * step);
+    rigid->velocity.z = (rigid->velocity.z + lift * share * step) * implicit;
     vec3 moment =
         quat_unrotate(record->rotation, v3_cross(arm, v3(0, 0, lift * share * record->mass * step)));
     vec3 spin = v3_add(rigid->spin, quat_rotate(record->rotation, mat3_mul(&rigid->inverse_inertia, moment)));
-    rigid->spin = v3_scale(v3(spin.x * calm, spin.y * calm, spin.z), kept);
+    rigid->spin = v3_scale(v3(spin.x * implicit, spin.y * implicit, spin.z), kept);
     rigid->velocity = v3_scale(rigid->velocity, kept);
     return true;
 }

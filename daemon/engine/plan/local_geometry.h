@@ -30,7 +30,7 @@ struct obstacle {
     uint64_t planes; // A bit for each plane that has all of it behind.
 };
 
-struct surroundings {
+struct local_geometry {
     aabb box; // Nothing is known outside it.
     struct obstacle obstacles[NEAR_PARTS_LIMIT];
     struct plane planes[NEAR_PLANES_LIMIT];
@@ -42,8 +42,8 @@ struct surroundings {
 // Gathers the map, statics, vehicles and actors in `box`, and whatever else the body touches. With
 // `thorough`, also the players and sleeping objects that it is flying at. `centre` is the body's. False if
 // there were too many.
-bool surroundings_gather(struct surroundings *near, const struct sim *sim, const struct body *body,
-                         vec3 centre, aabb box, bool thorough);
+bool local_geometry_gather(struct local_geometry *near, const struct sim *sim, const struct body *body,
+                           vec3 centre, aabb box, bool thorough);
 
 // Times are seconds from the gathering.
 
@@ -52,9 +52,9 @@ static inline double plane_distance(const struct plane *plane, vec3 point, doubl
 }
 
 // Whether one of its faces lies straight below the point.
-bool plane_covers(const struct surroundings *near, const struct plane *plane, vec3 point, double time);
+bool plane_covers(const struct local_geometry *near, const struct plane *plane, vec3 point, double time);
 
 // Whether the solid is deeper than `depth` inside an obstacle. It may say so of a thin solid that is less
 // deep.
-bool surroundings_swallow(const struct surroundings *near, const struct convex *solid, double time,
-                          double depth);
+bool local_geometry_overlaps(const struct local_geometry *near, const struct convex *solid, double time,
+                             double depth);

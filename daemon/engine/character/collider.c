@@ -1,23 +1,23 @@
-// Triangles and boxes are tested exactly, along every axis that could separate them from the box.
-#include "daemon/engine/character/obstacle.h"
+// Triangles and boxes are tested exactly, by the separating axis test, swept over the motion.
+#include "daemon/engine/character/collider.h"
 
 #include "common/array.h"
 #include "daemon/engine/collide/support_face.h"
 
 #define DOWNWARD_PENALTY 4.0
 
-struct obstacle obstacle_from_part(const struct part *part) {
+struct collider collider_from_part(const struct part *part) {
     bool flat = part->convex.kind == CONVEX_TRIANGLE;
-    return (struct obstacle){part->convex, flat ? triangle_normal(part->convex.corners) : v3_splat(0),
+    return (struct collider){part->convex, flat ? triangle_normal(part->convex.corners) : v3_splat(0),
                              part->party.handle};
 }
 
-static bool is_polyhedral(const struct obstacle *obstacle) {
-    return obstacle->convex.kind == CONVEX_TRIANGLE || obstacle->convex.kind == CONVEX_BOX;
+static bool is_polyhedral(const struct collider *collider) {
+    return collider->convex.kind == CONVEX_TRIANGLE || collider->convex.kind == CONVEX_BOX;
 }
 
-// An obstacle as seen from the centre of the box.
-struct view {
+// A collider as seen from the centre of the box.
+struct sat_view {
     const struct convex *convex;
     vec3 centre, half;
     vec3 corners[3]; // Of a triangle.
@@ -25,16 +25,16 @@ struct view {
     int axis_count;
 };
 
-// The obstacle's faces come first, so that they win ties against the edges between them.
-static void look_at(const struct obstacle *obstacle, vec3 centre, vec3 half, struct view *view) {
-    const struct convex *convex = &obstacle->convex;
+// The collider's faces come first, so that they win ties against the edges between them.
+static void prepare_axes(const struct collider *collider, vec3 centre, vec3 half, struct sat_view *view) {
+    const struct convex *convex = &collider->convex;
     vec3 edges[3], *axis = view->axes;
     if (convex->kind == CONVEX_TRIANGLE) {
         for (int i = 0; i < 3; i++) {
             view->corners[i] = v3_sub(convex->corners[i], centre);
             edges[i] = v3_sub(convex->corners[(i + 1) % 3], convex->corners[i]);
         }
-        *axis++ = obstacle->normal;
+        *axis++ = collider->normal;
     } else {
         *axis++ = edges[0] = convex->axes.z;
         *axis++ = edges[1] = convex->axes.x;
@@ -42,7 +42,7 @@ static void look_at(const struct obstacle *obstacle, vec3 centre, vec3 half, str
     }
     for (int i = 2; i >= 0; i--)
         *axis++ = v3(i == 0, i == 1, i == 2);
-    if (is_polyhedral(obstacle)) {
+    if (is_polyhedral(collider)) {
         for (int i = 0; i < 3; i++) {
             *axis++ = v3(edges[i].y, -edges[i].x, 0);
             *axis++ = v3(0, edges[i].z, -edges[i].y);
@@ -60,25 +60,25 @@ static void look_at(const struct obstacle *obstacle, vec3 centre, vec3 half, str
 }
 
 // The moves of the box along an axis for which the two overlap on it, in units of that axis.
-struct span {
+struct axis_span {
     double low, high;
     double slack; // TOUCH_DEPTH in those units, near enough.
 };
 
-static inline struct span span_around(double low, double high, vec3 half, vec3 axis) {
+static inline struct axis_span span_around(double low, double high, vec3 half, vec3 axis) {
     vec3 size = v3_abs(axis);
     double reach = v3_dot(size, half);
-    return (struct span){low - reach, high + reach, TOUCH_DEPTH * (size.x + size.y + size.z)};
+    return (struct axis_span){low - reach, high + reach, TOUCH_DEPTH * (size.x + size.y + size.z)};
 }
 
-static struct span solid_span(const struct view *view, vec3 axis) {
+static struct axis_span solid_span(const struct sat_view *view, vec3 axis) {
     const struct convex *convex = view->convex;
     double low = v3_dot(axis, v3_sub(convex_support(convex, v3_neg(axis)), view->centre));
     double high = v3_dot(axis, v3_sub(convex_support(convex, axis), view->centre));
     return span_around(low - convex->radius, high + convex->radius, view->half, axis);
 }
 
-static inline struct span span_along(const struct view *view, vec3 axis) {
+static inline struct axis_span span_along(const struct sat_view *view, vec3 axis) {
     if (view->convex->kind != CONVEX_TRIANGLE)
         return solid_span(view, axis);
     double a = v3_dot(axis, view->corners[0]), b = v3_dot(axis, view->corners[1]),
@@ -87,23 +87,23 @@ static inline struct span span_along(const struct view *view, vec3 axis) {
 }
 
 // Parallel edges give no axis.
-static inline bool is_void(struct span span) {
+static inline bool is_void(struct axis_span span) {
     return span.slack < TOUCH_DEPTH * 1e-6;
 }
 
-static inline bool stays_clear(struct span span, double travel) {
+static inline bool stays_clear(struct axis_span span, double travel) {
     return max_of(travel, 0) <= span.low + span.slack || min_of(travel, 0) >= span.high - span.slack;
 }
 
 // The quick tests that dismiss most triangles: the plane, and the edges as seen from above.
-static bool clears_triangle(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion) {
-    if (obstacle->convex.kind != CONVEX_TRIANGLE)
+static bool clears_triangle(const struct collider *collider, vec3 centre, vec3 half, vec3 motion) {
+    if (collider->convex.kind != CONVEX_TRIANGLE)
         return false;
-    const vec3 *corners = obstacle->convex.corners;
-    double plane = v3_dot(obstacle->normal, v3_sub(corners[0], centre));
-    if (stays_clear(span_around(plane, plane, half, obstacle->normal), v3_dot(motion, obstacle->normal)))
+    const vec3 *corners = collider->convex.corners;
+    double plane = v3_dot(collider->normal, v3_sub(corners[0], centre));
+    if (stays_clear(span_around(plane, plane, half, collider->normal), v3_dot(motion, collider->normal)))
         return true;
-    double turn = copysign(1, obstacle->normal.z);
+    double turn = copysign(1, collider->normal.z);
     for (int i = 0, before = 2; i < 3; before = i++) {
         double x = turn * (corners[i].y - corners[before].y), y = turn * (corners[before].x - corners[i].x);
         double outside = x * (centre.x - corners[i].x) + y * (centre.y - corners[i].y) +
@@ -115,10 +115,10 @@ static bool clears_triangle(const struct obstacle *obstacle, vec3 centre, vec3 h
 }
 
 // The usual case on terrain: the box's leading corner comes down inside the triangle.
-static bool corner_meets_face(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
-                              struct touch *touch) {
-    const vec3 *corners = obstacle->convex.corners;
-    vec3 normal = v3_dot(obstacle->normal, motion) < 0 ? obstacle->normal : v3_neg(obstacle->normal);
+static bool corner_meets_face(const struct collider *collider, vec3 centre, vec3 half, vec3 motion,
+                              struct box_hit *hit) {
+    const vec3 *corners = collider->convex.corners;
+    vec3 normal = v3_dot(collider->normal, motion) < 0 ? collider->normal : v3_neg(collider->normal);
     vec3 corner = v3_sub(
         centre, v3(copysign(half.x, normal.x), copysign(half.y, normal.y), copysign(half.z, normal.z)));
     double gap = v3_dot(normal, v3_sub(corner, corners[0])), closing = -v3_dot(normal, motion);
@@ -127,22 +127,22 @@ static bool corner_meets_face(const struct obstacle *obstacle, vec3 centre, vec3
     double fraction = max_of(gap, 0) / closing;
     corner = v3_add_scaled(corner, motion, fraction);
     for (int i = 0; i < 3; i++)
-        if (v3_dot(obstacle->normal,
+        if (v3_dot(collider->normal,
                    v3_cross(v3_sub(corners[(i + 1) % 3], corners[i]), v3_sub(corner, corners[i]))) < 1e-4)
             return false;
-    *touch = (struct touch){fraction, normal};
+    *hit = (struct box_hit){fraction, normal};
     return true;
 }
 
-static bool sweep_polyhedron(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
-                             struct touch *touch) {
-    struct view view;
-    look_at(obstacle, centre, half, &view);
-    struct touch entry = {.fraction = -1};
+static bool sweep_polyhedron(const struct collider *collider, vec3 centre, vec3 half, vec3 motion,
+                             struct box_hit *hit) {
+    struct sat_view view;
+    prepare_axes(collider, centre, half, &view);
+    struct box_hit entry = {.fraction = -1};
     double leave = 1;
     for (int i = 0; i < view.axis_count && entry.fraction < leave; i++) {
         vec3 axis = view.axes[i];
-        struct span span = span_along(&view, axis);
+        struct axis_span span = span_along(&view, axis);
         double travel = v3_dot(motion, axis);
         if (is_void(span))
             continue;
@@ -153,11 +153,11 @@ static bool sweep_polyhedron(const struct obstacle *obstacle, vec3 centre, vec3 
         if (exit < leave * speed)
             leave = exit / speed;
         if (gap >= -span.slack && (entry.fraction < 0 || gap - entry.fraction * speed > span.slack / 2))
-            entry = (struct touch){max_of(gap, 0) / speed, travel > 0 ? v3_neg(axis) : axis};
+            entry = (struct box_hit){max_of(gap, 0) / speed, travel > 0 ? v3_neg(axis) : axis};
     }
     if (entry.fraction < 0 || entry.fraction >= leave)
         return false;
-    *touch = (struct touch){entry.fraction, v3_normalize(entry.normal)};
+    *hit = (struct box_hit){entry.fraction, v3_normalize(entry.normal)};
     return true;
 }
 
@@ -165,34 +165,34 @@ static struct convex upright_box(vec3 centre, vec3 half) {
     return convex_box(transform_make(centre, quat_identity()), half);
 }
 
-bool obstacle_sweep(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
-                    struct touch *touch) {
-    if (clears_triangle(obstacle, centre, half, motion))
+bool collider_sweep(const struct collider *collider, vec3 centre, vec3 half, vec3 motion,
+                    struct box_hit *hit) {
+    if (clears_triangle(collider, centre, half, motion))
         return false;
-    if (obstacle->convex.kind == CONVEX_TRIANGLE && corner_meets_face(obstacle, centre, half, motion, touch))
+    if (collider->convex.kind == CONVEX_TRIANGLE && corner_meets_face(collider, centre, half, motion, hit))
         return true;
-    if (is_polyhedral(obstacle))
-        return sweep_polyhedron(obstacle, centre, half, motion, touch);
+    if (is_polyhedral(collider))
+        return sweep_polyhedron(collider, centre, half, motion, hit);
     struct convex box = upright_box(centre, v3_sub(half, v3_splat(TOUCH_DEPTH)));
-    struct convex_hit hit;
-    if (!convex_sweep(&box, motion, &obstacle->convex, &hit) ||
-        (hit.fraction == 0 && convex_overlap(&box, &obstacle->convex)))
+    struct convex_hit swept;
+    if (!convex_sweep(&box, motion, &collider->convex, &swept) ||
+        (swept.fraction == 0 && convex_overlap(&box, &collider->convex)))
         return false;
-    *touch = (struct touch){hit.fraction, hit.normal};
+    *hit = (struct box_hit){swept.fraction, swept.normal};
     return true;
 }
 
-bool obstacle_overlap(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 *way_out) {
-    if (clears_triangle(obstacle, centre, half, v3_splat(0)))
+bool collider_overlap(const struct collider *collider, vec3 centre, vec3 half, vec3 *way_out) {
+    if (clears_triangle(collider, centre, half, v3_splat(0)))
         return false;
     struct convex box = upright_box(centre, v3_sub(half, v3_splat(TOUCH_DEPTH)));
-    if (!is_polyhedral(obstacle) && !convex_overlap(&box, &obstacle->convex))
+    if (!is_polyhedral(collider) && !convex_overlap(&box, &collider->convex))
         return false;
-    struct view view;
-    look_at(obstacle, centre, half, &view);
+    struct sat_view view;
+    prepare_axes(collider, centre, half, &view);
     double cheapest = INFINITY;
     for (int i = 0; i < view.axis_count; i++) {
-        struct span span = span_along(&view, view.axes[i]);
+        struct axis_span span = span_along(&view, view.axes[i]);
         if (is_void(span))
             continue;
         if (stays_clear(span, 0))

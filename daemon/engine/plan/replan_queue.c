@@ -1,16 +1,16 @@
-#include "daemon/engine/plan/due.h"
+#include "daemon/engine/plan/replan_queue.h"
 
 #include <stddef.h>
 
 #define OVERDUE_SECONDS 1.0
 enum { OVERDUE_TURN = 4 };
 
-static double rank(const struct due *due, bool by_age) {
-    return by_age ? -due->since : due->priority;
+static double rank(const struct replan_request *request, bool by_age) {
+    return by_age ? -request->since : request->priority;
 }
 
-// Brings the `count` that rank highest to the end, in linear time.
-static void select_highest(struct due *items, size_t total, size_t count, bool by_age) {
+// Quickselect: brings the `count` that rank highest to the end.
+static void select_highest(struct replan_request *items, size_t total, size_t count, bool by_age) {
     ptrdiff_t low = 0, high = (ptrdiff_t)total - 1, border = (ptrdiff_t)(total - count);
     while (count > 0 && low < high) {
         double pivot = rank(&items[low + (high - low) / 2], by_age);
@@ -21,7 +21,7 @@ static void select_highest(struct due *items, size_t total, size_t count, bool b
             while (rank(&items[right], by_age) > pivot)
                 right--;
             if (left <= right) {
-                struct due swapped = items[left];
+                struct replan_request swapped = items[left];
                 items[left++] = items[right];
                 items[right--] = swapped;
             }
@@ -35,7 +35,7 @@ static void select_highest(struct due *items, size_t total, size_t count, bool b
     }
 }
 
-void due_choose(due_list *list, size_t count, double now, unsigned *debt) {
+void replan_queue_select(replan_queue *list, size_t count, double now, unsigned *debt) {
     if (count >= list->count)
         return;
     size_t overdue = 0, turns = (*debt + count) / OVERDUE_TURN;

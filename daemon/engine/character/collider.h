@@ -7,23 +7,23 @@
 // Metres of overlap that still count as touching.
 #define TOUCH_DEPTH 1e-7
 
-struct obstacle {
+struct collider {
     struct convex convex;
     vec3 normal;     // Of a triangle, towards either side.
     uint64_t handle; // 0 for the map.
 };
 
-struct obstacle obstacle_from_part(const struct part *part);
+struct collider collider_from_part(const struct part *part);
 
-struct touch {
+struct box_hit {
     double fraction;
-    vec3 normal; // Of the obstacle, towards the box.
+    vec3 normal; // Of the collider, towards the box.
 };
 
 // Where the box, on its way along `motion`, would start to overlap. False if it never does, or already does.
-bool obstacle_sweep(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 motion,
-                    struct touch *touch);
+bool collider_sweep(const struct collider *collider, vec3 centre, vec3 half, vec3 motion,
+                    struct box_hit *hit);
 
 // Whether they overlap. If so, `way_out` gets a short move that parts them, and a downward one only if
 // it is much the shortest.
-bool obstacle_overlap(const struct obstacle *obstacle, vec3 centre, vec3 half, vec3 *way_out);
+bool collider_overlap(const struct collider *collider, vec3 centre, vec3 half, vec3 *way_out);

@@ -7,27 +7,28 @@
 #define MOST_TURN (0.94 * PI)
 
 // What decides how closely an object must follow.
-struct fit {
+struct sync_tolerance {
     double error; // The sync error.
     double reach; // From the model's origin to its far end.
 };
 
 // No turn can move any point of such a body by more than its sync error.
-static inline bool fit_ignores_turns(struct fit fit) {
-    return 2 * fit.reach <= fit.error * (1 + 1e-6);
+static inline bool tolerates_any_turn(struct sync_tolerance tolerance) {
+    return 2 * tolerance.reach <= tolerance.error * (1 + 1e-6);
 }
 
-// The square of the distance by which the difference of two rotations moves the far end.
-static inline double fit_turn_distance2(struct fit fit, quat a, quat b) {
+// The square of the distance by which the difference of two rotations moves the far end: the chord
+// 2 reach sin(angle / 2), where the dot product of the quaternions is cos(angle / 2).
+static inline double turn_distance2(struct sync_tolerance tolerance, quat a, quat b) {
     double cosine = quat_dot(a, b);
-    return 4 * fit.reach * fit.reach * max_of(0, 1 - cosine * cosine);
+    return 4 * tolerance.reach * tolerance.reach * max_of(0, 1 - cosine * cosine);
 }
 
 // Times are those of steps, in seconds.
-struct course {
+struct current_move {
     transform from, to;
     double start, end;
-    double renewal; // A review after this finds that it has run its course.
+    double renewal; // A review after this finds that the move is over.
 
     double gap, turn_gap; // What it had to close at the start, in metres; the turn at the far end.
     bool lags;            // It spins faster than a move can show, so its angle says nothing.
@@ -35,20 +36,21 @@ struct course {
     vec3 spin;            // What the body is expected to have, from `steady_from` on.
     double steady_from;
 
-    // Saves a sine at each step.
+    // The rotation at `shown_time`, and its change in a step. This saves a slerp at each review.
     quat shown, step_turn;
     double shown_time;
 };
 
-struct course course_still(transform pose, double now);
+struct current_move current_move_still(transform pose, double now);
 
 // `interval` is the time between the reviews to come.
-struct course course_between(transform from, transform to, double now, double duration, double interval);
+struct current_move current_move_between(transform from, transform to, double now, double duration,
+                                         double interval);
 
-vec3 course_position(const struct course *course, double now);
-transform course_pose(const struct course *course, double now);
+vec3 shown_position(const struct current_move *move, double now);
+transform shown_pose(const struct current_move *move, double now);
 
 // Whether the body's latest motion calls for a new move. `velocity` is the body's, and `last_velocity` that
 // of `interval` seconds earlier.
-bool course_review(struct course *course, struct fit fit, const struct motion *motion, vec3 velocity,
-                   vec3 last_velocity, double now, double interval);
+bool needs_replan(struct current_move *move, struct sync_tolerance tolerance, const struct motion *motion,
+                  vec3 velocity, vec3 last_velocity, double now, double interval);

@@ -1,4 +1,4 @@
-#include "daemon/engine/plan/surroundings.h"
+#include "daemon/engine/plan/local_geometry.h"
 
 #include "daemon/engine/collide/support_face.h"
 #include "daemon/engine/step/dynamics.h"
@@ -6,12 +6,12 @@
 #define SAME_DIRECTION 0.99999 // The cosine.
 #define SAME_OFFSET 0.002
 #define FACE_OVERLAP 0.001 // So that no point falls between two faces.
-#define BLOW_SPEED 1.5
+#define HARD_HIT_SPEED 1.5
 #define TOUCHING 0.01     // A contact with a wider gap holds nothing up.
 #define SUPPORT_REACH 0.3 // How far a contact is taken to carry on along its plane.
 
-struct gathering {
-    struct surroundings *near;
+struct geometry_search {
+    struct local_geometry *near;
     const struct sim *sim;
     const struct body *body;
     vec3 centre;
@@ -22,9 +22,9 @@ static bool can_be_pushed(struct party party) {
 }
 
 // A plane with what the contact takes from the other party, and no place yet.
-static struct plane surface_of(const struct gathering *gathering, struct party party) {
-    const struct body *body = gathering->body,
-                      *other = party.handle ? sim_body(gathering->sim, party.handle) : NULL;
+static struct plane surface_of(const struct geometry_search *search, struct party party) {
+    const struct body *body = search->body,
+                      *other = party.handle ? sim_body(search->sim, party.handle) : NULL;
     return (struct plane){.velocity = other ? other->velocity : v3_splat(0),
                           .friction =
                               sqrt(max_of(0, body->friction * (other ? other->friction : MAP_FRICTION))),
@@ -34,14 +34,14 @@ static struct plane surface_of(const struct gathering *gathering, struct party p
 }
 
 // Its index, or -1 if there is no room.
-static int find_plane(struct gathering *gathering, struct plane surface, vec3 normal, vec3 point) {
-    struct surroundings *near = gathering->near;
-    double height = v3_dot(normal, v3_sub(gathering->centre, point));
+static int find_plane(struct geometry_search *search, struct plane surface, vec3 normal, vec3 point) {
+    struct local_geometry *near = search->near;
+    double height = v3_dot(normal, v3_sub(search->centre, point));
     for (int i = 0; i < near->plane_count; i++) {
         const struct plane *plane = &near->planes[i];
         if (v3_dot(plane->normal, normal) > SAME_DIRECTION && v3_equal(plane->velocity, surface.velocity) &&
             plane->yields == surface.yields &&
-            fabs(plane_distance(plane, gathering->centre, 0) - height) < SAME_OFFSET)
+            fabs(plane_distance(plane, search->centre, 0) - height) < SAME_OFFSET)
             return i;
     }
     if (near->plane_count == NEAR_PLANES_LIMIT)
@@ -53,7 +53,7 @@ static int find_plane(struct gathering *gathering, struct plane surface, vec3 no
     return near->plane_count++;
 }
 
-static struct face *add_face(struct surroundings *near, int plane) {
+static struct face *add_face(struct local_geometry *near, int plane) {
     struct face *face = &near->faces[near->face_count];
     face->next = near->planes[plane].first_face;
     near->planes[plane].first_face = near->face_count++;
@@ -69,15 +69,15 @@ static void bound_rectangle(struct face *face, vec3 centre, vec3 across, double 
     }
 }
 
-static uint64_t add_triangle(struct gathering *gathering, struct plane surface, const vec3 *corners) {
+static uint64_t add_triangle(struct geometry_search *search, struct plane surface, const vec3 *corners) {
     vec3 normal = triangle_normal(corners);
-    bool flipped = v3_dot(normal, v3_sub(gathering->centre, corners[0])) < 0;
+    bool flipped = v3_dot(normal, v3_sub(search->centre, corners[0])) < 0;
     int plane = v3_length2(normal) > 0
-                    ? find_plane(gathering, surface, flipped ? v3_neg(normal) : normal, corners[0])
+                    ? find_plane(search, surface, flipped ? v3_neg(normal) : normal, corners[0])
                     : -1;
     if (plane < 0)
         return 0;
-    struct face *face = add_face(gathering->near, plane);
+    struct face *face = add_face(search->near, plane);
     for (int side = 0; side < 3; side++) {
         face->sides[side] = v3_normalize(v3_cross(v3_sub(corners[(side + 1) % 3], corners[side]), normal));
         face->limits[side] = v3_dot(face->sides[side], corners[side]) + FACE_OVERLAP;
@@ -87,65 +87,65 @@ static uint64_t add_triangle(struct gathering *gathering, struct plane surface, 
     return (uint64_t)1 << plane;
 }
 
-static uint64_t add_box(struct gathering *gathering, struct plane surface, const struct convex *box) {
+static uint64_t add_box(struct geometry_search *search, struct plane surface, const struct convex *box) {
     const vec3 axes[] = {box->axes.x, box->axes.y, box->axes.z};
     uint64_t planes = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double along = v3_dot(axes[axis], v3_sub(gathering->centre, box->centre));
+        double along = v3_dot(axes[axis], v3_sub(search->centre, box->centre));
         double half = v3_get(box->half, axis);
         vec3 normal = v3_scale(axes[axis], along < 0 ? -1 : 1);
         int plane = fabs(along) > half
-                        ? find_plane(gathering, surface, normal, v3_add_scaled(box->centre, normal, half))
+                        ? find_plane(search, surface, normal, v3_add_scaled(box->centre, normal, half))
                         : -1;
         if (plane < 0)
             continue;
         int second = (axis + 1) % 3, third = (axis + 2) % 3;
-        bound_rectangle(add_face(gathering->near, plane), box->centre, axes[second],
-                        v3_get(box->half, second), axes[third], v3_get(box->half, third));
+        bound_rectangle(add_face(search->near, plane), box->centre, axes[second], v3_get(box->half, second),
+                        axes[third], v3_get(box->half, third));
         planes |= (uint64_t)1 << plane;
     }
     return planes;
 }
 
-// Where an awake object will be is anybody's guess, and a slow meeting shows no overlap worth a move.
-static bool is_in_the_way(const struct gathering *gathering, const struct part *part) {
-    const struct body *other = sim_body(gathering->sim, part->party.handle);
+// Where an awake object will be is unknown, and a slow meeting shows no overlap worth a move.
+static bool is_in_the_way(const struct geometry_search *search, const struct part *part) {
+    const struct body *other = sim_body(search->sim, part->party.handle);
     if (!other || (other->kind == BODY_MOVING && other->awake))
         return false;
-    vec3 towards = v3_normalize(v3_sub(part->convex.centre, gathering->centre));
-    return v3_dot(v3_sub(gathering->body->velocity, other->velocity), towards) > BLOW_SPEED;
+    vec3 towards = v3_normalize(v3_sub(part->convex.centre, search->centre));
+    return v3_dot(v3_sub(search->body->velocity, other->velocity), towards) > HARD_HIT_SPEED;
 }
 
 static bool take_part(void *context, const struct part *part) {
-    struct gathering *gathering = context;
-    struct surroundings *near = gathering->near;
+    struct geometry_search *search = context;
+    struct local_geometry *near = search->near;
     aabb bounds = convex_bounds(&part->convex);
-    if (!aabb_overlaps(bounds, near->box) || (can_be_pushed(part->party) && !is_in_the_way(gathering, part)))
+    if (!aabb_overlaps(bounds, near->box) || (can_be_pushed(part->party) && !is_in_the_way(search, part)))
         return true;
     if (near->obstacle_count == NEAR_PARTS_LIMIT)
         return false;
-    struct plane surface = surface_of(gathering, part->party);
+    struct plane surface = surface_of(search, part->party);
     struct obstacle *obstacle = &near->obstacles[near->obstacle_count++];
     *obstacle = (struct obstacle){part->convex, bounds, surface.velocity};
     if (surface.yields)
         return true;
     if (part->convex.kind == CONVEX_TRIANGLE)
-        obstacle->planes = add_triangle(gathering, surface, part->convex.corners);
+        obstacle->planes = add_triangle(search, surface, part->convex.corners);
     else if (part->convex.kind == CONVEX_BOX)
-        obstacle->planes = add_box(gathering, surface, &part->convex);
+        obstacle->planes = add_box(search, surface, &part->convex);
     return true;
 }
 
 // Contacts stand in for all that has no flat face here: other bodies, round statics, edges and peaks.
 static void take_contact(void *context, const struct sim_contact *contact) {
-    struct gathering *gathering = context;
-    struct surroundings *near = gathering->near;
+    struct geometry_search *search = context;
+    struct local_geometry *near = search->near;
     if (contact->distance > TOUCHING || near->support_count == NEAR_SUPPORTS_LIMIT)
         return;
     // A neighbour that moves gives way when pushed, so only one that lies underneath is sure to hold.
     if (contact->other.type == HIT_OBJECT && contact->normal.z < 0.5)
         return;
-    int plane = find_plane(gathering, surface_of(gathering, contact->other), contact->normal, contact->point);
+    int plane = find_plane(search, surface_of(search, contact->other), contact->normal, contact->point);
     if (plane < 0)
         return;
     near->supports[near->support_count++] = contact->point;
@@ -156,23 +156,24 @@ static void take_contact(void *context, const struct sim_contact *contact) {
                     SUPPORT_REACH);
 }
 
-bool surroundings_gather(struct surroundings *near, const struct sim *sim, const struct body *body,
-                         vec3 centre, aabb box, bool thorough) {
-    struct gathering gathering = {near, sim, body, centre};
+bool local_geometry_gather(struct local_geometry *near, const struct sim *sim, const struct body *body,
+                           vec3 centre, aabb box, bool thorough) {
+    struct geometry_search search = {near, sim, body, centre};
     near->box = box;
     near->obstacle_count = near->plane_count = near->face_count = near->support_count = 0;
     uint32_t mask = COLLIDE_MAP | COLLIDE_STATIC;
     if (body->kind == BODY_MOVING)
         mask = body->collisions &
                (mask | COLLIDE_VEHICLES | COLLIDE_ACTORS |
-                (thorough && v3_length(body->velocity) > BLOW_SPEED ? COLLIDE_OBJECTS | COLLIDE_PLAYERS : 0));
-    bool complete = sim_visit_parts(sim, box, body->world, body->interior, mask, take_part, &gathering);
+                (thorough && v3_length(body->velocity) > HARD_HIT_SPEED ? COLLIDE_OBJECTS | COLLIDE_PLAYERS
+                                                                        : 0));
+    bool complete = sim_visit_parts(sim, box, body->world, body->interior, mask, take_part, &search);
     if (body->kind == BODY_MOVING)
-        sim_visit_contacts(sim, body->handle, take_contact, &gathering);
+        sim_visit_contacts(sim, body->handle, take_contact, &search);
     return complete;
 }
 
-bool plane_covers(const struct surroundings *near, const struct plane *plane, vec3 point, double time) {
+bool plane_covers(const struct local_geometry *near, const struct plane *plane, vec3 point, double time) {
     point = v3_add_scaled(point, plane->velocity, -time);
     for (int index = plane->first_face; index >= 0; index = near->faces[index].next) {
         const struct face *face = &near->faces[index];
@@ -186,7 +187,7 @@ bool plane_covers(const struct surroundings *near, const struct plane *plane, ve
 }
 
 // A bit for each plane that the solid is in front of, or no deeper behind than `depth`.
-static uint64_t planes_cleared(const struct surroundings *near, const struct convex *solid, double time,
+static uint64_t planes_cleared(const struct local_geometry *near, const struct convex *solid, double time,
                                double depth) {
     uint64_t cleared = 0;
     for (int i = 0; i < near->plane_count; i++) {
@@ -198,8 +199,8 @@ static uint64_t planes_cleared(const struct surroundings *near, const struct con
     return cleared;
 }
 
-bool surroundings_swallow(const struct surroundings *near, const struct convex *solid, double time,
-                          double depth) {
+bool local_geometry_overlaps(const struct local_geometry *near, const struct convex *solid, double time,
+                             double depth) {
     uint64_t cleared = planes_cleared(near, solid, time, depth);
     for (int i = 0; i < near->obstacle_count; i++) {
         const struct obstacle *obstacle = &near->obstacles[i];

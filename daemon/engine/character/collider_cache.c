@@ -1,0 +1,136 @@
+#include "daemon/engine/character/collider_cache.h"
+
+#include "common/prefetch.h"
+
+// How much map is kept beyond what a tick needs: metres all round, and ticks and metres of the way ahead.
+#define MAP_MARGIN 0.4
+#define LEAD_TICKS 30
+#define LEAD_LIMIT 4.0
+
+enum { PREFETCHED_COLLIDERS = 8 };
+
+struct collider_cache cache_make(const struct sim *sim, const struct map *map) {
+    return (struct collider_cache){sim, map, .map_region = aabb_empty(), .region = aabb_empty()};
+}
+
+void cache_free(struct collider_cache *cache) {
+    array_free(&cache->colliders);
+    array_free(&cache->bounds);
+    array_free(&cache->zones);
+}
+
+void cache_forget_map(struct collider_cache *cache) {
+    cache->map_region = aabb_empty();
+}
+
+static bool add_collider(void *context, const struct part *part) {
+    struct collider_cache *cache = context;
+    array_push(&cache->colliders, collider_from_part(part));
+    array_push(&cache->bounds, convex_bounds(&part->convex));
+    return true;
+}
+
+static bool add_zone(void *context, const struct part *part) {
+    array_push(&((struct collider_cache *)context)->zones, collider_from_part(part));
+    return true;
+}
+
+static void gather(struct collider_cache *cache, aabb box) {
+    if (!aabb_contains(cache->map_region, box)) {
+        cache->map_region = aabb_sweep(aabb_grow(box, MAP_MARGIN), v3_limit(cache->lead, LEAD_LIMIT));
+        cache->colliders.count = cache->bounds.count = 0;
+        sim_visit_parts(cache->sim, cache->map_region, cache->world, cache->interior, COLLIDE_MAP,
+                        add_collider, cache);
+        cache->map_count = cache->colliders.count;
+    }
+    cache->region = box;
+    cache->colliders.count = cache->bounds.count = cache->map_count;
+    cache->zones.count = 0;
+    sim_visit_parts(cache->sim, box, cache->world, cache->interior, COLLIDE_STATIC, add_collider, cache);
+    sim_visit_media(cache->sim, box, cache->world, cache->interior, add_zone, cache);
+}
+
+void cache_refresh(struct collider_cache *cache, int32_t world, int32_t interior, aabb box, vec3 motion) {
+    if (world != cache->world || interior != cache->interior)
+        cache_forget_map(cache);
+    cache->world = world;
+    cache->interior = interior;
+    cache->lead = v3(motion.x * LEAD_TICKS, motion.y * LEAD_TICKS, 0);
+    gather(cache, aabb_sweep(box, motion));
+}
+
+void cache_prefetch(const struct collider_cache *cache) {
+    prefetch_bytes(cache->bounds.items, cache->map_count * sizeof *cache->bounds.items);
+    if (cache->map_count <= PREFETCHED_COLLIDERS)
+        prefetch_bytes(cache->colliders.items, cache->map_count * sizeof *cache->colliders.items);
+}
+
+static void cover(struct collider_cache *cache, aabb box) {
+    if (!aabb_contains(cache->region, box))
+        gather(cache, aabb_overlaps(cache->region, box) ? aabb_union(cache->region, box) : box);
+}
+
+// The first collider from number `*index` on whose bounds touch `box`, or NULL. One branch for each, since
+// which of the six comparisons fails cannot be predicted.
+static const struct collider *next_near(const struct collider_cache *cache, aabb box, size_t *index) {
+    while (*index < cache->bounds.count) {
+        const aabb *bounds = &cache->bounds.items[(*index)++];
+        vec3 gap = v3_max(v3_sub(bounds->min, box.max), v3_sub(box.min, bounds->max));
+        if (max_of(gap.x, max_of(gap.y, gap.z)) <= 0)
+            return &cache->colliders.items[*index - 1];
+    }
+    return NULL;
+}
+
+bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 motion, uint64_t ignored,
+                 struct box_hit *hit, uint64_t *handle) {
+    aabb path = aabb_sweep(aabb_around(centre, half), motion);
+    cover(cache, path);
+    double tie = TOUCH_DEPTH / (fabs(motion.x) + fabs(motion.y) + fabs(motion.z));
+    bool found = false;
+    const struct collider *collider;
+    for (size_t index = 0; (collider = next_near(cache, path, &index));) {
+        struct box_hit other;
+        if ((ignored && collider->handle == ignored) ||
+            !collider_sweep(collider, centre, half, motion, &other))
+            continue;
+        // Of two hits at once, the one that is more like a floor: at the foot of a wall, the box stands.
+        if (!found || other.fraction < hit->fraction - tie ||
+            (other.fraction <= hit->fraction + tie && other.normal.z > hit->normal.z)) {
+            *hit = (struct box_hit){found ? min_of(other.fraction, hit->fraction) : other.fraction,
+                                    other.normal};
+            *handle = collider->handle;
+            found = true;
+        }
+    }
+    return found;
+}
+
+bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, vec3 *way_out) {
+    aabb box = aabb_around(centre, half);
+    cover(cache, box);
+    double deepest = 0;
+    const struct collider *collider;
+    for (size_t index = 0; (collider = next_near(cache, box, &index));) {
+        vec3 way;
+        if (collider_overlap(collider, centre, half, &way) && v3_length2(way) > deepest) {
+            deepest = v3_length2(way);
+            *way_out = way;
+        }
+    }
+    return deepest > 0;
+}
+
+bool cache_touches_medium(struct collider_cache *cache, aabb box, enum medium medium) {
+    cover(cache, box);
+    vec3 centre = aabb_centre(box), way;
+    ARRAY_EACH (zone, &cache->zones)
+        if (sim_body(cache->sim, zone->handle)->medium == medium &&
+            collider_overlap(zone, centre, aabb_half(box), &way))
+            return true;
+    if (medium != MEDIUM_WATER)
+        return false;
+    double depth;
+    struct map_filter filter = {cache->world, cache->interior, sim_removals(cache->sim)};
+    return map_point_in_water(cache->map, filter, v3(centre.x, centre.y, box.min.z), &depth);
+}

@@ -1,0 +1,45 @@
+// The solids and media around one character.
+#pragma once
+
+#include "daemon/engine/character/collider.h"
+#include "daemon/engine/step/sim.h"
+
+// Keeps the nearby parts of the map from tick to tick, since a walker needs several ticks to leave them.
+struct collider_cache {
+    const struct sim *sim;
+    const struct map *map;
+    int32_t world, interior;
+    vec3 lead;                        // Where the walker is heading.
+    aabb map_region, region;          // What is known of the map; and of statics and zones, for this tick.
+    ARRAY(struct collider) colliders; // The map's, then those of statics.
+    ARRAY(aabb) bounds;               // Of each. Kept apart, because most look-ups read only these.
+    size_t map_count;
+    ARRAY(struct collider) zones;
+};
+
+struct collider_cache cache_make(const struct sim *sim, const struct map *map);
+void cache_free(struct collider_cache *cache);
+
+// Call at the start of each tick. The tick will happen roughly in `box`, on its way along `motion`; look-ups
+// may go beyond that.
+void cache_refresh(struct collider_cache *cache, int32_t world, int32_t interior, aabb box, vec3 motion);
+
+// Hints that its tick is next.
+void cache_prefetch(const struct collider_cache *cache);
+
+// Call when a building was removed or restored.
+void cache_forget_map(struct collider_cache *cache);
+
+static inline bool cache_has_statics(const struct collider_cache *cache) {
+    return cache->colliders.count > cache->map_count;
+}
+
+// The first hit of the box on its way along `motion`. `handle` gets whose it is, or 0 for the map.
+// The static `ignored` is passed through; 0 ignores nothing.
+bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 motion, uint64_t ignored,
+                 struct box_hit *hit, uint64_t *handle);
+
+// Whether the box overlaps anything solid. If so, `way_out` gets the way out of the deepest.
+bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, vec3 *way_out);
+
+bool cache_touches_medium(struct collider_cache *cache, aabb box, enum medium medium);

@@ -1,8 +1,8 @@
 #include "client-debug/arguments.h"
 
+#include "common/command_line.h"
 #include "common/text.h"
 
-#include <ctype.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -14,13 +14,13 @@ static const struct option_spec global_options[] = {
     {"token-file", "FILE", "read the token from this file (default: the variable A3D_TOKEN)"},
     {"timeout", "SECONDS", "how long to wait for the daemon (default: 10)"},
     {"json", NULL, "print JSON, one value a line"},
-    {"help", NULL, "print help, also for a command"},
+    {"help", NULL, "print help, also for a command", "-h"},
     {"version", NULL, "print the release"},
     {0},
 };
 
 static void print_line(const char *format, va_list arguments) {
-    char text[2048], shown[sizeof text];
+    char text[2048], shown[2 * sizeof text];
     vsnprintf(text, sizeof text, format, arguments);
     fflush(stdout);
     fprintf(stderr, "a3dctl: %s\n", text_escape(shown, sizeof shown, text));
@@ -52,6 +52,10 @@ static void print_options(const char *heading, const struct option_spec *options
 }
 
 void print_help(const struct command_spec *const *commands, const struct command_spec *command) {
+    if (command && command->own_help) {
+        fputs(command->own_help, stdout);
+        return;
+    }
     if (command) {
         printf("Usage: a3dctl %s [OPTION]...%s%s\n\n%s\n", command->name, *command->words ? " " : "",
                command->words, command->summary);
@@ -71,82 +75,85 @@ void print_help(const struct command_spec *const *commands, const struct command
            "  3  no daemon, or it refused or lost the connection\n  4  a replay differs\n");
 }
 
-static const struct option_spec *find_option(const struct option_spec *options, const char *name,
-                                             size_t length) {
+// A name may follow any number of dashes.
+static bool is_named(const struct argument *argument, const char *name) {
+    int dashes = (int)strspn(argument->text, "-");
+    return argument_is(&(struct argument){.text = argument->text + dashes, argument->length - dashes}, name);
+}
+
+static const struct option_spec *find_option(const struct option_spec *options,
+                                             const struct argument *argument) {
     for (; options && options->name; options++)
-        if (strlen(options->name) == length && memcmp(options->name, name, length) == 0)
+        if (is_named(argument, options->name) || (options->alias && argument_is(argument, options->alias)))
             return options;
     return NULL;
 }
 
-// Returns how many arguments it took. No message shows a value, which might be a token.
-static int take_option(struct invocation *invocation, const char *text, const char *next) {
-    const char *name = strcmp(text, "-h") == 0 ? "help" : text + strspn(text, "-");
-    size_t length = strcspn(name, "=");
+// No message shows a value, which might be a token.
+static void take_option(struct invocation *invocation, struct argument *argument) {
     const struct command_spec *command = invocation->command;
-    const struct option_spec *option = find_option(global_options, name, length);
+    const struct option_spec *option = find_option(global_options, argument);
     if (!option && command)
-        option = find_option(command->options, name, length);
-    if (!option && length == strlen("token") && memcmp(name, "token", length) == 0)
+        option = find_option(command->options, argument);
+    const char *value = option ? argument_value(argument, option->value) : NULL;
+    array_push(&invocation->options, (struct given_option){argument->text, option, value});
+    if (value || (command && command->own_help))
+        return;
+    if (option)
+        quit(EXIT_CODE_USAGE, "--%s takes %s", option->name, option->value ? option->value : "no value");
+    if (is_named(argument, "token"))
         quit(EXIT_CODE_USAGE,
              "others can read a command line: put the token in A3D_TOKEN, or use --token-file");
-    if (!option)
-        quit(EXIT_CODE_USAGE, "no option --%.*s here; see a3dctl %s%s--help", (int)length, name,
-             command ? command->name : "", command ? " " : "");
-
-    bool attached = name[length] == '=';
-    const char *value = attached ? name + length + 1 : option->value ? next : "";
-    if (!value || (attached && !option->value))
-        quit(EXIT_CODE_USAGE, "--%s takes %s", option->name, option->value ? option->value : "no value");
-    if (invocation->option_count == GIVEN_OPTIONS_LIMIT)
-        quit(EXIT_CODE_USAGE, "more than %d options", GIVEN_OPTIONS_LIMIT);
-    invocation->options[invocation->option_count].name = option->name;
-    invocation->options[invocation->option_count++].value = value;
-    return option->value && !attached ? 2 : 1;
-}
-
-static bool looks_like_option(const char *text) {
-    return text[0] == '-' && text[1] && !isdigit((unsigned char)text[1]) && text[1] != '.';
+    const char *name = argument->text + strspn(argument->text, "-");
+    quit(EXIT_CODE_USAGE, "no option --%.*s here; see a3dctl %s%s--help", (int)strcspn(name, "="), name,
+         command ? command->name : "", command ? " " : "");
 }
 
 static const struct command_spec *find_command(const struct command_spec *const *commands, const char *name) {
-    for (; *commands; commands++)
+    for (; commands && *commands; commands++)
         if (strcmp((*commands)->name, name) == 0)
             return *commands;
-    quit(EXIT_CODE_USAGE, "no command \"%s\"; see a3dctl --help", name);
-}
-
-void arguments_parse(struct invocation *invocation, const struct command_spec *const *commands, int argc,
-                     char **argv) {
-    *invocation = (struct invocation){0};
-    bool only_words = false;
-    for (int at = 1; at < argc && !(invocation->command && !invocation->command->run);) {
-        const char *text = argv[at];
-        if (!only_words && strcmp(text, "--") == 0) {
-            only_words = true;
-        } else if (!only_words && looks_like_option(text)) {
-            at += take_option(invocation, text, argv[at + 1]) - 1;
-        } else if (!invocation->command && strcmp(text, "help") == 0) {
-            take_option(invocation, "--help", NULL);
-        } else if (!invocation->command) {
-            invocation->command = find_command(commands, text);
-            invocation->command_index = at;
-        } else if (invocation->word_count < WORDS_LIMIT) {
-            invocation->words[invocation->word_count++] = text;
-        }
-        at++;
-    }
-    invocation->json = option_text(invocation, "json") != NULL;
-}
-
-const char *option_text(const struct invocation *invocation, const char *name) {
-    for (size_t i = invocation->option_count; i-- > 0;)
-        if (strcmp(invocation->options[i].name, name) == 0)
-            return invocation->options[i].value;
     return NULL;
 }
 
-double parse_number(const char *what, const char *text, double lowest, double highest) {
+static void take_word(struct invocation *invocation, const struct command_spec *const *commands,
+                      const char *word) {
+    const struct command_spec *named =
+        find_command(invocation->command ? invocation->command->commands : commands, word);
+    if (named && invocation->words.count == 0)
+        invocation->command = named;
+    else if (invocation->command)
+        array_push(&invocation->words, word);
+    else if (strcmp(word, "help") == 0)
+        take_option(invocation, &(struct argument){.text = word, (int)strlen(word)});
+    else
+        quit(EXIT_CODE_USAGE, "no command \"%s\"; see a3dctl --help", word);
+}
+
+struct invocation arguments_parse(const struct command_spec *const *commands, char **arguments) {
+    struct invocation invocation = {0};
+    bool only_words = false;
+    for (struct argument argument = {arguments}; argument_next(&argument);) {
+        if (only_words || !argument.is_option)
+            take_word(&invocation, commands, argument.text);
+        else if (strcmp(argument.text, "--") == 0)
+            only_words = true;
+        else
+            take_option(&invocation, &argument);
+    }
+    invocation.json = option_text(&invocation, "json") != NULL;
+    return invocation;
+}
+
+const char *option_text(const struct invocation *invocation, const char *name) {
+    const char *last = NULL;
+    ARRAY_EACH (option, &invocation->options)
+        if (option->value && strcmp(option->spec->name, name) == 0)
+            last = option->value;
+    return last;
+}
+
+static double parse_number(const char *what, const char *text, double lowest, double highest) {
     char *end;
     double number = strtod(text, &end);
     if (end == text || (*end && strcmp(end, ",") != 0) || !(number >= lowest && number <= highest))
@@ -203,7 +210,7 @@ vec3 words_vector(const struct invocation *invocation, size_t first) {
     double numbers[3];
     for (size_t i = 0; i < 3; i++)
         numbers[i] =
-            parse_number((const char *[]){"x", "y", "z"}[i], invocation->words[first + i], -1e9, 1e9);
+            parse_number((const char *[]){"x", "y", "z"}[i], invocation->words.items[first + i], -1e9, 1e9);
     return v3(numbers[0], numbers[1], numbers[2]);
 }
 

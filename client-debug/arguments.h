@@ -1,6 +1,7 @@
 // The command line: what each command takes, its help, and the ways out of the program.
 #pragma once
 
+#include "common/array.h"
 #include "common/error.h"
 #include "protocol/schema.h"
 
@@ -12,12 +13,11 @@ enum exit_code {
     EXIT_CODE_DIFFERS,   // A replay did not match.
 };
 
-enum { WORDS_LIMIT = 8, GIVEN_OPTIONS_LIMIT = 32 };
-
 struct option_spec {
     const char *name;  // Without the dashes. NULL ends a list.
     const char *value; // What help calls it; NULL for a flag.
     const char *help;
+    const char *alias; // Such as "-h", or NULL.
 };
 
 struct invocation;
@@ -28,24 +28,26 @@ struct command_spec {
     int (*run)(const struct invocation *invocation); // Gives the exit code.
     const struct option_spec *options;               // Or NULL.
     const char *more;                                // Further help, or NULL.
+    // The whole help, or NULL. A command that has it also refuses wrong options and words by itself.
+    const char *own_help;
+    const struct command_spec *const *commands; // Those that its first word may name, up to a NULL; or NULL.
+};
+
+struct given_option {
+    const char *text;               // As it was typed.
+    const struct option_spec *spec; // NULL if there is no such option.
+    const char *value;              // "" for a flag. NULL if it is missing or unwanted.
 };
 
 struct invocation {
     const struct command_spec *command; // NULL if none was named.
-    const char *words[WORDS_LIMIT];
-    size_t word_count;
-    struct {
-        const char *name, *value;
-    } options[GIVEN_OPTIONS_LIMIT];
-    size_t option_count;
+    ARRAY(const char *) words;
+    ARRAY(struct given_option) options;
     bool json;
-    int command_index; // In argv.
 };
 
-// Options may stand anywhere, as `--name value` or `--name=value`. For a command with no `run`, parsing ends
-// at its name. `commands` ends in NULL.
-void arguments_parse(struct invocation *invocation, const struct command_spec *const *commands, int argc,
-                     char **argv);
+// Options may stand anywhere. `commands` and `arguments` end in NULL. The caller frees the two arrays.
+struct invocation arguments_parse(const struct command_spec *const *commands, char **arguments);
 
 // Of that command, or for NULL of the program.
 void print_help(const struct command_spec *const *commands, const struct command_spec *command);
@@ -63,7 +65,6 @@ double option_number(const struct invocation *invocation, const char *name, doub
 int32_t option_integer(const struct invocation *invocation, const char *name, int32_t fallback,
                        int32_t lowest, int32_t highest);
 vec3 option_vector(const struct invocation *invocation, const char *name, vec3 fallback);
-double parse_number(const char *what, const char *text, double lowest, double highest);
 int32_t parse_integer(const char *what, const char *text, int32_t lowest, int32_t highest);
 uint32_t parse_choice(const char *what, const char *text, size_t length, const struct choice *choice);
 

@@ -5,15 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Of the protocol's 64-bit fields, those that count something. The rest name something.
-static bool is_count(const char *name) {
-    static const char *const names[] = {"handle", "subject", "woken_by", "zones", "map_checksum", "hash"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return false;
-    return true;
-}
-
 static void begin_value(byte_buffer *out, const char *key) {
     if (out->count && !strchr("{[", out->items[out->count - 1]))
         buffer_append(out, ",", 1);
@@ -49,10 +40,9 @@ void json_text(byte_buffer *out, const char *key, const char *text) {
     buffer_append(out, "\"", 1);
 }
 
-// The fewest digits that give the number back. One that came from a script's float is read back as a float.
-void json_number(byte_buffer *out, const char *key, double number) {
+// The fewest digits that give the number back, when read as a float or as a double.
+static void write_number(byte_buffer *out, const char *key, double number, bool is_float) {
     char text[48] = "null";
-    bool is_float = fabs(number) <= NUMBER_LIMIT && (float)number == number;
     if (fabs(number) < 0x1p53 && number == floor(number)) {
         snprintf(text, sizeof text, "%" PRId64, (int64_t)number);
     } else if (isfinite(number)) {
@@ -64,6 +54,14 @@ void json_number(byte_buffer *out, const char *key, double number) {
     }
     begin_value(out, key);
     buffer_append(out, text, strlen(text));
+}
+
+void json_number(byte_buffer *out, const char *key, double number) {
+    write_number(out, key, number, fabs(number) <= NUMBER_LIMIT && (float)number == number);
+}
+
+void json_double(byte_buffer *out, const char *key, double number) {
+    write_number(out, key, number, false);
 }
 
 void json_flag(byte_buffer *out, const char *key, bool flag) {
@@ -85,14 +83,10 @@ static void write_numbers(byte_buffer *out, const char *key, const void *value, 
     json_close(out, ']');
 }
 
-void json_vector(byte_buffer *out, const char *key, vec3 vector) {
-    write_numbers(out, key, &vector, 3);
-}
-
 static void write_value(byte_buffer *out, const char *key, const struct field *field, const void *value) {
     if (field->type == VALUE_bool)
         json_flag(out, key, *(const bool *)value);
-    else if (field->type == VALUE_u64 && !is_count(field->name))
+    else if (field->type == VALUE_u64 && strcmp(field->type_name, "u64") != 0)
         json_handle(out, key, *(const uint64_t *)value);
     else if (field->type == VALUE_vec3 || field->type == VALUE_quat)
         write_numbers(out, key, value, field->type == VALUE_vec3 ? 3 : 4);
@@ -114,8 +108,7 @@ void json_fields(byte_buffer *out, const struct schema *schema, const void *reco
             write_value(out, field->name, field, value);
             continue;
         }
-        struct any_list list;
-        memcpy(&list, value, sizeof list);
+        struct any_list list = list_load(value);
         json_open(out, field->name, '[');
         for (size_t item = 0; item < list.count; item++)
             write_value(out, NULL, field, (const char *)list.items + item * field_item_size(field));

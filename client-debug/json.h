@@ -11,11 +11,13 @@ void json_open(byte_buffer *out, const char *key, char bracket);
 void json_close(byte_buffer *out, char bracket);
 
 void json_text(byte_buffer *out, const char *key, const char *text);
-void json_number(byte_buffer *out, const char *key, double number);
 void json_flag(byte_buffer *out, const char *key, bool flag);
 void json_handle(byte_buffer *out, const char *key, uint64_t handle);
-void json_vector(byte_buffer *out, const char *key, vec3 vector);
 void json_record(byte_buffer *out, const char *key, const struct schema *schema, const void *record);
+
+// For a number that a float holds exactly, json_number writes only a float's digits: 0.1, not 0.10000000149.
+void json_number(byte_buffer *out, const char *key, double number);
+void json_double(byte_buffer *out, const char *key, double number);
 
 // Adds a record's fields to the object that is open.
 void json_fields(byte_buffer *out, const struct schema *schema, const void *record);

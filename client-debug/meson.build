@@ -1,7 +1,7 @@
 subdir('viewer')
 
 a3dctl = executable('a3dctl',
-  'admin_commands.c', 'arguments.c', 'body_commands.c', 'columns.c', 'events_command.c', 'json.c', 'main.c',
-  'map_build.c', 'map_command.c', 'map_info.c', 'maps.c', 'mirror.c', 'record_command.c',
-  'replay_command.c', 'session.c', 'status_commands.c', viewer_sources,
-  dependencies: [http_dep, recording_dep, engine_dep, query_dep, cjson_dep])
+  'arguments.c', 'columns.c', 'json.c', 'main.c', 'maps.c', 'mirror.c', 'session.c',
+  'commands/admin.c', 'commands/body.c', 'commands/events.c', 'commands/record.c', 'commands/replay.c',
+  'commands/status.c', 'map/build.c', 'map/command.c', 'map/info.c', 'map/output.c', viewer_sources,
+  dependencies: [http_dep, recording_dep, engine_dep, models_dep])

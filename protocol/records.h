@@ -46,7 +46,7 @@ struct bytes {
 typedef bool wire_bool;
 typedef int32_t wire_i32;
 typedef uint32_t wire_u32;
-typedef uint64_t wire_u64;
+typedef uint64_t wire_u64, wire_handle, wire_hash;
 typedef double wire_f64;
 typedef vec3 wire_vec3;
 typedef quat wire_quat;

@@ -10,11 +10,13 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define ENTRY(member, about, ...) \
     {.name = #member, .doc = about, .offset = offsetof(self, member), __VA_ARGS__},
-#define FIELD(of, name, doc) ENTRY(name, doc, .type = VALUE_##of)
-#define FIELD_OR(of, name, value, doc) ENTRY(name, doc, .type = VALUE_##of, .fallback = value)
+#define FIELD(of, name, doc) ENTRY(name, doc, .type = VALUE_##of, .type_name = #of)
+#define FIELD_OR(of, name, value, doc) \
+    ENTRY(name, doc, .type = VALUE_##of, .type_name = #of, .fallback = value)
 #define PICK(of, name, doc) ENTRY(name, doc, .type = VALUE_choice, .choice = of##_choice)
 #define PART(of, name, doc) ENTRY(name, doc, .type = VALUE_record, .record = of##_schema)
-#define VALUES(of, name, most, doc) ENTRY(name, doc, .type = VALUE_##of, .form = FORM_LIST, .limit = most)
+#define VALUES(of, name, most, doc) \
+    ENTRY(name, doc, .type = VALUE_##of, .type_name = #of, .form = FORM_LIST, .limit = most)
 #define PARTS(of, name, most, doc) \
     ENTRY(name, doc, .type = VALUE_record, .record = of##_schema, .form = FORM_LIST, .limit = most)
 #define ROWS(of, name, most, doc) \

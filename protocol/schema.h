@@ -16,7 +16,9 @@ enum value_type {
     VALUE_bytes,
     VALUE_choice,
     VALUE_record,
-    VALUE_command
+    VALUE_command,
+    VALUE_handle = VALUE_u64,
+    VALUE_hash = VALUE_u64
 };
 
 enum field_form {
@@ -41,6 +43,8 @@ struct field {
     double fallback; // What a number or a flag is when it is left out.
     const struct schema *(*record)(void);
     const struct choice *(*choice)(void);
+    const char
+        *type_name; // As the table spells it, which tells a handle from a u64. NULL if it has no such type.
 };
 
 struct schema {

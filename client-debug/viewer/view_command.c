@@ -149,8 +149,8 @@ static int run_view(const struct invocation *invocation) {
                               .port = (uint16_t)option_integer(invocation, "port", 0, 0, UINT16_MAX)};
     snprintf(address.text, sizeof address.text, "port %u", (unsigned)address.port);
     struct site site = {.timer.data = &site};
-    if (invocation->word_count)
-        playback_start(&site.viewer, invocation->words[0], option_text(invocation, "map"));
+    if (invocation->words.count)
+        playback_start(&site.viewer, invocation->words.items[0], option_text(invocation, "map"));
     else if (option_text(invocation, "map"))
         quit(EXIT_CODE_USAGE, "--map goes with a recording; a daemon hands over its own");
     else

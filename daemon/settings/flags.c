@@ -1,59 +1,50 @@
 #include "daemon/settings/flags.h"
 
+#include "common/command_line.h"
 #include "daemon/settings/keys.h"
 
 #include <string.h>
 
-// `--name`, `--name VALUE` or `--name=VALUE`.
-struct flag {
-    const char *name;
-    int length;
-    const char *value;
-};
-
-static bool is_flag(const struct flag *flag, const char *name) {
-    return (int)strlen(name) == flag->length && strncmp(flag->name, name, flag->length) == 0;
+static const struct key *flag_key(const struct argument *flag) {
+    return strncmp(flag->text, "--", 2) == 0 ? key_find(flag->text + 2, flag->length - 2) : NULL;
 }
 
-static const struct key *flag_key(const struct flag *flag) {
-    return strncmp(flag->name, "--", 2) == 0 ? key_find(flag->name + 2, flag->length - 2) : NULL;
+// ACTION_RUN for any flag that asks for nothing else.
+static enum action flag_action(const struct argument *flag) {
+    return argument_is(flag, "--help") || argument_is(flag, "-h") ? ACTION_HELP
+           : argument_is(flag, "--version")                       ? ACTION_VERSION
+           : argument_is(flag, "--check-config")                  ? ACTION_CHECK
+                                                                  : ACTION_RUN;
 }
 
-// Reads the flag at `*words`, and moves past it.
-static bool take_flag(char ***words, struct flag *flag, struct error *error) {
-    const char *word = *(*words)++;
-    *flag = (struct flag){word, (int)strcspn(word, "=")};
-    if (is_flag(flag, "--help") || is_flag(flag, "-h") || is_flag(flag, "--version") ||
-        is_flag(flag, "--check-config"))
-        return !word[flag->length] || fail(error, "%.*s takes no value", flag->length, word);
-    if (is_flag(flag, "--token") || is_flag(flag, "--tokens"))
+static bool take_value(struct argument *flag, const char **value, struct error *error) {
+    *value = argument_value(flag, flag_action(flag) == ACTION_RUN);
+    if (flag_action(flag) != ACTION_RUN)
+        return *value || fail(error, "%.*s takes no value", flag->length, flag->text);
+    if (argument_is(flag, "--token") || argument_is(flag, "--tokens"))
         return fail(error, "tokens go in the configuration file, because every user can read a command line");
-    if (!is_flag(flag, "--listen") && !is_flag(flag, "--config") && !is_flag(flag, "--parent") &&
+    if (!argument_is(flag, "--listen") && !argument_is(flag, "--config") && !argument_is(flag, "--parent") &&
         !flag_key(flag))
-        return fail(error, "%.*s is not a flag of a3dd; see a3dd --help", flag->length, word);
-    if (word[flag->length])
-        flag->value = word + flag->length + 1;
-    else if (**words)
-        flag->value = *(*words)++;
-    return flag->value || fail(error, "%s needs a value", word);
+        return fail(error, "%.*s is not a flag of a3dd; see a3dd --help", flag->length, flag->text);
+    return *value || fail(error, "%s needs a value", flag->text);
 }
 
 bool flags_parse(struct flags *flags, char **words, struct error *error) {
     *flags = (struct flags){.words = words};
-    for (struct flag flag; *words && flags->action < ACTION_HELP;) {
-        if (!take_flag(&words, &flag, error))
+    struct argument flag = {words};
+    while (flags->action != ACTION_HELP && flags->action != ACTION_VERSION && argument_next(&flag)) {
+        const char *value;
+        if (!take_value(&flag, &value, error))
             return false;
-        if (!flag.value) {
-            flags->action = is_flag(&flag, "--check-config") ? ACTION_CHECK
-                            : is_flag(&flag, "--version")    ? ACTION_VERSION
-                                                             : ACTION_HELP;
-        } else if (is_flag(&flag, "--config")) {
-            flags->config = flag.value;
-        } else if (is_flag(&flag, "--parent")) {
+        if (flag_action(&flag) != ACTION_RUN) {
+            flags->action = flag_action(&flag);
+        } else if (argument_is(&flag, "--config")) {
+            flags->config = value;
+        } else if (argument_is(&flag, "--parent")) {
             char *end;
-            flags->parent = strtol(flag.value, &end, 10);
+            flags->parent = strtol(value, &end, 10);
             if (*end || flags->parent <= 0)
-                return fail(error, "--parent: \"%s\" is not the id of a process", flag.value);
+                return fail(error, "--parent: \"%s\" is not the id of a process", value);
         }
     }
     return true;
@@ -61,19 +52,20 @@ bool flags_parse(struct flags *flags, char **words, struct error *error) {
 
 static bool apply_flags(char **words, struct settings *settings, struct error *error) {
     bool listens = false;
-    for (struct flag flag; *words;) {
-        if (!take_flag(&words, &flag, error))
+    for (struct argument flag = {words}; argument_next(&flag);) {
+        const char *value;
+        if (!take_value(&flag, &value, error))
             return false;
         const struct key *key = flag_key(&flag);
-        bool good = !key || key_set_text(key, settings, flag.value, error);
-        if (is_flag(&flag, "--listen")) {
+        bool good = !key || key_set_text(key, settings, value, error);
+        if (argument_is(&flag, "--listen")) {
             if (!listens)
                 settings->listen.count = 0;
             listens = true;
-            good = settings_add_listener(settings, flag.value, error);
+            good = settings_add_listener(settings, value, error);
         }
         if (!good)
-            return fail(error, "%.*s: %s", flag.length, flag.name, error->text);
+            return fail(error, "%.*s: %s", flag.length, flag.text, error->text);
     }
     return true;
 }

@@ -88,7 +88,7 @@ static enum reading play(struct replay *replay, struct recording *recording, con
 }
 
 static int run_replay(const struct invocation *invocation) {
-    const char *path = invocation->words[0];
+    const char *path = invocation->words.items[0];
     struct error error;
     struct recording *recording = recording_open(path, &error);
     struct replay replay = {recording ? recording_start_of(recording) : NULL};

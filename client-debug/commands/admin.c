@@ -20,7 +20,7 @@ static void print_handle(const struct invocation *invocation, struct target targ
 }
 
 static struct shape_spec read_primitive(const struct invocation *invocation) {
-    const char *name = invocation->words[0];
+    const char *name = invocation->words.items[0];
     double radius = option_number(invocation, "radius", 0.5, SIZE_LOWEST, SIZE_LIMIT);
     double height = option_number(invocation, "height", 4 * radius, SIZE_LOWEST, SIZE_LIMIT);
     if (strcmp(name, "sphere") == 0)
@@ -46,7 +46,7 @@ static struct body body_of_model(struct client *client, int32_t model, enum body
 }
 
 static int run_spawn(const struct invocation *invocation) {
-    const char *shape = invocation->words[0], *kind_text = option_text(invocation, "kind");
+    const char *shape = invocation->words.items[0], *kind_text = option_text(invocation, "kind");
     enum body_kind kind =
         kind_text ? parse_choice("--kind", kind_text, strlen(kind_text), body_kind_choice()) : BODY_MOVING;
     if (kind == BODY_CHARACTER || kind_is_entity(kind))
@@ -77,7 +77,7 @@ static int run_spawn(const struct invocation *invocation) {
 // Sends a command about the body of the first word, whose handle goes in `*handle`.
 static int write_about_body(const struct invocation *invocation, struct command *command, uint64_t *handle) {
     struct client *client = session_enter(invocation, ROLE_ADMIN);
-    *handle = session_find_body(client, invocation->words[0]);
+    *handle = session_find_body(client, invocation->words.items[0]);
     session_call(client, METHOD_WRITE, &(struct admin_writes){{command, 1}}, NULL);
     if (invocation->json)
         print_handle(invocation, (struct target){*handle});
@@ -118,7 +118,8 @@ static int run_pause(const struct invocation *invocation) {
 }
 
 static int run_step(const struct invocation *invocation) {
-    int32_t steps = invocation->word_count ? parse_integer("step", invocation->words[0], 1, INT32_MAX) : 1;
+    int32_t steps =
+        invocation->words.count ? parse_integer("step", invocation->words.items[0], 1, INT32_MAX) : 1;
     return set_pace(invocation, (struct pace_request){.paused = true, .steps = (uint32_t)steps});
 }
 

@@ -1,5 +1,5 @@
 // a3dctl map build
-#include "client-debug/map_output.h"
+#include "client-debug/map/output.h"
 #include "common/rotation.h"
 #include "common/system.h"
 #include "common/text.h"
@@ -9,6 +9,45 @@
 
 #include <inttypes.h>
 #include <string.h>
+
+static const char build_help[] =
+    "Usage: a3dctl map build -o FILE [OPTION...] INPUT...\n"
+    "\n"
+    "Makes one map of all the inputs, and replaces FILE with it only if that succeeds.\n"
+    "\n"
+    "Inputs:\n"
+    "  a San Andreas folder     The game's map, water and surfaces, and SA-MP's models.\n"
+    "  a map                    An a3d map, a 3DAndreas world.db or a ColAndreas .cadb, to build on.\n"
+    "  a map script             Its CreateObject, CreateDynamicObject, RemoveBuildingForPlayer and\n"
+    "                           AddSimpleModel lines.\n"
+    "  [ID=]MODEL[@PLACE]       A .col or .dff file. PLACE is X,Y,Z or X,Y,Z,RX,RY,RZ. Without an ID it\n"
+    "                           replaces the model of its name, or else gets a free id from 20001 up.\n"
+    "  .ide, .ipl, .img files   As in the game. So are water.dat, surfinfo.dat and object.dat.\n"
+    "  any other folder         All such files in it and below it.\n"
+    "\n"
+    "Options:\n"
+    "  -o, --output FILE        Where the map goes.\n"
+    "  --models FOLDER          Where the .dff files of AddSimpleModel are. By default, beside the\n"
+    "                           script or in the nearest \"models\" folder above it.\n"
+    "  --mission-ipl NAME       Also take this placement file of the archives, which only missions show.\n"
+    "  --strict                 Fail on any warning, such as a line that cannot be read.\n"
+    "  --keep-going             Leave out damaged files with a warning, instead of failing.\n"
+    "  --force                  Replace FILE even if it is not an a3d map.\n"
+    "  --verbose                List all that is skipped or numbered, not only the first few.\n"
+    "  --json                   Print the summary as one JSON object.\n"
+    "\n"
+    "Examples:\n"
+    "  a3dctl map build -o scriptfiles/3dandreas/world.db \"GTA San Andreas\" maps\n"
+    "  a3dctl map build -o island.a3dmap -2000=island.dff@3500,0,0\n";
+
+static const struct option_spec build_options[] = {{"output", "FILE", .alias = "-o"},
+                                                   {"models", "FOLDER"},
+                                                   {"mission-ipl", "NAME"},
+                                                   {"strict"},
+                                                   {"keep-going"},
+                                                   {"force"},
+                                                   {"verbose"},
+                                                   {0}};
 
 // Notes of one kind: how many are shown without --verbose, and how many the JSON lists.
 enum { FEW_NOTES = 20, MOST_JSON_NOTES = 10000 };
@@ -26,10 +65,9 @@ struct build {
     ARRAY(struct import_input) inputs;
     ARRAY(const char *) mission_ipl;
     struct names paths; // Owns those of the inputs.
-    struct import_options options;
     bool json, strict, force, verbose;
     size_t note_counts[IMPORT_NOTE_KINDS];
-    cJSON *notes[IMPORT_NOTE_KINDS];
+    byte_buffer notes[IMPORT_NOTE_KINDS]; // JSON objects, set apart by commas.
     double progress_shown_at;
 };
 
@@ -61,10 +99,11 @@ static void take_note(void *context, enum import_note kind, const char *where, c
     if (kind == IMPORT_PROBLEM || (!build->json && (build->verbose || number <= FEW_NOTES)))
         print_note(note_kinds[kind].label, where, text);
     if (build->json && number <= MOST_JSON_NOTES) {
-        cJSON *note = cJSON_CreateObject();
-        map_add_text(note, "where", where);
-        map_add_text(note, "text", text);
-        cJSON_AddItemToArray(build->notes[kind], note);
+        byte_buffer *out = &build->notes[kind];
+        json_open(out, NULL, '{');
+        map_json_text(out, "where", where);
+        map_json_text(out, "text", text);
+        json_close(out, '}');
     }
 }
 
@@ -108,44 +147,19 @@ static bool read_input(struct build *build, const char *word, struct error *erro
     return true;
 }
 
-static bool read_flag(struct build *build, const char *word) {
-    const struct {
-        const char *name;
-        bool *flag;
-    } flags[] = {{"--strict", &build->strict},
-                 {"--keep-going", &build->options.keep_going},
-                 {"--force", &build->force},
-                 {"--verbose", &build->verbose}};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (strcmp(word, flags[i].name) == 0) {
-            *flags[i].flag = true;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool read_command_line(struct build *build, struct map_arguments arguments, struct error *error) {
-    for (int at = 0; at < arguments.count; at++) {
-        const char *word = arguments.words[at], *value = word;
-        if (map_take_option(arguments, &at, "-o", &value) ||
-            map_take_option(arguments, &at, "--output", &value))
-            build->output = value;
-        else if (map_take_option(arguments, &at, "--models", &value))
-            build->options.models_folder = value;
-        else if (map_take_option(arguments, &at, "--mission-ipl", &value))
-            array_push(&build->mission_ipl, value);
-        else if (read_flag(build, word))
-            continue;
-        else if (word[0] == '-' && !(word[1] >= '0' && word[1] <= '9'))
-            return fail(error, "no such option: %s", word);
-        else if (!read_input(build, word, error))
-            return false;
-        if (!value || !*value)
-            return fail(error, "%s needs a value", *word ? word : "an input");
+static bool read_command_line(struct build *build, const struct invocation *invocation, struct error *error) {
+    ARRAY_EACH (option, &invocation->options) {
+        if (!option->spec || (!option->spec->value && !option->value))
+            return fail(error, "no such option: %s", option->text);
+        if (option->spec->value && !(option->value && *option->value))
+            return fail(error, "%s needs a value", option->text);
+        if (strcmp(option->spec->name, "mission-ipl") == 0)
+            array_push(&build->mission_ipl, option->value);
     }
     array_push(&build->mission_ipl, NULL);
-    build->options.mission_ipl = build->mission_ipl.items;
+    ARRAY_EACH (word, &invocation->words)
+        if (!(**word ? read_input(build, *word, error) : fail(error, "an input needs a value")))
+            return false;
     if (!build->inputs.count)
         return fail(error, "give a game folder, a database, collision files or map scripts to build from");
     return build->output || fail(error, "give the file to write: -o FILE");
@@ -191,26 +205,27 @@ static struct map *make_map(struct build *build, struct import *import, struct e
 }
 
 static void print_json_summary(struct build *build, const struct map *map, struct import_counts counts) {
-    const struct {
-        const char *key;
-        uint64_t value;
-    } figures[] = {{"files", counts.files},
-                   {"definitions", counts.definitions},
-                   {"collision_records", counts.collision_records},
-                   {"script_objects", counts.script_objects},
-                   {"script_removals", counts.script_removals},
-                   {"removed_placements", counts.removed_placements},
-                   {"lod_placements", counts.distant_copies},
-                   {"placements_without_collision", counts.hollow_placements},
-                   {"skipped_count", build->note_counts[IMPORT_SKIPPED]},
-                   {"warning_count", build->note_counts[IMPORT_PROBLEM]}};
-    cJSON *object = map_describe(map);
-    map_add_text(object, "path", build->output);
-    for (size_t i = 0; i < COUNT_OF(figures); i++)
-        cJSON_AddNumberToObject(object, figures[i].key, (double)figures[i].value);
-    for (int kind = IMPORT_NUMBERED; kind < IMPORT_NOTE_KINDS; kind++)
-        cJSON_AddItemReferenceToObject(object, note_kinds[kind].key, build->notes[kind]);
-    map_print_json(object);
+    byte_buffer out = map_json_contents(map, build->output);
+    json_number(&out, "files", (double)counts.files);
+    json_number(&out, "definitions", (double)counts.definitions);
+    json_number(&out, "collision_records", (double)counts.collision_records);
+    json_number(&out, "script_objects", (double)counts.script_objects);
+    json_number(&out, "script_removals", (double)counts.script_removals);
+    json_number(&out, "removed_placements", (double)counts.removed_placements);
+    json_number(&out, "lod_placements", (double)counts.distant_copies);
+    json_number(&out, "placements_without_collision", (double)counts.hollow_placements);
+    json_number(&out, "skipped_count", (double)build->note_counts[IMPORT_SKIPPED]);
+    json_number(&out, "warning_count", (double)build->note_counts[IMPORT_PROBLEM]);
+    for (int kind = 0; kind < IMPORT_NOTE_KINDS; kind++) {
+        if (!note_kinds[kind].key)
+            continue;
+        json_open(&out, note_kinds[kind].key, '[');
+        buffer_append(&out, build->notes[kind].items, build->notes[kind].count);
+        json_close(&out, ']');
+        array_free(&build->notes[kind]);
+    }
+    json_close(&out, '}');
+    json_print(&out);
 }
 
 static void print_summary(const struct build *build, const struct map *map, struct import_counts counts) {
@@ -233,33 +248,33 @@ static void print_summary(const struct build *build, const struct map *map, stru
         puts("Nothing is placed, so only scripts can use these models. To place one, give MODEL@X,Y,Z.");
 }
 
-static int run(struct build *build) {
+static int run_build(const struct invocation *invocation) {
+    struct build build = {.output = option_text(invocation, "output"),
+                          .json = invocation->json,
+                          .strict = option_text(invocation, "strict"),
+                          .force = option_text(invocation, "force"),
+                          .verbose = option_text(invocation, "verbose"),
+                          .progress_shown_at = -INFINITY};
     struct error error;
-    struct import *import = import_create(build->options);
-    struct map *map = make_map(build, import, &error);
-    int code = map ? 0 : map_give_up(build->json, MAP_EXIT_FAILED, "%s", error.text);
-    if (map && build->json)
-        print_json_summary(build, map, import_counts(import));
-    else if (map)
-        print_summary(build, map, import_counts(import));
+    if (!read_command_line(&build, invocation, &error))
+        map_quit(invocation, EXIT_CODE_USAGE, "%s", error.text);
+    struct import *import = import_create(
+        (struct import_options){take_note, &build, option_text(invocation, "models"), build.mission_ipl.items,
+                                option_text(invocation, "keep-going")});
+    struct map *map = make_map(&build, import, &error);
+    if (!map)
+        map_quit(invocation, EXIT_CODE_FAILED, "%s", error.text);
+    if (build.json)
+        print_json_summary(&build, map, import_counts(import));
+    else
+        print_summary(&build, map, import_counts(import));
     map_close(map);
     import_destroy(import);
-    return code;
-}
-
-int map_build_command(struct map_arguments arguments) {
-    struct build build = {.json = arguments.json, .progress_shown_at = -INFINITY};
-    build.options = (struct import_options){take_note, &build};
-    for (int kind = 0; kind < IMPORT_NOTE_KINDS; kind++)
-        build.notes[kind] = cJSON_CreateArray();
-    struct error error;
-    int code = read_command_line(&build, arguments, &error)
-                   ? run(&build)
-                   : map_give_up(build.json, MAP_EXIT_USAGE, "%s", error.text);
-    for (int kind = 0; kind < IMPORT_NOTE_KINDS; kind++)
-        cJSON_Delete(build.notes[kind]);
     array_free(&build.inputs);
     array_free(&build.mission_ipl);
     names_free(&build.paths);
-    return code;
+    return EXIT_CODE_DONE;
 }
+
+const struct command_spec map_build_command = {"build", .run = run_build, .options = build_options,
+                                               .own_help = build_help};

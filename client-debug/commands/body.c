@@ -163,7 +163,7 @@ static void print_report(const struct body_report *report) {
 
 static int run_inspect(const struct invocation *invocation) {
     struct client *client = session_enter(invocation, ROLE_OBSERVER);
-    struct target target = {session_find_body(client, invocation->words[0])};
+    struct target target = {session_find_body(client, invocation->words.items[0])};
     struct body_report report;
     session_call(client, METHOD_INSPECT, &target, &report);
     if (invocation->json)

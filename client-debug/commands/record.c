@@ -124,7 +124,7 @@ static FILE *begin_recording(struct client *client, const char *path) {
 static int run_record(const struct invocation *invocation) {
     double seconds = option_number(invocation, "seconds", INFINITY, 0, 1e9);
     double timeout = option_number(invocation, "timeout", 10, 0.01, 86400);
-    struct capture capture = {invocation->words[0]};
+    struct capture capture = {invocation->words.items[0]};
     spare_other_file(capture.path);
     struct client *client = session_enter(invocation, ROLE_ADMIN);
     copy_map_if_remote(client, capture.path);

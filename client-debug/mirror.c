@@ -16,19 +16,18 @@ void mirror_destroy(struct mirror *mirror) {
         return;
     ARRAY_EACH (slot, &mirror->slots) {
         array_free(&slot->extras);
-        array_free(&slot->ghosts);
+        array_free(&slot->shown_poses);
     }
     array_free(&mirror->slots);
-    array_free(&mirror->free_slots);
     array_free(&mirror->shards);
-    table_free(&mirror->by_handle);
+    handle_table_free(&mirror->handles);
     record_store_close(&mirror->records);
     free(mirror);
 }
 
 struct mirror_slot *mirror_find(const struct mirror *mirror, uint64_t handle) {
-    uint32_t index = table_get(&mirror->by_handle, handle);
-    return index == TABLE_ABSENT ? NULL : &mirror->slots.items[index];
+    uint32_t index = handle_table_slot(&mirror->handles, handle);
+    return index == NO_SLOT ? NULL : &mirror->slots.items[index];
 }
 
 static const char *find_shard_name(const void *context, uint32_t identity) {
@@ -52,12 +51,11 @@ static bool look_alike(const struct body *a, const struct body *b) {
 static struct mirror_slot *put_body(struct mirror *mirror, const struct body *body) {
     struct mirror_slot *slot = mirror_find(mirror, body->handle);
     if (!slot) {
-        if (mirror->free_slots.count == 0) {
-            array_push(&mirror->free_slots, (uint32_t)mirror->slots.count);
+        uint32_t index = handle_table_add(&mirror->handles, body->handle, mirror);
+        if (index == NO_SLOT)
+            out_of_memory();
+        if (index == mirror->slots.count)
             array_push(&mirror->slots, (struct mirror_slot){0});
-        }
-        uint32_t index = mirror->free_slots.items[--mirror->free_slots.count];
-        table_set(&mirror->by_handle, body->handle, index);
         slot = &mirror->slots.items[index];
     }
     if (!slot->used || !look_alike(&slot->body, body))
@@ -78,11 +76,10 @@ static void drop_body(struct mirror *mirror, uint64_t handle) {
     struct mirror_slot *slot = mirror_find(mirror, handle);
     if (!slot)
         return;
-    table_remove(&mirror->by_handle, handle);
-    array_push(&mirror->free_slots, (uint32_t)(slot - mirror->slots.items));
+    handle_table_remove(&mirror->handles, handle);
     slot->used = false;
     slot->described = mirror->version;
-    slot->extras.count = slot->ghosts.count = 0;
+    slot->extras.count = slot->shown_poses.count = 0;
 }
 
 void mirror_take_shards(struct mirror *mirror, const struct shard_name *shards, size_t count) {
@@ -124,25 +121,25 @@ void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
                                                    {frame->events.items, frame->events.count}});
 }
 
-static void put_ghost(struct mirror_slot *slot, struct ghost ghost) {
-    for (size_t i = 0; i < slot->ghosts.count; i++)
-        if (slot->ghosts.items[i].identity == ghost.identity)
-            array_swap_remove(&slot->ghosts, i);
-    if (!ghost.report.unseen && slot->ghosts.count < SPACE_SHARDS_LIMIT)
-        array_push(&slot->ghosts, ghost);
+static void put_shown_pose(struct mirror_slot *slot, struct shown_pose pose) {
+    for (size_t i = 0; i < slot->shown_poses.count; i++)
+        if (slot->shown_poses.items[i].identity == pose.identity)
+            array_swap_remove(&slot->shown_poses, i);
+    if (!pose.report.unseen && slot->shown_poses.count < SPACE_SHARDS_LIMIT)
+        array_push(&slot->shown_poses, pose);
 }
 
-void mirror_take_ghosts(struct mirror *mirror, const struct ghost_news *news, double time) {
+void mirror_take_shown_poses(struct mirror *mirror, const struct ghost_news *news, double time) {
     mirror->version++;
     for (size_t i = 0; news->gap && i < mirror->slots.count; i++) {
-        mirror->slots.items[i].ghosts.count = 0;
-        mirror->slots.items[i].haunted = mirror->version;
+        mirror->slots.items[i].shown_poses.count = 0;
+        mirror->slots.items[i].shown = mirror->version;
     }
     ARRAY_EACH (report, &news->reports) {
         struct mirror_slot *slot = mirror_find(mirror, report->handle);
         if (slot) {
-            put_ghost(slot, (struct ghost){news->identity, time, *report});
-            slot->haunted = mirror->version;
+            put_shown_pose(slot, (struct shown_pose){news->identity, time, *report});
+            slot->shown = mirror->version;
         }
     }
 }
@@ -179,11 +176,11 @@ void mirror_assign(struct mirror *mirror, const struct mirror *source) {
             continue;
         struct mirror_slot *slot = put_body(mirror, &original->body);
         put_extras(slot, original->extras.items, original->extras.count);
-        if (slot->ghosts.count || original->ghosts.count)
-            slot->haunted = mirror->version;
-        slot->ghosts.count = 0;
-        for (size_t i = 0; i < original->ghosts.count; i++)
-            array_push(&slot->ghosts, original->ghosts.items[i]);
+        if (slot->shown_poses.count || original->shown_poses.count)
+            slot->shown = mirror->version;
+        slot->shown_poses.count = 0;
+        for (size_t i = 0; i < original->shown_poses.count; i++)
+            array_push(&slot->shown_poses, original->shown_poses.items[i]);
     }
     mirror->shards.count = 0;
     for (size_t i = 0; i < source->shards.count; i++)

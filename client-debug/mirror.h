@@ -2,15 +2,15 @@
 // that any number of readers can ask for what is new to them.
 #pragma once
 
-#include "common/table.h"
 #include "world/explain.h"
 #include "world/extras.h"
+#include "world/handle_table.h"
 #include "world/record_store.h"
 
 enum { MIRROR_EVENTS_KEPT = 256 };
 
-// What one shard last did with a body's object.
-struct ghost {
+// What one shard last did with a body's object: where players see it. The viewer draws it as a ghost.
+struct shown_pose {
     uint32_t identity;
     double time;
     struct move_report report;
@@ -19,10 +19,10 @@ struct ghost {
 // A body keeps its slot for life.
 struct mirror_slot {
     bool used;
-    uint64_t described, moved, haunted; // When its look or its use, its motion, and its ghosts last changed.
+    uint64_t described, moved, shown; // When its look or use, its motion, and its shown poses last changed.
     struct body body;
     extra_set extras;
-    ARRAY(struct ghost) ghosts;
+    ARRAY(struct shown_pose) shown_poses;
 };
 
 struct mirror_event {
@@ -38,9 +38,8 @@ struct mirror_shard {
 struct mirror {
     const struct map *map;
     uint64_t version, map_version, step;
-    ARRAY(struct mirror_slot) slots;
-    ARRAY(uint32_t) free_slots;
-    struct table by_handle;
+    struct handle_table handles;     // Only numbers the slots.
+    ARRAY(struct mirror_slot) slots; // A free one keeps its versions, for readers that still show its body.
     struct record_store records;
     ARRAY(struct mirror_shard) shards;
     struct mirror_event events[MIRROR_EVENTS_KEPT]; // A ring.
@@ -56,7 +55,7 @@ struct mirror_slot *mirror_find(const struct mirror *mirror, uint64_t handle);
 struct shard_names mirror_shard_names(const struct mirror *mirror);
 
 void mirror_take_frame(struct mirror *mirror, const struct frame *frame);
-void mirror_take_ghosts(struct mirror *mirror, const struct ghost_news *news, double time);
+void mirror_take_shown_poses(struct mirror *mirror, const struct ghost_news *news, double time);
 void mirror_take_shards(struct mirror *mirror, const struct shard_name *shards, size_t count);
 void mirror_take_results(struct mirror *mirror, uint64_t step, const struct recorded_results *results);
 

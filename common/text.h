@@ -13,3 +13,8 @@ char *text_escape(char *out, size_t size, const char *text);
 
 // Copies as much as fits; `out` always ends in NUL. False if some was cut.
 bool text_copy(char *out, size_t size, const char *text);
+
+// Lower case for ASCII letters, whatever the locale.
+static inline int fold_letter(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (unsigned char)letter;
+}

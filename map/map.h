@@ -1,7 +1,8 @@
 // A baked map: models, their placements, water and surfaces, and the look-ups on them.
 //
 // A map never changes, so any number of threads may read it. Look-ups allocate nothing and give the same
-// bits in 32-bit and 64-bit programs. Nothing here aborts. To make a map, see builder.h and load.h.
+// bits in 32-bit and 64-bit programs. Nothing here aborts. To make a map, see bake/builder.h and
+// import/load.h.
 #pragma once
 
 #include "map/model.h"

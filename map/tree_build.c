@@ -7,7 +7,8 @@
 
 enum { BINS = 16, GRID_STEPS = 65535 };
 
-// From here down, runs are halved blindly, which reaches the leaves of any tree within TREE_MAX_DEPTH.
+// From this depth on, runs are split in the middle, which reaches the leaves of any tree within
+// TREE_MAX_DEPTH.
 enum { BLIND_DEPTH = TREE_MAX_DEPTH - 14 };
 
 // Keeps a step of the grid above the tolerance of the ray tests.
@@ -159,7 +160,7 @@ static int split_in_four(struct tree_item *items, struct pending whole, struct r
         for (int i = 0; i < count; i++) {
             float size = blind ? (float)(runs[i].end - runs[i].first) : extent_area(runs[i].bounds);
             if (fits_leaf(&runs[i], LEAF_MAX_FACES))
-                size = 0; // Split only to fill a slot that nothing else wants.
+                size = 0; // It could be a leaf, so split it last.
             else
                 size += FLT_MIN;
             if (!fits_leaf(&runs[i], 4) && size > largest_size) {

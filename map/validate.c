@@ -1,4 +1,4 @@
-// The checksum catches damage. These checks are for a file that lies: they keep every look-up inside the
+// The checksum catches damage. These checks are for a forged file: they keep every look-up inside the
 // image, bound its work by the image's size, and keep numbers that are not finite from its users.
 #include "map/format.h"
 

@@ -11,16 +11,16 @@ struct decoder {
     byte_buffer input;
     size_t start; // Of the bytes that are not yet part of a returned message.
     size_t limit;
-    struct tape *tape;
+    struct token_list *tokens;
     struct arena arena;
     struct diversion diversion;
     const uint8_t *current; // The bytes of the current message, or NULL.
-    const struct token *payload;
+    const struct wire_token *payload;
 };
 
 struct decoder *decoder_create(void) {
     struct decoder *decoder = calloc(1, sizeof *decoder);
-    if (!decoder || !(decoder->tape = tape_create())) {
+    if (!decoder || !(decoder->tokens = token_list_create())) {
         free(decoder);
         return NULL;
     }
@@ -32,13 +32,13 @@ void decoder_destroy(struct decoder *decoder) {
     if (!decoder)
         return;
     array_free(&decoder->input);
-    tape_destroy(decoder->tape);
+    token_list_destroy(decoder->tokens);
     arena_free(&decoder->arena);
     free(decoder);
 }
 
 static void leave_message(struct decoder *decoder) {
-    tape_rewind(decoder->tape);
+    token_list_rewind(decoder->tokens);
     arena_clear(&decoder->arena);
     decoder->current = NULL;
     if (decoder_pending(decoder) == 0) {
@@ -66,7 +66,7 @@ void *decoder_room(struct decoder *decoder, size_t size) {
     byte_buffer *input = &decoder->input;
     if (decoder->current)
         leave_message(decoder);
-    // Moving no more than has been consumed keeps the cost linear.
+    // Pending bytes move to the front only when at least as many were consumed, so the cost is linear.
     if (decoder->start > 0 && decoder->start >= decoder_pending(decoder)) {
         input->count -= decoder->start;
         memmove(input->items, input->items + decoder->start, input->count);
@@ -101,17 +101,17 @@ enum decode_status decoder_next_record(struct decoder *decoder, struct error *er
     const uint8_t *data = decoder->input.items + decoder->start;
     size_t length;
     enum decode_status status =
-        tape_parse(decoder->tape, data, decoder_pending(decoder), decoder->limit, &length, error);
+        token_list_parse(decoder->tokens, data, decoder_pending(decoder), decoder->limit, &length, error);
     if (status == DECODE_OK) {
         decoder->current = data;
-        decoder->payload = tape_tokens(decoder->tape);
+        decoder->payload = token_list_items(decoder->tokens);
         decoder->start += length;
     }
     return status;
 }
 
 static bool open_envelope(struct decoder *decoder, struct message *message, struct error *error) {
-    const struct token *token = decoder->payload;
+    const struct wire_token *token = decoder->payload;
     if (token->type != TOKEN_ARRAY || token->count < 3 || token[1].type != TOKEN_UNSIGNED ||
         token[1].whole > MESSAGE_NOTICE || (token[1].whole != MESSAGE_NOTICE && token->count < 4))
         return fail(error, "a message is not a MessagePack-RPC request, response or notification");

@@ -48,28 +48,28 @@ void arena_free(struct arena *arena) {
     free_blocks(&arena->latest);
 }
 
-struct reader {
+struct token_reader {
     const uint8_t *data;
     struct arena *arena;
     struct diversion diversion;
     struct error *error;
-    const char *not_finite; // The first field that is.
+    const char *not_finite; // The name of the first field that holds NaN or an infinity.
 };
 
-static void *take(struct reader *reader, size_t size) {
+static void *take(struct token_reader *reader, size_t size) {
     void *memory = arena_take(reader->arena, size);
     if (!memory)
         error_set(reader->error, "out of memory");
     return memory;
 }
 
-static void note_not_finite(struct reader *reader, const struct field *field) {
+static void note_not_finite(struct token_reader *reader, const struct field *field) {
     if (!reader->not_finite)
         reader->not_finite = field->name;
 }
 
-static bool read_number(struct reader *reader, const struct field *field, const struct token *token,
-                        double *number) {
+static bool read_number(struct token_reader *reader, const struct field *field,
+                        const struct wire_token *token, double *number) {
     if (token->type == TOKEN_FLOAT)
         *number = token->real;
     else if (token->type == TOKEN_UNSIGNED || token->type == TOKEN_FLAG)
@@ -83,8 +83,8 @@ static bool read_number(struct reader *reader, const struct field *field, const 
     return true;
 }
 
-static bool read_numbers(struct reader *reader, const struct field *field, const struct token *token,
-                         void *value, uint32_t count) {
+static bool read_numbers(struct token_reader *reader, const struct field *field,
+                         const struct wire_token *token, void *value, uint32_t count) {
     if (token->type != TOKEN_ARRAY || token->count != count)
         return fail(reader->error, "not an array of %u numbers", count);
     double numbers[4];
@@ -95,7 +95,7 @@ static bool read_numbers(struct reader *reader, const struct field *field, const
     return true;
 }
 
-static bool read_integer(struct reader *reader, enum value_type type, const struct token *token,
+static bool read_integer(struct token_reader *reader, enum value_type type, const struct wire_token *token,
                          void *value) {
     bool natural = token->type == TOKEN_UNSIGNED;
     if (type == VALUE_u64) {
@@ -111,7 +111,7 @@ static bool read_integer(struct reader *reader, enum value_type type, const stru
     return fits || fail(reader->error, "not a 32-bit integer");
 }
 
-static bool read_text(struct reader *reader, const struct token *token, wire_text *value) {
+static bool read_text(struct token_reader *reader, const struct wire_token *token, wire_text *value) {
     if (token->type != TOKEN_STRING)
         return fail(reader->error, "not a string");
     if (token->count > TEXT_BYTES_LIMIT)
@@ -127,17 +127,18 @@ static bool read_text(struct reader *reader, const struct token *token, wire_tex
     return true;
 }
 
-static bool read_fields(struct reader *reader, const struct schema *schema, const struct token *first,
-                        size_t count, void *record);
+static bool read_fields(struct token_reader *reader, const struct schema *schema,
+                        const struct wire_token *first, size_t count, void *record);
 
-static bool read_record(struct reader *reader, const struct schema *schema, const struct token *token,
-                        void *record) {
+static bool read_record(struct token_reader *reader, const struct schema *schema,
+                        const struct wire_token *token, void *record) {
     if (token->type != TOKEN_ARRAY && token->type != TOKEN_NIL)
         return fail(reader->error, "not an array");
     return read_fields(reader, schema, token + 1, token->type == TOKEN_ARRAY ? token->count : 0, record);
 }
 
-static bool read_command(struct reader *reader, const struct token *token, struct command *command) {
+static bool read_command(struct token_reader *reader, const struct wire_token *token,
+                         struct command *command) {
     if (token->type != TOKEN_ARRAY || token->count == 0 || token[1].type != TOKEN_UNSIGNED)
         return fail(reader->error, "not an array that starts with a command's number");
     command->op = token[1].whole < COMMAND_UNKNOWN ? (enum command_op)token[1].whole : COMMAND_UNKNOWN;
@@ -145,7 +146,7 @@ static bool read_command(struct reader *reader, const struct token *token, struc
                                                          token + 2, token->count - 1, &command->create);
 }
 
-static bool read_value(struct reader *reader, const struct field *field, const struct token *token,
+static bool read_value(struct token_reader *reader, const struct field *field, const struct wire_token *token,
                        void *value) {
     switch (field->type) {
     case VALUE_bool:
@@ -174,7 +175,7 @@ static bool read_value(struct reader *reader, const struct field *field, const s
     }
 }
 
-static char *take_items(struct reader *reader, const struct field *field, size_t count, void *value) {
+static char *take_items(struct token_reader *reader, const struct field *field, size_t count, void *value) {
     if (count > field->limit) {
         error_set(reader->error, "more than the limit of %zu items", field->limit);
         return NULL;
@@ -185,7 +186,7 @@ static char *take_items(struct reader *reader, const struct field *field, size_t
 }
 
 // Unpacks the rows that the diversion leaves, a run at a time, and gives their number.
-static size_t unpack_rest(struct reader *reader, const struct field *field, const uint8_t *rows,
+static size_t unpack_rest(struct token_reader *reader, const struct field *field, const uint8_t *rows,
                           size_t stride, size_t count, char *items) {
     const struct schema *schema = field->record();
     size_t kept = 0;
@@ -201,7 +202,7 @@ static size_t unpack_rest(struct reader *reader, const struct field *field, cons
     return kept;
 }
 
-static bool read_rows(struct reader *reader, const struct field *field, const struct token *token,
+static bool read_rows(struct token_reader *reader, const struct field *field, const struct wire_token *token,
                       void *value) {
     if (token->type != TOKEN_BINARY)
         return fail(reader->error, "not binary");
@@ -221,29 +222,29 @@ static bool read_rows(struct reader *reader, const struct field *field, const st
     return items;
 }
 
-static bool read_list(struct reader *reader, const struct field *field, const struct token *token,
+static bool read_list(struct token_reader *reader, const struct field *field, const struct wire_token *token,
                       void *value) {
     if (token->type != TOKEN_ARRAY)
         return fail(reader->error, "not an array");
     char *items = take_items(reader, field, token->count, value);
     size_t size = field_item_size(field);
-    const struct token *item = token + 1;
+    const struct wire_token *item = token + 1;
     for (size_t i = 0; items && i < token->count; i++, item += item->span)
         if (!read_value(reader, field, item, items + i * size))
             return fail(reader->error, "item %zu: %s", i, reader->error->text);
     return items;
 }
 
-static bool read_field(struct reader *reader, const struct field *field, const struct token *token,
+static bool read_field(struct token_reader *reader, const struct field *field, const struct wire_token *token,
                        void *value) {
     if (field->form == FORM_SINGLE)
         return read_value(reader, field, token, value);
     return (field->form == FORM_ROWS ? read_rows : read_list)(reader, field, token, value);
 }
 
-static bool read_fields(struct reader *reader, const struct schema *schema, const struct token *first,
-                        size_t count, void *record) {
-    const struct token *token = first;
+static bool read_fields(struct token_reader *reader, const struct schema *schema,
+                        const struct wire_token *first, size_t count, void *record) {
+    const struct wire_token *token = first;
     for (size_t i = 0; i < schema->count; i++) {
         const struct field *field = &schema->fields[i];
         void *value = (char *)record + field->offset;
@@ -257,10 +258,10 @@ static bool read_fields(struct reader *reader, const struct schema *schema, cons
     return true;
 }
 
-enum decode_status read_tokens(const struct token *token, const uint8_t *data, struct arena *arena,
+enum decode_status read_tokens(const struct wire_token *token, const uint8_t *data, struct arena *arena,
                                struct diversion diversion, const struct schema *schema, void *record,
                                struct error *error) {
-    struct reader reader = {.data = data, .arena = arena, .diversion = diversion, .error = error};
+    struct token_reader reader = {.data = data, .arena = arena, .diversion = diversion, .error = error};
     if (!read_record(&reader, schema, token, record)) {
         error_set(error, "%s: %s", schema->name, error->text);
         return DECODE_BAD;

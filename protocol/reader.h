@@ -1,7 +1,7 @@
 // Turns tokens into the structs of the table. Only the codec uses this.
 #pragma once
 
-#include "protocol/tape.h"
+#include "protocol/token_list.h"
 
 // Holds the lists and text of decoded records. All zeros is empty.
 struct arena {
@@ -16,6 +16,6 @@ void arena_clear(struct arena *arena);
 void arena_free(struct arena *arena);
 
 // `data` is what the tokens were parsed from. See decoder_read.
-enum decode_status read_tokens(const struct token *token, const uint8_t *data, struct arena *arena,
+enum decode_status read_tokens(const struct wire_token *token, const uint8_t *data, struct arena *arena,
                                struct diversion diversion, const struct schema *schema, void *record,
                                struct error *error);

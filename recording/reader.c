@@ -46,7 +46,7 @@ static bool check_settings(const struct physics_settings *settings, struct error
            fail(error, "its settings are impossible");
 }
 
-static bool decode_entry(struct recording *recording, struct entry *entry, struct error *error) {
+static bool decode_entry(struct recording *recording, struct recording_entry *entry, struct error *error) {
     enum decode_status status = decoder_next_record(recording->decoder, error);
     if (status == DECODE_OK)
         status = decoder_read_any(recording->decoder, entry_schema(entry->kind), &entry->record, error);
@@ -75,19 +75,20 @@ static bool ends_in_zeros(FILE *file) {
     return byte == EOF;
 }
 
-static enum reading stop_short(const struct recording *recording, struct error *error) {
+static enum recording_status stop_short(const struct recording *recording, struct error *error) {
     if (!ferror(recording->file))
         return READING_CUT;
     error_set(error, "%s", strerror(errno));
     return READING_DAMAGED;
 }
 
-static enum reading fail_check(const struct recording *recording, struct error *error) {
+static enum recording_status fail_check(const struct recording *recording, struct error *error) {
     error_set(error, "an entry fails its checksum");
     return ends_in_zeros(recording->file) ? READING_CUT : READING_DAMAGED;
 }
 
-static enum reading read_entry(struct recording *recording, struct entry *entry, struct error *error) {
+static enum recording_status read_entry(struct recording *recording, struct recording_entry *entry,
+                                        struct error *error) {
     uint8_t bytes[ENTRY_HEADER_BYTES];
     struct entry_header header;
     if (fread(bytes, sizeof bytes, 1, recording->file) != 1)
@@ -104,15 +105,16 @@ static enum reading read_entry(struct recording *recording, struct entry *entry,
         return header.kind == ENTRY_END ? (error_set(error, "its end fails its checksum"), READING_DAMAGED)
                                         : fail_check(recording, error);
     decoder_received(recording->decoder, header.size);
-    *entry = (struct entry){header.kind};
+    *entry = (struct recording_entry){header.kind};
     if (entry_schema(header.kind) && !decode_entry(recording, entry, error))
         return READING_DAMAGED;
     recording->offset += sizeof bytes + header.size;
     return header.kind == ENTRY_END ? READING_END : READING_ENTRY;
 }
 
-enum reading recording_next(struct recording *recording, struct entry *entry, struct error *error) {
-    enum reading reading;
+enum recording_status recording_next(struct recording *recording, struct recording_entry *entry,
+                                     struct error *error) {
+    enum recording_status reading;
     do
         reading = read_entry(recording, entry, error);
     while (reading == READING_ENTRY && !entry->record);
@@ -147,8 +149,8 @@ static bool read_preamble(struct recording *recording, struct error *error) {
      (recording)->start.member = (recording)->member)
 
 static bool read_start(struct recording *recording, struct error *error) {
-    struct entry entry;
-    enum reading reading = recording_next(recording, &entry, error);
+    struct recording_entry entry;
+    enum recording_status reading = recording_next(recording, &entry, error);
     if (reading == READING_DAMAGED)
         return false;
     if (reading != READING_ENTRY || entry.kind != ENTRY_START)

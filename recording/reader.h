@@ -11,19 +11,20 @@ void recording_close(struct recording *recording);
 
 const struct recording_start *recording_start_of(const struct recording *recording);
 
-enum reading {
+enum recording_status {
     READING_ENTRY,
     READING_END,
     READING_CUT,     // The file stops before its end, as after a crash.
     READING_DAMAGED, // The error gives the path, the place and the cause.
 };
 
-struct entry {
+struct recording_entry {
     enum entry_kind kind;
     const void *record; // Good until the next entry. Its commands are fit for an engine.
 };
 
-enum reading recording_next(struct recording *recording, struct entry *entry, struct error *error);
+enum recording_status recording_next(struct recording *recording, struct recording_entry *entry,
+                                     struct error *error);
 
 // Where the next entry starts.
 uint64_t recording_tell(const struct recording *recording);

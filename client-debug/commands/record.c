@@ -89,7 +89,7 @@ static void print_summary(const struct invocation *invocation, const struct capt
     json_print(&out);
 }
 
-// A slip of the shell's completion must not cost a map or a script. Pipes and devices are not read.
+// A mistyped name must not overwrite a map or a script. Pipes and devices are not read.
 static void spare_other_file(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)

@@ -34,7 +34,7 @@ static bool apply_writes(struct replay *replay, const struct recorded_writes *wr
     return true;
 }
 
-static bool take_entry(struct replay *replay, struct entry entry, struct error *error) {
+static bool take_entry(struct replay *replay, struct recording_entry entry, struct error *error) {
     if (entry.kind == ENTRY_MODEL)
         return space_models_define(replay->catalogue, entry.record, error);
     if (entry.kind == ENTRY_WRITES)
@@ -73,10 +73,10 @@ static void remark_on_difference(const struct replay *replay) {
            replay->differing_step, replay->steps, excuse.text);
 }
 
-static enum reading play(struct replay *replay, struct recording *recording, const char *path) {
-    struct entry entry;
+static enum recording_status play(struct replay *replay, struct recording *recording, const char *path) {
+    struct recording_entry entry;
     struct error error;
-    enum reading reading = READING_ENTRY;
+    enum recording_status reading = READING_ENTRY;
     while (!replay->differing_step && (reading = recording_next(recording, &entry, &error)) == READING_ENTRY)
         if (!take_entry(replay, entry, &error))
             quit(EXIT_CODE_FAILED, "%s is damaged: %s", path, error.text);

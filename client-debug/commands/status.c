@@ -11,33 +11,33 @@
 #include <string.h>
 #include <uv.h>
 
-struct survey {
+struct status_poll {
     struct client *client;
     uint64_t only; // The id of the space of --space, or 0.
     struct daemon_status status;
 };
 
-static void survey_again(struct survey *survey) {
-    session_call(survey->client, METHOD_STATUS, NULL, &survey->status);
-    if (!survey->only)
+static void poll_again(struct status_poll *poll) {
+    session_call(poll->client, METHOD_STATUS, NULL, &poll->status);
+    if (!poll->only)
         return;
     const struct space_status *kept = NULL;
-    ARRAY_EACH (space, &survey->status.spaces)
-        if (space->id == survey->only)
+    ARRAY_EACH (space, &poll->status.spaces)
+        if (space->id == poll->only)
             kept = space;
-    survey->status.spaces.items = kept;
-    survey->status.spaces.count = kept != NULL;
+    poll->status.spaces.items = kept;
+    poll->status.spaces.count = kept != NULL;
 }
 
-static struct survey survey_start(const struct invocation *invocation) {
-    struct survey survey = {session_connect(invocation, ROLE_OBSERVER)};
+static struct status_poll poll_start(const struct invocation *invocation) {
+    struct status_poll poll = {session_connect(invocation, ROLE_OBSERVER)};
     if (*session_space(invocation)) {
         struct space_status space;
-        session_call(survey.client, METHOD_WATCH, &(struct watch_request){session_space(invocation)}, &space);
-        survey.only = space.id;
+        session_call(poll.client, METHOD_WATCH, &(struct watch_request){session_space(invocation)}, &space);
+        poll.only = space.id;
     }
-    survey_again(&survey);
-    return survey;
+    poll_again(&poll);
+    return poll;
 }
 
 static struct phrase show_age(double seconds) {
@@ -61,7 +61,7 @@ static void print_status(const struct daemon_status *status) {
                  (double)status->memory / 1e6);
     if (status->map_checksum)
         columns_pair(&columns, "map", "%s, %u placements, checksum %016" PRIx64,
-                     *status->map_path ? status->map_path : "in memory", status->placements,
+                     *status->map_path ? status->map_path : "in last", status->placements,
                      status->map_checksum);
     else
         columns_pair(&columns, "map", "none");
@@ -74,12 +74,12 @@ static void print_status(const struct daemon_status *status) {
 }
 
 static int run_status(const struct invocation *invocation) {
-    struct survey survey = survey_start(invocation);
+    struct status_poll poll = poll_start(invocation);
     if (invocation->json)
-        json_print_record(daemon_status_schema(), &survey.status);
+        json_print_record(daemon_status_schema(), &poll.status);
     else
-        print_status(&survey.status);
-    client_close(survey.client);
+        print_status(&poll.status);
+    client_close(poll.client);
     return EXIT_CODE_DONE;
 }
 
@@ -93,18 +93,18 @@ static void add_space(struct columns *columns, const struct space_status *space)
 }
 
 static int run_spaces(const struct invocation *invocation) {
-    struct survey survey = survey_start(invocation);
+    struct status_poll poll = poll_start(invocation);
     if (invocation->json) {
         byte_buffer out = {0};
         json_open(&out, NULL, '[');
-        ARRAY_EACH (space, &survey.status.spaces)
+        ARRAY_EACH (space, &poll.status.spaces)
             json_record(&out, NULL, space_status_schema(), space);
         json_close(&out, ']');
         json_print(&out);
     } else {
         struct columns columns = {0};
         columns_heading(&columns, "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSHARDS\tSTEP\tACCESS");
-        ARRAY_EACH (space, &survey.status.spaces) {
+        ARRAY_EACH (space, &poll.status.spaces) {
             add_space(&columns, space);
             columns_add(&columns, "%zu", space->shards.count);
             columns_add(&columns, "%" PRIu64, space->step);
@@ -113,7 +113,7 @@ static int run_spaces(const struct invocation *invocation) {
         }
         columns_print(&columns);
     }
-    client_close(survey.client);
+    client_close(poll.client);
     return EXIT_CODE_DONE;
 }
 
@@ -129,11 +129,11 @@ static void add_shard(struct columns *columns, const struct shard_status *shard)
 }
 
 static int run_shards(const struct invocation *invocation) {
-    struct survey survey = survey_start(invocation);
+    struct status_poll poll = poll_start(invocation);
     if (invocation->json) {
         byte_buffer out = {0};
         json_open(&out, NULL, '[');
-        ARRAY_EACH (space, &survey.status.spaces)
+        ARRAY_EACH (space, &poll.status.spaces)
             ARRAY_EACH (shard, &space->shards)
                 json_record(&out, NULL, shard_status_schema(), shard);
         json_close(&out, ']');
@@ -141,22 +141,22 @@ static int run_shards(const struct invocation *invocation) {
     } else {
         struct columns columns = {0};
         columns_heading(&columns, "SHARD\tSPACE\tFROM\tUP\tBODIES\tENTITIES\tREFUSED");
-        ARRAY_EACH (space, &survey.status.spaces)
+        ARRAY_EACH (space, &poll.status.spaces)
             ARRAY_EACH (shard, &space->shards)
                 add_shard(&columns, shard);
         columns_print(&columns);
     }
-    client_close(survey.client);
+    client_close(poll.client);
     return EXIT_CODE_DONE;
 }
 
-// The counters of one survey, to take rates from at the next.
+// The counters of one poll, to take rates from at the next.
 struct counters {
     uint64_t step;
     double busy;
 };
 
-struct memory {
+struct last_poll {
     double uptime, cpu_time;
     struct table by_space;
     ARRAY(struct counters) spaces;
@@ -166,33 +166,33 @@ struct rates {
     double steps, step_time, load;
 };
 
-static void remember(struct memory *memory, const struct daemon_status *status) {
-    memory->uptime = status->uptime;
-    memory->cpu_time = status->cpu_time;
-    memory->spaces.count = 0;
-    table_clear(&memory->by_space);
+static void remember(struct last_poll *last, const struct daemon_status *status) {
+    last->uptime = status->uptime;
+    last->cpu_time = status->cpu_time;
+    last->spaces.count = 0;
+    table_clear(&last->by_space);
     ARRAY_EACH (space, &status->spaces) {
-        table_set(&memory->by_space, space->id, (uint32_t)memory->spaces.count);
-        array_push(&memory->spaces, (struct counters){space->step, space->busy});
+        table_set(&last->by_space, space->id, (uint32_t)last->spaces.count);
+        array_push(&last->spaces, (struct counters){space->step, space->busy});
     }
 }
 
-static struct rates rates_of(const struct memory *memory, const struct space_status *space, double seconds) {
-    uint32_t index = table_get(&memory->by_space, space->id);
-    struct counters before = index == TABLE_ABSENT ? (struct counters){0} : memory->spaces.items[index];
+static struct rates rates_of(const struct last_poll *last, const struct space_status *space, double seconds) {
+    uint32_t index = table_get(&last->by_space, space->id);
+    struct counters before = index == TABLE_ABSENT ? (struct counters){0} : last->spaces.items[index];
     double steps = (double)(space->step - before.step), busy = space->busy - before.busy;
     return (struct rates){steps / seconds, steps > 0 ? busy / steps : 0, busy / seconds};
 }
 
-static void print_top_json(const struct memory *memory, const struct daemon_status *status, double seconds) {
+static void print_top_json(const struct last_poll *last, const struct daemon_status *status, double seconds) {
     byte_buffer out = {0};
     json_open(&out, NULL, '{');
     json_number(&out, "uptime", status->uptime);
-    json_number(&out, "load", (status->cpu_time - memory->cpu_time) / seconds);
+    json_number(&out, "load", (status->cpu_time - last->cpu_time) / seconds);
     json_number(&out, "memory", (double)status->memory);
     json_open(&out, "spaces", '[');
     ARRAY_EACH (space, &status->spaces) {
-        struct rates rates = rates_of(memory, space, seconds);
+        struct rates rates = rates_of(last, space, seconds);
         json_open(&out, NULL, '{');
         json_number(&out, "steps_per_second", rates.steps);
         json_number(&out, "step_time", rates.step_time);
@@ -216,15 +216,15 @@ static void add_shard_traffic(struct columns *columns, const struct shard_status
     columns_end_row(columns);
 }
 
-static void print_top(const struct memory *memory, const struct daemon_status *status, double seconds) {
+static void print_top(const struct last_poll *last, const struct daemon_status *status, double seconds) {
     printf("a3dd, up %s: %.1f%% of a core, %.1f MB, %u connections\n\n", show_age(status->uptime).text,
-           100 * (status->cpu_time - memory->cpu_time) / seconds, (double)status->memory / 1e6,
+           100 * (status->cpu_time - last->cpu_time) / seconds, (double)status->memory / 1e6,
            status->connections);
     struct columns spaces = {0}, shards = {0};
     columns_heading(&spaces, "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSTEPS/S\tSTEP TIME\tLOAD\tDROPPED\tQUEUED");
     columns_heading(&shards, "SHARD\tSPACE\tUPDATES/S\tRPCS/S\tHELD\tQUEUED");
     ARRAY_EACH (space, &status->spaces) {
-        struct rates rates = rates_of(memory, space, seconds);
+        struct rates rates = rates_of(last, space, seconds);
         add_space(&spaces, space);
         columns_add(&spaces, "%.0f", rates.steps);
         columns_add(&spaces, "%.3f ms", rates.step_time * 1000);
@@ -246,21 +246,21 @@ static int run_top(const struct invocation *invocation) {
     double interval = option_number(invocation, "interval", 1, 0.05, 3600);
     int32_t count = option_integer(invocation, "count", INT32_MAX, 1, INT32_MAX);
     bool redraws = count > 1 && !invocation->json && getenv("TERM") && uv_guess_handle(1) == UV_TTY;
-    struct survey survey = survey_start(invocation);
-    struct memory memory = {0};
+    struct status_poll poll = poll_start(invocation);
+    struct last_poll last = {0};
     for (; count > 0 && !interrupted() && !ferror(stdout); count--) {
-        remember(&memory, &survey.status);
+        remember(&last, &poll.status);
         for (double end = system_now() + interval; system_now() < end && !interrupted();)
-            session_poll(survey.client, clamp(end - system_now(), 0, 0.1));
-        survey_again(&survey);
+            session_poll(poll.client, clamp(end - system_now(), 0, 0.1));
+        poll_again(&poll);
         if (redraws)
             fputs("\x1b[H\x1b[J", stdout);
-        (invocation->json ? print_top_json : print_top)(&memory, &survey.status,
-                                                        survey.status.uptime - memory.uptime);
+        (invocation->json ? print_top_json : print_top)(&last, &poll.status,
+                                                        poll.status.uptime - last.uptime);
     }
-    table_free(&memory.by_space);
-    array_free(&memory.spaces);
-    client_close(survey.client);
+    table_free(&last.by_space);
+    array_free(&last.spaces);
+    client_close(poll.client);
     return EXIT_CODE_DONE;
 }
 

@@ -165,7 +165,7 @@ static bool read_command_line(struct build *build, const struct invocation *invo
     return build->output || fail(error, "give the file to write: -o FILE");
 }
 
-// A slip on the command line must not cost the owner a database or a script.
+// A mistyped name must not overwrite a database or a script.
 static bool may_replace(const struct build *build, struct error *error) {
     uint64_t size;
     FILE *file = build->force ? NULL : file_open(build->output, &size, error);
@@ -212,8 +212,8 @@ static void print_json_summary(struct build *build, const struct map *map, struc
     json_number(&out, "script_objects", (double)counts.script_objects);
     json_number(&out, "script_removals", (double)counts.script_removals);
     json_number(&out, "removed_placements", (double)counts.removed_placements);
-    json_number(&out, "lod_placements", (double)counts.distant_copies);
-    json_number(&out, "placements_without_collision", (double)counts.hollow_placements);
+    json_number(&out, "lod_placements", (double)counts.lod_placements);
+    json_number(&out, "placements_without_collision", (double)counts.collisionless_placements);
     json_number(&out, "skipped_count", (double)build->note_counts[IMPORT_SKIPPED]);
     json_number(&out, "warning_count", (double)build->note_counts[IMPORT_PROBLEM]);
     for (int kind = 0; kind < IMPORT_NOTE_KINDS; kind++) {
@@ -239,7 +239,7 @@ static void print_summary(const struct build *build, const struct map *map, stru
     map_print_contents(map);
     printf("Left out:    %" PRIu64 " LOD placements, %" PRIu64 " without collision, %" PRIu64
            " removed by scripts\n",
-           counts.distant_copies, counts.hollow_placements, counts.removed_placements);
+           counts.lod_placements, counts.collisionless_placements, counts.removed_placements);
     bool some_hidden =
         !build->verbose && (notes[IMPORT_SKIPPED] > FEW_NOTES || notes[IMPORT_NUMBERED] > FEW_NOTES);
     printf("Notes:       %zu warnings, %zu skipped, %zu numbered%s\n", notes[IMPORT_PROBLEM],

@@ -10,7 +10,7 @@
 
 #define SURVEY_SECONDS 0.5
 #define RETRY_SECONDS 1.0
-#define FRAME_GAP_SECONDS 0.06 // Ghosts wait this long for their bodies, and then move on alone.
+#define FRAME_GAP_SECONDS 0.06 // With no frame for this long, the clock of shown poses runs on.
 #define ABANDONED_SECONDS 30.0
 
 enum { LIVE_SAMPLES = 120, READS_A_TICK = 64 };
@@ -49,7 +49,7 @@ static void hear(void *context, struct client *client, enum method method) {
         mirror_take_frame(viewer->mirror, &frame);
         viewer->clock = max_of(viewer->clock, system_now() - frame.age);
     } else if (method == METHOD_GHOSTS && client_read(client, &news, &error)) {
-        mirror_take_ghosts(viewer->mirror, &news, system_now());
+        mirror_take_shown_poses(viewer->mirror, &news, system_now());
     }
 }
 
@@ -110,7 +110,7 @@ static void watch(struct viewer *viewer) {
     snprintf(name, sizeof name, "#%" PRIu64, choice->id);
     viewer_reset(viewer, viewer->map);
     viewer->space = choice->id;
-    // A space that only stands in for the wanted one does not take its place.
+    // A fallback is not remembered, so the wanted space is shown when it returns.
     if (!live->wanted_id || is_wanted(live, choice)) {
         live->wanted_id = choice->id;
         live->wanted_name = choice->name;

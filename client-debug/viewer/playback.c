@@ -27,7 +27,7 @@ struct playback {
     bool indexing;
 };
 
-static void take_entry(struct viewer *viewer, struct entry entry) {
+static void take_entry(struct viewer *viewer, struct recording_entry entry) {
     struct mirror *mirror = viewer->mirror;
     struct error ignored; // Such a body is drawn as a box.
     if (entry.kind == ENTRY_SHARDS) {
@@ -40,7 +40,7 @@ static void take_entry(struct viewer *viewer, struct entry entry) {
         ARRAY_EACH (command, &writes->commands)
             mirror_apply(mirror, command);
     } else if (entry.kind == ENTRY_GHOSTS) {
-        mirror_take_ghosts(mirror, entry.record, ((const struct ghost_news *)entry.record)->time);
+        mirror_take_shown_poses(mirror, entry.record, ((const struct ghost_news *)entry.record)->time);
     } else if (entry.kind == ENTRY_RESULTS) {
         mirror_take_results(mirror, mirror->step + 1, entry.record);
     } else if (entry.kind == ENTRY_STEP) {
@@ -53,9 +53,9 @@ static void take_entry(struct viewer *viewer, struct entry entry) {
 }
 
 // Takes entries up to the next one of that kind.
-static enum reading read_through(struct viewer *viewer, enum entry_kind kind, struct error *error) {
-    struct entry entry;
-    enum reading reading;
+static enum recording_status read_through(struct viewer *viewer, enum entry_kind kind, struct error *error) {
+    struct recording_entry entry;
+    enum recording_status reading;
     while ((reading = recording_next(viewer->playback->recording, &entry, error)) == READING_ENTRY) {
         take_entry(viewer, entry);
         if (entry.kind == kind)
@@ -116,7 +116,7 @@ static void add_to_plots(struct viewer *viewer) {
 static void index_recording(struct viewer *viewer, const char *path) {
     struct playback *playback = viewer->playback;
     struct error error;
-    enum reading reading = read_through(viewer, ENTRY_BEGUN, &error);
+    enum recording_status reading = read_through(viewer, ENTRY_BEGUN, &error);
     if (reading == READING_CUT || reading == READING_END)
         quit(EXIT_CODE_FAILED, "%s ends before anything was recorded", path);
     while (reading == READING_ENTRY) {

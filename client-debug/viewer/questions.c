@@ -3,6 +3,7 @@
 #include "client-debug/viewer/live.h"
 
 #include "common/rotation.h"
+#include "world/ray.h"
 
 #define PICK_METRES 3000.0
 
@@ -68,28 +69,25 @@ void serve_pick(struct viewer *viewer, const char *query, struct http_response *
     const struct mirror *mirror = viewer->mirror;
     vec3 from = query_vector(query, ""),
          to = v3_add_scaled(from, v3_normalize(query_vector(query, "d")), PICK_METRES);
-    struct map_filter filter = {query_integer(query, "world"), query_integer(query, "interior"),
-                                mirror->records.removals};
-    struct map_hit hit = {.fraction = INFINITY};
-    double water_fraction = INFINITY;
-    if (query_number(query, "map"))
-        map_ray(viewer->map, filter, from, to, &hit);
-    bool is_water = query_number(query, "water") && map_water_ray(viewer->map, from, to, &water_fraction) &&
-                    water_fraction < hit.fraction;
-    if (is_water)
-        hit = (struct map_hit){water_fraction, v3(0, 0, 1)};
+    struct query_world world = {viewer->map, mirror->records.removals, &(struct body_index){0}};
+    struct query_filter filter = {query_integer(query, "world"), query_integer(query, "interior"),
+                                  (query_number(query, "map") ? COLLIDE_MAP : 0) |
+                                      (query_number(query, "water") ? COLLIDE_WATER : 0)};
+    struct hit hit;
+    ray_cast(&world, from, to, &filter, false, &hit);
+    bool is_water = hit.party.type == HIT_WATER;
 
     byte_buffer *out = &response->body;
     response->type = JSON_TYPE;
     json_open(out, NULL, '{');
-    json_flag(out, "hit", hit.fraction <= 1);
-    if (hit.fraction <= 1) {
+    json_flag(out, "hit", hit.found);
+    if (hit.found) {
         struct sight sight =
-            is_water ? sight_water() : sight_placement(viewer->map, hit.placement, hit.surface);
+            is_water ? sight_water() : sight_placement(viewer->map, hit.placement, (uint8_t)hit.material);
         struct sighting sighting = sighting_of(&sight);
         sighting.distance = hit.fraction * PICK_METRES;
-        sighting.point = v3_lerp(from, to, hit.fraction);
-        sighting.normal = hit.normal;
+        sighting.point = hit.point;
+        sighting.normal = is_water ? v3(0, 0, 1) : hit.normal;
         json_fields(out, sighting_schema(), &sighting);
         const struct mirror_slot *asker = mirror_find(mirror, query_handle(query, "body"));
         if (asker)

@@ -8,8 +8,8 @@
 struct update {
     const struct mirror *mirror;
     uint64_t since;
-    uint32_t shard; // Whose ghosts; 0 for each body's owner.
-    bool all_ghosts;
+    uint32_t shard; // Whose shown poses; 0 for each body's owner.
+    bool all_shown_poses;
     byte_buffer json, rows;
 };
 
@@ -66,32 +66,33 @@ static void put_poses(struct update *update) {
     json_number(&update->json, "poses", (double)count);
 }
 
-// A body that an admin spawned has no owner, so any shard's ghost will do.
-static const struct ghost *chosen_ghost(const struct mirror_slot *slot, uint32_t shard) {
+// A body that an admin spawned has no owner, so any shard's shown pose will do.
+static const struct shown_pose *chosen_pose(const struct mirror_slot *slot, uint32_t shard) {
     uint32_t identity = shard ? shard : handle_identity(slot->body.handle);
-    for (size_t i = 0; i < slot->ghosts.count; i++)
-        if (slot->ghosts.items[i].identity == identity || identity == 0)
-            return &slot->ghosts.items[i];
+    for (size_t i = 0; i < slot->shown_poses.count; i++)
+        if (slot->shown_poses.items[i].identity == identity || identity == 0)
+            return &slot->shown_poses.items[i];
     return NULL;
 }
 
-// A duration of -1 says that there is no ghost.
-static void put_ghosts(struct update *update, double now) {
-    static const struct ghost none = {.report.duration = -1};
+// A duration of -1 says that there is no shown pose.
+static void put_shown_poses(struct update *update, double now) {
+    static const struct shown_pose none = {.report.duration = -1};
     size_t count = 0;
     for (size_t index = 0; index < update->mirror->slots.count; index++) {
         const struct mirror_slot *slot = &update->mirror->slots.items[index];
-        bool is_news = slot->haunted > update->since || slot->described > update->since || update->all_ghosts;
-        if (!slot->used || !slot->haunted || !is_news)
+        bool is_news =
+            slot->shown > update->since || slot->described > update->since || update->all_shown_poses;
+        if (!slot->used || !slot->shown || !is_news)
             continue;
-        const struct ghost *ghost = chosen_ghost(slot, update->shard);
-        ghost = ghost ? ghost : &none;
-        const struct move_report *report = &ghost->report;
+        const struct shown_pose *pose = chosen_pose(slot, update->shard);
+        pose = pose ? pose : &none;
+        const struct move_report *report = &pose->report;
         put_floats(&update->rows, (double[]){(double)index}, 1);
         put_place(&update->rows, report->position, report->rotation);
         put_place(&update->rows, report->target_position, report->target_rotation);
         put_floats(&update->rows,
-                   (double[]){report->duration, ghost->time + report->duration - now, report->held}, 3);
+                   (double[]){report->duration, pose->time + report->duration - now, report->held}, 3);
         count++;
     }
     json_number(&update->json, "ghosts", (double)count);
@@ -173,7 +174,7 @@ void serve_update(struct viewer *viewer, const char *query, struct http_response
     put_state(&update.json, viewer);
     put_looks(&update);
     put_poses(&update);
-    put_ghosts(&update, viewer->clock);
+    put_shown_poses(&update, viewer->clock);
     put_events(&update);
     if (viewer->samples_version > update.since)
         put_samples(&update.json, viewer);

@@ -29,7 +29,7 @@ struct viewer {
     ARRAY(struct space_choice) spaces;
     uint64_t space; // The one that is shown, or 0.
     bool paused;
-    double clock;         // The moment that the mirror shows, in the seconds of its ghosts.
+    double clock;         // The moment that the mirror shows, in the seconds of its shown poses.
     struct error problem; // Why nothing is shown, or empty.
     ARRAY(struct sample) samples;
     uint64_t samples_version;

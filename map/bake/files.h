@@ -4,6 +4,7 @@
 
 #include "common/array.h"
 #include "common/error.h"
+#include "common/text.h"
 
 #include <stdint.h>
 
@@ -43,10 +44,7 @@ bool file_read_part(FILE *file, uint64_t offset, size_t size, struct file_bytes 
 
 PRINTF_LIKE(1, 2) char *text_format(const char *format, ...);
 
-// Letter case is that of ASCII, whatever the locale.
-static inline int fold_letter(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (unsigned char)letter;
-}
+// These ignore letter case, as fold_letter does.
 int compare_folded(const char *a, const char *b);
 bool starts_with_folded(const char *text, const char *start);
 bool ends_with_folded(const char *text, const char *end);

@@ -19,7 +19,7 @@ static bool copy_model(struct import *import, const struct map_model *model, str
     free(surfaces);
     free(corners);
     if (*model->name) {
-        struct definition definition = {model->id};
+        struct item_definition definition = {model->id};
         text_copy(definition.name, sizeof definition.name, model->name);
         array_push(&import->definitions, definition);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "map/bake/builder.h"
-#include "map/import/reader.h"
+#include "map/col/reader.h"
 
 // Each adds the whole database, or fails with the offset and the cause.
 bool cadb_read(struct reader *reader, struct map_builder *builder);

@@ -1,16 +1,16 @@
 // Decides which placements stay, and bakes.
 #include "map/import/state.h"
 
-// A distant copy borrows its building's collision in the game, so keeping both could double a wall.
-static void mark_distant_copies(struct import *import) {
-    ARRAY_EACH (link, &import->distant_links) {
+// An LOD placement borrows its building's collision in the game, so keeping both could double a wall.
+static void mark_lods(struct import *import) {
+    ARRAY_EACH (link, &import->lod_links) {
         uint32_t area = table_get(&import->area_of_name, link->area);
         if (area != TABLE_ABSENT && link->row < import->areas.items[area].count)
-            import->placings.items[import->areas.items[area].first + link->row].is_distant_copy = true;
+            import->placings.items[import->areas.items[area].first + link->row].is_lod = true;
     }
 }
 
-static int compare_eastings(const void *left, const void *right) {
+static int compare_x(const void *left, const void *right) {
     double a = (*(struct placing *const *)left)->where.position.x;
     double b = (*(struct placing *const *)right)->where.position.x;
     return (a > b) - (a < b);
@@ -44,10 +44,10 @@ static void apply_removal(struct import *import, const struct building_removal *
 static void apply_removals(struct import *import) {
     ARRAY(struct placing *) buildings = {0};
     ARRAY_EACH (placing, &import->placings)
-        if (!placing->scripted && !placing->is_distant_copy && has_collision(import, placing->model))
+        if (!placing->scripted && !placing->is_lod && has_collision(import, placing->model))
             array_push(&buildings, placing);
     if (buildings.count && import->removals.count)
-        qsort(buildings.items, buildings.count, sizeof *buildings.items, compare_eastings);
+        qsort(buildings.items, buildings.count, sizeof *buildings.items, compare_x);
     ARRAY_EACH (removal, &import->removals)
         apply_removal(import, removal, buildings.items, buildings.count);
     array_free(&buildings);
@@ -57,10 +57,10 @@ static bool place_all(struct import *import, struct error *error) {
     struct table told = {0};
     size_t placed = 0;
     ARRAY_EACH (placing, &import->placings) {
-        if (placing->is_distant_copy || placing->is_removed) {
-            import->counts.distant_copies += placing->is_distant_copy;
+        if (placing->is_lod || placing->is_removed) {
+            import->counts.lod_placements += placing->is_lod;
         } else if (!has_collision(import, placing->model)) {
-            import->counts.hollow_placements++;
+            import->counts.collisionless_placements++;
             if (placing->scripted && table_get(&told, (uint32_t)placing->model) == TABLE_ABSENT) {
                 table_set(&told, (uint32_t)placing->model, 0);
                 import_note(import, IMPORT_SKIPPED, placing->file, placing->line,
@@ -83,7 +83,7 @@ struct map *import_finish(struct import *import, struct error *error) {
     import_note(import, IMPORT_PROGRESS, "", 0, "building the models");
     if (!bind_models(import, error))
         return NULL;
-    mark_distant_copies(import);
+    mark_lods(import);
     apply_removals(import);
     if (!place_all(import, error))
         return NULL;

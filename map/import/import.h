@@ -36,8 +36,8 @@ struct import_input {
 struct import_counts {
     uint64_t files, definitions, collision_records;
     uint64_t script_objects, script_removals, removed_placements;
-    uint64_t distant_copies;    // LOD placements, which are left out.
-    uint64_t hollow_placements; // Of models with no collision: left out too.
+    uint64_t lod_placements;           // Left out.
+    uint64_t collisionless_placements; // Left out too.
 };
 
 struct import *import_create(struct import_options options);

@@ -9,7 +9,7 @@ enum { BINARY_HEADER_SIZE = 76, BINARY_ROW_SIZE = 40, KEEPS_TILT = 512 };
 #define SMALL_TILT 0.05
 
 // Moves to the next row that is inside a section. `*section` starts as NULL.
-static bool next_in_section(struct import *import, const char *file, struct rows *rows,
+static bool next_in_section(struct import *import, const char *file, struct text_rows *rows,
                             const char **section) {
     while (rows_next(rows)) {
         const char *first = rows->words[0];
@@ -38,11 +38,11 @@ static bool defines_objects(const char *section) {
 }
 
 bool read_ide(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
-    struct rows rows = rows_start(bytes, "#");
+    struct text_rows rows = rows_start(bytes, "#");
     for (const char *section = NULL; next_in_section(import, file, &rows, &section);) {
         if (!defines_objects(section))
             continue;
-        struct definition definition;
+        struct item_definition definition;
         if (!row_integer(&rows, 0, &definition.id, error) ||
             !(rows.count > 1 || fail(error, "the model has no name"))) {
             import_note(import, IMPORT_PROBLEM, file, rows.line, "%s", error->text);
@@ -66,7 +66,7 @@ static struct placing make_placing(int32_t model, uint32_t flags, vec3 position,
 
 static void link_distant_copy(struct import *import, uint64_t area, int32_t row) {
     if (row >= 0)
-        array_push(&import->distant_links, (struct distant_link){area, (uint32_t)row});
+        array_push(&import->lod_links, (struct lod_link){area, (uint32_t)row});
 }
 
 // "lae.ipl" and "LAe_stream3.ipl" belong to the same area.
@@ -78,7 +78,7 @@ static uint64_t area_key(const char *file) {
     return name_key(name, length);
 }
 
-static bool read_text_row(const struct rows *rows, struct placing *placing, int32_t *distant_row,
+static bool read_text_row(const struct text_rows *rows, struct placing *placing, int32_t *distant_row,
                           struct error *error) {
     int32_t model, flags;
     double numbers[7];
@@ -101,7 +101,7 @@ static bool read_text_ipl(struct import *import, const char *file, struct file_b
     struct area area = {import->placings.count, 0};
     // Two folders may each hold a file of this name, so its own rows go by its whole path.
     uint64_t own_key = ~path_key(file);
-    struct rows rows = rows_start(bytes, "#");
+    struct text_rows rows = rows_start(bytes, "#");
     for (const char *section = NULL; next_in_section(import, file, &rows, &section);) {
         if (compare_folded(section, "inst") != 0)
             continue;

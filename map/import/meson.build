@@ -1,3 +1,2 @@
-map_import_sources = files('cadb.c', 'col.c', 'database.c', 'dff.c', 'finish.c', 'game.c', 'img.c', 'inputs.c',
-  'items.c', 'load.c', 'models.c', 'pawn_lexer.c', 'reader.c', 'rows.c', 'script.c', 'state.c', 'tables.c',
-  'world_db.c')
+map_import_sources = files('cadb.c', 'database.c', 'finish.c', 'game.c', 'img.c', 'inputs.c', 'items.c', 'load.c',
+  'models.c', 'pawn_lexer.c', 'rows.c', 'script.c', 'state.c', 'tables.c', 'world_db.c')

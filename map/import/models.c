@@ -1,6 +1,6 @@
 // Collects collision records, and at the end gives each its id.
 #include "common/text.h"
-#include "map/import/col.h"
+#include "map/col/col.h"
 #include "map/import/state.h"
 
 enum { MODELS_FOLDER_LEVELS = 4 };
@@ -86,7 +86,7 @@ bool import_loose_model(struct import *import, const char *path, const struct im
 }
 
 // A server keeps its scripts a folder or two down from its "models".
-static char *find_dff(const struct import *import, const struct custom_model *custom) {
+static char *find_dff(const struct import *import, const struct script_model *custom) {
     const char *name = custom->dff + strspn(custom->dff, "/\\");
     if (import->options.models_folder)
         return path_find(import->options.models_folder, name);

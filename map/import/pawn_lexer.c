@@ -22,11 +22,11 @@ static size_t name_length(const char *text) {
     return length;
 }
 
-bool token_is_mark(const struct token *token, char mark) {
+bool token_is_mark(const struct pawn_token *token, char mark) {
     return token->kind == TOKEN_MARK && *token->text == mark;
 }
 
-bool token_is_name(const struct token *token, const char *name) {
+bool token_is_name(const struct pawn_token *token, const char *name) {
     return token->kind == TOKEN_NAME && token->length == strlen(name) &&
            starts_with_folded(token->text, name);
 }
@@ -119,10 +119,10 @@ static size_t quoted_length(const char *text) {
     return length + 1;
 }
 
-static struct token read_token(const char *at) {
-    struct token token = {TOKEN_MARK, at, 1};
+static struct pawn_token read_token(const char *at) {
+    struct pawn_token token = {TOKEN_MARK, at, 1};
     if (!*at) {
-        token = (struct token){TOKEN_END, at, 0};
+        token = (struct pawn_token){TOKEN_END, at, 0};
     } else if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
         char *end;
         token.number = strtod(at, &end);
@@ -132,9 +132,9 @@ static struct token read_token(const char *at) {
             token.kind = TOKEN_NAME;
         token.length = (size_t)(end - at);
     } else if (is_name_letter(*at)) {
-        token = (struct token){TOKEN_NAME, at, name_length(at)};
+        token = (struct pawn_token){TOKEN_NAME, at, name_length(at)};
     } else if ((*at == '"' || *at == '\'') && quoted_length(at)) {
-        token = (struct token){TOKEN_STRING, at, quoted_length(at)};
+        token = (struct pawn_token){TOKEN_STRING, at, quoted_length(at)};
     } else if (*at == '"') {
         token.length = strcspn(at, "\n");
     }
@@ -165,7 +165,7 @@ void lexer_free(struct lexer *lexer) {
 static bool read_sum(struct lexer *lexer, int depth, double *number, struct error *error);
 
 static bool read_factor(struct lexer *lexer, int depth, double *number, struct error *error) {
-    struct token token = lexer->token;
+    struct pawn_token token = lexer->token;
     if (depth > MOST_NESTING)
         return fail(error, "the arithmetic nests more than %d deep", MOST_NESTING);
     if (token.kind == TOKEN_NAME && *lexer->at == ':') { // A tag.

@@ -6,7 +6,7 @@
 
 enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK };
 
-struct token {
+struct pawn_token {
     enum token_kind kind;
     const char *text; // A string's has its quotes.
     size_t length;
@@ -16,7 +16,7 @@ struct token {
 };
 
 struct lexer {
-    struct token token; // The current one.
+    struct pawn_token token; // The current one.
     const char *at;
     uint32_t line;
     uint32_t hidden_depth;          // Conditions that are open within an `#if 0`, counting itself.
@@ -31,10 +31,10 @@ void lexer_start(struct lexer *lexer, const char *text);
 void lexer_next(struct lexer *lexer);
 void lexer_free(struct lexer *lexer);
 
-bool token_is_mark(const struct token *token, char mark);
+bool token_is_mark(const struct pawn_token *token, char mark);
 
 // Letter case does not matter.
-bool token_is_name(const struct token *token, const char *name);
+bool token_is_name(const struct pawn_token *token, const char *name);
 
 // Reads arithmetic on numbers and constants, starting at the current token. Unless `signs_always_join`,
 // a sign with space before it and none after starts a new value, as in a list whose commas are missing.

@@ -45,12 +45,12 @@ void text_tidy(struct file_bytes *bytes) {
     bytes->data[bytes->size = size] = 0;
 }
 
-struct rows rows_start(struct file_bytes *bytes, const char *comment_marks) {
+struct text_rows rows_start(struct file_bytes *bytes, const char *comment_marks) {
     text_tidy(bytes);
-    return (struct rows){(char *)bytes->data, (char *)bytes->data + bytes->size, comment_marks};
+    return (struct text_rows){(char *)bytes->data, (char *)bytes->data + bytes->size, comment_marks};
 }
 
-bool rows_next(struct rows *rows) {
+bool rows_next(struct text_rows *rows) {
     for (rows->count = 0; !rows->count && rows->next < rows->end;) {
         char *at = rows->next;
         rows->next += strcspn(at, "\n");
@@ -67,7 +67,7 @@ bool rows_next(struct rows *rows) {
     return rows->count;
 }
 
-bool row_numbers(const struct rows *rows, int first, int count, double *numbers, struct error *error) {
+bool row_numbers(const struct text_rows *rows, int first, int count, double *numbers, struct error *error) {
     if (rows->count < first + count)
         return fail(error, "the row has %d fields, and needs %d", rows->count, first + count);
     for (int i = 0; i < count; i++) {
@@ -87,7 +87,7 @@ bool to_integer(double number, int32_t *integer) {
     return true;
 }
 
-bool row_integer(const struct rows *rows, int index, int32_t *integer, struct error *error) {
+bool row_integer(const struct text_rows *rows, int index, int32_t *integer, struct error *error) {
     double number;
     return row_numbers(rows, index, 1, &number, error) &&
            (to_integer(number, integer) ||

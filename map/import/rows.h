@@ -5,7 +5,7 @@
 
 enum { ROW_MAX_WORDS = 40 };
 
-struct rows {
+struct text_rows {
     char *next, *end;
     const char *comment_marks; // A word that starts with one of these ends its row.
     uint32_t line;
@@ -18,14 +18,14 @@ struct rows {
 void text_tidy(struct file_bytes *bytes);
 
 // The rows are cut out of `bytes` in place.
-struct rows rows_start(struct file_bytes *bytes, const char *comment_marks);
+struct text_rows rows_start(struct file_bytes *bytes, const char *comment_marks);
 
 // Moves to the next row that has words.
-bool rows_next(struct rows *rows);
+bool rows_next(struct text_rows *rows);
 
 // Each reads words from `first` on, or fails, naming the field.
-bool row_numbers(const struct rows *rows, int first, int count, double *numbers, struct error *error);
-bool row_integer(const struct rows *rows, int index, int32_t *integer, struct error *error);
+bool row_numbers(const struct text_rows *rows, int first, int count, double *numbers, struct error *error);
+bool row_integer(const struct text_rows *rows, int index, int32_t *integer, struct error *error);
 
 // False if the number is not whole or does not fit.
 bool to_integer(double number, int32_t *integer);

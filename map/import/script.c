@@ -7,11 +7,11 @@
 
 enum { MOST_ARGUMENTS = 16, MOST_LISTED = 16, NOWHERE = MOST_ARGUMENTS };
 
-enum action { MAKES_OBJECT, REMOVES_BUILDING, ADDS_MODEL, MAKES_PLAYER_OBJECT };
+enum script_action { MAKES_OBJECT, REMOVES_BUILDING, ADDS_MODEL, MAKES_PLAYER_OBJECT };
 
 static const struct function {
     const char *name;
-    enum action action;
+    enum script_action action;
     int needed;                // Arguments.
     int world_at, interior_at; // Or NOWHERE.
 } functions[] = {
@@ -27,23 +27,23 @@ static const struct function {
 };
 
 // One that cannot be read matters only if it is used.
-struct argument {
+struct script_argument {
     bool given;
     int count; // Of numbers: one, several in braces, or none.
     double numbers[MOST_LISTED];
-    struct token first;
+    struct pawn_token first;
     char trouble[80];
 };
 
-struct call {
+struct script_call {
     const struct function *function;
     uint32_t line;
     int count;
     bool lacks_commas;
-    struct argument arguments[MOST_ARGUMENTS + 1]; // The last takes whatever is of no interest.
+    struct script_argument arguments[MOST_ARGUMENTS + 1]; // The last takes whatever is of no interest.
 };
 
-static const struct function *find_function(const struct token *token) {
+static const struct function *find_function(const struct pawn_token *token) {
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (token_is_name(token, functions[i].name))
             return &functions[i];
@@ -51,13 +51,13 @@ static const struct function *find_function(const struct token *token) {
 }
 
 // Where a call that was never closed is given up.
-static bool ends_statement(const struct token *token) {
+static bool ends_statement(const struct pawn_token *token) {
     return token->kind == TOKEN_END || token_is_mark(token, ';') || find_function(token);
 }
 
 static void skip_argument(struct lexer *lexer) {
     for (size_t depth = 0; !ends_statement(&lexer->token); lexer_next(lexer)) {
-        const struct token *token = &lexer->token;
+        const struct pawn_token *token = &lexer->token;
         if (depth == 0 && (token_is_mark(token, ',') || token_is_mark(token, ')')))
             return;
         depth += token->kind == TOKEN_MARK && strchr("([{", *token->text);
@@ -65,7 +65,7 @@ static void skip_argument(struct lexer *lexer) {
     }
 }
 
-static bool read_list(struct lexer *lexer, struct argument *argument, struct error *error) {
+static bool read_list(struct lexer *lexer, struct script_argument *argument, struct error *error) {
     for (lexer_next(lexer); !token_is_mark(&lexer->token, '}'); argument->count++) {
         if (argument->count == MOST_LISTED)
             return fail(error, "a list has more than %d numbers", MOST_LISTED);
@@ -78,8 +78,8 @@ static bool read_list(struct lexer *lexer, struct argument *argument, struct err
     return true;
 }
 
-static void read_argument(struct lexer *lexer, struct argument *argument) {
-    *argument = (struct argument){.given = !token_is_name(&lexer->token, "_"), .first = lexer->token};
+static void read_argument(struct lexer *lexer, struct script_argument *argument) {
+    *argument = (struct script_argument){.given = !token_is_name(&lexer->token, "_"), .first = lexer->token};
     struct error error;
     if (!argument->given || lexer->token.kind == TOKEN_STRING) {
         lexer_next(lexer);
@@ -102,7 +102,7 @@ static void read_argument(struct lexer *lexer, struct argument *argument) {
 // As in ".worldid = 5".
 static int read_argument_name(struct lexer *lexer, const struct function *function) {
     lexer_next(lexer);
-    const struct token *name = &lexer->token;
+    const struct pawn_token *name = &lexer->token;
     int place = token_is_name(name, "worldid") || token_is_name(name, "worlds") ? function->world_at
                 : token_is_name(name, "interiorid") || token_is_name(name, "interiors")
                     ? function->interior_at
@@ -115,7 +115,7 @@ static int read_argument_name(struct lexer *lexer, const struct function *functi
 }
 
 // Starts after the opening bracket, and stops at the closing one.
-static bool read_arguments(struct lexer *lexer, struct call *call) {
+static bool read_arguments(struct lexer *lexer, struct script_call *call) {
     while (!token_is_mark(&lexer->token, ')') && !ends_statement(&lexer->token)) {
         int place = call->count;
         if (token_is_mark(&lexer->token, '.'))
@@ -132,8 +132,8 @@ static bool read_arguments(struct lexer *lexer, struct call *call) {
 }
 
 // "10.0 -1.0" is a sum in a call that has all its commas and enough arguments, and else two values.
-static bool read_call(struct lexer *lexer, struct call *call) {
-    const struct call blank = *call;
+static bool read_call(struct lexer *lexer, struct script_call *call) {
+    const struct script_call blank = *call;
     const struct lexer start = *lexer;
     lexer->signs_always_join = true;
     bool closed = read_arguments(lexer, call);
@@ -148,9 +148,10 @@ static bool read_call(struct lexer *lexer, struct call *call) {
     return read_arguments(lexer, call);
 }
 
-static bool get_numbers(const struct call *call, int first, int count, double *numbers, struct error *error) {
+static bool get_numbers(const struct script_call *call, int first, int count, double *numbers,
+                        struct error *error) {
     for (int i = 0; i < count; i++) {
-        const struct argument *argument = &call->arguments[first + i];
+        const struct script_argument *argument = &call->arguments[first + i];
         if (argument->count != 1)
             return fail(error, "argument %d: %s", first + i + 1,
                         *argument->trouble ? argument->trouble : "this is not a number");
@@ -160,9 +161,9 @@ static bool get_numbers(const struct call *call, int first, int count, double *n
 }
 
 // An argument that is not given is the one number -1.
-static bool get_integers(const struct call *call, int place, int most, int32_t *integers, int *count,
+static bool get_integers(const struct script_call *call, int place, int most, int32_t *integers, int *count,
                          struct error *error) {
-    const struct argument *argument = &call->arguments[place];
+    const struct script_argument *argument = &call->arguments[place];
     integers[0] = -1;
     *count = 1;
     if (place == NOWHERE || (!argument->given && place >= call->function->needed))
@@ -175,12 +176,12 @@ static bool get_integers(const struct call *call, int place, int most, int32_t *
                          *argument->trouble ? argument->trouble : "this is not a whole number");
 }
 
-static bool get_integer(const struct call *call, int place, int32_t *integer, struct error *error) {
+static bool get_integer(const struct script_call *call, int place, int32_t *integer, struct error *error) {
     int count;
     return get_integers(call, place, 1, integer, &count, error);
 }
 
-static bool make_object(struct import *import, const char *file, const struct call *call,
+static bool make_object(struct import *import, const char *file, const struct script_call *call,
                         struct error *error) {
     int32_t model, worlds[MOST_LISTED], interiors[MOST_LISTED];
     int world_count, interior_count;
@@ -201,7 +202,7 @@ static bool make_object(struct import *import, const char *file, const struct ca
     return true;
 }
 
-static bool remove_building(struct import *import, const struct call *call, struct error *error) {
+static bool remove_building(struct import *import, const struct script_call *call, struct error *error) {
     int32_t model;
     double ball[4];
     if (!get_integer(call, 1, &model, error) || !get_numbers(call, 2, 4, ball, error))
@@ -211,19 +212,21 @@ static bool remove_building(struct import *import, const struct call *call, stru
     return true;
 }
 
-static bool add_model(struct import *import, const char *file, const struct call *call, struct error *error) {
+static bool add_model(struct import *import, const char *file, const struct script_call *call,
+                      struct error *error) {
     int32_t id;
-    const struct token *name = &call->arguments[3].first;
+    const struct pawn_token *name = &call->arguments[3].first;
     if (!get_integer(call, 2, &id, error))
         return false;
     if (name->kind != TOKEN_STRING)
         return fail(error, "argument 4: this is not a file's name in quotes");
     const char *dff = import_keep(import, text_format("%.*s", (int)name->length - 2, name->text + 1));
-    array_push(&import->custom_models, (struct custom_model){id, dff, file, call->line});
+    array_push(&import->custom_models, (struct script_model){id, dff, file, call->line});
     return true;
 }
 
-static bool obey(struct import *import, const char *file, const struct call *call, struct error *error) {
+static bool apply_call(struct import *import, const char *file, const struct script_call *call,
+                       struct error *error) {
     const struct function *function = call->function;
     if (call->count < function->needed)
         return fail(error, "it needs %d arguments, and has %d", function->needed, call->count);
@@ -245,7 +248,7 @@ static bool obey(struct import *import, const char *file, const struct call *cal
     return true;
 }
 
-static bool starts_declaration(const struct token *token) {
+static bool starts_declaration(const struct pawn_token *token) {
     return token_is_name(token, "native") || token_is_name(token, "stock") || token_is_name(token, "forward");
 }
 
@@ -265,13 +268,13 @@ bool read_script(struct import *import, const char *file, struct file_bytes *byt
         if (!function || line == declaration_line)
             continue;
         calls++;
-        struct call call = {function, line};
+        struct script_call call = {function, line};
         bool opened = token_is_mark(&lexer.token, '(');
         if (opened)
             lexer_next(&lexer);
         if (!(opened || fail(error, "no bracket follows it")) ||
             !(read_call(&lexer, &call) || fail(error, "its bracket is not closed")) ||
-            !obey(import, file, &call, error))
+            !apply_call(import, file, &call, error))
             import_note(import, IMPORT_PROBLEM, file, line, "cannot read %s: %s", function->name,
                         error->text);
     }

@@ -22,7 +22,7 @@ void import_destroy(struct import *import) {
     array_free(&import->physics);
     array_free(&import->placings);
     array_free(&import->areas);
-    array_free(&import->distant_links);
+    array_free(&import->lod_links);
     array_free(&import->removals);
     array_free(&import->custom_models);
     table_free(&import->physics_of_name);

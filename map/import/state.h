@@ -5,10 +5,10 @@
 #include "common/table.h"
 #include "map/bake/builder.h"
 #include "map/bake/files.h"
+#include "map/col/reader.h"
 #include "map/import/import.h"
-#include "map/import/reader.h"
 
-struct definition {
+struct item_definition {
     int32_t id;
     char name[MAP_NAME_SIZE];
 };
@@ -36,7 +36,7 @@ struct placing {
     const char *file;
     uint32_t line; // 0 in a binary file.
     bool scripted; // RemoveBuildingForPlayer leaves it alone.
-    bool is_distant_copy, is_removed;
+    bool is_lod, is_removed;
 };
 
 // The placings that one text IPL made, one for each row; its own rows and its streams' point at them.
@@ -44,7 +44,7 @@ struct area {
     size_t first, count;
 };
 
-struct distant_link {
+struct lod_link {
     uint64_t area; // The key of its name.
     uint32_t row;
 };
@@ -55,7 +55,7 @@ struct building_removal {
     double radius;
 };
 
-struct custom_model {
+struct script_model {
     int32_t id;
     const char *dff, *script;
     uint32_t line;
@@ -66,14 +66,14 @@ struct import {
     struct import_counts counts;
     struct map_builder *builder;
     struct names texts; // Owns the file names that the rest point to.
-    ARRAY(struct definition) definitions;
+    ARRAY(struct item_definition) definitions;
     ARRAY(struct record) records;
     ARRAY(struct map_physics) physics;
     ARRAY(struct placing) placings;
     ARRAY(struct area) areas;
-    ARRAY(struct distant_link) distant_links;
+    ARRAY(struct lod_link) lod_links;
     ARRAY(struct building_removal) removals;
-    ARRAY(struct custom_model) custom_models;
+    ARRAY(struct script_model) custom_models;
     struct table physics_of_name, area_of_name;
     struct table files_read, archived_names; // Sets.
     bool has_surfaces;

@@ -5,7 +5,7 @@
 
 enum { WATER_CORNER_FIELDS = 7, FIRST_SURFACE_FLAG = 6, SURFACE_FLAGS = 29 };
 
-static bool read_water_row(struct import *import, const struct rows *rows, struct error *error) {
+static bool read_water_row(struct import *import, const struct text_rows *rows, struct error *error) {
     int count = rows->count / WATER_CORNER_FIELDS;
     if (count < 3 || count > 4 || rows->count % WATER_CORNER_FIELDS > 1)
         return fail(error, "the row has %d fields, where a triangle has 22 and a rectangle 29", rows->count);
@@ -27,13 +27,13 @@ static bool read_water_row(struct import *import, const struct rows *rows, struc
 }
 
 bool read_water(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
-    for (struct rows rows = rows_start(bytes, "#;*"); rows_next(&rows);)
+    for (struct text_rows rows = rows_start(bytes, "#;*"); rows_next(&rows);)
         if (compare_folded(rows.words[0], "processed") != 0 && !read_water_row(import, &rows, error))
             import_note(import, IMPORT_PROBLEM, file, rows.line, "%s", error->text);
     return true;
 }
 
-static bool read_surface_row(const struct rows *rows, struct map_surface *surface, struct error *error) {
+static bool read_surface_row(const struct text_rows *rows, struct map_surface *surface, struct error *error) {
     text_copy(surface->name, sizeof surface->name, rows->words[0]);
     double grips[2], flags[SURFACE_FLAGS];
     if (!row_numbers(rows, FIRST_SURFACE_FLAG, SURFACE_FLAGS, flags, error) ||
@@ -52,7 +52,7 @@ bool read_surfinfo(struct import *import, const char *file, struct file_bytes *b
         import_note(import, IMPORT_SKIPPED, file, 0, "an earlier input gave the surfaces");
         return true;
     }
-    for (struct rows rows = rows_start(bytes, "#"); rows_next(&rows);) {
+    for (struct text_rows rows = rows_start(bytes, "#"); rows_next(&rows);) {
         struct map_surface surface = {0};
         // A bad row still takes up its number.
         if (!read_surface_row(&rows, &surface, error))
@@ -69,7 +69,7 @@ static uint8_t to_byte(double number) {
 }
 
 bool read_object_dat(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
-    for (struct rows rows = rows_start(bytes, ";#"); rows_next(&rows) && rows.words[0][0] != '*';) {
+    for (struct text_rows rows = rows_start(bytes, ";#"); rows_next(&rows) && rows.words[0][0] != '*';) {
         double field[11];
         if (!row_numbers(&rows, 1, COUNT_OF(field), field, error)) {
             import_note(import, IMPORT_PROBLEM, file, rows.line, "%s", error->text);
@@ -86,7 +86,7 @@ bool read_object_dat(struct import *import, const char *file, struct file_bytes 
 }
 
 // A path runs to the end of its row, spaces and all.
-static const char *rest_of_row(struct rows *rows, int first) {
+static const char *rest_of_row(struct text_rows *rows, int first) {
     for (char *at = rows->words[first]; at < rows->words[rows->count - 1]; at++)
         if (!*at)
             *at = ' ';
@@ -96,7 +96,7 @@ static const char *rest_of_row(struct rows *rows, int first) {
 void read_file_list(struct file_bytes *bytes, struct listed_files *files) {
     static const char *const keywords[] = {
         [LISTED_IMG] = "IMG", [LISTED_IDE] = "IDE", [LISTED_IPL] = "IPL", [LISTED_COL] = "COLFILE"};
-    for (struct rows rows = rows_start(bytes, "#");
+    for (struct text_rows rows = rows_start(bytes, "#");
          rows_next(&rows) && compare_folded(rows.words[0], "EXIT") != 0;) {
         for (enum listed_kind kind = 0; kind < COUNT_OF(keywords); kind++) {
             int first = kind == LISTED_COL && rows.count > 2 ? 2 : 1;

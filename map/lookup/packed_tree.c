@@ -24,7 +24,7 @@ bool packed_tree_visit_swept(const struct packed_tree *tree, aabb box, vec3 by, 
                              box_visitor *visit, void *context) {
     if (!tree->built.tree)
         return true;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, tree->built.tree, box, by);
     for (uint32_t leaf; (leaf = walk_next(&walk, (float)*limit, true));)
         if (!visit(context, leaf_first(leaf)))

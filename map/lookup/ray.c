@@ -20,10 +20,10 @@
 struct shear {
     int x, y, depth;
     double slope_x, slope_y, offset_x, offset_y;
-    double start, slowness; // Along `depth`.
+    double start, inverse_delta; // Along `depth`.
 };
 
-struct ray {
+struct model_ray {
     struct ray_search *search;
     const struct map_tree *tree;
     const vec3 *from, *by;
@@ -36,9 +36,9 @@ static struct shear shear_along(const vec3 *from, const vec3 *by) {
     depth = fabs(step[2]) > fabs(step[depth]) ? 2 : depth;
     struct shear shear = {.x = depth == 0, .y = 2 - (depth == 2), .depth = depth};
     shear.start = start[depth];
-    shear.slowness = 1 / step[depth];
-    shear.slope_x = step[shear.x] * shear.slowness;
-    shear.slope_y = step[shear.y] * shear.slowness;
+    shear.inverse_delta = 1 / step[depth];
+    shear.slope_x = step[shear.x] * shear.inverse_delta;
+    shear.slope_y = step[shear.y] * shear.inverse_delta;
     shear.offset_x = start[shear.x] - shear.slope_x * shear.start;
     shear.offset_y = start[shear.y] - shear.slope_y * shear.start;
     return shear;
@@ -56,7 +56,7 @@ static bool comes_before(const struct map_hit *a, const struct map_hit *b) {
 }
 
 // The index of the kept hit that `hit` repeats, or the count.
-static size_t find_same_crossing(const struct ray *ray, const struct map_hit *hit) {
+static size_t find_same_crossing(const struct model_ray *ray, const struct map_hit *hit) {
     const struct ray_search *search = ray->search;
     if (hit->kind != MAP_PART_FACE)
         return search->count;
@@ -70,7 +70,7 @@ static size_t find_same_crossing(const struct ray *ray, const struct map_hit *hi
     return search->count;
 }
 
-static void keep(const struct ray *ray, struct map_hit *hit) {
+static void keep(const struct model_ray *ray, struct map_hit *hit) {
     struct ray_search *search = ray->search;
     hit->fraction = clamp(hit->fraction, 0, 1);
     hit->placement = ray->placement;
@@ -89,7 +89,7 @@ static void keep(const struct ray *ray, struct map_hit *hit) {
         search->limit = search->hits[search->count - 1].fraction;
 }
 
-static inline bool is_within(const struct ray *ray, double fraction, double slack) {
+static inline bool is_within(const struct model_ray *ray, double fraction, double slack) {
     return fraction >= -slack && fraction <= ray->search->limit + slack;
 }
 
@@ -98,7 +98,7 @@ static inline bool misses_span(const double values[3]) {
            max_of(values[0], max_of(values[1], values[2])) < -EDGE_TOLERANCE;
 }
 
-static void test_face(const struct ray *ray, const struct shear *shear, uint32_t index) {
+static void test_face(const struct model_ray *ray, const struct shear *shear, uint32_t index) {
     const struct map_face *face = &tree_faces(ray->tree)[index];
     const struct map_vertex *vertices = tree_vertices(ray->tree);
     const struct map_vertex *corners[3] = {&vertices[face->a], &vertices[face->b], &vertices[face->c]};
@@ -124,8 +124,8 @@ static void test_face(const struct ray *ray, const struct shear *shear, uint32_t
         return;
     double crossing = depth[0] + (weight[1] * (depth[1] - depth[0]) + weight[2] * (depth[2] - depth[0])) /
                                      (weight[0] + weight[1] + weight[2]);
-    double fraction = (crossing - shear->start) * shear->slowness;
-    if (!is_within(ray, fraction, END_TOLERANCE * fabs(shear->slowness)))
+    double fraction = (crossing - shear->start) * shear->inverse_delta;
+    if (!is_within(ray, fraction, END_TOLERANCE * fabs(shear->inverse_delta)))
         return;
     vec3 a = map_vec3(*corners[0]);
     vec3 outward = v3_cross(v3_sub(map_vec3(*corners[2]), a), v3_sub(map_vec3(*corners[1]), a));
@@ -163,8 +163,8 @@ ALWAYS_INLINE unsigned sift_faces(const struct map_tree *tree, const struct shea
     return bits & ((1u << count) - 1);
 }
 
-static void keep_entry(const struct ray *ray, const struct span *span, uint32_t part, enum map_part_kind kind,
-                       uint8_t surface) {
+static void keep_entry(const struct model_ray *ray, const struct span *span, uint32_t part,
+                       enum map_part_kind kind, uint8_t surface) {
     if (is_within(ray, span->enter, END_TOLERANCE / v3_length(*ray->by)))
         keep(ray, &(struct map_hit){.fraction = span->enter,
                                     .normal = span->normal,
@@ -173,7 +173,7 @@ static void keep_entry(const struct ray *ray, const struct span *span, uint32_t 
                                     .surface = surface});
 }
 
-static void test_box(const struct ray *ray, uint32_t index) {
+static void test_box(const struct model_ray *ray, uint32_t index) {
     const struct map_box *box = &tree_boxes(ray->tree)[index];
     struct span span = WHOLE_LINE;
     aabb bounds = {map_vec3(box->min), map_vec3(box->max)};
@@ -181,7 +181,7 @@ static void test_box(const struct ray *ray, uint32_t index) {
         keep_entry(ray, &span, index, MAP_PART_BOX, (uint8_t)box->surface);
 }
 
-static void test_sphere(const struct ray *ray, uint32_t index) {
+static void test_sphere(const struct model_ray *ray, uint32_t index) {
     const struct map_sphere *sphere = &tree_spheres(ray->tree)[index];
     struct span span = WHOLE_LINE;
     if (clip_to_ball(&span, v3_sub(*ray->from, map_vec3(sphere->centre)), *ray->by, sphere->radius) &&
@@ -191,9 +191,9 @@ static void test_sphere(const struct ray *ray, uint32_t index) {
 
 void ray_search_tree(struct ray_search *search, const struct map_tree *tree, uint32_t placement,
                      const vec3 *from, const vec3 *by) {
-    const struct ray ray = {search, tree, from, by, placement};
+    const struct model_ray ray = {search, tree, from, by, placement};
     const struct shear shear = shear_along(from, by);
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, tree, aabb_make(*from, *from), *by);
     for (uint32_t leaf;
          !ray_search_is_done(search) && (leaf = walk_next(&walk, (float)search->limit, true));) {

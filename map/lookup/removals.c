@@ -9,8 +9,8 @@
 enum { ALL_WORLDS = -1 };
 
 // The entries of one placement, as indices, in order of world and then of owner. Servers that give each
-// player a world remove the same building thousands of times, so these are searched by halving.
-struct group {
+// player a world remove the same building thousands of times, so these get a binary search.
+struct removal_group {
     uint32_t placement;
     ARRAY(uint32_t) entries;
 };
@@ -18,30 +18,29 @@ struct group {
 struct map_removals {
     const struct map *map;
     ARRAY(struct map_removal) entries;
-    ARRAY(struct group) groups; // One that falls empty stays.
+    ARRAY(struct removal_group) groups; // One that falls empty stays.
     struct table group_of_placement;
-    uint64_t version;
     map_entry_watcher *watcher;
     void *watcher_context;
 };
 
-struct listener {
+struct removal_listener {
     map_change_listener *changed;
     void *context;
 };
 
-static struct group *find_group(const struct map_removals *removals, uint32_t placement) {
+static struct removal_group *find_group(const struct map_removals *removals, uint32_t placement) {
     uint32_t index = table_get(&removals->group_of_placement, placement);
     return index == TABLE_ABSENT ? NULL : &removals->groups.items[index];
 }
 
-static const struct map_removal *entry_at(const struct map_removals *removals, const struct group *group,
-                                          size_t rank) {
+static const struct map_removal *entry_at(const struct map_removals *removals,
+                                          const struct removal_group *group, size_t rank) {
     return rank < group->entries.count ? &removals->entries.items[group->entries.items[rank]] : NULL;
 }
 
 // Where an entry with this world and owner stands in its group, or would stand.
-static size_t rank_of(const struct map_removals *removals, const struct group *group, int32_t world,
+static size_t rank_of(const struct map_removals *removals, const struct removal_group *group, int32_t world,
                       uint64_t owner) {
     size_t low = 0, high = group->entries.count;
     while (low < high) {
@@ -55,34 +54,34 @@ static size_t rank_of(const struct map_removals *removals, const struct group *g
     return low;
 }
 
-static bool has_world(const struct map_removals *removals, const struct group *group, int32_t world) {
+static bool has_world(const struct map_removals *removals, const struct removal_group *group, int32_t world) {
     const struct map_removal *entry = entry_at(removals, group, rank_of(removals, group, world, 0));
     return entry && entry->world == world;
 }
 
 static bool has_entry(const struct map_removals *removals, struct map_removal wanted) {
-    const struct group *group = find_group(removals, wanted.placement);
+    const struct removal_group *group = find_group(removals, wanted.placement);
     const struct map_removal *entry =
         group ? entry_at(removals, group, rank_of(removals, group, wanted.world, wanted.owner)) : NULL;
     return entry && entry->world == wanted.world && entry->owner == wanted.owner;
 }
 
 bool removals_hide(const struct map_removals *removals, uint32_t placement, int32_t world) {
-    const struct group *group = removals->entries.count ? find_group(removals, placement) : NULL;
+    const struct removal_group *group = removals->entries.count ? find_group(removals, placement) : NULL;
     return group &&
            (has_world(removals, group, ALL_WORLDS) || (world >= 0 && has_world(removals, group, world)));
 }
 
 // Makes room for one more entry in the placement's group.
 static bool reserve_in_group(struct map_removals *removals, uint32_t placement) {
-    struct group *group = find_group(removals, placement);
+    struct removal_group *group = find_group(removals, placement);
     if (!group) {
         size_t index = removals->groups.count;
         if (!array_try_reserve(&removals->groups, index + 1) ||
             !table_try_set(&removals->group_of_placement, placement, (uint32_t)index))
             return false;
         group = &removals->groups.items[removals->groups.count++];
-        *group = (struct group){.placement = placement};
+        *group = (struct removal_group){.placement = placement};
     }
     return array_try_reserve(&group->entries, group->entries.count + 1);
 }
@@ -93,7 +92,6 @@ static bool reserve_entries(struct map_removals *removals, size_t more) {
 }
 
 static void note_change(struct map_removals *removals, uint32_t placement) {
-    removals->version++;
     if (removals->watcher)
         removals->watcher(removals->watcher_context, placement);
 }
@@ -105,7 +103,7 @@ void map_removals_watch(struct map_removals *removals, map_entry_watcher *watche
 
 // The entry is new, and there is room for it.
 static void insert(struct map_removals *removals, struct map_removal entry) {
-    struct group *group = find_group(removals, entry.placement);
+    struct removal_group *group = find_group(removals, entry.placement);
     size_t rank = rank_of(removals, group, entry.world, entry.owner);
     uint32_t *at = &group->entries.items[rank];
     memmove(at + 1, at, (group->entries.count++ - rank) * sizeof *at);
@@ -114,17 +112,17 @@ static void insert(struct map_removals *removals, struct map_removal entry) {
     note_change(removals, entry.placement);
 }
 
-static void erase(struct map_removals *removals, struct group *group, size_t rank) {
+static void erase(struct map_removals *removals, struct removal_group *group, size_t rank) {
     uint32_t *at = &group->entries.items[rank], gap = *at;
     struct map_removal last = removals->entries.items[removals->entries.count - 1];
-    struct group *group_of_last = find_group(removals, last.placement);
+    struct removal_group *group_of_last = find_group(removals, last.placement);
     group_of_last->entries.items[rank_of(removals, group_of_last, last.world, last.owner)] = gap;
     memmove(at, at + 1, (--group->entries.count - rank) * sizeof *at);
     array_swap_remove(&removals->entries, gap);
     note_change(removals, group->placement);
 }
 
-static void tell(const struct map_removals *removals, struct listener listener, uint32_t index) {
+static void tell(const struct map_removals *removals, struct removal_listener listener, uint32_t index) {
     if (!listener.changed)
         return;
     struct map_placement placement = map_placement_at(removals->map, index);
@@ -172,7 +170,7 @@ int32_t map_remove(struct map_removals *removals, struct map_selection selection
             insert(removals, *entry);
             if (!was_gone) {
                 count++;
-                tell(removals, (struct listener){changed, context}, entry->placement);
+                tell(removals, (struct removal_listener){changed, context}, entry->placement);
             }
         }
     }
@@ -182,7 +180,7 @@ int32_t map_remove(struct map_removals *removals, struct map_selection selection
 
 size_t map_removals_of(const struct map_removals *removals, uint32_t placement, struct map_removal *out,
                        size_t capacity) {
-    const struct group *group = find_group(removals, placement);
+    const struct removal_group *group = find_group(removals, placement);
     size_t count = group ? group->entries.count : 0;
     for (size_t rank = 0; out && rank < count && rank < capacity; rank++)
         out[rank] = *entry_at(removals, group, rank);
@@ -190,7 +188,7 @@ size_t map_removals_of(const struct map_removals *removals, uint32_t placement, 
 }
 
 void map_removals_forget(struct map_removals *removals, uint32_t placement) {
-    struct group *group = find_group(removals, placement);
+    struct removal_group *group = find_group(removals, placement);
     while (group && group->entries.count)
         erase(removals, group, group->entries.count - 1);
 }
@@ -198,14 +196,14 @@ void map_removals_forget(struct map_removals *removals, uint32_t placement) {
 struct restoring {
     struct map_removals *removals;
     struct map_selection selection;
-    struct listener listener;
+    struct removal_listener listener;
     int32_t count;
 };
 
 static bool restore_placement(void *context, const struct map_placement *placement) {
     struct restoring *job = context;
     struct map_removals *removals = job->removals;
-    struct group *group = find_group(removals, placement->index);
+    struct removal_group *group = find_group(removals, placement->index);
     if (!group || !is_selected(&job->selection, placement))
         return true;
     int32_t world = world_key(job->selection.world);
@@ -231,7 +229,7 @@ int32_t map_restore(struct map_removals *removals, struct map_selection selectio
 }
 
 // True if that brought the placement back in some world.
-static bool drop_from_group(struct map_removals *removals, struct group *group, uint64_t owner) {
+static bool drop_from_group(struct map_removals *removals, struct removal_group *group, uint64_t owner) {
     bool freed_a_world = false;
     for (size_t rank = group->entries.count; rank-- > 0;) {
         struct map_removal entry = *entry_at(removals, group, rank);
@@ -253,7 +251,7 @@ int32_t map_removals_drop_owner(struct map_removals *removals, uint64_t owner, m
         uint32_t placement = removals->entries.items[i].placement;
         if (drop_from_group(removals, find_group(removals, placement), owner)) {
             count++;
-            tell(removals, (struct listener){changed, context}, placement);
+            tell(removals, (struct removal_listener){changed, context}, placement);
         }
     }
     return count;
@@ -288,14 +286,12 @@ struct map_removals *map_removals_copy(const struct map_removals *removals) {
             return NULL;
         }
     }
-    copy->version = removals->version;
     return copy;
 }
 
 void map_removals_clear(struct map_removals *removals) {
     ARRAY_EACH (group, &removals->groups)
         array_free(&group->entries);
-    removals->version += removals->entries.count > 0;
     array_free(&removals->groups);
     array_free(&removals->entries);
     table_clear(&removals->group_of_placement);
@@ -315,10 +311,6 @@ size_t map_removals_count(const struct map_removals *removals) {
 
 struct map_removal map_removals_at(const struct map_removals *removals, size_t index) {
     return removals->entries.items[index];
-}
-
-uint64_t map_removals_version(const struct map_removals *removals) {
-    return removals->version;
 }
 
 bool map_removals_equal(const struct map_removals *a, const struct map_removals *b) {

@@ -6,7 +6,7 @@
 
 #define MAP_MAX_REMOVALS 4000000 // Entries in one set.
 
-// One owner's wish that a placement be gone from one world, or from all (-1).
+// One owner's request that a placement be gone from one world, or from all (-1).
 struct map_removal {
     uint32_t placement;
     int32_t world;
@@ -59,9 +59,6 @@ bool map_removals_equal(const struct map_removals *a, const struct map_removals 
 // False for a placement that the map lacks, past the limit, or when memory runs out.
 bool map_removals_add(struct map_removals *removals, struct map_removal entry);
 void map_removals_clear(struct map_removals *removals);
-
-// Grows whenever the entries change, and is kept by a copy: equal versions need no new copy.
-uint64_t map_removals_version(const struct map_removals *removals);
 
 // One placement's entries: copies up to `capacity` of them, and returns how many there are.
 size_t map_removals_of(const struct map_removals *removals, uint32_t placement, struct map_removal *out,

@@ -56,7 +56,7 @@ ALWAYS_INLINE bool visit_leaf(const struct map_model *model, uint32_t leaf, aabb
 bool map_model_visit(const struct map_model *model, aabb box, map_part_visitor *visit, void *context) {
     if (!box_is_walkable(box))
         return true;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, model->tree, box, still);
     for (uint32_t leaf; (leaf = walk_next(&walk, 1, false));)
         if (!visit_leaf(model, leaf, box, visit, context))
@@ -68,7 +68,7 @@ bool map_model_visit_swept(const struct map_model *model, aabb box, vec3 by, con
                            map_part_visitor *visit, void *context) {
     if (!box_is_walkable(box) || !v3_finite(by))
         return true;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, model->tree, box, by);
     for (uint32_t leaf; (leaf = walk_next(&walk, (float)*limit, true));)
         if (!visit_leaf(model, leaf, aabb_sweep(box, v3_scale(by, *limit)), visit, context))
@@ -99,7 +99,7 @@ bool map_visit(const struct map *map, struct map_filter filter, aabb box, map_pl
                void *context) {
     if (!map->info.placement_count || !box_is_walkable(box))
         return true;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, map->placement_tree, box, still);
     for (uint32_t leaf; (leaf = walk_next(&walk, 1, false));)
         if (!offer(map, &filter, leaf_first(leaf), visit, context))
@@ -111,7 +111,7 @@ bool map_visit_swept(const struct map *map, struct map_filter filter, aabb box, 
                      map_placement_visitor *visit, void *context) {
     if (!map->info.placement_count || !box_is_walkable(box) || !v3_finite(by))
         return true;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, map->placement_tree, box, by);
     for (uint32_t leaf; (leaf = walk_next(&walk, (float)*limit, true));)
         if (!offer(map, &filter, leaf_first(leaf), visit, context))
@@ -124,7 +124,7 @@ bool map_visit_origins(const struct map *map, struct map_filter filter, vec3 cen
     aabb box = aabb_around(centre, v3_splat(radius));
     if (!map->info.placement_count || !box_is_walkable(box))
         return true;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, map->origin_tree, box, still);
     for (uint32_t leaf; (leaf = walk_next(&walk, 1, false));) {
         vec3 origin = map_vec3(map->placements[leaf_first(leaf)].position);

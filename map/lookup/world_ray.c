@@ -8,7 +8,7 @@ static void search_world(const struct map *map, const struct map_filter *filter,
     vec3 by = v3_sub(*to, *from);
     if (!map->info.placement_count || !segment_is_usable(*from, by))
         return;
-    struct walk walk;
+    struct tree_walk walk;
     walk_start(&walk, map->placement_tree, aabb_make(*from, *from), by);
     walk.items = (uintptr_t)map->placements;
     walk.item_size = sizeof *map->placements;

@@ -3,8 +3,9 @@ foreach name, suites : {'commands': [], 'metrics': [], 'replay': 'threads', 'vie
     suite: ['debug', suites])
 endforeach
 
-test('debug-ghosts',
-  executable('test_ghosts', 'test_ghosts.c', '../../client-debug/mirror.c', dependencies: [check_dep, shard_dep, map_dep]),
+test('debug-shown-poses',
+  executable('test_shown_poses', 'test_shown_poses.c', '../../client-debug/mirror.c',
+    dependencies: [check_dep, shard_dep, map_dep]),
   depends: [a3dd, component], kwargs: test_options, suite: 'debug')
 
 benchmark('observer',

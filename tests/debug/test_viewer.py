@@ -88,12 +88,12 @@ class Live(ToolTest):
                 ]
             )
         for shard, x in ((0, 1), (south.identity, 2)):
-            ghost = viewer.until(lambda news: news.haunts and news.haunts[ball][14] > 0, shard=shard).haunts[
+            ghost = viewer.until(lambda news: news.shown and news.shown[ball][14] > 0, shard=shard).shown[
                 ball
             ]
             self.assertEqual((ghost[0:3], ghost[7:10], ghost[14]), ((x, 0, 0), (x, 5, 0), 0.25))
         north.write(reports=[{"handle": ball, "unseen": True}])
-        viewer.until(lambda news: news.haunts[ball][14] == -1)
+        viewer.until(lambda news: news.shown[ball][14] == -1)
         viewer.process.send_signal(signal.SIGINT)
         north.until(lambda: not north.frame.watched)
         viewer.process.wait()
@@ -205,7 +205,7 @@ class Live(ToolTest):
         viewer.process.send_signal(signal.SIGCONT)
         place = admin.call("inspect", handle=ball).body.position
         viewer.until(lambda news: ball in news.places and abs(news.places[ball][0] - place[0]) < 1e-4)
-        viewer.until(lambda news: ball not in news.haunts or news.haunts[ball][14] == -1)
+        viewer.until(lambda news: ball not in news.shown or news.shown[ball][14] == -1)
 
 
 class Timeline(ToolTest):

@@ -69,14 +69,14 @@ class Viewer:
         return [corner[:3] for corner in struct.iter_unpack("<3fI", self.fetch(name, **query).body)]
 
     def update(self, **query):
-        """The news, with `places` and `haunts` by handle for the bodies that it describes."""
+        """The news, with `places` and `shown` by handle for the bodies that it describes."""
         data = self.fetch("update", **query).body
         start = 4 + struct.unpack_from("<I", data)[0]
         news = parse(data[4:start])
         handles = {look.slot: int(look.handle, 16) for look in news.looks}
         middle = start + 36 * news.poses
         news.places = {handles.get(row[0]): row[1:4] for row in struct.iter_unpack("<9f", data[start:middle])}
-        news.haunts = {handles.get(row[0]): row[1:] for row in struct.iter_unpack("<18f", data[middle:])}
+        news.shown = {handles.get(row[0]): row[1:] for row in struct.iter_unpack("<18f", data[middle:])}
         return news
 
     def until(self, condition, **query):

@@ -1,7 +1,7 @@
 #include "tests/map/fixtures.h"
 
 #include "map/bake/files.h"
-#include "map/import/col.h"
+#include "map/col/col.h"
 
 void fixture_require(bool done, const struct error *error) {
     if (done)

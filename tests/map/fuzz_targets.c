@@ -131,7 +131,7 @@ static bool fuzz_import(file_reader *read, struct file_bytes *bytes) {
     struct map_model_source house = {
         .id = 1000, .spheres = &(struct map_sphere){{0, 0, 0}, 1}, .sphere_count = 1};
     INSIST(map_builder_add_model(import->builder, &house, &error));
-    array_push(&import->definitions, (struct definition){1000, "house"});
+    array_push(&import->definitions, (struct item_definition){1000, "house"});
     array_push(&import->placings, (struct placing){.model = 1000, .file = "town.ipl"});
     bool taken = read(import, "town_stream0.ipl", bytes, &error);
     import->custom_models.count = 0; // Names that the fuzzer made up must not reach the disk.

@@ -89,13 +89,13 @@ static vec3 up_of(const struct map *map, vec3 origin) {
     return quat_rotate(placement_at_spot(map, origin).transform.rotation, v3(0, 0, 1));
 }
 
-TEST(a_game_folder_gives_its_buildings_without_their_distant_copies) {
+TEST(a_game_folder_gives_its_buildings_without_their_lod_placements) {
     const struct outcome *outcome = IMPORT(write_game());
     const struct map *map = outcome->map;
     CHECK_THAT(map, "%s", outcome->error.text);
     CHECK_TEXT(outcome->notes[IMPORT_PROBLEM], "");
     CHECK_INT(map_info(map)->placement_count, 7);
-    CHECK(outcome->counts.distant_copies == 2 && outcome->counts.hollow_placements == 1);
+    CHECK(outcome->counts.lod_placements == 2 && outcome->counts.collisionless_placements == 1);
     check_sample_model(map, v3(0, 0, 0), 11.84, true);
     check_sample_model(map, v3(200, 0, 0), 90, true);
     check_sample_model(map, v3(300, 0, 0), 0, true);

@@ -1,5 +1,5 @@
 // Models from arrays, COL records and .dff files.
-#include "map/import/col.h"
+#include "map/col/col.h"
 #include "tests/map/fixtures.h"
 #include "tests/map/writer.h"
 #include "tests/support/check.h"

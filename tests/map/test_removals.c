@@ -120,7 +120,7 @@ TEST(random_removals_agree_with_a_plain_table_and_survive_copying) {
         take_random_step(map, removals, table, &random);
         if (step % 10 == 0) {
             struct map_removals *copy = map_removals_copy(removals);
-            CHECK(map_removals_version(copy) == map_removals_version(removals));
+            CHECK(map_removals_equal(copy, removals));
             map_removals_destroy(removals);
             removals = copy;
         }

@@ -1,5 +1,5 @@
 // A .dff is a tree of chunks: a type, a size and a version, then the contents.
-#include "map/import/reader.h"
+#include "map/col/reader.h"
 
 enum {
     CHUNK_HEADER_SIZE = 12,

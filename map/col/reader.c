@@ -1,4 +1,4 @@
-#include "map/import/reader.h"
+#include "map/col/reader.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// Reads little-endian records from bytes that may lie. Nothing here aborts.
+// Reads little-endian records from untrusted bytes. Nothing here aborts.
 #pragma once
 
 #include "map/model.h"

@@ -1,4 +1,4 @@
-#include "map/import/col.h"
+#include "map/col/col.h"
 
 enum {
     NAME_AT = 8,

@@ -1,4 +1,4 @@
-// Ghosts from end to end: what the real component reports is where the stand-in server has the object.
+// Shown poses from end to end: what the real component reports is where the stand-in server has the object.
 #include "client-debug/mirror.h"
 #include "protocol/client.h"
 #include "tests/component/shard.h"
@@ -15,7 +15,7 @@ static void hear(void *context, struct client *sender, enum method method) {
     if (method == METHOD_FRAME && client_read(sender, &frame, &error))
         mirror_take_frame(mirror, &frame);
     else if (method == METHOD_GHOSTS && client_read(sender, &news, &error))
-        mirror_take_ghosts(mirror, &news, system_now());
+        mirror_take_shown_poses(mirror, &news, system_now());
 }
 
 // The latest report on the only body that has one, or NULL.
@@ -23,8 +23,8 @@ static const struct move_report *latest_report(void) {
     struct error error;
     CHECK_THAT(client_poll(client, 0, &error), "%s", error.text);
     ARRAY_EACH (slot, &mirror->slots)
-        if (slot->ghosts.count)
-            return &slot->ghosts.items[0].report;
+        if (slot->shown_poses.count)
+            return &slot->shown_poses.items[0].report;
     return NULL;
 }
 
@@ -37,7 +37,7 @@ static bool matches_a_move(struct host *host, const struct move_report *report) 
     return false;
 }
 
-TEST(a_ghost_follows_the_moves_that_players_are_sent) {
+TEST(a_shown_pose_follows_the_moves_that_players_are_sent) {
     struct host_daemon *daemon = host_daemon_create(NULL);
     struct shard shard = shard_join(daemon, "north");
     add_floor(shard);

@@ -1,18 +1,18 @@
 // msgpack-c's ready-made unpacker allocates whatever a header declares: 8 GiB for five bytes. So this
 // gives the library's parser callbacks of our own. That also spares the component from linking it.
-#include "protocol/tape.h"
+#include "protocol/token_list.h"
 
 #define MSGPACK_EMBED_STACK_SIZE MESSAGE_DEPTH_LIMIT
 #include <msgpack/unpack.h>
 #include <msgpack/unpack_define.h>
 
-// A tape longer than this gives its memory back when it is rewound.
+// A list longer than this gives its memory back when it is rewound.
 enum { KEPT_TOKENS = 1 << 14 };
 enum { TOO_MANY_VALUES = -100, NO_MEMORY = -101 };
 
-typedef ARRAY(struct token) token_list;
+typedef ARRAY(struct wire_token) token_list;
 
-static int add(token_list *tokens, uint32_t *index, struct token token) {
+static int add(token_list *tokens, uint32_t *index, struct wire_token token) {
     if (tokens->count >= MESSAGE_VALUES_LIMIT)
         return TOO_MANY_VALUES;
     *index = (uint32_t)tokens->count;
@@ -21,27 +21,27 @@ static int add(token_list *tokens, uint32_t *index, struct token token) {
 }
 
 static int on_unsigned(token_list *tokens, uint64_t value, uint32_t *index) {
-    return add(tokens, index, (struct token){TOKEN_UNSIGNED, .whole = value});
+    return add(tokens, index, (struct wire_token){TOKEN_UNSIGNED, .whole = value});
 }
 
 static int on_signed(token_list *tokens, int64_t value, uint32_t *index) {
     return add(tokens, index,
-               (struct token){value < 0 ? TOKEN_NEGATIVE : TOKEN_UNSIGNED, .whole = (uint64_t)value});
+               (struct wire_token){value < 0 ? TOKEN_NEGATIVE : TOKEN_UNSIGNED, .whole = (uint64_t)value});
 }
 
 static int on_double(token_list *tokens, double value, uint32_t *index) {
-    return add(tokens, index, (struct token){TOKEN_FLOAT, .real = value});
+    return add(tokens, index, (struct wire_token){TOKEN_FLOAT, .real = value});
 }
 
 static int on_bytes(token_list *tokens, const char *base, const char *start, uint32_t size, uint32_t *index,
                     enum token_type type) {
     return add(tokens, index,
-               (struct token){type, .offset = size ? (uint32_t)(start - base) : 0, .count = size});
+               (struct wire_token){type, .offset = size ? (uint32_t)(start - base) : 0, .count = size});
 }
 
 static int on_container(token_list *tokens, uint32_t count, uint32_t *index, enum token_type type) {
     return count > MESSAGE_VALUES_LIMIT ? TOO_MANY_VALUES
-                                        : add(tokens, index, (struct token){type, .count = count});
+                                        : add(tokens, index, (struct wire_token){type, .count = count});
 }
 
 static int on_item(token_list *tokens, const uint32_t *container) {
@@ -50,9 +50,9 @@ static int on_item(token_list *tokens, const uint32_t *container) {
 }
 
 #define on_root(tokens) 0
-#define on_nil(tokens, index) add(tokens, index, (struct token){TOKEN_NIL})
-#define on_false(tokens, index) add(tokens, index, (struct token){TOKEN_FLAG, .whole = 0})
-#define on_true(tokens, index) add(tokens, index, (struct token){TOKEN_FLAG, .whole = 1})
+#define on_nil(tokens, index) add(tokens, index, (struct wire_token){TOKEN_NIL})
+#define on_false(tokens, index) add(tokens, index, (struct wire_token){TOKEN_FLAG, .whole = 0})
+#define on_true(tokens, index) add(tokens, index, (struct wire_token){TOKEN_FLAG, .whole = 1})
 #define on_uint8 on_unsigned
 #define on_uint16 on_unsigned
 #define on_uint32 on_unsigned
@@ -77,44 +77,44 @@ static int on_item(token_list *tokens, const uint32_t *container) {
 #define msgpack_unpack_user token_list
 #include <msgpack/unpack_template.h>
 
-struct tape {
+struct token_list {
     struct parser_context parser;
     size_t parsed;
 };
 
-struct tape *tape_create(void) {
-    struct tape *tape = calloc(1, sizeof *tape);
-    if (tape)
-        tape_rewind(tape);
-    return tape;
+struct token_list *token_list_create(void) {
+    struct token_list *list = calloc(1, sizeof *list);
+    if (list)
+        token_list_rewind(list);
+    return list;
 }
 
-void tape_destroy(struct tape *tape) {
-    if (tape)
-        array_free(&tape->parser.user);
-    free(tape);
+void token_list_destroy(struct token_list *list) {
+    if (list)
+        array_free(&list->parser.user);
+    free(list);
 }
 
-void tape_rewind(struct tape *tape) {
-    if (tape->parser.user.capacity > KEPT_TOKENS)
-        array_free(&tape->parser.user);
-    tape->parser.user.count = 0;
-    tape->parsed = 0;
-    parser_init(&tape->parser);
+void token_list_rewind(struct token_list *list) {
+    if (list->parser.user.capacity > KEPT_TOKENS)
+        array_free(&list->parser.user);
+    list->parser.user.count = 0;
+    list->parsed = 0;
+    parser_init(&list->parser);
 }
 
-enum decode_status tape_parse(struct tape *tape, const uint8_t *data, size_t size, size_t limit,
-                              size_t *length, struct error *error) {
+enum decode_status token_list_parse(struct token_list *list, const uint8_t *data, size_t size, size_t limit,
+                                    size_t *length, struct error *error) {
     if (size == 0)
         return DECODE_MORE;
     size_t usable = size < limit ? size : limit;
     int result =
-        tape->parsed < usable ? parser_execute(&tape->parser, (const char *)data, usable, &tape->parsed) : 0;
-    *length = tape->parsed;
+        list->parsed < usable ? parser_execute(&list->parser, (const char *)data, usable, &list->parsed) : 0;
+    *length = list->parsed;
     if (result > 0)
         return DECODE_OK;
-    uint64_t needed = tape->parser.cs == MSGPACK_CS_HEADER ? 1 : tape->parser.trail;
-    if (result == 0 && tape->parsed + needed <= limit)
+    uint64_t needed = list->parser.cs == MSGPACK_CS_HEADER ? 1 : list->parser.trail;
+    if (result == 0 && list->parsed + needed <= limit)
         return DECODE_MORE;
 
     if (result == 0)
@@ -126,10 +126,10 @@ enum decode_status tape_parse(struct tape *tape, const uint8_t *data, size_t siz
     else if (result == NO_MEMORY)
         error_set(error, "out of memory for a message");
     else
-        error_set(error, "byte %zu of a message is not MessagePack", tape->parsed);
+        error_set(error, "byte %zu of a message is not MessagePack", list->parsed);
     return DECODE_BAD;
 }
 
-const struct token *tape_tokens(const struct tape *tape) {
-    return tape->parser.user.items;
+const struct wire_token *token_list_items(const struct token_list *list) {
+    return list->parser.user.items;
 }

@@ -16,7 +16,7 @@ enum token_type {
 };
 
 // An array's items follow it.
-struct token {
+struct wire_token {
     enum token_type type;
     uint32_t span; // Tokens from this one to its next sibling.
     union {
@@ -28,17 +28,17 @@ struct token {
     };
 };
 
-struct tape;
+struct token_list;
 
-struct tape *tape_create(void);
-void tape_destroy(struct tape *tape);
+struct token_list *token_list_create(void);
+void token_list_destroy(struct token_list *list);
 
 // Makes ready for another value.
-void tape_rewind(struct tape *tape);
+void token_list_rewind(struct token_list *list);
 
 // `data` is all that has arrived since the start of the value; it may move between calls. On DECODE_OK,
 // `*length` is the length of the value.
-enum decode_status tape_parse(struct tape *tape, const uint8_t *data, size_t size, size_t limit,
-                              size_t *length, struct error *error);
+enum decode_status token_list_parse(struct token_list *list, const uint8_t *data, size_t size, size_t limit,
+                                    size_t *length, struct error *error);
 
-const struct token *tape_tokens(const struct tape *tape);
+const struct wire_token *token_list_items(const struct token_list *list);

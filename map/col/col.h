@@ -1,7 +1,7 @@
 // The game's collision records, versions 1 to 3. Nothing here aborts.
 #pragma once
 
-#include "map/import/reader.h"
+#include "map/col/reader.h"
 
 // Whether a record starts here. A file's run of records ends at anything else.
 bool col_is_next(const struct reader *reader);

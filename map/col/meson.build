@@ -1,0 +1,1 @@
+map_col_sources = files('col.c', 'dff.c', 'reader.c')

@@ -122,15 +122,21 @@ void json_record(byte_buffer *out, const char *key, const struct schema *schema,
     json_close(out, '}');
 }
 
-void json_print(byte_buffer *out) {
-    buffer_append(out, "\n", 1);
+byte_buffer json_begin(char bracket) {
+    byte_buffer out = {0};
+    json_open(&out, NULL, bracket);
+    return out;
+}
+
+void json_end(byte_buffer *out) {
+    buffer_append(out, out->items[0] == '{' ? "}\n" : "]\n", 2);
     fwrite(out->items, 1, out->count, stdout);
     fflush(stdout);
     array_free(out);
 }
 
 void json_print_record(const struct schema *schema, const void *record) {
-    byte_buffer out = {0};
-    json_record(&out, NULL, schema, record);
-    json_print(&out);
+    byte_buffer out = json_begin('{');
+    json_fields(&out, schema, record);
+    json_end(&out);
 }

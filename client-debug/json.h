@@ -22,6 +22,7 @@ void json_double(byte_buffer *out, const char *key, double number);
 // Adds a record's fields to the object that is open.
 void json_fields(byte_buffer *out, const struct schema *schema, const void *record);
 
-// Writes it as a line of standard output, and frees it.
-void json_print(byte_buffer *out);
+// One line of standard output. json_begin opens its bracket; json_end closes it, prints it and frees it.
+byte_buffer json_begin(char bracket);
+void json_end(byte_buffer *out);
 void json_print_record(const struct schema *schema, const void *record);

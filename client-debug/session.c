@@ -31,13 +31,17 @@ static const char *read_token(const char *path, char text[TOKEN_FILE_BYTES_LIMIT
     return token;
 }
 
+double session_timeout(const struct invocation *invocation) {
+    return option_number(invocation, "timeout", 10, 0.01, 86400);
+}
+
 struct client *session_try(const struct invocation *invocation, enum role role, struct error *error) {
     char token_text[TOKEN_FILE_BYTES_LIMIT + 1];
     const char *token_file = option_text(invocation, "token-file"),
                *address = option_text(invocation, "daemon");
     struct hello hello = {.role = role, .name = "a3dctl"};
     hello.token = token_file ? read_token(token_file, token_text) : getenv("A3D_TOKEN");
-    double timeout = option_number(invocation, "timeout", 10, 0.01, 86400);
+    double timeout = session_timeout(invocation);
     if (address) {
         struct address parsed;
         if (!address_parse(&parsed, address, error))

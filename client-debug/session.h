@@ -8,6 +8,9 @@
     "A BODY is a script's id (12), a kind and an id (player:3), either of those after the owning\n" \
     "shard's name (main/12), or a handle of 16 hexadecimal digits."
 
+// The seconds of --timeout.
+double session_timeout(const struct invocation *invocation);
+
 // NULL with the cause.
 struct client *session_try(const struct invocation *invocation, enum role role, struct error *error);
 struct client *session_connect(const struct invocation *invocation, enum role role);

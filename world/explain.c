@@ -48,10 +48,6 @@ static struct phrase why_layers_differ(struct traveller traveller, int32_t world
     return silence;
 }
 
-static bool is_simulated(const struct body *body) {
-    return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
-}
-
 static bool ignores(const struct body *body, enum hit_type type) {
     return body && body->kind == BODY_MOVING && !(body->collisions & 1u << type);
 }
@@ -71,7 +67,7 @@ struct phrase why_passes_body(struct traveller traveller, const struct body *oth
         return say("a zone is not solid");
     if (!body)
         return silence;
-    if (!is_simulated(body) && !is_simulated(other))
+    if (!kind_traits(body->kind)->sleeps && !kind_traits(other->kind)->sleeps)
         return say("neither is moved by the simulation");
     bool has_static = body->kind == BODY_STATIC || other->kind == BODY_STATIC;
     bool has_object =
@@ -99,7 +95,7 @@ struct phrase why_passes_placement(struct traveller traveller, const struct map 
                            name_shard(handle_identity(removal.owner), names).text);
         }
     }
-    if (traveller.body && !is_simulated(traveller.body))
+    if (traveller.body && !kind_traits(traveller.body->kind)->sleeps)
         return say("the map stops only objects and characters");
     return ignores(traveller.body, HIT_MAP) ? say_ignored(traveller.body, HIT_MAP) : silence;
 }
@@ -112,7 +108,7 @@ struct phrase why_passes_water(struct traveller traveller) {
 }
 
 struct sight sight_body(const struct body *body, struct shard_names names) {
-    bool shaped_by_model = body->shape.kind == SHAPE_HULL || body->shape.kind == SHAPE_MESH;
+    bool shaped_by_model = shape_traits(body->shape.kind)->from_model;
     return (struct sight){.sighting = {.type = body_party(body).type,
                                        .handle = body->handle,
                                        .model = shaped_by_model ? body->shape.model : body->model,

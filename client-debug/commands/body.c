@@ -6,12 +6,8 @@
 
 #include <inttypes.h>
 
-static bool can_sleep(const struct body *body) {
-    return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
-}
-
 static const char *show_state(const struct body *body) {
-    if (can_sleep(body))
+    if (kind_traits(body->kind)->sleeps)
         return body->awake ? "awake" : "asleep";
     return body->awake && body->travel_speed > 0 ? "travelling" : "-";
 }
@@ -59,11 +55,9 @@ static int run_bodies(const struct invocation *invocation) {
     };
     struct client *client = session_enter(invocation, ROLE_OBSERVER);
     if (invocation->json) {
-        byte_buffer out = {0};
-        json_open(&out, NULL, '[');
+        byte_buffer out = json_begin('[');
         session_visit_bodies(client, criteria, add_body_json, &out);
-        json_close(&out, ']');
-        json_print(&out);
+        json_end(&out);
     } else {
         struct columns columns = {0};
         columns_heading(&columns, "BODY\tSHARD\tSHAPE\tMODEL\tSTATE\tPOSITION\tWORLD\tINTERIOR\tHANDLE");
@@ -89,7 +83,7 @@ static void add_motion(struct columns *columns, const struct body_report *report
         columns_pair(columns, "state", "awake: %s, by %016" PRIx64, report->wake_reason, report->woken_by);
     else if (body->awake && *report->wake_reason)
         columns_pair(columns, "state", "awake: %s", report->wake_reason);
-    else if (can_sleep(body))
+    else if (kind_traits(body->kind)->sleeps)
         columns_pair(columns, "state", "%s", show_state(body));
     else if (body->awake && body->travel_speed > 0)
         columns_pair(columns, "state", "travelling to %s at %g m/s", show_vector(body->travel_position).text,

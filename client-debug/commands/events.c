@@ -46,14 +46,12 @@ static void print_event(const struct mirror *mirror, const struct event *event, 
 
 static void print_event_json(const struct mirror *mirror, const struct event *event, const char *subject) {
     struct shard_names names = mirror_shard_names(mirror);
-    byte_buffer out = {0};
-    json_open(&out, NULL, '{');
+    byte_buffer out = json_begin('{');
     json_number(&out, "step", (double)mirror->step);
     json_text(&out, "name", subject);
     json_text(&out, "shard", names.find(names.context, handle_identity(event->subject)));
     json_fields(&out, event_schema(), event);
-    json_close(&out, '}');
-    json_print(&out);
+    json_end(&out);
 }
 
 static bool is_wanted(const struct event_stream *stream, const struct event *event) {
@@ -67,7 +65,7 @@ static void hear(void *context, struct client *client, enum method method) {
     struct error error;
     if (method != METHOD_FRAME || !client_read(client, &frame, &error))
         return;
-    // Bodies go only after their last events are named.
+    // Destroyed bodies leave the mirror only after the frame's events are printed, which need their names.
     struct frame departures = {.step = frame.step,
                                .destroyed = {frame.destroyed.items, frame.destroyed.count}};
     frame.destroyed.count = frame.removals.count = 0;

@@ -80,17 +80,15 @@ static void print_summary(const struct invocation *invocation, const struct capt
                text_escape(path.text, sizeof path.text, capture->path), (double)capture->size / 1e6);
         return;
     }
-    byte_buffer out = {0};
-    json_open(&out, NULL, '{');
+    byte_buffer out = json_begin('{');
     json_text(&out, "file", capture->path);
     json_number(&out, "seconds", seconds);
     json_number(&out, "bytes", (double)capture->size);
-    json_close(&out, '}');
-    json_print(&out);
+    json_end(&out);
 }
 
 // A mistyped name must not overwrite a map or a script. Pipes and devices are not read.
-static void spare_other_file(const char *path) {
+static void refuse_other_file(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return;
@@ -123,9 +121,9 @@ static FILE *begin_recording(struct client *client, const char *path) {
 
 static int run_record(const struct invocation *invocation) {
     double seconds = option_number(invocation, "seconds", INFINITY, 0, 1e9);
-    double timeout = option_number(invocation, "timeout", 10, 0.01, 86400);
+    double timeout = session_timeout(invocation);
     struct capture capture = {invocation->words.items[0]};
-    spare_other_file(capture.path);
+    refuse_other_file(capture.path);
     struct client *client = session_enter(invocation, ROLE_ADMIN);
     copy_map_if_remote(client, capture.path);
 

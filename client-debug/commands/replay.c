@@ -13,7 +13,7 @@
 struct replay {
     const struct recording_start *start;
     struct engine *engine;
-    struct space_models *catalogue;
+    struct space_models *models;
     uint64_t steps;          // That matched.
     uint64_t differing_step; // Or 0.
     bool begun;
@@ -21,22 +21,22 @@ struct replay {
 
 static bool apply_writes(struct replay *replay, const struct recorded_writes *writes, struct error *error) {
     ARRAY_EACH (command, &writes->commands) {
-        struct resolved_command order = {*command};
+        struct resolved_command resolved = {*command};
         if (command->op == COMMAND_CREATE) {
             if (engine_body(replay->engine, command->create.handle))
                 return fail(error, "body %016" PRIx64 " is made twice", command->create.handle);
-            if (!space_models_shape(replay->catalogue, &command->create.shape, &order.shape, error))
+            if (!space_models_shape(replay->models, &command->create.shape, &resolved.shape, error))
                 return false;
-            body_take_shape(&order.command.create, &order.shape);
+            body_take_shape(&resolved.command.create, &resolved.shape);
         }
-        engine_apply(replay->engine, &order);
+        engine_apply(replay->engine, &resolved);
     }
     return true;
 }
 
 static bool take_entry(struct replay *replay, struct recording_entry entry, struct error *error) {
     if (entry.kind == ENTRY_MODEL)
-        return space_models_define(replay->catalogue, entry.record, error);
+        return space_models_define(replay->models, entry.record, error);
     if (entry.kind == ENTRY_WRITES)
         return apply_writes(replay, entry.record, error);
     replay->begun |= entry.kind == ENTRY_BEGUN;
@@ -52,25 +52,23 @@ static bool take_entry(struct replay *replay, struct recording_entry entry, stru
 }
 
 static void print_outcome_json(const struct replay *replay, bool cut_short) {
-    byte_buffer out = {0};
-    json_open(&out, NULL, '{');
+    byte_buffer out = json_begin('{');
     json_flag(&out, "matches", !replay->differing_step);
     json_number(&out, "steps", (double)replay->steps);
     json_number(&out, "differing_step", replay->differing_step ? (double)replay->differing_step : NAN);
     json_flag(&out, "cut_short", cut_short);
     json_record(&out, "start", recording_start_schema(), replay->start);
-    json_close(&out, '}');
-    json_print(&out);
+    json_end(&out);
 }
 
 static void remark_on_difference(const struct replay *replay) {
     const struct recording_start *start = replay->start;
-    struct error excuse = {""};
+    struct error build_note = {""};
     if (strcmp(start->release, A3D_VERSION) != 0 || strcmp(start->machine, recording_machine()) != 0)
-        error_set(&excuse, "; hashes bind only one build, and it was recorded by %s on %s, not %s on %s",
+        error_set(&build_note, "; hashes bind only one build, and it was recorded by %s on %s, not %s on %s",
                   start->release, start->machine, A3D_VERSION, recording_machine());
     remark("step %" PRIu64 " differs from the recording, after %" PRIu64 " that match%s",
-           replay->differing_step, replay->steps, excuse.text);
+           replay->differing_step, replay->steps, build_note.text);
 }
 
 static enum recording_status play(struct replay *replay, struct recording *recording, const char *path) {
@@ -96,8 +94,8 @@ static int run_replay(const struct invocation *invocation) {
         recording ? map_of_recording(replay.start, path, option_text(invocation, "map"), &error) : NULL;
     if (!map)
         quit(EXIT_CODE_FAILED, "%s", error.text);
-    struct model_cache *library = model_cache_create(map);
-    replay.catalogue = space_models_create(library);
+    struct model_cache *model_cache = model_cache_create(map);
+    replay.models = space_models_create(model_cache);
     replay.engine = engine_create(map, &replay.start->settings, replay.start->step);
 
     bool cut_short = play(&replay, recording, path) == READING_CUT;
@@ -110,8 +108,8 @@ static int run_replay(const struct invocation *invocation) {
                cut_short ? "; the file is cut short after them" : "");
 
     engine_destroy(replay.engine);
-    space_models_destroy(replay.catalogue);
-    model_cache_destroy(library);
+    space_models_destroy(replay.models);
+    model_cache_destroy(model_cache);
     map_close(map);
     recording_close(recording);
     return replay.differing_step ? EXIT_CODE_DIFFERS : EXIT_CODE_DONE;

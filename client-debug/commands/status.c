@@ -95,12 +95,10 @@ static void add_space(struct columns *columns, const struct space_status *space)
 static int run_spaces(const struct invocation *invocation) {
     struct status_poll poll = poll_start(invocation);
     if (invocation->json) {
-        byte_buffer out = {0};
-        json_open(&out, NULL, '[');
+        byte_buffer out = json_begin('[');
         ARRAY_EACH (space, &poll.status.spaces)
             json_record(&out, NULL, space_status_schema(), space);
-        json_close(&out, ']');
-        json_print(&out);
+        json_end(&out);
     } else {
         struct columns columns = {0};
         columns_heading(&columns, "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSHARDS\tSTEP\tACCESS");
@@ -131,13 +129,11 @@ static void add_shard(struct columns *columns, const struct shard_status *shard)
 static int run_shards(const struct invocation *invocation) {
     struct status_poll poll = poll_start(invocation);
     if (invocation->json) {
-        byte_buffer out = {0};
-        json_open(&out, NULL, '[');
+        byte_buffer out = json_begin('[');
         ARRAY_EACH (space, &poll.status.spaces)
             ARRAY_EACH (shard, &space->shards)
                 json_record(&out, NULL, shard_status_schema(), shard);
-        json_close(&out, ']');
-        json_print(&out);
+        json_end(&out);
     } else {
         struct columns columns = {0};
         columns_heading(&columns, "SHARD\tSPACE\tFROM\tUP\tBODIES\tENTITIES\tREFUSED");
@@ -185,8 +181,7 @@ static struct rates rates_of(const struct last_poll *last, const struct space_st
 }
 
 static void print_top_json(const struct last_poll *last, const struct daemon_status *status, double seconds) {
-    byte_buffer out = {0};
-    json_open(&out, NULL, '{');
+    byte_buffer out = json_begin('{');
     json_number(&out, "uptime", status->uptime);
     json_number(&out, "load", (status->cpu_time - last->cpu_time) / seconds);
     json_number(&out, "memory", (double)status->memory);
@@ -201,8 +196,7 @@ static void print_top_json(const struct last_poll *last, const struct daemon_sta
         json_close(&out, '}');
     }
     json_close(&out, ']');
-    json_close(&out, '}');
-    json_print(&out);
+    json_end(&out);
 }
 
 static void add_shard_traffic(struct columns *columns, const struct shard_status *shard) {

@@ -224,8 +224,7 @@ static void print_json_summary(struct build *build, const struct map *map, struc
         json_close(&out, ']');
         array_free(&build->notes[kind]);
     }
-    json_close(&out, '}');
-    json_print(&out);
+    json_end(&out);
 }
 
 static void print_summary(const struct build *build, const struct map *map, struct import_counts counts) {

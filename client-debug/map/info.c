@@ -60,8 +60,7 @@ static void print_json(const struct map *map, const struct map_load_report *repo
                 put_model(&out, map_model_at(map, i));
         json_close(&out, ']');
     }
-    json_close(&out, '}');
-    json_print(&out);
+    json_end(&out);
 }
 
 static void print_text(const struct map *map, const struct map_load_report *report,

@@ -13,11 +13,9 @@ void map_quit(const struct invocation *invocation, enum exit_code code, const ch
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     if (invocation->json) {
-        byte_buffer out = {0};
-        json_open(&out, NULL, '{');
+        byte_buffer out = json_begin('{');
         map_json_text(&out, "error", text);
-        json_close(&out, '}');
-        json_print(&out);
+        json_end(&out);
     }
     quit(code, "%s%s", text, code == EXIT_CODE_USAGE ? " (see --help)" : "");
 }
@@ -46,8 +44,7 @@ void map_json_bounds(byte_buffer *out, aabb box) {
 
 byte_buffer map_json_contents(const struct map *map, const char *path) {
     const struct map_info *info = map_info(map);
-    byte_buffer out = {0};
-    json_open(&out, NULL, '{');
+    byte_buffer out = json_begin('{');
     json_handle(&out, "checksum", info->checksum);
     json_number(&out, "baked_bytes", (double)info->size);
     json_number(&out, "models", info->model_count);

@@ -199,7 +199,7 @@ void serve_outline(struct viewer *viewer, const char *query, struct http_respons
     struct shape shape;
     struct error error;
     if ((viewer->live && spec.model < 0 && !live_fetch_models(viewer, &error)) ||
-        !space_models_shape(viewer->catalogue, &spec, &shape, &error)) {
+        !space_models_shape(viewer->models, &spec, &shape, &error)) {
         http_refuse(response, 404, "%s", error.text);
         return;
     }

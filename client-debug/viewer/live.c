@@ -221,7 +221,7 @@ bool live_fetch_models(struct viewer *viewer, struct error *error) {
             return false;
         if (model.model == 0)
             return true;
-        if (!space_models_define(viewer->catalogue, &model, error))
+        if (!space_models_define(viewer->models, &model, error))
             return false;
     }
 }

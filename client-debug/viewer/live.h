@@ -19,5 +19,5 @@ void live_choose_space(struct viewer *viewer, uint64_t id);
 bool live_call(struct viewer *viewer, enum method method, const void *params, void *result,
                struct error *error);
 
-// Brings the catalogue up to the daemon's.
+// Brings the models up to the daemon's.
 bool live_fetch_models(struct viewer *viewer, struct error *error);

@@ -34,7 +34,7 @@ static void take_entry(struct viewer *viewer, struct recording_entry entry) {
         const struct recorded_shards *list = entry.record;
         mirror_take_shards(mirror, list->shards.items, list->shards.count);
     } else if (entry.kind == ENTRY_MODEL && viewer->playback->indexing) {
-        space_models_define(viewer->catalogue, entry.record, &ignored);
+        space_models_define(viewer->models, entry.record, &ignored);
     } else if (entry.kind == ENTRY_WRITES) {
         const struct recorded_writes *writes = entry.record;
         ARRAY_EACH (command, &writes->commands)

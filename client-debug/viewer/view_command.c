@@ -131,11 +131,9 @@ static void print_address(const struct site *site, bool json) {
     snprintf(address, sizeof address, "http://127.0.0.1:%u/%s/", (unsigned)http_port(site->server),
              site->secret);
     if (json) {
-        byte_buffer out = {0};
-        json_open(&out, NULL, '{');
+        byte_buffer out = json_begin('{');
         json_text(&out, "address", address);
-        json_close(&out, '}');
-        json_print(&out);
+        json_end(&out);
     } else {
         puts(address);
         fflush(stdout);

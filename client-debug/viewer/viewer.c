@@ -4,11 +4,11 @@
 
 static void drop_space(struct viewer *viewer) {
     mirror_destroy(viewer->mirror);
-    space_models_destroy(viewer->catalogue);
+    space_models_destroy(viewer->models);
 }
 
 static void drop_map(struct viewer *viewer) {
-    model_cache_destroy(viewer->library);
+    model_cache_destroy(viewer->model_cache);
     if (viewer->map)
         map_close(viewer->map);
 }
@@ -18,9 +18,9 @@ void viewer_reset(struct viewer *viewer, struct map *map) {
     if (map != viewer->map) {
         drop_map(viewer);
         viewer->map = map;
-        viewer->library = model_cache_create(map);
+        viewer->model_cache = model_cache_create(map);
     }
-    viewer->catalogue = space_models_create(viewer->library);
+    viewer->models = space_models_create(viewer->model_cache);
     viewer->mirror = mirror_create(map);
     viewer->samples.count = 0;
     viewer->samples_version = viewer->mirror->version;

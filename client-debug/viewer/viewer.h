@@ -22,8 +22,8 @@ struct viewer {
 
     uint64_t epoch; // Changes whenever a page has to start again.
     struct map *map;
-    struct model_cache *library;
-    struct space_models *catalogue; // The shapes of the mirror's bodies.
+    struct model_cache *model_cache;
+    struct space_models *models; // The shapes of the mirror's bodies.
     struct mirror *mirror;
 
     ARRAY(struct space_choice) spaces;
@@ -35,7 +35,7 @@ struct viewer {
     uint64_t samples_version;
 };
 
-// Empties the mirror and the catalogue, and takes `map` in place of the old one unless it is the same.
+// Empties the mirror and the models, and takes `map` in place of the old one unless it is the same.
 void viewer_reset(struct viewer *viewer, struct map *map);
 void viewer_free(struct viewer *viewer);
 

@@ -1,54 +1,49 @@
 #include "daemon/daemon.h"
 
 #include "common/system.h"
-#include "daemon/net/dispatch.h"
-#include "daemon/net/greeting.h"
-#include "daemon/net/listener.h"
+#include "daemon/greeting.h"
 #include "daemon/space/frames.h"
-#include "daemon/space/pool.h"
 #include "daemon/space/shard.h"
+#include "http/server.h"
 
-void daemon_start(struct daemon *daemon) {
-    daemon->started = system_now();
-    daemon->pool = pool_create(daemon->loop, daemon->settings.threads);
-    daemon->frame_parts = frame_parts_create();
-    uv_idle_init(daemon->loop, &daemon->turns);
-    daemon->turns.data = daemon;
-    dispatch_add_handlers(daemon);
-    daemon_retain(daemon);
+void daemon_start(struct daemon *daemon, uv_loop_t *loop) {
+    struct space_set *spaces = &daemon->spaces;
+    daemon->network = (struct network){loop, &daemon->settings, &dispatch_callbacks, &daemon->dispatcher};
+    network_open(&daemon->network);
+    daemon->dispatcher.spaces = spaces;
+    spaces->network = &daemon->network;
+    spaces->settings = &daemon->settings;
+    spaces->pool = pool_create(loop, daemon->settings.threads);
+    spaces->frame_parts = frame_parts_create();
+    spaces->started = system_now();
+}
+
+void daemon_run(struct daemon *daemon) {
+    uv_run(daemon->network.loop, UV_RUN_DEFAULT);
+    pool_close(daemon->spaces.pool);
+    frame_parts_destroy(daemon->spaces.frame_parts);
+    array_free(&daemon->spaces.open);
+    query_run_free(&daemon->dispatcher.query);
+    network_close(&daemon->network);
+    uv_run(daemon->network.loop, UV_RUN_DEFAULT);
 }
 
 void daemon_stop(struct daemon *daemon) {
-    if (daemon->stopping)
+    if (daemon->network.stopping)
         return;
-    daemon->stopping = true;
-    listeners_close(daemon);
-    ARRAY_EACH (connection, &daemon->connections)
+    daemon->network.stopping = true;
+    listeners_close(&daemon->listeners);
+    if (daemon->metrics)
+        http_close(daemon->metrics);
+    ARRAY_EACH (connection, &daemon->network.connections)
         connection_dismiss(*connection, FAILURE_STOPPING, "the daemon is stopping");
-    while (daemon->spaces.count > 0)
-        shard_remove(daemon->spaces.items[0]->shards.items[0]);
-    daemon_release(daemon);
-}
-
-void daemon_retain(struct daemon *daemon) {
-    daemon->holds++;
-}
-
-void daemon_release(struct daemon *daemon) {
-    if (--daemon->holds > 0)
-        return;
-    if (daemon->hooks.stopping)
-        daemon->hooks.stopping(daemon->hooks.context);
-    pool_close(daemon->pool);
-    frame_parts_destroy(daemon->frame_parts);
-    uv_close((uv_handle_t *)&daemon->turns, NULL);
-    array_free(&daemon->spaces);
-    array_free(&daemon->connections);
+    while (daemon->spaces.open.count > 0)
+        shard_remove(daemon->spaces.open.items[0]->shards.items[0]);
 }
 
 void daemon_reload(struct daemon *daemon, struct settings *fresh) {
-    ARRAY_EACH (connection, &daemon->connections)
-        greeting_review(*connection, fresh);
+    ARRAY_EACH (connection, &daemon->network.connections)
+        greeting_review(peer_of(*connection), fresh);
     struct settings old = daemon->settings;
     daemon->settings.tokens = fresh->tokens;
     daemon->settings.limits = fresh->limits;

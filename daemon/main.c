@@ -1,6 +1,5 @@
 #include "daemon/daemon.h"
-#include "daemon/models/models.h"
-#include "daemon/net/listener.h"
+#include "daemon/inspect/inspect.h"
 #include "daemon/settings/flags.h"
 #include "daemon/settings/keys.h"
 #include "daemon/system/process.h"
@@ -43,7 +42,7 @@ static bool load_map(struct program *program, struct error *error) {
         log_line(report.missing ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "running with no map: %s",
                  error->text);
     }
-    program->daemon.map = program->map;
+    program->daemon.spaces.map = program->map;
     return true;
 }
 
@@ -58,8 +57,9 @@ static bool load_world(struct program *program, struct error *error) {
         return false;
     bool given = *daemon->settings.models;
     const char *path = given ? daemon->settings.models : MODELS_DEFAULT_PATH;
-    daemon->library = model_cache_create(daemon->map);
-    size_t count = model_cache_read_settings(daemon->library, path, given, log_model_warning, NULL);
+    daemon->spaces.model_cache = model_cache_create(daemon->spaces.map);
+    size_t count =
+        model_cache_read_settings(daemon->spaces.model_cache, path, given, log_model_warning, NULL);
     if (count > 0)
         log_info("%s describes %zu models", path, count);
     return true;
@@ -68,7 +68,7 @@ static bool load_world(struct program *program, struct error *error) {
 static void on_stop_signal(uv_signal_t *signal, int number) {
     (void)number;
     struct program *program = signal->data;
-    if (program->daemon.stopping)
+    if (program->daemon.network.stopping)
         return;
     log_info("stopping");
     process_notify("STOPPING=1");
@@ -106,7 +106,7 @@ static void on_watchdog(uv_timer_t *timer) {
 
 // Neither signals nor the watchdog keep the loop running.
 static void watch_signal(struct program *program, uv_signal_t *signal, int number, uv_signal_cb callback) {
-    uv_signal_init(program->daemon.loop, signal);
+    uv_signal_init(program->daemon.network.loop, signal);
     signal->data = program;
     uv_signal_start(signal, callback, number);
     uv_unref((uv_handle_t *)signal);
@@ -137,7 +137,7 @@ static void guard_map(struct program *program) {
 static void announce_readiness(struct program *program) {
     uint64_t milliseconds = (uint64_t)(process_watchdog_interval() * 1000 / 3);
     if (milliseconds > 0) {
-        uv_timer_init(program->daemon.loop, &program->watchdog);
+        uv_timer_init(program->daemon.network.loop, &program->watchdog);
         uv_timer_start(&program->watchdog, on_watchdog, 0, milliseconds);
         uv_unref((uv_handle_t *)&program->watchdog);
     }
@@ -155,13 +155,16 @@ static int start(struct program *program, struct error *error) {
     } else if (!process_follow_parent(program->flags.parent, error)) {
         return EXIT_BAD_SETTING;
     }
-    if (!listeners_open(daemon, error))
+    if (!listeners_open(&daemon->listeners, &daemon->network, error))
         return EXIT_CANNOT_LISTEN;
     if (!load_world(program, error))
         return EXIT_BAD_SETTING;
     guard_map(program);
-    if (!inspect_start(daemon, error))
-        return EXIT_CANNOT_LISTEN;
+    if (*daemon->settings.metrics) {
+        daemon->metrics = metrics_listen(&daemon->spaces, error);
+        if (!daemon->metrics)
+            return EXIT_CANNOT_LISTEN;
+    }
     announce_readiness(program);
     return EXIT_SUCCESS;
 }
@@ -175,21 +178,21 @@ static void close_handle(uv_handle_t *handle, void *context) {
 static int run(struct program *program) {
     struct daemon *daemon = &program->daemon;
     struct error error;
-    daemon->loop = uv_default_loop();
-    if (!daemon->loop) {
+    uv_loop_t *loop = uv_default_loop();
+    if (!loop) {
         log_error("cannot make an event loop; the process may be out of file descriptors");
         return EXIT_FAILURE;
     }
-    daemon_start(daemon);
+    daemon_start(daemon, loop);
     int status = start(program, &error);
     if (status != EXIT_SUCCESS) {
         log_error("%s", error.text);
         daemon_stop(daemon);
     }
-    uv_run(daemon->loop, UV_RUN_DEFAULT);
-    uv_walk(daemon->loop, close_handle, NULL);
-    uv_run(daemon->loop, UV_RUN_DEFAULT);
-    uv_loop_close(daemon->loop);
+    daemon_run(daemon);
+    uv_walk(loop, close_handle, NULL);
+    uv_run(loop, UV_RUN_DEFAULT);
+    uv_loop_close(loop);
     return status;
 }
 
@@ -235,8 +238,7 @@ int main(int count, char **words) {
     log_configure(program.daemon.settings.log_level, program.log_style);
     int status = program.flags.action == ACTION_CHECK ? check(&program) : run(&program);
 
-    if (program.daemon.library)
-        model_cache_destroy(program.daemon.library);
+    model_cache_destroy(program.daemon.spaces.model_cache);
     if (program.map)
         map_close(program.map);
     settings_free(&program.daemon.settings);

@@ -1,7 +1,12 @@
 // What an admin may do to a space.
 #include "daemon/inspect/inspect.h"
+#include "daemon/inspect/status.h"
+#include "daemon/space/job.h"
+#include "daemon/space/writes.h"
 
 #include <inttypes.h>
+
+enum { PACE_STEPS_LIMIT = 100000 };
 
 void handle_spawn(const struct request *request) {
     struct space *space = requested_space(request);
@@ -26,10 +31,10 @@ static bool submit_write(struct space *space, const struct command *command, str
         return fail(error, "bodies are made with `spawn`");
     uint64_t handle = command_handle(command);
     if (handle) {
-        uint32_t index = scene_find(space->scene, handle);
-        if (index == SCENE_NO_BODY)
+        const struct stored_body *entry = state_find(space->state, handle);
+        if (!entry)
             return fail(error, "there is no body %016" PRIx64, handle);
-        const struct body *body = &scene_body_at(space->scene, index)->body;
+        const struct body *body = &entry->body;
         if (kind_is_entity(body->kind))
             return fail(error, "only its own server moves or removes a player, a vehicle or an actor");
         if (command->op == COMMAND_PUSH && !command_fits(command, body))
@@ -53,13 +58,12 @@ void handle_write(const struct request *request) {
     request_reply(request, NULL);
 }
 
-static void wait_for_turn(struct job *job, struct stage *stage) {
-    (void)job, (void)stage;
+static void report_pace(struct job *job) {
+    reply_space_status(&job->request, job->space);
 }
 
-static void report_pace(struct deferred *deferred) {
-    reply_space_status(&deferred->request, deferred->space);
-}
+// It does no work: the answer only waits for the steps.
+static const struct job_type pace_job = {sizeof(struct job), .needs_engine = true, .finish = report_pace};
 
 void handle_pace(const struct request *request) {
     const struct pace_request *pace = request->params;
@@ -70,8 +74,8 @@ void handle_pace(const struct request *request) {
         request_refuse(request, FAILURE_LIMIT, "at most %d steps can be made at once", PACE_STEPS_LIMIT);
         return;
     }
-    struct deferred *deferred = deferred_create(request, space, sizeof *deferred);
-    if (!deferred)
+    struct job *job = job_create(&pace_job, space, request);
+    if (!job)
         return;
     if (pace->paused != stepper_statistics(space->stepper)->paused)
         log_info("%s (%s) %s space %s", request->connection->name.text, request->connection->origin,
@@ -79,7 +83,5 @@ void handle_pace(const struct request *request) {
     stepper_pause(space->stepper, pace->paused);
     if (pace->paused && pace->steps)
         stepper_advance(space->stepper, pace->steps);
-    deferred->job.run = wait_for_turn;
-    deferred->answer = report_pace;
-    stepper_run(space->stepper, &deferred->job);
+    job_start(job);
 }

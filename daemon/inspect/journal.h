@@ -8,16 +8,16 @@
 
 struct journal;
 
-// The catalogue outlives it.
-struct journal *journal_create(const struct space_models *catalogue);
+// `models` outlives it.
+struct journal *journal_create(const struct space_models *models);
 
-// No engine may still have its tap.
+// No engine may still have its hook.
 void journal_destroy(struct journal *journal);
 
-// On the worker: notes the orders that rebuilt the engine, starts the clock, and gives the tap.
-struct tap journal_begin(struct journal *journal, const resolved_list *snapshot);
+// On the worker: notes the commands that rebuilt the engine, starts the clock, and gives the hook.
+struct engine_hook journal_begin(struct journal *journal, const resolved_list *snapshot);
 
-// From now on its tap notes nothing. What has gathered can still be drained.
+// From now on its hook notes nothing. What has gathered can still be drained.
 void journal_close(struct journal *journal);
 
 // On the loop thread: appends all that has gathered. `cost` goes into each step.

@@ -1,11 +1,11 @@
 // The daemon's figures in Prometheus's text format. A scrape shows the spaces that its token may enter.
 #include "daemon/inspect/inspect.h"
+#include "daemon/inspect/status.h"
 #include "http/server.h"
 
 #include "common/text.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // A number in a record. Counters are those whose name ends in "_total".
 struct metric {
@@ -24,12 +24,12 @@ static const struct metric daemon_metrics[] = {
 };
 
 static const struct metric traffic_metrics[] = {
-    {"accepted_connections_total", "Connections accepted.", AT(daemon_counts, u64, connections)},
-    {"denials_total", "Peers and messages that lacked the right.", AT(daemon_counts, u64, denials)},
-    {"malformed_messages_total", "Messages that could not be decoded.", AT(daemon_counts, u64, malformed)},
-    {"messages_total", "Messages received.", AT(daemon_counts, u64, messages)},
-    {"received_bytes_total", "Bytes received.", AT(daemon_counts, u64, bytes_received)},
-    {"sent_bytes_total", "Bytes sent.", AT(daemon_counts, u64, bytes_sent)},
+    {"accepted_connections_total", "Connections accepted.", AT(traffic, u64, connections)},
+    {"denials_total", "Peers and messages that lacked the right.", AT(traffic, u64, denials)},
+    {"malformed_messages_total", "Messages that could not be decoded.", AT(traffic, u64, malformed)},
+    {"messages_total", "Messages received.", AT(traffic, u64, messages)},
+    {"received_bytes_total", "Bytes received.", AT(traffic, u64, bytes_received)},
+    {"sent_bytes_total", "Bytes sent.", AT(traffic, u64, bytes_sent)},
 };
 
 static const struct metric space_metrics[] = {
@@ -52,7 +52,7 @@ static const struct metric shard_metrics[] = {
     {"shard_updates", "Object updates in the last second.", AT(shard_status, u32, budget.updates)},
     {"shard_updates_limit", "Its budget of updates a second.", AT(shard_status, u32, budget.updates_limit)},
     {"shard_held_moves", "Moves that its budget holds back.", AT(shard_status, u32, budget.waiting)},
-    {"shard_waiting_bodies", "Bodies whose news waits for it.", AT(shard_status, u32, waiting_bodies)},
+    {"shard_waiting_bodies", "Changed bodies that wait for it.", AT(shard_status, u32, waiting_bodies)},
     {"shard_waiting_events", "Events that wait for it.", AT(shard_status, u32, waiting_events)},
     {"shard_waiting_bytes", "Output that it has not read.", AT(shard_status, u64, waiting_bytes)},
 };
@@ -92,9 +92,9 @@ static void put_totals(byte_buffer *out, const struct metric *metrics, size_t co
     }
 }
 
-static void put_metrics(byte_buffer *out, const struct daemon *daemon, const struct daemon_status *status) {
+static void put_metrics(byte_buffer *out, const struct traffic *traffic, const struct daemon_status *status) {
     put_totals(out, daemon_metrics, COUNT_OF(daemon_metrics), status);
-    put_totals(out, traffic_metrics, COUNT_OF(traffic_metrics), &daemon->counts);
+    put_totals(out, traffic_metrics, COUNT_OF(traffic_metrics), traffic);
     for (size_t i = 0; i < COUNT_OF(space_metrics); i++) {
         put_heading(out, &space_metrics[i]);
         ARRAY_EACH (space, &status->spaces)
@@ -108,41 +108,37 @@ static void put_metrics(byte_buffer *out, const struct daemon *daemon, const str
     }
 }
 
-static bool bearer_may_see(const void *token, const struct space *space) {
-    return token_may_see(token, space);
-}
-
 static void serve(void *context, const struct http_request *request, struct http_response *response) {
     static const char scheme[] = "Bearer ";
-    struct daemon *daemon = context;
-    const struct token *token = NULL;
+    struct space_set *spaces = context;
+    const struct access_token *token = NULL;
     if (strncasecmp(request->authorization, scheme, strlen(scheme)) == 0)
-        token = settings_find_token(&daemon->settings, request->authorization + strlen(scheme));
+        token = settings_find_token(spaces->settings, request->authorization + strlen(scheme));
     if (!token) {
-        daemon->counts.denials++;
+        spaces->network->traffic.denials++;
         response->headers = "WWW-Authenticate: Bearer\r\n";
         http_refuse(response, 401, "send one of the daemon's tokens, as `Authorization: Bearer TOKEN`");
     } else if (request->post || strcmp(request->path, "/metrics") != 0) {
         http_refuse(response, 404, "only GET /metrics is served");
     } else {
-        struct census census;
-        census_take(&census, daemon, bearer_may_see, token);
+        struct status_report report;
+        status_report_make(&report, spaces, NULL, token);
         response->type = "text/plain; version=0.0.4; charset=utf-8";
-        put_metrics(&response->body, daemon, &census.status);
-        census_free(&census);
+        put_metrics(&response->body, &spaces->network->traffic, &report.status);
+        status_report_free(&report);
     }
 }
 
-struct http_server *metrics_listen(struct daemon *daemon, struct error *error) {
+struct http_server *metrics_listen(struct space_set *spaces, struct error *error) {
     struct address address;
     struct http_server *server = NULL;
-    if (address_parse(&address, daemon->settings.metrics, error)) {
+    if (address_parse(&address, spaces->settings->metrics, error)) {
         if (address.kind != ADDRESS_TCP)
             error_set(error, "give an address of the form tcp:HOST:PORT");
-        else if (daemon->settings.tokens.count == 0)
+        else if (spaces->settings->tokens.count == 0)
             error_set(error, "a TCP listener needs a token; add one to `tokens`");
         else
-            server = http_listen(daemon->loop, &address, serve, daemon, error);
+            server = http_listen(spaces->network->loop, &address, serve, spaces, error);
     }
     if (server)
         log_info("serving metrics on %s, port %u", address.place, (unsigned)http_port(server));

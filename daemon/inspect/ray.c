@@ -1,5 +1,6 @@
 // Everything along a segment, whatever its world, and why each thing does or does not stop it.
 #include "daemon/inspect/inspect.h"
+#include "daemon/query/answer.h"
 
 enum { SIGHTINGS_LIMIT = 64, CROSSINGS_LIMIT = 512 };
 
@@ -14,8 +15,7 @@ struct trace {
 static bool find_crossings(struct trace *trace) {
     const struct body *body = trace->traveller.body;
     struct work work = {.limit = QUERY_WORK_LIMIT};
-    struct query_world world = scene_world(trace->space->scene);
-    world.work = &work;
+    struct query_world world = state_world(trace->space->state, &work);
     struct query_filter stoppers = {trace->traveller.world, trace->traveller.interior,
                                     body ? body->collisions : COLLIDE_ALL, body ? body->handle : 0};
     struct hit stop;
@@ -40,17 +40,17 @@ static bool was_crossed_before(const struct trace *trace, const struct hit *hit)
 }
 
 static struct sight describe(const struct trace *trace, const struct hit *hit) {
-    const struct scene *scene = trace->space->scene;
+    const struct state *state = trace->space->state;
     struct shard_names names = shard_names_of(trace->space);
     struct sight sight;
     if (hit->party.handle) {
-        const struct body *body = &scene_body_at(scene, scene_find(scene, hit->party.handle))->body;
+        const struct body *body = &state_find(state, hit->party.handle)->body;
         sight = sight_body(body, names);
         sight.passed_because = why_passes_body(trace->traveller, body);
     } else if (hit->party.type == HIT_MAP) {
-        sight = sight_placement(scene_map(scene), hit->placement, (uint8_t)hit->material);
-        sight.passed_because = why_passes_placement(trace->traveller, scene_map(scene),
-                                                    scene_records(scene)->removals, hit->placement, names);
+        sight = sight_placement(state->map, hit->placement, (uint8_t)hit->material);
+        sight.passed_because = why_passes_placement(trace->traveller, state->map, state->records.removals,
+                                                    hit->placement, names);
     } else {
         sight = sight_water();
         sight.passed_because = why_passes_water(trace->traveller);
@@ -62,7 +62,7 @@ static struct sight describe(const struct trace *trace, const struct hit *hit) {
 }
 
 // The last place is kept for what stops the ray.
-static void tell_story(const struct request *request, const struct trace *trace) {
+static void reply_sightings(const struct request *request, const struct trace *trace) {
     struct sight *sights = allocate(SIGHTINGS_LIMIT, sizeof *sights);
     struct sighting sightings[SIGHTINGS_LIMIT];
     struct ray_story story = {.sightings.items = sightings};
@@ -94,13 +94,13 @@ void handle_explain_ray(const struct request *request) {
         return;
     }
     if (question->body) {
-        const struct scene_body *entry = requested_body(request, trace.space, question->body);
+        const struct stored_body *entry = requested_body(request, trace.space, question->body);
         if (!entry)
             return;
         trace.traveller = (struct traveller){&entry->body, entry->body.world, entry->body.interior};
     }
     if (find_crossings(&trace))
-        tell_story(request, &trace);
+        reply_sightings(request, &trace);
     else
         request_refuse(request, FAILURE_LIMIT, "the ray passes more than %d things; give a shorter one",
                        QUERY_WORK_LIMIT);

@@ -4,6 +4,9 @@
 #include "daemon/inspect/journal.h"
 
 #include "common/random.h"
+#include "daemon/space/job.h"
+#include "daemon/space/observers.h"
+#include "daemon/system/timer.h"
 
 enum {
     FLUSH_MILLISECONDS = 50,
@@ -12,10 +15,9 @@ enum {
 };
 
 struct recorder {
-    struct job job; // Puts the tap in, and later takes it out.
     struct space *space;
     struct connection *connection; // NULL once it has gone.
-    bool running;                  // Its tap is in.
+    bool running;                  // Its hook is in.
     bool stop_wanted;
     const char *reason;
     uv_timer_t timer;
@@ -27,6 +29,22 @@ struct recorder {
     uint64_t shards_hash;
     struct step_statistics flushed; // As they were at the last flush.
 };
+
+struct recorder_job {
+    struct job base;
+    struct recorder *recorder;
+};
+
+static struct recorder *recorder_of(const struct job *job) {
+    return ((const struct recorder_job *)job)->recorder;
+}
+
+// A space has two of these at most: one that ends a recording, and one that begins the next.
+static void start_job(const struct job_type *type, struct recorder *recorder) {
+    struct recorder_job *job = job_create(type, recorder->space, NULL);
+    job->recorder = recorder;
+    job_start(&job->base);
+}
 
 static void put_shards_if_changed(struct recorder *recorder) {
     struct shard_name names[SPACE_SHARDS_LIMIT];
@@ -72,8 +90,8 @@ static void end(struct recorder *recorder) {
     log_info("the recording of space %s has ended%s%s", recorder->space->name.text,
              recorder->reason ? ": " : "", recorder->reason ? recorder->reason : "");
     if (recorder->connection)
-        inspection_of_peer(recorder->connection)->recorder = NULL;
-    inspection_of_space(recorder->space)->recorder = NULL;
+        peer_of(recorder->connection)->recorder = NULL;
+    recorder->space->recorder = NULL;
     uv_timer_stop(&recorder->timer);
 }
 
@@ -81,7 +99,7 @@ static void free_recorder(uv_handle_t *timer) {
     free(timer->data);
 }
 
-// No worker uses the tap any more.
+// No worker uses the hook any more.
 static void release(struct recorder *recorder) {
     journal_destroy(recorder->journal);
     array_free(&recorder->snapshot);
@@ -89,25 +107,27 @@ static void release(struct recorder *recorder) {
     uv_close((uv_handle_t *)&recorder->timer, free_recorder);
 }
 
-void recorder_lose_space(struct recorder *recorder) {
+static void lose_space(struct recorder *recorder) {
     recorder->reason = "the space has closed";
     end(recorder);
     release(recorder);
 }
 
-static void remove_tap(struct job *job, struct stage *stage) {
+static void remove_hook(struct job *job, struct worker_context *worker) {
     (void)job;
-    stage->tap = (struct tap){0};
+    worker->hook = (struct engine_hook){0};
 }
 
-static void tap_removed(struct job *job, bool ran) {
-    (void)ran;
-    release((struct recorder *)job);
+static void release_after_job(struct job *job) {
+    release(recorder_of(job));
 }
 
-// A closing space loses its stepper a moment before recorder_lose_space.
+static const struct job_type stop_job = {sizeof(struct recorder_job), .needs_engine = true,
+                                         .run = remove_hook, .release = release_after_job};
+
+// A closed space has no stepper to use, and lose_space will end its recording.
 static bool is_running(const struct recorder *recorder) {
-    return recorder->running && recorder->space->stepper;
+    return recorder->running && !recorder->space->closed;
 }
 
 static void stop(struct recorder *recorder) {
@@ -117,8 +137,7 @@ static void stop(struct recorder *recorder) {
     // The job may wait behind very many steps, so the recording does not wait for it.
     end(recorder);
     space_want_reports(recorder->space, false);
-    recorder->job = (struct job){.run = remove_tap, .finish = tap_removed};
-    stepper_run(recorder->space->stepper, &recorder->job);
+    start_job(&stop_job, recorder);
 }
 
 void recorder_lose_peer(struct recorder *recorder) {
@@ -139,30 +158,26 @@ static void flush(uv_timer_t *timer) {
     }
 }
 
-static void read_scene(struct job *job) {
-    struct recorder *recorder = (struct recorder *)job;
-    snapshot_scene(recorder->space->scene, &recorder->snapshot);
+static void read_state(struct job *job) {
+    struct recorder *recorder = recorder_of(job);
+    snapshot_state(recorder->space->state, &recorder->snapshot);
 }
 
-static void rebuild_and_tap(struct job *job, struct stage *stage) {
-    struct recorder *recorder = (struct recorder *)job;
-    snapshot_engine(stage->engine, &recorder->snapshot);
-    engine_rebuild(stage->engine, recorder->snapshot.items, recorder->snapshot.count);
-    stage->tap = journal_begin(recorder->journal, &recorder->snapshot);
-    recorder->first_step = stage->step;
+static void rebuild_and_hook(struct job *job, struct worker_context *worker) {
+    struct recorder *recorder = recorder_of(job);
+    snapshot_engine(worker->engine, &recorder->snapshot);
+    engine_rebuild(worker->engine, recorder->snapshot.items, recorder->snapshot.count);
+    worker->hook = journal_begin(recorder->journal, &recorder->snapshot);
+    recorder->first_step = worker->step;
     array_free(&recorder->snapshot);
 }
 
-// If the job did not run, recorder_lose_space follows.
-static void started(struct job *job, bool ran) {
-    struct recorder *recorder = (struct recorder *)job;
-    if (!ran)
-        return;
-    const struct scene *scene = recorder->space->scene;
-    const struct map_info *map = map_info(scene_map(scene));
-    struct recording_start start = {A3D_VERSION,         recording_machine(), recorder->space->name.text,
-                                    map->path,           map->checksum,       *scene_settings(scene),
-                                    recorder->first_step};
+static void started(struct job *job) {
+    struct recorder *recorder = recorder_of(job);
+    const struct state *state = recorder->space->state;
+    const struct map_info *map = map_info(state->map);
+    struct recording_start start = {A3D_VERSION,   recording_machine(), recorder->space->name.text, map->path,
+                                    map->checksum, state->settings,     recorder->first_step};
     recording_put_preamble(&recorder->output);
     recording_put(&recorder->output, ENTRY_START, &start);
     gather(recorder);
@@ -176,33 +191,36 @@ static void started(struct job *job, bool ran) {
         stop(recorder);
 }
 
+static const struct job_type begin_job = {sizeof(struct recorder_job), .needs_engine = true, read_state,
+                                          rebuild_and_hook, started};
+
 void handle_record(const struct request *request) {
     struct space *space = requested_space(request);
     if (!space)
         return;
-    struct peer_inspection *peer = inspection_of_peer(request->connection);
-    if (peer->recorder || inspection_of_space(space)->recorder) {
+    struct peer *peer = peer_of(request->connection);
+    if (peer->recorder || space->recorder) {
         request_refuse(request, FAILURE_LIMIT, "%s",
                        peer->recorder ? "this connection is already recording"
                                       : "the space is already being recorded");
         return;
     }
     struct recorder *recorder = allocate(1, sizeof *recorder);
-    *recorder = (struct recorder){.job = {read_scene, rebuild_and_tap, started},
-                                  .space = space,
+    *recorder = (struct recorder){.space = space,
                                   .connection = request->connection,
-                                  .journal = journal_create(scene_catalogue(space->scene)),
+                                  .journal = journal_create(space->state->models),
                                   .flushed = *stepper_statistics(space->stepper)};
-    uv_timer_init(request->daemon->loop, &recorder->timer);
-    recorder->timer.data = peer->recorder = inspection_of_space(space)->recorder = recorder;
+    timer_init(request->network->loop, &recorder->timer, recorder);
+    peer->recorder = space->recorder = recorder;
+    space->end_recording = lose_space;
     log_info("%s (%s) is recording space %s", request->connection->name.text, request->connection->origin,
              space->name.text);
     request_reply(request, NULL);
-    stepper_run(space->stepper, &recorder->job);
+    start_job(&begin_job, recorder);
 }
 
 void handle_stop_recording(const struct request *request) {
-    struct recorder *recorder = inspection_of_peer(request->connection)->recorder;
+    struct recorder *recorder = peer_of(request->connection)->recorder;
     if (recorder)
         stop(recorder);
     request_reply(request, NULL);

@@ -1,11 +1,11 @@
-// The figures of the daemon, its spaces and their shards.
-#include "daemon/inspect/inspect.h"
+#include "daemon/inspect/status.h"
 
 #include "common/system.h"
+#include "daemon/inspect/inspect.h"
+#include "daemon/space/subscriber.h"
 
 static struct shard_status describe_shard(const struct shard *shard) {
     const struct connection *connection = shard->connection;
-    const struct subscriber *subscriber = shard->subscriber;
     return (struct shard_status){
         .identity = shard->identity,
         .name = shard->name.text,
@@ -18,8 +18,8 @@ static struct shard_status describe_shard(const struct shard *shard) {
         .commands = shard->commands,
         .refusals = shard->refusals,
         .budget = shard->budget,
-        .waiting_bodies = subscriber ? (uint32_t)subscriber_waiting_bodies(subscriber) : 0,
-        .waiting_events = subscriber ? (uint32_t)subscriber_waiting_events(subscriber) : 0,
+        .waiting_bodies = (uint32_t)subscriber_waiting_bodies(shard->subscriber),
+        .waiting_events = (uint32_t)subscriber_waiting_events(shard->subscriber),
         .waiting_bytes = connection ? connection_backlog(connection) : 0,
     };
 }
@@ -27,7 +27,7 @@ static struct shard_status describe_shard(const struct shard *shard) {
 static enum space_state state_of(const struct space *space, const struct step_statistics *statistics) {
     if (statistics->paused)
         return SPACE_STATE_PAUSED;
-    if (space_is_frozen(space))
+    if (space->frozen)
         return SPACE_STATE_FROZEN;
     return statistics->idle ? SPACE_STATE_IDLE : SPACE_STATE_RUNNING;
 }
@@ -35,7 +35,6 @@ static enum space_state state_of(const struct space *space, const struct step_st
 // The result points into `shards`, which must have room for the space's.
 static struct space_status describe_space(const struct space *space, shard_status_list *shards) {
     const struct step_statistics *statistics = stepper_statistics(space->stepper);
-    const struct space_inspection *inspection = space->inspection;
     size_t first = shards->count;
     ARRAY_EACH (shard, &space->shards)
         array_push(shards, describe_shard(*shard));
@@ -46,13 +45,13 @@ static struct space_status describe_space(const struct space *space, shard_statu
         .state = state_of(space, statistics),
         .step = statistics->step,
         .dropped_steps = statistics->dropped_steps,
-        .bodies = scene_body_count(space->scene),
+        .bodies = handle_table_count(&space->state->bodies),
         .awake = statistics->active,
         .busy = statistics->busy,
         .last_step = statistics->last_step,
-        .waiting_commands = (uint32_t)statistics->orders,
-        .removals = (uint32_t)map_removals_count(scene_records(space->scene)->removals),
-        .recording = inspection && inspection->recorder,
+        .waiting_commands = (uint32_t)statistics->queued,
+        .removals = (uint32_t)map_removals_count(space->state->records.removals),
+        .recording = space->recorder != NULL,
         .shards = {space->shards.count ? shards->items + first : NULL, space->shards.count},
     };
 }
@@ -68,48 +67,45 @@ static double seconds_of(uv_timeval_t time) {
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
-void census_take(struct census *census, const struct daemon *daemon, space_test *is_visible,
-                 const void *context) {
-    *census = (struct census){0};
+void status_report_make(struct status_report *report, const struct space_set *set, const struct peer *peer,
+                        const struct access_token *token) {
+    *report = (struct status_report){0};
     size_t shard_count = 0;
-    ARRAY_EACH (space, &daemon->spaces)
+    ARRAY_EACH (space, &set->open)
         shard_count += (*space)->shards.count;
-    array_reserve(&census->shards, shard_count);
-    ARRAY_EACH (space, &daemon->spaces)
-        if (is_visible(context, *space))
-            array_push(&census->spaces, describe_space(*space, &census->shards));
+    array_reserve(&report->shards, shard_count);
+    ARRAY_EACH (space, &set->open)
+        if (peer ? peer_may_see(peer, *space) : token_may_see(token, *space))
+            array_push(&report->spaces, describe_space(*space, &report->shards));
 
     uv_rusage_t usage = {0};
     size_t memory = 0;
     uv_getrusage(&usage);
     uv_resident_set_memory(&memory);
-    const struct map_info *map = map_info(daemon->map);
-    census->status = (struct daemon_status){
+    const struct map_info *map = map_info(set->map);
+    report->status = (struct daemon_status){
         .release = A3D_VERSION,
-        .uptime = system_now() - daemon->started,
+        .uptime = system_now() - set->started,
         .cpu_time = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
         .memory = memory,
-        .rate = daemon->settings.physics.rate,
+        .rate = set->settings->physics.rate,
         .map_path = map->path,
         .map_checksum = map->checksum,
         .placements = map->placement_count,
-        .connections = (uint32_t)daemon->connections.count,
-        .spaces = {census->spaces.items, census->spaces.count},
+        .connections = (uint32_t)set->network->connections.count,
+        .spaces = {report->spaces.items, report->spaces.count},
     };
 }
 
-void census_free(struct census *census) {
-    array_free(&census->spaces);
-    array_free(&census->shards);
-}
-
-static bool peer_may_see(const void *connection, const struct space *space) {
-    return connection_may_see(connection, space);
+void status_report_free(struct status_report *report) {
+    array_free(&report->spaces);
+    array_free(&report->shards);
 }
 
 void handle_status(const struct request *request) {
-    struct census census;
-    census_take(&census, request->daemon, peer_may_see, request->connection);
-    request_reply(request, &census.status);
-    census_free(&census);
+    struct status_report report;
+    const struct peer *peer = peer_of(request->connection);
+    status_report_make(&report, peer->spaces, peer, NULL);
+    request_reply(request, &report.status);
+    status_report_free(&report);
 }

@@ -3,7 +3,7 @@
 #include "daemon/models/substance.h"
 #include "world/command.h"
 
-// Bounds for what is worked out, and not given.
+// These bound the values that models.json leaves out.
 #define DERIVED_SIZE_LOWEST 0.01
 #define DERIVED_MASS_LOWEST 0.05
 #define DERIVED_MASS_LIMIT 50000.0
@@ -59,25 +59,27 @@ static bool listed_spec(const struct model_setting *setting, const struct map_mo
     return model || (!isnan(setting->radius) && !isnan(setting->height));
 }
 
-static bool moving_shape(struct space_models *catalogue, const struct model_setting *setting,
-                         const struct map_model *model, struct shape *shape) {
-    *shape = (struct shape){0};
+bool moves_as_hull(const struct model_setting *setting, const struct map_model *model) {
+    bool one_primitive = model && model->face_count == 0 && model->sphere_count + model->box_count == 1;
+    return setting->shape == SHAPE_HULL && model && !one_primitive;
+}
+
+static bool moving_shape(const struct model_setting *setting, const struct map_model *model,
+                         const struct shape *hull, struct shape *shape) {
+    *shape = hull ? *hull : (struct shape){0};
     if (setting->shape != SHAPE_HULL)
         return listed_spec(setting, model, &shape->spec);
-    if (model && model->face_count == 0 && model->sphere_count + model->box_count == 1) {
-        shape->spec = spec_around(model->sphere_count ? SHAPE_SPHERE : SHAPE_BOX, model->bounds, 0);
-        if (model->sphere_count)
-            shape->spec.size = v3_splat(clamp(2.0 * model->spheres[0].radius, SIZE_LOWEST, SIZE_LIMIT));
-        return true;
-    }
-    struct error no_collision;
-    return space_models_shape(catalogue, &(struct shape_spec){.kind = SHAPE_HULL, .model = setting->model},
-                              shape, &no_collision);
+    if (!model || moves_as_hull(setting, model))
+        return hull != NULL;
+    shape->spec = spec_around(model->sphere_count ? SHAPE_SPHERE : SHAPE_BOX, model->bounds, 0);
+    if (model->sphere_count)
+        shape->spec.size = v3_splat(clamp(2.0 * model->spheres[0].radius, SIZE_LOWEST, SIZE_LIMIT));
+    return true;
 }
 
 static struct body moving_body(const struct model_setting *setting, const struct map_model *model,
                                const struct shape *shape, const struct physics_settings *physics) {
-    // A chair of five boxes would weigh as much as a block of its size.
+    // By its hull's volume, a chair of five boxes would weigh as much as a solid block.
     double volume = shape_volume(shape);
     if (setting->shape == SHAPE_HULL && model && model->face_count == 0)
         volume = min_of(volume, model_solids_volume(model));
@@ -110,12 +112,11 @@ static void describe_physics(struct model_info *info, const struct map_physics *
         row->air_resistance > 0 && row->air_resistance < 1 ? -50 * log((double)row->air_resistance) : 0;
 }
 
-struct model_info describe_model(struct space_models *catalogue, const struct model_setting *setting,
-                                 const struct physics_settings *physics) {
-    const struct map_model *model = space_models_find(catalogue, setting->model);
+struct model_info describe_model(const struct model_setting *setting, const struct map_model *model,
+                                 const struct shape *hull, const struct physics_settings *physics) {
     struct model_info info = {.moving = body_defaults(BODY_MOVING)};
     struct shape shape;
-    info.can_move = physics && moving_shape(catalogue, setting, model, &shape);
+    info.can_move = physics && moving_shape(setting, model, hull, &shape);
     if (info.can_move)
         info.moving = moving_body(setting, model, &shape, physics);
     if (!model)

@@ -1,6 +1,7 @@
 // From a model's collision and its entry in models.json to the bodies that it makes.
 #pragma once
 
+#include "daemon/engine/collide/shape.h"
 #include "daemon/models/model_settings.h"
 
 // Sizes are held within the protocol's limits, so that a flat model still makes a valid spec.
@@ -9,5 +10,10 @@ struct shape_spec spec_around(enum shape_kind kind, aabb bounds, int32_t model);
 // The box that stands in for the hull of a flat model.
 struct shape_spec flat_model_spec(const struct map_model *model);
 
-struct model_info describe_model(struct space_models *catalogue, const struct model_setting *setting,
-                                 const struct physics_settings *physics);
+// Whether the model's moving object has the shape of its hull. `model` is NULL if it has no collision.
+bool moves_as_hull(const struct model_setting *setting, const struct map_model *model);
+
+// `hull` is that shape, or NULL if none is needed or there is none. With no `physics`, the moving object is
+// left out.
+struct model_info describe_model(const struct model_setting *setting, const struct map_model *model,
+                                 const struct shape *hull, const struct physics_settings *physics);

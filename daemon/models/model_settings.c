@@ -1,5 +1,6 @@
 #include "daemon/models/model_settings.h"
 
+#include "common/error.h"
 #include "common/text.h"
 
 #include <cJSON.h>
@@ -7,11 +8,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_NUMBER, KEY_VECTOR };
+enum model_key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_NUMBER, KEY_VECTOR };
 
-struct key {
+struct model_key {
     const char *name;
-    enum key_type type;
+    enum model_key_type type;
     size_t offset;
     double lowest, highest;
 };
@@ -19,7 +20,7 @@ struct key {
 #define KEY(name, type, lowest, highest) \
     { #name, type, offsetof(struct model_setting, name), lowest, highest }
 
-static const struct key KEYS[] = {
+static const struct model_key KEYS[] = {
     {"name", KEY_IGNORED},
     {"shape", KEY_SHAPE},
     {"axis", KEY_AXIS},
@@ -38,13 +39,13 @@ static const struct key KEYS[] = {
     KEY(sync_error, KEY_NUMBER, 1e-9, NUMBER_LIMIT),
 };
 
-static void *value_of(struct model_setting *setting, const struct key *key) {
+static void *value_of(struct model_setting *setting, const struct model_key *key) {
     return (char *)setting + key->offset;
 }
 
 static struct model_setting blank_setting(int32_t model) {
     struct model_setting setting = {.model = model, .shape = SHAPE_HULL, .axis = 2};
-    for (const struct key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
+    for (const struct model_key *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
         if (key->type == KEY_NUMBER)
             *(double *)value_of(&setting, key) = NAN;
         else if (key->type == KEY_VECTOR)
@@ -53,7 +54,7 @@ static struct model_setting blank_setting(int32_t model) {
     return setting;
 }
 
-static bool read_number(const cJSON *json, const struct key *key, double *value, struct error *error) {
+static bool read_number(const cJSON *json, const struct model_key *key, double *value, struct error *error) {
     if (!cJSON_IsNumber(json))
         return fail(error, "\"%s\" takes %s, without quotes", key->name,
                     key->type == KEY_VECTOR ? "three numbers" : "a number");
@@ -65,7 +66,7 @@ static bool read_number(const cJSON *json, const struct key *key, double *value,
     return true;
 }
 
-static bool read_vector(const cJSON *json, const struct key *key, vec3 *value, struct error *error) {
+static bool read_vector(const cJSON *json, const struct model_key *key, vec3 *value, struct error *error) {
     if (!cJSON_IsArray(json) || cJSON_GetArraySize(json) != 3)
         return fail(error, "\"%s\" takes three numbers in brackets", key->name);
     return read_number(cJSON_GetArrayItem(json, 0), key, &value->x, error) &&
@@ -81,7 +82,7 @@ static int find_word(const cJSON *json, const char *const *words, size_t count) 
     return -1;
 }
 
-static bool read_value(const cJSON *json, const struct key *key, struct model_setting *setting,
+static bool read_value(const cJSON *json, const struct model_key *key, struct model_setting *setting,
                        struct error *error) {
     static const char *const shape_words[] = {"model", "sphere", "box", "cylinder"};
     static const enum shape_kind shapes[] = {SHAPE_HULL, SHAPE_SPHERE, SHAPE_BOX, SHAPE_CYLINDER};

@@ -3,7 +3,7 @@
 
 #include "common/array.h"
 #include "common/table.h"
-#include "daemon/models/models.h"
+#include "protocol/records.h"
 
 enum { MODEL_SETTINGS_BYTES_LIMIT = 16 << 20, MODEL_WARNINGS_LIMIT = 100 };
 
@@ -23,6 +23,9 @@ struct model_settings {
     ARRAY(struct model_setting) entries;
     struct table by_model;
 };
+
+// Takes one line for the log. Users' text in it is already escaped.
+typedef void warning_sink(void *context, const char *warning);
 
 // See model_cache_read_settings.
 void model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,

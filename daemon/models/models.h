@@ -1,11 +1,12 @@
-// What models make. A library serves the whole daemon: the map's models, their hulls and the owner's
-// settings. A catalogue adds the custom models of one space.
+// The shapes and bodies that models make. One model_cache serves the whole daemon: the map's models, their
+// hulls and the owner's settings. Each space has a space_models, which adds its custom models.
 //
-// One thread uses a library and all its catalogues, because hulls are built on first use. Any thread may
-// read the shapes that they hand out.
+// Hulls are built on first use, so only one thread may use a cache and the space_models made from it. Any
+// thread may read the shapes that they hand out.
 #pragma once
 
 #include "daemon/engine/collide/shape.h"
+#include "daemon/models/model_settings.h"
 
 enum {
     CUSTOM_MODELS_LIMIT = 32768,          // Definitions in one space, replaced ones included.
@@ -15,48 +16,44 @@ enum {
 struct model_cache;
 struct space_models;
 
-// `map` may be empty but not NULL, and outlives the library.
+// `map` may be empty but not NULL, and outlives the cache.
 struct model_cache *model_cache_create(const struct map *map);
-void model_cache_destroy(struct model_cache *library);
-const struct map *model_cache_map(const struct model_cache *library);
+void model_cache_destroy(struct model_cache *cache);
+const struct map *model_cache_map(const struct model_cache *cache);
 
-// Takes one line for the log. Users' text in it is already escaped.
-typedef void warning_sink(void *context, const char *warning);
-
-// Reads a models.json, before any catalogue is made, and returns how many models it took. Each bad entry
+// Reads a models.json, before any space_models is made, and returns how many models it took. Each bad entry
 // gets a warning, as does a file that cannot be read or parsed. A missing one gets it only if `required`.
-size_t model_cache_read_settings(struct model_cache *library, const char *path, bool required,
+size_t model_cache_read_settings(struct model_cache *cache, const char *path, bool required,
                                  warning_sink *warn, void *context);
 
-// The library outlives it.
-struct space_models *space_models_create(struct model_cache *library);
-void space_models_destroy(struct space_models *catalogue);
+// The cache outlives it.
+struct space_models *space_models_create(struct model_cache *cache);
+void space_models_destroy(struct space_models *models);
 
 // The collision of a model, custom or the map's, or NULL.
-const struct map_model *space_models_find(const struct space_models *catalogue, int32_t model);
+const struct map_model *space_models_find(const struct space_models *models, int32_t model);
 
 // False, with the cause, for a hull or a mesh whose model has no collision. What the shape points at
-// lasts as long as the catalogue.
-bool space_models_shape(struct space_models *catalogue, const struct shape_spec *spec, struct shape *shape,
+// lasts as long as `models`.
+bool space_models_shape(struct space_models *models, const struct shape_spec *spec, struct shape *shape,
                         struct error *error);
 
 // With no `settings`, the moving object is left out.
-struct model_info space_models_describe(struct space_models *catalogue, int32_t model,
+struct model_info space_models_describe(struct space_models *models, int32_t model,
                                         const struct physics_settings *settings);
 
 // Copies the bytes. The same bytes again change nothing; others replace the model for later bodies.
-bool space_models_define(struct space_models *catalogue, const struct custom_model *model,
-                         struct error *error);
+bool space_models_define(struct space_models *models, const struct custom_model *model, struct error *error);
 
 // Every definition so far, oldest first. The list only grows, and defining its entries in order makes an
-// equal catalogue.
-size_t space_models_custom_count(const struct space_models *catalogue);
-struct custom_model space_models_custom_at(const struct space_models *catalogue, size_t index);
+// equal space_models.
+size_t space_models_custom_count(const struct space_models *models);
+struct custom_model space_models_custom_at(const struct space_models *models, size_t index);
 
 // The definition that a shape's hull or mesh came from, also if it was replaced since. False for a primitive
 // and for a model of the map.
-bool space_models_custom_of(const struct space_models *catalogue, const struct shape *shape,
+bool space_models_custom_of(const struct space_models *models, const struct shape *shape,
                             struct custom_model *model);
 
 // The definition that new bodies of that model get. It has no bytes if there is none.
-struct custom_model space_models_custom_latest(const struct space_models *catalogue, int32_t model);
+struct custom_model space_models_custom_latest(const struct space_models *models, int32_t model);

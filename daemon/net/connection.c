@@ -1,8 +1,5 @@
 #include "daemon/net/connection.h"
 
-#include "daemon/net/dispatch.h"
-#include "daemon/space/frames.h"
-#include "daemon/space/shard.h"
 #include "daemon/system/timer.h"
 
 #include <stdarg.h>
@@ -20,6 +17,9 @@
 
 // Input that waits for a quota waits at least this long, so that it is then taken in bulk.
 #define THROTTLE_SECONDS 0.01
+
+// A peer that has been quiet may use this many seconds' worth of its quotas at once.
+#define QUOTA_BURST_SECONDS 1.0
 
 enum { READ_BYTES = 64 << 10, KEPT_OUTPUT_BYTES = 128 << 10, LINGERING_LIMIT = 256 };
 
@@ -43,20 +43,18 @@ bool connection_is_full(const struct connection *connection) {
 
 static void on_handle_closed(uv_handle_t *handle) {
     struct connection *connection = handle->data;
-    struct daemon *daemon = connection->daemon;
     if (--connection->open_handles > 0)
         return;
     decoder_destroy(connection->decoder);
     array_free(&connection->output);
     array_free(&connection->writing);
     free(connection);
-    daemon_release(daemon);
 }
 
 static void close_handles(struct connection *connection) {
     if (connection->state == CONNECTION_CLOSED)
         return;
-    connection->daemon->lingering -= connection->state == CONNECTION_LINGERING;
+    connection->network->lingering -= connection->state == CONNECTION_LINGERING;
     connection->state = CONNECTION_CLOSED;
     uv_close(&connection->socket.handle, on_handle_closed);
     uv_close((uv_handle_t *)&connection->timer, on_handle_closed);
@@ -75,7 +73,7 @@ static void lose_peer(struct connection *connection, int status) {
         close_handles(connection);
     if (!connection_is_open(connection))
         return;
-    log_line(connection->shard ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG, "%s has disconnected%s%s",
+    log_line(connection->role == ROLE_SHARD ? LOG_LEVEL_INFO : LOG_LEVEL_DEBUG, "%s has disconnected%s%s",
              connection_label(connection).text, status == UV_EOF ? "" : ": ",
              status == UV_EOF ? "" : uv_strerror(status));
     connection_end(connection);
@@ -113,7 +111,6 @@ static void end_output_if_sent(struct connection *connection) {
 
 static void on_written(uv_write_t *write, int status) {
     struct connection *connection = write->handle->data;
-    struct daemon *daemon = connection->daemon;
     bool was_full = connection_is_full(connection);
     empty_buffer(&connection->writing);
     if (status < 0) {
@@ -125,8 +122,8 @@ static void on_written(uv_write_t *write, int status) {
     if (!connection_is_open(connection))
         return;
     connection_wake(connection);
-    if (was_full && !connection_is_full(connection) && daemon->hooks.connection_drained)
-        daemon->hooks.connection_drained(daemon->hooks.context, connection);
+    if (was_full && !connection_is_full(connection))
+        connection->network->callbacks->drained(connection);
 }
 
 void connection_flush(struct connection *connection) {
@@ -136,8 +133,7 @@ void connection_flush(struct connection *connection) {
     if (connection->in_turn || connection->writing.count > 0 || output->count == 0 ||
         connection->state == CONNECTION_CLOSED)
         return;
-    connection->bytes_sent += output->count;
-    connection->daemon->counts.bytes_sent += output->count;
+    connection->network->traffic.bytes_sent += output->count;
     uv_buf_t rest = uv_buf_init((char *)output->items, output->count);
     int status = uv_try_write(&connection->socket.stream, &rest, 1);
     if (status == (int)output->count) {
@@ -173,10 +169,10 @@ void connection_dismiss(struct connection *connection, enum failure_code code, c
     va_start(arguments, format);
     vsnprintf(reason.text, sizeof reason.text, format, arguments);
     va_end(arguments);
-    struct daemon *daemon = connection->daemon;
-    daemon->counts.denials += code == FAILURE_DENIED;
-    daemon->counts.malformed += code == FAILURE_MALFORMED;
-    log_line(daemon->stopping || code == FAILURE_NOT_FOUND ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
+    struct network *network = connection->network;
+    network->traffic.denials += code == FAILURE_DENIED;
+    network->traffic.malformed += code == FAILURE_MALFORMED;
+    log_line(network->stopping || code == FAILURE_NOT_FOUND ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
              "disconnecting %s: %s", connection_label(connection).text, reason.text);
     connection_notify(connection, METHOD_GOODBYE, &(struct failure){code, reason.text});
     connection_end(connection);
@@ -207,9 +203,21 @@ static void on_timer(uv_timer_t *timer) {
         close_handles(connection);
     else if (connection->role == ROLE_STRANGER)
         connection_dismiss(connection, FAILURE_LIMIT, "no `hello` came within %g s",
-                           connection->daemon->settings.limits.greeting_timeout);
+                           connection->network->settings->limits.greeting_timeout);
     else
         connection_wake(connection);
+}
+
+// A token bucket, kept as the time at which it stops being empty.
+static double charge(double until, double now, size_t count, uint32_t rate) {
+    return fmax(until, now - QUOTA_BURST_SECONDS) + (double)count / rate;
+}
+
+void connection_charge(struct connection *connection, double now, size_t messages, size_t commands) {
+    const struct limits *limits = &connection->network->settings->limits;
+    connection->network->traffic.messages += messages;
+    connection->messages_until = charge(connection->messages_until, now, messages, limits->message_rate);
+    connection->commands_until = charge(connection->commands_until, now, commands, limits->command_rate);
 }
 
 // Whether its input must wait. If so, something will wake it.
@@ -220,15 +228,11 @@ static bool must_wait(struct connection *connection, double now, double deadline
             connection_wake(connection);
         return true;
     }
-    if (connection->shard && connection->shard->queued_bytes >= QUEUED_BYTES_LIMIT)
+    if (connection->network->callbacks->is_blocked(connection))
         return true;
-    // Its own writes lengthen this list, which only frames shorten.
-    if (connection->shard && !connection->batch && connection->writing.count > 0 &&
-        connection->subscriber->news.destroyed.count >= SPACE_BODIES_LIMIT)
-        return true;
-    double paid = fmax(connection->messages_paid, connection->commands_paid);
-    if (paid > now && connection->role != ROLE_STRANGER) {
-        timer_set(&connection->timer, on_timer, paid + THROTTLE_SECONDS);
+    double until = fmax(connection->messages_until, connection->commands_until);
+    if (until > now && connection->role != ROLE_STRANGER) {
+        timer_set(&connection->timer, on_timer, until + THROTTLE_SECONDS);
         return true;
     }
     if (now > deadline)
@@ -242,7 +246,7 @@ static bool take_input(struct connection *connection) {
     bool starved = false;
     connection->in_turn = true;
     while (connection_is_open(connection) && !starved && !must_wait(connection, now, deadline)) {
-        starved = !dispatch_next(connection, deadline);
+        starved = !connection->network->callbacks->take_message(connection, deadline);
         now = system_now();
         if (!starved)
             connection->greedy = now - start > GREEDY_SECONDS;
@@ -261,8 +265,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     if (size == 0 || !connection_is_open(connection))
         return;
     decoder_received(connection->decoder, size);
-    connection->bytes_received += size;
-    connection->daemon->counts.bytes_received += size;
+    connection->network->traffic.bytes_received += size;
     bool greedy = connection->greedy, starved = !greedy && take_input(connection);
     // After a full buffer libuv would read on at once, ahead of the other connections.
     if (greedy || (starved && (size_t)size == buffer->len))
@@ -272,20 +275,15 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
 }
 
 static void release(struct connection *connection) {
-    struct daemon *daemon = connection->daemon;
-    if (daemon->hooks.connection_closed)
-        daemon->hooks.connection_closed(daemon->hooks.context, connection);
-    if (connection->shard)
-        shard_disconnect(connection->shard);
-    else
-        space_observe(connection, NULL, false);
-    ARRAY_DROP(&daemon->connections, connection);
-    if (connection->peer_gone || daemon->stopping || daemon->lingering >= LINGERING_LIMIT) {
+    struct network *network = connection->network;
+    network->callbacks->ended(connection);
+    array_drop(&network->connections, connection);
+    if (connection->peer_gone || network->stopping || network->lingering >= LINGERING_LIMIT) {
         close_handles(connection);
         return;
     }
     connection->state = CONNECTION_LINGERING;
-    daemon->lingering++;
+    network->lingering++;
     decoder_reset(connection->decoder);
     timer_set(&connection->timer, on_timer, system_now() + LINGER_SECONDS);
     end_output_if_sent(connection);
@@ -296,19 +294,18 @@ static void give_turn(struct connection *connection) {
     connection->wants_turn = false;
     if (connection_is_open(connection))
         set_reading(connection, take_input(connection));
-    if (connection->subscriber)
-        frames_offer(connection->subscriber);
+    connection->network->callbacks->turn_ending(connection);
     if (!connection_is_open(connection))
         release(connection);
 }
 
 static void on_turns(uv_idle_t *turns) {
-    struct daemon *daemon = turns->data;
+    struct network *network = turns->data;
     uv_idle_stop(turns);
     struct connection *next_greedy = NULL;
-    for (size_t index = 0; index < daemon->connections.count;) {
-        struct connection *connection = daemon->connections.items[index];
-        size_t count = daemon->connections.count;
+    for (size_t index = 0; index < network->connections.count;) {
+        struct connection *connection = network->connections.items[index];
+        size_t count = network->connections.count;
         if (connection->wants_turn && connection->greedy) {
             if (next_greedy)
                 uv_idle_start(turns, on_turns);
@@ -317,7 +314,7 @@ static void on_turns(uv_idle_t *turns) {
         } else if (connection->wants_turn) {
             give_turn(connection);
         }
-        index += daemon->connections.count == count;
+        index += network->connections.count == count;
     }
     if (next_greedy) {
         next_greedy->served = system_now();
@@ -327,35 +324,34 @@ static void on_turns(uv_idle_t *turns) {
 
 void connection_wake(struct connection *connection) {
     connection->wants_turn = true;
-    uv_idle_start(&connection->daemon->turns, on_turns);
+    uv_idle_start(&connection->network->turns, on_turns);
 }
 
-struct connection *connection_create(struct daemon *daemon, enum address_kind kind) {
-    struct connection *connection = allocate(1, sizeof *connection);
-    connection->daemon = daemon;
-    connection->id = ++daemon->counts.connections;
+struct connection *connection_create(struct network *network, enum address_kind kind) {
+    struct connection *connection = network->callbacks->allocate(network->context);
+    connection->network = network;
+    connection->id = ++network->traffic.connections;
     connection->opened = system_now();
-    connection->messages_paid = connection->commands_paid = -INFINITY;
+    connection->messages_until = connection->commands_until = -INFINITY;
     connection->decoder = decoder_create();
     if (!connection->decoder)
         out_of_memory();
     decoder_set_limit(connection->decoder, GREETING_BYTES_LIMIT);
     if (kind == ADDRESS_TCP)
-        uv_tcp_init(daemon->loop, &connection->socket.tcp);
+        uv_tcp_init(network->loop, &connection->socket.tcp);
     else
-        uv_pipe_init(daemon->loop, &connection->socket.pipe, false);
+        uv_pipe_init(network->loop, &connection->socket.pipe, false);
     connection->socket.handle.data = connection;
-    timer_init(daemon->loop, &connection->timer, connection);
+    timer_init(network->loop, &connection->timer, connection);
     connection->open_handles = 2;
-    array_push(&daemon->connections, connection);
-    daemon_retain(daemon);
+    array_push(&network->connections, connection);
     return connection;
 }
 
-static void limit_strangers(struct daemon *daemon) {
+static void limit_strangers(struct network *network) {
     size_t count = 0;
-    for (size_t index = daemon->connections.count; index-- > 0;) {
-        struct connection *connection = daemon->connections.items[index];
+    for (size_t index = network->connections.count; index-- > 0;) {
+        struct connection *connection = network->connections.items[index];
         if (connection->role == ROLE_STRANGER && connection_is_open(connection) && ++count > STRANGERS_LIMIT)
             connection_dismiss(connection, FAILURE_LIMIT, "more than %d peers have not greeted",
                                STRANGERS_LIMIT);
@@ -364,7 +360,17 @@ static void limit_strangers(struct daemon *daemon) {
 
 void connection_start(struct connection *connection) {
     timer_set(&connection->timer, on_timer,
-              connection->opened + connection->daemon->settings.limits.greeting_timeout);
-    limit_strangers(connection->daemon);
+              connection->opened + connection->network->settings->limits.greeting_timeout);
+    limit_strangers(connection->network);
     set_reading(connection, true);
+}
+
+void network_open(struct network *network) {
+    uv_idle_init(network->loop, &network->turns);
+    network->turns.data = network;
+}
+
+void network_close(struct network *network) {
+    uv_close((uv_handle_t *)&network->turns, NULL);
+    array_free(&network->connections);
 }

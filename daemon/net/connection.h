@@ -1,8 +1,11 @@
-// One peer. It is freed only from the top of the loop, so no call here makes a pointer stale.
+// Connections, and their fair share of the loop: each takes its input in short turns, within its quotas. A
+// connection is freed only from the top of the loop, so no call here makes a pointer stale.
 #pragma once
 
-#include "daemon/daemon.h"
+#include "daemon/settings/settings.h"
 #include "protocol/codec.h"
+
+#include <uv.h>
 
 enum {
     GREETING_BYTES_LIMIT = 4096,
@@ -18,25 +21,15 @@ enum connection_state {
 };
 
 struct connection {
-    struct daemon *daemon;
+    struct network *network;
     uint64_t id;    // Never reused.
     enum role role; // ROLE_STRANGER until it has greeted.
-    struct name name;
+    struct name_text name;
     char origin[80]; // "uid 1000" or "127.0.0.1:40000".
     double opened;
-    uint64_t messages, bytes_received, bytes_sent;
-    struct shard *shard;           // If its role is ROLE_SHARD.
-    struct space *space;           // What its queries ask about, or NULL.
-    struct subscriber *subscriber; // If it gets that space's frames.
-    void *inspection;              // For daemon/inspect/.
-
-    enum role local_role;      // What its socket grants without a token.
-    const struct token *token; // One of the daemon's settings, or NULL.
-    const struct batch *batch; // One that is half applied. It lives in the decoder.
-    bool batch_is_finite;
-    struct request postponed; // One that waits until so many frames have been sent.
-    size_t frames_first;
-    double messages_paid, commands_paid; // Its quotas are used up until these times.
+    enum role local_role;                  // What its socket grants without a token.
+    const struct access_token *token;      // In the settings, or NULL.
+    double messages_until, commands_until; // Its quotas are used up until these times.
 
     union uv_any_handle socket;
     uv_timer_t timer; // Ends the time for a greeting, a wait for a quota, or the lingering.
@@ -46,15 +39,59 @@ struct connection {
     enum connection_state state;
     bool reading, in_turn, wants_turn, peer_gone;
     bool greedy;   // Its last messages took long.
-    double served; // When it last had the turn of the greedy.
+    double served; // When it last had a turn while greedy.
     unsigned open_handles;
 };
 
+// What connections ask of the code that gives their messages a meaning.
+struct connection_callbacks {
+    // Zeroed memory for free(), which starts with a struct connection and may hold more.
+    struct connection *(*allocate)(void *context);
+    // Whether its input must wait. Whatever ends the wait must wake it.
+    bool (*is_blocked)(struct connection *connection);
+    // Takes a message from the decoder, or goes on with one that is half done. False if no whole one has
+    // arrived. Work that can be split stops at `deadline`.
+    bool (*take_message)(struct connection *connection, double deadline);
+    // It was woken and has taken its input, so now is the time to add output.
+    void (*turn_ending)(struct connection *connection);
+    // Its output was full and no longer is.
+    void (*drained)(struct connection *connection);
+    // Drop every pointer to it. Never called from within another callback or a connection_ call.
+    void (*ended)(struct connection *connection);
+};
+
+// Since the start.
+struct traffic {
+    uint64_t connections, denials, malformed, messages, bytes_received, bytes_sent;
+};
+
+// All connections. Set the first four members, then call network_open.
+struct network {
+    uv_loop_t *loop;
+    const struct settings *settings;
+    const struct connection_callbacks *callbacks;
+    void *context;
+
+    ARRAY(struct connection *) connections; // Oldest first, those that have not greeted included.
+    struct traffic traffic;
+    uv_idle_t turns;  // Active while a connection has work that no input will announce.
+    size_t lingering; // Connections that have ended, and wait for the peer to read why.
+    bool stopping;
+};
+
+void network_open(struct network *network);
+
+// Call once the loop has run out of connections, and then run it again.
+void network_close(struct network *network);
+
 // Makes a connection with a socket of that kind, for the caller to accept or open.
-struct connection *connection_create(struct daemon *daemon, enum address_kind kind);
+struct connection *connection_create(struct network *network, enum address_kind kind);
 void connection_start(struct connection *connection);
 
-// Gives it a turn soon, in which it takes waiting input and is offered a frame.
+// Counts that many messages, or commands, against its quota.
+void connection_charge(struct connection *connection, double now, size_t messages, size_t commands);
+
+// Gives it a turn soon.
 void connection_wake(struct connection *connection);
 
 // Closes it soon, once the output so far is sent.
@@ -86,9 +123,3 @@ bool connection_is_full(const struct connection *connection);
 // Logs the reason, sends it in a `goodbye`, and closes the connection soon.
 PRINTF_LIKE(3, 4)
 void connection_dismiss(struct connection *connection, enum failure_code code, const char *format, ...);
-
-// Whether its token lets it know of that space.
-bool connection_may_see(const struct connection *connection, const struct space *space);
-
-// The same for a token, or for NULL, which a local peer has.
-bool token_may_see(const struct token *token, const struct space *space);

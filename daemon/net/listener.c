@@ -1,6 +1,5 @@
 #include "daemon/net/listener.h"
 
-#include "daemon/net/connection.h"
 #include "daemon/net/local.h"
 
 #include <string.h>
@@ -10,7 +9,7 @@ enum { KEEPALIVE_SECONDS = 15 };
 
 struct listener {
     union uv_any_handle socket;
-    struct daemon *daemon;
+    struct network *network;
     struct address address;
     struct socket_file file;
     enum role role; // Of local peers that do not own the socket.
@@ -46,7 +45,7 @@ static void identify_peer(const struct listener *listener, struct connection *co
 static void on_connection(uv_stream_t *server, int status) {
     struct listener *listener = server->data;
     if (status == 0) {
-        struct connection *connection = connection_create(listener->daemon, listener->address.kind);
+        struct connection *connection = connection_create(listener->network, listener->address.kind);
         status = uv_accept(server, &connection->socket.stream);
         if (status == 0) {
             identify_peer(listener, connection);
@@ -59,11 +58,11 @@ static void on_connection(uv_stream_t *server, int status) {
     log_warning("cannot accept a connection on %s: %s", listener->address.text, uv_strerror(status));
 }
 
-// The listener's socket is initialised, and from now on it is the daemon's to close.
-static void adopt(struct daemon *daemon, struct listener *listener) {
-    listener->daemon = daemon;
+// The listener's socket is initialised, and listeners_close will close it.
+static void adopt(struct listeners *listeners, struct listener *listener) {
+    listener->network = listeners->network;
     listener->socket.handle.data = listener;
-    array_push(&daemon->listeners, listener);
+    array_push(&listeners->open, listener);
 }
 
 static bool explain(int status, struct error *error) {
@@ -76,7 +75,7 @@ static bool explain(int status, struct error *error) {
 
 static bool start(struct listener *listener, struct error *error) {
     bool tcp = listener->address.kind == ADDRESS_TCP;
-    if (tcp && listener->daemon->settings.tokens.count == 0)
+    if (tcp && listener->network->settings->tokens.count == 0)
         return fail(error, "a TCP listener needs a token: add one to \"tokens\" in the configuration file");
     int status = uv_listen(&listener->socket.stream, SOMAXCONN, on_connection);
     if (status < 0)
@@ -92,39 +91,40 @@ static bool start(struct listener *listener, struct error *error) {
     return true;
 }
 
-static bool open_target(struct daemon *daemon, const struct listen_setting *setting,
+static bool open_target(struct listeners *listeners, const struct listen_setting *setting,
                         const struct route *route, unsigned target, struct error *error) {
     struct listener *listener = allocate(1, sizeof *listener);
     listener->address = setting->address;
     listener->role = setting->role;
     if (setting->address.kind == ADDRESS_UNIX) {
-        uv_pipe_init(daemon->loop, &listener->socket.pipe, false);
-        adopt(daemon, listener);
+        uv_pipe_init(listeners->network->loop, &listener->socket.pipe, false);
+        adopt(listeners, listener);
         return local_bind(&listener->socket.pipe, route, setting, &listener->file, error) &&
                start(listener, error);
     }
-    uv_tcp_init(daemon->loop, &listener->socket.tcp);
-    adopt(daemon, listener);
+    uv_tcp_init(listeners->network->loop, &listener->socket.tcp);
+    adopt(listeners, listener);
     int status = uv_tcp_bind(&listener->socket.tcp, (const struct sockaddr *)route->targets[target].bytes, 0);
     return status < 0 ? explain(status, error) : start(listener, error);
 }
 
-static bool open_configured(struct daemon *daemon, const struct listen_setting *setting,
+static bool open_configured(struct listeners *listeners, const struct listen_setting *setting,
                             struct error *error) {
     struct route route;
     bool opened = false;
     // A host's name may also stand for an address of a family that this machine lacks.
     if (socket_resolve(&route, &setting->address, error))
         for (unsigned target = 0; target < route.count; target++)
-            opened = open_target(daemon, setting, &route, target, error) || opened;
+            opened = open_target(listeners, setting, &route, target, error) || opened;
     return opened || fail(error, "cannot listen on %s: %s", setting->address.text, error->text);
 }
 
-static bool open_inherited(struct daemon *daemon, unsigned index, struct error *error) {
+static bool open_inherited(struct listeners *listeners, unsigned index, struct error *error) {
     struct listener *listener = allocate(1, sizeof *listener);
     listener->role = ROLE_SHARD;
-    if (inherited_open(daemon->loop, index, &listener->socket, &listener->address, &listener->file, error)) {
-        adopt(daemon, listener);
+    if (inherited_open(listeners->network->loop, index, &listener->socket, &listener->address,
+                       &listener->file, error)) {
+        adopt(listeners, listener);
         if (start(listener, error))
             return true;
     } else {
@@ -133,27 +133,30 @@ static bool open_inherited(struct daemon *daemon, unsigned index, struct error *
     return fail(error, "cannot listen on socket %u from the service manager: %s", index + 1, error->text);
 }
 
-static struct listener *find_inherited(const struct daemon *daemon, unsigned count,
+static struct listener *find_inherited(const struct listeners *listeners, unsigned count,
                                        const struct address *address) {
     for (unsigned index = 0; index < count; index++)
-        if (strcmp(daemon->listeners.items[index]->address.text, address->text) == 0)
-            return daemon->listeners.items[index];
+        if (strcmp(listeners->open.items[index]->address.text, address->text) == 0)
+            return listeners->open.items[index];
     return NULL;
 }
 
-bool listeners_open(struct daemon *daemon, struct error *error) {
+bool listeners_open(struct listeners *listeners, struct network *network, struct error *error) {
+    listeners->network = network;
     unsigned inherited = inherited_count();
     for (unsigned index = 0; index < inherited; index++)
-        if (!open_inherited(daemon, index, error))
+        if (!open_inherited(listeners, index, error))
             return false;
-    if (inherited == 0 && daemon->settings.listen.count == 0 &&
-        !settings_add_listener(&daemon->settings, ADDRESS_PRIVATE, error))
-        return false;
-    ARRAY_EACH (setting, &daemon->settings.listen) {
-        struct listener *same = find_inherited(daemon, inherited, &setting->address);
+    if (inherited == 0 && network->settings->listen.count == 0) {
+        struct listen_setting setting;
+        return listen_setting_parse(&setting, ADDRESS_PRIVATE, error) &&
+               open_configured(listeners, &setting, error);
+    }
+    ARRAY_EACH (setting, &network->settings->listen) {
+        struct listener *same = find_inherited(listeners, inherited, &setting->address);
         if (same)
             same->role = setting->role;
-        else if (!open_configured(daemon, setting, error))
+        else if (!open_configured(listeners, setting, error))
             return false;
     }
     return true;
@@ -163,12 +166,12 @@ static void on_closed(uv_handle_t *handle) {
     free(handle->data);
 }
 
-void listeners_close(struct daemon *daemon) {
-    ARRAY_EACH (each, &daemon->listeners) {
+void listeners_close(struct listeners *listeners) {
+    ARRAY_EACH (each, &listeners->open) {
         struct listener *listener = *each;
         if (listener->file.made)
             local_unbind(listener->address.place, &listener->file);
         uv_close(&listener->socket.handle, on_closed);
     }
-    array_free(&daemon->listeners);
+    array_free(&listeners->open);
 }

@@ -107,7 +107,7 @@ static void describe_file(const char *path, struct socket_file *file) {
     *file = (struct socket_file){false, status.st_dev, status.st_ino, status.st_uid};
 }
 
-// Nobody can connect until it listens, by when its mode is set.
+// The mode is set after bind(). That is no race, because nobody can connect before listen().
 static bool bind_and_listen(int descriptor, const struct sockaddr_un *target,
                             const struct listen_setting *setting, struct socket_file *file,
                             struct error *error) {

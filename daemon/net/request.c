@@ -1,13 +1,11 @@
 #include "daemon/net/request.h"
 
-#include "daemon/net/connection.h"
-
 #include <stdarg.h>
 
 struct connection *request_connection(const struct request *request) {
     // Ids rise with age, and so does the list.
-    struct connection **connections = request->daemon->connections.items;
-    size_t low = 0, high = request->daemon->connections.count;
+    struct connection **connections = request->network->connections.items;
+    size_t low = 0, high = request->network->connections.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (connections[middle]->id == request->connection_id)

@@ -1,16 +1,12 @@
 // A message on its way to a handler, and the answer.
 #pragma once
 
-#include "common/error.h"
-#include "protocol/records.h"
-
-struct connection;
-struct daemon;
+#include "daemon/net/connection.h"
 
 // To answer later, keep a copy. In a copy `connection` and `params` are stale, but the calls below work,
 // and do nothing if the peer has gone.
 struct request {
-    struct daemon *daemon;
+    struct network *network;
     struct connection *connection;
     uint64_t connection_id;
     uint32_t id;

@@ -1,11 +1,14 @@
-// The geometry of queries. All that these return is of no use if scene->work has passed its limit.
+// The geometry of queries. What these give is of no use if the world's work has passed its limit.
 #pragma once
 
-#include "daemon/space/scene_state.h"
+#include "daemon/engine/collide/shape.h"
+#include "world/ray.h"
 
-struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to,
+typedef ARRAY(struct party) party_array;
+
+struct hit cast_ball(const struct query_world *world, double radius, vec3 from, vec3 to,
                      const struct query_filter *filter);
 
-// Leaves up to `count` in scene->room.parties.
-void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter,
-                   size_t count);
+// Leaves up to `count` in `found`.
+void find_overlaps(const struct query_world *world, const struct convex *convex,
+                   const struct query_filter *filter, size_t count, party_array *found);

@@ -1,26 +1,26 @@
 #include "daemon/query/cast.h"
-#include "world/command.h"
 
 struct overlap {
-    struct scene *scene;
+    const struct query_world *world;
     const struct convex *convex;
     aabb bounds;
     size_t count;
+    party_array *found;
 };
 
 // Ends the visit of one thing at its first part that is touched.
 static bool visit_part(void *context, const struct part *part) {
     const struct overlap *overlap = context;
     if (!convex_overlap(overlap->convex, &part->convex))
-        return scene_spend(overlap->scene, 1);
-    array_push(&overlap->scene->room.parties, part->party);
+        return work_spend(overlap->world->work, 1);
+    array_push(overlap->found, part->party);
     return false;
 }
 
 static bool test_shape(struct overlap *overlap, const struct shape *shape, transform place,
                        struct party party) {
     shape_visit_parts(shape, place, party, overlap->bounds, visit_part, overlap);
-    return scene_spend(overlap->scene, 1) && overlap->scene->room.parties.count < overlap->count;
+    return work_spend(overlap->world->work, 1) && overlap->found->count < overlap->count;
 }
 
 static bool visit_placement(void *context, const struct map_placement *placement) {
@@ -34,16 +34,16 @@ static bool visit_body(void *context, const struct indexed_body *entry) {
     return test_shape(context, &shape, body_place(entry->body), body_party(entry->body));
 }
 
-void find_overlaps(struct scene *scene, const struct convex *convex, const struct query_filter *filter,
-                   size_t count) {
-    struct overlap overlap = {scene, convex, convex_bounds(convex), count};
+void find_overlaps(const struct query_world *world, const struct convex *convex,
+                   const struct query_filter *filter, size_t count, party_array *found) {
+    struct overlap overlap = {world, convex, convex_bounds(convex), count, found};
     const double whole = 1;
-    scene->room.parties.count = 0;
+    found->count = 0;
     if (count == 0)
         return;
-    if (filter->flags & COLLIDE_MAP && !map_visit(scene->map, query_map_filter(&scene->world, filter),
-                                                  overlap.bounds, visit_placement, &overlap))
+    if (filter->flags & COLLIDE_MAP &&
+        !map_visit(world->map, query_map_filter(world, filter), overlap.bounds, visit_placement, &overlap))
         return;
-    body_index_visit(&scene->index, &(struct body_search){filter, overlap.bounds, v3_splat(0), &whole,
-                                                          &scene->work, visit_body, &overlap});
+    body_index_visit(world->bodies, &(struct body_search){filter, overlap.bounds, v3_splat(0), &whole,
+                                                          world->work, visit_body, &overlap});
 }

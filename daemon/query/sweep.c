@@ -1,8 +1,7 @@
 #include "daemon/query/cast.h"
-#include "world/command.h"
 
 struct sweep {
-    struct scene *scene;
+    const struct query_world *world;
     double radius;
     vec3 from, to;
     struct hit nearest;
@@ -50,7 +49,7 @@ static bool visit_part(void *context, const struct map_part *part) {
                                                   .material = part->surface,
                                                   .placement = local->placement});
     // Nothing comes before a touch at the start, however many faces a huge ball holds.
-    return scene_spend(local->sweep->scene, 2) && local->sweep->limit > 0;
+    return work_spend(local->sweep->world->work, 2) && local->sweep->limit > 0;
 }
 
 static bool sweep_model(struct sweep *sweep, const struct map_model *model, transform place,
@@ -62,7 +61,7 @@ static bool sweep_model(struct sweep *sweep, const struct map_model *model, tran
                                 place.rotation,
                                 party,
                                 placement};
-    return scene_spend(sweep->scene, 1) &&
+    return work_spend(sweep->world->work, 1) &&
            map_model_visit_swept(model, aabb_around(from, v3_splat(sweep->radius)), local.by, &sweep->limit,
                                  visit_part, &local);
 }
@@ -83,12 +82,12 @@ static bool visit_body(void *context, const struct indexed_body *entry) {
     struct convex_hit hit;
     if (convex_sweep(&ball, v3_sub(sweep->to, sweep->from), &fixed, &hit))
         take_if_nearer(sweep, body_hit(body, hit.fraction, hit.normal, kind_traits(body->kind)->surface));
-    return scene_spend(sweep->scene, 1) && sweep->limit > 0;
+    return work_spend(sweep->world->work, 1) && sweep->limit > 0;
 }
 
 // Water is met by the ball's top or bottom.
 static void sweep_water(struct sweep *sweep) {
-    const struct map *map = sweep->scene->map;
+    const struct map *map = sweep->world->map;
     for (int side = -1; side <= 1; side += 2) {
         vec3 reach = v3(0, 0, side * sweep->radius);
         double fraction;
@@ -101,20 +100,20 @@ static void sweep_water(struct sweep *sweep) {
         take_if_nearer(sweep, water_hit(sweep->from, sweep->to, 0));
 }
 
-struct hit cast_ball(struct scene *scene, double radius, vec3 from, vec3 to,
+struct hit cast_ball(const struct query_world *world, double radius, vec3 from, vec3 to,
                      const struct query_filter *filter) {
-    struct sweep sweep = {scene, radius, from, to, .limit = 1};
-    if (!scene_spend(scene, RAY_WORK) || v3_equal(from, to))
+    struct sweep sweep = {world, radius, from, to, .limit = 1};
+    if (!work_spend(world->work, RAY_WORK) || v3_equal(from, to))
         return sweep.nearest;
     aabb box = aabb_around(from, v3_splat(radius));
     vec3 by = v3_sub(to, from);
     if (filter->flags & COLLIDE_MAP)
-        map_visit_swept(scene->map, query_map_filter(&scene->world, filter), box, by, &sweep.limit,
-                        visit_placement, &sweep);
+        map_visit_swept(world->map, query_map_filter(world, filter), box, by, &sweep.limit, visit_placement,
+                        &sweep);
     if (filter->flags & COLLIDE_WATER)
         sweep_water(&sweep);
     if (sweep.limit > 0)
-        body_index_visit(&scene->index, &(struct body_search){filter, box, by, &sweep.limit, &scene->work,
+        body_index_visit(world->bodies, &(struct body_search){filter, box, by, &sweep.limit, world->work,
                                                               visit_body, &sweep});
     return sweep.nearest;
 }

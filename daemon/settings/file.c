@@ -71,14 +71,14 @@ static bool resolve_path(const struct reading *reading, const char *prefix, cons
            fail(reading->error, "the path is longer than %d bytes", PATH_BYTES_LIMIT);
 }
 
-static bool read_name(const struct reading *reading, const cJSON *value, struct name *name) {
+static bool read_name(const struct reading *reading, const cJSON *value, struct name_text *name) {
     return is_text(reading, value) &&
            ((*value->valuestring && text_copy(name->text, sizeof name->text, value->valuestring)) ||
             fail(reading->error, "a name must have 1 to %d bytes", NAME_BYTES_LIMIT));
 }
 
 static bool read_role(const struct reading *reading, const cJSON *value, enum role *role) {
-    for (*role = ROLE_OBSERVER; *role <= ROLE_ADMIN; ++*role)
+    for (*role = ROLE_OBSERVER; role_includes(ROLE_ADMIN, *role); ++*role)
         if (cJSON_IsString(value) && strcasecmp(value->valuestring, choice_label(role_choice(), *role)) == 0)
             return true;
     return fail(reading->error, "it must be \"observer\", \"shard\" or \"admin\"");
@@ -121,7 +121,8 @@ static bool read_listener(struct reading *reading, const cJSON *item, void *targ
                                                 &settings->listen.items[settings->listen.count - 1]);
 }
 
-static bool set_secret(const struct reading *reading, struct token *token, const char *text, size_t length) {
+static bool set_secret(const struct reading *reading, struct access_token *token, const char *text,
+                       size_t length) {
     if (*token->secret)
         return fail(reading->error, "give \"token\" or \"token_file\", not both");
     if (length < TOKEN_BYTES_LEAST || length > TOKEN_BYTES_LIMIT)
@@ -136,7 +137,7 @@ static void warn_if_public(const char *path) {
         log_warning("%s holds a token, and every user can read it: run chmod o-r on it", path);
 }
 
-static bool read_secret_file(const struct reading *reading, const cJSON *value, struct token *token) {
+static bool read_secret_file(const struct reading *reading, const cJSON *value, struct access_token *token) {
     struct path path;
     if (!is_text(reading, value) || !resolve_path(reading, "", value->valuestring, &path))
         return false;
@@ -156,8 +157,8 @@ static bool read_secret_file(const struct reading *reading, const cJSON *value, 
 }
 
 static bool read_token_space(struct reading *reading, const cJSON *item, void *target) {
-    struct token *token = target;
-    struct name name;
+    struct access_token *token = target;
+    struct name_text name;
     if (!read_name(reading, item, &name))
         return false;
     token->every_space = token->every_space || strcmp(name.text, "*") == 0;
@@ -166,7 +167,7 @@ static bool read_token_space(struct reading *reading, const cJSON *item, void *t
 }
 
 static bool read_token_member(struct reading *reading, const cJSON *member, void *target) {
-    struct token *token = target;
+    struct access_token *token = target;
     if (is_key(member, "token")) {
         reading->holds_secrets = true;
         return is_text(reading, member) &&
@@ -192,13 +193,13 @@ static bool has_only_token_keys(const struct reading *reading, const cJSON *item
 
 static bool read_token(struct reading *reading, const cJSON *item, void *target) {
     struct settings *settings = target;
-    array_push(&settings->tokens, (struct token){.role = ROLE_SHARD, .every_space = true});
-    struct token *token = &settings->tokens.items[settings->tokens.count - 1];
+    array_push(&settings->tokens, (struct access_token){.role = ROLE_SHARD, .every_space = true});
+    struct access_token *token = &settings->tokens.items[settings->tokens.count - 1];
     if (!has_only_token_keys(reading, item) || !read_members(reading, item, read_token_member, token))
         return false;
     if (!*token->secret)
         return fail(reading->error, "it needs a \"token\" or a \"token_file\"");
-    for (const struct token *earlier = settings->tokens.items; earlier < token; earlier++)
+    for (const struct access_token *earlier = settings->tokens.items; earlier < token; earlier++)
         if (strcmp(earlier->secret, token->secret) == 0)
             return fail(reading->error, "its token is the same as an earlier one");
     return true;

@@ -33,21 +33,25 @@ void settings_free(struct settings *settings) {
     array_free(&settings->listen);
 }
 
+bool listen_setting_parse(struct listen_setting *setting, const char *address, struct error *error) {
+    *setting = (struct listen_setting){.mode = 0600, .role = ROLE_SHARD};
+    return address_parse(&setting->address, address, error);
+}
+
 bool settings_add_listener(struct settings *settings, const char *address, struct error *error) {
-    struct listen_setting setting = {.mode = 0600, .role = ROLE_SHARD};
-    if (!address_parse(&setting.address, address, error))
+    struct listen_setting setting;
+    if (!listen_setting_parse(&setting, address, error))
         return false;
     array_push(&settings->listen, setting);
     return true;
 }
 
-const struct token *settings_find_token(const struct settings *settings, const char *secret) {
+const struct access_token *settings_find_token(const struct settings *settings, const char *secret) {
     char padded[TOKEN_BYTES_LIMIT + 1] = {0};
     if (!text_copy(padded, sizeof padded, secret))
         return NULL;
-    const struct token *found = NULL;
-    for (size_t index = 0; index < settings->tokens.count; index++) {
-        const struct token *token = &settings->tokens.items[index];
+    const struct access_token *found = NULL;
+    ARRAY_EACH (token, &settings->tokens) {
         volatile unsigned char difference = 0;
         for (size_t byte = 0; byte < sizeof padded; byte++)
             difference |= padded[byte] ^ token->secret[byte];
@@ -56,9 +60,18 @@ const struct token *settings_find_token(const struct settings *settings, const c
     return found;
 }
 
+bool token_may_enter(const struct access_token *token, const char *space) {
+    if (!token || token->every_space)
+        return true;
+    ARRAY_EACH (name, &token->spaces)
+        if (strcmp(name->text, space) == 0)
+            return true;
+    return false;
+}
+
 bool settings_check(const struct settings *settings, struct error *error) {
-    for (size_t index = 0; index < settings->listen.count; index++) {
-        const struct address *address = &settings->listen.items[index].address;
+    ARRAY_EACH (setting, &settings->listen) {
+        const struct address *address = &setting->address;
         if (address->kind == ADDRESS_TCP && settings->tokens.count == 0)
             return fail(error, "listen: %s needs a token: add one to \"tokens\" in the configuration file",
                         address->text);

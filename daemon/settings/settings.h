@@ -13,22 +13,27 @@ enum {
     PATH_BYTES_LIMIT = 1023,
 };
 
-struct name {
+struct name_text {
     char text[NAME_BYTES_LIMIT + 1];
 };
 
-struct token {
+// The protocol defines roles in rising order: each may do all that those before it may.
+static inline bool role_includes(enum role role, enum role needed) {
+    return role >= needed;
+}
+
+struct access_token {
     char secret[TOKEN_BYTES_LIMIT + 1]; // Padded with zeros.
     enum role role;
     bool every_space;
-    ARRAY(struct name) spaces;
+    ARRAY(struct name_text) spaces;
 };
 
 struct listen_setting {
     struct address address;
-    uint32_t mode;     // Of a Unix socket, as are the next two.
-    struct name group; // "" to leave it alone.
-    enum role role;    // For peers other than its owner.
+    uint32_t mode;          // Of a Unix socket, as are the next two.
+    struct name_text group; // "" to leave it alone.
+    enum role role;         // For peers other than its owner.
 };
 
 struct limits {
@@ -41,7 +46,7 @@ struct limits {
 
 struct settings {
     ARRAY(struct listen_setting) listen;
-    ARRAY(struct token) tokens;
+    ARRAY(struct access_token) tokens;
     struct limits limits;
     struct physics_settings physics;
     uint32_t threads;
@@ -59,10 +64,14 @@ void settings_free(struct settings *settings);
 bool settings_read_file(struct settings *settings, const char *path, struct error *error);
 
 // A listener with the default mode and role.
+bool listen_setting_parse(struct listen_setting *setting, const char *address, struct error *error);
 bool settings_add_listener(struct settings *settings, const char *address, struct error *error);
 
 // Whether each listener could work: one on TCP needs a token, and a path must fit a socket.
 bool settings_check(const struct settings *settings, struct error *error);
 
 // NULL if none has that secret. It takes the same time whatever the tokens are, and whichever matches.
-const struct token *settings_find_token(const struct settings *settings, const char *secret);
+const struct access_token *settings_find_token(const struct settings *settings, const char *secret);
+
+// Whether it may enter the shared space of that name. NULL, the token of a local peer, may enter all.
+bool token_may_enter(const struct access_token *token, const char *space);

@@ -1,28 +1,23 @@
 // What a shard may write, and how its batches are applied.
 #include "common/system.h"
+#include "daemon/space/lifecycle.h"
+#include "daemon/space/observers.h"
 #include "daemon/space/shard.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/writes.h"
 #include "world/command.h"
-
-#include <string.h>
 
 // Of COMMAND_INSIDE in one epoch. The engine keeps each until its next step, which may be far off.
 enum { MEMBERSHIPS_LIMIT = 1 << 20 };
 
 static bool may_create(const struct shard *shard, const struct body *body, enum failure_code *code,
                        struct error *error) {
-    uint32_t limit = shard->space->daemon->settings.limits.bodies;
+    uint32_t limit = shard->space->set->settings->limits.bodies;
     if (handle_identity(body->handle) != shard->identity)
         return fail(error, "a new body's handle must carry the identity of its shard");
     *code = FAILURE_LIMIT;
     return shard->bodies + shard->entities < limit ||
            fail(error, "the shard already has its limit of %u bodies; see max_bodies", limit);
-}
-
-static const struct body *find_body(const struct space *space, uint64_t handle) {
-    uint32_t index = scene_find(space->scene, handle);
-    return index == SCENE_NO_BODY ? NULL : &scene_body_at(space->scene, index)->body;
 }
 
 static bool is_permitted(struct shard *shard, const struct command *command, enum failure_code *code,
@@ -40,19 +35,19 @@ static bool is_permitted(struct shard *shard, const struct command *command, enu
         return true;
     }
     uint64_t handle = command_handle(command);
-    const struct body *foreign =
-        handle_identity(handle) == shard->identity ? NULL : find_body(shard->space, handle);
-    return !foreign || !kind_is_entity(foreign->kind) ||
+    const struct stored_body *foreign =
+        handle_identity(handle) == shard->identity ? NULL : state_find(shard->space->state, handle);
+    return !foreign || !kind_is_entity(foreign->body.kind) ||
            fail(error, "only its own shard may change a player, a vehicle or an actor");
 }
 
 // A shard creates its entities again after each greeting, and a batch that it resends may have done so.
 static void drop_replaced_entity(struct shard *shard, const struct body *successor) {
-    const struct body *old = find_body(shard->space, successor->handle);
+    const struct stored_body *old = state_find(shard->space->state, successor->handle);
     struct error ignored;
-    if (old && kind_is_entity(old->kind) && kind_is_entity(successor->kind) &&
-        handle_identity(old->handle) == shard->identity)
-        space_apply(shard->space, shard, &(struct command){COMMAND_DESTROY, .destroy = {old->handle}},
+    if (old && kind_is_entity(old->body.kind) && kind_is_entity(successor->kind) &&
+        handle_identity(successor->handle) == shard->identity)
+        space_apply(shard->space, shard, &(struct command){COMMAND_DESTROY, .destroy = {successor->handle}},
                     &ignored);
 }
 
@@ -64,7 +59,7 @@ static void take_command(struct shard *shard, struct command command) {
         if (command.op == COMMAND_CREATE)
             drop_replaced_entity(shard, &command.create);
         if (is_permitted(shard, &command, &code, &error)) {
-            if (space_apply(shard->space, shard, &command, &error) != SCENE_REFUSED)
+            if (space_apply(shard->space, shard, &command, &error) != APPLY_REFUSED)
                 return;
             code = FAILURE_INVALID;
         }
@@ -75,16 +70,15 @@ static void take_command(struct shard *shard, struct command command) {
 
 static void take_reports(struct shard *shard, const struct batch *batch) {
     struct space *space = shard->space;
-    const struct daemon_hooks *hooks = &space->daemon->hooks;
-    struct input input = {INPUT_REPORT, shard->identity};
+    struct queue_item item = {ITEM_REPORT, shard->identity};
     ARRAY_EACH (report, &batch->reports) {
-        if (!find_body(space, report->handle))
+        if (!state_find(space->state, report->handle))
             continue;
-        input.report = *report;
-        shard->queued_bytes += stepper_give(space->stepper, &input);
+        item.report = *report;
+        shard->queued_bytes += stepper_push(space->stepper, &item);
     }
-    if (batch->reports.count > 0 && hooks->reported)
-        hooks->reported(hooks->context, shard, batch->reports.items, batch->reports.count);
+    if (batch->reports.count > 0)
+        observers_forward_reports(shard, batch->reports.items, batch->reports.count);
 }
 
 static void take_budget(struct shard *shard, const struct move_budget *budget) {
@@ -92,8 +86,8 @@ static void take_budget(struct shard *shard, const struct move_budget *budget) {
         return;
     shard->budget = *budget;
     shard->has_budget = true;
-    shard->queued_bytes += stepper_give(shard->space->stepper,
-                                        &(struct input){INPUT_BUDGET, shard->identity, .budget = *budget});
+    shard->queued_bytes += stepper_push(
+        shard->space->stepper, &(struct queue_item){ITEM_BUDGET, shard->identity, .budget = *budget});
 }
 
 // A rebuild freezes the space once: it can begin only with the first batch of an epoch.
@@ -116,7 +110,7 @@ bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finit
     while (shard->commands_taken < batch->commands.count) {
         const struct command *command = &batch->commands.items[shard->commands_taken++];
         take_command(shard, *command);
-        // Each of these can walk the whole map. A batch without them is never split by a step.
+        // Only a command about records can be slow, as it may walk the whole map. No other splits a batch.
         if (command_traits(command->op)->subject == SUBJECT_RECORD && system_now() > deadline)
             return false;
     }

@@ -1,8 +1,6 @@
 #include "daemon/space/frames.h"
 
 #include "common/system.h"
-#include "daemon/space/scene.h"
-#include "daemon/space/stepper.h"
 #include "world/command.h"
 
 #include <math.h>
@@ -54,28 +52,28 @@ static bool has_room(const struct frame_parts *parts) {
     return parts->weight < FRAME_WEIGHT_LIMIT;
 }
 
-static void gather_shards(struct frame_parts *parts, const struct space *space, struct news *news) {
+static void gather_shards(struct frame_parts *parts, const struct space *space, struct dirty_set *dirty) {
     parts->shards.count = 0;
-    if (news->shards_changed)
+    if (dirty->shards_changed)
         ARRAY_EACH (shard, &space->shards)
             array_push(&parts->shards, (struct shard_name){(*shard)->identity, (*shard)->name.text});
-    news->shards_changed = false;
+    dirty->shards_changed = false;
 }
 
-static void gather_destroyed(struct frame_parts *parts, struct news *news) {
+static void gather_destroyed(struct frame_parts *parts, struct dirty_set *dirty) {
     parts->destroyed.count = 0;
-    for (; news->destroyed.count > 0 && has_room(parts); parts->weight++) {
-        uint64_t handle = news->destroyed.items[--news->destroyed.count];
+    for (; dirty->destroyed.count > 0 && has_room(parts); parts->weight++) {
+        uint64_t handle = dirty->destroyed.items[--dirty->destroyed.count];
         array_push(&parts->destroyed, handle);
     }
 }
 
-static void gather_records(struct frame_parts *parts, const struct scene *scene, struct news *news) {
+static void gather_records(struct frame_parts *parts, const struct state *state, struct dirty_set *dirty) {
     record_batch_free(&parts->records);
-    while (news->records.count > 0 && has_room(parts)) {
-        struct record_key key = news->records.items[--news->records.count];
-        table_remove(&news->record_ids[key.kind], key.id);
-        size_t bytes = record_batch_add(&parts->records, scene_records(scene), key);
+    while (dirty->records.count > 0 && has_room(parts)) {
+        struct record_key key = dirty->records.items[--dirty->records.count];
+        table_remove(&dirty->record_ids[key.kind], key.id);
+        size_t bytes = record_batch_add(&parts->records, &state->records, key);
         if (bytes == 0)
             out_of_memory();
         parts->weight += RECORD_WEIGHT + bytes / 8;
@@ -87,49 +85,50 @@ static void gather_bodies(struct frame_parts *parts, struct subscriber *subscrib
     parts->bodies.count = parts->motions.count = parts->moves.count = 0;
     while (subscriber_waiting_bodies(subscriber) > 0 && has_room(parts)) {
         unsigned marks;
-        uint32_t index = news_take(&subscriber->news, &marks);
-        const struct scene_body *entry = scene_body_at(space->scene, index);
-        if (marks & NEWS_BODY) {
+        uint32_t slot = dirty_set_take(&subscriber->dirty, &marks);
+        const struct stored_body *entry = state_at(space->state, slot);
+        if (marks & DIRTY_BODY) {
             array_push(&parts->bodies,
                        (struct body_state){entry->body, {entry->extras.items, entry->extras.count}});
             parts->weight += BODY_WEIGHT + PAIR_WEIGHT * entry->extras.count;
-        } else if (marks & NEWS_MOTION) {
+        } else if (marks & DIRTY_MOTION) {
             array_push(&parts->motions, body_motion(&entry->body));
             parts->weight += ROW_WEIGHT;
         }
-        if (marks & NEWS_MOVE && subscriber->shard) {
-            array_push(&parts->moves, space->moves.items[index]);
+        if (marks & DIRTY_MOVE && subscriber->shard) {
+            array_push(&parts->moves, space->moves.items[slot]);
             parts->weight += ROW_WEIGHT;
         }
     }
 }
 
-static void gather_refusals(struct frame_parts *parts, struct news *news) {
+static void gather_refusals(struct frame_parts *parts, struct dirty_set *dirty) {
     parts->refusals.count = 0;
-    ARRAY_EACH (refusal, &news->refusals)
+    ARRAY_EACH (refusal, &dirty->refusals)
         array_push(&parts->refusals, (struct failure){refusal->code, refusal->reason});
-    news->refusals.count = 0;
+    dirty->refusals.count = 0;
 }
 
 // How many events may go now that the states before them have.
 static size_t release_events(struct subscriber *subscriber) {
-    struct news *news = &subscriber->news;
+    struct dirty_set *dirty = &subscriber->dirty;
     size_t waiting = subscriber_waiting_bodies(subscriber);
-    if (news->taken >= news->gate_taken) {
-        news->free_events = news->gate_events;
-        news->gate_events = event_queue_end(&subscriber->events);
-        news->gate_taken = news->taken + waiting;
+    if (dirty->taken >= dirty->gate_taken) {
+        dirty->free_events = dirty->gate_events;
+        dirty->gate_events = event_queue_end(&subscriber->events);
+        dirty->gate_taken = dirty->taken + waiting;
     }
     if (waiting == 0)
-        news->free_events = news->gate_events = event_queue_end(&subscriber->events);
-    uint64_t sent = subscriber->events.sent, count = news->free_events > sent ? news->free_events - sent : 0;
+        dirty->free_events = dirty->gate_events = event_queue_end(&subscriber->events);
+    uint64_t sent = subscriber->events.sent,
+             count = dirty->free_events > sent ? dirty->free_events - sent : 0;
     return count < EVENTS_PER_FRAME ? count : EVENTS_PER_FRAME;
 }
 
 static bool listing_is_complete(const struct subscriber *subscriber) {
-    const struct news *news = &subscriber->news;
-    return news->listing && news->own_births + news->foreign_births + news->records.count == 0 &&
-           !space_is_frozen(subscriber->space);
+    const struct dirty_set *dirty = &subscriber->dirty;
+    return dirty->listing && dirty->new_own + dirty->new_foreign + dirty->records.count == 0 &&
+           !subscriber->space->frozen;
 }
 
 static uint32_t take_lost_events(struct subscriber *subscriber) {
@@ -147,24 +146,24 @@ static uint32_t take_lost_events(struct subscriber *subscriber) {
 static void send_frame(struct subscriber *subscriber) {
     const struct space *space = subscriber->space;
     const struct step_statistics *statistics = stepper_statistics(space->stepper);
-    struct frame_parts *parts = space->daemon->frame_parts;
-    struct news *news = &subscriber->news;
+    struct frame_parts *parts = space->set->frame_parts;
+    struct dirty_set *dirty = &subscriber->dirty;
 
     // Destructions fill a frame first, because a handle that is gone may be made again.
     parts->weight = 0;
-    gather_shards(parts, space, news);
-    gather_destroyed(parts, news);
-    gather_records(parts, space->scene, news);
+    gather_shards(parts, space, dirty);
+    gather_destroyed(parts, dirty);
+    gather_records(parts, space->state, dirty);
     gather_bodies(parts, subscriber);
-    gather_refusals(parts, news);
-    news->applied = subscriber->shard ? subscriber->shard->applied : 0;
-    news->active = statistics->active;
-    news->watched = space->report_wishes > 0;
-    news->sent_at = system_now();
+    gather_refusals(parts, dirty);
+    dirty->applied = subscriber->shard ? subscriber->shard->applied : 0;
+    dirty->active = statistics->active;
+    dirty->watched = space->report_users > 0;
+    dirty->sent_at = system_now();
     struct frame frame = {
         .step = statistics->step,
-        .age = fmax(news->sent_at - statistics->due, 0),
-        .applied = news->applied,
+        .age = fmax(dirty->sent_at - statistics->due, 0),
+        .applied = dirty->applied,
         .shards = AS_LIST(parts->shards),
         .destroyed = AS_LIST(parts->destroyed),
         .bodies = AS_LIST(parts->bodies),
@@ -174,8 +173,8 @@ static void send_frame(struct subscriber *subscriber) {
         .events = {event_queue_unsent(&subscriber->events), release_events(subscriber)},
         .refusals = AS_LIST(parts->refusals),
         .listed = listing_is_complete(subscriber),
-        .watched = news->watched,
-        .active = news->active,
+        .watched = dirty->watched,
+        .active = dirty->active,
         .busy = statistics->busy,
         .events_lost = take_lost_events(subscriber),
     };
@@ -185,34 +184,34 @@ static void send_frame(struct subscriber *subscriber) {
         return;
     }
     if (frame.listed)
-        news->listing = false;
+        dirty->listing = false;
     event_queue_mark_sent(&subscriber->events, frame.events.count);
     if (!subscriber->shard)
         event_queue_acknowledge(&subscriber->events, UINT64_MAX);
 }
 
-// Halfway through a batch, the scene matches no value of `applied`.
+// No frame goes to a shard whose batch is half applied: no value of `applied` would be true of it.
 static bool may_send(const struct subscriber *subscriber) {
     return subscriber->connection && connection_is_open(subscriber->connection) &&
            !(subscriber->shard && subscriber->shard->commands_taken > 0);
 }
 
-static bool has_news(const struct subscriber *subscriber) {
-    const struct news *news = &subscriber->news;
+static bool is_dirty(const struct subscriber *subscriber) {
+    const struct dirty_set *dirty = &subscriber->dirty;
     const struct space *space = subscriber->space;
     return subscriber_waiting_bodies(subscriber) > 0 || subscriber_waiting_events(subscriber) > 0 ||
-           news->destroyed.count > 0 || news->records.count > 0 || news->refusals.count > 0 ||
-           news->shards_changed || subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
-           (subscriber->shard && news->applied != subscriber->shard->applied) ||
-           news->active != stepper_statistics(space->stepper)->active ||
-           news->watched != (space->report_wishes > 0);
+           dirty->destroyed.count > 0 || dirty->records.count > 0 || dirty->refusals.count > 0 ||
+           dirty->shards_changed || subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
+           (subscriber->shard && dirty->applied != subscriber->shard->applied) ||
+           dirty->active != stepper_statistics(space->stepper)->active ||
+           dirty->watched != (space->report_users > 0);
 }
 
 void frames_offer(struct subscriber *subscriber) {
-    if (!may_send(subscriber) || connection_backlog(subscriber->connection) > 0 || !has_news(subscriber))
+    if (!may_send(subscriber) || connection_backlog(subscriber->connection) > 0 || !is_dirty(subscriber))
         return;
     send_frame(subscriber);
-    if (has_news(subscriber))
+    if (is_dirty(subscriber))
         connection_wake(subscriber->connection);
 }
 
@@ -220,27 +219,28 @@ void frames_offer_all(struct space *space) {
     bool more_follow = stepper_is_running(space->stepper);
     ARRAY_EACH (each, &space->subscribers) {
         struct subscriber *subscriber = *each;
-        if (subscriber->shard || !more_follow || system_now() - subscriber->news.sent_at >= OBSERVER_INTERVAL)
+        if (subscriber->shard || !more_follow ||
+            system_now() - subscriber->dirty.sent_at >= OBSERVER_INTERVAL)
             frames_offer(subscriber);
     }
 }
 
 void frames_send_all(struct subscriber *subscriber) {
-    while (may_send(subscriber) && has_news(subscriber))
+    while (may_send(subscriber) && is_dirty(subscriber))
         send_frame(subscriber);
 }
 
 void frames_introduce_bodies(struct subscriber *subscriber) {
-    while (subscriber->news.foreign_births > 0 && may_send(subscriber))
+    while (subscriber->dirty.new_foreign > 0 && may_send(subscriber))
         send_frame(subscriber);
 }
 
-size_t frames_of_births(const struct subscriber *subscriber, bool own_too) {
-    const struct news *news = &subscriber->news;
-    return (news->foreign_births + (own_too ? news->own_births : 0)) / (FRAME_WEIGHT_LIMIT / BODY_WEIGHT);
+size_t frames_for_new_bodies(const struct subscriber *subscriber, bool own_too) {
+    const struct dirty_set *dirty = &subscriber->dirty;
+    return (dirty->new_foreign + (own_too ? dirty->new_own : 0)) / (FRAME_WEIGHT_LIMIT / BODY_WEIGHT);
 }
 
 void frames_send_one(struct subscriber *subscriber) {
-    if (may_send(subscriber) && has_news(subscriber))
+    if (may_send(subscriber) && is_dirty(subscriber))
         send_frame(subscriber);
 }

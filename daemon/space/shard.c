@@ -1,25 +1,25 @@
 #include "daemon/space/shard.h"
 
 #include "common/random.h"
+#include "daemon/space/lifecycle.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/writes.h"
 #include "daemon/system/timer.h"
 
-#include <string.h>
-
-// If the daemon itself was stopped, its timers fire before it has read what came meanwhile.
+// A stall is checked twice, this far apart: if the daemon itself was suspended, its timers fire before it has
+// read what came meanwhile.
 #define STALL_RECHECK_SECONDS 0.25
 
 static void release_connection(struct shard *shard) {
-    struct connection *connection = shard->connection;
+    struct peer *peer = peer_of(shard->connection);
     subscriber_detach(shard->subscriber);
-    connection->shard = NULL;
-    connection->space = NULL;
+    peer->shard = NULL;
+    peer->space = NULL;
     shard->connection = NULL;
     shard->left = system_now();
     space_drop_entities(shard->space, shard);
     if (shard->has_budget)
-        stepper_give(shard->space->stepper, &(struct input){INPUT_NO_BUDGET, shard->identity});
+        stepper_push(shard->space->stepper, &(struct queue_item){ITEM_NO_BUDGET, shard->identity});
     shard->has_budget = false;
 }
 
@@ -31,16 +31,16 @@ static void discard(struct shard *shard) {
     if (shard->connection)
         release_connection(shard);
     subscriber_destroy(shard->subscriber);
-    ARRAY_DROP(&shard->space->shards, shard);
+    array_drop(&shard->space->shards, shard);
     uv_close((uv_handle_t *)&shard->timer, on_closed);
 }
 
 // Leaves the space open even if it is then empty.
 static void take_out(struct shard *shard) {
     struct space *space = shard->space;
-    space_drop_belongings(space, shard);
+    space_drop_owned(space, shard);
     discard(shard);
-    news_of_shards(space);
+    mark_shards_changed(space);
     space_review_freeze(space);
     space_publish_soon(space);
 }
@@ -64,11 +64,11 @@ static void on_grace_over(uv_timer_t *timer) {
 void shard_disconnect(struct shard *shard) {
     release_connection(shard);
     space_publish_soon(shard->space);
-    timer_set(&shard->timer, on_grace_over, shard->left + shard->space->daemon->settings.limits.grace);
+    timer_set(&shard->timer, on_grace_over, shard->left + shard->space->set->settings->limits.grace);
 }
 
 static double stall_time(const struct shard *shard) {
-    return shard->heard + shard->space->daemon->settings.limits.stall_timeout;
+    return shard->heard + shard->space->set->settings->limits.stall_timeout;
 }
 
 static void on_stall_confirmed(uv_timer_t *timer) {
@@ -78,7 +78,7 @@ static void on_stall_confirmed(uv_timer_t *timer) {
     else
         connection_dismiss(shard->connection, FAILURE_LIMIT,
                            "it was silent for %g s, so its players leave the space",
-                           shard->space->daemon->settings.limits.stall_timeout);
+                           shard->space->set->settings->limits.stall_timeout);
 }
 
 static void on_stall_suspected(uv_timer_t *timer) {
@@ -94,21 +94,21 @@ void shard_watch_for_stall(struct shard *shard) {
         timer_set(&shard->timer, on_stall_suspected, stall_time(shard));
 }
 
-static void connect_shard(struct shard *shard, struct connection *connection) {
+static void connect_shard(struct shard *shard, struct peer *peer) {
     uv_timer_stop(&shard->timer);
-    shard->connection = connection;
+    shard->connection = &peer->connection;
     shard->heard = system_now();
-    connection->shard = shard;
-    connection->space = shard->space;
-    subscriber_attach(shard->subscriber, connection);
+    peer->shard = shard;
+    peer->space = shard->space;
+    subscriber_attach(shard->subscriber, &peer->connection);
 }
 
 static bool is_place_for(const struct space *space, const struct hello *hello) {
     return space->shared ? strcmp(space->name.text, hello->space) == 0 : !*hello->space;
 }
 
-static struct shard *find_resumable(const struct daemon *daemon, const struct hello *hello) {
-    ARRAY_EACH (space, &daemon->spaces) {
+static struct shard *find_resumable(const struct space_set *set, const struct hello *hello) {
+    ARRAY_EACH (space, &set->open) {
         struct shard *shard = is_place_for(*space, hello) ? space_find_shard(*space, hello->identity) : NULL;
         if (shard && shard->epoch == hello->epoch)
             return shard;
@@ -137,10 +137,9 @@ static void dismiss_predecessor(const struct shard *shard) {
         connection_dismiss(shard->connection, FAILURE_INVALID, "it has connected again");
 }
 
-static struct space *find_or_open_space(struct connection *connection, const struct hello *hello,
-                                        struct error *error) {
-    struct daemon *daemon = connection->daemon;
-    ARRAY_EACH (space, &daemon->spaces) {
+static struct space *find_or_open_space(struct space_set *set, const struct connection *connection,
+                                        const struct hello *hello, struct error *error) {
+    ARRAY_EACH (space, &set->open) {
         if (!is_place_for(*space, hello))
             continue;
         if ((*space)->shared)
@@ -151,12 +150,12 @@ static struct space *find_or_open_space(struct connection *connection, const str
             break;
         }
     }
-    if (daemon->spaces.count >= daemon->settings.limits.spaces) {
+    if (set->open.count >= set->settings->limits.spaces) {
         error_set(error, "the daemon already has its limit of %u spaces; see max_spaces",
-                  daemon->settings.limits.spaces);
+                  set->settings->limits.spaces);
         return NULL;
     }
-    return space_open(daemon, *hello->space ? hello->space : connection->name.text, *hello->space);
+    return space_open(set, *hello->space ? hello->space : connection->name.text, *hello->space);
 }
 
 static uint64_t new_epoch(void) {
@@ -177,20 +176,20 @@ static struct shard *add_shard(struct space *space, const struct connection *con
     shard->joined = system_now();
     shard->epoch = new_epoch();
     shard->rebuilding = hello->epoch != 0;
-    timer_init(space->daemon->loop, &shard->timer, shard);
+    timer_init(space->set->network->loop, &shard->timer, shard);
     array_push(&space->shards, shard);
 
-    ARRAY_DROP(&space->awaited, shard->identity);
+    array_drop(&space->awaited, shard->identity);
     if (shard->rebuilding)
         space_await(space, hello->peers.items, hello->peers.count);
-    news_of_shards(space);
+    mark_shards_changed(space);
     space_review_freeze(space);
     return shard;
 }
 
-bool shard_join(struct connection *connection, const struct hello *hello, bool *resumed,
-                struct error *error) {
-    struct shard *shard = find_resumable(connection->daemon, hello);
+bool shard_join(struct peer *peer, const struct hello *hello, bool *resumed, struct error *error) {
+    const struct connection *connection = &peer->connection;
+    struct shard *shard = find_resumable(peer->spaces, hello);
     *resumed = shard != NULL;
     if (shard) {
         dismiss_predecessor(shard);
@@ -198,7 +197,7 @@ bool shard_join(struct connection *connection, const struct hello *hello, bool *
             release_connection(shard);
         event_queue_rewind(&shard->subscriber->events, hello->events_seen);
     } else {
-        struct space *space = find_or_open_space(connection, hello, error);
+        struct space *space = find_or_open_space(peer->spaces, connection, hello, error);
         if (!space)
             return false;
         for (struct shard *old; (old = find_superseded(space, connection, hello->identity));) {
@@ -209,7 +208,7 @@ bool shard_join(struct connection *connection, const struct hello *hello, bool *
             return fail(error, "the space already has its limit of %d shards", SPACE_SHARDS_LIMIT);
         shard = add_shard(space, connection, hello);
     }
-    connect_shard(shard, connection);
+    connect_shard(shard, peer);
     space_publish_soon(shard->space);
     return true;
 }

@@ -2,119 +2,103 @@
 
 #include "daemon/system/timer.h"
 
-#include <string.h>
+// A work item begins no further step after this long, so that its results and its worker are not held up.
+#define WORK_ITEM_SECONDS 0.02
 
-// A turn begins no further step after this long, so that its results and its worker are not held up.
-#define TURN_SECONDS 0.02
-
-// A space whose last turn took longer counts as heavy.
-#define LIGHT_TURN_SECONDS 0.004
+// A space whose last work item took longer counts as heavy.
+#define LIGHT_WORK_SECONDS 0.004
 
 // So many waiting bytes go to the engine at once, without waiting for a step to fall due.
-enum { EAGER_INPUT_BYTES = 1 << 20 };
+enum { EAGER_QUEUE_BYTES = 1 << 20 };
 
-typedef ARRAY(struct job *) job_list;
+typedef ARRAY(struct engine_task *) task_queue;
 
-// The worker's from pool_submit until on_turn_finished.
-struct turn {
+// The worker's from pool_submit until on_work_finished.
+struct work_item {
     struct task task;
-    struct stage stage;
-    struct input_queue inputs;
-    job_list jobs;
+    struct worker_context worker;
+    struct engine_queue queue;
+    task_queue tasks;
     uint32_t steps_wanted, steps_made;
     bool advancing; // The steps were asked for, so they are made even if nothing moves.
-    struct turn_results results;
+    struct step_results results;
     uint32_t active;
     double seconds, last_step;
     bool idle;
 };
 
 struct stepper {
-    struct turn turn;
+    struct work_item work;
     struct pool *pool;
     struct stepper_owner owner;
     uv_timer_t timer;
-    struct input_queue inputs;
-    job_list jobs;
+    struct engine_queue queue;
+    task_queue tasks;
     struct step_statistics statistics;
     double period, next_due;
     uint64_t owed_steps;
-    bool stirred; // An input waits that needs a step.
-    bool frozen, in_turn, closing;
+    bool needs_step; // An item waits that needs a step.
+    bool frozen, working, closing;
 };
 
-#define APPEND_ALL(array, list)                                                                         \
-    do {                                                                                                \
-        if ((list).count > 0) {                                                                         \
-            array_reserve(array, (array)->count + (list).count);                                        \
-            memcpy((array)->items + (array)->count, (list).items, (list).count * sizeof *(list).items); \
-            (array)->count += (list).count;                                                             \
-        }                                                                                               \
-    } while (0)
-
-static void apply_input(struct stage *stage, const struct input *input) {
-    const struct tap *tap = &stage->tap;
-    if (input->kind == INPUT_ORDER) {
-        if (tap->order)
-            tap->order(tap->context, &input->order);
-        engine_apply(stage->engine, &input->order);
-    } else if (input->kind == INPUT_REPORT) {
-        if (tap->report)
-            tap->report(tap->context, input->identity, &input->report);
-        engine_report(stage->engine, input->identity, &input->report);
-    } else {
-        const struct move_budget *budget = input->kind == INPUT_BUDGET ? &input->budget : NULL;
-        if (tap->budget)
-            tap->budget(tap->context, input->identity, budget);
-        engine_budget(stage->engine, input->identity, budget);
-    }
+static void apply_item(struct worker_context *worker, const struct queue_item *item) {
+    if (worker->hook.item)
+        worker->hook.item(worker->hook.context, item);
+    if (item->kind == ITEM_COMMAND)
+        engine_apply(worker->engine, &item->resolved);
+    else if (item->kind == ITEM_REPORT)
+        engine_report(worker->engine, item->identity, &item->report);
+    else
+        engine_budget(worker->engine, item->identity, item->kind == ITEM_BUDGET ? &item->budget : NULL);
 }
 
-static void make_step(struct turn *turn) {
-    struct stage *stage = &turn->stage;
+static void make_step(struct work_item *work) {
+    struct worker_context *worker = &work->worker;
     double start = system_now();
-    struct step_result result = engine_step(stage->engine);
-    turn->last_step = system_now() - start;
-    if (stage->tap.step)
-        stage->tap.step(stage->tap.context, stage->engine, &result);
-    APPEND_ALL(&turn->results.motions, result.motions);
-    APPEND_ALL(&turn->results.events, result.events);
-    APPEND_ALL(&turn->results.moves, result.moves);
-    stage->step = result.step;
-    turn->active = result.active;
-    turn->steps_made++;
+    struct step_result result = engine_step(worker->engine);
+    work->last_step = system_now() - start;
+    if (worker->hook.step)
+        worker->hook.step(worker->hook.context, &result);
+    array_append(&work->results.motions, &result.motions);
+    array_append(&work->results.events, &result.events);
+    array_append(&work->results.moves, &result.moves);
+    worker->step = result.step;
+    work->active = result.active;
+    work->steps_made++;
 }
 
-static void run_turn(struct task *task) {
-    struct turn *turn = (struct turn *)task;
+static void run_work(struct task *task) {
+    struct work_item *work = (struct work_item *)task;
     double start = system_now();
-    struct input input;
-    for (size_t cursor = 0; input_queue_read(&turn->inputs, &cursor, &input);)
-        apply_input(&turn->stage, &input);
-    ARRAY_EACH (job, &turn->jobs)
-        (*job)->run(*job, &turn->stage);
-    while (turn->steps_made < turn->steps_wanted) {
-        make_step(turn);
-        if (system_now() - start > TURN_SECONDS || (!turn->advancing && engine_is_idle(turn->stage.engine)))
+    struct queue_item item;
+    for (size_t cursor = 0; engine_queue_read(&work->queue, &cursor, &item);)
+        apply_item(&work->worker, &item);
+    ARRAY_EACH (each, &work->tasks)
+        (*each)->run(*each, &work->worker);
+    while (work->steps_made < work->steps_wanted) {
+        make_step(work);
+        if (system_now() - start > WORK_ITEM_SECONDS ||
+            (!work->advancing && engine_is_idle(work->worker.engine)))
             break;
     }
-    turn->idle = engine_is_idle(turn->stage.engine);
-    turn->seconds = system_now() - start;
+    work->idle = engine_is_idle(work->worker.engine);
+    work->seconds = system_now() - start;
 }
 
 static bool follows_the_clock(const struct stepper *stepper) {
-    return !stepper->frozen && !stepper->statistics.paused && (stepper->stirred || !stepper->statistics.idle);
+    return !stepper->frozen && !stepper->statistics.paused &&
+           (stepper->needs_step || !stepper->statistics.idle);
 }
 
-// Whether a turn is needed whatever the time.
+// Whether a work item is needed whatever the time.
 static bool has_urgent_work(const struct stepper *stepper) {
-    return stepper->jobs.count > 0 || stepper->owed_steps > 0 ||
-           stepper->inputs.bytes.count >= EAGER_INPUT_BYTES;
+    return stepper->tasks.count > 0 || stepper->owed_steps > 0 ||
+           stepper->queue.bytes.count >= EAGER_QUEUE_BYTES;
 }
 
 static uint32_t steps_due(struct stepper *stepper) {
     if (stepper->owed_steps > 0)
-        return stepper->owed_steps < STEPS_PER_TURN_LIMIT ? stepper->owed_steps : STEPS_PER_TURN_LIMIT;
+        return stepper->owed_steps < STEPS_AT_ONCE_LIMIT ? stepper->owed_steps : STEPS_AT_ONCE_LIMIT;
     double late = system_now() + TIMER_SLACK - stepper->next_due;
     if (!follows_the_clock(stepper) || late < 0)
         return 0;
@@ -124,31 +108,30 @@ static uint32_t steps_due(struct stepper *stepper) {
         stepper->next_due += dropped * stepper->period;
         late -= dropped * stepper->period;
     }
-    return (uint32_t)fmin(late / stepper->period + 1, STEPS_PER_TURN_LIMIT);
+    return (uint32_t)fmin(late / stepper->period + 1, STEPS_AT_ONCE_LIMIT);
 }
 
-static void begin_turn(struct stepper *stepper, uint32_t steps) {
-    struct turn *turn = &stepper->turn;
-    struct input_queue emptied = turn->inputs;
-    turn->inputs = stepper->inputs;
-    stepper->inputs = emptied;
-    stepper->statistics.orders = 0;
-    if (stepper->stirred)
-        stepper->statistics.idle = stepper->stirred = false;
+static void begin_work(struct stepper *stepper, uint32_t steps) {
+    struct work_item *work = &stepper->work;
+    struct engine_queue emptied = work->queue;
+    work->queue = stepper->queue;
+    stepper->queue = emptied;
+    stepper->statistics.queued = 0;
+    if (stepper->needs_step)
+        stepper->statistics.idle = stepper->needs_step = false;
 
-    turn->steps_wanted = steps;
-    turn->steps_made = 0;
-    turn->advancing = stepper->owed_steps > 0;
-    stepper->in_turn = true;
-    if (!turn->advancing) {
-        APPEND_ALL(&turn->jobs, stepper->jobs);
-        stepper->jobs.count = 0;
+    work->steps_wanted = steps;
+    work->steps_made = 0;
+    work->advancing = stepper->owed_steps > 0;
+    stepper->working = true;
+    if (!work->advancing) {
+        array_append(&work->tasks, &stepper->tasks);
+        stepper->tasks.count = 0;
     }
-    ARRAY_EACH (job, &turn->jobs)
-        if ((*job)->prepare)
-            (*job)->prepare(*job);
-    stepper->owner.inputs_taken(stepper->owner.context);
-    pool_submit(stepper->pool, &turn->task);
+    ARRAY_EACH (each, &work->tasks)
+        (*each)->prepare(*each);
+    stepper->owner.queue_taken(stepper->owner.context);
+    pool_submit(stepper->pool, &work->task);
 }
 
 static void on_timer(uv_timer_t *timer);
@@ -157,7 +140,7 @@ static void begin_or_wait(struct stepper *stepper) {
     uint32_t steps = steps_due(stepper);
     if (steps > 0 || has_urgent_work(stepper)) {
         uv_timer_stop(&stepper->timer);
-        begin_turn(stepper, steps);
+        begin_work(stepper, steps);
     } else if (follows_the_clock(stepper)) {
         timer_set(&stepper->timer, on_timer, stepper->next_due);
     }
@@ -167,94 +150,92 @@ static void on_timer(uv_timer_t *timer) {
     begin_or_wait(timer->data);
 }
 
-// Turns begin only from the loop, so that one never splits a batch.
-static void reconsider(struct stepper *stepper) {
-    if (!stepper->in_turn && !stepper->closing)
+// Work items begin only from the top of the loop, so that none splits a batch.
+static void schedule(struct stepper *stepper) {
+    if (!stepper->working && !stepper->closing)
         uv_timer_start(&stepper->timer, on_timer, 0, 0);
 }
 
-// Call before a change that may set a standing space going: the time that it stood is not owed.
-static void forget_standstill(struct stepper *stepper) {
+// Call before a change that may restart a stopped space, so that it does not make up for the time it stood.
+static void skip_stopped_time(struct stepper *stepper) {
     if (!follows_the_clock(stepper))
         stepper->next_due = fmax(stepper->next_due, system_now());
 }
 
-static void finish_jobs(job_list *jobs, bool ran) {
-    for (size_t index = 0; index < jobs->count; index++)
-        if (jobs->items[index]->finish)
-            jobs->items[index]->finish(jobs->items[index], ran);
-    jobs->count = 0;
+static void finish_tasks(task_queue *tasks) {
+    for (size_t index = 0; index < tasks->count; index++)
+        tasks->items[index]->finish(tasks->items[index]);
+    tasks->count = 0;
 }
 
 static void on_closed(uv_handle_t *timer) {
     struct stepper *stepper = timer->data;
-    struct turn *turn = &stepper->turn;
-    finish_jobs(&stepper->jobs, false);
-    engine_destroy(turn->stage.engine);
-    input_queue_free(&turn->inputs);
-    input_queue_free(&stepper->inputs);
-    array_free(&turn->jobs);
-    array_free(&stepper->jobs);
-    array_free(&turn->results.motions);
-    array_free(&turn->results.events);
-    array_free(&turn->results.moves);
+    struct work_item *work = &stepper->work;
+    finish_tasks(&stepper->tasks);
+    engine_destroy(work->worker.engine);
+    engine_queue_free(&work->queue);
+    engine_queue_free(&stepper->queue);
+    array_free(&work->tasks);
+    array_free(&stepper->tasks);
+    array_free(&work->results.motions);
+    array_free(&work->results.events);
+    array_free(&work->results.moves);
     struct stepper_owner owner = stepper->owner;
     free(stepper);
     owner.closed(owner.context);
 }
 
-static void count_turn(struct stepper *stepper) {
-    const struct turn *turn = &stepper->turn;
+static void count_work(struct stepper *stepper) {
+    const struct work_item *work = &stepper->work;
     struct step_statistics *statistics = &stepper->statistics;
     if (statistics->idle)
-        forget_standstill(stepper);
-    statistics->step = turn->stage.step;
-    statistics->busy += turn->seconds;
-    statistics->idle = turn->idle;
-    if (turn->steps_made == 0)
+        skip_stopped_time(stepper);
+    statistics->step = work->worker.step;
+    statistics->busy += work->seconds;
+    statistics->idle = work->idle;
+    if (work->steps_made == 0)
         return;
-    statistics->active = turn->active;
-    statistics->last_step = turn->last_step;
-    if (turn->advancing) {
+    statistics->active = work->active;
+    statistics->last_step = work->last_step;
+    if (work->advancing) {
         stepper->owed_steps -=
-            turn->steps_made < stepper->owed_steps ? turn->steps_made : stepper->owed_steps;
+            work->steps_made < stepper->owed_steps ? work->steps_made : stepper->owed_steps;
         statistics->due = system_now();
     } else {
-        stepper->next_due += turn->steps_made * stepper->period;
+        stepper->next_due += work->steps_made * stepper->period;
         statistics->due = stepper->next_due - stepper->period;
     }
 }
 
-static void on_turn_finished(struct task *task) {
+static void on_work_finished(struct task *task) {
     struct stepper *stepper = (struct stepper *)task;
-    struct turn *turn = &stepper->turn;
-    bool stepped = turn->steps_made > 0;
-    count_turn(stepper);
+    struct work_item *work = &stepper->work;
+    count_work(stepper);
     if (!stepper->closing)
-        stepper->owner.take_results(stepper->owner.context, &turn->results, &stepper->inputs);
-    turn->results.motions.count = turn->results.events.count = turn->results.moves.count = 0;
-    turn->task.heavy = turn->seconds > LIGHT_TURN_SECONDS;
-    input_queue_clear(&turn->inputs);
-    finish_jobs(&turn->jobs, true);
-    stepper->in_turn = false;
+        stepper->owner.take_results(stepper->owner.context, &work->results, &stepper->queue);
+    work->results.motions.count = work->results.events.count = work->results.moves.count = 0;
+    work->task.heavy = work->seconds > LIGHT_WORK_SECONDS;
+    engine_queue_clear(&work->queue);
+    finish_tasks(&work->tasks);
+    stepper->working = false;
     if (stepper->closing) {
         uv_close((uv_handle_t *)&stepper->timer, on_closed);
         return;
     }
-    if (turn->idle && !stepper->stirred) {
-        input_queue_free(&turn->inputs);
-        if (stepper->inputs.count == 0)
-            input_queue_free(&stepper->inputs);
+    if (work->idle && !stepper->needs_step) {
+        engine_queue_free(&work->queue);
+        if (stepper->queue.count == 0)
+            engine_queue_free(&stepper->queue);
     }
     begin_or_wait(stepper);
-    stepper->owner.publish(stepper->owner.context, stepped);
+    stepper->owner.publish(stepper->owner.context);
 }
 
 struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine *engine, double rate,
                                struct stepper_owner owner) {
     struct stepper *stepper = allocate(1, sizeof *stepper);
-    stepper->turn.task = (struct task){.run = run_turn, .finish = on_turn_finished};
-    stepper->turn.stage.engine = engine;
+    stepper->work.task = (struct task){.run = run_work, .finish = on_work_finished};
+    stepper->work.worker.engine = engine;
     stepper->pool = pool;
     stepper->owner = owner;
     stepper->period = 1 / rate;
@@ -265,38 +246,38 @@ struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine
 
 void stepper_close(struct stepper *stepper) {
     stepper->closing = true;
-    if (!stepper->in_turn)
+    if (!stepper->working)
         uv_close((uv_handle_t *)&stepper->timer, on_closed);
 }
 
-size_t stepper_give(struct stepper *stepper, const struct input *input) {
-    size_t before = stepper->inputs.bytes.count;
-    input_queue_push(&stepper->inputs, input);
-    stepper->statistics.orders = stepper->inputs.count;
-    if (!stepper->stirred && (input->kind == INPUT_ORDER || input->kind == INPUT_REPORT)) {
+size_t stepper_push(struct stepper *stepper, const struct queue_item *item) {
+    size_t before = stepper->queue.bytes.count;
+    engine_queue_push(&stepper->queue, item);
+    stepper->statistics.queued = stepper->queue.count;
+    if (!stepper->needs_step && (item->kind == ITEM_COMMAND || item->kind == ITEM_REPORT)) {
         if (stepper->statistics.idle) {
-            forget_standstill(stepper);
-            reconsider(stepper);
+            skip_stopped_time(stepper);
+            schedule(stepper);
         }
-        stepper->stirred = true;
+        stepper->needs_step = true;
     }
-    if (before < EAGER_INPUT_BYTES && stepper->inputs.bytes.count >= EAGER_INPUT_BYTES)
-        reconsider(stepper);
-    return stepper->inputs.bytes.count - before;
+    if (before < EAGER_QUEUE_BYTES && stepper->queue.bytes.count >= EAGER_QUEUE_BYTES)
+        schedule(stepper);
+    return stepper->queue.bytes.count - before;
 }
 
 void stepper_freeze(struct stepper *stepper, bool frozen) {
-    forget_standstill(stepper);
+    skip_stopped_time(stepper);
     stepper->frozen = frozen;
-    reconsider(stepper);
+    schedule(stepper);
 }
 
 void stepper_pause(struct stepper *stepper, bool paused) {
-    forget_standstill(stepper);
+    skip_stopped_time(stepper);
     stepper->statistics.paused = paused;
     if (!paused)
         stepper->owed_steps = 0;
-    reconsider(stepper);
+    schedule(stepper);
 }
 
 void stepper_advance(struct stepper *stepper, uint32_t steps) {
@@ -304,13 +285,13 @@ void stepper_advance(struct stepper *stepper, uint32_t steps) {
     stepper_pause(stepper, true);
 }
 
-void stepper_run(struct stepper *stepper, struct job *job) {
-    array_push(&stepper->jobs, job);
-    reconsider(stepper);
+void stepper_run(struct stepper *stepper, struct engine_task *task) {
+    array_push(&stepper->tasks, task);
+    schedule(stepper);
 }
 
 bool stepper_is_running(const struct stepper *stepper) {
-    return stepper->in_turn || follows_the_clock(stepper);
+    return stepper->working || follows_the_clock(stepper);
 }
 
 const struct step_statistics *stepper_statistics(const struct stepper *stepper) {

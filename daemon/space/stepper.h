@@ -1,17 +1,17 @@
-// Steps a space's engine in real time, on the workers. In each turn a worker takes the orders that have
-// gathered, applies them, runs the jobs, and makes the steps that are due. Calls are for the loop thread.
+// Steps a space's engine in real time, on the workers. In one work item a worker applies the commands that
+// have queued, runs the tasks, and makes the steps that are due. Calls are for the loop thread.
 #pragma once
 
-#include "daemon/space/inputs.h"
-#include "daemon/space/pool.h"
+#include "daemon/space/engine_queue.h"
+#include "daemon/system/pool.h"
 
-#define STEPS_PER_TURN_LIMIT 4
+#define STEPS_AT_ONCE_LIMIT 4
 #define BACKLOG_SECONDS_LIMIT 0.25
 
 struct stepper;
 
-// What the steps of one turn gave, oldest first.
-struct turn_results {
+// What the steps of one work item gave, oldest first.
+struct step_results {
     ARRAY(struct motion) motions;
     ARRAY(struct event) events;
     ARRAY(struct move) moves;
@@ -19,12 +19,13 @@ struct turn_results {
 
 struct stepper_owner {
     void *context;
-    // A turn has ended. `unseen` is what came for the engine meanwhile.
-    void (*take_results)(void *context, const struct turn_results *results, const struct input_queue *unseen);
-    // Follows take_results, once the next turn is under way if one is due.
-    void (*publish)(void *context, bool stepped);
-    // The inputs that waited have gone to a worker.
-    void (*inputs_taken)(void *context);
+    // A work item has ended. `unseen` is what came for the engine meanwhile.
+    void (*take_results)(void *context, const struct step_results *results,
+                         const struct engine_queue *unseen);
+    // Follows take_results, once the next work item is under way if one is due.
+    void (*publish)(void *context);
+    // The queue has gone to a worker.
+    void (*queue_taken)(void *context);
     // After stepper_close: the stepper and its engine are freed.
     void (*closed)(void *context);
 };
@@ -35,22 +36,22 @@ struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine
 void stepper_close(struct stepper *stepper);
 
 // Returns the bytes that it takes while it waits.
-size_t stepper_give(struct stepper *stepper, const struct input *input);
+size_t stepper_push(struct stepper *stepper, const struct queue_item *item);
 
 // A frozen space makes no steps, and owes none afterwards.
 void stepper_freeze(struct stepper *stepper, bool frozen);
 
-// Whether a turn is certain to follow soon.
+// Whether a work item is certain to follow soon.
 bool stepper_is_running(const struct stepper *stepper);
 
 struct step_statistics {
-    uint64_t step;          // The latest whose results are in the scene.
+    uint64_t step;          // The latest whose results are in the state.
     uint64_t dropped_steps; // Given up because the space was too far behind.
     uint32_t active;
     double due;        // When that step was due.
     double busy;       // Seconds spent in the engine, in all.
     double last_step;  // Seconds that the latest step took.
-    size_t orders;     // Waiting for the next turn.
+    size_t queued;     // Items that wait for a worker.
     bool idle, paused; // Idle: nothing moves, so no steps are made.
 };
 
@@ -62,31 +63,25 @@ void stepper_pause(struct stepper *stepper, bool paused);
 // Pauses, and makes that many more steps as fast as it can.
 void stepper_advance(struct stepper *stepper, uint32_t steps);
 
-// Sees, on the worker, all that goes into and comes out of the engine. Any member may be NULL.
-struct tap {
+// Sees, on the worker, what goes into and comes out of the engine. All zeros is none.
+struct engine_hook {
     void *context;
-    void (*order)(void *context, const struct resolved_command *order);
-    void (*report)(void *context, uint32_t identity, const struct move_report *report);
-    void (*step)(void *context, const struct engine *engine, const struct step_result *result);
-    void (*budget)(void *context, uint32_t identity, const struct move_budget *budget); // NULL: it has left.
+    void (*item)(void *context, const struct queue_item *item);
+    void (*step)(void *context, const struct step_result *result);
 };
 
-// What a job may read and change. It may destroy the engine and put another in its place.
-struct stage {
+// What the worker holds during a work item.
+struct worker_context {
     struct engine *engine;
     uint64_t step; // The last that was made.
-    struct tap tap;
+    struct engine_hook hook;
 };
 
-// Embed it in a struct that lives until `finish`. Only `run` is required.
-struct job {
-    // On the loop thread, as the turn begins: the scene holds just what the engine will hold in `run`.
-    void (*prepare)(struct job *job);
-    // On the worker, between steps, also in a space that is idle, paused or frozen.
-    void (*run)(struct job *job, struct stage *stage);
-    // On the loop thread. `ran` is false if the space closed first.
-    void (*finish)(struct job *job, bool ran);
+// Work between two steps. Only job.c makes these; job.h says when each member is called.
+struct engine_task {
+    void (*prepare)(struct engine_task *task);
+    void (*run)(struct engine_task *task, struct worker_context *worker);
+    void (*finish)(struct engine_task *task); // Also if the stepper closes first.
 };
 
-// The job comes after every order so far, and after the steps that stepper_advance still owes.
-void stepper_run(struct stepper *stepper, struct job *job);
+void stepper_run(struct stepper *stepper, struct engine_task *task);

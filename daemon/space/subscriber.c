@@ -1,10 +1,7 @@
 #include "daemon/space/subscriber.h"
 
 #include "common/text.h"
-#include "daemon/space/scene.h"
 #include "world/command.h"
-
-#include <string.h>
 
 struct subscriber *subscriber_create(struct space *space, struct shard *shard) {
     struct subscriber *subscriber = allocate(1, sizeof *subscriber);
@@ -19,39 +16,35 @@ void subscriber_destroy(struct subscriber *subscriber) {
     free(subscriber);
 }
 
-static void mark(struct news *news, uint32_t index, unsigned marks) {
-    if (index >= news->marks.count) {
-        array_reserve(&news->marks, index + 1);
-        memset(news->marks.items + news->marks.count, 0, index + 1 - news->marks.count);
-        news->marks.count = index + 1;
-    }
-    if (!(news->marks.items[index] & NEWS_QUEUED))
-        array_push(&news->queue, index);
-    news->marks.items[index] |= marks | NEWS_QUEUED;
+static void mark(struct dirty_set *dirty, uint32_t slot, unsigned marks) {
+    array_pad(&dirty->marks, slot + 1);
+    if (!(dirty->marks.items[slot] & DIRTY_QUEUED))
+        array_push(&dirty->queue, slot);
+    dirty->marks.items[slot] |= marks | DIRTY_QUEUED;
 }
 
 // Clears all marks but `kept`, and returns those that there were.
-static unsigned unmark(struct news *news, uint32_t index, unsigned kept) {
-    if (index >= news->marks.count)
+static unsigned unmark(struct dirty_set *dirty, uint32_t slot, unsigned kept) {
+    if (slot >= dirty->marks.count)
         return 0;
-    unsigned marks = news->marks.items[index], cleared = marks & ~kept;
-    news->marks.items[index] &= kept;
-    news->own_births -= (cleared & NEWS_OWN_BIRTH) != 0;
-    news->foreign_births -= (cleared & NEWS_FOREIGN_BIRTH) != 0;
+    unsigned marks = dirty->marks.items[slot], cleared = marks & ~kept;
+    dirty->marks.items[slot] &= kept;
+    dirty->new_own -= (cleared & DIRTY_NEW_OWN) != 0;
+    dirty->new_foreign -= (cleared & DIRTY_NEW_FOREIGN) != 0;
     return marks;
 }
 
-uint32_t news_take(struct news *news, unsigned *marks) {
-    uint32_t index = news->queue.items[news->head++];
-    *marks = unmark(news, index, 0);
-    news->taken++;
-    size_t left = news->queue.count - news->head;
-    if (news->head >= left) {
-        memmove(news->queue.items, news->queue.items + news->head, left * sizeof *news->queue.items);
-        news->queue.count = left;
-        news->head = 0;
+uint32_t dirty_set_take(struct dirty_set *dirty, unsigned *marks) {
+    uint32_t slot = dirty->queue.items[dirty->head++];
+    *marks = unmark(dirty, slot, 0);
+    dirty->taken++;
+    size_t left = dirty->queue.count - dirty->head;
+    if (dirty->head >= left) {
+        memmove(dirty->queue.items, dirty->queue.items + dirty->head, left * sizeof *dirty->queue.items);
+        dirty->queue.count = left;
+        dirty->head = 0;
     }
-    return index;
+    return slot;
 }
 
 // Shards are not sent players, vehicles or actors.
@@ -59,95 +52,105 @@ static bool follows(const struct subscriber *subscriber, bool entity) {
     return !entity || !subscriber->shard;
 }
 
-static void mark_birth(struct subscriber *subscriber, uint32_t index, const struct body *body) {
+static void mark_new(struct subscriber *subscriber, uint32_t slot, const struct body *body) {
     if (!follows(subscriber, kind_is_entity(body->kind)))
         return;
-    struct news *news = &subscriber->news;
+    struct dirty_set *dirty = &subscriber->dirty;
     bool own = subscriber->shard && subscriber->shard->identity == handle_identity(body->handle);
-    mark(news, index, NEWS_BODY | (own ? NEWS_OWN_BIRTH : NEWS_FOREIGN_BIRTH));
-    ++*(own ? &news->own_births : &news->foreign_births);
+    mark(dirty, slot, DIRTY_BODY | (own ? DIRTY_NEW_OWN : DIRTY_NEW_FOREIGN));
+    ++*(own ? &dirty->new_own : &dirty->new_foreign);
 }
 
 static void mark_record(void *context, struct record_key key) {
-    struct news *news = context;
-    if (table_get(&news->record_ids[key.kind], key.id) != TABLE_ABSENT)
+    struct dirty_set *dirty = context;
+    if (table_get(&dirty->record_ids[key.kind], key.id) != TABLE_ABSENT)
         return;
-    table_set(&news->record_ids[key.kind], key.id, 0);
-    array_push(&news->records, key);
+    table_set(&dirty->record_ids[key.kind], key.id, 0);
+    array_push(&dirty->records, key);
 }
 
 void subscriber_attach(struct subscriber *subscriber, struct connection *connection) {
     struct space *space = subscriber->space;
     subscriber->connection = connection;
-    subscriber->news.shards_changed = subscriber->news.listing = true;
-    connection->subscriber = subscriber;
+    subscriber->dirty.shards_changed = subscriber->dirty.listing = true;
+    peer_of(connection)->subscriber = subscriber;
     array_push(&space->subscribers, subscriber);
 
-    for (uint32_t index = 0; index < scene_index_limit(space->scene); index++) {
-        const struct scene_body *entry = scene_body_at(space->scene, index);
+    for (uint32_t slot = 0; slot < handle_table_slot_limit(&space->state->bodies); slot++) {
+        const struct stored_body *entry = state_at(space->state, slot);
         if (entry)
-            mark_birth(subscriber, index, &entry->body);
+            mark_new(subscriber, slot, &entry->body);
     }
-    record_store_list(scene_records(space->scene), (struct key_sink){mark_record, &subscriber->news});
+    record_store_list(&space->state->records, (struct key_sink){mark_record, &subscriber->dirty});
     connection_wake(connection);
 }
 
 void subscriber_detach(struct subscriber *subscriber) {
     if (!subscriber->connection)
         return;
-    subscriber->connection->subscriber = NULL;
+    peer_of(subscriber->connection)->subscriber = NULL;
     subscriber->connection = NULL;
-    ARRAY_DROP(&subscriber->space->subscribers, subscriber);
+    array_drop(&subscriber->space->subscribers, subscriber);
 
-    struct news *news = &subscriber->news;
-    array_free(&news->marks);
-    array_free(&news->queue);
-    array_free(&news->destroyed);
-    array_free(&news->records);
-    array_free(&news->refusals);
+    struct dirty_set *dirty = &subscriber->dirty;
+    array_free(&dirty->marks);
+    array_free(&dirty->queue);
+    array_free(&dirty->destroyed);
+    array_free(&dirty->records);
+    array_free(&dirty->refusals);
     for (int kind = 0; kind < RECORD_KIND_COUNT; kind++)
-        table_free(&news->record_ids[kind]);
-    *news = (struct news){0};
+        table_free(&dirty->record_ids[kind]);
+    *dirty = (struct dirty_set){0};
 }
 
-void news_of_birth(struct space *space, uint32_t index) {
-    const struct body *body = &scene_body_at(space->scene, index)->body;
+void space_wake_subscribers(const struct space *space) {
     ARRAY_EACH (subscriber, &space->subscribers)
-        mark_birth(*subscriber, index, body);
+        connection_wake((*subscriber)->connection);
 }
 
-void news_of_change(struct space *space, uint32_t index, unsigned marks) {
-    bool entity = kind_is_entity(scene_body_at(space->scene, index)->body.kind);
+void space_publish_soon(struct space *space) {
+    if (!stepper_is_running(space->stepper))
+        space_wake_subscribers(space);
+}
+
+void mark_created(struct space *space, uint32_t slot) {
+    const struct body *body = &state_at(space->state, slot)->body;
+    ARRAY_EACH (subscriber, &space->subscribers)
+        mark_new(*subscriber, slot, body);
+}
+
+void mark_changed(struct space *space, uint32_t slot, unsigned marks) {
+    bool entity = kind_is_entity(state_at(space->state, slot)->body.kind);
     ARRAY_EACH (subscriber, &space->subscribers)
         if (follows(*subscriber, entity))
-            mark(&(*subscriber)->news, index, marks);
+            mark(&(*subscriber)->dirty, slot, marks);
 }
 
-void news_of_death(struct space *space, uint32_t index, uint64_t handle, bool entity) {
+void mark_destroyed(struct space *space, uint32_t slot, uint64_t handle, bool entity) {
     ARRAY_EACH (subscriber, &space->subscribers) {
-        struct news *news = &(*subscriber)->news;
-        if (follows(*subscriber, entity) && !(unmark(news, index, NEWS_QUEUED) & NEWS_FOREIGN_BIRTH))
-            array_push(&news->destroyed, handle);
+        struct dirty_set *dirty = &(*subscriber)->dirty;
+        if (follows(*subscriber, entity) && !(unmark(dirty, slot, DIRTY_QUEUED) & DIRTY_NEW_FOREIGN))
+            array_push(&dirty->destroyed, handle);
     }
 }
 
-void news_cancel_move(struct space *space, uint32_t index) {
+void unmark_move(struct space *space, uint32_t slot) {
     ARRAY_EACH (subscriber, &space->subscribers)
-        unmark(&(*subscriber)->news, index, ~(unsigned)NEWS_MOVE);
+        unmark(&(*subscriber)->dirty, slot, ~(unsigned)DIRTY_MOVE);
 }
 
-void news_of_record(void *space, struct record_key key) {
+void mark_record_changed(void *space, struct record_key key) {
     ARRAY_EACH (subscriber, &((struct space *)space)->subscribers)
-        mark_record(&(*subscriber)->news, key);
+        mark_record(&(*subscriber)->dirty, key);
 }
 
-void news_of_shards(struct space *space) {
+void mark_shards_changed(struct space *space) {
     ARRAY_EACH (subscriber, &space->subscribers)
-        (*subscriber)->news.shards_changed = true;
+        (*subscriber)->dirty.shards_changed = true;
 }
 
-void news_of_event(struct space *space, const struct event *event) {
-    uint32_t limit = space->daemon->settings.limits.events;
+void deliver_event(struct space *space, const struct event *event) {
+    uint32_t limit = space->set->settings->limits.events;
     struct shard *owner = space_find_shard(space, handle_identity(event->subject));
     if (owner)
         event_queue_push(&owner->subscriber->events, event, limit);
@@ -158,26 +161,18 @@ void news_of_event(struct space *space, const struct event *event) {
 
 void subscriber_refuse(struct subscriber *subscriber, const struct command *command, enum failure_code code,
                        const char *reason) {
-    struct news *news = &subscriber->news;
-    if (news->refusals.count < FRAME_REFUSALS_LIMIT) {
+    struct dirty_set *dirty = &subscriber->dirty;
+    if (dirty->refusals.count < FRAME_REFUSALS_LIMIT) {
         struct refusal refusal = {code};
         text_copy(refusal.reason, sizeof refusal.reason, reason);
-        array_push(&news->refusals, refusal);
+        array_push(&dirty->refusals, refusal);
     }
-    const struct scene *scene = subscriber->space->scene;
-    uint32_t index = scene_find(scene, command_handle(command));
-    if (index == SCENE_NO_BODY) {
+    const struct state *state = subscriber->space->state;
+    uint32_t slot = handle_table_slot(&state->bodies, command_handle(command));
+    if (slot == NO_SLOT) {
         if (command->op == COMMAND_CREATE)
-            array_push(&news->destroyed, command->create.handle);
-    } else if (follows(subscriber, kind_is_entity(scene_body_at(scene, index)->body.kind))) {
-        mark(news, index, NEWS_BODY);
+            array_push(&dirty->destroyed, command->create.handle);
+    } else if (follows(subscriber, kind_is_entity(state_at(state, slot)->body.kind))) {
+        mark(dirty, slot, DIRTY_BODY);
     }
-}
-
-size_t subscriber_waiting_bodies(const struct subscriber *subscriber) {
-    return subscriber->news.queue.count - subscriber->news.head;
-}
-
-size_t subscriber_waiting_events(const struct subscriber *subscriber) {
-    return event_queue_end(&subscriber->events) - subscriber->events.sent;
 }

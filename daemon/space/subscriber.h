@@ -1,19 +1,18 @@
-// What one peer has yet to be told of a space. Apart from events it holds marks, not values: a frame is
-// made from the scene as it then is, so a slow peer gets fewer frames and costs no more memory.
+// A peer that is sent a space's frames, and its dirty set: which bodies and records it has yet to be told of.
+// A frame takes their values from the state as it then is, so a slow peer gets fewer frames and costs no
+// more memory.
 #pragma once
 
-#include "common/table.h"
 #include "daemon/space/event_queue.h"
 #include "daemon/space/space.h"
-#include "world/record_store.h"
 
 enum {
-    NEWS_BODY = 1,
-    NEWS_MOTION = 2,
-    NEWS_MOVE = 4,
-    NEWS_OWN_BIRTH = 8,      // The peer made it, and no frame has named it.
-    NEWS_FOREIGN_BIRTH = 16, // The peer has never heard of it.
-    NEWS_QUEUED = 32,
+    DIRTY_BODY = 1,
+    DIRTY_MOTION = 2,
+    DIRTY_MOVE = 4,
+    DIRTY_NEW_OWN = 8,      // The peer made it, and no frame has named it.
+    DIRTY_NEW_FOREIGN = 16, // The peer has never heard of it.
+    DIRTY_QUEUED = 32,
 };
 
 enum { FRAME_REFUSALS_LIMIT = 16 };
@@ -23,18 +22,19 @@ struct refusal {
     char reason[200];
 };
 
-// What counts only for one connection. All zeros is nothing to tell.
-struct news {
-    ARRAY(uint8_t) marks;  // NEWS flags, by the index of the body.
-    ARRAY(uint32_t) queue; // Each index that has marks, once, from `head` on.
+// It lasts for one connection. All zeros is empty.
+struct dirty_set {
+    ARRAY(uint8_t) marks;  // DIRTY flags, by slot.
+    ARRAY(uint32_t) queue; // Each slot that has marks, once, from `head` on.
     size_t head;
     uint64_t taken; // How many have left the queue.
-    size_t own_births, foreign_births;
+    size_t new_own, new_foreign;
     ARRAY(uint64_t) destroyed;
     ARRAY(struct record_key) records;
     struct table record_ids[RECORD_KIND_COUNT]; // The same, as sets.
     ARRAY(struct refusal) refusals;
-    bool shards_changed, listing;
+    bool shards_changed;
+    bool listing; // No frame has yet said that the peer has the whole space.
 
     // Events wait for the states that were queued before them: those below number `gate_events` may go
     // once `taken` reaches `gate_taken`, and those below `free_events` may go now.
@@ -52,30 +52,43 @@ struct subscriber {
     struct shard *shard;           // NULL for an observer.
     struct connection *connection; // NULL while a shard is away, when only its events gather.
     struct event_queue events;
-    struct news news;
+    struct dirty_set dirty;
 };
 
 struct subscriber *subscriber_create(struct space *space, struct shard *shard);
 void subscriber_destroy(struct subscriber *subscriber);
 
-// Marks everything in the space as news.
+// Marks everything in the space as dirty, and wakes the connection.
 void subscriber_attach(struct subscriber *subscriber, struct connection *connection);
 void subscriber_detach(struct subscriber *subscriber);
 
-// These tell every subscriber of the space that should know.
-void news_of_birth(struct space *space, uint32_t index);
-void news_of_change(struct space *space, uint32_t index, unsigned marks);
-void news_of_death(struct space *space, uint32_t index, uint64_t handle, bool entity);
-void news_of_record(void *space, struct record_key key);
-void news_of_shards(struct space *space);
-void news_of_event(struct space *space, const struct event *event);
+void space_wake_subscribers(const struct space *space);
+
+// Makes sure that the subscribers get a frame, with the next step or else at once.
+void space_publish_soon(struct space *space);
+
+// These reach every subscriber of the space that should know.
+void mark_created(struct space *space, uint32_t slot);
+void mark_changed(struct space *space, uint32_t slot, unsigned marks);
+void mark_destroyed(struct space *space, uint32_t slot, uint64_t handle, bool entity);
+void mark_record_changed(void *space, struct record_key key);
+void mark_shards_changed(struct space *space);
+void deliver_event(struct space *space, const struct event *event);
 
 // Takes back a move that no longer fits its body.
-void news_cancel_move(struct space *space, uint32_t index);
+void unmark_move(struct space *space, uint32_t slot);
 
 // Says why, and undoes in the peer's mirror what the command did there.
 void subscriber_refuse(struct subscriber *subscriber, const struct command *command, enum failure_code code,
                        const char *reason);
 
 // Takes the oldest body from the queue, which must not be empty. Its marks may be none.
-uint32_t news_take(struct news *news, unsigned *marks);
+uint32_t dirty_set_take(struct dirty_set *dirty, unsigned *marks);
+
+static inline size_t subscriber_waiting_bodies(const struct subscriber *subscriber) {
+    return subscriber->dirty.queue.count - subscriber->dirty.head;
+}
+
+static inline size_t subscriber_waiting_events(const struct subscriber *subscriber) {
+    return event_queue_end(&subscriber->events) - subscriber->events.sent;
+}

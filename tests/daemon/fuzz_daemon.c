@@ -5,10 +5,7 @@
 // fill in the params of a method, which are then encoded properly.
 #include "tests/daemon/fuzz_daemon.h"
 
-#include "daemon/models/models.h"
-#include "daemon/net/connection.h"
-#include "daemon/space/space.h"
-#include "daemon/space/stepper.h"
+#include "daemon/daemon.h"
 #include "tests/daemon/fuzz_records.h"
 #include "tests/map/fixtures.h"
 #include "world/command.h"
@@ -29,54 +26,55 @@ enum move_kind {
     MOVE_KINDS
 };
 
-struct peer {
+struct fuzzed_peer {
     int socket;
     uint64_t batches;
 };
 
 struct game {
     struct daemon daemon;
-    struct peer peers[PEERS];
+    struct fuzzed_peer peers[PEERS];
     byte_buffer message;
 };
 
-static void hang_up(struct peer *peer) {
+static void hang_up(struct fuzzed_peer *peer) {
     if (peer->socket > 0)
         close(peer->socket);
     peer->socket = 0;
 }
 
-static void connect_peer(struct game *game, struct peer *peer) {
+static void connect_peer(struct game *game, struct fuzzed_peer *peer) {
     int ends[2];
     hang_up(peer);
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) < 0)
         abort();
     peer->socket = ends[0];
-    struct connection *connection = connection_create(&game->daemon, ADDRESS_UNIX);
+    struct connection *connection = connection_create(&game->daemon.network, ADDRESS_UNIX);
     connection->local_role = ROLE_ADMIN;
     uv_pipe_open(&connection->socket.pipe, ends[1]);
     connection_start(connection);
 }
 
-static void send_bytes(struct game *game, struct peer *peer, const void *data, size_t size) {
+static void send_bytes(struct game *game, struct fuzzed_peer *peer, const void *data, size_t size) {
     if (!peer->socket)
         connect_peer(game, peer);
     if (size > 0 && write(peer->socket, data, size) < 0)
         hang_up(peer);
 }
 
-static void send_message(struct game *game, struct peer *peer, enum method method, const void *params) {
+static void send_message(struct game *game, struct fuzzed_peer *peer, enum method method,
+                         const void *params) {
     game->message.count = 0;
     if (method_info(method)->result ? encode_request(&game->message, 1, method, params)
                                     : encode_notice(&game->message, method, params))
         send_bytes(game, peer, game->message.items, game->message.count);
 }
 
-static uint32_t identity_of(const struct game *game, const struct peer *peer) {
+static uint32_t identity_of(const struct game *game, const struct fuzzed_peer *peer) {
     return (uint32_t)(peer - game->peers) + 1;
 }
 
-static void greet(struct game *game, struct peer *peer, uint8_t style) {
+static void greet(struct game *game, struct fuzzed_peer *peer, uint8_t style) {
     uint32_t others[] = {1, 2};
     struct hello hello = {.version = PROTOCOL_VERSION,
                           .role = style & 1 ? ROLE_ADMIN : ROLE_SHARD,
@@ -85,7 +83,7 @@ static void greet(struct game *game, struct peer *peer, uint8_t style) {
                           .epoch = style & 4 ? 1 : 0,
                           .events_seen = style >> 6,
                           .peers = {others, style & 16 ? 2 : 0}};
-    ARRAY_EACH (space, &game->daemon.spaces) {
+    ARRAY_EACH (space, &game->daemon.spaces.open) {
         const struct shard *shard = space_find_shard(*space, hello.identity);
         if (shard && style & 8)
             hello.epoch = shard->epoch;
@@ -96,7 +94,7 @@ static void greet(struct game *game, struct peer *peer, uint8_t style) {
 
 static void make_move(struct game *game, struct supply *supply) {
     uint8_t choice = supply_byte(supply);
-    struct peer *peer = &game->peers[choice % PEERS];
+    struct fuzzed_peer *peer = &game->peers[choice % PEERS];
     enum move_kind kind = choice / PEERS % MOVE_KINDS;
     supply->identity = identity_of(game, peer);
     if (kind == MOVE_RAW) {
@@ -107,8 +105,8 @@ static void make_move(struct game *game, struct supply *supply) {
     } else if (kind == MOVE_HANG_UP) {
         hang_up(peer);
     } else if (kind == MOVE_STEP) {
-        ARRAY_EACH (space, &game->daemon.spaces)
-            stepper_advance((*space)->stepper, STEPS_PER_TURN_LIMIT);
+        ARRAY_EACH (space, &game->daemon.spaces.open)
+            stepper_advance((*space)->stepper, STEPS_AT_ONCE_LIMIT);
     } else {
         enum method method = kind == MOVE_METHOD ? supply_byte(supply) % METHOD_UNKNOWN : METHOD_BATCH;
         if (!peer->socket)
@@ -124,7 +122,7 @@ static void make_move(struct game *game, struct supply *supply) {
 static void run_loop(struct game *game) {
     static char discarded[1 << 16];
     for (int round = 0; round < 2; round++)
-        uv_run(game->daemon.loop, UV_RUN_NOWAIT);
+        uv_run(uv_default_loop(), UV_RUN_NOWAIT);
     for (int index = 0; index < PEERS - 1; index++)
         while (game->peers[index].socket &&
                read(game->peers[index].socket, discarded, sizeof discarded) > 0) {
@@ -139,13 +137,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         log_configure(LOG_LEVEL_ERROR, LOG_STYLE_PLAIN);
     }
     struct game game = {
-        .daemon = {uv_default_loop(), settings_defaults(), map, .library = model_cache_create(map)}};
-    struct error error;
+        .daemon = {settings_defaults(), .spaces = {.map = map, .model_cache = model_cache_create(map)}}};
     game.daemon.settings.threads = 0;
     game.daemon.settings.limits.bodies = 24;
     game.daemon.settings.limits.events = 16;
-    daemon_start(&game.daemon);
-    fixture_require(inspect_start(&game.daemon, &error), &error);
+    daemon_start(&game.daemon, uv_default_loop());
 
     struct supply supply = {data, size};
     while (supply.left > 0) {
@@ -157,8 +153,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     daemon_stop(&game.daemon);
     for (int index = 0; index < PEERS; index++)
         hang_up(&game.peers[index]);
-    uv_run(game.daemon.loop, UV_RUN_DEFAULT);
-    model_cache_destroy(game.daemon.library);
+    daemon_run(&game.daemon);
+    model_cache_destroy(game.daemon.spaces.model_cache);
     array_free(&game.message);
     return 0;
 }

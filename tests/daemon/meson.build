@@ -6,7 +6,7 @@ fuzzed_daemon = declare_dependency(sources: files('fuzz_daemon.c', 'fuzz_records
 if get_option('fuzz')
   executable('fuzz_daemon', dependencies: fuzzed_daemon, link_args: '-fsanitize=fuzzer')
 endif
-test('daemon-parts', executable('test_parts', 'test_parts.c', dependencies: [check_dep, fuzzed_daemon]),
+test('daemon-parts', executable('test_parts', 'test_jobs.c', 'test_parts.c', dependencies: [check_dep, fuzzed_daemon]),
   kwargs: test_options, suite: ['daemon', 'threads'])
 test('daemon-client', executable('test_client', 'test_client.c', dependencies: [check_dep, host_dep, world_dep]),
   depends: a3dd, kwargs: test_options, suite: 'daemon')

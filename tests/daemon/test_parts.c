@@ -1,7 +1,7 @@
 // Parts of the daemon whose promises are hard to see from the far end of a socket.
 #include "common/random.h"
 #include "daemon/space/event_queue.h"
-#include "daemon/space/pool.h"
+#include "daemon/system/pool.h"
 #include "tests/daemon/fuzz_daemon.h"
 #include "tests/support/check.h"
 
@@ -45,6 +45,7 @@ TEST(a_light_task_passes_heavy_ones_that_fill_the_pool) {
 
     for (int index = 0; index < HEAVY; index++)
         uv_sem_post(&gate);
+    uv_run(loop, UV_RUN_DEFAULT);
     pool_close(pool);
     uv_run(loop, UV_RUN_DEFAULT);
     for (int index = 0; index < HEAVY; index++)

@@ -5,10 +5,11 @@
 
 #include <string.h>
 
-struct scene *stage;
+struct state *stage;
+struct query_run stage_query;
 
 static struct map *stage_map;
-static struct model_cache *library;
+static struct model_cache *cache;
 static char warnings[1 << 15];
 static uint32_t last_serial;
 
@@ -20,19 +21,20 @@ static void keep_warning(void *context, const char *warning) {
 
 void stage_open(struct map *map, const char *settings) {
     stage_map = map;
-    library = model_cache_create(map);
+    cache = model_cache_create(map);
     warnings[0] = 0;
     if (settings)
-        model_cache_read_settings(library, scratch_write_text("models.json", settings), true, keep_warning,
+        model_cache_read_settings(cache, scratch_write_text("models.json", settings), true, keep_warning,
                                   NULL);
     struct physics_settings physics;
     record_init(physics_settings_schema(), &physics);
-    stage = scene_create(library, &physics);
+    stage = state_create(cache, &physics);
 }
 
 void stage_close(void) {
-    scene_destroy(stage);
-    model_cache_destroy(library);
+    query_run_free(&stage_query);
+    state_destroy(stage);
+    model_cache_destroy(cache);
     map_close(stage_map);
 }
 
@@ -40,11 +42,11 @@ const char *stage_warnings(void) {
     return warnings;
 }
 
-struct scene_change stage_apply(struct command command) {
+struct state_change stage_apply(struct command command) {
     struct error error = {"it was ignored"};
-    struct scene_change change;
+    struct state_change change;
     CHECK_THAT(command_check(&command, &error) &&
-                   scene_apply(stage, &command, (struct key_sink){0}, &change, &error) == SCENE_APPLIED,
+                   state_apply(stage, &command, (struct key_sink){0}, &change, &error) == APPLY_DONE,
                "%s", error.text);
     return change;
 }
@@ -65,13 +67,13 @@ uint64_t stage_put(enum body_kind kind, struct shape_spec shape, vec3 position) 
 
 const void *stage_ask(enum method method, const void *params) {
     struct failure failure;
-    const void *result = scene_answer(stage, method, params, &failure);
+    const void *result = query_answer(&stage_query, stage, method, params, &failure);
     CHECK_THAT(result, "%s", failure.reason);
     return result;
 }
 
 struct failure stage_refusal(enum method method, const void *params) {
     struct failure failure;
-    CHECK(!scene_answer(stage, method, params, &failure));
+    CHECK(!query_answer(&stage_query, stage, method, params, &failure));
     return failure;
 }

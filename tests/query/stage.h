@@ -1,11 +1,12 @@
-// One scene for a test, driven as the daemon drives it.
+// One state for a test, driven as the daemon drives it.
 #pragma once
 
-#include "daemon/space/scene.h"
+#include "daemon/query/answer.h"
 #include "tests/support/check.h"
 #include "world/command.h"
 
-extern struct scene *stage;
+extern struct state *stage;
+extern struct query_run stage_query;
 
 // Takes the map. `settings` is the text of a models.json, or NULL.
 void stage_open(struct map *map, const char *settings);
@@ -15,7 +16,7 @@ void stage_close(void);
 const char *stage_warnings(void);
 
 // The command must be applied.
-struct scene_change stage_apply(struct command command);
+struct state_change stage_apply(struct command command);
 
 // Each gives the new body's handle, which is also its id.
 uint64_t stage_add(struct body body);

@@ -91,7 +91,7 @@ static void open_world(struct map_builder *builder, int models, vec3 centre, dou
         add_body(&world.bodies[i]);
 }
 
-// The ways in which a scene is kept current.
+// The ways in which a state is kept current.
 static void stir(void) {
     for (int i = 0; i < 10; i++) {
         struct body *body = &world.bodies[random_below(&dice, BODIES)];
@@ -106,7 +106,7 @@ static void stir(void) {
         } else if (i % 3) {
             body->rotation = random_rotation();
             struct motion motion = body_motion(body);
-            scene_take_motion(stage, &motion);
+            state_take_motion(stage, &motion);
         } else {
             stage_apply((struct command){COMMAND_SET_VECTOR,
                                          .set_vector = {body->handle, PROPERTY_POSITION, body->position}});
@@ -115,9 +115,8 @@ static void stir(void) {
     uint32_t index = random_below(&dice, PLACEMENTS);
     world.removed[index] = random_below(&dice, 4) == 0;
     stage_apply((struct command){
-        COMMAND_BUILDING,
-        .building = {world.removed[index] ? BUILDING_REMOVE : BUILDING_RESTORE, 1, -1,
-                     map_placement_at(scene_map(stage), index).transform.position, 0, -1, -1}});
+        COMMAND_BUILDING, .building = {world.removed[index] ? BUILDING_REMOVE : BUILDING_RESTORE, 1, -1,
+                                       map_placement_at(stage->map, index).transform.position, 0, -1, -1}});
 }
 
 static bool same_layer(int32_t a, int32_t b) {
@@ -130,7 +129,7 @@ static struct query_filter choose_filter(void) {
                                           [BODY_PLAYER] = HIT_PLAYER,
                                           [BODY_VEHICLE] = HIT_VEHICLE,
                                           [BODY_ACTOR] = HIT_ACTOR};
-    const struct map *map = scene_map(stage);
+    const struct map *map = stage->map;
     struct query_filter filter = {.world = random_layer()};
     filter.interior = random_layer();
     filter.flags = random_below(&dice, 2) ? COLLIDE_ALL : random_below(&dice, 128);
@@ -237,7 +236,7 @@ static size_t check_overlap(struct query_filter filter) {
     query.position = random_point();
     query.rotation = random_rotation();
     struct solid probe = solid_of_spec(&query.shape, transform_make(query.position, query.rotation),
-                                       map_find_model(scene_map(stage), GEM));
+                                       map_find_model(stage->map, GEM));
     struct party_list list = *(const struct party_list *)stage_ask(METHOD_OVERLAP, &query);
 
     // The parts of one thing lie together in the list. Placements of one model share their party.

@@ -162,10 +162,10 @@ static void keep_last(void *context, const char *warning) {
 }
 
 static size_t read_settings(const char *path, bool required, struct error *warning) {
-    struct model_cache *library = model_cache_create(map_empty());
+    struct model_cache *cache = model_cache_create(map_empty());
     warning->text[0] = 0;
-    size_t count = model_cache_read_settings(library, path, required, keep_last, warning);
-    model_cache_destroy(library);
+    size_t count = model_cache_read_settings(cache, path, required, keep_last, warning);
+    model_cache_destroy(cache);
     return count;
 }
 
@@ -218,7 +218,7 @@ TEST(a_custom_model_is_replaced_only_for_later_bodies) {
     stage_open(map_empty(), NULL);
     define_box(-1000, 2);
     define_box(-1000, 2);
-    CHECK_INT(space_models_custom_count(scene_catalogue(stage)), 1);
+    CHECK_INT(space_models_custom_count(stage->models), 1);
     uint64_t old = stage_put(BODY_STATIC, describe(-1000).exact, v3(0, 0, 0));
     define_box(-1000, 5);
     stage_put(BODY_STATIC, describe(-1000).exact, v3(10, 0, 0));
@@ -226,9 +226,8 @@ TEST(a_custom_model_is_replaced_only_for_later_bodies) {
     CHECK_NEAR(stage_ray(v3(10, 0, 9), v3(10, 0, 0), seeing(COLLIDE_ALL)).point.z, 5, 1e-9);
 
     struct custom_model origin;
-    CHECK(space_models_custom_of(scene_catalogue(stage), &scene_body_at(stage, scene_find(stage, old))->shape,
-                                 &origin));
-    CHECK(origin.collision.data == space_models_custom_at(scene_catalogue(stage), 0).collision.data);
+    CHECK(space_models_custom_of(stage->models, &state_find(stage, old)->shape, &origin));
+    CHECK(origin.collision.data == space_models_custom_at(stage->models, 0).collision.data);
 
     CHECK_CONTAINS(stage_refusal(METHOD_DEFINE_MODEL, &(struct custom_model){5, origin.collision}).reason,
                    "negative");
@@ -248,7 +247,7 @@ TEST(a_space_takes_only_so_many_custom_models) {
     stage_open(map_empty(), NULL);
     for (int i = 1; i <= CUSTOM_MODELS_LIMIT; i++)
         define_box(-i, 1);
-    struct custom_model another = space_models_custom_at(scene_catalogue(stage), 0);
+    struct custom_model another = space_models_custom_at(stage->models, 0);
     another.model = INT32_MIN;
     CHECK_CONTAINS(stage_refusal(METHOD_DEFINE_MODEL, &another).reason, "limit of 32768 custom models");
     define_box(-1, 1); // As after each new connection.

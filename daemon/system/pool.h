@@ -17,7 +17,8 @@ struct task {
 // `threads` heavy tasks can run at once. With 0, every task runs within pool_submit.
 struct pool *pool_create(uv_loop_t *loop, unsigned threads);
 
+// The loop keeps running until the task has finished.
 void pool_submit(struct pool *pool, struct task *task);
 
-// Frees the pool, from the loop, once every task has finished.
+// Call once every task has finished. The next run of the loop frees the pool.
 void pool_close(struct pool *pool);

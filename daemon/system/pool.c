@@ -1,4 +1,4 @@
-#include "daemon/space/pool.h"
+#include "daemon/system/pool.h"
 
 #include "common/array.h"
 #include "daemon/system/log.h"
@@ -15,8 +15,7 @@ struct pool {
     uv_async_t signal;
     unsigned heavy_limit, threads_limit;
     ARRAY(uv_thread_t) threads;
-    size_t unfinished;
-    bool closing;
+    size_t unfinished; // `signal` keeps the loop running only while there are any.
 
     uv_mutex_t lock; // Of all below.
     uv_cond_t wake;
@@ -75,9 +74,7 @@ static void on_closed(uv_handle_t *handle) {
     free(pool);
 }
 
-static void stop_if_finished(struct pool *pool) {
-    if (!pool->closing || pool->unfinished > 0 || pool->stopping)
-        return;
+void pool_close(struct pool *pool) {
     uv_mutex_lock(&pool->lock);
     pool->stopping = true;
     uv_cond_broadcast(&pool->wake);
@@ -99,7 +96,8 @@ static void on_signal(uv_async_t *signal) {
         pool->unfinished--;
         task->finish(task);
     }
-    stop_if_finished(pool);
+    if (pool->unfinished == 0)
+        uv_unref((uv_handle_t *)signal);
 }
 
 struct pool *pool_create(uv_loop_t *loop, unsigned threads) {
@@ -110,6 +108,7 @@ struct pool *pool_create(uv_loop_t *loop, unsigned threads) {
         uv_async_init(loop, &pool->signal, on_signal) < 0)
         out_of_memory();
     pool->signal.data = pool;
+    uv_unref((uv_handle_t *)&pool->signal);
     return pool;
 }
 
@@ -128,6 +127,7 @@ static void add_thread(struct pool *pool) {
 
 void pool_submit(struct pool *pool, struct task *task) {
     pool->unfinished++;
+    uv_ref((uv_handle_t *)&pool->signal);
     if (pool->threads.count < pool->unfinished && pool->threads.count < pool->threads_limit)
         add_thread(pool);
     if (pool->threads.count == 0) {
@@ -140,9 +140,4 @@ void pool_submit(struct pool *pool, struct task *task) {
     list_append(&pool->waiting, task);
     uv_mutex_unlock(&pool->lock);
     uv_cond_signal(&pool->wake);
-}
-
-void pool_close(struct pool *pool) {
-    pool->closing = true;
-    stop_if_finished(pool);
 }

@@ -4,10 +4,10 @@
 #include "tests/query/stage.h"
 #include "tests/query/town.h"
 
-static enum scene_outcome try_command(struct command command, struct error *error) {
-    struct scene_change change;
+static enum apply_outcome try_command(struct command command, struct error *error) {
+    struct state_change change;
     CHECK(command_check(&command, error));
-    return scene_apply(stage, &command, (struct key_sink){0}, &change, error);
+    return state_apply(stage, &command, (struct key_sink){0}, &change, error);
 }
 
 TEST(a_body_keeps_its_index_and_a_freed_one_is_used_again) {
@@ -15,21 +15,21 @@ TEST(a_body_keeps_its_index_and_a_freed_one_is_used_again) {
     uint64_t first = stage_put(BODY_MOVING, sphere_spec(1), v3(0, 0, 0));
     uint64_t second = stage_put(BODY_STATIC, sphere_spec(1), v3(5, 0, 0));
     stage_apply((struct command){COMMAND_SET_EXTRA, .set_extra = {first, {3, 77}}});
-    CHECK_INT(extras_find(&scene_body_at(stage, 0)->extras, 3)->value, 77);
+    CHECK_INT(extras_find(&state_at(stage, 0)->extras, 3)->value, 77);
 
     // It goes while the tree has yet to catch up with it.
-    scene_take_motion(stage, &(struct motion){first, v3(9, 0, 0), quat_identity()});
-    CHECK_INT(stage_apply((struct command){COMMAND_DESTROY, .destroy = {first}}).index, 0);
-    CHECK(!scene_body_at(stage, 0));
-    CHECK_INT(scene_take_motion(stage, &(struct motion){first}), SCENE_NO_BODY);
+    state_take_motion(stage, &(struct motion){first, v3(9, 0, 0), quat_identity()});
+    CHECK_INT(stage_apply((struct command){COMMAND_DESTROY, .destroy = {first}}).slot, 0);
+    CHECK(!state_at(stage, 0));
+    CHECK_INT(state_take_motion(stage, &(struct motion){first}), NO_SLOT);
     CHECK(!stage_ray(v3(9, 0, 5), v3(9, 0, 0), seeing(COLLIDE_ALL)).found);
 
     uint64_t third = stage_put(BODY_ZONE, sphere_spec(1), v3(9, 0, 0));
-    CHECK_INT(scene_find(stage, third), 0);
-    CHECK_INT(scene_find(stage, second), 1);
-    CHECK_INT(scene_body_at(stage, 0)->extras.count, 0);
-    CHECK_INT(scene_body_count(stage), 2);
-    CHECK_INT(scene_index_limit(stage), 2);
+    CHECK_INT(handle_table_slot(&stage->bodies, third), 0);
+    CHECK_INT(handle_table_slot(&stage->bodies, second), 1);
+    CHECK_INT(state_at(stage, 0)->extras.count, 0);
+    CHECK_INT(handle_table_count(&stage->bodies), 2);
+    CHECK_INT(handle_table_slot_limit(&stage->bodies), 2);
     stage_close();
 }
 
@@ -39,17 +39,17 @@ TEST(a_command_that_cannot_be_applied_changes_nothing) {
     struct body body = body_defaults(BODY_STATIC);
     body.shape = sphere_spec(1);
     body.handle = stage_add(body);
-    CHECK_INT(try_command((struct command){COMMAND_CREATE, .create = body}, &error), SCENE_REFUSED);
+    CHECK_INT(try_command((struct command){COMMAND_CREATE, .create = body}, &error), APPLY_REFUSED);
     CHECK_CONTAINS(error.text, "already in use");
-    CHECK_INT(try_command((struct command){COMMAND_PUSH, .push = {body.handle}}, &error), SCENE_IGNORED);
+    CHECK_INT(try_command((struct command){COMMAND_PUSH, .push = {body.handle}}, &error), APPLY_IGNORED);
 
     body.handle++;
     CHECK_INT(try_command((struct command){COMMAND_DESTROY, .destroy = {body.handle}}, &error),
-              SCENE_IGNORED);
+              APPLY_IGNORED);
     body.shape = (struct shape_spec){SHAPE_MESH, .model = TOWN_GHOST};
-    CHECK_INT(try_command((struct command){COMMAND_CREATE, .create = body}, &error), SCENE_REFUSED);
+    CHECK_INT(try_command((struct command){COMMAND_CREATE, .create = body}, &error), APPLY_REFUSED);
     CHECK_CONTAINS(error.text, "model 1009 has no collision");
-    CHECK_INT(scene_body_count(stage), 1);
+    CHECK_INT(handle_table_count(&stage->bodies), 1);
     stage_close();
 }
 
@@ -63,9 +63,9 @@ static size_t change_houses(enum building_action action, uint64_t owner, int32_t
     CHECK_INT(((const struct tally *)stage_ask(METHOD_COUNT_BUILDINGS, &change))->count, expected);
     struct table told = {0};
     struct error error;
-    CHECK_INT(scene_apply(stage, &(struct command){COMMAND_BUILDING, .building = change},
-                          (struct key_sink){note_key, &told}, &(struct scene_change){0}, &error),
-              SCENE_APPLIED);
+    CHECK_INT(state_apply(stage, &(struct command){COMMAND_BUILDING, .building = change},
+                          (struct key_sink){note_key, &told}, &(struct state_change){0}, &error),
+              APPLY_DONE);
     size_t count = told.count;
     table_free(&told);
     return count;
@@ -80,7 +80,7 @@ TEST(every_change_of_claims_is_told_even_if_nothing_goes_or_returns) {
     CHECK_INT(change_houses(BUILDING_REMOVE, second, 4, 0), 2);
     CHECK_INT(change_houses(BUILDING_RESTORE, second, 5, 0), 0);
 
-    const struct record_store *store = scene_records(stage);
+    const struct record_store *store = &stage->records;
     struct record_batch batch = {0};
     struct frame frame = {0};
     record_batch_add(&batch, store,
@@ -107,7 +107,7 @@ TEST(a_building_holds_no_more_claims_than_a_frame_can_carry) {
     struct command command = {COMMAND_BUILDING,
                               .building = {BUILDING_REMOVE, 1, TOWN_ROCK, v3(0, -30, 0), 1, 0, -1}};
     struct error error;
-    while (try_command(command, &error) == SCENE_APPLIED)
+    while (try_command(command, &error) == APPLY_DONE)
         command.building.world++;
     CHECK_CONTAINS(error.text, "limit");
     CHECK_INT(command.building.world, removal_schema()->fields[4].limit);
@@ -135,7 +135,7 @@ TEST(bad_requests_are_refused_with_the_cause) {
     CHECK(ASK(hit, METHOD_SWEEP, sweep_query, 1e6, v3(0, 0, 0), far, all).found);
     CHECK_INT(ASK(party_list, METHOD_OVERLAP, overlap_query, sphere_spec(1e30), .filter = all, UINT32_MAX)
                   .parties.count,
-              map_info(scene_map(stage))->placement_count + 1);
+              map_info(stage->map)->placement_count + 1);
     stage_close();
 }
 
@@ -145,7 +145,7 @@ TEST(the_work_of_one_query_is_bounded) {
     struct failure failure = stage_refusal(METHOD_THROW, &endless);
     CHECK_INT(failure.code, FAILURE_LIMIT);
     CHECK_CONTAINS(failure.reason, "262144");
-    CHECK(scene_last_work(stage) <= QUERY_WORK_LIMIT + RAY_WORK);
+    CHECK(stage_query.work.spent <= QUERY_WORK_LIMIT + RAY_WORK);
 
     // Each ray passes through the boxes of all the balls, and touches none.
     static struct segment segments[4096];
@@ -188,7 +188,7 @@ static vec3 odd_vector(struct random *dice) {
 // An answer that is not finite could not be sent.
 static void check_odd_request(enum method method, const void *params) {
     struct failure failure;
-    const struct hit *hit = scene_answer(stage, method, params, &failure);
+    const struct hit *hit = query_answer(&stage_query, stage, method, params, &failure);
     CHECK(hit || failure.reason[0]);
     if (hit && method_info(method)->result == hit_schema)
         CHECK(v3_finite(hit->point) && v3_finite(hit->normal) && isfinite(hit->fraction));

@@ -3,29 +3,29 @@
 
 #include "daemon/engine/engine.h"
 
-enum input_kind { INPUT_ORDER, INPUT_REPORT, INPUT_BUDGET, INPUT_NO_BUDGET };
+enum item_kind { ITEM_COMMAND, ITEM_REPORT, ITEM_BUDGET, ITEM_NO_BUDGET };
 
-struct input {
-    enum input_kind kind;
+struct queue_item {
+    enum item_kind kind;
     uint32_t identity; // Of the shard that a report or a budget is from.
     union {
-        struct resolved_command order;
+        struct resolved_command resolved;
         struct move_report report;
         struct move_budget budget;
     };
 };
 
 // All zeros is empty.
-struct input_queue {
+struct engine_queue {
     ARRAY(uint8_t) bytes;
     size_t count;
 };
 
-void input_queue_push(struct input_queue *queue, const struct input *input);
+void engine_queue_push(struct engine_queue *queue, const struct queue_item *item);
 
 // Reads the item at `*cursor`, which starts at 0, and moves past it. False at the end.
-bool input_queue_read(const struct input_queue *queue, size_t *cursor, struct input *input);
+bool engine_queue_read(const struct engine_queue *queue, size_t *cursor, struct queue_item *item);
 
 // Keeps a little memory for the next use.
-void input_queue_clear(struct input_queue *queue);
-void input_queue_free(struct input_queue *queue);
+void engine_queue_clear(struct engine_queue *queue);
+void engine_queue_free(struct engine_queue *queue);

@@ -1,50 +1,31 @@
-#include "daemon/net/greeting.h"
+#include "daemon/greeting.h"
 
 #include "common/text.h"
+#include "daemon/space/observers.h"
 #include "daemon/space/shard.h"
-
-#include <string.h>
-
-static bool may_enter(const struct token *token, const char *shared_space) {
-    if (!token || token->every_space)
-        return true;
-    for (size_t index = 0; index < token->spaces.count; index++)
-        if (strcmp(token->spaces.items[index].text, shared_space) == 0)
-            return true;
-    return false;
-}
-
-bool token_may_see(const struct token *token, const struct space *space) {
-    // A private space has no name that a token could list.
-    return may_enter(token, space->shared ? space->name.text : "");
-}
-
-bool connection_may_see(const struct connection *connection, const struct space *space) {
-    return connection->shard ? space == connection->space : token_may_see(connection->token, space);
-}
 
 static bool authorise(struct connection *connection, const struct hello *hello, struct error *error) {
     enum role granted = connection->local_role;
     // A local peer needs no token, so one that it sends counts only if it needs more than its socket grants.
-    if (hello->role > granted && *hello->token) {
-        connection->token = settings_find_token(&connection->daemon->settings, hello->token);
+    if (!role_includes(granted, hello->role) && *hello->token) {
+        connection->token = settings_find_token(connection->network->settings, hello->token);
         if (!connection->token)
             return fail(error, "the token is wrong");
         granted = connection->token->role;
     }
     if (granted == ROLE_STRANGER)
         return fail(error, "this listener needs a token");
-    if (hello->role > granted)
+    if (!role_includes(granted, hello->role))
         return fail(error, "%s grants only the role %s, not %s",
                     connection->token ? "the token" : "the socket", choice_label(role_choice(), granted),
                     choice_label(role_choice(), hello->role));
-    if (hello->role == ROLE_SHARD && *hello->space && !may_enter(connection->token, hello->space))
+    if (hello->role == ROLE_SHARD && *hello->space && !token_may_enter(connection->token, hello->space))
         return fail(error, "the token may not enter the space \"%s\"", hello->space);
     return true;
 }
 
 static bool is_well_formed(const struct hello *hello, struct error *error) {
-    if (hello->role < ROLE_OBSERVER || hello->role > ROLE_ADMIN)
+    if (!role_includes(hello->role, ROLE_OBSERVER) || !role_includes(ROLE_ADMIN, hello->role))
         return fail(error, "the role must be observer, shard or admin");
     if (strlen(hello->name) > NAME_BYTES_LIMIT || strlen(hello->space) > NAME_BYTES_LIMIT)
         return fail(error, "the name of a shard or a space may have at most %d bytes", NAME_BYTES_LIMIT);
@@ -53,22 +34,23 @@ static bool is_well_formed(const struct hello *hello, struct error *error) {
     return true;
 }
 
-static bool has_room(const struct daemon *daemon, const struct hello *hello, struct error *error) {
-    size_t count = 0, limit = daemon->settings.limits.connections;
-    for (size_t index = 0; index < daemon->connections.count; index++) {
-        const struct connection *other = daemon->connections.items[index];
-        bool replaced = hello->role == ROLE_SHARD && other->shard &&
-                        other->shard->identity == hello->identity && other->shard->epoch == hello->epoch;
-        count += other->role != ROLE_STRANGER && connection_is_open(other) && !replaced;
+static bool has_room(const struct network *network, const struct hello *hello, struct error *error) {
+    size_t count = 0, limit = network->settings->limits.connections;
+    ARRAY_EACH (other, &network->connections) {
+        const struct shard *shard = peer_of(*other)->shard;
+        bool replaced = hello->role == ROLE_SHARD && shard && shard->identity == hello->identity &&
+                        shard->epoch == hello->epoch;
+        count += (*other)->role != ROLE_STRANGER && connection_is_open(*other) && !replaced;
     }
     return count < limit + (hello->role == ROLE_ADMIN ? SPARE_ADMIN_CONNECTIONS : 0) ||
            fail(error, "the daemon already has its limit of %zu connections; see max_connections", limit);
 }
 
-// A daemon that was stopped finds the greetings of connections that a shard has long given up.
+// A daemon that was suspended finds greetings on connections that their shard has since given up.
 static bool is_latest(const struct connection *connection, const struct hello *hello, struct error *error) {
-    ARRAY_EACH (other, &connection->daemon->connections)
-        if ((*other)->id > connection->id && (*other)->shard && (*other)->shard->identity == hello->identity)
+    ARRAY_EACH (other, &connection->network->connections)
+        if ((*other)->id > connection->id && peer_of(*other)->shard &&
+            peer_of(*other)->shard->identity == hello->identity)
             return fail(error, "its shard has connected again");
     return true;
 }
@@ -91,25 +73,26 @@ static bool admit(struct connection *connection, const struct hello *hello, bool
     if (hello->role == ROLE_SHARD && !is_latest(connection, hello, error))
         return false;
     *code = FAILURE_LIMIT;
-    if (!has_room(connection->daemon, hello, error))
+    if (!has_room(connection->network, hello, error))
         return false;
 
     text_copy(connection->name.text, sizeof connection->name.text, hello->name);
     if (hello->role == ROLE_SHARD) {
         if (!*hello->name)
             snprintf(connection->name.text, sizeof connection->name.text, "shard-%08x", hello->identity);
-        return shard_join(connection, hello, resumed, error);
+        return shard_join(peer_of(connection), hello, resumed, error);
     }
     *code = FAILURE_NOT_FOUND;
-    if (*hello->space)
-        connection->space = space_find(connection, hello->space, error);
-    return connection->space || !*hello->space;
+    struct space *space = *hello->space ? space_find(peer_of(connection), hello->space, error) : NULL;
+    if (space)
+        observer_enter(peer_of(connection), space, false, false);
+    return space || !*hello->space;
 }
 
-static void log_arrival(const struct connection *connection, bool resumed) {
-    const struct space *space = connection->space;
-    struct connection_label label = connection_label(connection);
-    if (!connection->shard)
+static void log_arrival(const struct peer *peer, bool resumed) {
+    const struct space *space = peer->space;
+    struct connection_label label = connection_label(&peer->connection);
+    if (!peer->shard)
         log_debug("%s has connected", label.text);
     else if (space->shared)
         log_info("%s has %s space \"%s\"", label.text, resumed ? "resumed in" : "joined", space->name.text);
@@ -119,7 +102,7 @@ static void log_arrival(const struct connection *connection, bool resumed) {
 
 void answer_hello(const struct request *request) {
     struct connection *connection = request->connection;
-    struct daemon *daemon = request->daemon;
+    const struct peer *peer = peer_of(connection);
     const struct hello *hello = request->params;
     if (connection->role != ROLE_STRANGER) {
         request_refuse(request, FAILURE_INVALID, "this connection has already greeted");
@@ -136,31 +119,32 @@ void answer_hello(const struct request *request) {
     connection->role = hello->role;
     uv_timer_stop(&connection->timer);
     decoder_set_limit(connection->decoder, MESSAGE_BYTES_LIMIT);
-    log_arrival(connection, resumed);
+    log_arrival(peer, resumed);
 
-    const struct shard *shard = connection->shard;
+    const struct shard *shard = peer->shard;
     struct welcome welcome = {
         .version = PROTOCOL_VERSION,
         .release = A3D_VERSION,
         .epoch = shard ? shard->epoch : 0,
         .resumed = resumed,
         .applied = shard ? shard->applied : 0,
-        .settings = daemon->settings.physics,
-        .map_path = map_info(daemon->map)->path,
-        .map_checksum = map_info(daemon->map)->checksum,
-        .bodies_limit = daemon->settings.limits.bodies,
+        .settings = peer->spaces->settings->physics,
+        .map_path = map_info(peer->spaces->map)->path,
+        .map_checksum = map_info(peer->spaces->map)->checksum,
+        .bodies_limit = peer->spaces->settings->limits.bodies,
     };
     request_reply(request, &welcome);
 }
 
-void greeting_review(struct connection *connection, const struct settings *settings) {
-    static const struct token revoked = {.role = ROLE_STRANGER};
+void greeting_review(struct peer *peer, const struct settings *settings) {
+    struct connection *connection = &peer->connection;
+    static const struct access_token revoked = {.role = ROLE_STRANGER};
     if (!connection->token)
         return;
-    const struct token *token = settings_find_token(settings, connection->token->secret);
-    const struct space *space = connection->space;
+    const struct access_token *token = settings_find_token(settings, connection->token->secret);
+    const struct space *space = peer->space;
     connection->token = token ? token : &revoked;
-    bool stays = !space || (connection->shard && !space->shared) || token_may_see(connection->token, space);
-    if (connection->token->role < connection->role || !stays)
+    bool stays = !space || (peer->shard && !space->shared) || token_may_see(connection->token, space);
+    if (!role_includes(connection->token->role, connection->role) || !stays)
         connection_dismiss(connection, FAILURE_DENIED, "its token no longer allows this connection");
 }

@@ -1,0 +1,234 @@
+#include "daemon/dispatch.h"
+
+#include "common/system.h"
+#include "daemon/greeting.h"
+#include "daemon/inspect/inspect.h"
+#include "daemon/space/frames.h"
+#include "daemon/space/observers.h"
+#include "daemon/space/shard.h"
+
+// A peer, and the message that it has half done. Such a message stays in the decoder.
+struct session {
+    struct peer peer;
+    const struct batch *batch;
+    bool batch_is_finite;
+    struct request postponed; // It waits until `frames_first` more frames have been sent.
+    size_t frames_first;
+};
+
+static void answer_ping(const struct request *request) {
+    struct peer *peer = peer_of(request->connection);
+    if (peer->subscriber)
+        frames_send_all(peer->subscriber);
+    request_reply(request, NULL);
+}
+
+static void answer_query(const struct request *request) {
+    struct dispatcher *dispatcher = request->network->context;
+    struct peer *peer = peer_of(request->connection);
+    struct error error;
+    struct space *space = peer->space ? peer->space : space_find(peer, "", &error);
+    if (!space) {
+        request_refuse(request, FAILURE_NOT_FOUND, "%s", error.text);
+        return;
+    }
+    if (peer->shard)
+        frames_introduce_bodies(peer->subscriber);
+    struct failure failure;
+    const void *result =
+        query_answer(&dispatcher->query, space->state, request->method, request->params, &failure);
+    if (result)
+        request_reply(request, result);
+    else
+        request_refuse(request, failure.code, "%s", failure.reason);
+}
+
+static void take_leave(const struct request *request) {
+    log_info("%s has left", connection_label(request->connection).text);
+    shard_remove(peer_of(request->connection)->shard);
+    connection_end(request->connection);
+}
+
+// It is called once the peer's role and the params are checked. NULL for a batch, which may take several
+// turns.
+static request_handler *handler_of(enum method method) {
+    static request_handler *const handlers[METHOD_UNKNOWN] = {
+        [METHOD_HELLO] = answer_hello,
+        [METHOD_PING] = answer_ping,
+        [METHOD_LEAVE] = take_leave,
+        [METHOD_STATUS] = handle_status,
+        [METHOD_WATCH] = handle_watch,
+        [METHOD_FIND_BODIES] = handle_find_bodies,
+        [METHOD_INSPECT] = handle_inspect,
+        [METHOD_CONTACTS] = handle_contacts,
+        [METHOD_EXPLAIN_RAY] = handle_explain_ray,
+        [METHOD_READ_MAP] = handle_read_map,
+        [METHOD_READ_MODEL] = handle_read_model,
+        [METHOD_SPAWN] = handle_spawn,
+        [METHOD_WRITE] = handle_write,
+        [METHOD_PACE] = handle_pace,
+        [METHOD_RECORD] = handle_record,
+        [METHOD_STOP_RECORDING] = handle_stop_recording,
+    };
+    return query_is_method(method) ? answer_query : handlers[method];
+}
+
+static void continue_batch(struct session *session, double deadline) {
+    if (shard_take_batch(session->peer.shard, session->batch, session->batch_is_finite, deadline))
+        session->batch = NULL;
+}
+
+static void begin_batch(struct session *session, const struct batch *batch, bool finite, double deadline) {
+    connection_charge(&session->peer.connection, session->peer.shard->heard, 0,
+                      batch->commands.count + batch->reports.count);
+    session->batch = batch;
+    session->batch_is_finite = finite;
+    continue_batch(session, deadline);
+}
+
+// Pings and queries are answered after frames. If those are many, other peers get their turns in between.
+static void begin_request(struct session *session, const struct request *request) {
+    const struct peer *peer = &session->peer;
+    bool ping = request->method == METHOD_PING;
+    if (peer->subscriber && (ping || (peer->shard && query_is_method(request->method))))
+        session->frames_first = frames_for_new_bodies(peer->subscriber, ping);
+    if (session->frames_first > 0)
+        session->postponed = *request;
+    else
+        handler_of(request->method)(request);
+}
+
+static void continue_request(struct session *session) {
+    frames_send_one(session->peer.subscriber);
+    if (--session->frames_first == 0)
+        handler_of(session->postponed.method)(&session->postponed);
+}
+
+// A notification has no response to carry a refusal, so it ends the connection.
+static void refuse(const struct request *request, const struct message *message, enum failure_code code,
+                   const char *reason) {
+    if (message->kind == MESSAGE_REQUEST)
+        request_refuse(request, code, "%s", reason);
+    if (message->kind != MESSAGE_REQUEST || code == FAILURE_MALFORMED ||
+        request->connection->role == ROLE_STRANGER)
+        connection_dismiss(request->connection, code, "%s", reason);
+}
+
+static bool may_send(const struct peer *peer, const struct message *message, enum failure_code *code,
+                     struct error *error) {
+    enum role role = peer->connection.role;
+    *code = FAILURE_MALFORMED;
+    if (message->kind == MESSAGE_RESPONSE)
+        return fail(error, "a response came, and the daemon asks nothing");
+    *code = FAILURE_DENIED;
+    if (role == ROLE_STRANGER && message->method != METHOD_HELLO)
+        return fail(error, "the first message must be the request `hello`");
+    *code = FAILURE_UNKNOWN_METHOD;
+    if (message->method == METHOD_UNKNOWN)
+        return fail(error, "a3dd " A3D_VERSION " has no such method");
+
+    const struct method_info *method = method_info(message->method);
+    *code = FAILURE_MALFORMED;
+    if ((message->kind == MESSAGE_REQUEST) != (method->result != NULL))
+        return fail(error, "`%s` is a %s", method->name, method->result ? "request" : "notification");
+    *code = FAILURE_DENIED;
+    bool needs_shard = message->method == METHOD_BATCH || message->method == METHOD_LEAVE;
+    if (!role_includes(role, method->role) || (needs_shard && !peer->shard))
+        return fail(error, "`%s` needs the role %s, and this connection has the role %s", method->name,
+                    choice_label(role_choice(), method->role), choice_label(role_choice(), role));
+    *code = FAILURE_UNKNOWN_METHOD;
+    return message->method == METHOD_BATCH || handler_of(message->method) ||
+           fail(error, "this daemon does not take `%s`", method->name);
+}
+
+static void begin_message(struct session *session, const struct message *message, double deadline) {
+    struct connection *connection = &session->peer.connection;
+    struct request request = {connection->network, connection, connection->id, message->id, message->method};
+    struct error error;
+    enum failure_code code;
+    if (!may_send(&session->peer, message, &code, &error)) {
+        // A later release may send notifications that this one can do without.
+        if (code != FAILURE_UNKNOWN_METHOD || message->kind == MESSAGE_REQUEST)
+            refuse(&request, message, code, error.text);
+        return;
+    }
+    const struct method_info *method = method_info(message->method);
+    enum decode_status status =
+        decoder_read_any(connection->decoder, method->params(), &request.params, &error);
+    if (status == DECODE_BAD) {
+        error_set(&error, "a bad `%s`: %s", method->name, error.text);
+        refuse(&request, message, FAILURE_MALFORMED, error.text);
+    } else if (message->method == METHOD_BATCH) {
+        begin_batch(session, request.params, status == DECODE_OK, deadline);
+    } else if (status == DECODE_NOT_FINITE) {
+        refuse(&request, message, FAILURE_INVALID, "a number is not finite");
+    } else {
+        begin_request(session, &request);
+    }
+}
+
+static bool take_message(struct connection *connection, double deadline) {
+    struct session *session = (struct session *)connection;
+    if (session->batch) {
+        continue_batch(session, deadline);
+        return true;
+    }
+    if (session->frames_first > 0) {
+        continue_request(session);
+        return true;
+    }
+    struct message message;
+    struct error error;
+    enum decode_status status = decoder_next(connection->decoder, &message, &error);
+    if (status == DECODE_MORE)
+        return false;
+    if (status != DECODE_OK) {
+        connection_dismiss(connection, FAILURE_MALFORMED, "a bad message: %s", error.text);
+        return true;
+    }
+    double now = system_now();
+    connection_charge(connection, now, 1, 0);
+    if (session->peer.shard)
+        session->peer.shard->heard = now;
+    begin_message(session, &message, deadline);
+    return true;
+}
+
+static struct connection *allocate_session(void *dispatcher) {
+    struct session *session = allocate(1, sizeof *session);
+    session->peer.spaces = ((struct dispatcher *)dispatcher)->spaces;
+    return &session->peer.connection;
+}
+
+static bool is_blocked(struct connection *connection) {
+    const struct session *session = (struct session *)connection;
+    const struct shard *shard = session->peer.shard;
+    if (!shard)
+        return false;
+    // A shard's own writes lengthen its list of destroyed bodies, and only frames shorten it.
+    return shard->queued_bytes >= QUEUED_BYTES_LIMIT ||
+           (!session->batch && connection->writing.count > 0 &&
+            shard->subscriber->dirty.destroyed.count >= SPACE_BODIES_LIMIT);
+}
+
+static void offer_frame(struct connection *connection) {
+    if (peer_of(connection)->subscriber)
+        frames_offer(peer_of(connection)->subscriber);
+}
+
+static void on_drained(struct connection *connection) {
+    observer_report_gap(peer_of(connection));
+}
+
+static void on_ended(struct connection *connection) {
+    struct peer *peer = peer_of(connection);
+    if (peer->recorder)
+        recorder_lose_peer(peer->recorder);
+    if (peer->shard)
+        shard_disconnect(peer->shard);
+    else
+        observer_leave(peer);
+}
+
+const struct connection_callbacks dispatch_callbacks = {allocate_session, is_blocked, take_message,
+                                                        offer_frame,      on_drained, on_ended};

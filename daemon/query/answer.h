@@ -1,0 +1,40 @@
+// Answers the requests of protocol/records/queries.def from a space's state.
+#pragma once
+
+#include "daemon/query/cast.h"
+#include "daemon/space/state.h"
+
+// The most that one request may do; see `struct work`.
+enum { QUERY_WORK_LIMIT = 1 << 18 };
+
+// What a query needs while it runs, and its answer. The memory is kept for the next. All zeros is empty.
+struct query_run {
+    struct state *state;
+    struct query_world world;
+    struct work work;
+    union {
+        struct nothing nothing;
+        struct model_info model;
+        struct custom_model custom;
+        struct hit hit;
+        struct identified_hit identified;
+        struct hit_list hit_list;
+        struct hit_rows hit_rows;
+        struct party_list party_list;
+        struct measure measure;
+        struct material_info material;
+        struct tally tally;
+    };
+    struct ray_hits ray;
+    ARRAY(struct hit_row) rows;
+    party_array parties;
+    struct error error;
+};
+
+bool query_is_method(enum method method);
+
+// `params` is the request's decoded record, with finite numbers. Returns its result record, or NULL with
+// `failure` filled in; either is good until `run` is used again.
+const void *query_answer(struct query_run *run, struct state *state, enum method method, const void *params,
+                         struct failure *failure);
+void query_run_free(struct query_run *run);

@@ -1,0 +1,100 @@
+#include "daemon/space/state.h"
+
+// A box is a little larger than its body, so that rounding cannot hide a touch.
+#define BOX_MARGIN 1e-6
+
+struct state *state_create(struct model_cache *cache, const struct physics_settings *settings) {
+    struct state *state = allocate(1, sizeof *state);
+    state->map = model_cache_map(cache);
+    state->models = space_models_create(cache);
+    state->settings = *settings;
+    state->index.margin = BOX_MARGIN;
+    if (!record_store_open(&state->records, state->map))
+        out_of_memory();
+    return state;
+}
+
+static void free_body(struct stored_body *entry) {
+    if (entry)
+        array_free(&entry->extras);
+    free(entry);
+}
+
+void state_destroy(struct state *state) {
+    ARRAY_EACH (entry, &state->bodies.slots)
+        free_body(*entry);
+    handle_table_free(&state->bodies);
+    body_index_free(&state->index);
+    record_store_close(&state->records);
+    space_models_destroy(state->models);
+    free(state);
+}
+
+static bool create_body(struct state *state, const struct body *body, uint32_t *slot, struct error *error) {
+    if (state_find(state, body->handle))
+        return fail(error, "the handle of a new body is already in use");
+    if (handle_table_count(&state->bodies) == SPACE_BODIES_LIMIT)
+        return fail(error, "the space is at its limit of %d bodies", SPACE_BODIES_LIMIT);
+    struct shape shape;
+    if (!space_models_shape(state->models, &body->shape, &shape, error))
+        return false;
+
+    struct stored_body *entry = allocate(1, sizeof *entry);
+    *entry = (struct stored_body){*body, shape};
+    body_take_shape(&entry->body, &shape);
+    *slot = handle_table_add(&state->bodies, body->handle, entry);
+    if (*slot != NO_SLOT)
+        body_index_put(&state->index, *slot, &entry->body, shape.hull, shape.mesh);
+    if (*slot == NO_SLOT || state->index.incomplete)
+        out_of_memory();
+    return true;
+}
+
+enum apply_outcome state_apply(struct state *state, const struct command *command, struct key_sink records,
+                               struct state_change *change, struct error *error) {
+    *change = (struct state_change){.slot = NO_SLOT};
+    enum command_subject subject = command_traits(command->op)->subject;
+    if (subject == SUBJECT_NONE)
+        return APPLY_DONE;
+    if (subject == SUBJECT_RECORD)
+        return record_store_apply(&state->records, command, records, error) ? APPLY_DONE : APPLY_REFUSED;
+    if (command->op == COMMAND_CREATE)
+        return create_body(state, &command->create, &change->slot, error) ? APPLY_DONE : APPLY_REFUSED;
+
+    uint32_t slot = handle_table_slot(&state->bodies, command_handle(command));
+    struct stored_body *entry = handle_table_at(&state->bodies, slot);
+    if (!entry || !command_fits(command, &entry->body))
+        return APPLY_IGNORED;
+    change->slot = slot;
+    if (command->op == COMMAND_DESTROY) {
+        body_index_remove(&state->index, slot);
+        handle_table_remove(&state->bodies, entry->body.handle);
+        free_body(entry);
+    } else if (command->op == COMMAND_SET_EXTRA) {
+        if (!extras_apply(&entry->extras, &command->set_extra)) {
+            error_set(error, "a body is at its limit of %d extras", BODY_EXTRAS_LIMIT);
+            return APPLY_REFUSED;
+        }
+    } else {
+        change->changed = body_apply(&entry->body, command);
+        if (change->changed & (CHANGED_MOTION | CHANGED_POSE))
+            body_index_moved(&state->index, slot);
+    }
+    return APPLY_DONE;
+}
+
+void state_prefetch(const struct state *state, const struct motion *motions, size_t count) {
+    if (count)
+        handle_table_prefetch(&state->bodies, &motions->handle, sizeof *motions, count,
+                              offsetof(struct body, inertia));
+}
+
+uint32_t state_take_motion(struct state *state, const struct motion *motion) {
+    uint32_t slot = handle_table_slot(&state->bodies, motion->handle);
+    if (slot != NO_SLOT) {
+        struct stored_body *entry = handle_table_at(&state->bodies, slot);
+        body_take_motion(&entry->body, motion);
+        body_index_moved(&state->index, slot);
+    }
+    return slot;
+}

@@ -1,0 +1,65 @@
+// The state of a space: its last published step, with the writes since on top. Frames and queries read it,
+// so none waits for a step. It belongs to the loop thread, and never touches the engine.
+#pragma once
+
+#include "daemon/models/models.h"
+#include "world/extras.h"
+#include "world/handle_table.h"
+#include "world/ray.h"
+#include "world/record_store.h"
+
+struct stored_body {
+    struct body body;
+    struct shape shape;
+    extra_set extras;
+};
+
+// Read it freely, and change it only through the calls below.
+struct state {
+    const struct map *map;
+    struct space_models *models;
+    struct physics_settings settings;
+    struct handle_table bodies; // Of struct stored_body.
+    struct body_index index;
+    struct record_store records;
+};
+
+// The cache outlives the state. Destroy a space's engine first: its shapes point into `models`.
+struct state *state_create(struct model_cache *cache, const struct physics_settings *settings);
+void state_destroy(struct state *state);
+
+// Each gives NULL if there is none. The pointer is good until that body is destroyed.
+static inline const struct stored_body *state_find(const struct state *state, uint64_t handle) {
+    return handle_table_find(&state->bodies, handle);
+}
+
+static inline const struct stored_body *state_at(const struct state *state, uint32_t slot) {
+    return handle_table_at(&state->bodies, slot);
+}
+
+enum apply_outcome {
+    APPLY_DONE,
+    APPLY_IGNORED, // Its body is gone, or is not of a kind that it fits.
+    APPLY_REFUSED, // With the cause: a handle in use, a model with no collision, or a limit.
+};
+
+struct state_change {
+    uint32_t slot;    // Of the body, also one just destroyed; else NO_SLOT.
+    unsigned changed; // The CHANGED flags of body_apply.
+};
+
+// Takes a command that passed command_check. Unless it is applied, nothing changes. `records` is told of
+// those that it changed.
+enum apply_outcome state_apply(struct state *state, const struct command *command, struct key_sink records,
+                               struct state_change *change, struct error *error);
+
+// Returns the body's slot, or NO_SLOT if it is gone. The tree catches up at the next query.
+uint32_t state_take_motion(struct state *state, const struct motion *motion);
+
+// Hints that these motions are about to be taken.
+void state_prefetch(const struct state *state, const struct motion *motions, size_t count);
+
+// What queries look at. They count against `work`, which may be NULL.
+static inline struct query_world state_world(struct state *state, struct work *work) {
+    return (struct query_world){state->map, state->records.removals, &state->index, work};
+}

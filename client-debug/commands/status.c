@@ -61,7 +61,7 @@ static void print_status(const struct daemon_status *status) {
                  (double)status->memory / 1e6);
     if (status->map_checksum)
         columns_pair(&columns, "map", "%s, %u placements, checksum %016" PRIx64,
-                     *status->map_path ? status->map_path : "in last", status->placements,
+                     *status->map_path ? status->map_path : "in memory", status->placements,
                      status->map_checksum);
     else
         columns_pair(&columns, "map", "none");

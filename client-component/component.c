@@ -1,17 +1,22 @@
-// The server's hooks, and the order in which the parts of the component take their turns.
+// The server's hooks, and the order in which the parts of the component take their turns. Each of these
+// uses only those before it: omp/, settings.h, follow/, mirror/, link/, local/, natives/.
 #include "client-component/follow/follow.h"
 #include "client-component/link/link.h"
-#include "client-component/link/session.h"
-#include "client-component/local/queries.h"
+#include "client-component/local/custom_models.h"
+#include "client-component/local/local_map.h"
+#include "client-component/local/models.h"
+#include "client-component/local/records.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/outbox.h"
-#include "client-component/natives/natives.h"
+#include "client-component/mirror/writes.h"
+#include "client-component/natives/status.h"
+#include "client-component/omp/server.h"
 #include "client-component/settings.h"
 #include "common/system.h"
 
 // While nothing happens, it is enough to look as often as clients tell the server where they are.
-#define CALM_TICK_SECONDS 0.028
+#define IDLE_TICK_SECONDS 0.028
 
 static const struct body *body_by_handle(uint64_t handle) {
     const struct mirror_body *body = mirror_by_handle(handle);
@@ -29,29 +34,35 @@ static void write_command(const struct command *command) {
         mirror_write(body, *command);
 }
 
+static void connected(const struct welcome *welcome) {
+    bool other_map = local_map_connected(welcome);
+    custom_models_connected(welcome->resumed);
+    records_connected(welcome);
+    if (!welcome->resumed)
+        models_expire_all();
+    // Rebuilt bodies get the latest collision of their model.
+    if (other_map || !welcome->resumed)
+        mirror_reindex();
+}
+
+static void take_frame(const struct frame *frame) {
+    local_map_frame(frame);
+    records_frame(frame);
+}
+
 void component_start(void) {
-    static struct follow_setup follow = {.now = system_now,
-                                         .body_by_handle = body_by_handle,
-                                         .body_by_id = body_by_id,
-                                         .write = write_command};
     settings_read();
-    follow.max_updates = settings()->max_updates;
-    follow.draw_distance = settings()->draw_distance;
-    mirror_start();
-    session_start();
-    follow_start(&follow);
-    queries_start();
-    add_object_natives();
-    add_property_natives();
-    add_character_natives();
-    add_status_natives();
+    follow_start(&(struct follow_setup){settings()->max_updates, settings()->draw_distance, system_now,
+                                        body_by_handle, body_by_id, write_command});
+    mirror_start(models_collision);
+    session_start((struct session_hooks){connected, take_frame});
     link_start();
 }
 
 void component_tick(void) {
-    static double next_calm_tick;
+    static double next_idle_tick;
     double start = system_now();
-    if (start < next_calm_tick && outbox_waiting() == 0 && !events_are_queued())
+    if (start < next_idle_tick && outbox_waiting() == 0 && !events_are_queued())
         return;
     link_receive(start);
     double in_scripts = 0;
@@ -61,9 +72,9 @@ void component_tick(void) {
         in_scripts += system_now();
     }
     follow_tick();
-    entities_tick(start + in_scripts);
+    entities_tick(start + in_scripts, session_welcome()->settings.rate);
     link_send(start + in_scripts);
-    next_calm_tick = link_is_up() && session_is_calm(start) ? start + CALM_TICK_SECONDS : 0;
+    next_idle_tick = link_is_up() && session_is_idle(start) ? start + IDLE_TICK_SECONDS : 0;
     status_add_seconds(system_now() - start - in_scripts);
 }
 
@@ -73,7 +84,7 @@ void component_script_loaded(struct server_script *script) {
 
 void component_script_unloading(struct server_script *script) {
     mirror_drop_script(server_script_serial(script));
-    queries_script_unloading(script);
+    records_script_unloading(server_script_serial(script));
 }
 
 void component_reset(void) {
@@ -87,7 +98,10 @@ void component_object_destroyed(int object_id) {
 void component_stop(void) {
     link_stop();
     entities_forget();
-    queries_stop();
+    records_stop();
+    models_clear();
+    custom_models_stop();
+    local_map_stop();
     follow_stop();
     events_stop();
     session_stop();

@@ -1,4 +1,4 @@
-foreach part : ['omp', 'link', 'mirror', 'follow', 'local', 'natives']
+foreach part : ['omp', 'follow', 'mirror', 'link', 'local', 'natives']
   subdir(part)
 endforeach
 component_sources = [files('component.c', 'settings.c'), omp_sources, link_sources, mirror_sources, follow_sources,

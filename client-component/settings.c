@@ -3,6 +3,7 @@
 #include "client-component/omp/server.h"
 #include "common/array.h"
 #include "protocol/schema.h"
+#include "world/physics_settings.h"
 
 enum { KEY_SIZE = 64, TIMEOUT_MS_LIMIT = 60000, THREADS_LIMIT = 64, UPDATES_LIMIT = 1000000 };
 
@@ -60,13 +61,12 @@ static void note_if_given(const char *name, const char *why) {
 
 static void read_physics(struct physics_settings *physics) {
     record_init(physics_settings_schema(), physics);
-    read_number("rate", &physics->rate, 10, 1000);
-    current.has_sync_error = read_number("sync_error", &physics->sync_error, 0.001, SIZE_LIMIT);
-    read_number("sync_horizon", &physics->sync_horizon, 0.05, 10);
-    current.has_collision_speed = read_number("collision_speed", &physics->collision_speed, 0, NUMBER_LIMIT);
-    read_number("bounce_speed", &physics->bounce_speed, 0, SPEED_LIMIT);
-    read_number("contact_distance", &physics->contact_distance, 0.0005, 1);
-    read_number("floor", &physics->floor, -COORDINATE_LIMIT, COORDINATE_LIMIT);
+    for (const struct physics_key *key = physics_keys; key < physics_keys + PHYSICS_KEY_COUNT; key++) {
+        double *value = physics_value(physics, key);
+        bool given = read_number(key->name, value, key->least, key->most);
+        current.has_sync_error |= given && value == &physics->sync_error;
+        current.has_collision_speed |= given && value == &physics->collision_speed;
+    }
 }
 
 static void note_idle_keys(void) {

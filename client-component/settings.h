@@ -15,7 +15,7 @@ struct settings {
     int max_updates;
     bool vehicles;
 
-    // These set up a private daemon. What holds for the space is in link_welcome().
+    // These set up a private daemon. What holds for the space is in session_welcome().
     char database[SETTING_TEXT_SIZE]; // Empty for the default paths.
     char models[SETTING_TEXT_SIZE];   // Empty for the default path.
     int threads;

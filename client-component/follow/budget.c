@@ -65,21 +65,20 @@ static void expire(struct budget *budget, double now) {
         budget->total.all.rpcs -= old->all.rpcs;
         budget->total.planned.updates -= old->planned.updates;
         budget->total.planned.rpcs -= old->planned.rpcs;
-
         *old = (struct budget_slot){0};
     }
     if (budget->millisecond < millisecond)
         budget->millisecond = millisecond;
 }
 
-// Planned moves a second that fit beside everything else, at the price in RPCs that they have had of late.
+// Planned moves a second that fit beside everything else, at their recent cost in RPCs.
 static double allowance(const struct budget *budget) {
     struct budget_count room = room_for_moves(budget), all = budget->total.all,
                         planned = budget->total.planned;
     double price = planned.updates > 0 ? (double)planned.rpcs / planned.updates : 1;
     double by_updates = (double)room.updates - (all.updates - planned.updates);
     double by_rpcs = ((double)room.rpcs - (all.rpcs - planned.rpcs)) / price;
-    // Never nothing: a move that was not planned cannot claim its turn when it is overdue.
+    // Never 0: only a move that the daemon plans can join the queue, and so get its turn when it is overdue.
     return max_of(min_of(by_updates, by_rpcs), max_of(1, min_of(room.updates, room.rpcs / 2.0) / 4));
 }
 
@@ -123,7 +122,6 @@ bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rp
 
 static void add(struct budget_slot *slot, enum budget_use use, uint32_t rpcs) {
     slot->all.updates++;
-
     slot->all.rpcs += rpcs;
     if (use == BUDGET_PLANNED) {
         slot->planned.updates++;

@@ -16,7 +16,6 @@ struct budget {
     struct budget_slot {
         struct budget_count all;
         struct budget_count planned;
-
     } slots[BUDGET_MILLISECONDS], total;
     int64_t millisecond;
 
@@ -29,7 +28,8 @@ struct budget {
     int64_t slice;
     double stream_reserve;
 
-    // Spreads moves over the second. Without it an overload would come in one rush and one long freeze.
+    // A token bucket that spreads moves over the second. Without it an overload would come in one rush and
+    // one long freeze.
     double credit, credit_time;
 };
 

@@ -1,6 +1,5 @@
 #include "client-component/follow/follow.h"
 
-#include "client-component/follow/natives.h"
 #include "client-component/follow/objects.h"
 #include "client-component/follow/peds.h"
 #include "client-component/follow/reports.h"
@@ -14,7 +13,7 @@
 // wins.
 #define TELEPORT_ECHO_SECONDS 1.0
 
-// The daemon is not trusted with the server's floats.
+// Outside these, a move's speed may not fit the server's floats.
 #define LONGEST_MOVE_SECONDS 60.0
 #define SHORTEST_MOVE_SECONDS 1e-5
 
@@ -25,23 +24,25 @@ void follow_start(const struct follow_setup *setup) {
     followers.tick_time = now;
     followers.reported_time = -INFINITY;
     budget_start(&followers.budget, setup->max_updates, server_acks_limit(), now);
-    follow_add_natives();
 }
 
 void follow_stop(void) {
-    struct follow_setup setup = followers.setup;
-    followers_free();
-    followers.setup = setup;
-}
-
-static bool is_mobile(const struct body *body) {
-    return body->kind == BODY_MOVING || body->kind == BODY_CHARACTER;
+    ARRAY_EACH (follower, &followers.all.slots)
+        free(*follower);
+    handle_table_free(&followers.all);
+    array_free(&followers.to_report);
+    array_free(&followers.reports);
+    array_free(&followers.peds);
+    table_free(&followers.by_object);
+    table_free(&followers.by_ped);
+    queue_free(&followers.queue);
+    memset(&followers, 0, sizeof followers);
 }
 
 void follow_body_added(int id, const struct body *body) {
-    struct follower *follower =
-        is_mobile(body) && body_has_model(body) ? follower_get(body->handle, id) : NULL;
-    if (!follower || follower->object_kind != OBJECT_NONE)
+    // Even a body with no model gets one: it counts teleports, for the day that it has a streamer object.
+    struct follower *follower = kind_traits(body->kind)->sleeps ? follower_add(body, id) : NULL;
+    if (!follower || !body_has_model(body))
         return;
     object_create(follower, body, BUDGET_FORCED);
     report_if_watched(follower);
@@ -57,8 +58,7 @@ void follow_body_removed(uint64_t handle) {
 }
 
 void follow_body_teleported(const struct body *body, bool counts) {
-    // Even a body that shows nothing yet keeps count, for the day that it gets a streamer object.
-    struct follower *follower = is_mobile(body) ? follower_get(body->handle, -1) : NULL;
+    struct follower *follower = follower_find(body->handle);
     if (!follower)
         return;
     follower->teleports += counts;
@@ -103,12 +103,12 @@ static bool move_is_sane(const struct move *move) {
 // `planned` is when its step was due, on this server's clock.
 static void take_move(const struct move *move, double planned, double now) {
     const struct body *body = followers.setup.body_by_handle(move->handle);
-    struct follower *follower = body && move_is_sane(move) ? follower_get(move->handle, -1) : NULL;
+    struct follower *follower = body && move_is_sane(move) ? follower_find(move->handle) : NULL;
     if (!follower)
         return;
     if (follower->object_kind == OBJECT_NONE) {
         follower->teleports = move->teleports > follower->teleports ? move->teleports : follower->teleports;
-        report_refused(follower);
+        report(follower, REPORT_REFUSED);
         return;
     }
     if (move->teleports < follower->teleports && now < follower->teleport_time + TELEPORT_ECHO_SECONDS)
@@ -127,19 +127,19 @@ static void take_move(const struct move *move, double planned, double now) {
 void follow_take_frame(const struct frame *frame, double rate) {
     reports_set_watched(frame->watched);
     double now = followers.setup.now(), step_time = now - (frame->age > 0 ? frame->age : 0);
-    followers_prefetch(frame->moves.items, frame->moves.count);
+    if (frame->moves.count > 0)
+        handle_table_prefetch(&followers.all, &frame->moves.items->handle, sizeof(struct move),
+                              frame->moves.count, sizeof(struct follower));
     ARRAY_EACH (move, &frame->moves) {
         double steps_ago = frame->step > move->step ? (double)(frame->step - move->step) : 0;
         take_move(move, step_time - (rate > 0 ? steps_ago / rate : 0), now);
     }
-    ARRAY_EACH (state, &frame->bodies) {
+    ARRAY_EACH (state, &frame->bodies)
         if (!state->body.awake)
             glide_if_asleep(state->body.handle);
-    }
-    ARRAY_EACH (motion, &frame->motions) {
+    ARRAY_EACH (motion, &frame->motions)
         if (!motion->awake)
             glide_if_asleep(motion->handle);
-    }
 }
 
 void follow_tick(void) {
@@ -157,13 +157,12 @@ void follow_tick(void) {
 void follow_link_changed(bool rebuilding) {
     followers.watched = false;
     followers.reported_budget = (struct move_budget){0};
-    ARRAY_EACH (follower, &followers.all) {
-        const struct body *body = follower->handle ? followers.setup.body_by_handle(follower->handle) : NULL;
-        if (!body)
-            continue;
+    struct follower *follower;
+    for (uint32_t slot = 0; (follower = follower_next(&slot));) {
+        const struct body *body = followers.setup.body_by_handle(follower->handle);
         if (rebuilding)
             follower->teleports = 0;
-        if (follower->object_kind != OBJECT_NONE)
+        if (body && follower->object_kind != OBJECT_NONE)
             glide_to_body(follower, body);
     }
 }
@@ -171,11 +170,11 @@ void follow_link_changed(bool rebuilding) {
 void follow_reset(void) {
     followers.restarting = true;
     followers.told_pool_full = false;
-    ARRAY_EACH (follower, &followers.all) {
+    struct follower *follower;
+    for (uint32_t slot = 0; (follower = follower_next(&slot));) {
         if (follower->ped_kind == PED_ACTOR)
             ped_detach(follower);
-        const struct body *body = follower->handle ? followers.setup.body_by_handle(follower->handle) : NULL;
-        if (body && body_has_model(body) && follower->object_kind != OBJECT_DYNAMIC) {
+        if (follower->has_model && follower->object_kind != OBJECT_DYNAMIC) {
             object_forget(follower);
             follower_want(follower, WANT_OBJECT, 0);
         }

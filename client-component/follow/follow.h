@@ -3,23 +3,8 @@
 // server's thread. Each takes a body of any kind, and ignores those that show nothing.
 #pragma once
 
-#include "client-component/omp/server.h"
-#include "protocol/records.h"
+#include "client-component/follow/setup.h"
 
-struct follow_setup {
-    int max_updates;
-    double draw_distance;
-
-    // Seconds on a clock that never runs backwards.
-    double (*now)(void);
-    // The mirror's body, or NULL. `id` is what this server's scripts call it.
-    const struct body *(*body_by_handle)(uint64_t handle);
-    const struct body *(*body_by_id)(int id);
-    // Writes to the mirror and the batch, as a setter native does.
-    void (*write)(const struct command *command);
-};
-
-// From component_start(). Also offers the natives of follow/natives.c.
 void follow_start(const struct follow_setup *setup);
 void follow_stop(void);
 
@@ -42,17 +27,9 @@ void follow_tick(void);
 // counted on across either, so objects glide to where the mirror has their bodies.
 void follow_link_changed(bool rebuilding);
 
-// Whether the daemon should get a batch even if no command waits.
-bool follow_has_news(void);
-// Sets `reports` and `budget`. The rows last until the next call of any hook.
-void follow_fill_batch(struct batch *batch);
-
 // From the component_ hooks of the same names.
 void follow_reset(void);
 void follow_object_destroyed(int object_id);
-
-// True for an actor or a player (an NPC) that follows a character, and so must have no capsule.
-bool follow_carries(enum server_entity_kind kind, int id);
 
 // Updates sent since the start, for A3D_GetStats.
 uint64_t follow_update_count(void);

@@ -1,12 +1,13 @@
-// What the files of this folder share: a record for each body that shows, or once showed, something.
+// What the files of this folder share: a record for each moving object and character.
 #pragma once
 
 #include "client-component/follow/budget.h"
-#include "client-component/follow/follow.h"
-#include "client-component/follow/journey.h"
+#include "client-component/follow/linear_move.h"
 #include "client-component/follow/queue.h"
-#include "common/table.h"
+#include "client-component/follow/setup.h"
+#include "client-component/omp/server.h"
 #include "world/command.h"
+#include "world/handle_table.h"
 
 enum object_kind { OBJECT_NONE, OBJECT_GLOBAL, OBJECT_DYNAMIC };
 enum ped_kind { PED_NONE, PED_ACTOR, PED_NPC };
@@ -27,15 +28,17 @@ struct waiting_move {
 };
 
 struct follower {
-    uint64_t handle; // 0 in a free slot.
-    int id;          // The body's.
+    uint64_t handle;
+    int id; // The body's.
+    uint32_t slot;
+    bool has_model;
     unsigned wants;
     bool held; // The budget has kept it waiting past the end of a tick.
 
     enum object_kind object_kind;
     int object_id;
-    uint32_t bridge_script; // The serial of the script that attached a streamer object.
-    struct journey journey;
+    uint32_t bridge_script;     // The serial of the script that attached a streamer object.
+    struct linear_move current; // The last that was sent.
     struct waiting_move move;
 
     uint32_t teleports; // The count that a move planned after all of them would carry.
@@ -49,14 +52,15 @@ struct follower {
     double ped_heading; // Negative until one was sent.
 
     // Of the next report.
-    bool report_listed, report_held, report_placed, report_refused;
+    uint32_t report_place; // One more than its index in `to_report`; 0 if it is not there.
+    unsigned report_why;
 };
 
 struct followers {
     struct follow_setup setup;
-    ARRAY(struct follower) all; // A pointer into it lasts until one is added or a script is called.
-    ARRAY(uint32_t) free_slots;
-    struct table by_handle, by_object, by_ped; // Each gives a slot.
+    struct handle_table
+        all; // A script may destroy any body and so free its follower: keep the handle across a call.
+    struct table by_object, by_ped; // Each gives a slot.
 
     struct queue queue; // Of slots.
     struct budget budget;
@@ -64,13 +68,13 @@ struct followers {
     double tick_seconds, tick_time;
     unsigned sent_since_overdue;
 
-    ARRAY(uint32_t) to_report; // Slots. Has room for all of them.
+    ARRAY(struct follower *) to_report; // Has room for all of them.
     ARRAY(struct move_report) reports;
     struct move_budget reported_budget;
     double reported_time;
     bool watched;
 
-    ARRAY(uint32_t) peds; // The slots of those that have one.
+    ARRAY(struct follower *) peds; // Those that have one.
     size_t next_ped_check;
 
     bool restarting; // From a gamemode restart to the next tick, when the server takes no objects.
@@ -84,18 +88,13 @@ extern struct followers followers;
 struct follower *follower_find(uint64_t handle);
 struct follower *follower_in(const struct table *index, int kind, int id);
 
-// Hints that those of these moves are about to be used.
-void followers_prefetch(const struct move *moves, size_t count);
+// Walks them all: start `*slot` at 0.
+struct follower *follower_next(uint32_t *slot);
 
-// Finds or adds one. NULL, with a line in the log, when memory runs out.
-struct follower *follower_get(uint64_t handle, int id);
+// NULL, with a line in the log, when memory runs out.
+struct follower *follower_add(const struct body *body, int id);
 // It must have no object and no ped by now.
 void follower_remove(struct follower *follower);
-void followers_free(void);
-
-static inline uint32_t follower_slot(const struct follower *follower) {
-    return (uint32_t)(follower - followers.all.items);
-}
 
 // The key of an object or a ped in its index.
 static inline uint64_t index_key(int kind, int id) {

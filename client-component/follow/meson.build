@@ -1,3 +1,2 @@
-follow_sources = files(
-  'budget.c', 'follow.c', 'followers.c', 'journey.c', 'natives.c', 'objects.c', 'peds.c', 'queue.c', 'reports.c',
-  'sending.c', 'streamer.c')
+follow_sources = files('budget.c', 'follow.c', 'followers.c', 'linear_move.c', 'objects.c', 'peds.c', 'queue.c',
+  'reports.c', 'sending.c', 'streamer.c')

@@ -12,15 +12,15 @@ enum { DYNAMIC_MOVE_RPCS = 2, DYNAMIC_PLACE_RPCS = 3 };
 static void take_object(struct follower *follower, enum object_kind kind, int id, const struct body *body) {
     follower->object_kind = kind;
     follower->object_id = id;
-    follower->journey = journey_still(body_place(body));
-    table_try_set(&followers.by_object, index_key(kind, id), follower_slot(follower));
+    follower->current = move_still(body_place(body));
+    table_try_set(&followers.by_object, index_key(kind, id), follower->slot);
 }
 
 void object_create(struct follower *follower, const struct body *body, enum budget_use use) {
     follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE);
     if (!body_has_model(body))
         return;
-    int id = server_object_create(body->model, body->position, journey_angles(body->rotation),
+    int id = server_object_create(body->model, body->position, exact_angles(body->rotation),
                                   followers.setup.draw_distance);
     if (id != SERVER_NO_OBJECT) {
         take_object(follower, OBJECT_GLOBAL, id, body);
@@ -77,8 +77,8 @@ void object_attach_dynamic(struct follower *follower, const struct body *body, i
     }
     take_object(follower, OBJECT_DYNAMIC, id, body);
     follower->bridge_script = script;
-    report_placed(follower);
-    streamer_move(script, id, body->position, 0, journey_angles(body->rotation));
+    report(follower, REPORT_PLACED);
+    streamer_move(script, id, body->position, 0, exact_angles(body->rotation));
     followers_spend(BUDGET_FORCED, DYNAMIC_PLACE_RPCS);
 }
 
@@ -95,9 +95,9 @@ static bool forget_if_gone(struct follower *follower) {
 bool object_try_place(struct follower *follower, const struct body *body, enum budget_use use) {
     int id = follower->object_id;
     bool dynamic = follower->object_kind == OBJECT_DYNAMIC;
-    transform shown = follower->journey.to;
+    transform shown = follower->current.to;
     // A player's game may still be on a move that the server has finished.
-    bool travels = dynamic || server_object_is_moving(id) || followers.setup.now() < follower->journey.end;
+    bool travels = dynamic || server_object_is_moving(id) || followers.setup.now() < follower->current.end;
     bool shifts = travels || !positions_match(shown.position, body->position);
     bool turns = travels || !rotations_match(shown.rotation, body->rotation);
     uint32_t rpcs = (uint32_t)travels + shifts + turns;
@@ -107,28 +107,28 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
     if (rpcs == 0 || forget_if_gone(follower))
         return true;
 
-    follower->journey = journey_still(
+    follower->current = move_still(
         transform_make(shifts ? body->position : shown.position, turns ? body->rotation : shown.rotation));
     report_if_watched(follower);
     if (dynamic) {
-        streamer_move(follower->bridge_script, id, body->position, 0, journey_angles(body->rotation));
+        streamer_move(follower->bridge_script, id, body->position, 0, exact_angles(body->rotation));
     } else {
         if (travels)
             server_object_stop(id);
         if (shifts)
             server_object_set_position(id, body->position);
         if (turns)
-            server_object_set_angles(id, journey_angles(body->rotation));
+            server_object_set_angles(id, exact_angles(body->rotation));
     }
     followers_spend(use, rpcs);
     return true;
 }
 
 static bool needs_move(const struct follower *follower, const struct waiting_move *move, double now) {
-    const struct journey *journey = &follower->journey;
-    return !positions_match(journey->to.position, move->target.position) ||
-           !rotations_match(journey->to.rotation, move->target.rotation) ||
-           journey->end > max_of(move->arrival, now) + CATCH_UP_SECONDS;
+    const struct linear_move *current = &follower->current;
+    return !positions_match(current->to.position, move->target.position) ||
+           !rotations_match(current->to.rotation, move->target.rotation) ||
+           current->end > max_of(move->arrival, now) + CATCH_UP_SECONDS;
 }
 
 void object_offer_move(struct follower *follower, const struct body *body, struct waiting_move move) {
@@ -139,7 +139,7 @@ void object_offer_move(struct follower *follower, const struct body *body, struc
     }
     // Where moves are held back, the object is further off than the daemon thinks.
     move.priority =
-        max_of(move.priority, v3_distance(journey_position(&follower->journey, now), body->position));
+        max_of(move.priority, v3_distance(move_position(&follower->current, now), body->position));
     follower->move = move;
     follower_want(follower, WANT_MOVE, 0);
 }
@@ -158,19 +158,19 @@ bool object_try_move(struct follower *follower) {
     if (!needs_move(follower, move, now) || forget_if_gone(follower))
         return true;
 
-    transform from = journey_pose(&follower->journey, now);
+    transform from = move_pose(&follower->current, now);
     if (!dynamic)
         server_object_position(id, &from.position);
     double shortest = min_of(move->duration, CATCH_UP_SECONDS) * (late ? 1 : 0.5);
     double duration = max_of(move->arrival - now, shortest);
-    follower->journey = journey_plan(from, move->target, now, duration, followers.tick_seconds, move->rest);
+    follower->current = move_plan(from, move->target, now, duration, followers.tick_seconds, move->rest);
     if (late)
-        report_held(follower);
+        report(follower, REPORT_HELD);
     else
         report_if_watched(follower);
 
-    vec3 target = follower->journey.to.position, angles = journey_angles(move->target.rotation);
-    double speed = journey_speed(&follower->journey);
+    vec3 target = follower->current.to.position, angles = exact_angles(move->target.rotation);
+    double speed = move_speed(&follower->current);
     if (dynamic)
         streamer_move(follower->bridge_script, id, target, speed, angles);
     else

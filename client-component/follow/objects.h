@@ -1,5 +1,5 @@
-// The object of a follower, global or the streamer's. What sends to a streamer object may run a script, so
-// the follower's pointer is spent afterwards.
+// The object of a follower, global or the streamer's. What sends to a streamer object may run a script,
+// which may free the follower, so do not use its pointer afterwards.
 #pragma once
 
 #include "client-component/follow/followers.h"

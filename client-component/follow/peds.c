@@ -18,9 +18,9 @@ bool ped_attach(struct follower *follower, const struct body *body, enum ped_kin
         ped_detach(previous);
     ped_detach(follower);
     if (!table_try_reserve(&followers.by_ped, followers.peds.count + 1) ||
-        !array_try_push(&followers.peds, follower_slot(follower)))
+        !array_try_push(&followers.peds, follower))
         return false;
-    table_try_set(&followers.by_ped, index_key(kind, id), follower_slot(follower));
+    table_try_set(&followers.by_ped, index_key(kind, id), follower->slot);
     follower->ped_kind = kind;
     follower->ped_id = id;
     follower->ped_index = (uint32_t)followers.peds.count - 1;
@@ -34,7 +34,7 @@ void ped_detach(struct follower *follower) {
     if (follower->ped_kind == PED_NONE)
         return;
     table_remove(&followers.by_ped, index_key(follower->ped_kind, follower->ped_id));
-    followers.all.items[followers.peds.items[followers.peds.count - 1]].ped_index = follower->ped_index;
+    followers.peds.items[followers.peds.count - 1]->ped_index = follower->ped_index;
     array_swap_remove(&followers.peds, follower->ped_index);
     follower->ped_kind = PED_NONE;
     follower_want(follower, 0, WANT_PED);
@@ -68,33 +68,33 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
         return false;
     follower_want(follower, 0, WANT_PED);
 
+    follower->ped_heading = turns ? heading : follower->ped_heading;
+    follower->ped_position = shifts ? position : follower->ped_position;
+
+    // Moving an NPC sends a sync, which may run a script that frees the follower and the body.
+    uint64_t handle = follower->handle;
     int id = follower->ped_id;
     bool npc = follower->ped_kind == PED_NPC, exists = true;
-    if (turns) {
-        exists = npc ? server_npc_set_heading(id, heading) : server_actor_set_heading(id, heading);
-        follower->ped_heading = heading;
-    }
-    if (shifts) {
-        exists = npc ? server_npc_set_position(id, position) : server_actor_set_position(id, position);
-        follower->ped_position = position;
-    }
-    if (!exists)
+    if (turns)
+        exists = server_ped_set_heading(npc, id, heading);
+    if (shifts)
+        exists = server_ped_set_position(npc, id, position);
+    if (!exists && (follower = follower_find(handle)))
         ped_detach(follower);
-    else if (rpcs > 0)
+    if (exists && rpcs > 0)
         followers_spend(BUDGET_PACED, rpcs);
     return true;
 }
 
 void peds_check_some(void) {
     for (size_t i = 0; i < CHECKS_PER_TICK && i < followers.peds.count; i++) {
-        uint32_t slot = followers.peds.items[followers.next_ped_check++ % followers.peds.count];
-        struct follower *follower = &followers.all.items[slot];
+        struct follower *follower = followers.peds.items[followers.next_ped_check++ % followers.peds.count];
         if (!ped_exists(follower->ped_kind, follower->ped_id))
             ped_detach(follower);
     }
 }
 
-bool follow_carries(enum server_entity_kind kind, int id) {
+bool ped_follows_character(enum server_entity_kind kind, int id) {
     return followers.peds.count > 0 && kind != SERVER_VEHICLE &&
            follower_in(&followers.by_ped, kind == SERVER_ACTOR ? PED_ACTOR : PED_NPC, id);
 }

@@ -18,3 +18,6 @@ bool ped_try_send(struct follower *follower, const struct body *body);
 
 // Once a tick. The server does not announce that a ped is gone, and somebody else may get its id.
 void peds_check_some(void);
+
+// True for an actor or a player (an NPC) that follows a character, and so must have no capsule.
+bool ped_follows_character(enum server_entity_kind kind, int id);

@@ -18,24 +18,24 @@ static double priority_at(const struct queue *queue, size_t index) {
     return queue->entries.items[queue->heap.items[index]].priority;
 }
 
-static void seat(struct queue *queue, size_t index, uint32_t item) {
+static void put_at(struct queue *queue, size_t index, uint32_t item) {
     queue->heap.items[index] = item;
     queue->entries.items[item].place = (uint32_t)index + 1;
 }
 
-// Seats the item in the gap at `index`, or wherever above or below it the item belongs.
-static void settle(struct queue *queue, size_t index, uint32_t item) {
+// Sifts the item up or down the binary heap, from the gap at `index`.
+static void sift(struct queue *queue, size_t index, uint32_t item) {
     double priority = queue->entries.items[item].priority;
     for (; index > 0 && priority_at(queue, (index - 1) / 2) < priority; index = (index - 1) / 2)
-        seat(queue, index, queue->heap.items[(index - 1) / 2]);
+        put_at(queue, index, queue->heap.items[(index - 1) / 2]);
     for (size_t child; (child = 2 * index + 1) < queue->heap.count; index = child) {
         if (child + 1 < queue->heap.count && priority_at(queue, child + 1) > priority_at(queue, child))
             child++;
         if (priority_at(queue, child) <= priority)
             break;
-        seat(queue, index, queue->heap.items[child]);
+        put_at(queue, index, queue->heap.items[child]);
     }
-    seat(queue, index, item);
+    put_at(queue, index, item);
 }
 
 void queue_put(struct queue *queue, uint32_t item, double priority, double now) {
@@ -47,7 +47,7 @@ void queue_put(struct queue *queue, uint32_t item, double priority, double now) 
         queue->newest = item + 1;
     }
     entry->priority = priority;
-    settle(queue, entry->place - 1, item);
+    sift(queue, entry->place - 1, item);
 }
 
 void queue_remove(struct queue *queue, uint32_t item) {
@@ -59,7 +59,7 @@ void queue_remove(struct queue *queue, uint32_t item) {
     entries[item].place = 0;
     uint32_t last = queue->heap.items[--queue->heap.count];
     if (last != item)
-        settle(queue, entry.place - 1, last);
+        sift(queue, entry.place - 1, last);
 }
 
 uint32_t queue_highest(const struct queue *queue) {

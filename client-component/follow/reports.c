@@ -3,39 +3,24 @@
 // The counts change with every move, and are only for people to look at.
 #define BUDGET_REPORT_SECONDS 0.1
 
-static void report(struct follower *follower) {
-    if (!follower->report_listed)
-        followers.to_report.items[followers.to_report.count++] = follower_slot(follower);
-    follower->report_listed = true;
+void report(struct follower *follower, unsigned why) {
+    follower->report_why |= why;
+    if (follower->report_place)
+        return;
+    followers.to_report.items[followers.to_report.count++] = follower;
+    follower->report_place = (uint32_t)followers.to_report.count;
 }
 
 void report_if_watched(struct follower *follower) {
     if (followers.watched)
-        report(follower);
-}
-
-void report_held(struct follower *follower) {
-    follower->report_held = true;
-    report(follower);
-}
-
-void report_placed(struct follower *follower) {
-    follower->report_placed = true;
-    report(follower);
-}
-
-void report_refused(struct follower *follower) {
-    follower->report_refused = true;
-    report(follower);
+        report(follower, 0);
 }
 
 void reports_set_watched(bool watched) {
-    if (watched && !followers.watched) {
-        ARRAY_EACH (follower, &followers.all) {
-            if (follower->handle)
-                report(follower);
-        }
-    }
+    struct follower *follower;
+    for (uint32_t slot = 0; watched && !followers.watched && (follower = follower_next(&slot));)
+        if (follower->object_kind != OBJECT_NONE || follower->has_model)
+            report(follower, 0);
     followers.watched = watched;
 }
 
@@ -45,7 +30,7 @@ static struct move_budget current_budget(void) {
     return budget;
 }
 
-bool follow_has_news(void) {
+bool reports_are_due(void) {
     if (followers.to_report.count > 0)
         return true;
     if (followers.tick_time - followers.reported_time < BUDGET_REPORT_SECONDS)
@@ -60,28 +45,26 @@ static struct move_report describe(const struct follower *follower, double now) 
                                     .rotation = quat_identity(),
                                     .target_rotation = quat_identity(),
                                     .unseen = true,
-                                    .refused = follower->report_refused};
-    transform pose = journey_pose(&follower->journey, now);
+                                    .refused = follower->report_why & REPORT_REFUSED};
+    transform pose = move_pose(&follower->current, now);
     return (struct move_report){.handle = follower->handle,
-                                .held = follower->report_held,
+                                .held = follower->report_why & REPORT_HELD,
                                 .position = pose.position,
                                 .rotation = pose.rotation,
-                                .target_position = follower->journey.to.position,
-                                .target_rotation = follower->journey.to.rotation,
-                                .duration = max_of(0, follower->journey.end - now),
-                                .placed = follower->report_placed};
+                                .target_position = follower->current.to.position,
+                                .target_rotation = follower->current.to.rotation,
+                                .duration = max_of(0, follower->current.end - now),
+                                .placed = follower->report_why & REPORT_PLACED};
 }
 
-void follow_fill_batch(struct batch *batch) {
+void reports_fill_batch(struct batch *batch) {
     double now = followers.setup.now();
     followers.reports.count = 0;
     while (followers.to_report.count > 0 && followers.reports.count < FRAME_ROWS_LIMIT) {
-        struct follower *follower =
-            &followers.all.items[followers.to_report.items[followers.to_report.count - 1]];
-        if (follower->handle && !array_try_push(&followers.reports, describe(follower, now)))
+        struct follower *follower = followers.to_report.items[followers.to_report.count - 1];
+        if (!array_try_push(&followers.reports, describe(follower, now)))
             break;
-        follower->report_listed = follower->report_held = follower->report_placed = follower->report_refused =
-            false;
+        follower->report_place = follower->report_why = 0;
         followers.to_report.count--;
     }
     batch->reports.items = followers.reports.items;

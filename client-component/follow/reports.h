@@ -4,14 +4,20 @@
 
 #include "client-component/follow/followers.h"
 
-// Where its object is, or that it has none.
+enum {
+    REPORT_HELD = 1,    // The budget made its object fall behind the plan.
+    REPORT_PLACED = 2,  // It has a new object, which stands on the body.
+    REPORT_REFUSED = 4, // A move came for it, and it has no object.
+};
+
+// Tells where its object is, or that it has none, with any of those flags.
+void report(struct follower *follower, unsigned why);
+
+// The same with no flag, which only a3dctl has a use for.
 void report_if_watched(struct follower *follower);
-
-// The budget made its object fall behind the plan.
-void report_held(struct follower *follower);
-// It has a new object, which stands on the body.
-void report_placed(struct follower *follower);
-// A move came for it, and it has no object.
-void report_refused(struct follower *follower);
-
 void reports_set_watched(bool watched);
+
+// Whether the daemon should get a batch even if no command waits.
+bool reports_are_due(void);
+// Sets `reports` and `budget`. The rows last until the next call.
+void reports_fill_batch(struct batch *batch);

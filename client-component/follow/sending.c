@@ -25,7 +25,7 @@ static bool try_send(struct follower *follower) {
         if (!budget_allows(&followers.budget, BUDGET_URGENT, 1))
             return false;
         object_create(follower, body, BUDGET_URGENT);
-        report_placed(follower);
+        report(follower, REPORT_PLACED);
         return true;
     }
     if (follower->wants & WANT_PLACE)
@@ -38,7 +38,7 @@ static bool try_send(struct follower *follower) {
 static void mark_held(void) {
     const struct queue *queue = &followers.queue;
     for (uint32_t link = queue->newest; link; link = queue->entries.items[link - 1].older) {
-        struct follower *follower = &followers.all.items[link - 1];
+        struct follower *follower = handle_table_at(&followers.all, link - 1);
         if (follower->held)
             break;
         follower->held = true;
@@ -46,12 +46,12 @@ static void mark_held(void) {
 }
 
 void sending_run(void) {
-    // A bridge public could queue more for ever, so the turns are counted out first.
+    // A script that runs meanwhile could queue more for ever, so the number of turns is fixed first.
     for (size_t turns = 3 * followers.queue.heap.count; turns > 0 && followers.queue.heap.count > 0;
          turns--) {
         bool overdue_turn = followers.sent_since_overdue + 1 >= OVERDUE_TURN && overdue_waits();
         uint32_t slot = overdue_turn ? queue_oldest(&followers.queue) : queue_highest(&followers.queue);
-        if (!try_send(&followers.all.items[slot]))
+        if (!try_send(handle_table_at(&followers.all, slot)))
             break;
         followers.sent_since_overdue = overdue_turn ? 0 : followers.sent_since_overdue + 1;
     }
@@ -64,6 +64,6 @@ void sending_teleport(struct follower *follower, const struct body *body) {
     follower->teleport_tick = followers.ticks + 1;
     follower_want(follower, WANT_PLACE, WANT_MOVE);
     if (first && follower->object_kind == OBJECT_GLOBAL &&
-        queue_highest(&followers.queue) == follower_slot(follower) && !overdue_waits())
+        queue_highest(&followers.queue) == follower->slot && !overdue_waits())
         object_try_place(follower, body, BUDGET_URGENT);
 }

@@ -13,24 +13,13 @@ bool streamer_has_object(int id) {
     return server_call_native("IsValidDynamicObject", &argument, 1, 0) != 0;
 }
 
-static cell to_cell(double value) {
-    return cell_from_float((float)value);
-}
-
 static void set_vector(const char *native, int id, vec3 value) {
-    cell args[] = {id, to_cell(value.x), to_cell(value.y), to_cell(value.z)};
+    cell args[] = {id, VECTOR_CELLS(value)};
     server_call_native(native, args, COUNT_OF(args), 0);
 }
 
 void streamer_move(uint32_t script, int id, vec3 position, double speed, vec3 angles) {
-    cell args[] = {id,
-                   to_cell(position.x),
-                   to_cell(position.y),
-                   to_cell(position.z),
-                   to_cell(speed),
-                   to_cell(angles.x),
-                   to_cell(angles.y),
-                   to_cell(angles.z)};
+    cell args[] = {id, VECTOR_CELLS(position), cell_from_float(speed), VECTOR_CELLS(angles)};
     struct server_script *bridge = server_script_find(script);
     if (bridge && server_call_public(bridge, "@A3D_MoveDynamicObject", args, COUNT_OF(args), NULL))
         return;

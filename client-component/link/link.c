@@ -1,11 +1,11 @@
-#include "client-component/link/link_internal.h"
+#include "client-component/link/link.h"
 
 #include "client-component/follow/follow.h"
 #include "client-component/link/private_daemon.h"
-#include "client-component/link/session.h"
 #include "client-component/link/wire.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/outbox.h"
+#include "client-component/omp/server.h"
 #include "client-component/settings.h"
 #include "common/system.h"
 #include "common/text.h"
@@ -16,12 +16,26 @@
 #define REFUSED_RETRY_SECONDS 2.0
 #define CONNECT_SECONDS 3.0
 #define PING_SECONDS 1.0
-#define CALM_READ_SECONDS 0.1
+#define IDLE_READ_SECONDS 0.1
 #define SILENT_SECONDS 2.0    // A daemon that owes an answer and says nothing for this long counts as away,
 #define HUNG_SECONDS 30.0     // and after this long as dead.
 #define RECEIVE_SECONDS 0.005 // Of one tick. The rest of a flood waits.
 
-enum { REASON_SIZE = 512 };
+// No player is there yet while the first scripts load, and a query that failed then would cost them dearly.
+#define FIRST_SCRIPTS_TIMEOUT 5.0
+
+enum {
+    REASON_SIZE = 512,
+    UNSENT_BYTES_LIMIT = 1 << 18, // No batch is sealed while this much waits for the socket.
+};
+
+// A request that somebody waits for.
+struct pending_call {
+    uint32_t id;
+    enum method method;
+    void *result;
+    bool answered, succeeded;
+};
 
 enum phase { PHASE_OFF, PHASE_WAITING, PHASE_CONNECTING, PHASE_GREETING, PHASE_OPEN };
 
@@ -31,14 +45,19 @@ static struct {
     bool up;        // As scripts are told.
     bool started;   // link_start() is over.
     bool ticked;    // The server runs.
-    bool receiving; // No call may start from a hook.
+    bool receiving; // No call may start: it would reuse the decoder under the message that is being taken.
+    bool query_failed;
 
     uint32_t last_asked, last_answered;
-    double retry_at, quiet_since, last_tick, next_ping, next_calm_read, next_complaint;
+    double retry_at, quiet_since, last_tick, next_ping, next_idle_read, next_complaint;
     bool refused;                // The last connection ended in a way that is likely to repeat.
     char complaint[REASON_SIZE]; // The last reason that was logged since the link was up.
     char start_problem[REASON_SIZE];
 } link;
+
+static bool is_connected(void) {
+    return link.phase == PHASE_GREETING || link.phase == PHASE_OPEN;
+}
 
 static bool is_private(void) {
     return !settings()->daemon[0];
@@ -57,7 +76,7 @@ static void set_up(bool up) {
 static void log_outage(const char *reason) {
     char escaped[REASON_SIZE];
     text_escape(escaped, sizeof escaped, reason);
-    // Failures to connect follow from the first. A refusal is news, unless it is the same again.
+    // An outage is logged once. A refusal during it is logged too, unless it repeats the last.
     if (link.complaint[0] && (!link.refused || strcmp(escaped, link.complaint) == 0))
         return;
     text_copy(link.complaint, sizeof link.complaint, escaped);
@@ -82,7 +101,8 @@ static bool drop(const char *reason, bool refused) {
     return false;
 }
 
-void link_set_late(double waited) {
+// The link is down until the last request is answered.
+static void set_late(double waited) {
     if (link.up)
         server_log(SERVER_LOG_WARNING, "the daemon has not answered for %.0f ms; queries fail until it does",
                    waited * 1000);
@@ -124,13 +144,13 @@ static bool take_welcome(void) {
         return drop(error.text, true);
     private_daemon_answered();
     server_log(SERVER_LOG_INFO, "%s a3dd %s at %s", welcome.resumed ? "resumed with" : "connected to",
-               link_welcome()->release, address());
+               session_welcome()->release, address());
     link.complaint[0] = '\0';
     set_up(true);
     return true;
 }
 
-static bool take_call_failure(const struct call *call) {
+static bool take_call_failure(const struct pending_call *call) {
     struct failure failure;
     if (!read_payload(failure_schema(), &failure))
         return false;
@@ -144,7 +164,7 @@ static bool take_call_failure(const struct call *call) {
     return true;
 }
 
-static bool take_response(const struct message *message, struct call *call) {
+static bool take_response(const struct message *message, struct pending_call *call) {
     link.last_answered = message->id;
     if (link.phase == PHASE_GREETING)
         return message->failed ? take_refusal() : take_welcome();
@@ -158,7 +178,7 @@ static bool take_response(const struct message *message, struct call *call) {
     call->answered = true;
     if (message->failed)
         return take_call_failure(call);
-    // An answer with such a number is useless, but a script's odd question can cause it.
+    // An answer that is not finite fails only the call, since a script's odd question can cause it.
     struct error error;
     struct nothing nothing;
     enum decode_status status = decoder_read(wire_decoder(), method_info(call->method)->result(),
@@ -175,14 +195,14 @@ static bool take_frame(void) {
     return session_take_frame(&frame, &error) || drop(error.text, true);
 }
 
-// Without the writes that were given up, a frame would undo them.
+// An abandoned outbox has lost writes, which the next frame would undo. So the space must be rebuilt.
 static bool check_outbox(void) {
     return link.phase != PHASE_OPEN || outbox_is_open() ||
            drop("too many writes waited for it, so the space is built again", false);
 }
 
 // Takes the whole messages that have arrived, and stops at the answer to `call`. False if the link is lost.
-static bool take_messages(struct call *call) {
+static bool take_messages(struct pending_call *call) {
     struct message message;
     struct error error;
     bool alive = true;
@@ -204,7 +224,8 @@ static bool take_messages(struct call *call) {
     return alive;
 }
 
-bool link_read(struct call *call, double now) {
+// Reads the socket too. `call` may be NULL.
+static bool read_messages(struct pending_call *call, double now) {
     struct error error;
     bool more = true;
     // What followed the answer to the last call.
@@ -222,16 +243,17 @@ bool link_read(struct call *call, double now) {
     return true;
 }
 
-void link_seal(void) {
+static void seal_batches(void) {
     while (link.phase == PHASE_OPEN && wire_unsent() < UNSENT_BYTES_LIMIT && session_seal(wire_output()))
         continue;
 }
 
-bool link_write(void) {
+// Sends what the socket takes, and says whether that was anything.
+static bool flush(void) {
     struct error error;
     enum socket_status status = wire_send(&error);
     // The daemon's last words say more than the broken pipe.
-    if (status == SOCKET_FAILED && link_read(NULL, system_now()))
+    if (status == SOCKET_FAILED && read_messages(NULL, system_now()))
         drop(error.text, false);
     return status == SOCKET_OK;
 }
@@ -260,7 +282,7 @@ static void try_to_connect(double now) {
             drop("it does not accept the connection", false);
     } else if (session_hello(++link.last_asked, wire_output())) {
         link.phase = PHASE_GREETING;
-        link_write();
+        flush();
     } else {
         drop("the server is out of memory", true);
     }
@@ -274,7 +296,7 @@ static void watch_silence(double now) {
             link.next_ping = now + PING_SECONDS;
     } else if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) &&
                !link.late) {
-        link_set_late(silence);
+        set_late(silence);
     } else if (silence > HUNG_SECONDS + settings()->timeout) {
         // One that has yet to greet us may be baking its map.
         if (link.phase == PHASE_OPEN)
@@ -288,7 +310,7 @@ static void advance(double now) {
         private_daemon_tick(now, link.phase != PHASE_OPEN);
     if (link.phase == PHASE_CONNECTING || (link.phase == PHASE_WAITING && now >= link.retry_at))
         try_to_connect(now);
-    if (link.phase >= PHASE_GREETING && link_read(NULL, now))
+    if (is_connected() && read_messages(NULL, now))
         watch_silence(now);
 }
 
@@ -299,31 +321,31 @@ void link_receive(double now) {
     link.last_tick = now;
     link.ticked = true;
     // A private space in which nothing moves has no news, unless a3dctl makes some.
-    if (link.up && now < link.next_calm_read && !settings()->space[0] && session_is_calm(now))
+    if (link.up && now < link.next_idle_read && !settings()->space[0] && session_is_idle(now))
         return;
-    link.next_calm_read = now + CALM_READ_SECONDS;
+    link.next_idle_read = now + IDLE_READ_SECONDS;
     if (link.phase != PHASE_OFF)
         advance(now);
 }
 
 void link_send(double now) {
-    if (link.phase < PHASE_GREETING || !check_outbox())
+    if (!is_connected() || !check_outbox())
         return;
     if (link.up) {
         session_tick(now);
-        link_seal();
+        seal_batches();
     }
-    link_write();
+    flush();
 }
 
-bool link_can_ask(void) {
+static bool can_ask(void) {
     if (link.receiving)
         return false;
     // The overdue answer may have come since the last tick.
     if (link.late) {
-        link_write();
+        flush();
         if (link.late)
-            link_read(NULL, system_now());
+            read_messages(NULL, system_now());
     }
     return link.up && check_outbox();
 }
@@ -365,18 +387,61 @@ void link_stop(void) {
     memset(&link, 0, sizeof link);
 }
 
-bool link_has_ticked(void) {
-    return link.ticked;
-}
-
-uint32_t link_last_request(void) {
-    return link.last_asked;
-}
-
 bool link_is_up(void) {
     return link.up;
 }
 
-const struct welcome *link_welcome(void) {
-    return session_welcome();
+static bool ask(enum method method, const void *params, void *result) {
+    if (!can_ask())
+        return false;
+    struct pending_call call = {.method = method, .result = result};
+    double timeout = link.ticked ? settings()->timeout : max_of(settings()->timeout, FIRST_SCRIPTS_TIMEOUT);
+    double deadline = system_now() + timeout;
+    bool posted = false;
+    while (link.up) {
+        seal_batches();
+        if (!posted && outbox_waiting() == 0) {
+            if (!outbox_is_open() || !link_post(method, params))
+                return false;
+            posted = true;
+            call.id = link.last_asked;
+        }
+        // The timeout is for silence, not for the time that a long run of writes takes to go out.
+        bool backlog = !posted || wire_unsent() > UNSENT_BYTES_LIMIT / 4;
+        if (flush() && backlog) {
+            deadline = system_now() + timeout;
+            if (wire_unsent() == 0 && !posted)
+                continue;
+        }
+        if (!link.up)
+            break;
+        wire_wait(deadline);
+        double now = system_now();
+        if (!read_messages(posted ? &call : NULL, now) || call.answered)
+            return call.succeeded;
+        if (now >= deadline) {
+            if (!posted)
+                link_post(METHOD_PING, NULL);
+            set_late(timeout);
+        }
+    }
+    return false;
+}
+
+bool link_call(enum method method, const void *params, void *result) {
+    link.query_failed = !ask(method, params, result);
+    return !link.query_failed;
+}
+
+void link_make_room(void) {
+    if (link.up && outbox_is_crowded())
+        ask(METHOD_PING, NULL, NULL);
+}
+
+void link_set_query_failed(bool failed) {
+    link.query_failed = failed;
+}
+
+bool link_query_failed(void) {
+    return link.query_failed;
 }

@@ -1,7 +1,7 @@
 // The connection to the daemon. It reconnects by itself, and waits only in link_start() and link_call().
 #pragma once
 
-#include "protocol/records.h"
+#include "client-component/link/session.h"
 
 // Waits for the daemon, for `start_wait` at most.
 void link_start(void);
@@ -13,10 +13,6 @@ void link_stop(void);
 
 // False while the daemon is absent or does not answer.
 bool link_is_up(void);
-
-// From the latest greeting; its text stays valid until the next. Before the first, the epoch is 0 and the
-// physics settings are those of config.json.
-const struct welcome *link_welcome(void);
 
 // Sends every queued write, then the request, and waits for the answer within the timeout. After one
 // timeout it fails at once until the daemon answers again. `params` and `result` are the records that the
@@ -30,7 +26,7 @@ bool link_call(enum method method, const void *params, void *result);
 void link_make_room(void);
 
 // Queues a request whose answer is dropped, ahead of the writes that are not sent yet. It works inside
-// queries_connected(). False if there is no connection.
+// the session's `connected` hook. False if there is no connection.
 bool link_post(enum method method, const void *params);
 
 // What A3D_DidQueryFail() tells scripts. link_call() sets it; a query that is answered without the daemon

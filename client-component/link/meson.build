@@ -1,2 +1,2 @@
-link_sources = files('link.c', 'link_calls.c', 'lookup.c', 'private_daemon.c', 'process_' + platform + '.c',
+link_sources = files('link.c', 'lookup.c', 'private_daemon.c', 'process_' + platform + '.c',
   'session.c', 'thread_' + platform + '.c', 'wire.c')

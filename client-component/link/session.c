@@ -1,12 +1,13 @@
 #include "client-component/link/session.h"
 
 #include "client-component/follow/follow.h"
-#include "client-component/local/queries.h"
+#include "client-component/follow/reports.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/frames.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/shards.h"
+#include "client-component/mirror/writes.h"
 #include "client-component/mirror/zones.h"
 #include "client-component/settings.h"
 #include "common/system.h"
@@ -18,9 +19,10 @@ enum { ASSUMED_BODIES_LIMIT = 100000 };
 // The daemon keeps events until it hears that they came. It need not hear at once.
 #define EVENT_RECEIPT_SECONDS 0.1
 #define COMPLAINT_SECONDS 5.0
-#define CALM_SECONDS 1.0
+#define IDLE_SECONDS 1.0
 
 static struct {
+    struct session_hooks hooks;
     struct welcome welcome;
     char release[64], map_path[TEXT_BYTES_LIMIT + 1];
     bool rebuilding;
@@ -28,15 +30,16 @@ static struct {
     struct move_budget budget;
 
     uint64_t events_seen, events_receipted;
-    bool stirred; // Since the last tick.
-    double stirred_at, receipted_at, next_complaint;
+    bool active; // Since the last tick.
+    double active_at, receipted_at, next_complaint;
     double daemon_seconds, last_busy;
 } session;
 
-void session_start(void) {
+void session_start(struct session_hooks hooks) {
+    session.hooks = hooks;
     record_init(welcome_schema(), &session.welcome);
     session.welcome.settings = settings()->physics;
-    session.welcome.bodies_limit = ASSUMED_BODIES_LIMIT;
+    mirror_set_limit(ASSUMED_BODIES_LIMIT);
 }
 
 void session_stop(void) {
@@ -83,6 +86,7 @@ static bool check_welcome(const struct welcome *welcome, struct error *error) {
 
 static void keep_welcome(const struct welcome *welcome) {
     session.welcome = *welcome;
+    mirror_set_limit(welcome->bodies_limit);
     session.welcome.release = text_escape(session.release, sizeof session.release, welcome->release);
     text_copy(session.map_path, sizeof session.map_path, welcome->map_path);
     session.welcome.map_path = session.map_path;
@@ -93,13 +97,13 @@ bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struc
         return false;
     keep_welcome(welcome);
     if (!welcome->resumed) {
-        // Without an outbox, the entities go quietly, and the rebuild does not meet them.
+        // With the outbox closed, destroying the entities logs nothing. The next tick makes them anew.
         outbox_abandon();
         entities_forget();
         if (!outbox_open(welcome->applied + 1))
             return fail(error, "the server is out of memory");
     }
-    queries_connected(&session.welcome);
+    session.hooks.connected(&session.welcome);
     follow_link_changed(!welcome->resumed);
     if (welcome->resumed) {
         if (!outbox_resend(welcome->applied, out)) {
@@ -147,10 +151,10 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
     outbox_acknowledge(frame->applied);
     if (frame->shards.count > 0)
         shards_update(frame->shards.items, frame->shards.count);
-    session.stirred |=
+    session.active |=
         frame->bodies.count + frame->motions.count + frame->moves.count > 0 || frame->active > 0;
     frames_take_bodies(frame);
-    queries_frame(frame);
+    session.hooks.frame(frame);
     follow_take_frame(frame, session.welcome.settings.rate);
     take_events(frame);
 
@@ -164,19 +168,19 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
     return true;
 }
 
-bool session_is_calm(double now) {
-    return !session.stirred && now - session.stirred_at > CALM_SECONDS;
+bool session_is_idle(double now) {
+    return !session.active && now - session.active_at > IDLE_SECONDS;
 }
 
 void session_tick(double now) {
-    if (session.stirred)
-        session.stirred_at = now;
-    session.stirred = false;
+    if (session.active)
+        session.active_at = now;
+    session.active = false;
     bool receipt_due = session.events_seen != session.events_receipted &&
                        now - session.receipted_at >= EVENT_RECEIPT_SECONDS;
     if (receipt_due)
         session.receipted_at = now;
-    if (receipt_due || follow_has_news())
+    if (receipt_due || reports_are_due())
         session.batch_due = true;
 }
 
@@ -187,12 +191,12 @@ bool session_seal(byte_buffer *out) {
         .events_seen = session.events_seen, .rebuilding = session.rebuilding, .budget = session.budget};
     // A report must not get ahead of its body's creation.
     if (outbox_waiting() <= OUTBOX_BATCH_COMMANDS)
-        follow_fill_batch(&batch);
+        reports_fill_batch(&batch);
     session.budget = batch.budget;
     outbox_seal(&batch, out);
     session.events_receipted = session.events_seen;
     session.rebuilding = batch.rebuilding;
     session.batch_due = false;
-    session.stirred = true;
+    session.active = true;
     return true;
 }

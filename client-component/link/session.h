@@ -3,10 +3,19 @@
 
 #include "protocol/codec.h"
 
-void session_start(void);
+// How the session tells what lies above it. Neither may call a script or wait for the daemon.
+struct session_hooks {
+    // After each greeting, before any batch is sent or any body is rebuilt.
+    void (*connected)(const struct welcome *welcome);
+    // After the bodies of each frame were applied, and its batches acknowledged.
+    void (*frame)(const struct frame *frame);
+};
+
+void session_start(struct session_hooks hooks);
 void session_stop(void);
 
-// See link_welcome().
+// From the latest greeting; its text stays valid until the next. Before the first, the epoch is 0 and the
+// physics settings are those of config.json.
 const struct welcome *session_welcome(void);
 
 // Appends the request that opens a connection. False when memory runs out.
@@ -26,7 +35,7 @@ bool session_seal(byte_buffer *out);
 void session_tick(double now);
 
 // Whether no body has been written to or heard of for a while.
-bool session_is_calm(double now);
+bool session_is_idle(double now);
 
 // Seconds that the daemon has spent on this space since the server started.
 double session_daemon_seconds(void);

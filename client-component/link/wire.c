@@ -1,7 +1,7 @@
 #include "client-component/link/wire.h"
 
 #include "client-component/link/lookup.h"
-#include "client-component/mirror/shelf.h"
+#include "client-component/mirror/pose_cache.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ bool wire_start(const char *address, struct error *error) {
     wire.decoder = decoder_create();
     if (!wire.decoder)
         return fail(error, "the server is out of memory");
-    decoder_divert(wire.decoder, (struct diversion){motion_schema(), shelf_put});
+    decoder_divert(wire.decoder, (struct diversion){motion_schema(), pose_cache_put});
     return true;
 }
 

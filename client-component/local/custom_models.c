@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <string.h>
 
-struct definition {
+struct model_file {
     struct custom_model sent; // Its bytes are ours. None if the file was of no use, or was replaced.
     struct map_model *collision;
     bool delivered;
@@ -17,24 +17,24 @@ struct definition {
 };
 
 // Replaced definitions stay, because bodies keep the collision that they were made with.
-static ARRAY(struct definition) definitions;
+static ARRAY(struct model_file) definitions;
 static struct table latest;
 
-static struct definition *find_definition(int32_t model) {
+static struct model_file *find_definition(int32_t model) {
     uint32_t index = table_get(&latest, (uint32_t)model);
     return index == TABLE_ABSENT ? NULL : &definitions.items[index];
 }
 
-static void drop_bytes(struct definition *definition) {
+static void drop_bytes(struct model_file *definition) {
     free((void *)definition->sent.collision.data);
     definition->sent.collision = (struct bytes){0};
 }
 
-static bool add_definition(struct definition definition) {
+static bool add_definition(struct model_file definition) {
     if (!array_try_reserve(&definitions, definitions.count + 1) ||
         !table_try_reserve(&latest, latest.count + 1))
         return false;
-    struct definition *old = find_definition(definition.sent.model);
+    struct model_file *old = find_definition(definition.sent.model);
     if (old)
         drop_bytes(old);
     table_try_set(&latest, (uint32_t)definition.sent.model, (uint32_t)definitions.count);
@@ -62,7 +62,7 @@ static bool define_from(int32_t model, const byte_buffer *file, struct error *er
         return false;
     if (record.size > CUSTOM_MODEL_BYTES_LIMIT)
         return fail(error, "its collision is over the limit of %d MB", CUSTOM_MODEL_BYTES_LIMIT >> 20);
-    const struct definition *old = find_definition(model);
+    const struct model_file *old = find_definition(model);
     if (old && old->collision && old->sent.collision.size == record.size && record.size &&
         memcmp(old->sent.collision.data, record.data, record.size) == 0)
         return true;
@@ -71,7 +71,7 @@ static bool define_from(int32_t model, const byte_buffer *file, struct error *er
     if (!collision)
         return false;
     void *copy = record.size ? malloc(record.size) : NULL;
-    if (copy && add_definition((struct definition){
+    if (copy && add_definition((struct model_file){
                     {model, {memcpy(copy, record.data, record.size), record.size}}, collision}))
         return true;
     free(copy);
@@ -106,14 +106,14 @@ enum model_load custom_model_load(int32_t model, const char *path) {
 
 bool custom_model_prepare(int32_t model) {
     char path[1024];
-    const struct definition *known = find_definition(model);
+    const struct model_file *known = find_definition(model);
     if ((!known || known->borrowed) && server_custom_model_path(model, path, sizeof path)) {
         custom_model_load(model, path);
         // An empty definition keeps a bad file from being read, and logged, at each use.
         if (!find_definition(model))
-            add_definition((struct definition){.sent.model = model});
+            add_definition((struct model_file){.sent.model = model});
     }
-    struct definition *definition = find_definition(model);
+    struct model_file *definition = find_definition(model);
     if (!definition || !definition->collision || definition->delivered)
         return true;
     struct nothing nothing;
@@ -122,7 +122,7 @@ bool custom_model_prepare(int32_t model) {
 }
 
 bool custom_model_borrow(int32_t model) {
-    const struct definition *known = find_definition(model);
+    const struct model_file *known = find_definition(model);
     if (known && known->collision)
         return true;
     struct custom_model theirs;
@@ -132,7 +132,7 @@ bool custom_model_borrow(int32_t model) {
     if (size == 0)
         return true;
     void *copy = malloc(size);
-    if (copy && add_definition((struct definition){{model, {memcpy(copy, theirs.collision.data, size), size}},
+    if (copy && add_definition((struct model_file){{model, {memcpy(copy, theirs.collision.data, size), size}},
                                                    .borrowed = true}))
         return true;
     free(copy);
@@ -141,7 +141,7 @@ bool custom_model_borrow(int32_t model) {
 }
 
 const struct map_model *custom_model_collision(int32_t model) {
-    const struct definition *definition = model < 0 ? find_definition(model) : NULL;
+    const struct model_file *definition = model < 0 ? find_definition(model) : NULL;
     return definition ? definition->collision : NULL;
 }
 

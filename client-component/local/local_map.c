@@ -26,7 +26,7 @@ static void open_map(const struct welcome *welcome) {
         error_set(&error, "%s is another map", welcome->map_path);
     else if (local.map && !record_store_open(&local.records, local.map))
         error_set(&error, "out of memory");
-    if (local.records.removals)
+    else if (local.map)
         return;
     char cause[512];
     server_log(SERVER_LOG_INFO, "every ray will ask the daemon, whose map cannot be used here: %s",
@@ -73,8 +73,8 @@ struct record_store *local_records(void) {
     return is_usable() ? &local.records : NULL;
 }
 
-struct map_filter local_filter(int32_t world, int32_t interior) {
-    return (struct map_filter){world, interior, local.records.removals};
+struct query_world local_world(void) {
+    return (struct query_world){local.map, local.records.removals};
 }
 
 const struct map *local_map_if_current(void) {

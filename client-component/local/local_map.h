@@ -1,6 +1,7 @@
 // The daemon's baked map in this process, for the questions that need not cross the socket.
 #pragma once
 
+#include "world/ray.h"
 #include "world/record_store.h"
 
 // Maps the file that the greeting names, if this machine has it and its checksum is the daemon's. Returns
@@ -21,7 +22,8 @@ struct record_store *local_records(void);
 // The map, if it may answer in the daemon's place: the daemon is up, and has told all about the space.
 const struct map *local_map_if_current(void);
 
-struct map_filter local_filter(int32_t world, int32_t interior);
+// That map with its records, and no bodies.
+struct query_world local_world(void);
 
 // Whether any other shard is in the space.
 bool space_has_peers(void);

@@ -2,8 +2,9 @@
 
 #include "client-component/link/link.h"
 #include "client-component/local/custom_models.h"
-#include "client-component/local/queries.h"
-#include "common/table.h"
+#include "client-component/local/local_map.h"
+#include "client-component/settings.h"
+#include "world/handle_table.h"
 
 struct cached_model {
     struct model_info info;
@@ -11,30 +12,25 @@ struct cached_model {
     bool expired;
 };
 
-static ARRAY(struct cached_model) cache;
-static struct table by_model;
+static struct handle_table cache; // By model.
 
 static struct cached_model *find_cached(int32_t model) {
-    uint32_t index = table_get(&by_model, (uint32_t)model);
-    return index == TABLE_ABSENT ? NULL : &cache.items[index];
+    return handle_table_find(&cache, (uint32_t)model);
 }
 
 static void remember(int32_t model, struct cached_model answer) {
     struct cached_model *cached = find_cached(model);
-    if (cached) {
+    if (!cached && handle_table_count(&cache) == MODEL_CACHE_LIMIT)
+        models_clear();
+    if (cached ||
+        ((cached = malloc(sizeof *cached)) && handle_table_add(&cache, (uint32_t)model, cached) != NO_SLOT))
         *cached = answer;
-        return;
-    }
-    if (cache.count == MODEL_CACHE_LIMIT) {
-        cache.count = 0;
-        table_clear(&by_model);
-    }
-    if (array_try_push(&cache, answer) &&
-        !table_try_set(&by_model, (uint32_t)model, (uint32_t)cache.count - 1))
-        cache.count--;
+    else
+        free(cached);
 }
 
-static const struct model_info *look_up(int32_t model, bool whole) {
+const struct model_info *models_find(int32_t model, enum model_detail detail) {
+    bool whole = detail == MODEL_WHOLE;
     static struct model_info answer;
     const struct cached_model *cached = find_cached(model);
     if (cached && whole && !cached->whole)
@@ -55,17 +51,17 @@ static const struct model_info *look_up(int32_t model, bool whole) {
     return &cached->info;
 }
 
-const struct model_info *queries_model(int32_t model) {
-    return look_up(model, true);
-}
-
-const struct model_info *queries_fixed_model(int32_t model) {
-    return look_up(model, false);
+const struct map_model *models_collision(const struct shape_spec *shape) {
+    // Another shard may have given the space other collision under a custom id.
+    if (!shape_traits(shape->kind)->from_model || (shape->model < 0 && settings()->space[0]))
+        return NULL;
+    const struct map_model *custom = custom_model_collision(shape->model);
+    return custom || !local_map() ? custom : map_find_model(local_map(), shape->model);
 }
 
 void models_expire_all(void) {
-    ARRAY_EACH (cached, &cache)
-        cached->expired = true;
+    ARRAY_EACH (cached, &cache.slots)
+        ((struct cached_model *)*cached)->expired = true;
 }
 
 void models_expire(int32_t model) {
@@ -74,7 +70,8 @@ void models_expire(int32_t model) {
         cached->expired = true;
 }
 
-void models_stop(void) {
-    array_free(&cache);
-    table_free(&by_model);
+void models_clear(void) {
+    ARRAY_EACH (cached, &cache.slots)
+        free(*cached);
+    handle_table_free(&cache);
 }

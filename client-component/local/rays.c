@@ -2,8 +2,7 @@
 
 #include "client-component/link/link.h"
 #include "client-component/local/local_map.h"
-#include "client-component/local/obstacles.h"
-#include "world/ray.h"
+#include "client-component/mirror/mirror.h"
 
 enum { RAYS_A_REQUEST = 1024 };
 
@@ -13,7 +12,7 @@ static struct ray_counts counts;
 static bool is_known_exactly(const struct indexed_body *entry) {
     const struct body *body = entry->body;
     if (kind_is_entity(body->kind))
-        return !obstacle_body(entry)->foreign;
+        return !((const struct mirror_body *)body)->foreign;
     return body->kind == BODY_STATIC && !body->awake &&
            (!shape_traits(body->shape.kind)->from_model || (body->shape.kind == SHAPE_MESH && entry->mesh));
 }
@@ -26,8 +25,9 @@ static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct
         return true;
     if (!map)
         return false;
-    struct query_world world = {map, local_filter(-1, -1).removals, obstacles_index(filter->flags),
-                                .is_exact = is_known_exactly};
+    struct query_world world = local_world();
+    world.bodies = mirror_index(filter->flags);
+    world.is_exact = is_known_exactly;
     return ray_cast(&world, from, to, filter, any, nearest);
 }
 

@@ -5,29 +5,35 @@
 #include "client-component/omp/server.h"
 #include "world/record_cache.h"
 
-#include <string.h>
-
-// A command is as large as a body, and these are many, so each keeps only the bytes that its op uses.
-union record_command {
-    struct building_change building;
-};
-
 struct pending_command {
     uint64_t mark;
-    enum command_op op;
-    union record_command record;
+    void *bytes; // As much of the command as the outbox keeps.
+};
+
+// What takes back the records that a script holds.
+struct script_release {
+    uint32_t script;
+    struct command command;
 };
 
 typedef ARRAY(struct pending_command) pending_list;
 
 static struct record_cache told;
 static pending_list pending; // Oldest first.
+static ARRAY(struct script_release) releases;
 
 static struct command unpack(const struct pending_command *entry) {
     struct command command;
-    command.op = entry->op;
-    memcpy(&command.create, &entry->record, sizeof entry->record);
+    memcpy(&command, entry->bytes, outbox_command_size(*(const enum command_op *)entry->bytes));
     return command;
+}
+
+static void drop_first(pending_list *list, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        free(list->items[i].bytes);
+    list->count -= count;
+    if (count > 0)
+        memmove(list->items, list->items + count, list->count * sizeof *list->items);
 }
 
 static void apply_locally(const struct command *command) {
@@ -56,11 +62,15 @@ static void remake_local_records(void) {
 }
 
 static bool send_and_keep(struct command command) {
-    if (!array_try_reserve(&pending, pending.count + 1) || !mirror_send(command))
+    struct error error;
+    size_t size = outbox_command_size(command.op);
+    void *bytes = command_check(&command, &error) && array_try_reserve(&pending, pending.count + 1)
+                      ? malloc(size)
+                      : NULL;
+    if (!bytes)
         return false;
-    struct pending_command *entry = &pending.items[pending.count++];
-    *entry = (struct pending_command){outbox_mark(), command.op};
-    memcpy(&entry->record, &command.create, sizeof entry->record);
+    outbox_add(NULL, &command);
+    pending.items[pending.count++] = (struct pending_command){outbox_mark(), memcpy(bytes, &command, size)};
     return true;
 }
 
@@ -75,29 +85,41 @@ size_t records_waiting(void) {
     return pending.count;
 }
 
-static void count_command(void *count, const struct command *command) {
-    (void)command;
-    ++*(size_t *)count;
+bool records_release_with(uint32_t script, struct command command) {
+    ARRAY_EACH (release, &releases)
+        if (release->script == script && release->command.op == command.op)
+            return true;
+    return array_try_push(&releases, (struct script_release){script, command});
+}
+
+void records_script_unloading(uint32_t script) {
+    for (size_t i = releases.count; i-- > 0;) {
+        if (releases.items[i].script == script) {
+            records_submit(releases.items[i].command);
+            array_swap_remove(&releases, i);
+        }
+    }
 }
 
 static void send_again(void *kept, const struct command *command) {
+    outbox_reserve(1, sizeof *command);
     *(bool *)kept &= send_and_keep(*command);
 }
 
 static void rebuild(void) {
     pending_list later = pending;
     pending = (pending_list){0};
-    size_t commands = later.count;
-    record_cache_restate(&told, mirror_identity(), (struct command_sink){count_command, &commands});
-    // The outbox counts its room in writes of an extra.
-    bool kept = outbox_reserve(commands * (sizeof(union record_command) / sizeof(struct extra_write) + 1));
+    bool kept = true;
     record_cache_restate(&told, mirror_identity(), (struct command_sink){send_again, &kept});
-    ARRAY_EACH (entry, &later)
-        kept &= send_and_keep(unpack(entry));
+    ARRAY_EACH (entry, &later) {
+        struct command command = unpack(entry);
+        send_again(&kept, &command);
+    }
+    drop_first(&later, later.count);
     array_free(&later);
     record_cache_free(&told);
     if (!kept)
-        server_log(SERVER_LOG_ERROR, "some building removals could not be given to the new daemon");
+        server_log(SERVER_LOG_ERROR, "some of this server's changes could not be given to the new daemon");
 }
 
 void records_connected(const struct welcome *welcome) {
@@ -107,18 +129,11 @@ void records_connected(const struct welcome *welcome) {
     remake_local_records();
 }
 
-static void drop_acknowledged(void) {
+void records_frame(const struct frame *frame) {
     size_t done = 0;
     while (done < pending.count && outbox_is_acknowledged(pending.items[done].mark))
         done++;
-    if (done) {
-        pending.count -= done;
-        memmove(pending.items, pending.items + done, pending.count * sizeof *pending.items);
-    }
-}
-
-void records_frame(const struct frame *frame) {
-    drop_acknowledged();
+    drop_first(&pending, done);
     bool has_records = frame_has_records(frame);
     struct record_store *store = has_records ? local_records() : NULL;
     if (!record_cache_take_frame(&told, frame) || (store && !record_store_take_frame(store, frame)))
@@ -132,5 +147,7 @@ void records_frame(const struct frame *frame) {
 
 void records_stop(void) {
     record_cache_free(&told);
+    drop_first(&pending, pending.count);
     array_free(&pending);
+    array_free(&releases);
 }

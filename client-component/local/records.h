@@ -11,6 +11,10 @@ enum { RECORD_COMMANDS_LIMIT = 1 << 16 }; // That wait for the daemon.
 // False if it is invalid or memory runs out.
 bool records_submit(struct command command);
 
+// Keeps a command, one for each op, to submit when that script unloads. False when memory runs out.
+bool records_release_with(uint32_t script, struct command command);
+void records_script_unloading(uint32_t script);
+
 // How many commands the daemon has not acknowledged.
 size_t records_waiting(void);
 

@@ -1,10 +1,10 @@
 #include "client-component/mirror/entities.h"
 
-#include "client-component/follow/follow.h"
-#include "client-component/link/link.h"
+#include "client-component/follow/peds.h"
+#include "client-component/mirror/writes.h"
 #include "client-component/settings.h"
 
-// A little longer than the daemon carries an entity on, so that one late packet changes nothing.
+// A little longer than the daemon extrapolates an entity, so that one late packet changes nothing.
 #define STALE_SECONDS 0.15
 // Between attempts to create a body that was refused.
 #define RETRY_SECONDS 2.0
@@ -27,8 +27,8 @@ static const enum body_kind body_kind_of[KINDS] = {BODY_PLAYER, BODY_VEHICLE, BO
 
 static struct {
     struct tracked all[ENTITIES_LIMIT];
-    struct tracked *embodied[ENTITIES_LIMIT]; // Those that have a handle.
-    size_t embodied_count;
+    struct tracked *with_body[ENTITIES_LIMIT]; // Those that have a handle.
+    size_t with_body_count;
     uint32_t scan;
     double next_scan;
 } entities;
@@ -41,12 +41,6 @@ static struct tracked *find_tracked(enum server_entity_kind kind, int id) {
 struct mirror_body *entities_body(enum server_entity_kind kind, int id) {
     const struct tracked *tracked = find_tracked(kind, id);
     return tracked && tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
-}
-
-static void destroy_body(const struct tracked *tracked) {
-    struct mirror_body *body = tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
-    if (body)
-        mirror_destroy(body);
 }
 
 static bool same_rotation(quat a, quat b) {
@@ -73,7 +67,7 @@ static bool create_body(struct tracked *tracked, enum server_entity_kind kind, i
     if (!created)
         return false;
     if (!tracked->handle)
-        entities.embodied[entities.embodied_count++] = tracked;
+        entities.with_body[entities.with_body_count++] = tracked;
     tracked->handle = created->body.handle;
     return true;
 }
@@ -106,8 +100,8 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
 // Whether it should keep a body.
 static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, int id, double now) {
     struct server_entity entity;
-    if ((kind != SERVER_VEHICLE && follow_carries(kind, id)) || !server_entity_get(kind, id, &entity) ||
-        entity.state != SERVER_STATE_PRESENT)
+    if ((kind != SERVER_VEHICLE && ped_follows_character(kind, id)) ||
+        !server_entity_get(kind, id, &entity) || entity.state != SERVER_STATE_PRESENT)
         return false;
     // An upright capsule is the same at any heading, so turning on the spot costs no traffic.
     if (kind != SERVER_VEHICLE)
@@ -133,21 +127,23 @@ static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, i
 }
 
 static void drop_unseen(void) {
-    for (size_t i = entities.embodied_count; i-- > 0;) {
-        struct tracked *tracked = entities.embodied[i];
+    for (size_t i = entities.with_body_count; i-- > 0;) {
+        struct tracked *tracked = entities.with_body[i];
         if (tracked->seen_in == entities.scan)
             continue;
-        destroy_body(tracked);
+        struct mirror_body *body = mirror_by_handle(tracked->handle);
+        if (body)
+            mirror_destroy(body);
         tracked->handle = 0;
         tracked->retry_at = 0;
-        entities.embodied[i] = entities.embodied[--entities.embodied_count];
+        entities.with_body[i] = entities.with_body[--entities.with_body_count];
     }
 }
 
-void entities_tick(double now) {
+void entities_tick(double now, double rate) {
     if (now < entities.next_scan)
         return;
-    double step = 1 / link_welcome()->settings.rate;
+    double step = 1 / rate;
     entities.next_scan = max_of(entities.next_scan + step, now + step / 2);
     entities.scan++;
     for (enum server_entity_kind kind = 0; kind <= SERVER_ACTOR; kind++) {

@@ -1,5 +1,6 @@
 #include "client-component/mirror/events.h"
 
+#include "client-component/mirror/shards.h"
 #include "client-component/mirror/zones.h"
 #include "client-component/omp/server.h"
 
@@ -17,17 +18,17 @@ enum stage {
 
 enum { EVERY_SCRIPT = 0, CALLBACK_ARGS_LIMIT = 7, COLLIDED_HIT_ID = 2 };
 
-// One body for certain, whatever becomes of its id. All zeros is none.
-struct witness {
+// Names a body until it goes, and never the one that takes over its id. All zeros is none.
+struct weak_ref {
     int id;
-    uint32_t birth;
+    uint32_t generation;
 };
 
 struct callback {
     const char *name;
     uint32_t script;
-    struct witness needs[2]; // It is dropped once one of these has gone.
-    struct witness hit;
+    struct weak_ref needs[2]; // It is dropped once one of these has gone.
+    struct weak_ref hit;
     bool announces;   // It tells of the foreign body that it needs.
     bool releases_id; // That of its first argument.
     int count;
@@ -40,13 +41,13 @@ typedef ARRAY(struct callback) callback_list;
 static callback_list queued[STAGE_COUNT], delivering[STAGE_COUNT];
 static size_t queued_count, given_up;
 
-static struct witness witness_of(const struct mirror_body *body) {
-    return (struct witness){body->id, body->birth};
+static struct weak_ref weak_ref_of(const struct mirror_body *body) {
+    return (struct weak_ref){body->id, body->generation};
 }
 
-static struct mirror_body *find_witness(struct witness witness) {
-    struct mirror_body *body = mirror_by_id(witness.id);
-    return body && body->birth == witness.birth ? body : NULL;
+static struct mirror_body *resolve(struct weak_ref ref) {
+    struct mirror_body *body = mirror_by_id(ref.id);
+    return body && body->generation == ref.generation ? body : NULL;
 }
 
 static bool queue(enum stage stage, struct callback callback) {
@@ -60,7 +61,8 @@ static bool queue(enum stage stage, struct callback callback) {
 
 // A callback for the body's owner, with its id as the first argument.
 static struct callback about(const struct mirror_body *body, const char *name) {
-    return (struct callback){name, body->script, .needs = {witness_of(body)}, .count = 1, .args = {body->id}};
+    return (struct callback){name, body->script, .needs = {weak_ref_of(body)}, .count = 1,
+                             .args = {body->id}};
 }
 
 static void add_cell(struct callback *callback, cell value) {
@@ -83,7 +85,7 @@ static void take_crossing(const struct mirror_body *zone, const struct event *ev
         !(entered ? zones_enter(zone, body) : zones_leave(zone, body)))
         return;
     struct callback callback = about(zone, entered ? "A3D_OnEntered" : "A3D_OnLeft");
-    callback.needs[1] = witness_of(body);
+    callback.needs[1] = weak_ref_of(body);
     add_cell(&callback, body->id);
     queue(STAGE_CROSSING, callback);
 }
@@ -92,11 +94,11 @@ static void take_collision(const struct mirror_body *body, const struct event *e
     if (!CHOICE_IS_KNOWN(hit_type, event->other.type))
         return;
     struct callback callback = about(body, "A3D_OnCollided");
-    cell hit_id = mirror_hit_id(&event->other);
+    cell hit_id = shards_hit_id(&event->other);
     if (event->other.type == HIT_OBJECT || event->other.type == HIT_STATIC) {
         const struct mirror_body *other = mirror_by_id(hit_id);
         if (other)
-            callback.hit = witness_of(other);
+            callback.hit = weak_ref_of(other);
     }
     add_cell(&callback, (cell)event->other.type);
     add_cell(&callback, hit_id);
@@ -157,9 +159,9 @@ bool events_body_went(const struct mirror_body *body) {
 }
 
 void events_script_loaded(uint32_t script) {
-    for (uint32_t slot = 0; slot < mirror_slot_count(); slot++) {
-        const struct mirror_body *body = mirror_by_slot(slot);
-        if (body && body->announced) {
+    const struct mirror_body *body;
+    for (uint32_t slot = 0; (body = mirror_next(&slot));) {
+        if (body->announced) {
             struct callback callback = about(body, "A3D_OnForeignCreated");
             callback.script = script;
             queue(STAGE_PRESENCE, callback);
@@ -173,9 +175,9 @@ void events_connection_changed(bool up) {
 
 static bool is_still_true(const struct callback *callback, enum stage stage) {
     for (size_t i = 0; i < COUNT_OF(callback->needs); i++)
-        if (callback->needs[i].birth && !find_witness(callback->needs[i]))
+        if (callback->needs[i].generation && !resolve(callback->needs[i]))
             return false;
-    return stage != STAGE_STOP || !find_witness(callback->needs[0])->body.awake;
+    return stage != STAGE_STOP || !resolve(callback->needs[0])->body.awake;
 }
 
 // Scripts may load and unload in between, so each is found by its serial, which only grows. One that loads
@@ -200,9 +202,9 @@ static void deliver(struct callback *callback, enum stage stage) {
     if (!is_still_true(callback, stage))
         return;
     if (callback->announces)
-        find_witness(callback->needs[0])->announced = true;
+        resolve(callback->needs[0])->announced = true;
     // What was hit may have gone, and its id must not stand for a successor.
-    if (callback->hit.birth && !find_witness(callback->hit) && mirror_by_id(callback->hit.id))
+    if (callback->hit.generation && !resolve(callback->hit) && mirror_by_id(callback->hit.id))
         callback->args[COLLIDED_HIT_ID] = NO_BODY_ID;
     struct server_script *script = server_script_find(callback->script);
     if (callback->script == EVERY_SCRIPT)
@@ -218,8 +220,6 @@ bool events_are_queued(void) {
 }
 
 void events_deliver(void) {
-    if (queued_count == 0)
-        return;
     if (given_up > 0)
         server_log(SERVER_LOG_WARNING, "%lu callbacks were given up: more than %d waited for one tick",
                    (unsigned long)given_up, EVENTS_QUEUED_LIMIT);

@@ -1,12 +1,13 @@
 #include "client-component/mirror/frames.h"
 
 #include "client-component/follow/follow.h"
+#include "client-component/mirror/events.h"
 #include "client-component/mirror/mirror.h"
 #include "client-component/mirror/outbox.h"
-#include "client-component/mirror/shelf.h"
+#include "client-component/mirror/pose_cache.h"
 
-// Whether what the frame says of that handle is about this very body. It is not if the daemon had yet to see
-// its creation, as in a rebuild.
+// Whether the frame was made after the daemon applied this body's creation. In a rebuild, earlier frames may
+// name the same handle, and are out of date.
 static bool frame_covers(const struct frame *frame, const struct mirror_body *body) {
     return body->foreign || (body->created_in > 0 && body->created_in <= frame->applied);
 }
@@ -20,6 +21,13 @@ static void tell_of_change(struct mirror_body *body) {
     mirror_changed(body);
     if (body->body.kind == BODY_CHARACTER)
         follow_character_moved(&body->body);
+}
+
+static void take_extras(struct mirror_body *body, const struct body_state *state) {
+    body->extras.count = 0;
+    ARRAY_EACH (extra, &state->extras)
+        if (body->id != NO_BODY_ID && extra_key_is_valid(extra->key))
+            mirror_apply_extra(body, &(struct extra_write){.extra = *extra});
 }
 
 static void take_state(const struct frame *frame, const struct body_state *state) {
@@ -37,9 +45,11 @@ static void take_state(const struct frame *frame, const struct body_state *state
     if (!command_check(&checked, &error))
         return;
     if (!body) {
-        body = mirror_adopt(&checked.create);
-        if (body)
-            mirror_replace_extras(body, state->extras.items, state->extras.count);
+        body = mirror_add(&checked.create, true, 0);
+        if (body && body->id != NO_BODY_ID) {
+            events_body_appeared(body);
+            take_extras(body, state);
+        }
         return;
     }
     if (is_own_entity(body) || checked.create.kind != body->body.kind)
@@ -48,7 +58,7 @@ static void take_state(const struct frame *frame, const struct body_state *state
     if (!body->foreign)
         checked.create.id = body->id;
     body->body = checked.create;
-    mirror_replace_extras(body, state->extras.items, state->extras.count);
+    take_extras(body, state);
     outbox_replay(body, false);
     if (body->body.awake)
         body->arrival_cancelled = false;
@@ -66,47 +76,37 @@ static void take_motion(const struct frame *frame, const struct motion *motion) 
     bool replayed = outbox_replay(body, true);
     tell_of_change(body);
     if (body->body.kind == BODY_MOVING && motion->awake && !replayed)
-        shelf_admit(body);
+        pose_cache_admit(body);
 }
 
 void frames_expect_listing(void) {
-    for (uint32_t slot = 0; slot < mirror_slot_count(); slot++) {
-        struct mirror_body *body = mirror_by_slot(slot);
-        if (body)
-            body->unlisted = true;
-    }
+    struct mirror_body *body;
+    for (uint32_t slot = 0; (body = mirror_next(&slot));)
+        body->unlisted = true;
 }
 
 static void lose_unlisted(const struct frame *frame) {
-    for (uint32_t slot = 0; slot < mirror_slot_count(); slot++) {
-        struct mirror_body *body = mirror_by_slot(slot);
-        if (!body || !body->unlisted)
-            continue;
+    struct mirror_body *body;
+    for (uint32_t slot = 0; (body = mirror_next(&slot));) {
+        bool lost = body->unlisted && frame_covers(frame, body) && !is_own_entity(body);
         body->unlisted = false;
-        if (frame_covers(frame, body) && !is_own_entity(body))
-            mirror_lose(body);
+        if (lost)
+            mirror_remove(body, events_body_went(body));
     }
 }
 
-// The server has had the cache since the last frame. Asked for together, the waits for memory overlap.
-static void prefetch_bodies(const struct frame *frame) {
-    uint64_t handles[MIRROR_PREFETCH_LIMIT];
-    size_t count = 0;
-    for (size_t i = 0; i < frame->motions.count && count < COUNT_OF(handles); i++)
-        handles[count++] = frame->motions.items[i].handle;
-    for (size_t i = 0; i < frame->moves.count && count < COUNT_OF(handles); i++)
-        handles[count++] = frame->moves.items[i].handle;
-    for (size_t i = 0; i < frame->events.count && count < COUNT_OF(handles); i++)
-        handles[count++] = frame->events.items[i].subject;
-    mirror_prefetch(handles, count);
-}
-
 void frames_take_bodies(const struct frame *frame) {
-    prefetch_bodies(frame);
+    // The server has had the cache since the last frame. Asked for together, the waits for memory overlap.
+    if (frame->motions.count > 0)
+        mirror_prefetch(&frame->motions.items->handle, sizeof(struct motion), frame->motions.count);
+    if (frame->moves.count > 0)
+        mirror_prefetch(&frame->moves.items->handle, sizeof(struct move), frame->moves.count);
+    if (frame->events.count > 0)
+        mirror_prefetch(&frame->events.items->subject, sizeof(struct event), frame->events.count);
     ARRAY_EACH (handle, &frame->destroyed) {
         struct mirror_body *body = mirror_by_handle(*handle);
         if (body && frame_covers(frame, body))
-            mirror_lose(body);
+            mirror_remove(body, events_body_went(body));
     }
     ARRAY_EACH (state, &frame->bodies)
         take_state(frame, state);

@@ -48,7 +48,7 @@ static void copy_command(struct command *command, const struct entry *entry) {
     memcpy(command, entry + 1, (size_t)entry->size);
 }
 
-static size_t command_size(enum command_op op) {
+size_t outbox_command_size(enum command_op op) {
     size_t record = op == COMMAND_CREATE ? sizeof(struct target) : command_info(op)->record()->size;
     return (offsetof(struct command, create) + record + 7) & ~(size_t)7;
 }
@@ -86,10 +86,11 @@ bool outbox_is_crowded(void) {
     return outbox_mark() - outbox.acknowledged > outbox.log.capacity / 4;
 }
 
-bool outbox_reserve(size_t commands) {
-    size_t each = sizeof(struct entry) + command_size(COMMAND_SET_EXTRA);
-    return commands < SIZE_MAX / 4 / each &&
-           array_try_reserve(&outbox.log, outbox.log.count + commands * each + OUTBOX_LOG_BYTES / 2);
+void outbox_reserve(uint64_t commands, size_t size) {
+    uint64_t bytes = commands * (sizeof(struct entry) + size);
+    if (bytes >= SIZE_MAX / 4 ||
+        !array_try_reserve(&outbox.log, outbox.log.count + (size_t)bytes + OUTBOX_LOG_BYTES / 2))
+        outbox_abandon();
 }
 
 // Whether `later` leaves no trace of `earlier`, the write to the same body just before it.
@@ -114,7 +115,7 @@ static bool supersedes(const struct command *later, const struct command *earlie
 bool outbox_add(struct mirror_body *body, const struct command *command) {
     if (!outbox.open)
         return false;
-    size_t size = command_size(command->op);
+    size_t size = outbox_command_size(command->op);
     if (body && body->last_write >= outbox.sealed) {
         struct entry *last = entry_at(body->last_write);
         struct command earlier;
@@ -155,6 +156,15 @@ static bool fill_in_creation(struct command *command, uint64_t batch) {
     return true;
 }
 
+// Appends the last `size` of the sealed bytes.
+static bool append_bytes(byte_buffer *out, size_t size) {
+    if (!array_try_reserve(out, out->count + size))
+        return false;
+    memcpy(out->items + out->count, outbox.bytes.items + outbox.bytes.count - size, size);
+    out->count += size;
+    return true;
+}
+
 static bool seal(struct batch *batch, byte_buffer *out) {
     size_t count = outbox.waiting < OUTBOX_BATCH_COMMANDS ? outbox.waiting : OUTBOX_BATCH_COMMANDS;
     if (!array_try_reserve(&outbox.commands, count))
@@ -176,11 +186,7 @@ static bool seal(struct batch *batch, byte_buffer *out) {
     if (!encode_notice(&outbox.bytes, METHOD_BATCH, batch))
         return false;
     struct sealed_batch sealed = {batch->number, outbox.sealed, outbox.bytes.count - start};
-    if (!array_try_push(&outbox.batches, sealed) || !array_try_reserve(out, out->count + sealed.size))
-        return false;
-    memcpy(out->items + out->count, outbox.bytes.items + start, sealed.size);
-    out->count += sealed.size;
-    return true;
+    return array_try_push(&outbox.batches, sealed) && append_bytes(out, sealed.size);
 }
 
 bool outbox_can_seal(void) {
@@ -199,13 +205,7 @@ bool outbox_resend(uint64_t applied, byte_buffer *out) {
     size_t size = 0;
     for (size_t i = 0; i < outbox.last_batch - applied; i++)
         size += outbox.batches.items[outbox.batches.count - 1 - i].size;
-    if (size == 0)
-        return true;
-    if (!array_try_reserve(out, out->count + size))
-        return false;
-    memcpy(out->items + out->count, outbox.bytes.items + outbox.bytes.count - size, size);
-    out->count += size;
-    return true;
+    return size == 0 || append_bytes(out, size);
 }
 
 uint64_t outbox_last_batch(void) {

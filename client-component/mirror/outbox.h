@@ -31,11 +31,14 @@ bool outbox_is_open(void);
 // Whether it is time to wait for the daemon, well before the log is full.
 bool outbox_is_crowded(void);
 
-// Makes room beyond the usual, for a rebuild. False when memory runs out.
-bool outbox_reserve(size_t commands);
+// How much of a `struct command` with that op is kept. The whole is as large as a body.
+size_t outbox_command_size(enum command_op op);
 
-// Logs a command, or abandons the outbox if it is full. `body` is NULL if the command is about none, and
-// COMMAND_CREATE needs only its handle filled in. False if it made no entry of its own: a write takes the
+// Makes room for a rebuild's commands, of at most `size` each. Abandons the outbox if memory runs out.
+void outbox_reserve(uint64_t commands, size_t size);
+
+// Logs a checked command, or abandons the outbox if it is full. `body` is NULL if the command is about none,
+// and COMMAND_CREATE needs only its handle filled in. False if it made no entry of its own: a write takes the
 // place of the one just before it, if that is not sealed and would leave no trace.
 bool outbox_add(struct mirror_body *body, const struct command *command);
 

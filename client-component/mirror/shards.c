@@ -81,9 +81,28 @@ const char *shards_name(uint32_t identity) {
     return shard ? shard->name : "";
 }
 
-int shards_foreign_id(uint32_t identity, int id) {
+// The same for as long as that shard runs.
+static int foreign_id_of(uint32_t identity, int id) {
     const struct shard *shard = find_or_add(identity);
     return (shard ? shard->number : HIGHEST_NUMBER) * FIRST_FOREIGN_ID + (id & (FIRST_FOREIGN_ID - 1));
+}
+
+int shards_hit_id(const struct party *party) {
+    switch (party->type) {
+    case HIT_OBJECT:
+    case HIT_STATIC: {
+        const struct mirror_body *body = mirror_by_handle(party->handle);
+        return body ? body->id : NO_BODY_ID;
+    }
+    case HIT_PLAYER:
+    case HIT_VEHICLE:
+    case HIT_ACTOR: {
+        uint32_t identity = handle_identity(party->handle);
+        return identity == mirror_identity() ? party->id : foreign_id_of(identity, party->id);
+    }
+    default:
+        return party->id;
+    }
 }
 
 bool shards_split_id(int foreign_id, uint32_t *identity, int *id) {

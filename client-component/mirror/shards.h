@@ -16,10 +16,11 @@ size_t shards_peers(uint32_t peers[SPACE_SHARDS_LIMIT]);
 // This shard's too. Empty for one that the daemon never named.
 const char *shards_name(uint32_t identity);
 
-// The same for as long as that shard runs.
-int shards_foreign_id(uint32_t identity, int id);
+// The `hitid` that scripts get for a party. A body gives its local id, or NO_BODY_ID if the mirror lacks it.
+// Another shard's player, vehicle or actor gives a foreign id.
+int shards_hit_id(const struct party *party);
 
-// The other way. False if it is no foreign id.
+// False if it is no foreign id.
 bool shards_split_id(int foreign_id, uint32_t *identity, int *id);
 
 void shards_stop(void);

@@ -16,7 +16,7 @@ static struct table index_of_key;
 static size_t added_since_sweep;
 
 static uint64_t key_of(const struct mirror_body *zone, const struct mirror_body *body) {
-    return (uint64_t)zone->birth << 32 | body->birth;
+    return (uint64_t)zone->generation << 32 | body->generation;
 }
 
 static void remove_at(uint32_t index) {
@@ -59,10 +59,9 @@ bool zones_leave(const struct mirror_body *zone, const struct mirror_body *body)
 
 void zones_rebuild(void) {
     sweep();
-    if (!outbox_reserve(members.count))
-        outbox_abandon();
+    outbox_reserve(members.count, outbox_command_size(COMMAND_INSIDE));
     ARRAY_EACH (member, &members)
-        mirror_send((struct command){COMMAND_INSIDE, .inside = member->handles});
+        outbox_add(NULL, &(struct command){COMMAND_INSIDE, .inside = member->handles});
 }
 
 void zones_stop(void) {

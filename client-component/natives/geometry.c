@@ -1,6 +1,5 @@
 // Rotations, offsets and the parts of vehicles. None of these needs the daemon.
-#include "client-component/natives/query_natives.h"
-#include "common/rotation.h"
+#include "client-component/natives/native.h"
 
 static quat arg_rotation(const struct server_call *call, int index) {
     return quat_from_euler(arg_vec3(call, index));
@@ -11,17 +10,12 @@ static transform arg_place(const struct server_call *call, int index) {
 }
 
 // The server's quaternions are the conjugates of ours, with w first.
-static cell euler_to_quaternion(const struct server_call *call) {
+NATIVE(A3D_EulerToQuaternion, 7, false) {
     quat q = quat_conjugate(arg_rotation(call, 0));
-    cell *refs[4];
-    if (!arg_refs(call, 3, 4, refs))
-        return false;
-    *refs[0] = float_result(q.w);
-    store_vec3(refs + 1, v3(q.x, q.y, q.z));
-    return true;
+    return PUT(call, 3, cell_from_float(q.w), VECTOR_CELLS(q));
 }
 
-static cell quaternion_to_euler(const struct server_call *call) {
+NATIVE(A3D_QuaternionToEuler, 7, false) {
     vec3 axis = arg_vec3(call, 1);
     return put_vec3(call, 4, quat_to_euler(quat_make(-axis.x, -axis.y, -axis.z, arg_float(call, 0))));
 }
@@ -31,7 +25,7 @@ static bool arg_direction(const struct server_call *call, int index, vec3 *direc
     return v3_length2(*direction) > 0;
 }
 
-static cell get_surface_rotation(const struct server_call *call) {
+NATIVE(A3D_GetSurfaceRotation, 6, false) {
     vec3 normal;
     if (!arg_direction(call, 0, &normal))
         return false;
@@ -43,25 +37,25 @@ static cell get_surface_rotation(const struct server_call *call) {
     return put_vec3(call, 3, quat_to_euler(quat_mul(tilt, yaw)));
 }
 
-static cell get_reflection(const struct server_call *call) {
+NATIVE(A3D_GetReflection, 9, false) {
     vec3 direction = arg_vec3(call, 0), normal;
     return arg_direction(call, 3, &normal) &&
            put_vec3(call, 6, v3_add_scaled(direction, normal, -2 * v3_dot(direction, normal)));
 }
 
-static cell get_offset_position(const struct server_call *call) {
+NATIVE(A3D_GetOffsetPosition, 12, false) {
     return put_vec3(call, 9, transform_point(arg_place(call, 0), arg_vec3(call, 6)));
 }
 
-static cell get_position_offset(const struct server_call *call) {
+NATIVE(A3D_GetPositionOffset, 12, false) {
     return put_vec3(call, 9, transform_unpoint(arg_place(call, 0), arg_vec3(call, 6)));
 }
 
-static cell get_offset_rotation(const struct server_call *call) {
+NATIVE(A3D_GetOffsetRotation, 9, false) {
     return put_vec3(call, 6, quat_to_euler(quat_mul(arg_rotation(call, 0), arg_rotation(call, 3))));
 }
 
-static cell get_look_rotation(const struct server_call *call) {
+NATIVE(A3D_GetLookRotation, 9, false) {
     vec3 to = v3_sub(arg_vec3(call, 3), arg_vec3(call, 0));
     double pitch = atan2(to.z, hypot(to.x, to.y)), yaw = atan2(-to.x, to.y);
     return v3_length2(to) > 0 &&
@@ -78,13 +72,13 @@ static bool arg_vehicle(const struct server_call *call, transform *place, int *m
     return true;
 }
 
-static cell get_vehicle_offset_position(const struct server_call *call) {
+NATIVE(A3D_GetVehicleOffsetPosition, 7, false) {
     transform place;
     int model;
     return arg_vehicle(call, &place, &model) && put_vec3(call, 4, transform_point(place, arg_vec3(call, 1)));
 }
 
-static cell get_vehicle_position_offset(const struct server_call *call) {
+NATIVE(A3D_GetVehiclePositionOffset, 7, false) {
     transform place;
     int model;
     return arg_vehicle(call, &place, &model) &&
@@ -132,7 +126,7 @@ static vec3 part_offset(enum part_rule rule, int side, vec3 entry, vec3 size) {
     }
 }
 
-static cell get_vehicle_part_position(const struct server_call *call) {
+NATIVE(A3D_GetVehiclePartPosition, 5, false) {
     uint32_t part = (uint32_t)arg_int(call, 1);
     transform place;
     int model;
@@ -142,21 +136,4 @@ static cell get_vehicle_part_position(const struct server_call *call) {
            server_vehicle_model_info(model, SERVER_VEHICLE_SIZE, &size) &&
            put_vec3(call, 2,
                     transform_point(place, part_offset(PARTS[part].rule, PARTS[part].side, entry, size)));
-}
-
-void add_geometry_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_EulerToQuaternion", euler_to_quaternion, 7, false},
-        {"A3D_QuaternionToEuler", quaternion_to_euler, 7, false},
-        {"A3D_GetSurfaceRotation", get_surface_rotation, 6, false},
-        {"A3D_GetReflection", get_reflection, 9, false},
-        {"A3D_GetOffsetPosition", get_offset_position, 12, false},
-        {"A3D_GetPositionOffset", get_position_offset, 12, false},
-        {"A3D_GetOffsetRotation", get_offset_rotation, 9, false},
-        {"A3D_GetLookRotation", get_look_rotation, 9, false},
-        {"A3D_GetVehicleOffsetPosition", get_vehicle_offset_position, 7, false},
-        {"A3D_GetVehiclePositionOffset", get_vehicle_position_offset, 7, false},
-        {"A3D_GetVehiclePartPosition", get_vehicle_part_position, 5, false},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
 }

@@ -1,31 +1,14 @@
-// Buildings, places in the map, and water.
-#include "client-component/local/buildings.h"
+// Places in the map, and water.
 #include "client-component/local/local_map.h"
-#include "client-component/natives/query_natives.h"
+#include "client-component/natives/native.h"
 #include "common/random.h"
 #include "common/system.h"
 
-static cell change_buildings(const struct server_call *call, enum building_action action) {
-    struct building_change change = {.action = action,
-                                     .model = arg_int(call, 0),
-                                     .centre = arg_vec3(call, 1),
-                                     .radius = arg_float(call, 4),
-                                     .world = arg_int_or(call, 5, -1),
-                                     .interior = arg_int_or(call, 6, -1)};
-    return buildings_change(change, server_script_serial(call->script));
-}
-
-static cell remove_building(const struct server_call *call) {
-    return change_buildings(call, BUILDING_REMOVE);
-}
-
-static cell restore_building(const struct server_call *call) {
-    return change_buildings(call, BUILDING_RESTORE);
-}
-
 static bool measure_locally(const struct map *map, enum method method, const struct point_query *query,
                             double *value) {
-    struct map_filter filter = local_filter(query->world, query->interior);
+    struct query_world world = local_world();
+    struct map_filter filter =
+        query_map_filter(&world, &(struct query_filter){query->world, query->interior});
     if (method == METHOD_INSIDE_MAP)
         return map_point_inside(map, filter, query->point, value);
     if (method == METHOD_IN_WATER)
@@ -48,23 +31,23 @@ static cell measure_and_store(const struct server_call *call, int index, enum me
     return answer.found && put_float(call, index, answer.value);
 }
 
-static cell is_point_inside_map(const struct server_call *call) {
+NATIVE(A3D_IsPointInsideMap, 4, false) {
     return measure_and_store(
         call, 3, METHOD_INSIDE_MAP,
         (struct point_query){arg_vec3(call, 0), arg_int_or(call, 4, -1), arg_int_or(call, 5, -1)});
 }
 
-static cell get_water_level(const struct server_call *call) {
+NATIVE(A3D_GetWaterLevel, 3, false) {
     return measure_and_store(call, 2, METHOD_WATER_LEVEL,
                              (struct point_query){v3(arg_float(call, 0), arg_float(call, 1), 0), -1, -1});
 }
 
-static cell is_point_in_water(const struct server_call *call) {
+NATIVE(A3D_IsPointInWater, 4, false) {
     return measure_and_store(call, 3, METHOD_IN_WATER,
                              (struct point_query){arg_vec3(call, 0), arg_int_or(call, 4, -1), -1});
 }
 
-static cell find_random_point(const struct server_call *call) {
+NATIVE(A3D_FindRandomPoint, 7, false) {
     static struct random random;
     if (!random.state)
         random.state = mirror_identity() ^ (uint64_t)(system_now() * 1e6);
@@ -76,16 +59,4 @@ static cell find_random_point(const struct server_call *call) {
         return answer_nothing();
     struct hit ground;
     return link_call(METHOD_FIND_SPOT, &query, &ground) && ground.found && put_vec3(call, 4, ground.point);
-}
-
-void add_map_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_RemoveBuilding", remove_building, 5, 0},
-        {"A3D_RestoreBuilding", restore_building, 5, 0},
-        {"A3D_IsPointInsideMap", is_point_inside_map, 4, false},
-        {"A3D_FindRandomPoint", find_random_point, 7, false},
-        {"A3D_GetWaterLevel", get_water_level, 3, false},
-        {"A3D_IsPointInWater", is_point_in_water, 4, false},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
 }

@@ -1,2 +1,4 @@
-natives_sources = files('characters.c', 'geometry.c', 'map.c', 'models.c', 'objects.c', 'overlaps.c',
-  'properties.c', 'rays.c', 'screen.c', 'search.c', 'searches.c', 'status.c')
+# The tests of follow/ take this one by itself.
+following_natives = files('following.c')
+natives_sources = following_natives + files('buildings.c', 'geometry.c', 'map.c', 'models.c', 'objects.c',
+  'overlaps.c', 'properties.c', 'rays.c', 'screen.c', 'search.c', 'status.c')

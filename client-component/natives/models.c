@@ -2,42 +2,30 @@
 #include "client-component/local/models.h"
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
-#include "client-component/local/queries.h"
 #include "client-component/local/spelling.h"
-#include "client-component/natives/query_natives.h"
-#include "common/rotation.h"
+#include "client-component/natives/native.h"
 
-static cell get_bounding_box(const struct server_call *call) {
+NATIVE(A3D_GetModelBoundingBox, 7, false) {
     vec3 angles = arg_vec3_or(call, 7, v3_splat(0));
-    const struct model_info *info = queries_fixed_model(arg_int(call, 0));
-    cell *refs[6];
-    if (!info || !info->has_bounds || !v3_finite(angles) || !arg_refs(call, 1, 6, refs))
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_FIXED);
+    if (!info || !info->has_bounds || !v3_finite(angles))
         return false;
     aabb box =
         aabb_transform(aabb_make(info->min, info->max), transform_make(v3_splat(0), quat_from_euler(angles)));
-    store_vec3(refs, box.min);
-    store_vec3(refs + 3, box.max);
-    return true;
+    return PUT(call, 1, VECTOR_CELLS(box.min), VECTOR_CELLS(box.max));
 }
 
-static cell get_bounding_sphere(const struct server_call *call) {
-    const struct model_info *info = queries_fixed_model(arg_int(call, 0));
-    cell *refs[4];
-    if (!info || !info->has_bounds || !arg_refs(call, 1, 4, refs))
-        return false;
-    store_vec3(refs, info->centre);
-    *refs[3] = float_result(info->radius);
-    return true;
+NATIVE(A3D_GetModelBoundingSphere, 5, false) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_FIXED);
+    return info && info->has_bounds &&
+           PUT(call, 1, VECTOR_CELLS(info->centre), cell_from_float(info->radius));
 }
 
-static cell get_physics(const struct server_call *call) {
-    const struct model_info *info = queries_fixed_model(arg_int(call, 0));
-    cell *refs[4];
-    if (!info || !info->has_physics || !arg_refs(call, 1, 4, refs))
-        return false;
-    store_vec3(refs, v3(info->mass, info->bounce, info->buoyancy));
-    *refs[3] = float_result(info->damping);
-    return true;
+NATIVE(A3D_GetModelPhysics, 5, false) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_FIXED);
+    return info && info->has_physics &&
+           PUT(call, 1, cell_from_float(info->mass), cell_from_float(info->bounce),
+               cell_from_float(info->buoyancy), cell_from_float(info->damping));
 }
 
 // Players' text can end up in a file name, so it may not leave the folder.
@@ -55,7 +43,7 @@ static bool path_among_models(char *name, char *path, size_t size) {
     return (size_t)snprintf(path, size, "%s/%s", folder, name) < size;
 }
 
-static cell load_model(const struct server_call *call) {
+NATIVE(A3D_LoadModel, 2, MODEL_NO_FILE) {
     cell model = arg_int(call, 0);
     char name[512], path[1024];
     if (model >= 0 || !server_script_get_string(call->script, arg_int(call, 1), name, sizeof name) ||
@@ -82,30 +70,11 @@ static struct material_info ask_material(cell row) {
     return surface ? (struct material_info){true, surface->name, surface->flags} : (struct material_info){0};
 }
 
-static cell get_material_name(const struct server_call *call) {
+NATIVE(A3D_GetMaterialName, 3, false) {
     struct material_info info = ask_material(arg_int(call, 0));
     return info.found &&
            server_script_set_string(call->script, arg_int(call, 1), arg_int(call, 2), info.name);
 }
 
-static cell get_material_flags(const struct server_call *call) {
-    return (cell)ask_material(arg_int(call, 0)).flags;
-}
-
-static cell is_map_loaded(const struct server_call *call) {
-    (void)call;
-    return link_welcome()->map_checksum != 0;
-}
-
-void add_model_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_GetModelBoundingBox", get_bounding_box, 7, false},
-        {"A3D_GetModelBoundingSphere", get_bounding_sphere, 5, false},
-        {"A3D_GetModelPhysics", get_physics, 5, false},
-        {"A3D_LoadModel", load_model, 2, MODEL_NO_FILE},
-        {"A3D_GetMaterialName", get_material_name, 3, false},
-        {"A3D_GetMaterialFlags", get_material_flags, 1, 0},
-        {"A3D_IsMapLoaded", is_map_loaded, 0, false},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
-}
+NATIVE_ROW(A3D_GetMaterialFlags, 1, 0, (cell)ask_material(arg_int(call, 0)).flags);
+NATIVE_ROW(A3D_IsMapLoaded, 0, false, session_welcome()->map_checksum != 0);

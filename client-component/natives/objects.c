@@ -1,23 +1,22 @@
 // Creating and destroying bodies, and the travels of statics and zones.
-#include "client-component/local/queries.h"
-#include "client-component/natives/bodies.h"
-#include "client-component/natives/natives.h"
+#include "client-component/local/models.h"
+#include "client-component/natives/native.h"
 #include "client-component/settings.h"
-#include "common/rotation.h"
 
 // An angle of A3D_MoveObject that keeps its axis.
 #define KEEP_ANGLE (-1000.0)
 
 static double default_sync_error(void) {
-    return (settings()->has_sync_error ? &settings()->physics : &link_welcome()->settings)->sync_error;
+    return (settings()->has_sync_error ? &settings()->physics : &session_welcome()->settings)->sync_error;
 }
 
 static double default_collision_speed(void) {
-    return (settings()->has_collision_speed ? &settings()->physics : &link_welcome()->settings)
+    return (settings()->has_collision_speed ? &settings()->physics : &session_welcome()->settings)
         ->collision_speed;
 }
 
-struct body new_body(enum body_kind kind, struct shape_spec shape, vec3 position) {
+// The defaults of that kind, with the configured thresholds.
+static struct body new_body(enum body_kind kind, struct shape_spec shape, vec3 position) {
     struct body body = body_defaults(kind);
     body.shape = shape;
     body.position = position;
@@ -26,7 +25,8 @@ struct body new_body(enum body_kind kind, struct shape_spec shape, vec3 position
     return body;
 }
 
-cell create_for_script(const struct server_call *call, struct body *body, int layers) {
+// The world and the interior are the arguments from `layers` on. Gives the new id, or NO_BODY_ID.
+static cell create_for_script(const struct server_call *call, struct body *body, int layers) {
     body->world = arg_int_or(call, layers, -1);
     body->interior = arg_int_or(call, layers + 1, -1);
     body->script = server_script_id(call->script);
@@ -42,27 +42,40 @@ static quat arg_rotation(const struct server_call *call, int index) {
     return v3_finite(angles) ? quat_from_euler(angles) : quat_make(NAN, 0, 0, 0);
 }
 
-// A body whose position and angles are the six arguments from `index` on.
-static struct body placed_body(const struct server_call *call, enum body_kind kind, struct shape_spec shape,
-                               int index) {
+// From `index` on come the position, the angles unless it is a sphere, the mass if it moves, and the layers.
+// One that moves has its model in the first argument.
+static cell create_shape(const struct server_call *call, enum body_kind kind, struct shape_spec shape,
+                         int index) {
     struct body body = new_body(kind, shape, arg_vec3(call, index));
-    body.rotation = arg_rotation(call, index + 3);
-    return body;
+    index += 3;
+    if (shape.kind != SHAPE_SPHERE) {
+        body.rotation = arg_rotation(call, index);
+        index += 3;
+    }
+    if (kind == BODY_MOVING) {
+        double mass = arg_float(call, index++);
+        if (!isfinite(mass))
+            return NO_BODY_ID;
+        body.mass = mass > 0 ? mass : body.mass;
+        body.model = arg_int(call, 0) < 0 ? -1 : arg_int(call, 0);
+    }
+    return create_for_script(call, &body, index);
 }
 
-// The first argument is the model, and the one at `index` the mass, which the world and the interior follow.
-static cell create_moving(const struct server_call *call, struct body *body, int index) {
-    double mass = arg_float(call, index);
-    if (!isfinite(mass))
-        return NO_BODY_ID;
-    if (mass > 0)
-        body->mass = mass;
-    body->model = arg_int(call, 0) < 0 ? -1 : arg_int(call, 0);
-    return create_for_script(call, body, index + 1);
-}
+#define CREATOR(name, min_args, kind, shape, index) \
+    NATIVE_ROW(name, min_args, NO_BODY_ID, create_shape(call, kind, shape, index))
 
-static cell create_object(const struct server_call *call) {
-    const struct model_info *info = queries_model(arg_int(call, 0));
+CREATOR(A3D_CreateSphere, 7, BODY_MOVING, sphere_spec(arg_float(call, 1)), 2);
+CREATOR(A3D_CreateBox, 12, BODY_MOVING, box_spec(arg_vec3(call, 1)), 4);
+CREATOR(A3D_CreateCylinder, 12, BODY_MOVING, cylinder_spec(arg_float(call, 1), arg_float(call, 2)), 3);
+CREATOR(A3D_CreateCapsule, 12, BODY_MOVING, capsule_spec(arg_float(call, 1), arg_float(call, 2)), 3);
+CREATOR(A3D_CreateStaticBox, 10, BODY_STATIC, box_spec(arg_vec3(call, 0)), 3);
+CREATOR(A3D_CreateStaticCylinder, 9, BODY_STATIC, cylinder_spec(arg_float(call, 0), arg_float(call, 1)), 2);
+CREATOR(A3D_CreateZone, 10, BODY_ZONE, box_spec(arg_vec3(call, 0)), 3);
+CREATOR(A3D_CreateZoneSphere, 5, BODY_ZONE, sphere_spec(arg_float(call, 0)), 1);
+
+NATIVE(A3D_CreateObject, 9, NO_BODY_ID) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_WHOLE);
     double mass = arg_float(call, 7);
     if (!info || !info->can_move || !isfinite(mass))
         return NO_BODY_ID;
@@ -75,72 +88,35 @@ static cell create_object(const struct server_call *call) {
     body.mass = mass > 0 ? mass : body.mass;
     body.collision_speed = default_collision_speed();
     // The daemon gives its own default to a model that has no sync error in models.json.
-    if (body.sync_error == link_welcome()->settings.sync_error)
+    if (body.sync_error == session_welcome()->settings.sync_error)
         body.sync_error = default_sync_error();
     return create_for_script(call, &body, 8);
 }
 
-static cell create_sphere(const struct server_call *call) {
-    struct body body = new_body(BODY_MOVING, sphere_spec(arg_float(call, 1)), arg_vec3(call, 2));
-    return create_moving(call, &body, 5);
-}
-
-static cell create_box(const struct server_call *call) {
-    struct body body = placed_body(call, BODY_MOVING, box_spec(arg_vec3(call, 1)), 4);
-    return create_moving(call, &body, 10);
-}
-
-static cell create_cylinder(const struct server_call *call) {
-    struct body body =
-        placed_body(call, BODY_MOVING, cylinder_spec(arg_float(call, 1), arg_float(call, 2)), 3);
-    return create_moving(call, &body, 9);
-}
-
-static cell create_capsule(const struct server_call *call) {
-    struct body body =
-        placed_body(call, BODY_MOVING, capsule_spec(arg_float(call, 1), arg_float(call, 2)), 3);
-    return create_moving(call, &body, 9);
-}
-
-static cell create_static_object(const struct server_call *call) {
-    const struct model_info *info = queries_fixed_model(arg_int(call, 0));
+NATIVE(A3D_CreateStaticObject, 8, NO_BODY_ID) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_FIXED);
     if (!info || !info->is_solid)
         return NO_BODY_ID;
-    struct body body = placed_body(call, BODY_STATIC, info->exact, 1);
+    struct body body = new_body(BODY_STATIC, info->exact, arg_vec3(call, 1));
+    body.rotation = arg_rotation(call, 4);
     return create_for_script(call, &body, 7);
 }
 
-static cell create_static_box(const struct server_call *call) {
-    struct body body = placed_body(call, BODY_STATIC, box_spec(arg_vec3(call, 0)), 3);
-    return create_for_script(call, &body, 9);
+NATIVE(A3D_CreateCharacter, 8, NO_BODY_ID) {
+    double width = arg_float(call, 4), height = arg_float(call, 5);
+    struct body body = new_body(BODY_CHARACTER, box_spec(v3(width, width, height)), arg_vec3(call, 1));
+    body.model = arg_int(call, 0);
+    return create_for_script(call, &body, 6);
 }
 
-static cell create_static_cylinder(const struct server_call *call) {
-    struct body body =
-        placed_body(call, BODY_STATIC, cylinder_spec(arg_float(call, 0), arg_float(call, 1)), 2);
-    return create_for_script(call, &body, 8);
-}
-
-static cell create_zone(const struct server_call *call) {
-    struct body body = placed_body(call, BODY_ZONE, box_spec(arg_vec3(call, 0)), 3);
-    return create_for_script(call, &body, 9);
-}
-
-static cell create_zone_sphere(const struct server_call *call) {
-    struct body body = new_body(BODY_ZONE, sphere_spec(arg_float(call, 0)), arg_vec3(call, 1));
-    return create_for_script(call, &body, 4);
-}
-
-static cell destroy_object(const struct server_call *call) {
+NATIVE(A3D_DestroyObject, 1, false) {
     struct mirror_body *body = body_to_write(call);
     if (body)
         mirror_destroy(body);
     return body != NULL;
 }
 
-static cell is_valid_object(const struct server_call *call) {
-    return arg_body(call, 0) != NULL;
-}
+NATIVE_ROW(A3D_IsValidObject, 1, false, arg_body(call, 0) != NULL);
 
 static quat travel_rotation(quat from, vec3 angles) {
     if (v3_equal(angles, v3_splat(KEEP_ANGLE)))
@@ -151,7 +127,7 @@ static quat travel_rotation(quat from, vec3 angles) {
                               angles.z == KEEP_ANGLE ? kept.z : angles.z));
 }
 
-static cell move_object(const struct server_call *call) {
+NATIVE(A3D_MoveObject, 8, 0) {
     struct mirror_body *body = body_to_write(call);
     vec3 angles = arg_vec3(call, 5);
     if (!body || !v3_finite(angles))
@@ -165,7 +141,7 @@ static cell move_object(const struct server_call *call) {
                         INT32_MAX);
 }
 
-static cell stop_object(const struct server_call *call) {
+NATIVE(A3D_StopObject, 1, false) {
     struct mirror_body *body = body_to_write(call);
     if (!body || !body->body.awake ||
         !mirror_write(body, (struct command){COMMAND_HALT, .halt = {body->body.handle}}))
@@ -175,24 +151,4 @@ static cell stop_object(const struct server_call *call) {
     mirror_set_vector(body, PROPERTY_POSITION, body->body.position);
     mirror_write(body, (struct command){COMMAND_SET_ROTATION, .set_rotation = rotation});
     return true;
-}
-
-void add_object_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_CreateObject", create_object, 9, NO_BODY_ID},
-        {"A3D_CreateSphere", create_sphere, 7, NO_BODY_ID},
-        {"A3D_CreateBox", create_box, 12, NO_BODY_ID},
-        {"A3D_CreateCylinder", create_cylinder, 12, NO_BODY_ID},
-        {"A3D_CreateCapsule", create_capsule, 12, NO_BODY_ID},
-        {"A3D_CreateStaticObject", create_static_object, 8, NO_BODY_ID},
-        {"A3D_CreateStaticBox", create_static_box, 10, NO_BODY_ID},
-        {"A3D_CreateStaticCylinder", create_static_cylinder, 9, NO_BODY_ID},
-        {"A3D_CreateZone", create_zone, 10, NO_BODY_ID},
-        {"A3D_CreateZoneSphere", create_zone_sphere, 5, NO_BODY_ID},
-        {"A3D_DestroyObject", destroy_object, 1, false},
-        {"A3D_IsValidObject", is_valid_object, 1, false},
-        {"A3D_MoveObject", move_object, 8, 0},
-        {"A3D_StopObject", stop_object, 1, false},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
 }

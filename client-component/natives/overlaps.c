@@ -1,8 +1,7 @@
 // Overlaps and explosions.
-#include "client-component/local/obstacles.h"
-#include "client-component/local/queries.h"
-#include "client-component/natives/query_natives.h"
-#include "common/rotation.h"
+#include "client-component/local/models.h"
+#include "client-component/mirror/shards.h"
+#include "client-component/natives/native.h"
 
 // Nearer to the blast than this, a body has no direction from it and goes up.
 #define BLAST_CORE 0.01
@@ -32,28 +31,28 @@ static cell list_overlaps(const struct server_call *call, int index, struct shap
     cell count = 0;
     for (; count < size && (size_t)count < answer.parties.count; count++) {
         types[count] = (cell)answer.parties.items[count].type;
-        ids[count] = mirror_hit_id(&answer.parties.items[count]);
+        ids[count] = shards_hit_id(&answer.parties.items[count]);
     }
     return count;
 }
 
-static cell overlap_sphere(const struct server_call *call) {
+NATIVE(A3D_OverlapSphere, 7, 0) {
     return list_overlaps(call, 4, sphere_spec(arg_float(call, 3)), arg_vec3(call, 0), v3_splat(0));
 }
 
-static cell overlap_box(const struct server_call *call) {
+NATIVE(A3D_OverlapBox, 12, 0) {
     return list_overlaps(call, 9, box_spec(arg_vec3(call, 0)), arg_vec3(call, 3), arg_vec3(call, 6));
 }
 
-static cell overlap_model(const struct server_call *call) {
-    const struct model_info *info = queries_model(arg_int(call, 0));
+NATIVE(A3D_OverlapModel, 10, 0) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_WHOLE);
     return info && info->can_move
                ? list_overlaps(call, 7, info->moving.shape, arg_vec3(call, 1), arg_vec3(call, 4))
                : 0;
 }
 
-static cell is_model_colliding(const struct server_call *call) {
-    const struct model_info *info = queries_model(arg_int(call, 0));
+NATIVE(A3D_IsModelColliding, 4, false) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_WHOLE);
     if (!info || !info->can_move)
         return false;
     struct overlap_query query = {info->moving.shape, arg_vec3(call, 1),
@@ -69,7 +68,7 @@ struct blast {
 };
 
 static bool push_away(void *context, const struct indexed_body *entry) {
-    struct mirror_body *body = obstacle_body(entry);
+    struct mirror_body *body = (struct mirror_body *)entry->body;
     struct blast *blast = context;
     vec3 away = v3_sub(transform_point(body_place(&body->body), body->body.shape.offset), blast->centre);
     double distance = v3_length(away);
@@ -83,27 +82,16 @@ static bool push_away(void *context, const struct indexed_body *entry) {
 }
 
 // The pushes go through the mirror, so the next getter sees them, and they need no daemon.
-static cell create_explosion(const struct server_call *call) {
+NATIVE(A3D_CreateExplosion, 5, 0) {
     struct blast blast = {arg_vec3(call, 0), arg_float(call, 3), arg_float(call, 4)};
     if (!v3_finite(blast.centre) || !isfinite(blast.radius) || !isfinite(blast.force) || blast.radius <= 0)
         return answer_nothing();
     struct query_filter filter = {arg_int_or(call, 5, -1), arg_int_or(call, 6, -1), COLLIDE_OBJECTS};
     const double whole = 1;
     link_make_room();
-    struct body_index *index = obstacles_index(filter.flags);
+    struct body_index *index = mirror_index(filter.flags);
     body_index_visit(index, &(struct body_search){&filter, aabb_around(blast.centre, v3_splat(blast.radius)),
                                                   .limit = &whole, .visit = push_away, .context = &blast});
     link_set_query_failed(index->incomplete);
     return blast.pushed;
-}
-
-void add_overlap_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_OverlapSphere", overlap_sphere, 7, 0},
-        {"A3D_OverlapBox", overlap_box, 12, 0},
-        {"A3D_OverlapModel", overlap_model, 10, 0},
-        {"A3D_IsModelColliding", is_model_colliding, 4, false},
-        {"A3D_CreateExplosion", create_explosion, 5, 0},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
 }

@@ -1,28 +1,72 @@
 // The getters and setters. command_fits() decides which kinds of body a setter suits.
-#include "client-component/natives/bodies.h"
-#include "client-component/natives/natives.h"
-#include "common/rotation.h"
+#include "client-component/natives/native.h"
 
-// A moving object, or with `or_character` a character too.
-static const struct body *moving_body(const struct server_call *call, bool or_character) {
+enum { MOVING = KIND_BIT(BODY_MOVING), CHARACTER = KIND_BIT(BODY_CHARACTER) };
+
+// The first argument's body, if it is one of these KIND_BITs.
+static const struct body *body_among(const struct server_call *call, unsigned kinds) {
     const struct mirror_body *body = arg_body(call, 0);
-    bool suits =
-        body && (body->body.kind == BODY_MOVING || (or_character && body->body.kind == BODY_CHARACTER));
-    return suits ? &body->body : NULL;
+    return body && (kinds & KIND_BIT(body->body.kind)) ? &body->body : NULL;
 }
+
+// A native that gives `result`, an expression of `body`, or `failure` if that is of another kind.
+#define GETTER(name, min_args, failure, kinds, result)     \
+    NATIVE(name, min_args, failure) {                      \
+        const struct body *body = body_among(call, kinds); \
+        return body ? (cell)(result) : (failure);          \
+    }                                                      \
+    struct server_native
+
+static double heading_of(vec3 way) {
+    return way.x == 0 && way.y == 0 ? 0 : wrap_degrees(atan2(-way.x, way.y) / RADIANS_PER_DEGREE);
+}
+
+GETTER(A3D_GetPosition, 4, false, KINDS_ALL, put_vec3(call, 1, body->position));
+GETTER(A3D_GetRotation, 4, false, KINDS_ALL, put_vec3(call, 1, quat_to_euler(body->rotation)));
+GETTER(A3D_GetVelocity, 4, false, KINDS_SLEEPING, put_vec3(call, 1, body->velocity));
+GETTER(A3D_GetSpeed, 1, 0, KINDS_SLEEPING, cell_from_float(v3_length(body->velocity)));
+GETTER(A3D_GetMoveAngle, 1, 0, KINDS_SLEEPING, cell_from_float(heading_of(body->velocity)));
+GETTER(A3D_GetSpin, 4, false, MOVING, put_vec3(call, 1, v3_scale(body->spin, 1 / RADIANS_PER_DEGREE)));
+GETTER(A3D_GetMass, 1, 0, MOVING, cell_from_float(body->mass));
+GETTER(A3D_GetCollisions, 1, 0, MOVING, body->collisions);
+GETTER(A3D_GetWorld, 1, -1, KINDS_ALL, body->world);
+GETTER(A3D_GetInterior, 1, -1, KINDS_ALL, body->interior);
+GETTER(A3D_IsMoving, 1, false, KINDS_ALL, body->awake);
+GETTER(A3D_GetCharacterState, 1, 0, CHARACTER, body->state);
 
 static cell set_number(const struct server_call *call, enum property property, double value) {
     struct mirror_body *body = body_to_write(call);
     return body && mirror_set(body, property, value);
 }
 
-static cell set_vector(const struct server_call *call, enum property property, vec3 value) {
+NATIVE_ROW(A3D_SetMass, 2, false, set_number(call, PROPERTY_MASS, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetGravity, 2, false, set_number(call, PROPERTY_GRAVITY, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetFriction, 2, false, set_number(call, PROPERTY_FRICTION, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetRollingFriction, 2, false, set_number(call, PROPERTY_ROLLING_FRICTION, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetBounce, 2, false, set_number(call, PROPERTY_BOUNCE, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetCollisionSpeed, 2, false, set_number(call, PROPERTY_COLLISION_SPEED, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetSyncError, 2, false, set_number(call, PROPERTY_SYNC_ERROR, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetPlanar, 2, false, set_number(call, PROPERTY_PLANAR, arg_int(call, 1) != 0));
+NATIVE_ROW(A3D_SetCollisions, 2, false,
+           set_number(call, PROPERTY_COLLISIONS, arg_int(call, 1) & COLLIDE_ALL));
+NATIVE_ROW(A3D_SetWorld, 2, false, set_number(call, PROPERTY_WORLD, arg_int(call, 1)));
+NATIVE_ROW(A3D_SetInterior, 2, false, set_number(call, PROPERTY_INTERIOR, arg_int(call, 1)));
+NATIVE_ROW(A3D_SetCharacterRules, 2, false, set_number(call, PROPERTY_RULES, arg_int(call, 1)));
+NATIVE_ROW(A3D_SetZoneMedium, 2, false, set_number(call, PROPERTY_MEDIUM, arg_int(call, 1)));
+
+// `unit` is that of the script, in ours.
+static cell set_vector(const struct server_call *call, enum property property, double unit) {
     struct mirror_body *body = body_to_write(call);
-    return body && mirror_set_vector(body, property, value);
+    return body && mirror_set_vector(body, property, v3_scale(arg_vec3(call, 1), unit));
 }
 
+NATIVE_ROW(A3D_SetPosition, 4, false, set_vector(call, PROPERTY_POSITION, 1));
+NATIVE_ROW(A3D_SetVelocity, 4, false, set_vector(call, PROPERTY_VELOCITY, 1));
+NATIVE_ROW(A3D_SetSpin, 4, false, set_vector(call, PROPERTY_SPIN, RADIANS_PER_DEGREE));
+NATIVE_ROW(A3D_SetAcceleration, 4, false, set_vector(call, PROPERTY_ACCELERATION, 1));
+
 // Both or neither.
-static cell set_two_numbers(const struct server_call *call, enum property first, enum property second) {
+static cell set_pair(const struct server_call *call, enum property first, enum property second) {
     struct mirror_body *body = body_to_write(call);
     struct command last = {COMMAND_SET, .set = {.property = second, .value = arg_float(call, 2)}};
     struct error error;
@@ -30,21 +74,10 @@ static cell set_two_numbers(const struct server_call *call, enum property first,
            mirror_set(body, second, last.set.value);
 }
 
-static cell get_position(const struct server_call *call) {
-    const struct mirror_body *body = arg_body(call, 0);
-    return body && put_vec3(call, 1, body->body.position);
-}
+NATIVE_ROW(A3D_SetDamping, 3, false, set_pair(call, PROPERTY_LINEAR_DAMPING, PROPERTY_ANGULAR_DAMPING));
+NATIVE_ROW(A3D_SetBuoyancy, 3, false, set_pair(call, PROPERTY_BUOYANCY, PROPERTY_DRAG));
 
-static cell set_position(const struct server_call *call) {
-    return set_vector(call, PROPERTY_POSITION, arg_vec3(call, 1));
-}
-
-static cell get_rotation(const struct server_call *call) {
-    const struct mirror_body *body = arg_body(call, 0);
-    return body && put_vec3(call, 1, quat_to_euler(body->body.rotation));
-}
-
-static cell set_rotation(const struct server_call *call) {
+NATIVE(A3D_SetRotation, 4, false) {
     struct mirror_body *body = body_to_write(call);
     vec3 angles = arg_vec3(call, 1);
     if (!body || !v3_finite(angles))
@@ -53,43 +86,24 @@ static cell set_rotation(const struct server_call *call) {
     return mirror_write(body, (struct command){COMMAND_SET_ROTATION, .set_rotation = write});
 }
 
-static cell get_velocity(const struct server_call *call) {
-    const struct body *body = moving_body(call, true);
-    return body && put_vec3(call, 1, body->velocity);
+// Scripts hold an input by repeating it, and that must not wake a character that stands still.
+NATIVE(A3D_SetCharacterInput, 5, false) {
+    struct mirror_body *body = body_to_write(call);
+    if (!body || body->body.kind != BODY_CHARACTER)
+        return false;
+    vec3 input = v3(arg_float(call, 1), arg_float(call, 2), 0);
+    bool jump = arg_int(call, 3), sneak = arg_int(call, 4);
+    return (v3_equal(input, body->body.input) || mirror_set_vector(body, PROPERTY_INPUT, input)) &&
+           (jump == body->body.jump || mirror_set(body, PROPERTY_JUMP, jump)) &&
+           (sneak == body->body.sneak || mirror_set(body, PROPERTY_SNEAK, sneak));
 }
 
-static cell set_velocity(const struct server_call *call) {
-    return set_vector(call, PROPERTY_VELOCITY, arg_vec3(call, 1));
-}
-
-static cell get_speed(const struct server_call *call) {
-    const struct body *body = moving_body(call, true);
-    return float_result(body ? v3_length(body->velocity) : 0);
-}
-
-static cell get_move_angle(const struct server_call *call) {
-    const struct body *body = moving_body(call, true);
-    if (!body || (body->velocity.x == 0 && body->velocity.y == 0))
-        return float_result(0);
-    return float_result(wrap_degrees(atan2(-body->velocity.x, body->velocity.y) / RADIANS_PER_DEGREE));
-}
-
-static cell get_spin(const struct server_call *call) {
-    const struct body *body = moving_body(call, false);
-    return body && put_vec3(call, 1, v3_scale(body->spin, 1 / RADIANS_PER_DEGREE));
-}
-
-static cell set_spin(const struct server_call *call) {
-    return set_vector(call, PROPERTY_SPIN, v3_scale(arg_vec3(call, 1), RADIANS_PER_DEGREE));
-}
-
-static cell get_mass(const struct server_call *call) {
-    const struct body *body = moving_body(call, false);
-    return float_result(body ? body->mass : 0);
-}
-
-static cell set_mass(const struct server_call *call) {
-    return set_number(call, PROPERTY_MASS, arg_float(call, 1));
+NATIVE(A3D_KnockBack, 3, false) {
+    struct mirror_body *body = body_to_write(call);
+    if (!body)
+        return false;
+    struct knockback blow = {body->body.handle, v3(arg_float(call, 1), arg_float(call, 2), 0)};
+    return mirror_write(body, (struct command){COMMAND_KNOCK_BACK, .knock_back = blow});
 }
 
 static cell push(const struct server_call *call, bool at_point) {
@@ -101,89 +115,16 @@ static cell push(const struct server_call *call, bool at_point) {
     return mirror_write(body, (struct command){COMMAND_PUSH, .push = impulse});
 }
 
-static cell apply_impulse(const struct server_call *call) {
-    return push(call, false);
-}
-
-static cell apply_impulse_at(const struct server_call *call) {
-    return push(call, true);
-}
-
-static cell set_acceleration(const struct server_call *call) {
-    return set_vector(call, PROPERTY_ACCELERATION, arg_vec3(call, 1));
-}
-
-static cell set_gravity(const struct server_call *call) {
-    return set_number(call, PROPERTY_GRAVITY, arg_float(call, 1));
-}
-
-static cell set_rolling_friction(const struct server_call *call) {
-    return set_number(call, PROPERTY_ROLLING_FRICTION, arg_float(call, 1));
-}
-
-static cell set_planar(const struct server_call *call) {
-    return set_number(call, PROPERTY_PLANAR, arg_int(call, 1) != 0);
-}
-
-static cell set_collisions(const struct server_call *call) {
-    return set_number(call, PROPERTY_COLLISIONS, arg_int(call, 1) & COLLIDE_ALL);
-}
-
-static cell get_collisions(const struct server_call *call) {
-    const struct body *body = moving_body(call, false);
-    return body ? (cell)body->collisions : 0;
-}
-
-static cell set_collision_speed(const struct server_call *call) {
-    return set_number(call, PROPERTY_COLLISION_SPEED, arg_float(call, 1));
-}
-
-static cell set_world(const struct server_call *call) {
-    return set_number(call, PROPERTY_WORLD, arg_int(call, 1));
-}
-
-static cell get_world(const struct server_call *call) {
-    const struct mirror_body *body = arg_body(call, 0);
-    return body ? body->body.world : -1;
-}
-
-static cell set_interior(const struct server_call *call) {
-    return set_number(call, PROPERTY_INTERIOR, arg_int(call, 1));
-}
-
-static cell get_interior(const struct server_call *call) {
-    const struct mirror_body *body = arg_body(call, 0);
-    return body ? body->body.interior : -1;
-}
-
-static cell set_friction(const struct server_call *call) {
-    return set_number(call, PROPERTY_FRICTION, arg_float(call, 1));
-}
-
-static cell set_bounce(const struct server_call *call) {
-    return set_number(call, PROPERTY_BOUNCE, arg_float(call, 1));
-}
-
-static cell set_damping(const struct server_call *call) {
-    return set_two_numbers(call, PROPERTY_LINEAR_DAMPING, PROPERTY_ANGULAR_DAMPING);
-}
-
-static cell set_buoyancy(const struct server_call *call) {
-    return set_two_numbers(call, PROPERTY_BUOYANCY, PROPERTY_DRAG);
-}
-
-static cell set_sync_error(const struct server_call *call) {
-    return set_number(call, PROPERTY_SYNC_ERROR, arg_float(call, 1));
-}
-
-static cell is_moving(const struct server_call *call) {
-    const struct mirror_body *body = arg_body(call, 0);
-    return body && body->body.awake;
-}
+NATIVE_ROW(A3D_ApplyImpulse, 4, false, push(call, false));
+NATIVE_ROW(A3D_ApplyImpulseAt, 7, false, push(call, true));
 
 static const struct extra *find_extra(const struct server_call *call) {
     const struct mirror_body *body = arg_body(call, 0);
     return body ? extras_find(&body->extras, (uint32_t)arg_int(call, 1)) : NULL;
+}
+
+static bool has_extra(const struct server_call *call) {
+    return (arg_body(call, 0) && (uint32_t)arg_int(call, 1) < EXTRA_SLOTS) || find_extra(call);
 }
 
 static cell write_extra(const struct server_call *call, cell value, bool erase) {
@@ -194,60 +135,11 @@ static cell write_extra(const struct server_call *call, cell value, bool erase) 
     return mirror_write(body, (struct command){COMMAND_SET_EXTRA, .set_extra = write});
 }
 
-static cell set_extra(const struct server_call *call) {
-    return write_extra(call, arg_int(call, 2), false);
-}
+NATIVE_ROW(A3D_SetExtra, 3, false, write_extra(call, arg_int(call, 2), false));
+NATIVE_ROW(A3D_HasExtra, 2, false, has_extra(call));
+NATIVE_ROW(A3D_RemoveExtra, 2, false, has_extra(call) && write_extra(call, 0, true));
 
-static cell get_extra(const struct server_call *call) {
+NATIVE(A3D_GetExtra, 2, 0) {
     const struct extra *extra = find_extra(call);
     return extra ? extra->value : 0;
-}
-
-static cell has_extra(const struct server_call *call) {
-    return (arg_body(call, 0) && (uint32_t)arg_int(call, 1) < EXTRA_SLOTS) || find_extra(call);
-}
-
-static cell remove_extra(const struct server_call *call) {
-    return has_extra(call) && write_extra(call, 0, true);
-}
-
-void add_property_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_GetPosition", get_position, 4, false},
-        {"A3D_SetPosition", set_position, 4, false},
-        {"A3D_GetRotation", get_rotation, 4, false},
-        {"A3D_SetRotation", set_rotation, 4, false},
-        {"A3D_GetVelocity", get_velocity, 4, false},
-        {"A3D_SetVelocity", set_velocity, 4, false},
-        {"A3D_GetSpeed", get_speed, 1, 0},
-        {"A3D_GetMoveAngle", get_move_angle, 1, 0},
-        {"A3D_GetSpin", get_spin, 4, false},
-        {"A3D_SetSpin", set_spin, 4, false},
-        {"A3D_GetMass", get_mass, 1, 0},
-        {"A3D_SetMass", set_mass, 2, false},
-        {"A3D_ApplyImpulse", apply_impulse, 4, false},
-        {"A3D_ApplyImpulseAt", apply_impulse_at, 7, false},
-        {"A3D_SetAcceleration", set_acceleration, 4, false},
-        {"A3D_SetGravity", set_gravity, 2, false},
-        {"A3D_SetRollingFriction", set_rolling_friction, 2, false},
-        {"A3D_SetPlanar", set_planar, 2, false},
-        {"A3D_SetCollisions", set_collisions, 2, false},
-        {"A3D_GetCollisions", get_collisions, 1, 0},
-        {"A3D_SetCollisionSpeed", set_collision_speed, 2, false},
-        {"A3D_SetWorld", set_world, 2, false},
-        {"A3D_GetWorld", get_world, 1, -1},
-        {"A3D_SetInterior", set_interior, 2, false},
-        {"A3D_GetInterior", get_interior, 1, -1},
-        {"A3D_SetFriction", set_friction, 2, false},
-        {"A3D_SetBounce", set_bounce, 2, false},
-        {"A3D_SetDamping", set_damping, 3, false},
-        {"A3D_SetBuoyancy", set_buoyancy, 3, false},
-        {"A3D_SetSyncError", set_sync_error, 2, false},
-        {"A3D_IsMoving", is_moving, 1, false},
-        {"A3D_SetExtra", set_extra, 3, false},
-        {"A3D_GetExtra", get_extra, 2, 0},
-        {"A3D_HasExtra", has_extra, 2, false},
-        {"A3D_RemoveExtra", remove_extra, 2, false},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
 }

@@ -1,7 +1,5 @@
 // Rays, sight, the ground, sweeps and throws.
-#include "client-component/local/rays.h"
-#include "client-component/natives/query_natives.h"
-#include "common/rotation.h"
+#include "client-component/natives/rays.h"
 
 enum { RAYS_A_CALL_LIMIT = 1 << 16, HIT_NONE = -1 };
 
@@ -9,51 +7,28 @@ static struct ray_query arg_ray(const struct server_call *call, int filter_index
     return (struct ray_query){arg_vec3(call, 0), arg_vec3(call, 3), arg_filter(call, filter_index, flags)};
 }
 
-cell cast_and_store(const struct server_call *call, int index, const struct ray_query *query) {
-    struct hit hit;
-    cell *refs[6];
-    if (!ask_ray(query, &hit) || !hit.found || !arg_refs(call, index, 6, refs))
-        return false;
-    store_vec3(refs, hit.point);
-    store_party(refs + 3, &hit);
-    return true;
-}
+NATIVE_ROW(A3D_RayCast, 12, false, cast_and_store(call, 6, arg_ray(call, 12, COLLIDE_ALL)));
 
-static cell ray_cast(const struct server_call *call) {
-    struct ray_query query = arg_ray(call, 12, COLLIDE_ALL);
-    return cast_and_store(call, 6, &query);
-}
-
-static cell ray_cast_normal(const struct server_call *call) {
+NATIVE(A3D_RayCastNormal, 15, false) {
     struct ray_query query = arg_ray(call, 15, COLLIDE_ALL);
     struct hit hit;
-    cell *refs[9];
-    if (!ask_ray(&query, &hit) || !hit.found || !arg_refs(call, 6, 9, refs))
-        return false;
-    store_vec3(refs, hit.point);
-    store_vec3(refs + 3, hit.normal);
-    store_party(refs + 6, &hit);
-    return true;
+    return ask_ray(&query, &hit) && hit.found &&
+           PUT(call, 6, VECTOR_CELLS(hit.point), VECTOR_CELLS(hit.normal), PARTY_CELLS(hit));
 }
 
-static cell ray_cast_object(const struct server_call *call) {
+NATIVE(A3D_RayCastObject, 22, false) {
     struct ray_query query = arg_ray(call, 22, COLLIDE_ALL);
     struct identified_hit answer;
-    cell *refs[16];
-    if (!v3_finite(query.from) || !v3_finite(query.to) || !arg_refs(call, 6, 16, refs))
+    if (!v3_finite(query.from) || !v3_finite(query.to) || !put_cells(call, 6, NULL, 16))
         return answer_nothing();
     if (!link_call(METHOD_IDENTIFY, &query, &answer) || !answer.hit.found)
         return false;
-    store_vec3(refs, answer.hit.point);
-    store_vec3(refs + 3, answer.hit.normal);
-    *refs[6] = answer.model;
-    store_vec3(refs + 7, answer.position);
-    store_vec3(refs + 10, quat_to_euler(answer.rotation));
-    store_party(refs + 13, &answer.hit);
-    return true;
+    vec3 angles = quat_to_euler(answer.rotation);
+    return PUT(call, 6, VECTOR_CELLS(answer.hit.point), VECTOR_CELLS(answer.hit.normal), answer.model,
+               VECTOR_CELLS(answer.position), VECTOR_CELLS(angles), PARTY_CELLS(answer.hit));
 }
 
-static cell ray_cast_all(const struct server_call *call) {
+NATIVE(A3D_RayCastAll, 13, 0) {
     cell size = arg_int(call, 12), *arrays[6];
     struct ray_all_query query = {arg_vec3(call, 0), arg_vec3(call, 3), arg_filter(call, 13, COLLIDE_ALL),
                                   (uint32_t)size};
@@ -67,11 +42,10 @@ static cell ray_cast_all(const struct server_call *call) {
         return 0;
     cell count = 0;
     for (; count < size && (size_t)count < answer.hits.count; count++) {
-        cell *refs[6];
+        const cell row[] = {VECTOR_CELLS(answer.hits.items[count].point),
+                            PARTY_CELLS(answer.hits.items[count])};
         for (int i = 0; i < 6; i++)
-            refs[i] = arrays[i] + count;
-        store_vec3(refs, answer.hits.items[count].point);
-        store_party(refs + 3, &answer.hits.items[count]);
+            arrays[i][count] = row[i];
     }
     return count;
 }
@@ -89,17 +63,17 @@ static cell store_rows(struct many_outputs out, const struct segment *segments, 
     cell hits = 0;
     for (cell i = 0; i < count; i++) {
         const struct hit_row *row = &rows[i];
-        cell *point = out.points + 3 * i;
-        store_vec3((cell *[]){point, point + 1, point + 2}, row->found ? row->point : segments[i].to);
+        vec3 point = row->found ? row->point : segments[i].to;
+        memcpy(out.points + 3 * i, (cell[]){VECTOR_CELLS(point)}, 3 * sizeof(cell));
         out.types[i] = row->found ? (cell)row->type : HIT_NONE;
-        out.ids[i] = row->found ? mirror_hit_id(&(struct party){row->type, row->handle, row->id}) : 0;
+        out.ids[i] = row->found ? shards_hit_id(&(struct party){row->type, row->handle, row->id}) : 0;
         out.materials[i] = (cell)row->material;
         hits += row->found;
     }
     return hits;
 }
 
-static cell ray_cast_many(const struct server_call *call) {
+NATIVE(A3D_RayCastMany, 11, 0) {
     cell count = arg_int(call, 5);
     if (count > RAYS_A_CALL_LIMIT || count > arg_int(call, 9) / 6 || count > arg_int(call, 10) / 3 ||
         count <= 0)
@@ -126,14 +100,14 @@ static cell ray_cast_many(const struct server_call *call) {
     return hits;
 }
 
-static cell is_line_of_sight(const struct server_call *call) {
+NATIVE(A3D_IsLineOfSight, 6, false) {
     struct ray_query query = arg_ray(call, 6, SIGHT_FLAGS);
     struct hit hit;
     query.any = true;
     return ask_ray(&query, &hit) && !hit.found;
 }
 
-static cell find_ground(const struct server_call *call) {
+NATIVE(A3D_FindGround, 4, false) {
     vec3 from = arg_vec3(call, 0);
     // Scripts pass infinity for "all the way down".
     double depth = min_of(2 * COORDINATE_LIMIT + fabs(from.z), arg_float_or(call, 6, 1000));
@@ -147,24 +121,18 @@ static cell find_ground(const struct server_call *call) {
     return ask_ray(&query, &hit) && hit.found && put_float(call, 3, hit.point.z);
 }
 
-static cell sweep_sphere(const struct server_call *call) {
+NATIVE(A3D_SweepSphere, 13, false) {
     struct sweep_query query = {arg_float(call, 0), arg_vec3(call, 1), arg_vec3(call, 4),
                                 arg_filter(call, 13, COLLIDE_ALL)};
     struct hit hit;
-    cell *refs[6];
-    if (!arg_refs(call, 7, 6, refs))
+    if (!put_cells(call, 7, NULL, 6) || !put_vec3(call, 7, query.to) || query.radius <= 0 ||
+        !isfinite(query.radius) || !v3_finite(query.from) || !v3_finite(query.to))
         return answer_nothing();
-    store_vec3(refs, query.to);
-    if (query.radius <= 0 || !isfinite(query.radius) || !v3_finite(query.from) || !v3_finite(query.to))
-        return answer_nothing();
-    if (!link_call(METHOD_SWEEP, &query, &hit) || !hit.found)
-        return false;
-    store_vec3(refs, hit.point);
-    store_party(refs + 3, &hit);
-    return true;
+    return link_call(METHOD_SWEEP, &query, &hit) && hit.found &&
+           PUT(call, 7, VECTOR_CELLS(hit.point), PARTY_CELLS(hit));
 }
 
-static cell predict_trajectory(const struct server_call *call) {
+NATIVE(A3D_PredictTrajectory, 13, false) {
     struct throw_query query = {arg_vec3(call, 0),
                                 arg_vec3(call, 3),
                                 arg_float_or(call, 13, 0),
@@ -172,39 +140,11 @@ static cell predict_trajectory(const struct server_call *call) {
                                 min_of(NUMBER_LIMIT, arg_float_or(call, 15, 10)),
                                 arg_filter(call, 16, COLLIDE_ALL)};
     struct hit hit;
-    cell *refs[7];
-    if (!arg_refs(call, 6, 7, refs) || !v3_finite(query.position) || !v3_finite(query.velocity) ||
+    if (!put_cells(call, 6, NULL, 7) || !v3_finite(query.position) || !v3_finite(query.velocity) ||
         !v3_finite(v3(query.radius, query.gravity, query.duration)))
         return answer_nothing();
-    if (!link_call(METHOD_THROW, &query, &hit) || !hit.found)
-        return false;
-    store_vec3(refs, hit.point);
-    *refs[3] = float_result(hit.fraction);
-    store_party(refs + 4, &hit);
-    return true;
+    return link_call(METHOD_THROW, &query, &hit) && hit.found &&
+           PUT(call, 6, VECTOR_CELLS(hit.point), cell_from_float(hit.fraction), PARTY_CELLS(hit));
 }
 
-static cell get_ray_stats(const struct server_call *call) {
-    cell *refs[2];
-    if (!arg_refs(call, 0, 2, refs))
-        return false;
-    *refs[0] = (cell)ray_counts().local;
-    *refs[1] = (cell)ray_counts().remote;
-    return true;
-}
-
-void add_ray_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_RayCast", ray_cast, 12, false},
-        {"A3D_RayCastNormal", ray_cast_normal, 15, false},
-        {"A3D_RayCastObject", ray_cast_object, 22, false},
-        {"A3D_RayCastAll", ray_cast_all, 13, 0},
-        {"A3D_RayCastMany", ray_cast_many, 11, 0},
-        {"A3D_IsLineOfSight", is_line_of_sight, 6, false},
-        {"A3D_FindGround", find_ground, 4, false},
-        {"A3D_SweepSphere", sweep_sphere, 13, false},
-        {"A3D_PredictTrajectory", predict_trajectory, 13, false},
-        {"A3D_GetRayStats", get_ray_stats, 2, false},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
-}
+NATIVE_ROW(A3D_GetRayStats, 2, false, PUT(call, 0, (cell)ray_counts().local, (cell)ray_counts().remote));

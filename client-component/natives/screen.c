@@ -1,7 +1,6 @@
 // What a player sees: a pinhole camera with no roll, built from the last aim data.
-#include "client-component/local/rays.h"
 #include "client-component/mirror/entities.h"
-#include "client-component/natives/query_natives.h"
+#include "client-component/natives/rays.h"
 #include "client-component/natives/search.h"
 
 #define SCREEN_WIDTH 640.0
@@ -75,36 +74,32 @@ static cell cast_from_eye(const struct server_call *call, int index, const struc
                                   view->viewer.vehicle ? handle_of(SERVER_VEHICLE, view->viewer.vehicle) : 0};
     struct ray_query query = {
         view->eye, v3_add_scaled(view->eye, direction, min_of(range, 4 * COORDINATE_LIMIT)), filter};
-    return range > 0 && cast_and_store(call, index, &query);
+    return range > 0 && cast_and_store(call, index, query);
 }
 
-static cell get_player_target(const struct server_call *call) {
+NATIVE(A3D_GetPlayerTarget, 7, false) {
     struct view view;
     return arg_view(call, &view) && cast_from_eye(call, 1, &view, view.front);
 }
 
-static cell get_screen_target(const struct server_call *call) {
+NATIVE(A3D_GetScreenTarget, 9, false) {
     struct view view;
     return arg_view(call, &view) && cast_from_eye(call, 3, &view, arg_direction_through(call, &view));
 }
 
-static cell world_to_screen(const struct server_call *call) {
+NATIVE(A3D_WorldToScreen, 6, false) {
     struct view view;
     double x, y;
-    cell *refs[2];
-    if (!arg_view(call, &view) || !project(&view, arg_vec3(call, 1), &x, &y) || !arg_refs(call, 4, 2, refs))
-        return false;
-    *refs[0] = float_result(x);
-    *refs[1] = float_result(y);
-    return true;
+    return arg_view(call, &view) && project(&view, arg_vec3(call, 1), &x, &y) &&
+           PUT(call, 4, cell_from_float(x), cell_from_float(y));
 }
 
-static cell screen_to_world(const struct server_call *call) {
+NATIVE(A3D_ScreenToWorld, 6, false) {
     struct view view;
     return arg_view(call, &view) && put_vec3(call, 3, arg_direction_through(call, &view));
 }
 
-static cell is_point_on_screen(const struct server_call *call) {
+NATIVE(A3D_IsPointOnScreen, 4, false) {
     struct view view;
     vec3 point = arg_vec3(call, 1);
     if (!arg_view(call, &view) || !screen_holds(&view, point))
@@ -132,28 +127,6 @@ static cell search_screen(const struct server_call *call, enum server_entity_kin
     return search_entities(call, 1, &search);
 }
 
-static cell players_on_screen(const struct server_call *call) {
-    return search_screen(call, SERVER_PLAYER);
-}
-
-static cell vehicles_on_screen(const struct server_call *call) {
-    return search_screen(call, SERVER_VEHICLE);
-}
-
-static cell actors_on_screen(const struct server_call *call) {
-    return search_screen(call, SERVER_ACTOR);
-}
-
-void add_screen_natives(void) {
-    static const struct server_native natives[] = {
-        {"A3D_GetPlayerTarget", get_player_target, 7, false},
-        {"A3D_WorldToScreen", world_to_screen, 6, false},
-        {"A3D_ScreenToWorld", screen_to_world, 6, false},
-        {"A3D_GetScreenTarget", get_screen_target, 9, false},
-        {"A3D_IsPointOnScreen", is_point_on_screen, 4, false},
-        {"A3D_GetPlayersOnScreen", players_on_screen, 3, 0},
-        {"A3D_GetVehiclesOnScreen", vehicles_on_screen, 3, 0},
-        {"A3D_GetActorsOnScreen", actors_on_screen, 3, 0},
-    };
-    server_add_natives(natives, COUNT_OF(natives));
-}
+NATIVE_ROW(A3D_GetPlayersOnScreen, 3, 0, search_screen(call, SERVER_PLAYER));
+NATIVE_ROW(A3D_GetVehiclesOnScreen, 3, 0, search_screen(call, SERVER_VEHICLE));
+NATIVE_ROW(A3D_GetActorsOnScreen, 3, 0, search_screen(call, SERVER_ACTOR));

@@ -7,7 +7,7 @@ struct entity_search {
     enum server_entity_kind kind;
     vec3 origin;
     double range;
-    bool by_chest; // The distance is to the chest. Sight and `holds` always are, and a vehicle has none.
+    bool by_chest; // Measure `range` to the chest, as `sight` and `holds` do. A vehicle's is its centre.
     int world, interior;
     int except; // An id to leave out, or -1.
     bool sight;

@@ -210,30 +210,20 @@ bool server_player_camera(int player_id, struct server_camera *camera) {
     return true;
 }
 
-bool server_actor_set_position(int actor_id, vec3 position) {
-    capi_handle actor = find(SERVER_ACTOR, actor_id);
-    return actor && capi.Actor_SetPos(actor, position.x, position.y, position.z);
+static capi_handle find_ped(bool npc, int id) {
+    return npc && binding_running ? capi.NPC_FromID(id) : find(SERVER_ACTOR, id);
 }
 
-bool server_actor_set_heading(int actor_id, double heading) {
-    capi_handle actor = find(SERVER_ACTOR, actor_id);
-    return actor && capi.Actor_SetFacingAngle(actor, heading);
+bool server_npc_exists(int id) {
+    return find_ped(true, id);
 }
 
-static capi_handle find_npc(int id) {
-    return binding_running ? capi.NPC_FromID(id) : NULL;
+bool server_ped_set_position(bool npc, int id, vec3 position) {
+    capi_handle ped = find_ped(npc, id);
+    return ped && (npc ? capi.NPC_SetPos : capi.Actor_SetPos)(ped, position.x, position.y, position.z);
 }
 
-bool server_npc_exists(int npc_id) {
-    return find_npc(npc_id);
-}
-
-bool server_npc_set_position(int npc_id, vec3 position) {
-    capi_handle npc = find_npc(npc_id);
-    return npc && capi.NPC_SetPos(npc, position.x, position.y, position.z);
-}
-
-bool server_npc_set_heading(int npc_id, double heading) {
-    capi_handle npc = find_npc(npc_id);
-    return npc && capi.NPC_SetFacingAngle(npc, heading);
+bool server_ped_set_heading(bool npc, int id, double heading) {
+    capi_handle ped = find_ped(npc, id);
+    return ped && (npc ? capi.NPC_SetFacingAngle : capi.Actor_SetFacingAngle)(ped, heading);
 }

@@ -21,7 +21,7 @@ struct server_script;
 
 // Hooks: the binding calls these, and component.c defines them.
 
-// Once, before the first script is announced. It may block, and it calls server_add_natives(). It is never
+// Once, before the first script is announced. It may block. It is never
 // called on a server where a3d cannot work (the binding logs why), and then no other hook is.
 void component_start(void);
 // About 200 times a second.
@@ -84,6 +84,9 @@ static inline cell cell_from_float(float number) {
     return value;
 }
 
+// Three cells, for a list of them.
+#define VECTOR_CELLS(v) cell_from_float((v).x), cell_from_float((v).y), cell_from_float((v).z)
+
 // From 1 up, and never reused, unlike the server's own id and the script's address. Store this, not the
 // pointer.
 uint32_t server_script_serial(const struct server_script *script);
@@ -111,8 +114,8 @@ struct server_native {
 
 enum { SERVER_MAX_NATIVES = 256 };
 
-// Offers natives to every script. Call it from component_start(), once for each table; the table must outlive
-// the component. False if that would make more than SERVER_MAX_NATIVES.
+// Offers natives to every script. Call it before component_start() returns, even as the library loads; the
+// table must outlive the component. False if that would make more than SERVER_MAX_NATIVES.
 bool server_add_natives(const struct server_native *natives, size_t count);
 
 // A script's memory. `address` is the value of a reference, array or string argument. The pointers are good
@@ -205,13 +208,12 @@ struct server_camera {
 // False for an unknown player, and for one who has sent no usable camera yet.
 bool server_player_camera(int player_id, struct server_camera *camera);
 
-// Each costs one RPC, or one sync packet, to the players nearby. False for an unknown id.
-bool server_actor_set_position(int actor_id, vec3 position);
-bool server_actor_set_heading(int actor_id, double heading);
-bool server_npc_set_position(int npc_id, vec3 position);
-bool server_npc_set_heading(int npc_id, double heading);
-// Whether that player is one of the server's own NPCs, which the two functions above can move.
-bool server_npc_exists(int npc_id);
+// A ped is an actor or an NPC. Each costs one RPC, or one sync packet, to the players nearby. False for an
+// unknown id.
+bool server_ped_set_position(bool npc, int id, vec3 position);
+bool server_ped_set_heading(bool npc, int id, double heading);
+// Whether that player is one of the server's own NPCs, which those two can move.
+bool server_npc_exists(int id);
 
 // Global objects. The binding remembers which ones it made, and every function fails for any other id, so an
 // id that a script destroyed and somebody else reused is never touched.

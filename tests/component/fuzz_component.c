@@ -23,15 +23,6 @@ static struct {
 } input;
 
 static struct host *host;
-static bool offered_natives;
-
-bool __real_server_add_natives(const struct server_native *natives, size_t count);
-bool __wrap_server_add_natives(const struct server_native *natives, size_t count);
-
-// The server takes each native once, in the component's first life.
-bool __wrap_server_add_natives(const struct server_native *natives, size_t count) {
-    return offered_natives || __real_server_add_natives(natives, count);
-}
 
 double system_now(void) {
     return input.now += 1e-4;
@@ -133,7 +124,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         host_set_int(host, "3dandreas.start_wait", 0);
         host_set_int(host, "max_players", 1);
         host_start(host);
-        offered_natives = true;
     }
     host_restart_gamemode(host);
     struct host_script *script = host_load_gamemode(host);

@@ -9,14 +9,14 @@ shard_dep = declare_dependency(
   dependencies: [host_dep, world_dep])
 
 # These need no daemon, so they run against the 32-bit component too.
-foreach name, more : {'natives': [], 'mirror': [], 'shelf': [], 'events': [], 'entities': [], 'cost': ['meter.c']}
+foreach name, more : {'natives': [], 'mirror': [], 'pose_cache': [], 'events': [], 'entities': [], 'cost': ['meter.c']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', more, dependencies: [check_dep, shard_dep]),
     depends: component, kwargs: test_options, suite: 'component')
 endforeach
 
 fuzz_component_dep = declare_dependency(sources: files('fuzz_component.c'), link_whole: component_lib,
-  link_args: '-Wl,--wrap=server_add_natives', dependencies: [host_dep, component_deps])
+  dependencies: [host_dep, component_deps])
 test('component-fuzz', executable('test_fuzz', 'test_fuzz.c', dependencies: [check_dep, fuzz_component_dep]),
   kwargs: test_options, suite: 'component')
 

@@ -30,7 +30,7 @@ def component_text():
 
 
 def table_entries():
-    return re.findall(r'\{"(A3D_\w+)",\s*\w+,\s*(\d+),', component_text())
+    return re.findall(r"(?m)^[A-Z_]+\((A3D_\w+),\s*(\d+),", component_text())
 
 
 NATIVES = [declaration for include in REFERENCES for declaration in declarations(include, "native")]
@@ -40,6 +40,10 @@ class Reference(unittest.TestCase):
     def test_the_tables_hold_exactly_the_natives_that_are_declared(self):
         self.assertGreater(len(NATIVES), 100)
         self.assertCountEqual([name for name, _ in table_entries()], map(name_of, NATIVES))
+
+    def test_the_binding_has_an_entry_function_for_each_native(self):
+        header = (SOURCE / "client-component/omp/server.h").read_text()
+        self.assertLessEqual(len(NATIVES), int(re.findall(r"SERVER_MAX_NATIVES = (\d+)", header)[0]))
 
     def test_a_native_needs_no_more_arguments_than_it_declares(self):
         needed = dict(table_entries())

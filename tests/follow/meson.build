@@ -2,7 +2,7 @@ screen_dep = declare_dependency(dependencies: host_dep,
   link_with: static_library('screen', 'live.c', 'screen.c', 'traffic.c', dependencies: [bench_dep, world_dep]))
 rig_needs = [engine_dep, screen_dep, map_fixtures_dep]
 rig_dep = declare_dependency(dependencies: rig_needs,
-  link_with: static_library('rig', 'gauge.c', 'rig.c', 'scenes.c', follow_sources, omp_sources,
+  link_whole: static_library('rig', 'gauge.c', 'rig.c', 'scenes.c', follow_sources, following_natives, omp_sources,
     dependencies: [engine_dep, map_fixtures_dep, bench_dep]))
 watch_dep = declare_dependency(dependencies: [check_dep, rig_dep],
   link_with: static_library('watch', 'watch.c', dependencies: [check_dep, engine_dep]))

@@ -1,6 +1,7 @@
 #include "tests/follow/rig.h"
 
 #include "client-component/follow/follow.h"
+#include "client-component/follow/reports.h"
 #include "tests/map/fixtures.h"
 
 #include <assert.h>
@@ -150,7 +151,7 @@ static void step(void) {
 
 static void send_news(void) {
     struct batch batch = {0};
-    follow_fill_batch(&batch);
+    reports_fill_batch(&batch);
     rig.budget = batch.budget;
     engine_budget(rig.engine, RIG_IDENTITY, &batch.budget);
     for (size_t i = 0; i < batch.reports.count; i++) {
@@ -174,7 +175,7 @@ void component_tick(void) {
     if (rig.on_tick)
         rig.on_tick(rig.tick_context);
     follow_tick();
-    if (rig.engine && follow_has_news())
+    if (rig.engine && reports_are_due())
         send_news();
 }
 

@@ -1,5 +1,6 @@
 // Streamer objects, actors and NPCs that follow bodies.
 #include "client-component/follow/follow.h"
+#include "client-component/follow/peds.h"
 #include "tests/follow/watch.h"
 
 enum { INVALID_ID = 65535 };
@@ -170,7 +171,7 @@ TEST(an_actor_and_an_npc_follow_characters_and_face_the_way_they_walk) {
     for (int id = 0; id < 2; id++) {
         rig_create(rig_character(v3(0, 5 * id, 0.9)));
         CHECK(CALL(rig.script, id ? "A3D_AttachNPC" : "A3D_AttachActor", id, peds[id]->id));
-        CHECK(follow_carries(id ? SERVER_PLAYER : SERVER_ACTOR, peds[id]->id));
+        CHECK(ped_follows_character(id ? SERVER_PLAYER : SERVER_ACTOR, peds[id]->id));
         rig_set_vector(id, PROPERTY_INPUT, id ? v3(1, 0, 0) : v3(-1, 0, 0));
     }
     rig_run(2);
@@ -190,7 +191,8 @@ TEST(an_actor_and_an_npc_follow_characters_and_face_the_way_they_walk) {
 
     CHECK(CALL(rig.script, "A3D_AttachActor", 0, INVALID_ID));
     rig_destroy(1);
-    CHECK(!follow_carries(SERVER_ACTOR, peds[0]->id) && !follow_carries(SERVER_PLAYER, peds[1]->id));
+    CHECK(!ped_follows_character(SERVER_ACTOR, peds[0]->id) &&
+          !ped_follows_character(SERVER_PLAYER, peds[1]->id));
     rig_set_vector(0, PROPERTY_POSITION, v3(0, 0, 5));
     rig_run(0.5);
     CHECK_INT(host_rpcs(rig.host)->count, mark);
@@ -211,7 +213,7 @@ TEST(an_actor_that_takes_the_id_of_a_destroyed_one_is_left_alone) {
     rig_set_vector(character, PROPERTY_INPUT, v3(1, 0, 0));
     rig_run(0.5);
     CHECK_VEC(actor->position, v3_splat(9), 0);
-    CHECK(!follow_carries(SERVER_ACTOR, id));
+    CHECK(!ped_follows_character(SERVER_ACTOR, id));
     rig_stop();
 }
 

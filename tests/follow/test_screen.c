@@ -15,7 +15,7 @@ static double heading(struct drawn drawn) {
     return atan2(drawn.attitude.m[1][0], drawn.attitude.m[0][0]) * 180 / PI;
 }
 
-static struct host_rpc journey[] = {
+static struct host_rpc trip[] = {
     {0, HOST_RPC_CREATE, 1, .angles = {0, 0, 350}},
     {1, HOST_RPC_MOVE, 1, .target = {4, 0, 0}, .angles = {0, 0, 30}, .speed = 2},
     {2.5, HOST_RPC_STOP, 1},
@@ -23,18 +23,18 @@ static struct host_rpc journey[] = {
 };
 
 TEST(an_object_travels_at_its_speed_and_turns_by_the_shortest_arc) {
-    struct drawn halfway = look(0, journey, 2, 2);
+    struct drawn halfway = look(0, trip, 2, 2);
     CHECK_VEC(halfway.position, v3(2, 0, 0), 1e-9);
     CHECK_NEAR(heading(halfway), 10, 1e-9);
-    CHECK_VEC(look(0, journey, 2, 9).position, v3(4, 0, 0), 1e-9);
+    CHECK_VEC(look(0, trip, 2, 9).position, v3(4, 0, 0), 1e-9);
 }
 
 TEST(a_second_move_starts_where_the_first_was_stopped) {
-    CHECK_VEC(look(0, journey, 4, 3).position, v3(3, 0.5, 0), 1e-9);
+    CHECK_VEC(look(0, trip, 4, 3).position, v3(3, 0.5, 0), 1e-9);
 }
 
 TEST(latency_delays_everything) {
-    CHECK_VEC(look(0.1, journey, 4, 2).position, v3(1.8, 0, 0), 1e-9);
+    CHECK_VEC(look(0.1, trip, 4, 2).position, v3(1.8, 0, 0), 1e-9);
 }
 
 TEST(an_object_that_does_not_travel_does_not_turn) {
@@ -68,7 +68,7 @@ TEST(depth_in_a_block) {
 }
 
 TEST(traffic_counts_a_stop_with_its_move) {
-    struct traffic traffic = count_traffic(&(host_rpc_list){journey, 4, 4}, 0.5, 4.5);
+    struct traffic traffic = count_traffic(&(host_rpc_list){trip, 4, 4}, 0.5, 4.5);
     CHECK_NEAR(traffic.updates, 0.5, 1e-9);
     CHECK_NEAR(traffic.rpcs, 0.75, 1e-9);
     CHECK_INT(traffic.most_updates, 2);

@@ -133,13 +133,13 @@ NATIVE(model_info) {
 
 // (id, x, y, z, heading)
 NATIVE(place_actor) {
-    return server_actor_set_position(ARG(0), vector_at(&ARG(1))) &&
-           server_actor_set_heading(ARG(0), cell_to_float(ARG(4)));
+    return server_ped_set_position(false, ARG(0), vector_at(&ARG(1))) &&
+           server_ped_set_heading(false, ARG(0), cell_to_float(ARG(4)));
 }
 
 NATIVE(place_npc) {
-    return server_npc_exists(ARG(0)) && server_npc_set_position(ARG(0), vector_at(&ARG(1))) &&
-           server_npc_set_heading(ARG(0), cell_to_float(ARG(4)));
+    return server_npc_exists(ARG(0)) && server_ped_set_position(true, ARG(0), vector_at(&ARG(1))) &&
+           server_ped_set_heading(true, ARG(0), cell_to_float(ARG(4)));
 }
 
 // (model, x, y, z)

@@ -4,7 +4,7 @@
 #include "tests/support/check.h"
 #include "world/command.h"
 
-// Serials this far apart want the same place on a shelf of any size up to that.
+// Serials this far apart want the same entry in a pose cache of any size up to that.
 enum { BODIES = 12, FRAMES = 250, OTHER_SHARD = 77, RIVAL_SERIALS = 1 << 20 };
 
 struct expected {

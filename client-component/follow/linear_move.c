@@ -1,4 +1,4 @@
-#include "client-component/follow/journey.h"
+#include "client-component/follow/linear_move.h"
 
 #include "common/rotation.h"
 
@@ -6,18 +6,18 @@
 
 #define SAME_PLACE 0.0007 // Metres.
 #define SAME_ANGLE (0.05 * RADIANS_PER_DEGREE)
-#define EXACT_SLACK 0.0004 // How far an exact journey may end off its mark, sideways and upwards each.
+#define EXACT_SLACK 0.0004 // How far an exact move may end off its mark, sideways and upwards each.
 #define LOOSE_SLACK 0.01   // How far any other may, sideways.
 #define LEAST_TRAVEL 0.001
 
-static double progress(const struct journey *journey, double now) {
-    return max_of(0, (now - journey->start) / (journey->end - journey->start));
+static double progress(const struct linear_move *move, double now) {
+    return max_of(0, (now - move->start) / (move->end - move->start));
 }
 
-vec3 journey_position(const struct journey *journey, double now) {
-    if (now >= journey->end)
-        return journey->to.position;
-    return v3_lerp(journey->from.position, journey->to.position, progress(journey, now));
+vec3 move_position(const struct linear_move *move, double now) {
+    if (now >= move->end)
+        return move->to.position;
+    return v3_lerp(move->from.position, move->to.position, progress(move, now));
 }
 
 // The server works in floats, and the C library's functions for those need no large tables in the cache.
@@ -30,12 +30,11 @@ static quat turn_part_way(quat from, quat to, double share) {
     return quat_normalize(quat_mul(quat_make(axis.x, axis.y, axis.z, cosf(angle)), from));
 }
 
-transform journey_pose(const struct journey *journey, double now) {
-    if (now >= journey->end)
-        return journey->to;
-    return transform_make(
-        journey_position(journey, now),
-        turn_part_way(journey->from.rotation, journey->to.rotation, progress(journey, now)));
+transform move_pose(const struct linear_move *move, double now) {
+    if (now >= move->end)
+        return move->to;
+    return transform_make(move_position(move, now),
+                          turn_part_way(move->from.rotation, move->to.rotation, progress(move, now)));
 }
 
 bool positions_match(vec3 a, vec3 b) {
@@ -65,8 +64,8 @@ static vec3 round_to_floats(vec3 v) {
     return v3(x, y, z);
 }
 
-struct journey journey_plan(transform from, transform to, double now, double duration, double tick,
-                            bool exact) {
+struct linear_move move_plan(transform from, transform to, double now, double duration, double tick,
+                             bool exact) {
     vec3 start = from.position = round_to_floats(from.position), end = round_to_floats(to.position);
     double upward_speed = least_speed(max_of(fabs(start.z), fabs(end.z)), tick);
     double sideways_speed = least_speed(max_of(fabs(end.x), fabs(end.y)), tick);
@@ -83,18 +82,18 @@ struct journey journey_plan(transform from, transform to, double now, double dur
 
     double length = v3_distance(start, end);
     double speed = max_of(length / duration, max_of(upward_speed, sideways > 0 ? sideways_speed : 0));
-    return (struct journey){from, transform_make(end, to.rotation), now, now + length / speed};
+    return (struct linear_move){from, transform_make(end, to.rotation), now, now + length / speed};
 }
 
-double journey_speed(const struct journey *journey) {
-    return v3_distance(journey->from.position, journey->to.position) / (journey->end - journey->start);
+double move_speed(const struct linear_move *move) {
+    return v3_distance(move->from.position, move->to.position) / (move->end - move->start);
 }
 
 static double degrees_towards(double y, double x) {
     return wrap_degrees(atan2f((float)y, (float)x) / RADIANS_PER_DEGREE);
 }
 
-vec3 journey_angles(quat rotation) {
+vec3 exact_angles(quat rotation) {
     mat3 m = mat3_from_quat(rotation);
     double level = sqrt(m.y.x * m.y.x + m.y.y * m.y.y);
     // Where the heading is ill-defined any will do, because the last angle is taken from what it leaves.

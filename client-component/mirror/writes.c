@@ -1,0 +1,89 @@
+#include "client-component/mirror/writes.h"
+
+#include "client-component/follow/follow.h"
+#include "client-component/mirror/events.h"
+#include "client-component/mirror/outbox.h"
+
+static void log_creation(struct mirror_body *body) {
+    body->created_in = 0;
+    outbox_add(body, &(struct command){COMMAND_CREATE, .create.handle = body->body.handle});
+}
+
+static bool daemon_knows(const struct mirror_body *body) {
+    return body->foreign || body->created_in > 0;
+}
+
+struct mirror_body *mirror_create(const struct body *from, uint32_t script) {
+    struct command creation = {COMMAND_CREATE, .create = *from};
+    creation.create.handle = mirror_next_handle();
+    struct error error;
+    struct mirror_body *body =
+        command_check(&creation, &error) ? mirror_add(&creation.create, false, script) : NULL;
+    if (body)
+        log_creation(body);
+    return body;
+}
+
+void mirror_destroy(struct mirror_body *body) {
+    if (daemon_knows(body))
+        outbox_add(body, &(struct command){COMMAND_DESTROY, .destroy = {body->body.handle}});
+    mirror_remove(body, body->foreign && events_body_went(body));
+}
+
+void mirror_drop_script(uint32_t script) {
+    // From the top, so that the next script gets the lowest ids first.
+    for (int id = mirror_id_limit(); id-- > 0;) {
+        struct mirror_body *body = mirror_by_id(id);
+        if (body && body->script == script)
+            mirror_destroy(body);
+    }
+}
+
+bool mirror_write(struct mirror_body *body, struct command command) {
+    struct error error;
+    if (!command_check(&command, &error) || !command_fits(&command, &body->body))
+        return false;
+    if (command.op == COMMAND_SET_EXTRA) {
+        if (!mirror_apply_extra(body, &command.set_extra))
+            return false;
+        outbox_add(body, &command);
+        return true;
+    }
+    bool was_awake = body->body.awake;
+    unsigned changes = body_apply(&body->body, &command);
+    if (was_awake != body->body.awake)
+        body->arrival_cancelled = was_awake;
+    bool logged = daemon_knows(body) && outbox_add(body, &command);
+    mirror_changed(body);
+    if (changes & CHANGED_POSE)
+        follow_body_teleported(&body->body, logged);
+    return true;
+}
+
+bool mirror_set(struct mirror_body *body, enum property property, double value) {
+    return mirror_write(body, (struct command){COMMAND_SET, .set = {body->body.handle, property, value}});
+}
+
+bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 value) {
+    return mirror_write(
+        body, (struct command){COMMAND_SET_VECTOR, .set_vector = {body->body.handle, property, value}});
+}
+
+void mirror_rebuild(void) {
+    struct mirror_body *body;
+    uint64_t commands = 0;
+    for (uint32_t slot = 0; (body = mirror_next(&slot));)
+        commands += body->foreign ? 0 : 1 + body->extras.count;
+    outbox_reserve(commands, outbox_command_size(COMMAND_SET_EXTRA));
+    for (uint32_t slot = 0; (body = mirror_next(&slot));) {
+        if (body->foreign)
+            continue;
+        // Until the daemon applies this creation, a motion under its handle is from the old space. frames.c
+        // skips those, and the pose cache would not.
+        if (body->pose_cached)
+            mirror_changed(body);
+        log_creation(body);
+        ARRAY_EACH (extra, &body->extras)
+            outbox_add(body, &(struct command){COMMAND_SET_EXTRA, .set_extra = {body->body.handle, *extra}});
+    }
+}

@@ -1,0 +1,20 @@
+// What this server does to bodies. Each write changes the mirror within the call, and joins the outbox.
+#pragma once
+
+#include "client-component/mirror/mirror.h"
+
+// Adds a body of this shard, with a new handle. NULL if it fails command_check() or the world is full.
+struct mirror_body *mirror_create(const struct body *from, uint32_t script);
+void mirror_destroy(struct mirror_body *body);
+
+// Destroys all that the script owns.
+void mirror_drop_script(uint32_t script);
+
+// False, with nothing changed, if the command is invalid or does not suit the body. Not for creation or
+// destruction. It makes no system call, and allocates only for a body's ninth extra and beyond.
+bool mirror_write(struct mirror_body *body, struct command command);
+bool mirror_set(struct mirror_body *body, enum property property, double value);
+bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 value);
+
+// Logs the creation of every body of this shard, with its extras, in an outbox that was just opened.
+void mirror_rebuild(void);

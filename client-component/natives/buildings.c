@@ -1,0 +1,47 @@
+// The building removals that this server's scripts make.
+#include "world/buildings.h"
+#include "client-component/local/local_map.h"
+#include "client-component/local/records.h"
+#include "client-component/natives/native.h"
+
+// Returns how many placements went or came back. The change is kept even if the daemon is away, when the
+// count may be unknown and is then 0.
+static cell change_buildings(const struct server_call *call, enum building_action action) {
+    uint32_t script = server_script_serial(call->script);
+    struct building_change change = {action,
+                                     handle_make(mirror_identity(), script),
+                                     .model = arg_int(call, 0),
+                                     .centre = arg_vec3(call, 1),
+                                     .radius = arg_float(call, 4),
+                                     .world = arg_int_or(call, 5, -1),
+                                     .interior = arg_int_or(call, 6, -1)};
+    link_set_query_failed(false);
+    if (!v3_finite(change.centre) || !isfinite(change.radius) || change.radius < 0)
+        return 0;
+    // A script's own loop takes no frames, so nothing is acknowledged unless we ask.
+    if (records_waiting() >= RECORD_COMMANDS_LIMIT)
+        link_call(METHOD_PING, NULL, NULL);
+
+    struct tally tally = {0};
+    const struct map *map = local_map_if_current();
+    if (map)
+        tally.count = buildings_count(map, local_world().removals, &change, &(uint32_t){0});
+    else if (!link_call(METHOD_COUNT_BUILDINGS, &change, &tally))
+        tally.count = 0;
+
+    struct command release = {COMMAND_BUILDING, .building = {BUILDING_RELEASE, change.owner}};
+    if (records_waiting() < RECORD_COMMANDS_LIMIT && records_release_with(script, release) &&
+        records_submit((struct command){COMMAND_BUILDING, .building = change}))
+        return (int32_t)tally.count;
+    static bool logged;
+    if (!logged)
+        server_log(SERVER_LOG_WARNING,
+                   "a change to buildings is refused: %u wait for the daemon (the limit is %d)",
+                   (unsigned)records_waiting(), RECORD_COMMANDS_LIMIT);
+    logged = true;
+    link_set_query_failed(true);
+    return 0;
+}
+
+NATIVE_ROW(A3D_RemoveBuilding, 5, 0, change_buildings(call, BUILDING_REMOVE));
+NATIVE_ROW(A3D_RestoreBuilding, 5, 0, change_buildings(call, BUILDING_RESTORE));

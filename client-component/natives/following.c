@@ -1,0 +1,70 @@
+// What shows a body to players. These reach bodies through follow_setup, so they run without the mirror too.
+#include "client-component/follow/objects.h"
+#include "client-component/follow/peds.h"
+#include "client-component/follow/reports.h"
+#include "client-component/natives/native.h"
+
+enum { INVALID_PHYSIC_ID = -1, INVALID_PED_ID = 65535 };
+
+// The first argument's body, and its follower or NULL.
+static struct follower *arg_follower(const struct server_call *call, const struct body **body) {
+    *body = followers.setup.body_by_id(arg_int(call, 0));
+    return *body ? follower_find((*body)->handle) : NULL;
+}
+
+NATIVE(A3D_GetObjectID, 1, SERVER_NO_OBJECT) {
+    const struct body *body;
+    struct follower *follower = arg_follower(call, &body);
+    if (follower && (follower->wants & WANT_OBJECT)) {
+        object_create(follower, body, BUDGET_FORCED);
+        report(follower, REPORT_PLACED);
+    }
+    return follower && follower->object_kind == OBJECT_GLOBAL ? follower->object_id : SERVER_NO_OBJECT;
+}
+
+NATIVE(A3D_GetObjectPhysic, 1, INVALID_PHYSIC_ID) {
+    enum object_kind kind = arg_int_or(call, 1, false) ? OBJECT_DYNAMIC : OBJECT_GLOBAL;
+    const struct follower *follower = follower_in(&followers.by_object, kind, arg_int(call, 0));
+    return follower ? follower->id : INVALID_PHYSIC_ID;
+}
+
+NATIVE(A3D_AttachDynamicObject, 2, false) {
+    const struct body *body;
+    struct follower *follower = arg_follower(call, &body);
+    if (!follower)
+        return false;
+    if (!body->tracked)
+        followers.setup.write(&(struct command){
+            .op = COMMAND_SET, .set = {.handle = body->handle, .property = PROPERTY_TRACKED, .value = 1}});
+    object_attach_dynamic(follower, body, arg_int(call, 1), server_script_serial(call->script));
+    return true;
+}
+
+// The body stays tracked, since another shard may show it. If this one gets no object, it refuses the next
+// move.
+NATIVE(A3D_DetachDynamicObject, 1, false) {
+    const struct body *body;
+    struct follower *follower = arg_follower(call, &body);
+    if (!follower || follower->object_kind != OBJECT_DYNAMIC)
+        return false;
+    object_drop(follower);
+    object_create(follower, body, BUDGET_FORCED);
+    report(follower, REPORT_PLACED);
+    return true;
+}
+
+static cell attach_ped(const struct server_call *call, enum ped_kind kind) {
+    const struct body *body;
+    struct follower *follower = arg_follower(call, &body);
+    if (!follower || body->kind != BODY_CHARACTER)
+        return false;
+    int id = arg_int(call, 1);
+    if (ped_exists(kind, id))
+        return ped_attach(follower, body, kind, id);
+    if (follower->ped_kind == kind)
+        ped_detach(follower);
+    return id < 0 || id == INVALID_PED_ID;
+}
+
+NATIVE_ROW(A3D_AttachActor, 2, false, attach_ped(call, PED_ACTOR));
+NATIVE_ROW(A3D_AttachNPC, 2, false, attach_ped(call, PED_NPC));

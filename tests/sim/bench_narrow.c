@@ -3,9 +3,9 @@
 #include "common/array.h"
 #include "common/random.h"
 #include "common/rotation.h"
-#include "daemon/engine/bullet/bullet.h"
 #include "daemon/engine/collide/separation.h"
 #include "daemon/engine/collide/shape.h"
+#include "tests/sim/peer_geometry.h"
 #include "tests/support/bench.h"
 #include "tests/support/dice.h"
 #include "world/command.h"
@@ -13,6 +13,7 @@
 enum { PAIRS = 2000, RUNS = 5 };
 
 #define GAP 0.005
+#define ERROR_LIMIT 0.0005
 
 static struct convex random_solid(const struct shape *shape, struct random *random) {
     if (!shape) {
@@ -27,29 +28,37 @@ static vec3 support(const void *convex, vec3 direction) {
     return convex_support(convex, direction);
 }
 
-static double by_bullet(const struct convex *a, const struct convex *b) {
-    struct bullet_gap gap;
-    bool found = bullet_distance((struct bullet_solid){support, a}, (struct bullet_solid){support, b},
-                                 a->centre, v3_sub(a->centre, b->centre), &gap);
-    return found ? gap.distance - a->radius - b->radius : NAN;
+static struct convex_gap by_bullet(const struct convex *a, const struct convex *b) {
+    struct convex_gap gap = {NAN};
+    peer_distance((struct bullet_solid){support, a}, (struct bullet_solid){support, b},
+                  v3_sub(a->centre, b->centre), &gap.distance, &gap.normal);
+    gap.distance -= a->radius + b->radius;
+    return gap;
 }
 
-static double by_axes(const struct convex *a, const struct convex *b) {
-    return find_separation(a, b, INFINITY, 0.0005).distance;
+static struct convex_gap by_axes(const struct convex *a, const struct convex *b) {
+    struct separation axis = find_separation(a, b, INFINITY, 0.0005);
+    return (struct convex_gap){axis.distance, axis.normal};
 }
 
-static double by_our_gjk(const struct convex *a, const struct convex *b) {
-    return convex_distance(a, b).distance;
-}
-
-typedef double finder(const struct convex *a, const struct convex *b);
+typedef struct convex_gap finder(const struct convex *a, const struct convex *b);
 
 static double time_of(finder *find, const struct convex *solids, int *failures) {
     double start = bench_thread_time();
     *failures = 0;
     for (int i = 0; i < PAIRS; i++)
-        *failures += isnan(find(&solids[2 * i], &solids[2 * i + 1])) != 0;
+        *failures += isnan(find(&solids[2 * i], &solids[2 * i + 1]).distance) != 0;
     return (bench_thread_time() - start) / PAIRS * 1e9;
+}
+
+// A right answer proves itself: the gap between the solids along its normal is its distance.
+static int count_wrong(finder *find, const struct convex *solids) {
+    int wrong = 0;
+    for (const struct convex *pair = solids; pair < solids + 2 * PAIRS; pair += 2) {
+        struct convex_gap gap = find(&pair[0], &pair[1]);
+        wrong += fabs(gap.distance - gap_along(&pair[0], &pair[1], gap.normal)) > ERROR_LIMIT;
+    }
+    return wrong;
 }
 
 static void compare(const char *name, const struct shape *a, const struct shape *b, finder *ours) {
@@ -70,7 +79,8 @@ static void compare(const char *name, const struct shape *a, const struct shape 
     }
     double own = bench_percentile(times[0], RUNS, 0.5), bullet = bench_percentile(times[1], RUNS, 0.5);
     bench_row(name, own / bullet, "x Bullet", BENCH_NO_GOAL, 0,
-              "%.0f ns against %.0f ns; Bullet gave up on %d of %d", own, bullet, failures, PAIRS);
+              "%.0f ns against %.0f ns; %d wrong against %d; Bullet gave up on %d of %d", own, bullet,
+              count_wrong(ours, solids), count_wrong(by_bullet, solids), failures, PAIRS);
     free(solids);
 }
 
@@ -85,8 +95,11 @@ int main(void) {
     compare("Narrow phase: ball and triangle", &ball, NULL, by_axes);
     compare("Narrow phase: box and triangle", &box, NULL, by_axes);
     compare("Narrow phase: two boxes", &box, &box, by_axes);
-    compare("Narrow phase: two hulls", &hull, &hull, by_our_gjk);
-    compare("Narrow phase: two cylinders", &drum, &drum, by_our_gjk);
+    compare("Narrow phase: two hulls", &hull, &hull, convex_distance);
+    compare("Narrow phase: two cylinders", &drum, &drum, convex_distance);
+    compare("Narrow phase: hull and triangle", &hull, NULL, convex_distance);
+    compare("Narrow phase: cylinder and triangle", &drum, NULL, convex_distance);
+    compare("Narrow phase: capsule and box", &(struct shape){capsule_spec(0.2, 1)}, &box, convex_distance);
     free(rock);
     return 0;
 }

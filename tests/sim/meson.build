@@ -21,7 +21,11 @@ sim_scenes_dep = declare_dependency(
 
 benchmark('step', executable('bench_step', 'bench_step.c', dependencies: sim_scenes_dep), env: test_env,
   timeout: 1200)
-benchmark('narrow', executable('bench_narrow', 'bench_narrow.c', dependencies: [sim_dep, bench_dep]), env: test_env)
+geometry_peer_dep = declare_dependency(dependencies: [sim_dep, bench_dep],
+  link_with: static_library('peer_geometry', 'peer_geometry.cpp', dependencies: [base_dep, bullet_dep]))
+benchmark('narrow', executable('bench_narrow', 'bench_narrow.c', dependencies: geometry_peer_dep), env: test_env)
+benchmark('hull', executable('bench_hull', 'bench_hull.c', dependencies: [geometry_peer_dep, map_fixtures_dep]),
+  env: test_env)
 
 test('sim-pinned', executable('test_pinned', 'test_pinned.c', '../character/walkers.c',
     dependencies: [sim_lab_dep, sim_scenes_dep, engine_dep]),

@@ -161,8 +161,8 @@ static bool sweep_polyhedron(const struct collider *collider, vec3 centre, vec3 
     return true;
 }
 
-static struct convex upright_box(vec3 centre, vec3 half) {
-    return convex_box(transform_make(centre, quat_identity()), half);
+static struct convex inset_box(vec3 centre, vec3 half) {
+    return convex_box(transform_make(centre, quat_identity()), v3_sub(half, v3_splat(TOUCH_DEPTH)));
 }
 
 bool collider_sweep(const struct collider *collider, vec3 centre, vec3 half, vec3 motion,
@@ -173,7 +173,7 @@ bool collider_sweep(const struct collider *collider, vec3 centre, vec3 half, vec
         return true;
     if (is_polyhedral(collider))
         return sweep_polyhedron(collider, centre, half, motion, hit);
-    struct convex box = upright_box(centre, v3_sub(half, v3_splat(TOUCH_DEPTH)));
+    struct convex box = inset_box(centre, half);
     struct convex_hit swept;
     if (!convex_sweep(&box, motion, &collider->convex, &swept) ||
         (swept.fraction == 0 && convex_overlap(&box, &collider->convex)))
@@ -185,7 +185,7 @@ bool collider_sweep(const struct collider *collider, vec3 centre, vec3 half, vec
 bool collider_overlap(const struct collider *collider, vec3 centre, vec3 half, vec3 *way_out) {
     if (clears_triangle(collider, centre, half, v3_splat(0)))
         return false;
-    struct convex box = upright_box(centre, v3_sub(half, v3_splat(TOUCH_DEPTH)));
+    struct convex box = inset_box(centre, half);
     if (!is_polyhedral(collider) && !convex_overlap(&box, &collider->convex))
         return false;
     struct sat_view view;

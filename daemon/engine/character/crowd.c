@@ -1,7 +1,7 @@
 #include "daemon/engine/character/crowd.h"
 
 #include "common/prefetch.h"
-#include "daemon/engine/character/slide.h"
+#include "daemon/engine/character/rules.h"
 #include "world/command.h"
 #include "world/handle_table.h"
 #include "world/knockback.h"
@@ -127,20 +127,6 @@ bool crowd_apply(struct crowd *crowd, const struct command *command) {
            !writes_vector(command, PROPERTY_VELOCITY);
 }
 
-static void move(void *context, struct walker *walker) {
-    struct character *character = context;
-    character->support = slide_move(&character->cache, walker, &character->slide_state);
-}
-
-static bool touches_medium(void *context, aabb box, enum medium medium) {
-    return cache_touches_medium(&((struct character *)context)->cache, box, medium);
-}
-
-static bool touches_solid(void *context, aabb box) {
-    vec3 way;
-    return cache_overlap(&((struct character *)context)->cache, aabb_centre(box), aabb_half(box), &way);
-}
-
 static void refresh_colliders(struct crowd *crowd, struct character *character, const struct walker *walker) {
     if (character->map_version != crowd->map_version) {
         character->map_version = crowd->map_version;
@@ -162,7 +148,7 @@ static void ride(struct crowd *crowd, struct character *character, struct walker
         return;
     vec3 feet = v3_sub(walker->position, v3(0, 0, walker->half.z));
     vec3 carried = transform_point(body_place(support), transform_unpoint(character->support_place, feet));
-    slide_with_platform(&character->cache, walker, v3_sub(carried, feet), support->handle);
+    slide_with_platform(walker, v3_sub(carried, feet), support->handle);
 }
 
 static void report(struct sim_output *output, const struct body *body, enum event_kind kind, double amount,
@@ -174,9 +160,12 @@ static void report(struct sim_output *output, const struct body *body, enum even
 
 static void tick(struct crowd *crowd, struct character *character, struct sim_output *output) {
     struct body *body = &character->body;
-    const struct environment world = {character, move, touches_medium, touches_solid};
-    const struct walker before = {body->position, v3_scale(body->shape.size, 0.5),
-                                  v3_scale(body->velocity, 1 / CHARACTER_TICK_RATE), character->on_ground,
+    const struct walker before = {&character->cache,
+                                  &character->slide_state,
+                                  body->position,
+                                  v3_scale(body->shape.size, 0.5),
+                                  v3_scale(body->velocity, 1 / CHARACTER_TICK_RATE),
+                                  character->on_ground,
                                   .fall_distance = body->fall_distance};
     struct walker walker = before;
     refresh_colliders(crowd, character, &walker);
@@ -184,25 +173,23 @@ static void tick(struct crowd *crowd, struct character *character, struct sim_ou
 
     // Being put out of something is no motion, and must not throw what the character touches.
     vec3 origin = v3_sub(before.position, walker.position);
-    bool loose = !(character->placed || cache_has_statics(&character->cache)) ||
-                 depenetrate(&character->cache, &walker);
+    bool loose = !(character->placed || cache_has_statics(&character->cache)) || depenetrate(&walker);
     origin = v3_add(origin, walker.position);
     character->placed = !loose;
 
     double fallen = 0;
-    if (loose) {
-        fallen = walker_tick(&walker, &(struct controls){body->input, body->jump, body->sneak, body->rules},
-                             &world);
-    } else {
-        walker = (struct walker){walker.position, walker.half, .against_wall = true};
-        character->support = 0;
-    }
+    if (loose)
+        fallen = walker_tick(&walker, &(struct controls){body->input, body->jump, body->sneak, body->rules});
+    else
+        walker =
+            (struct walker){walker.cache, walker.state, walker.position, walker.half, .against_wall = true};
+    character->support = walker.support;
     const struct body *support = character->support ? sim_body(crowd->sim, character->support) : NULL;
     if (support)
         character->support_place = body_place(support);
 
     uint32_t old_state = body->state;
-    body->state = walker_state(&walker, &world);
+    body->state = walker_state(&walker);
     body->position = within_world(walker.position);
     body->velocity = v3_scale(walker.velocity, CHARACTER_TICK_RATE);
     body->fall_distance = walker.fall_distance;

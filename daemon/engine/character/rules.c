@@ -25,9 +25,9 @@
 static const vec3 insets[] = {
     [MEDIUM_WATER] = {0, 0, 0.4}, [MEDIUM_LAVA] = {0.1, 0.1, 0.4}, [MEDIUM_LADDER] = {0, 0, 0}};
 
-static bool is_in(const struct walker *walker, const struct environment *world, enum medium medium) {
+static bool is_in(const struct walker *walker, enum medium medium) {
     vec3 half = v3_max(v3_sub(walker->half, insets[medium]), v3_splat(0));
-    return world->touches_medium(world->context, aabb_around(walker->position, half), medium);
+    return cache_touches_medium(walker->cache, aabb_around(walker->position, half), medium);
 }
 
 static void jump(struct walker *walker, enum rules rules, bool in_liquid) {
@@ -44,9 +44,9 @@ static void accelerate(struct walker *walker, const struct controls *controls, d
 }
 
 // Returns how far the walker rose.
-static double apply_motion(struct walker *walker, const struct environment *world) {
+static double apply_motion(struct walker *walker) {
     double before = walker->position.z;
-    world->move(world->context, walker);
+    slide_move(walker);
     return walker->position.z - before;
 }
 
@@ -54,24 +54,25 @@ static aabb box_ahead(const struct walker *walker, double reach) {
     return aabb_around(v3_add(walker->position, v3_add(walker->velocity, v3(0, 0, reach))), walker->half);
 }
 
-static bool touches_liquid(const struct environment *world, aabb box) {
-    return world->touches_medium(world->context, box, MEDIUM_WATER) ||
-           world->touches_medium(world->context, box, MEDIUM_LAVA);
+static bool touches_liquid(const struct walker *walker, aabb box) {
+    return cache_touches_medium(walker->cache, box, MEDIUM_WATER) ||
+           cache_touches_medium(walker->cache, box, MEDIUM_LAVA);
 }
 
-static void liquid_motion(struct walker *walker, const struct controls *controls,
-                          const struct environment *world, double friction) {
+static void liquid_motion(struct walker *walker, const struct controls *controls, double friction) {
     walker->fall_distance = 0;
     accelerate(walker, controls, LOOSE_ACCELERATION);
-    double rise = apply_motion(walker, world);
+    double rise = apply_motion(walker);
 
     bool leaving = controls->rules == RULES_DOCUMENTED && walker->against_wall &&
-                   touches_liquid(world, box_ahead(walker, LEAVING_REACH));
+                   touches_liquid(walker, box_ahead(walker, LEAVING_REACH));
     walker->velocity = v3_scale(walker->velocity, friction);
     walker->velocity.z -= LIQUID_GRAVITY;
     if (controls->rules == RULES_VANILLA && walker->against_wall) {
         aabb box = box_ahead(walker, LEAVING_REACH - rise);
-        leaving = !touches_liquid(world, box) && !world->touches_solid(world->context, box);
+        vec3 way_out;
+        leaving = !touches_liquid(walker, box) &&
+                  !cache_overlap(walker->cache, aabb_centre(box), aabb_half(box), &way_out);
     }
     if (leaving)
         walker->velocity.z = LEAVING_SPEED;
@@ -84,43 +85,42 @@ static void hold_ladder(struct walker *walker, bool sneak) {
     walker->fall_distance = 0;
 }
 
-static void normal_motion(struct walker *walker, const struct controls *controls,
-                          const struct environment *world) {
+static void normal_motion(struct walker *walker, const struct controls *controls) {
     bool stood = walker->on_ground;
     accelerate(walker, controls, stood ? GROUND_ACCELERATION : LOOSE_ACCELERATION);
-    bool holding = is_in(walker, world, MEDIUM_LADDER);
+    bool holding = is_in(walker, MEDIUM_LADDER);
     if (holding)
         hold_ladder(walker, controls->sneak);
 
-    double rise = apply_motion(walker, world);
+    double rise = apply_motion(walker);
     if (rise < 0 && !holding && !(stood && walker->on_ground))
         walker->fall_distance -= rise;
 
-    if (walker->against_wall && is_in(walker, world, MEDIUM_LADDER))
+    if (walker->against_wall && is_in(walker, MEDIUM_LADDER))
         walker->velocity.z = LADDER_CLIMB;
     walker->velocity.z = (walker->velocity.z - AIR_GRAVITY) * AIR_FRICTION;
     walker->velocity.x *= stood ? GROUND_DRAG : AIR_DRAG;
     walker->velocity.y *= stood ? GROUND_DRAG : AIR_DRAG;
 }
 
-double walker_tick(struct walker *walker, const struct controls *controls, const struct environment *world) {
-    bool in_water = is_in(walker, world, MEDIUM_WATER);
-    bool in_liquid = in_water || is_in(walker, world, MEDIUM_LAVA);
+double walker_tick(struct walker *walker, const struct controls *controls) {
+    bool in_water = is_in(walker, MEDIUM_WATER);
+    bool in_liquid = in_water || is_in(walker, MEDIUM_LAVA);
     if (controls->jump)
         jump(walker, controls->rules, in_liquid);
     if (in_liquid)
-        liquid_motion(walker, controls, world, in_water ? WATER_FRICTION : LAVA_FRICTION);
+        liquid_motion(walker, controls, in_water ? WATER_FRICTION : LAVA_FRICTION);
     else
-        normal_motion(walker, controls, world);
+        normal_motion(walker, controls);
 
     double fallen = walker->on_ground ? walker->fall_distance : 0;
     walker->fall_distance -= fallen;
     return fallen;
 }
 
-uint32_t walker_state(const struct walker *walker, const struct environment *world) {
+uint32_t walker_state(const struct walker *walker) {
     return (walker->on_ground ? STATE_ON_GROUND : 0) | (walker->against_wall ? STATE_AGAINST_WALL : 0) |
-           (is_in(walker, world, MEDIUM_WATER) ? STATE_IN_WATER : 0) |
-           (is_in(walker, world, MEDIUM_LAVA) ? STATE_IN_LAVA : 0) |
-           (is_in(walker, world, MEDIUM_LADDER) ? STATE_ON_LADDER : 0);
+           (is_in(walker, MEDIUM_WATER) ? STATE_IN_WATER : 0) |
+           (is_in(walker, MEDIUM_LAVA) ? STATE_IN_LAVA : 0) |
+           (is_in(walker, MEDIUM_LADDER) ? STATE_ON_LADDER : 0);
 }

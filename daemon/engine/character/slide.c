@@ -174,10 +174,11 @@ static struct walk_result walk_on_ground(struct sliding_box box, vec3 wish) {
     return low;
 }
 
-uint64_t slide_move(struct collider_cache *cache, struct walker *walker, struct slide_state *slide_state) {
-    struct sliding_box box = {cache, walker->position, walker->half, .normal = slide_state->ground,
-                              .wall = slide_state->wall};
-    box.resting = is_ground(slide_state->ground) && v3_equal(slide_state->position, walker->position);
+void slide_move(struct walker *walker) {
+    struct slide_state *state = walker->state;
+    struct sliding_box box = {walker->cache, walker->position, walker->half, .normal = state->ground,
+                              .wall = state->wall};
+    box.resting = is_ground(state->ground) && v3_equal(state->position, walker->position);
     vec3 wish = {walker->velocity.x, walker->velocity.y, 0};
     double rise = walker->velocity.z;
     bool cut_short = rise < 0 ? box.resting || fall(&box, -rise) : advance(&box, v3(0, 0, rise)) > 0;
@@ -189,12 +190,12 @@ uint64_t slide_move(struct collider_cache *cache, struct walker *walker, struct 
     walker->position = result.box.position;
     walker->velocity = v3(result.velocity.x, result.velocity.y, cut_short ? 0 : rise);
     walker->against_wall = result.blocked;
-    *slide_state = (struct slide_state){.position = walker->position};
+    *state = (struct slide_state){.position = walker->position};
     if (v3_dot(wish, result.box.wall) < 0)
-        slide_state->wall = result.box.wall;
+        state->wall = result.box.wall;
     if (result.box.resting && result.box.touched == 0)
-        slide_state->ground = result.box.normal;
-    return walker->on_ground ? result.box.touched : 0;
+        state->ground = result.box.normal;
+    walker->support = walker->on_ground ? result.box.touched : 0;
 }
 
 static void slide(struct sliding_box *box, vec3 motion) {
@@ -204,25 +205,24 @@ static void slide(struct sliding_box *box, vec3 motion) {
     }
 }
 
-void slide_with_platform(struct collider_cache *cache, struct walker *walker, vec3 motion,
-                         uint64_t platform) {
-    struct sliding_box box = {cache, walker->position, walker->half, .ignored = platform};
+void slide_with_platform(struct walker *walker, vec3 motion, uint64_t platform) {
+    struct sliding_box box = {walker->cache, walker->position, walker->half, .ignored = platform};
     slide(&box, motion);
     walker->position = box.position;
 }
 
 // Pushes are swept, so the way out of one thing never leads through another.
-bool depenetrate(struct collider_cache *cache, struct walker *walker) {
-    struct sliding_box box = {cache, walker->position, walker->half};
+bool depenetrate(struct walker *walker) {
+    struct sliding_box box = {walker->cache, walker->position, walker->half};
     vec3 way;
-    bool inside = cache_overlap(cache, box.position, box.half, &way);
+    bool inside = cache_overlap(box.cache, box.position, box.half, &way);
     for (int i = 0; inside && i < PUSHES; i++) {
         slide(&box, way);
-        inside = cache_overlap(cache, box.position, box.half, &way);
+        inside = cache_overlap(box.cache, box.position, box.half, &way);
     }
     for (int i = 1; inside && i * LIFT_STEP <= LIFT_LIMIT; i++) {
         box.position = v3_add(walker->position, v3(0, 0, i * LIFT_STEP));
-        inside = cache_overlap(cache, box.position, box.half, &way);
+        inside = cache_overlap(box.cache, box.position, box.half, &way);
         if (!inside)
             advance(&box, v3(0, 0, -LIFT_STEP));
     }

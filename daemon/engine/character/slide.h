@@ -2,7 +2,6 @@
 #pragma once
 
 #include "daemon/engine/character/collider_cache.h"
-#include "daemon/engine/character/rules.h"
 
 #define STEP_HEIGHT 0.5
 
@@ -13,12 +12,24 @@ struct slide_state {
     vec3 position;
 };
 
-// Does the `move` of struct environment. Returns the static that the walker then stands on, or 0.
-uint64_t slide_move(struct collider_cache *cache, struct walker *walker, struct slide_state *slide_state);
+struct walker {
+    struct collider_cache *cache;
+    struct slide_state *state;
+    vec3 position;     // Of the centre of its box.
+    vec3 half;         // Of the box.
+    vec3 velocity;     // Metres a tick.
+    bool on_ground;    // The last move was cut short on its way down.
+    bool against_wall; // The last move was cut short sideways.
+    double fall_distance;
+    uint64_t support; // The static that the last move left it on, or 0.
+};
 
-// Moves it with the static `carrier`, as far as everything else allows.
-void slide_with_platform(struct collider_cache *cache, struct walker *walker, vec3 motion, uint64_t platform);
+// Moves the walker by its velocity as far as solids allow, and takes what was blocked off the velocity.
+void slide_move(struct walker *walker);
+
+// Moves it with the static `platform`, as far as everything else allows.
+void slide_with_platform(struct walker *walker, vec3 motion, uint64_t platform);
 
 // Puts a walker that overlaps something in a free place, and leaves its velocity alone. False if there
 // is none within reach.
-bool depenetrate(struct collider_cache *cache, struct walker *walker);
+bool depenetrate(struct walker *walker);

@@ -143,16 +143,6 @@ static void clip(const struct reference_face *reference, const struct support_fa
         found->points[found->count++] = measure(reference, points[i]);
 }
 
-static bool covers(const struct reference_face *reference, vec3 point) {
-    const struct support_face *face = reference->face;
-    for (int i = 0, last = face->count - 1; i < face->count; last = i++) {
-        vec3 inward = v3_cross(reference->winding, v3_sub(face->corners[i], face->corners[last]));
-        if (v3_dot(v3_sub(point, face->corners[last]), inward) < 0)
-            return false;
-    }
-    return true;
-}
-
 // A rounded hull has many corners close to the ground besides those of one face. Without them it would
 // rock from face to face for ever.
 static void add_low_corners(const struct reference_face *reference, const struct convex *convex,
@@ -167,7 +157,7 @@ static void add_low_corners(const struct reference_face *reference, const struct
         if (base + v3_dot(local, slope) > highest || v3_dot(local, outward) > face_offset * (1 - 1e-6))
             continue;
         vec3 corner = v3_add_scaled(convex->centre, mat3_mul(&convex->axes, local), convex->half.x);
-        if (covers(reference, corner))
+        if (polygon_covers(reference->face->corners, reference->face->count, reference->winding, corner))
             found->points[found->count++] = measure(reference, corner);
     }
 }

@@ -43,28 +43,16 @@ struct convex convex_shrunk(const struct convex *convex, double by) {
     return small;
 }
 
-static vec3 furthest(const vec3 *points, size_t count, vec3 direction) {
-    size_t best = 0;
-    double most = v3_dot(points[0], direction);
-    for (size_t i = 1; i < count; i++) {
-        double reach = v3_dot(points[i], direction);
-        if (reach > most) {
-            most = reach;
-            best = i;
-        }
-    }
-    return points[best];
-}
-
 vec3 convex_support(const struct convex *convex, vec3 direction) {
     if (convex->kind == CONVEX_SPHERE)
         return convex->centre;
     if (convex->kind == CONVEX_TRIANGLE)
-        return furthest(convex->corners, 3, direction);
+        return convex->corners[furthest_point(convex->corners, 3, direction)];
     vec3 d = mat3_mul_transposed(&convex->axes, direction), half = convex->half;
     vec3 local = {copysign(half.x, d.x), copysign(half.y, d.y), copysign(half.z, d.z)};
     if (convex->kind == CONVEX_HULL) {
-        local = v3_scale(furthest(convex->hull->points, convex->hull->point_count, d), half.x);
+        const struct hull *hull = convex->hull;
+        local = v3_scale(hull->points[furthest_point(hull->points, hull->point_count, d)], half.x);
     } else if (convex->kind == CONVEX_CYLINDER) {
         vec3 rim = v3_normalize(v3(d.x, d.y, 0));
         local = v3(rim.x * half.x, rim.y * half.x, local.z);

@@ -34,6 +34,20 @@ struct convex convex_shrunk(const struct convex *convex, double by);
 // The point of the core that lies furthest along `direction`.
 vec3 convex_support(const struct convex *convex, vec3 direction);
 
+// The index of the first of those that lie furthest along `direction`.
+static inline size_t furthest_point(const vec3 *points, size_t count, vec3 direction) {
+    size_t best = 0;
+    double most = v3_dot(points[0], direction);
+    for (size_t i = 1; i < count; i++) {
+        double reach = v3_dot(points[i], direction);
+        if (reach > most) {
+            most = reach;
+            best = i;
+        }
+    }
+    return best;
+}
+
 aabb convex_bounds(const struct convex *convex);
 
 struct convex_gap {

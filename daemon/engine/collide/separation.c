@@ -43,9 +43,8 @@ static struct separation sphere_to_box(const struct convex *sphere, const struct
     vec3 local = mat3_mul_transposed(&box->axes, v3_sub(sphere->centre, box->centre));
     vec3 out = v3_sub(v3_abs(local), box->half);
     double height = max_of(out.x, max_of(out.y, out.z));
-    vec3 face = height == out.z   ? v3_scale(box->axes.z, copysign(1, local.z))
-                : height == out.x ? v3_scale(box->axes.x, copysign(1, local.x))
-                                  : v3_scale(box->axes.y, copysign(1, local.y));
+    int side = largest_axis(out);
+    vec3 face = v3_scale(column(&box->axes, side), copysign(1, v3_get(local, side)));
     if ((out.x > 0) + (out.y > 0) + (out.z > 0) <= 1)
         return from_sphere(sphere, face, height, true);
     vec3 nearest = mat3_mul(&box->axes, v3_max(v3_min(local, box->half), v3_neg(box->half)));
@@ -71,7 +70,7 @@ static struct separation sphere_to_triangle(const struct convex *sphere, const v
     vec3 normal = triangle_normal(corners), apart = v3_sub(sphere->centre, corners[0]);
     vec3 face = turned_towards(normal, apart);
     double height = v3_dot(apart, face);
-    if (height - sphere->radius > limit || triangle_covers(corners, normal, sphere->centre))
+    if (height - sphere->radius > limit || polygon_covers(corners, 3, normal, sphere->centre))
         return from_sphere(sphere, face, height, true);
     vec3 nearest = corners[0];
     for (int i = 0, last = 2; i < 3; last = i++) {
@@ -267,7 +266,7 @@ static struct separation any_to_triangle(const struct convex *a, const struct co
     vec3 deepest = surface_support(a, v3_neg(up));
     struct separation face = {up, v3_dot(v3_sub(deepest, triangle->corners[0]), up), true};
     if (face.distance > limit || (face.distance > -SHRINK_TOLERANCES * tolerance &&
-                                  triangle_covers(triangle->corners, normal, deepest)))
+                                  polygon_covers(triangle->corners, 3, normal, deepest)))
         return face;
     struct separation axis = a->kind == CONVEX_BOX
                                  ? box_to_triangle(a, triangle, face, limit, tolerance)

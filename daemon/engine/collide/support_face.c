@@ -29,15 +29,9 @@ static bool face_holds(const struct hull *hull, const struct hull_face *face, si
 static const struct hull_face *best_hull_face(const struct convex *convex, vec3 direction) {
     const struct hull *hull = convex->hull;
     vec3 local = mat3_mul_transposed(&convex->axes, direction);
-    size_t furthest = 0;
-    double best = -INFINITY;
-    for (size_t i = 0; i < hull->point_count; i++) {
-        double along = v3_dot(hull->points[i], local);
-        furthest = along > best ? i : furthest;
-        best = max_of(along, best);
-    }
+    size_t furthest = furthest_point(hull->points, hull->point_count, local);
     const struct hull_face *chosen = &hull->faces[0];
-    best = -INFINITY;
+    double best = -INFINITY;
     for (const struct hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         double facing = v3_dot(face->normal, local);
         if (facing > best && face_holds(hull, face, furthest)) {
@@ -52,7 +46,7 @@ static void hull_face(const struct convex *convex, vec3 direction, struct suppor
     const struct hull *hull = convex->hull;
     const struct hull_face *face = best_hull_face(convex, direction);
     support->normal = mat3_mul(&convex->axes, face->normal);
-    support->count = face->count < FACE_CORNERS_LIMIT ? face->count : FACE_CORNERS_LIMIT;
+    support->count = face->count;
     for (int i = 0; i < support->count; i++) {
         vec3 corner = mat3_mul(&convex->axes, hull->points[hull->loops[face->first + i]]);
         support->corners[i] = v3_add_scaled(convex->centre, corner, convex->half.x);

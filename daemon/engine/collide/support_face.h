@@ -48,9 +48,9 @@ static inline vec3 turned_towards(vec3 v, vec3 direction) {
     return v3_dot(v, direction) < 0 ? v3_neg(v) : v;
 }
 
-// Whether `point` lies over or under the triangle. `normal` is that of triangle_normal.
-static inline bool triangle_covers(const vec3 corners[3], vec3 normal, vec3 point) {
-    for (int i = 0, last = 2; i < 3; last = i++) {
+// Whether `point` lies over or under a convex polygon, whose corners run anticlockwise about `normal`.
+static inline bool polygon_covers(const vec3 *corners, int count, vec3 normal, vec3 point) {
+    for (int i = 0, last = count - 1; i < count; last = i++) {
         vec3 inward = v3_cross(normal, v3_sub(corners[i], corners[last]));
         if (v3_dot(inward, v3_sub(point, corners[last])) < 0)
             return false;

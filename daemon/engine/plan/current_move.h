@@ -13,15 +13,15 @@ struct sync_tolerance {
 };
 
 // No turn can move any point of such a body by more than its sync error.
-static inline bool tolerates_any_turn(struct sync_tolerance tolerance) {
-    return 2 * tolerance.reach <= tolerance.error * (1 + 1e-6);
+static inline bool tolerates_any_turn(struct sync_tolerance sync) {
+    return 2 * sync.reach <= sync.error * (1 + 1e-6);
 }
 
 // The square of the distance by which the difference of two rotations moves the far end: the chord
 // 2 reach sin(angle / 2), where the dot product of the quaternions is cos(angle / 2).
-static inline double turn_distance2(struct sync_tolerance tolerance, quat a, quat b) {
+static inline double turn_distance2(struct sync_tolerance sync, quat a, quat b) {
     double cosine = quat_dot(a, b);
-    return 4 * tolerance.reach * tolerance.reach * max_of(0, 1 - cosine * cosine);
+    return 4 * sync.reach * sync.reach * max_of(0, 1 - cosine * cosine);
 }
 
 // Times are those of steps, in seconds.
@@ -41,16 +41,15 @@ struct current_move {
     double shown_time;
 };
 
-struct current_move current_move_still(transform pose, double now);
+struct current_move still_move(transform pose, double now);
 
 // `interval` is the time between the reviews to come.
-struct current_move current_move_between(transform from, transform to, double now, double duration,
-                                         double interval);
+struct current_move straight_move(transform from, transform to, double now, double duration, double interval);
 
 vec3 shown_position(const struct current_move *move, double now);
 transform shown_pose(const struct current_move *move, double now);
 
 // Whether the body's latest motion calls for a new move. `velocity` is the body's, and `last_velocity` that
 // of `interval` seconds earlier.
-bool needs_replan(struct current_move *move, struct sync_tolerance tolerance, const struct motion *motion,
+bool needs_replan(struct current_move *move, struct sync_tolerance sync, const struct motion *motion,
                   vec3 velocity, vec3 last_velocity, double now, double interval);

@@ -13,7 +13,7 @@ struct move_fit {
     const struct forecast *forecast;
     const struct local_geometry *near;
     const struct shape *shape;
-    struct sync_tolerance tolerance;
+    struct sync_tolerance sync;
     transform shown;
     double gap, turn_gap;
     bool round; // Its outline is the same at every angle.
@@ -27,9 +27,8 @@ struct chord {
     bool lags;
 };
 
-static double allowed2(struct sync_tolerance tolerance, double gap, double share) {
-    double allowed =
-        max_of(tolerance.error * PLANNED_ERROR, gap * (1 - share) + tolerance.error * CLOSING_ERROR);
+static double allowed2(struct sync_tolerance sync, double gap, double share) {
+    double allowed = max_of(sync.error * PLANNED_ERROR, gap * (1 - share) + sync.error * CLOSING_ERROR);
     return allowed * allowed;
 }
 
@@ -40,7 +39,7 @@ static bool stays_close(const struct move_fit *fit, const struct chord *chord) {
         double share = fit->forecast->samples[index].time / chord->duration;
         vec3 position = v3_lerp(fit->shown.position, chord->to.position, share);
         if (v3_length2(v3_sub(position, fit->forecast->samples[index].pose.position)) >
-            allowed2(fit->tolerance, fit->gap, share))
+            allowed2(fit->sync, fit->gap, share))
             return false;
     }
     return true;
@@ -50,7 +49,7 @@ static bool stays_close(const struct move_fit *fit, const struct chord *chord) {
 static bool choose_turn(const struct move_fit *fit, struct chord *chord) {
     vec3 turned = fit->forecast->samples[chord->steps].turned;
     double angle = v3_length(turned);
-    bool free = tolerates_any_turn(fit->tolerance);
+    bool free = tolerates_any_turn(fit->sync);
     if (angle > MOST_TURN && !fit->round && !free && chord->steps > 1)
         return false;
     chord->turn = quat_turn_between(fit->shown.rotation, chord->to.rotation);
@@ -71,18 +70,17 @@ static bool choose_turn(const struct move_fit *fit, struct chord *chord) {
 
 static bool turns_close_and_clear(const struct move_fit *fit, const struct chord *chord) {
     const struct forecast *forecast = fit->forecast;
-    struct sync_tolerance tolerance = fit->tolerance;
+    struct sync_tolerance sync = fit->sync;
     quat step_turn = quat_from_turn(v3_scale(chord->turn, forecast->interval / chord->duration));
     transform pose = fit->shown;
-    double depth = tolerance.error * PLANNED_DEPTH;
+    double depth = sync.error * PLANNED_DEPTH;
     for (int index = 1; index < chord->steps; index++) {
         double share = forecast->samples[index].time / chord->duration;
         const transform *body = &forecast->samples[index].pose;
         pose.position = v3_lerp(fit->shown.position, chord->to.position, share);
         pose.rotation = quat_mul(step_turn, pose.rotation);
-        double turn_error2 = turn_distance2(tolerance, pose.rotation, body->rotation);
-        if (!chord->lags && !tolerates_any_turn(tolerance) &&
-            turn_error2 > allowed2(tolerance, fit->turn_gap, share))
+        double turn_error2 = turn_distance2(sync, pose.rotation, body->rotation);
+        if (!chord->lags && !tolerates_any_turn(sync) && turn_error2 > allowed2(sync, fit->turn_gap, share))
             return false;
         // The forecast is clear, so only a pose that is far from it can be deep in anything.
         double apart = v3_distance(pose.position, body->position) + (fit->round ? 0 : sqrt(turn_error2));
@@ -100,24 +98,24 @@ static int steady_sample(const struct move_fit *fit, int steps) {
     const struct forecast_sample *samples = fit->forecast->samples;
     for (int index = steps - 1; index >= 0; index--) {
         double drift = v3_distance(samples[index].spin, samples[steps].spin) * (steps - index) *
-                       fit->forecast->interval * fit->tolerance.reach;
-        if (drift > fit->tolerance.error / 2)
+                       fit->forecast->interval * fit->sync.reach;
+        if (drift > fit->sync.error / 2)
             return index + 1;
     }
     return 0;
 }
 
 struct current_move fit_move(const struct forecast *forecast, const struct local_geometry *near,
-                             const struct shape *shape, struct sync_tolerance tolerance, transform shown,
+                             const struct shape *shape, struct sync_tolerance sync, transform shown,
                              double now) {
     const transform *body = &forecast->samples[0].pose;
     struct move_fit fit = {.forecast = forecast,
                            .near = near,
                            .shape = shape,
-                           .tolerance = tolerance,
+                           .sync = sync,
                            .shown = shown,
                            .gap = v3_distance(shown.position, body->position),
-                           .turn_gap = sqrt(turn_distance2(tolerance, shown.rotation, body->rotation)),
+                           .turn_gap = sqrt(turn_distance2(sync, shown.rotation, body->rotation)),
                            .round = shape->spec.kind == SHAPE_SPHERE &&
                                     v3_length(shape->spec.offset) < FORECAST_DEPTH / 4};
 
@@ -129,7 +127,7 @@ struct current_move fit_move(const struct forecast *forecast, const struct local
             break;
     }
 
-    struct current_move move = current_move_between(shown, chord.to, now, chord.duration, forecast->interval);
+    struct current_move move = straight_move(shown, chord.to, now, chord.duration, forecast->interval);
     move.renewal = now + (chord.steps - 0.5) * forecast->interval;
     move.gap = fit.gap;
     move.turn_gap = fit.turn_gap;

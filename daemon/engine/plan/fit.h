@@ -7,5 +7,5 @@
 
 // `shown` is where players see the object now.
 struct current_move fit_move(const struct forecast *forecast, const struct local_geometry *near,
-                             const struct shape *shape, struct sync_tolerance tolerance, transform shown,
+                             const struct shape *shape, struct sync_tolerance sync, transform shown,
                              double now);

@@ -92,12 +92,6 @@ static void dequeue(struct planner *planner, struct track *track) {
     track->queue_place = 0;
 }
 
-static void remove_track(struct planner *planner, struct track *track) {
-    dequeue(planner, track);
-    handle_table_remove(&planner->tracks, track->handle);
-    free(track);
-}
-
 static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *position,
                           const quat *rotation) {
     struct track *track = get_track(planner, handle);
@@ -105,7 +99,7 @@ static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *
         return;
     track->pose.position = position ? *position : track->pose.position;
     track->pose.rotation = rotation ? *rotation : track->pose.rotation;
-    track->move = current_move_still(track->pose, planner->now);
+    track->move = still_move(track->pose, planner->now);
     track->teleports++;
     if (!track->teleport_pending)
         array_push(&planner->teleported, handle);
@@ -116,11 +110,11 @@ static void take_setting(struct planner *planner, const struct number_write *wri
     if (write->property == PROPERTY_SYNC_ERROR) {
         struct track *track = find_track(planner, write->handle);
         if (track)
-            track->tolerance.error = write->value;
+            track->sync.error = write->value;
     } else if (write->property == PROPERTY_TRACKED) {
         struct track *track = get_track(planner, write->handle);
         if (track && !track->has_model && !track->tracked)
-            track->move = current_move_still(track->pose, planner->now);
+            track->move = still_move(track->pose, planner->now);
         if (track)
             track->tracked = write->value != 0;
     }
@@ -131,8 +125,11 @@ void planner_apply(struct planner *planner, const struct command *command) {
         get_track(planner, command->create.handle);
     } else if (command->op == COMMAND_DESTROY) {
         struct track *track = find_track(planner, command->destroy.handle);
-        if (track)
-            remove_track(planner, track);
+        if (!track)
+            return;
+        dequeue(planner, track);
+        handle_table_remove(&planner->tracks, track->handle);
+        free(track);
     } else if (command->op == COMMAND_SET) {
         take_setting(planner, &command->set);
     } else if (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION) {
@@ -155,15 +152,15 @@ static void adopt_report(struct planner *planner, struct track *track, const str
     transform to = transform_make(report->target_position, quat_normalize(report->target_rotation));
     double interval = track_interval(track, &planner->settings);
     if (!(report->duration > interval / 2)) {
-        track->move = current_move_still(to, planner->now);
+        track->move = still_move(to, planner->now);
         return;
     }
     bool lags = track->move.lags;
-    track->move = current_move_between(from, to, planner->now,
-                                       min_of(report->duration, planner->settings.sync_horizon), interval);
+    track->move = straight_move(from, to, planner->now,
+                                min_of(report->duration, planner->settings.sync_horizon), interval);
     track->move.lags = lags;
     track->move.gap = v3_distance(from.position, track->pose.position);
-    track->move.turn_gap = sqrt(turn_distance2(track->tolerance, from.rotation, track->pose.rotation));
+    track->move.turn_gap = sqrt(turn_distance2(track->sync, from.rotation, track->pose.rotation));
     track->move.steady_from = INFINITY;
 }
 
@@ -237,7 +234,7 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
         dequeue(planner, track);
         plan_move(planner, track, false, moves);
     } else if (track->queue_place ||
-               needs_replan(&track->move, track->tolerance, motion, track->velocity, track->last_velocity,
+               needs_replan(&track->move, track->sync, motion, track->velocity, track->last_velocity,
                             planner->now, track_interval(track, &planner->settings))) {
         enqueue(planner, track, v3_distance(shown_position(&track->move, planner->now), motion->position));
     }
@@ -266,7 +263,7 @@ static void tell_teleports(struct planner *planner, move_list *moves) {
         if (!track || !track->teleport_pending)
             continue;
         track->teleport_pending = false;
-        track->move = current_move_still(track->pose, planner->now);
+        track->move = still_move(track->pose, planner->now);
         if (is_seen(planner, track))
             emit_move(planner, track, 0, moves);
     }

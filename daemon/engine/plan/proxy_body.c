@@ -101,10 +101,6 @@ struct proxy_contacts {
     mat3 axes;
 };
 
-static double row_velocity(const struct proxy_body *proxy, const struct proxy_row *row) {
-    return v3_dot(row->direction, proxy->velocity) + v3_dot(row->jacobian, proxy->spin);
-}
-
 static void row_make(struct proxy_row *row, const struct proxy_body *proxy, const mat3 *axes, vec3 arm,
                      vec3 direction, vec3 surface_velocity) {
     row->jacobian = v3_cross(arm, direction);
@@ -125,8 +121,10 @@ static double row_set(struct proxy_body *proxy, struct proxy_row *row, double im
     return fabs(change);
 }
 
-static double row_wanted(const struct proxy_body *proxy, const struct proxy_row *row) {
-    return row->impulse + (row->target - row_velocity(proxy, row)) * row->effective_mass;
+// The impulse that would bring the row to its target.
+static double row_wanted(const struct proxy_body *proxy, const struct proxy_row *row, double effective_mass) {
+    double velocity = v3_dot(row->direction, proxy->velocity) + v3_dot(row->jacobian, proxy->spin);
+    return row->impulse + (row->target - velocity) * effective_mass;
 }
 
 // With no room left, it takes the place of the contact with the widest gap.
@@ -195,7 +193,8 @@ static void solve(struct proxy_body *proxy, struct proxy_contacts *contacts) {
         change = 0;
         for (int i = 0; i < contacts->count; i++) {
             struct proxy_row *normal_row = &contacts->items[i].normal_row;
-            change += row_set(proxy, normal_row, max_of(0, row_wanted(proxy, normal_row)));
+            change += row_set(proxy, normal_row,
+                              max_of(0, row_wanted(proxy, normal_row, normal_row->effective_mass)));
         }
         for (int i = 0; i < contacts->count; i++) {
             struct proxy_contact *contact = &contacts->items[i];
@@ -207,10 +206,8 @@ static void solve(struct proxy_body *proxy, struct proxy_contacts *contacts) {
             // One effective mass for both directions keeps friction opposed to the slide.
             double effective_mass = min_of(friction[0].effective_mass, friction[1].effective_mass),
                    limit = contact->plane->friction * contact->normal_row.impulse;
-            double first = friction[0].impulse +
-                           (friction[0].target - row_velocity(proxy, &friction[0])) * effective_mass;
-            double second = friction[1].impulse +
-                            (friction[1].target - row_velocity(proxy, &friction[1])) * effective_mass;
+            double first = row_wanted(proxy, &friction[0], effective_mass);
+            double second = row_wanted(proxy, &friction[1], effective_mass);
             double size2 = first * first + second * second;
             double scale = size2 > limit * limit ? limit / sqrt(size2) : 1;
             change +=
@@ -260,14 +257,7 @@ struct proxy_response proxy_collide(struct proxy_body *proxy, const struct local
 static vec3 lowest_corner(struct proxy_body *proxy, vec3 up) {
     if (proxy->rim_radius > 0)
         place_rim_corners(proxy, v3_neg(up));
-    int lowest = 0;
-    double lowest_height = INFINITY;
-    for (int corner = 0; corner < proxy->corner_count; corner++) {
-        double height = v3_dot(up, proxy->corners[corner]);
-        lowest = height < lowest_height ? corner : lowest;
-        lowest_height = min_of(height, lowest_height);
-    }
-    return proxy->corners[lowest];
+    return proxy->corners[furthest_point(proxy->corners, (size_t)proxy->corner_count, v3_neg(up))];
 }
 
 // Gives the planes that it is left deeper behind than `depth`.

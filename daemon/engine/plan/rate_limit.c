@@ -14,10 +14,9 @@ void rate_limit_free(struct rate_limit *limit) {
 }
 
 static struct shard_allowance *find(const struct rate_limit *limit, uint32_t identity) {
-    ARRAY_EACH (shard, &limit->shards) {
+    ARRAY_EACH (shard, &limit->shards)
         if (shard->identity == identity)
             return shard;
-    }
     return NULL;
 }
 

@@ -17,14 +17,14 @@ struct track track_make(const struct body *body, const struct shape *shape, doub
     transform pose = body_place(body);
     return (struct track){
         .handle = body->handle,
-        .tolerance = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
+        .sync = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
         .character = body->kind == BODY_CHARACTER,
         .has_model = body_has_model(body),
         .tracked = body->tracked,
         .pose = pose,
         .velocity = body->velocity,
         .awake = body->awake,
-        .move = current_move_still(pose, now)};
+        .move = still_move(pose, now)};
 }
 
 double track_interval(const struct track *track, const struct physics_settings *settings) {
@@ -67,7 +67,7 @@ static vec3 open_acceleration(const struct body *body, const struct track *track
 
 // A move closes its gap evenly, so after an impact it must be short for the gap not to stay wide for long.
 static double closing_seconds(const struct track *track, transform shown) {
-    double gap = v3_distance(shown.position, track->pose.position), wide = WIDE_GAP * track->tolerance.error;
+    double gap = v3_distance(shown.position, track->pose.position), wide = WIDE_GAP * track->sync.error;
     return gap > wide && !track->character ? max_of(GLIDE_SECONDS, WIDE_GAP_SECONDS * gap / (gap - wide))
                                            : INFINITY;
 }
@@ -90,14 +90,14 @@ void track_plan(struct track *track, struct plan_scratch *scratch, const struct 
         .steps = (int)clamp(horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),
         .least_steps = (int)(GLIDE_SECONDS / interval + 1e-4),
         .bounce_speed = settings->bounce_speed,
-        .touch_reach = track->tolerance.error,
-        .hard_speed = HARD_IMPACT * track->tolerance.error / settings->sync_horizon};
+        .touch_reach = track->sync.error,
+        .hard_speed = HARD_IMPACT * track->sync.error / settings->sync_horizon};
     request.hard_speed += v3_length(request.acceleration) * interval;
     forecast_run(&scratch->forecast, &scratch->near, sim, &request);
-    track->move = fit_move(&scratch->forecast, &scratch->near, request.shape, track->tolerance, shown, now);
+    track->move = fit_move(&scratch->forecast, &scratch->near, request.shape, track->sync, shown, now);
 }
 
 void track_plan_rest(struct track *track, double now) {
     track->move =
-        current_move_between(shown_pose(&track->move, now), track->pose, now, GLIDE_SECONDS, GLIDE_SECONDS);
+        straight_move(shown_pose(&track->move, now), track->pose, now, GLIDE_SECONDS, GLIDE_SECONDS);
 }

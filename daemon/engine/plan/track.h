@@ -8,7 +8,7 @@
 
 struct track {
     uint64_t handle;
-    struct sync_tolerance tolerance;
+    struct sync_tolerance sync;
     bool character;
     bool has_model, tracked; // With neither, only its teleports are counted.
     uint64_t unseen_by;      // Shards that have no object for it; see rate_limit.h.

@@ -17,7 +17,7 @@ LANES_INLINE lanes3 friction_impulse(const struct wide_contact *wide) {
 }
 
 static void warm_start(const struct wide_contact *wide) {
-    struct wide_velocities velocities = load_velocities(wide, VELOCITY, true);
+    struct velocities velocities = load_velocities(wide, VELOCITY, true);
     lanes load = {0};
     for (int i = 0; i < wide->point_count; i++) {
         apply_angular(&velocities, &wide->points[i].row, wide->points[i].row.impulse, true);
@@ -45,7 +45,7 @@ static bool begin_stage(const struct kernel_work *work, enum solver_stage stage)
 // the step, and with the closing speed of its impact or 0.
 static void finish_velocity_stage(const struct kernel_work *work, struct wide_contact *wide) {
     const struct solver_task *task = work->task;
-    struct wide_velocities velocities = load_velocities(wide, VELOCITY, true);
+    struct velocities velocities = load_velocities(wide, VELOCITY, true);
     lanes3 friction = friction_impulse(wide);
     block impulses = {{[4] = friction.x, friction.y, friction.z, wide->twist.impulse}};
     lanes load = {0}, closing = {0}, zero = {0};
@@ -104,7 +104,7 @@ static void run(const struct solver_task *task, const uint32_t *order, size_t co
     for (size_t i = 0; i < count; i++)
         finish_velocity_stage(&work, &wides[i]);
     if (begin_stage(&work, STAGE_POSITION))
-        solve_positions(&work, task->passes / 2);
+        run_passes(&work, task->passes / 2, true);
     if (begin_stage(&work, STAGE_RESTITUTION)) {
         for (size_t i = 0; i < count; i++)
             prepare_restitution(&wides[i], 1 / task->step);

@@ -36,17 +36,17 @@ struct pass_change {
     lanes error, residual;
 };
 
-LANES_INLINE lanes change_impulse(struct wide_row *row, lanes by, lanes inverse_effective_mass,
+LANES_INLINE lanes change_impulse(struct wide_row *row, lanes by, lanes inverse_mass,
                                   struct pass_change *change) {
     by = masked(change->active, by);
     row->impulse += by;
     row->direction += by;
-    change->residual += by * (by * inverse_effective_mass);
-    change->error = vmax(change->error, vabs(by * inverse_effective_mass));
+    change->residual += by * (by * inverse_mass);
+    change->error = vmax(change->error, vabs(by * inverse_mass));
     return by;
 }
 
-LANES_INLINE void solve_friction(struct wide_contact *wide, struct wide_velocities *velocities,
+LANES_INLINE void solve_friction(struct wide_contact *wide, struct velocities *velocities,
                                  struct pass_change *change, bool two_sided) {
     lanes load = {0}, twist_limit = {0};
     for (int i = 0; i < wide->point_count; i++) {
@@ -83,14 +83,14 @@ LANES_INLINE void solve_friction(struct wide_contact *wide, struct wide_velociti
     apply_angular(velocities, &tangent_rows[1], v, two_sided);
 }
 
-LANES_INLINE void solve_points(struct wide_contact *wide, struct wide_velocities *velocities,
+LANES_INLINE void solve_points(struct wide_contact *wide, struct velocities *velocities,
                                struct pass_change *change, bool two_sided) {
     lanes along = linear_velocity(velocities, wide->normal, two_sided), total = {0};
     // Each point's velocity error is found at once, and then corrected for the points before it. That keeps
     // the
     // chain of results that wait for each other short.
     lanes changes[MANIFOLD_POINTS];
-    const struct wide_velocities before = *velocities;
+    const struct velocities before = *velocities;
 #pragma GCC unroll 4
     for (int i = 0; i < MANIFOLD_POINTS; i++) {
         if (i >= wide->point_count)
@@ -125,7 +125,7 @@ LANES_INLINE void solve_wide_contact(const struct kernel_work *work, struct wide
     beta = vmax(beta, splat(0));
     for (int i = 0; i < wide->point_count; i++)
         extrapolate_impulse(&wide->points[i].row, beta);
-    struct wide_velocities velocities = load_velocities(wide, pushing ? PUSH : VELOCITY, two_sided);
+    struct velocities velocities = load_velocities(wide, pushing ? PUSH : VELOCITY, two_sided);
     if (!pushing) {
         extrapolate_impulse(&wide->tangent_rows[0], beta);
         extrapolate_impulse(&wide->tangent_rows[1], beta);
@@ -210,10 +210,7 @@ LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pu
     }
 }
 
+// Two stages call this, and share one inlined copy of the passes.
 static void solve_velocities(const struct kernel_work *work, int passes) {
     run_passes(work, passes, false);
-}
-
-static void solve_positions(const struct kernel_work *work, int passes) {
-    run_passes(work, passes, true);
 }

@@ -24,7 +24,7 @@ struct solver_body {
     struct solver_velocity push;      // Out: the pseudo-velocity that only takes it out of other bodies.
     struct solver_velocity direction; // Scratch for NNCG, as `start` is once it has been read.
     float inverse_mass, inverse_mass_z;
-    float xx, xy, xz, yy, yz, zz; // The inverse inertia, about the world's axes.
+    float inverse_inertia[6]; // About the world's axes: xx, xy, xz, yy, yz, zz.
 };
 
 enum { MANIFOLD_POINTS = 4 };

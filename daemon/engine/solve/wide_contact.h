@@ -47,14 +47,14 @@ struct wide_contact {
     struct wide_point points[MANIFOLD_POINTS];
 };
 
-struct wide_velocities {
+struct velocities {
     lanes3 linear_a, angular_a, linear_b, angular_b;
 };
 
-LANES_INLINE struct wide_velocities load_velocities(const struct wide_contact *wide, size_t which,
-                                                    bool two_sided) {
+LANES_INLINE struct velocities load_velocities(const struct wide_contact *wide, size_t which,
+                                               bool two_sided) {
     block a = gather(wide->a, which), b = two_sided ? gather(wide->b, which) : (block){0};
-    return (struct wide_velocities){three(&a, 0), three(&a, 3), three(&b, 0), three(&b, 3)};
+    return (struct velocities){three(&a, 0), three(&a, 3), three(&b, 0), three(&b, 3)};
 }
 
 LANES_INLINE block velocity_block(lanes3 linear, lanes3 angular) {
@@ -62,32 +62,31 @@ LANES_INLINE block velocity_block(lanes3 linear, lanes3 angular) {
 }
 
 LANES_INLINE void store_velocities(const struct wide_contact *wide, size_t which,
-                                   const struct wide_velocities *velocities, bool two_sided) {
+                                   const struct velocities *velocities, bool two_sided) {
     scatter(wide->a, which, velocity_block(velocities->linear_a, velocities->angular_a));
     if (two_sided)
         scatter(wide->b, which, velocity_block(velocities->linear_b, velocities->angular_b));
 }
 
-LANES_INLINE lanes linear_velocity(const struct wide_velocities *velocities, lanes3 direction,
-                                   bool two_sided) {
+LANES_INLINE lanes linear_velocity(const struct velocities *velocities, lanes3 direction, bool two_sided) {
     return dot3(two_sided ? sub3(velocities->linear_a, velocities->linear_b) : velocities->linear_a,
                 direction);
 }
 
-LANES_INLINE lanes angular_velocity(const struct wide_velocities *velocities, const struct wide_row *row,
+LANES_INLINE lanes angular_velocity(const struct velocities *velocities, const struct wide_row *row,
                                     bool two_sided) {
     lanes velocity = dot3(velocities->angular_a, row->jacobian_a);
     return two_sided ? velocity - dot3(velocities->angular_b, row->jacobian_b) : velocity;
 }
 
-LANES_INLINE lanes separating_velocity(const struct wide_contact *wide,
-                                       const struct wide_velocities *velocities, int point) {
+LANES_INLINE lanes separating_velocity(const struct wide_contact *wide, const struct velocities *velocities,
+                                       int point) {
     return linear_velocity(velocities, wide->normal, true) +
            angular_velocity(velocities, &wide->points[point].row, true);
 }
 
-LANES_INLINE void apply_linear(const struct wide_contact *wide, struct wide_velocities *velocities,
-                               lanes3 impulse, bool two_sided) {
+LANES_INLINE void apply_linear(const struct wide_contact *wide, struct velocities *velocities, lanes3 impulse,
+                               bool two_sided) {
     velocities->linear_a = add3(velocities->linear_a,
                                 (lanes3){impulse.x * wide->inverse_mass_a, impulse.y * wide->inverse_mass_a,
                                          impulse.z * wide->inverse_mass_az});
@@ -97,7 +96,7 @@ LANES_INLINE void apply_linear(const struct wide_contact *wide, struct wide_velo
                                                                    impulse.z * wide->inverse_mass_bz});
 }
 
-LANES_INLINE void apply_angular(struct wide_velocities *velocities, const struct wide_row *row, lanes impulse,
+LANES_INLINE void apply_angular(struct velocities *velocities, const struct wide_row *row, lanes impulse,
                                 bool two_sided) {
     velocities->angular_a = add3(velocities->angular_a, scale3(row->response_a, impulse));
     if (two_sided)
@@ -210,8 +209,8 @@ static void prepare_wide_contact(struct wide_contact *wide, const struct solver_
                        gather(wide->b, offsetof(struct solver_body, inverse_mass))};
     block points[2] = {gather(manifolds, offsetof(struct manifold, points[0])),
                        gather(manifolds, offsetof(struct manifold, points[2]))};
-    struct wide_velocities before = load_velocities(wide, START, true),
-                           after = load_velocities(wide, VELOCITY, true);
+    struct velocities before = load_velocities(wide, START, true),
+                      after = load_velocities(wide, VELOCITY, true);
     lanes3 normal = wide->normal = three(&head, 0), arm_offset = three(&head, 4), arms[MANIFOLD_POINTS];
     wide->friction = head.at[3];
     wide->bounce = head.at[7];

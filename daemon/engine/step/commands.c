@@ -22,7 +22,7 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     sim->character_count += body->kind == BODY_CHARACTER;
     insert_in_place(sim, rigid);
 
-    if (!motion_traits(rigid->type)->has_mass) {
+    if (!motion_traits[rigid->type].has_mass) {
         notify_neighbours(sim, rigid, NULL);
         if (kind_is_entity(body->kind) ? drive_is_extrapolating(rigid)
                                        : body->awake && body->travel_speed > 0)
@@ -91,7 +91,7 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     if (sets_number(command, PROPERTY_MASS))
         rigid_update_mass(rigid);
 
-    if (!motion_traits(rigid->type)->has_mass) {
+    if (!motion_traits[rigid->type].has_mass) {
         if (changes)
             notify_neighbours(sim, rigid, reason);
         if (command->op == COMMAND_TRAVEL)

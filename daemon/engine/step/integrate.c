@@ -24,19 +24,13 @@ void load_solver_body(const struct rigid *rigid, struct solver_body *body) {
     mat3 axes = mat3_from_quat(record->rotation);
     const mat3 *local = &rigid->inverse_inertia;
     mat3 half = {mat3_mul(&axes, local->x), mat3_mul(&axes, local->y), mat3_mul(&axes, local->z)};
-    vec3 x = mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)),
-         y = mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y));
-    vec3 z = mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z));
-    *body = (struct solver_body){now,
-                                 solver_velocity(record->velocity, record->spin),
+    float3 x = to_float3(mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)));
+    float3 y = to_float3(mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y)));
+    float3 z = to_float3(mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z)));
+    *body = (struct solver_body){now, solver_velocity(record->velocity, record->spin),
                                  .inverse_mass = inverse_mass,
                                  .inverse_mass_z = record->planar ? 0 : inverse_mass,
-                                 (float)x.x,
-                                 (float)x.y,
-                                 (float)x.z,
-                                 (float)y.y,
-                                 (float)y.z,
-                                 (float)z.z};
+                                 .inverse_inertia = {x.x, x.y, x.z, y.y, y.z, z.z}};
 }
 
 // A body that meets two faces of one thing in a step has hit it once, at the greater speed.
@@ -114,18 +108,17 @@ static void refit_if_outside(struct sim *sim, struct rigid *rigid) {
 }
 
 static void advance_driven(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
-                           bool loaded) {
-    vec3 velocity = loaded ? limit_finite(solved->move.linear, SPEED_LIMIT) : rigid->velocity;
-    if (loaded)
-        velocity = v3_add(velocity, limit_finite(solved->push.linear, SPEED_LIMIT));
-    vec3 origin = v3_sub(rigid->convex.centre, rigid->offset);
+                           bool constrained) {
+    vec3 velocity = constrained ? v3_add(limit_finite(solved->move.linear, SPEED_LIMIT),
+                                         limit_finite(solved->push.linear, SPEED_LIMIT))
+                                : rigid->velocity;
     rigid->moved = v3_scale(velocity, sim->step);
-    origin = within_world(v3_add(origin, rigid->moved));
+    vec3 origin = within_world(v3_add(v3_sub(rigid->convex.centre, rigid->offset), rigid->moved));
     rigid->convex.centre = v3_add(origin, rigid->offset);
     rigid->drift += v3_length(rigid->moved);
     if (rigid->record.kind == BODY_PLAYER)
         rigid->record.position = origin;
-    if (loaded)
+    if (constrained)
         refit_if_outside(sim, rigid);
 }
 

@@ -10,11 +10,11 @@ void start_moving(struct sim *sim, struct rigid *rigid) {
 
 static transform next_on_travel(const struct sim *sim, const struct body *record) {
     double left = v3_distance(record->position, record->travel_position);
-    double stride = record->travel_speed * sim->step;
-    if (left <= stride * (1 + 1e-6))
+    double distance = record->travel_speed * sim->step;
+    if (left <= distance * (1 + 1e-6))
         return transform_make(record->travel_position, record->travel_rotation);
-    return transform_make(v3_lerp(record->position, record->travel_position, stride / left),
-                          quat_slerp(record->rotation, record->travel_rotation, stride / left));
+    return transform_make(v3_lerp(record->position, record->travel_position, distance / left),
+                          quat_slerp(record->rotation, record->travel_rotation, distance / left));
 }
 
 static transform next_on_drive(struct sim *sim, struct rigid *rigid) {

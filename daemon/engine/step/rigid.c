@@ -11,27 +11,21 @@
 
 enum { USUAL_STATIC_CONTACTS = 2, USUAL_NEIGHBOURS = 6 };
 
-// It has no default, so that the compiler asks for a new kind.
-static enum motion_type motion_type_of(enum body_kind kind) {
-    switch (kind) {
-    case BODY_MOVING:
-        return MOTION_DYNAMIC;
-    case BODY_PLAYER:
-    case BODY_CHARACTER:
-        return MOTION_DRIVEN;
-    case BODY_STATIC:
-    case BODY_VEHICLE:
-    case BODY_ACTOR:
-        return MOTION_KINEMATIC;
-    case BODY_ZONE:
-        break;
-    }
-    return MOTION_SENSOR;
-}
+#define KIND_MOTION_ROWS(ROW)           \
+    ROW(BODY_MOVING, MOTION_DYNAMIC)    \
+    ROW(BODY_STATIC, MOTION_KINEMATIC)  \
+    ROW(BODY_ZONE, MOTION_SENSOR)       \
+    ROW(BODY_CHARACTER, MOTION_DRIVEN)  \
+    ROW(BODY_PLAYER, MOTION_DRIVEN)     \
+    ROW(BODY_VEHICLE, MOTION_KINEMATIC) \
+    ROW(BODY_ACTOR, MOTION_KINEMATIC)
+TRAITS_COMPLETE(KIND_MOTION_ROWS, body_kind_count);
+
+static const struct { enum motion_type type; } kind_motions[] = {KIND_MOTION_ROWS(TRAITS_ROW)};
 
 struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance) {
     struct rigid *rigid = allocate(1, sizeof *rigid);
-    rigid->type = motion_type_of(body->kind);
+    rigid->type = kind_motions[body->kind].type;
     rigid->slot = NOWHERE;
     rigid->record = *body;
     rigid->shape = *shape;
@@ -67,7 +61,7 @@ void rigid_free(struct rigid *rigid) {
 }
 
 void rigid_update_mass(struct rigid *rigid) {
-    rigid->inverse_mass = motion_traits(rigid->type)->has_mass ? 1 / rigid->record.mass : 0;
+    rigid->inverse_mass = motion_traits[rigid->type].has_mass ? 1 / rigid->record.mass : 0;
     if (rigid->type != MOTION_DYNAMIC)
         return;
     mat3 m = shape_unit_inertia(&rigid->shape);

@@ -28,10 +28,7 @@ struct motion_traits {
     ROW(MOTION_SENSOR, false, 0)
 TRAITS_COMPLETE(MOTION_ROWS, MOTION_TYPES);
 
-static inline const struct motion_traits *motion_traits(enum motion_type type) {
-    static const struct motion_traits table[] = {MOTION_ROWS(TRAITS_ROW)};
-    return &table[type];
-}
+static const struct motion_traits motion_traits[] = {MOTION_ROWS(TRAITS_ROW)};
 
 // A convex part of the map or of a kinematic body, near an awake moving object.
 struct static_candidate {

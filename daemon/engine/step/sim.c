@@ -116,10 +116,11 @@ struct part_visit {
     void *context;
 };
 
-static bool visit_solid(void *context, struct rigid *rigid) {
+static bool visit_parts(void *context, struct rigid *rigid) {
     const struct part_visit *visit = context;
-    return !(visit->mask & rigid_flag(rigid)) ||
-           rigid_visit_parts(rigid, visit->box, visit->visit, visit->context);
+    bool wanted =
+        rigid->type == MOTION_SENSOR ? rigid->record.medium != MEDIUM_NONE : visit->mask & rigid_flag(rigid);
+    return !wanted || rigid_visit_parts(rigid, visit->box, visit->visit, visit->context);
 }
 
 bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
@@ -129,22 +130,16 @@ bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t int
         return false;
     struct part_visit wrapped = {box, mask, visit, context};
     for (enum motion_type type = 0; type < MOTION_TYPES; type++)
-        if ((mask & motion_traits(type)->collide_flags) &&
-            !visit_rigids(sim, type, box, world, interior, visit_solid, &wrapped))
+        if ((mask & motion_traits[type].collide_flags) &&
+            !visit_rigids(sim, type, box, world, interior, visit_parts, &wrapped))
             return false;
     return true;
-}
-
-static bool visit_medium(void *context, struct rigid *zone) {
-    const struct part_visit *visit = context;
-    return zone->record.medium == MEDIUM_NONE ||
-           rigid_visit_parts(zone, visit->box, visit->visit, visit->context);
 }
 
 bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t interior, part_visitor *visit,
                      void *context) {
     struct part_visit wrapped = {box, 0, visit, context};
-    return visit_rigids(sim, MOTION_SENSOR, box, world, interior, visit_medium, &wrapped);
+    return visit_rigids(sim, MOTION_SENSOR, box, world, interior, visit_parts, &wrapped);
 }
 
 static void visit_manifold(const struct manifold *manifold, const struct rigid *a, struct party other,

@@ -144,11 +144,9 @@ double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
     bool gathered = aabb_contains(rigid->box, box) && rigid->candidates.count < CANDIDATES_LIMIT;
     struct core_sweep sweep = {rigid, convex_sphere(rigid->convex.centre, radius), motion, box, 1, whole};
     if (gathered) {
-        for (size_t i = 0; i < rigid->candidates.count; i++) {
-            const struct static_candidate *candidate = &rigid->candidates.items[i];
+        ARRAY_EACH (candidate, &rigid->candidates)
             if (!candidate->mover && aabb_overlaps(candidate->bounds, box))
                 sweep_core(&sweep, &candidate->convex);
-        }
         return sweep.fraction;
     }
     visit_rigids(sim, MOTION_KINEMATIC, box, record->world, record->interior, sweep_body, &sweep);
@@ -161,8 +159,7 @@ static bool penetrates(const struct rigid *rigid, const struct convex *after) {
     double allowance =
         max_of(rigid->inner_radius * PENETRATION_SHARE, PENETRATION_TOLERANCES * rigid->tolerance);
     aabb bounds = convex_bounds(after);
-    for (size_t i = 0; i < rigid->candidates.count; i++) {
-        const struct static_candidate *candidate = &rigid->candidates.items[i];
+    ARRAY_EACH (candidate, &rigid->candidates) {
         if (candidate->mover || !aabb_overlaps(candidate->bounds, bounds))
             continue;
         double gap = find_separation(after, &candidate->convex, -allowance, rigid->tolerance).distance;

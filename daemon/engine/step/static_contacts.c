@@ -25,14 +25,14 @@ struct static_collision {
     bool hidden;
 };
 
-struct static_narrow_phase {
+struct narrow_phase {
     const struct rigid *rigid;
     double step;
     int count;
     struct static_collision collisions[STATIC_CONTACTS_LIMIT];
 };
 
-static struct approach approach_to(const struct static_narrow_phase *phase,
+static struct approach approach_to(const struct narrow_phase *phase,
                                    const struct static_candidate *candidate) {
     const struct rigid *rigid = phase->rigid;
     struct approach approach = {rigid->motion, rigid->angular_margin, rigid->margin + rigid->skin,
@@ -61,7 +61,7 @@ static bool can_join(const struct static_collision *found, const struct static_c
            other->bounce == candidate->bounce && found->collision.time == collision->time;
 }
 
-static void add_collision(struct static_narrow_phase *phase, const struct static_candidate *candidate,
+static void add_collision(struct narrow_phase *phase, const struct static_candidate *candidate,
                           const struct approach *approach, const struct collision *collision) {
     struct static_collision fresh = {*collision, *approach, candidate};
     fresh.centre = v3_add_scaled(phase->rigid->convex.centre, approach->motion, collision->time);
@@ -92,7 +92,7 @@ static void add_collision(struct static_narrow_phase *phase, const struct static
         *furthest = fresh;
 }
 
-static void try_candidate(struct static_narrow_phase *phase, const struct static_candidate *candidate,
+static void try_candidate(struct narrow_phase *phase, const struct static_candidate *candidate,
                           const struct approach *approach) {
     struct collision collision;
     if (collide(&phase->rigid->convex, &candidate->convex, approach, &collision))
@@ -104,7 +104,7 @@ static bool is_under(const struct static_collision *face, vec3 point) {
 }
 
 // The face whose plane hides all of a triangle, or NULL.
-static const struct static_collision *face_over(const struct static_narrow_phase *phase,
+static const struct static_collision *face_over(const struct narrow_phase *phase,
                                                 const struct static_candidate *triangle) {
     const vec3 *corners = triangle->convex.corners;
     for (const struct static_collision *face = phase->collisions; face < phase->collisions + phase->count;
@@ -115,7 +115,7 @@ static const struct static_collision *face_over(const struct static_narrow_phase
     return NULL;
 }
 
-static void try_triangle(struct static_narrow_phase *phase, const struct static_candidate *triangle) {
+static void try_triangle(struct narrow_phase *phase, const struct static_candidate *triangle) {
     const struct static_collision *face = face_over(phase, triangle);
     if (!face) {
         struct approach approach = approach_to(phase, triangle);
@@ -137,13 +137,12 @@ static void try_triangle(struct static_narrow_phase *phase, const struct static_
 
 // Solids go first, with the triangles that lie under the body's lowest point. Their planes then spare most
 // of the other triangles the full test.
-static void try_candidates(struct static_narrow_phase *phase) {
+static void try_candidates(struct narrow_phase *phase) {
     const struct rigid *rigid = phase->rigid;
     const struct static_candidate *deferred[DEFERRED_LIMIT];
     int deferred_count = 0;
     aabb reach = aabb_grow(rigid->reach, rigid->skin);
-    for (size_t i = 0; i < rigid->candidates.count; i++) {
-        const struct static_candidate *candidate = &rigid->candidates.items[i];
+    ARRAY_EACH (candidate, &rigid->candidates) {
         if (!candidate->mover && !aabb_overlaps(candidate->bounds, reach))
             continue;
         struct approach approach = approach_to(phase, candidate);
@@ -157,7 +156,7 @@ static void try_candidates(struct static_narrow_phase *phase) {
         if (v3_dot(v3_sub(lowest, corners[0]), up) >
             approach.margin + max_of(-v3_dot(approach.motion, up), 0))
             continue;
-        if (triangle_covers(corners, candidate->normal, lowest))
+        if (polygon_covers(corners, 3, candidate->normal, lowest))
             try_candidate(phase, candidate, &approach);
         else if (deferred_count < DEFERRED_LIMIT)
             deferred[deferred_count++] = candidate;
@@ -215,7 +214,7 @@ void update_static_contacts(const struct sim *sim, struct rigid *rigid) {
     }
     if (rigid->stale)
         gather_candidates(sim, rigid);
-    struct static_narrow_phase phase;
+    struct narrow_phase phase;
     phase.rigid = rigid;
     phase.step = sim->step;
     phase.count = 0;

@@ -69,11 +69,10 @@ static void prefetch_lists(const struct rigid *rigid) {
 }
 
 static void prefetch_neighbours(const struct rigid *rigid) {
-    for (size_t i = 0; i < rigid->neighbours.count; i++) {
-        prefetch(rigid->neighbours.items[i].other, offsetof(struct rigid, box));
-        prefetch(rigid->neighbours.items[i].pair, rigid->neighbours.items[i].has_points
-                                                      ? sizeof(struct pair)
-                                                      : offsetof(struct pair, manifold.friction));
+    ARRAY_EACH (link, &rigid->neighbours) {
+        prefetch(link->other, offsetof(struct rigid, box));
+        prefetch(link->pair,
+                 link->has_points ? sizeof(struct pair) : offsetof(struct pair, manifold.friction));
     }
 }
 

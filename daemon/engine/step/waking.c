@@ -39,7 +39,7 @@ void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t wak
 void deactivate(struct sim *sim, struct rigid *rigid) {
     if (rigid->slot == NOWHERE)
         return;
-    rigid_list *list = motion_traits(rigid->type)->has_mass ? &sim->awake : &sim->movers;
+    rigid_list *list = motion_traits[rigid->type].has_mass ? &sim->awake : &sim->movers;
     list->items[list->count - 1]->slot = rigid->slot;
     array_swap_remove(list, rigid->slot);
     sim->awake_driven -= rigid->type == MOTION_DRIVEN;

@@ -73,11 +73,11 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0x4e24f6efe6102d77);
+    check_storms(false, 0xbae0b473e3116cb8);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0x3f1b4bcd2f85b12a);
+    check_storms(true, 0x446dc5a4d0b3bfda);
 }
 
 TEST(open_scene) {
@@ -93,7 +93,7 @@ TEST(hulls_scene) {
 }
 
 TEST(mixed_scene) {
-    check_hashes(run_scene(SCENE_MIXED, 200), 0xb8fd41b2f97bde3f, 0x989c4a65e734c17c);
+    check_hashes(run_scene(SCENE_MIXED, 200), 0xb3c1b705dc19a9e7, 0x7a0e857b7a8bcad7);
 }
 
 TEST(worlds_scene) {

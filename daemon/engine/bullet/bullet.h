@@ -14,21 +14,11 @@ struct bullet_solid {
     const void *shape;
 };
 
-struct bullet_gap {
-    double distance; // Negative for a depth.
-    vec3 normal;     // From b towards a.
-    vec3 point;      // On a.
-};
-
-// `near_point` is any point close to where the solids meet, and `guess` a likely normal.
-
-// How far apart they are (GJK). False if they touch.
-bool bullet_distance(struct bullet_solid a, struct bullet_solid b, vec3 near_point, vec3 guess,
-                     struct bullet_gap *gap);
-
-// The shortest way to part them (EPA). False if they do not overlap. Slow on curved solids.
-bool bullet_depth(struct bullet_solid a, struct bullet_solid b, vec3 near_point, vec3 guess,
-                  struct bullet_gap *gap);
+// The shortest way to part them (EPA): the normal from b towards a, and the deepest point of a. False if they
+// do not overlap. `near_point` is any point close to where they meet, and `guess` a likely normal. Slow on
+// curved solids.
+bool bullet_penetration(struct bullet_solid a, struct bullet_solid b, vec3 near_point, vec3 guess,
+                        vec3 *normal, vec3 *point);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,9 @@
 // GJK has no normal for solids that touch, so it is given ones that are smaller by this many tolerances.
 #define SHRINK_TOLERANCES 8
 
+// More than the share of its radius that a cylinder loses to its sixteen facets.
+#define FACET_SHORTFALL 0.02
+
 // Edges closer to parallel than this (the squared sine) give no axis of their own.
 #define PARALLEL 1e-8
 
@@ -167,10 +170,6 @@ static struct separation box_to_triangle(const struct convex *box, const struct 
     return v3_length2(normal) > 0 ? (struct separation){mat3_mul(&box->axes, normal), best} : face;
 }
 
-static vec3 core_support(const void *convex, vec3 direction) {
-    return convex_support(convex, direction);
-}
-
 // Gives a cylinder sixteen sides, on which EPA ends in a few rounds.
 static vec3 faceted_support(const void *shape, vec3 direction) {
     static const vec3 spokes[] = {{0.98078528, 0.19509032},
@@ -195,17 +194,26 @@ static struct convex core_of(const struct convex *convex, double tolerance) {
     return convex->radius > 0 ? *convex : convex_shrunk(convex, by);
 }
 
-static bool gap_of_cores(const struct convex *a, const struct convex *b, vec3 guess, struct bullet_gap *gap) {
+static struct convex inside_facets(const struct convex *core, double tolerance) {
+    return convex_shrunk(core,
+                         tolerance + (core->kind == CONVEX_CYLINDER ? FACET_SHORTFALL * core->half.x : 0));
+}
+
+// GJK while they are apart, else EPA. Sets the normal and the point.
+static bool gap_of_cores(const struct convex *a, const struct convex *b, vec3 guess, double tolerance,
+                         struct convex_gap *gap) {
     struct bullet_solid faceted_a = {faceted_support, a}, faceted_b = {faceted_support, b};
-    if (bullet_distance((struct bullet_solid){core_support, a}, (struct bullet_solid){core_support, b},
-                        a->centre, guess, gap) ||
-        bullet_depth(faceted_a, faceted_b, a->centre, guess, gap))
+    *gap = convex_distance(a, b);
+    if (v3_length2(gap->normal) > 0 ||
+        bullet_penetration(faceted_a, faceted_b, a->centre, guess, &gap->normal, &gap->point))
         return true;
-    // Once in thousands of times Bullet gives up: on curved solids that all but touch, or on a perfectly even
-    // start. Facets and a skew start cure both.
+    // EPA fails if the facets only just touch or are apart, and smaller copies are then apart. It also fails
+    // on a perfectly symmetric start, which a skew one cures.
+    struct convex inner_a = inside_facets(a, tolerance), inner_b = inside_facets(b, tolerance);
+    *gap = convex_distance(&inner_a, &inner_b);
     guess = v3_add(guess, v3(0.31, 0.17, 0.23));
-    return bullet_distance(faceted_a, faceted_b, a->centre, guess, gap) ||
-           bullet_depth(faceted_a, faceted_b, a->centre, guess, gap);
+    return v3_length2(gap->normal) > 0 ||
+           bullet_penetration(faceted_a, faceted_b, a->centre, guess, &gap->normal, &gap->point);
 }
 
 static bool has_flat_face(const struct convex *convex, vec3 normal) {
@@ -214,15 +222,15 @@ static bool has_flat_face(const struct convex *convex, vec3 normal) {
     return convex->radius == 0;
 }
 
-// Bullet finds the direction for smaller copies. The nearest face of either solid then takes its place if
+// The direction is found for smaller copies. The nearest face of either solid then takes its place if
 // it is as good, which makes resting contacts exact.
 static struct separation any_to_any(const struct convex *a, const struct convex *b, double limit,
                                     double tolerance) {
     struct convex core_a = core_of(a, tolerance), core_b = core_of(b, tolerance);
     vec3 guess = v3_sub(a->centre, b->centre);
     guess = v3_length2(guess) > 1e-20 ? v3_normalize(guess) : v3(0, 0, 1);
-    struct bullet_gap gap;
-    bool found = gap_of_cores(&core_a, &core_b, guess, &gap);
+    struct convex_gap gap;
+    bool found = gap_of_cores(&core_a, &core_b, guess, tolerance, &gap);
     struct separation axis = {found ? gap.normal : guess};
     axis.distance = gap_along(a, b, axis.normal);
     if (axis.distance > limit)

@@ -3,7 +3,7 @@
 #include "common/rotation.h"
 #include "daemon/engine/collide/hull.h"
 #include "map/bake/files.h"
-#include "map/import/col.h"
+#include "map/col/col.h"
 #include "tests/sim/peer_geometry.h"
 #include "tests/support/bench.h"
 #include "tests/support/dice.h"

@@ -12,7 +12,7 @@
 #include "client-component/mirror/writes.h"
 #include "client-component/natives/status.h"
 #include "client-component/omp/server.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "common/system.h"
 
 // While nothing happens, it is enough to look as often as clients tell the server where they are.

@@ -1,7 +1,7 @@
 foreach part : ['omp', 'follow', 'mirror', 'link', 'local', 'natives']
   subdir(part)
 endforeach
-component_sources = [files('component.c', 'settings.c'), omp_sources, link_sources, mirror_sources, follow_sources,
+component_sources = [files('component.c', 'settings/settings.c'), omp_sources, link_sources, mirror_sources, follow_sources,
   local_sources, natives_sources]
 
 # A library of its own, so that the fuzz target can link it.

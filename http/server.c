@@ -20,7 +20,7 @@ struct incoming {
     bool in_value, complete;
 };
 
-struct peer {
+struct http_peer {
     uv_tcp_t stream;
     struct http_server *server;
     http_parser parser;
@@ -37,7 +37,7 @@ struct http_server {
     int open_handles;
     http_handler *handler;
     void *context;
-    ARRAY(struct peer *) peers;
+    ARRAY(struct http_peer *) peers;
     char input[4096];
 };
 
@@ -54,13 +54,13 @@ void http_refuse(struct http_response *response, int status, const char *format,
 }
 
 static void free_peer(uv_handle_t *handle) {
-    struct peer *peer = handle->data;
+    struct http_peer *peer = handle->data;
     array_free(&peer->head);
     array_free(&peer->body);
     free(peer);
 }
 
-static void close_peer(struct peer *peer) {
+static void close_peer(struct http_peer *peer) {
     if (uv_is_closing((uv_handle_t *)&peer->stream))
         return;
     struct http_server *server = peer->server;
@@ -83,7 +83,7 @@ static bool extend(struct piece *piece, const char *data, size_t length) {
 }
 
 static struct incoming *incoming_of(const http_parser *parser) {
-    return &((struct peer *)parser->data)->incoming;
+    return &((struct http_peer *)parser->data)->incoming;
 }
 
 static int take_url(http_parser *parser, const char *data, size_t length) {
@@ -115,15 +115,15 @@ static int refuse_body(http_parser *parser, const char *data, size_t length) {
 
 static int take_end(http_parser *parser) {
     incoming_of(parser)->complete = true;
-    ((struct peer *)parser->data)->keep_alive = http_should_keep_alive(parser);
+    ((struct http_peer *)parser->data)->keep_alive = http_should_keep_alive(parser);
     http_parser_pause(parser, 1);
     return 0;
 }
 
-static void await_request(struct peer *peer);
+static void await_request(struct http_peer *peer);
 
 static void written(uv_write_t *write, int status) {
-    struct peer *peer = write->handle->data;
+    struct http_peer *peer = write->handle->data;
     array_free(&peer->body);
     if (status == 0 && peer->keep_alive && !uv_is_closing((uv_handle_t *)&peer->stream))
         await_request(peer);
@@ -131,7 +131,7 @@ static void written(uv_write_t *write, int status) {
         close_peer(peer);
 }
 
-static void send_response(struct peer *peer, struct http_response *response) {
+static void send_response(struct http_peer *peer, struct http_response *response) {
     uv_read_stop((uv_stream_t *)&peer->stream);
     peer->body = response->body;
     peer->head.count = 0;
@@ -146,7 +146,7 @@ static void send_response(struct peer *peer, struct http_response *response) {
         close_peer(peer);
 }
 
-static void answer(struct peer *peer) {
+static void answer(struct http_peer *peer) {
     struct http_response response = {.status = 200, .type = PLAIN_TEXT, .headers = ""};
     struct piece *fields = peer->incoming.fields;
     char *query = strchr(fields[KEPT_URL].text, '?');
@@ -168,7 +168,7 @@ static void answer(struct peer *peer) {
 
 static void lend_input(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
     (void)wanted;
-    struct http_server *server = ((struct peer *)handle->data)->server;
+    struct http_server *server = ((struct http_peer *)handle->data)->server;
     *buffer = uv_buf_init(server->input, sizeof server->input);
 }
 
@@ -178,7 +178,7 @@ static void received(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) 
                                                   .on_header_value = take_header_value,
                                                   .on_body = refuse_body,
                                                   .on_message_complete = take_end};
-    struct peer *peer = stream->data;
+    struct http_peer *peer = stream->data;
     if (size < 0)
         close_peer(peer);
     if (size <= 0)
@@ -190,7 +190,7 @@ static void received(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) 
         answer(peer);
 }
 
-static void await_request(struct peer *peer) {
+static void await_request(struct http_peer *peer) {
     memset(&peer->incoming, 0, sizeof peer->incoming);
     http_parser_init(&peer->parser, HTTP_REQUEST);
     peer->parser.data = peer;
@@ -199,8 +199,8 @@ static void await_request(struct peer *peer) {
         close_peer(peer);
 }
 
-static struct peer *quietest_peer(const struct http_server *server) {
-    struct peer *quietest = NULL;
+static struct http_peer *quietest_peer(const struct http_server *server) {
+    struct http_peer *quietest = NULL;
     ARRAY_EACH (peer, &server->peers)
         if (!quietest || (*peer)->heard < quietest->heard)
             quietest = *peer;
@@ -208,7 +208,7 @@ static struct peer *quietest_peer(const struct http_server *server) {
 }
 
 static void sweep(uv_timer_t *timer) {
-    struct peer *peer;
+    struct http_peer *peer;
     while ((peer = quietest_peer(timer->data)) &&
            uv_now(timer->loop) - peer->heard > HTTP_SILENCE_SECONDS * 1000)
         close_peer(peer);
@@ -220,7 +220,7 @@ static void accept_peer(uv_stream_t *listener, int status) {
         return;
     if (server->peers.count == HTTP_CONNECTIONS_LIMIT)
         close_peer(quietest_peer(server));
-    struct peer *peer = allocate(1, sizeof *peer);
+    struct http_peer *peer = allocate(1, sizeof *peer);
     uv_tcp_init(listener->loop, &peer->stream);
     peer->stream.data = peer;
     peer->server = server;

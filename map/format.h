@@ -3,7 +3,8 @@
 // A header, then its sections in the order of `enum section`, each starting on a multiple of LINE bytes.
 #pragma once
 
-#include "map/map.h"
+#include "common/error.h"
+#include "map/parts.h"
 
 #include <assert.h>
 
@@ -131,6 +132,9 @@ static inline uint64_t tree_size(const struct map_tree *tree) {
                          (uint64_t)tree->box_count * sizeof(struct map_box) +
                          (uint64_t)tree->sphere_count * sizeof(struct map_sphere) + sizeof(float));
 }
+
+// A model with no name, physics or stored bounds, whose parts are those of `tree`.
+struct map_model model_view(const struct map_tree *tree);
 
 static inline struct map_vertex vertex_from(vec3 v) {
     return (struct map_vertex){(float)v.x, (float)v.y, (float)v.z};

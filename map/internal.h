@@ -3,6 +3,7 @@
 
 #include "map/format.h"
 #include "map/guard.h"
+#include "map/map.h"
 #include "map/mapping.h"
 
 #include <stdatomic.h>
@@ -27,9 +28,6 @@ char *image_allocate(size_t size, void **memory);
 
 // Makes a map of an image from image_allocate(), which the map owns from now on, even after a failure.
 struct map *map_adopt(void *memory, const char *image, size_t size, struct error *error);
-
-// A model with no name, physics or stored bounds, whose parts are those of `tree`.
-struct map_model model_view(const struct map_tree *tree);
 
 bool removals_hide(const struct map_removals *removals, uint32_t placement, int32_t world);
 

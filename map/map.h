@@ -112,12 +112,5 @@ bool map_water_ray(const struct map *map, vec3 from, vec3 to, double *fraction);
 // distance.
 bool map_point_in_water(const struct map *map, struct map_filter filter, vec3 point, double *depth);
 
-// A row of surfinfo.dat.
-struct map_surface {
-    char name[32], adhesion[16];
-    float tyre_grip, wet_grip;
-    uint32_t flags; // The A3D_MATERIAL bits.
-};
-
 // NULL for an unknown row.
 const struct map_surface *map_surface_at(const struct map *map, int32_t row);

@@ -1,7 +1,7 @@
 // Makes a model from arrays: checks them, cleans the mesh, and builds the tree.
+#include "map/model.h"
 #include "common/random.h"
 #include "common/text.h"
-#include "map/internal.h"
 #include "map/tree_build.h"
 
 #include <stdlib.h>

@@ -3,49 +3,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "common/vec.h"
-
-#include <stdint.h>
-
-#define MAP_MAX_MODEL_VERTICES 65536 // Once equal ones are merged.
-#define MAP_MAX_MODEL_FACES 262144
-#define MAP_MAX_MODEL_SOLIDS 65535 // Spheres, and boxes.
-#define MAP_MAX_COORDINATE 1e6     // Metres from the origin, in a model and in the world.
-#define MAP_NAME_SIZE 24
-#define MAP_NO_PLACEMENT UINT32_MAX
-
-struct map_vertex {
-    float x, y, z;
-};
-
-// Clockwise seen from outside, as in the game: the outward normal is (c - a) x (b - a).
-struct map_face {
-    uint16_t a, b, c;
-    uint8_t surface, unused;
-};
-
-struct map_sphere {
-    struct map_vertex centre;
-    float radius;
-    uint32_t surface;
-};
-
-struct map_box {
-    struct map_vertex min, max;
-    uint32_t surface;
-};
-
-// A row of object.dat. A mass of 99999 or more stands for fixed.
-struct map_physics {
-    float mass, turn_mass, air_resistance, elasticity, percent_submerged, uproot_limit, damage_multiplier;
-    uint8_t damage_effect, special_response, camera_avoid, explodes;
-};
-
-// The bounds that the model's file states. They need not hold its parts.
-struct map_bounds {
-    struct map_vertex min, max, centre;
-    float radius;
-};
+#include "map/parts.h"
 
 // Equal vertices are merged; faces with no area and repeated faces are gone; the order is the tree's.
 struct map_model {
@@ -61,10 +19,6 @@ struct map_model {
     const struct map_physics *physics; // NULL without a row.
     const struct map_tree *tree;
 };
-
-static inline vec3 map_vec3(struct map_vertex v) {
-    return v3(v.x, v.y, v.z);
-}
 
 // Some models state bounds, yet hold nothing to hit.
 static inline bool map_model_is_solid(const struct map_model *model) {
@@ -95,8 +49,6 @@ void map_model_destroy(struct map_model *model);
 #define MAP_NO_COLLISION "the model has no collision embedded in it"
 bool map_dff_collision(const void *dff, size_t size, const void **record, size_t *record_size,
                        struct error *error);
-
-enum map_part_kind { MAP_PART_FACE, MAP_PART_BOX, MAP_PART_SPHERE };
 
 // Rays are segments. Faces are hit from either side, and no ray slips between faces that share an edge.
 // A box or a sphere is hit where the ray enters it, and not by a ray that starts inside. A segment of no

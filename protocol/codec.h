@@ -49,14 +49,14 @@ void decoder_set_limit(struct decoder *decoder, size_t bytes);
 // Is given `count` packed rows, unchecked, and says how many of the first it has dealt with.
 typedef size_t row_taker(const uint8_t *rows, size_t stride, size_t count);
 
-struct diversion {
+struct row_hook {
     const struct schema *schema;
     row_taker *take;
 };
 
 // From now on, decoder_read offers the rows of that schema to the taker, and lists only those that it leaves.
 // What it took stays taken, even if the message then turns out to be bad.
-void decoder_divert(struct decoder *decoder, struct diversion diversion);
+void decoder_set_row_hook(struct decoder *decoder, struct row_hook row_hook);
 
 // Room for `size` more bytes, or NULL when memory runs out. Read into it, then say how many came.
 void *decoder_room(struct decoder *decoder, size_t size);

@@ -13,7 +13,7 @@ struct decoder {
     size_t limit;
     struct token_list *tokens;
     struct arena arena;
-    struct diversion diversion;
+    struct row_hook row_hook;
     const uint8_t *current; // The bytes of the current message, or NULL.
     const struct wire_token *payload;
 };
@@ -58,8 +58,8 @@ void decoder_set_limit(struct decoder *decoder, size_t bytes) {
     decoder->limit = bytes;
 }
 
-void decoder_divert(struct decoder *decoder, struct diversion diversion) {
-    decoder->diversion = diversion;
+void decoder_set_row_hook(struct decoder *decoder, struct row_hook row_hook) {
+    decoder->row_hook = row_hook;
 }
 
 void *decoder_room(struct decoder *decoder, size_t size) {
@@ -144,8 +144,8 @@ enum decode_status decoder_next(struct decoder *decoder, struct message *message
 enum decode_status decoder_read(struct decoder *decoder, const struct schema *schema, void *record,
                                 struct error *error) {
     assert(decoder->current);
-    return read_tokens(decoder->payload, decoder->current, &decoder->arena, decoder->diversion, schema,
-                       record, error);
+    return read_tokens(decoder->payload, decoder->current, &decoder->arena, decoder->row_hook, schema, record,
+                       error);
 }
 
 enum decode_status decoder_read_any(struct decoder *decoder, const struct schema *schema, const void **record,

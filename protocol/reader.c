@@ -51,7 +51,7 @@ void arena_free(struct arena *arena) {
 struct token_reader {
     const uint8_t *data;
     struct arena *arena;
-    struct diversion diversion;
+    struct row_hook row_hook;
     struct error *error;
     const char *not_finite; // The name of the first field that holds NaN or an infinity.
 };
@@ -185,15 +185,15 @@ static char *take_items(struct token_reader *reader, const struct field *field, 
     return items;
 }
 
-// Unpacks the rows that the diversion leaves, a run at a time, and gives their number.
+// Unpacks the rows that the row_hook leaves, a run at a time, and gives their number.
 static size_t unpack_rest(struct token_reader *reader, const struct field *field, const uint8_t *rows,
                           size_t stride, size_t count, char *items) {
     const struct schema *schema = field->record();
     size_t kept = 0;
     for (size_t start = 0, end, taken; start < count; start = end + taken) {
         taken = 0;
-        end = schema == reader->diversion.schema ? start : count;
-        while (end < count && !(taken = reader->diversion.take(rows + end * stride, stride, count - end)))
+        end = schema == reader->row_hook.schema ? start : count;
+        while (end < count && !(taken = reader->row_hook.take(rows + end * stride, stride, count - end)))
             end++;
         if (!rows_unpack(schema, rows + start * stride, stride, end - start, items + kept * schema->size))
             note_not_finite(reader, field);
@@ -259,9 +259,9 @@ static bool read_fields(struct token_reader *reader, const struct schema *schema
 }
 
 enum decode_status read_tokens(const struct wire_token *token, const uint8_t *data, struct arena *arena,
-                               struct diversion diversion, const struct schema *schema, void *record,
+                               struct row_hook row_hook, const struct schema *schema, void *record,
                                struct error *error) {
-    struct token_reader reader = {.data = data, .arena = arena, .diversion = diversion, .error = error};
+    struct token_reader reader = {.data = data, .arena = arena, .row_hook = row_hook, .error = error};
     if (!read_record(&reader, schema, token, record)) {
         error_set(error, "%s: %s", schema->name, error->text);
         return DECODE_BAD;

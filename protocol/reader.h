@@ -17,5 +17,5 @@ void arena_free(struct arena *arena);
 
 // `data` is what the tokens were parsed from. See decoder_read.
 enum decode_status read_tokens(const struct wire_token *token, const uint8_t *data, struct arena *arena,
-                               struct diversion diversion, const struct schema *schema, void *record,
+                               struct row_hook row_hook, const struct schema *schema, void *record,
                                struct error *error);

@@ -1,4 +1,4 @@
-"""Checks the shape of the product's C: no cycle of folders or of modules, and no struct tag with two meanings."""
+"""Checks the product's C for cycles of folders or of modules, and for struct tags with two meanings."""
 
 import re
 import sys
@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Callable
 
 INCLUDE = re.compile(r'^#include "([^"]+\.h)"', re.MULTILINE)
-DEFINITION = re.compile(r"^\s*(?:static |typedef )?(?:const )?(?:struct|union|enum) (\w+) \{|^(?:RECORD|CHOICE)\((\w+),",
-                        re.MULTILINE)
+DEFINITION = re.compile(r"^\s*(?:static |typedef )?(?:const )?(?:struct|union|enum) (\w+) \{"
+                        r"|^(?:RECORD|CHOICE)\((\w+),", re.MULTILINE)
 PROGRAMS = ("client-component", "client-debug", "daemon")
 NOT_PRODUCT = ("build", "tests", "tools")
 
@@ -31,6 +31,17 @@ def cycles(includes: dict[Path, list[Path]], node: Callable[[Path], str]) -> lis
     except CycleError as error:
         return ["these include each other in a cycle: " + " -> ".join(reversed(error.args[1]))]
     return []
+
+
+def through_plain_headers(includes: dict[Path, list[Path]]) -> dict[Path, list[Path]]:
+    """A header with no source, such as a folder's private one, counts as the headers that it includes."""
+    with_source = {module(path) for path in includes if path.suffix != ".h"}
+
+    def reached(headers: list[Path]) -> list[Path]:
+        return [end for header in headers
+                for end in ([header] if module(header) in with_source else reached(includes[header]))]
+
+    return {path: reached(headers) for path, headers in includes.items()}
 
 
 def trespasses(includes: dict[Path, list[Path]]) -> list[str]:
@@ -55,12 +66,13 @@ def twice_defined(texts: dict[Path, str]) -> list[str]:
 
 
 def main() -> int:
-    texts = {path: path.read_text() for top in Path().iterdir() if top.is_dir() and top.name not in NOT_PRODUCT
-             for path in top.rglob("*") if path.suffix in (".c", ".h", ".cpp", ".def")}
+    tops = [top for top in Path().iterdir() if top.is_dir() and top.name not in NOT_PRODUCT]
+    texts = {path: path.read_text() for top in tops for path in top.rglob("*")
+             if path.suffix in (".c", ".h", ".cpp", ".def")}
     includes = {path: [Path(name) for name in INCLUDE.findall(text) if Path(name) in texts]
                 for path, text in texts.items()}
-    findings = (cycles(includes, lambda path: str(path.parent)) + cycles(includes, module) + trespasses(includes)
-                + twice_defined(texts))
+    findings = (cycles(includes, lambda path: str(path.parent))
+                + cycles(through_plain_headers(includes), module) + trespasses(includes) + twice_defined(texts))
     for finding in findings:
         print(finding)
     return 1 if findings else 0

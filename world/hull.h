@@ -1,4 +1,4 @@
-// A convex hull, with the faces and edges that contact code needs.
+// A convex hull, with the faces that contact code needs.
 #pragma once
 
 #include "common/vec.h"
@@ -16,10 +16,6 @@ struct hull_face {
     uint16_t first, count; // Its corners in `loops`, anticlockwise from outside.
 };
 
-struct hull_edge {
-    uint16_t points[2], faces[2];
-};
-
 // Never changes once built. Points and planes are relative to `centre`, along the model's axes.
 struct hull {
     vec3 centre; // Of mass, in the model's frame.
@@ -27,9 +23,8 @@ struct hull {
     mat3 unit_inertia; // The tensor of one kilogram about the centre.
     aabb bounds;
     double inner_radius, outer_radius; // From the centre to the nearest face and the furthest point.
-    size_t point_count, face_count, edge_count;
+    size_t point_count, face_count;
     vec3 points[HULL_POINTS_LIMIT];
     struct hull_face faces[2 * HULL_POINTS_LIMIT];
-    struct hull_edge edges[3 * HULL_POINTS_LIMIT];
     uint16_t loops[6 * HULL_POINTS_LIMIT];
 };

@@ -6,7 +6,7 @@
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/omp/server.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "common/system.h"
 #include "common/text.h"
 

@@ -2,7 +2,7 @@
 
 #include "client-component/link/process.h"
 #include "client-component/omp/server.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "common/array.h"
 #include "common/random.h"
 #include "common/system.h"

@@ -9,7 +9,7 @@
 #include "client-component/mirror/shards.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/mirror/zones.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "common/system.h"
 #include "common/text.h"
 

@@ -21,7 +21,7 @@ bool wire_start(const char *address, struct error *error) {
     wire.decoder = decoder_create();
     if (!wire.decoder)
         return fail(error, "the server is out of memory");
-    decoder_divert(wire.decoder, (struct diversion){motion_schema(), pose_cache_put});
+    decoder_set_row_hook(wire.decoder, (struct row_hook){motion_schema(), pose_cache_put});
     return true;
 }
 

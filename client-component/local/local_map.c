@@ -3,7 +3,7 @@
 #include "client-component/link/link.h"
 #include "client-component/local/map_file.h"
 #include "client-component/omp/server.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "common/text.h"
 
 static struct {

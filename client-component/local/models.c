@@ -3,7 +3,7 @@
 #include "client-component/link/link.h"
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "world/handle_table.h"
 
 struct cached_model {

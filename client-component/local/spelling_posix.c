@@ -1,6 +1,6 @@
 #include "client-component/local/spelling.h"
 
-#include "map/bake/files.h"
+#include "common/text.h"
 
 #include <dirent.h>
 #include <string.h>

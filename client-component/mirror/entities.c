@@ -2,7 +2,7 @@
 
 #include "client-component/follow/peds.h"
 #include "client-component/mirror/writes.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 
 // A little longer than the daemon extrapolates an entity, so that one late packet changes nothing.
 #define STALE_SECONDS 0.15

@@ -1,7 +1,7 @@
 #include "client-component/mirror/shards.h"
 
 #include "client-component/mirror/mirror.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 #include "common/text.h"
 
 #include <string.h>

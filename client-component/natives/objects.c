@@ -1,7 +1,7 @@
 // Creating and destroying bodies, and the travels of statics and zones.
 #include "client-component/local/models.h"
 #include "client-component/natives/native.h"
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 
 // An angle of A3D_MoveObject that keeps its axis.
 #define KEEP_ANGLE (-1000.0)

@@ -27,7 +27,7 @@ struct engine *engine_create(const struct map *map, const struct physics_setting
     engine->map = map;
     engine->settings = *settings;
     start_empty(engine);
-    engine->planner = planner_create(engine->sim, map, settings);
+    engine->planner = planner_create(engine->sim, settings);
     engine->step = last_step;
     return engine;
 }

@@ -30,17 +30,9 @@ static void take_if_nearer(struct sweep *sweep, struct hit hit) {
     sweep->limit = hit.fraction;
 }
 
-static struct convex convex_of_part(const struct map_part *part) {
-    if (part->kind == MAP_PART_FACE)
-        return convex_triangle(part->corners[0], part->corners[1], part->corners[2]);
-    if (part->kind == MAP_PART_SPHERE)
-        return convex_sphere(part->sphere.centre, part->sphere.radius);
-    return convex_box(transform_make(aabb_centre(part->box), quat_identity()), aabb_half(part->box));
-}
-
 static bool visit_part(void *context, const struct map_part *part) {
     const struct model_sweep *local = context;
-    struct convex fixed = convex_of_part(part);
+    struct convex fixed = convex_of_part(part, v3_splat(0), &(mat3){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
     struct convex_hit hit;
     if (convex_sweep(&local->ball, local->by, &fixed, &hit))
         take_if_nearer(local->sweep, (struct hit){.party = local->party,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "map/format.h"
+#include "map/model.h"
 
 // The nearest hits so far, in order. Their normals are in model space, of any length.
 struct ray_search {

@@ -23,7 +23,7 @@ static void measure(const char *name, enum scene_kind kind, uint32_t count) {
     struct scene *scene = scene_create(kind, count, 1);
     struct physics_settings settings = scene_settings();
     struct sim *sim = sim_create(scene_map(scene), &settings);
-    struct planner *planner = planner_create(sim, scene_map(scene), &settings);
+    struct planner *planner = planner_create(sim, &settings);
     planner_budget(planner, SCENE_IDENTITY, &(struct move_budget){.updates_limit = 1000, .allowance = 900});
     struct sim_output output = {0};
     move_list moves = {0};

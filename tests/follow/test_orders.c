@@ -1,7 +1,7 @@
 // The component's queue and the planner's choice, each against a plain search.
 #include "client-component/follow/queue.h"
 #include "common/random.h"
-#include "daemon/engine/plan/due.h"
+#include "daemon/engine/plan/replan_queue.h"
 #include "tests/support/check.h"
 
 enum { ITEMS = 40 };
@@ -36,12 +36,12 @@ TEST(the_queue_knows_its_highest_and_its_oldest) {
 TEST(the_highest_priorities_are_chosen) {
     struct random random = {2};
     for (int round = 0; round < 2000; round++) {
-        struct due items[ITEMS];
+        struct replan_request items[ITEMS];
         size_t total = 1 + random_below(&random, ITEMS), count = 1 + random_below(&random, (uint32_t)total);
         for (uint32_t i = 0; i < total; i++)
-            items[i] = (struct due){i, 0, random_below(&random, 12)};
+            items[i] = (struct replan_request){i, 0, random_below(&random, 12)};
         unsigned debt = 0;
-        due_choose(&(due_list){items, total, total}, count, 0.5, &debt);
+        replan_queue_select(&(replan_queue){items, total, total}, count, 0.5, &debt);
         uint64_t present = 0;
         for (size_t i = 0; i < total; i++) {
             present |= (uint64_t)1 << items[i].track;
@@ -53,10 +53,10 @@ TEST(the_highest_priorities_are_chosen) {
 }
 
 TEST(one_turn_in_four_goes_to_the_overdue) {
-    struct due items[] = {{0, 9, 5}, {1, 2, 0}, {2, 9, 7}, {3, 1, 0}, {4, 9, 6}};
+    struct replan_request items[] = {{0, 9, 5}, {1, 2, 0}, {2, 9, 7}, {3, 1, 0}, {4, 9, 6}};
     unsigned debt = 0;
     for (int turn = 1; turn <= 8; turn++) {
-        due_choose(&(due_list){items, 5, 5}, 1, 9.5, &debt);
+        replan_queue_select(&(replan_queue){items, 5, 5}, 1, 9.5, &debt);
         CHECK_INT(items[4].track, turn % 4 ? 2 : 3);
     }
 }

@@ -6,7 +6,10 @@
 #include "world/command.h"
 
 static void check_sound(const struct hull *hull) {
-    CHECK_INT(hull->point_count + hull->face_count, hull->edge_count + 2);
+    size_t half_edges = 0;
+    for (size_t i = 0; i < hull->face_count; i++)
+        half_edges += hull->faces[i].count;
+    CHECK_INT(2 * (hull->point_count + hull->face_count), half_edges + 4);
     for (size_t i = 0; i < hull->face_count; i++) {
         const struct hull_face *face = &hull->faces[i];
         for (size_t k = 0; k < hull->point_count; k++)

@@ -270,9 +270,6 @@ static void trace_rims(struct hull *hull, const struct topology *topology) {
             int to = next_on_rim(hull, topology, face, from);
             assert(to != NONE && used < COUNT_OF(hull->loops));
             hull->loops[used++] = (uint16_t)from;
-            if (from < to)
-                hull->edges[hull->edge_count++] =
-                    (struct hull_edge){{from, to}, {face, topology->face_of[to][from]}};
             from = to;
         } while (from != start);
         hull->faces[face].count = used - hull->faces[face].first;

@@ -112,21 +112,20 @@ struct part_walk {
     struct part part;
 };
 
-static vec3 to_world(const struct part_walk *walk, vec3 local) {
-    return v3_add(walk->place.position, mat3_mul(&walk->axes, local));
+struct convex convex_of_part(const struct map_part *part, vec3 origin, const mat3 *axes) {
+#define PLACED(point) v3_add(origin, mat3_mul(axes, point))
+    if (part->kind == MAP_PART_FACE)
+        return convex_triangle(PLACED(part->corners[0]), PLACED(part->corners[1]), PLACED(part->corners[2]));
+    if (part->kind == MAP_PART_SPHERE)
+        return convex_sphere(PLACED(part->sphere.centre), part->sphere.radius);
+    return (struct convex){CONVEX_BOX, PLACED(aabb_centre(part->box)), 0, .axes = *axes,
+                           .half = aabb_half(part->box)};
+#undef PLACED
 }
 
 static bool visit_model_part(void *context, const struct map_part *part) {
     struct part_walk *walk = context;
-    if (part->kind == MAP_PART_FACE)
-        walk->part.convex =
-            convex_triangle(to_world(walk, part->corners[0]), to_world(walk, part->corners[1]),
-                            to_world(walk, part->corners[2]));
-    else if (part->kind == MAP_PART_BOX)
-        walk->part.convex = (struct convex){CONVEX_BOX, to_world(walk, aabb_centre(part->box)), 0,
-                                            .axes = walk->axes, .half = aabb_half(part->box)};
-    else
-        walk->part.convex = convex_sphere(to_world(walk, part->sphere.centre), part->sphere.radius);
+    walk->part.convex = convex_of_part(part, walk->place.position, &walk->axes);
     walk->part.surface = part->surface;
     return walk->visit(walk->context, &walk->part);
 }

@@ -20,6 +20,9 @@ double shape_outer_radius(const struct shape *shape); // From the centre to the 
 // The hull of a model's vertices, box corners and the six poles of each sphere; see hull_build.
 struct hull *hull_of_model(const struct map_model *model);
 
+// A face, box or sphere of a model that stands at `origin`, turned to `axes`.
+struct convex convex_of_part(const struct map_part *part, vec3 origin, const mat3 *axes);
+
 // One convex piece of something solid.
 struct part {
     struct convex convex;

@@ -22,9 +22,7 @@ struct planner {
     struct plan_scratch *scratch; // Made on first use, since an idle space should cost next to nothing.
 };
 
-struct planner *planner_create(const struct sim *sim, const struct map *map,
-                               const struct physics_settings *settings) {
-    (void)map; // The sim's own view of it includes the removals.
+struct planner *planner_create(const struct sim *sim, const struct physics_settings *settings) {
     struct planner *planner = allocate(1, sizeof *planner);
     planner->sim = sim;
     planner->settings = *settings;

@@ -8,8 +8,7 @@ struct planner;
 
 typedef ARRAY(struct move) move_list;
 
-struct planner *planner_create(const struct sim *sim, const struct map *map,
-                               const struct physics_settings *settings);
+struct planner *planner_create(const struct sim *sim, const struct physics_settings *settings);
 void planner_destroy(struct planner *planner);
 
 // Carries on with another sim that has the same bodies under the same handles.

@@ -1,4 +1,4 @@
-#include "client-component/settings.h"
+#include "client-component/settings/settings.h"
 
 #include "client-component/omp/server.h"
 #include "common/array.h"

@@ -9,7 +9,7 @@
 
 // A peer, and the message that it has half done. Such a message stays in the decoder.
 struct session {
-    struct peer peer;
+    struct space_peer peer;
     const struct batch *batch;
     bool batch_is_finite;
     struct request postponed; // It waits until `frames_first` more frames have been sent.
@@ -17,7 +17,7 @@ struct session {
 };
 
 static void answer_ping(const struct request *request) {
-    struct peer *peer = peer_of(request->connection);
+    struct space_peer *peer = peer_of(request->connection);
     if (peer->subscriber)
         frames_send_all(peer->subscriber);
     request_reply(request, NULL);
@@ -25,7 +25,7 @@ static void answer_ping(const struct request *request) {
 
 static void answer_query(const struct request *request) {
     struct dispatcher *dispatcher = request->network->context;
-    struct peer *peer = peer_of(request->connection);
+    struct space_peer *peer = peer_of(request->connection);
     struct error error;
     struct space *space = peer->space ? peer->space : space_find(peer, "", &error);
     if (!space) {
@@ -49,28 +49,39 @@ static void take_leave(const struct request *request) {
     connection_end(request->connection);
 }
 
-// It is called once the peer's role and the params are checked. NULL for a batch, which may take several
-// turns.
-static request_handler *handler_of(enum method method) {
-    static request_handler *const handlers[METHOD_UNKNOWN] = {
-        [METHOD_HELLO] = answer_hello,
-        [METHOD_PING] = answer_ping,
-        [METHOD_LEAVE] = take_leave,
-        [METHOD_STATUS] = handle_status,
-        [METHOD_WATCH] = handle_watch,
-        [METHOD_FIND_BODIES] = handle_find_bodies,
-        [METHOD_INSPECT] = handle_inspect,
-        [METHOD_CONTACTS] = handle_contacts,
-        [METHOD_EXPLAIN_RAY] = handle_explain_ray,
-        [METHOD_READ_MAP] = handle_read_map,
-        [METHOD_READ_MODEL] = handle_read_model,
-        [METHOD_SPAWN] = handle_spawn,
-        [METHOD_WRITE] = handle_write,
-        [METHOD_PACE] = handle_pace,
-        [METHOD_RECORD] = handle_record,
-        [METHOD_STOP_RECORDING] = handle_stop_recording,
-    };
-    return query_is_method(method) ? answer_query : handlers[method];
+// Besides batches and queries. A handler is called once the peer's role and the params are checked.
+static const struct {
+    request_handler *plain;
+    space_handler *in_space;
+} handlers[METHOD_UNKNOWN] = {
+    [METHOD_HELLO] = {answer_hello},
+    [METHOD_PING] = {answer_ping},
+    [METHOD_LEAVE] = {take_leave},
+    [METHOD_STATUS] = {handle_status},
+    [METHOD_WATCH] = {handle_watch},
+    [METHOD_READ_MAP] = {handle_read_map},
+    [METHOD_STOP_RECORDING] = {handle_stop_recording},
+    [METHOD_FIND_BODIES] = {.in_space = handle_find_bodies},
+    [METHOD_INSPECT] = {.in_space = handle_inspect},
+    [METHOD_CONTACTS] = {.in_space = handle_contacts},
+    [METHOD_EXPLAIN_RAY] = {.in_space = handle_explain_ray},
+    [METHOD_READ_MODEL] = {.in_space = handle_read_model},
+    [METHOD_SPAWN] = {.in_space = handle_spawn},
+    [METHOD_WRITE] = {.in_space = handle_write},
+    [METHOD_PACE] = {.in_space = handle_pace},
+    [METHOD_RECORD] = {.in_space = handle_record},
+};
+
+static void call_handler(const struct request *request) {
+    struct space *space = peer_of(request->connection)->space;
+    if (query_is_method(request->method))
+        answer_query(request);
+    else if (handlers[request->method].plain)
+        handlers[request->method].plain(request);
+    else if (space)
+        handlers[request->method].in_space(request, space);
+    else
+        request_refuse(request, FAILURE_NOT_FOUND, "the space has closed, or none was picked with `watch`");
 }
 
 static void continue_batch(struct session *session, double deadline) {
@@ -88,20 +99,20 @@ static void begin_batch(struct session *session, const struct batch *batch, bool
 
 // Pings and queries are answered after frames. If those are many, other peers get their turns in between.
 static void begin_request(struct session *session, const struct request *request) {
-    const struct peer *peer = &session->peer;
+    const struct space_peer *peer = &session->peer;
     bool ping = request->method == METHOD_PING;
     if (peer->subscriber && (ping || (peer->shard && query_is_method(request->method))))
         session->frames_first = frames_for_new_bodies(peer->subscriber, ping);
     if (session->frames_first > 0)
         session->postponed = *request;
     else
-        handler_of(request->method)(request);
+        call_handler(request);
 }
 
 static void continue_request(struct session *session) {
     frames_send_one(session->peer.subscriber);
     if (--session->frames_first == 0)
-        handler_of(session->postponed.method)(&session->postponed);
+        call_handler(&session->postponed);
 }
 
 // A notification has no response to carry a refusal, so it ends the connection.
@@ -114,7 +125,7 @@ static void refuse(const struct request *request, const struct message *message,
         connection_dismiss(request->connection, code, "%s", reason);
 }
 
-static bool may_send(const struct peer *peer, const struct message *message, enum failure_code *code,
+static bool may_send(const struct space_peer *peer, const struct message *message, enum failure_code *code,
                      struct error *error) {
     enum role role = peer->connection.role;
     *code = FAILURE_MALFORMED;
@@ -137,7 +148,8 @@ static bool may_send(const struct peer *peer, const struct message *message, enu
         return fail(error, "`%s` needs the role %s, and this connection has the role %s", method->name,
                     choice_label(role_choice(), method->role), choice_label(role_choice(), role));
     *code = FAILURE_UNKNOWN_METHOD;
-    return message->method == METHOD_BATCH || handler_of(message->method) ||
+    return message->method == METHOD_BATCH || query_is_method(message->method) ||
+           handlers[message->method].plain || handlers[message->method].in_space ||
            fail(error, "this daemon does not take `%s`", method->name);
 }
 
@@ -221,7 +233,7 @@ static void on_drained(struct connection *connection) {
 }
 
 static void on_ended(struct connection *connection) {
-    struct peer *peer = peer_of(connection);
+    struct space_peer *peer = peer_of(connection);
     if (peer->recorder)
         recorder_lose_peer(peer->recorder);
     if (peer->shard)

@@ -89,7 +89,7 @@ static bool admit(struct connection *connection, const struct hello *hello, bool
     return space || !*hello->space;
 }
 
-static void log_arrival(const struct peer *peer, bool resumed) {
+static void log_arrival(const struct space_peer *peer, bool resumed) {
     const struct space *space = peer->space;
     struct connection_label label = connection_label(&peer->connection);
     if (!peer->shard)
@@ -102,7 +102,7 @@ static void log_arrival(const struct peer *peer, bool resumed) {
 
 void answer_hello(const struct request *request) {
     struct connection *connection = request->connection;
-    const struct peer *peer = peer_of(connection);
+    const struct space_peer *peer = peer_of(connection);
     const struct hello *hello = request->params;
     if (connection->role != ROLE_STRANGER) {
         request_refuse(request, FAILURE_INVALID, "this connection has already greeted");
@@ -136,7 +136,7 @@ void answer_hello(const struct request *request) {
     request_reply(request, &welcome);
 }
 
-void greeting_review(struct peer *peer, const struct settings *settings) {
+void greeting_review(struct space_peer *peer, const struct settings *settings) {
     struct connection *connection = &peer->connection;
     static const struct access_token revoked = {.role = ROLE_STRANGER};
     if (!connection->token)

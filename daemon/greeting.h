@@ -9,4 +9,4 @@ enum { SPARE_ADMIN_CONNECTIONS = 8 };
 void answer_hello(const struct request *request);
 
 // Points the peer at the same token among new settings, or dismisses it if they would not let it in.
-void greeting_review(struct peer *peer, const struct settings *settings);
+void greeting_review(struct space_peer *peer, const struct settings *settings);

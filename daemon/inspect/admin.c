@@ -8,10 +8,7 @@
 
 enum { PACE_STEPS_LIMIT = 100000 };
 
-void handle_spawn(const struct request *request) {
-    struct space *space = requested_space(request);
-    if (!space)
-        return;
+void handle_spawn(const struct request *request, struct space *space) {
     struct command command = {COMMAND_CREATE, .create = *(const struct body *)request->params};
     struct error error;
     if (kind_is_entity(command.create.kind)) {
@@ -43,11 +40,8 @@ static bool submit_write(struct space *space, const struct command *command, str
     return space_submit(space, *command, error);
 }
 
-void handle_write(const struct request *request) {
+void handle_write(const struct request *request, struct space *space) {
     const struct admin_writes *writes = request->params;
-    struct space *space = requested_space(request);
-    if (!space)
-        return;
     ARRAY_EACH (command, &writes->commands) {
         struct error error;
         if (!submit_write(space, command, &error)) {
@@ -65,11 +59,8 @@ static void report_pace(struct job *job) {
 // It does no work: the answer only waits for the steps.
 static const struct job_type pace_job = {sizeof(struct job), .needs_engine = true, .finish = report_pace};
 
-void handle_pace(const struct request *request) {
+void handle_pace(const struct request *request, struct space *space) {
     const struct pace_request *pace = request->params;
-    struct space *space = requested_space(request);
-    if (!space)
-        return;
     if (pace->steps > PACE_STEPS_LIMIT) {
         request_refuse(request, FAILURE_LIMIT, "at most %d steps can be made at once", PACE_STEPS_LIMIT);
         return;

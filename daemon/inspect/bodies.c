@@ -41,11 +41,8 @@ static bool matches(const struct space *space, const struct stored_body *entry,
            (search->radius < 0 || is_near(entry, search->centre, search->radius));
 }
 
-void handle_find_bodies(const struct request *request) {
+void handle_find_bodies(const struct request *request, struct space *space) {
     const struct body_criteria *search = request->params;
-    const struct space *space = requested_space(request);
-    if (!space)
-        return;
     ARRAY(struct owned_body) found = {0};
     uint32_t slot = search->cursor, limit = handle_table_slot_limit(&space->state->bodies);
     for (; slot < limit && found.count < PAGE_BODIES && slot - search->cursor < PAGE_TRIES; slot++) {
@@ -123,10 +120,9 @@ static void report_body(struct job *base) {
 static const struct job_type body_job_type = {sizeof(struct body_job), .needs_engine = true,
                                               .run = examine_body, .finish = report_body};
 
-void handle_inspect(const struct request *request) {
+void handle_inspect(const struct request *request, struct space *space) {
     uint64_t handle = ((const struct target *)request->params)->handle;
-    struct space *space = requested_space(request);
-    if (!space || !requested_body(request, space, handle))
+    if (!requested_body(request, space, handle))
         return;
     struct body_job *job = job_create(&body_job_type, space, request);
     if (!job)
@@ -170,10 +166,9 @@ static void report_contacts(struct job *base) {
 static const struct job_type contacts_job_type = {sizeof(struct contacts_job), .needs_engine = true,
                                                   .run = gather_contacts, .finish = report_contacts};
 
-void handle_contacts(const struct request *request) {
+void handle_contacts(const struct request *request, struct space *space) {
     const struct contact_search *search = request->params;
-    struct space *space = requested_space(request);
-    struct contacts_job *job = space ? job_create(&contacts_job_type, space, request) : NULL;
+    struct contacts_job *job = job_create(&contacts_job_type, space, request);
     if (!job)
         return;
     for (uint32_t slot = 0, limit = handle_table_slot_limit(&space->state->bodies); slot < limit; slot++) {

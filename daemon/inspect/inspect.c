@@ -2,13 +2,6 @@
 
 #include <inttypes.h>
 
-struct space *requested_space(const struct request *request) {
-    struct space *space = peer_of(request->connection)->space;
-    if (!space)
-        request_refuse(request, FAILURE_NOT_FOUND, "the space has closed, or none was picked with `watch`");
-    return space;
-}
-
 const struct stored_body *requested_body(const struct request *request, const struct space *space,
                                          uint64_t handle) {
     const struct stored_body *entry = state_find(space->state, handle);

@@ -4,21 +4,18 @@
 #include "daemon/space/space.h"
 #include "world/explain.h"
 
-// The space that a request is about; or NULL, having refused the request.
-struct space *requested_space(const struct request *request);
-
 // The body with that handle; or NULL, having refused the request.
 const struct stored_body *requested_body(const struct request *request, const struct space *space,
                                          uint64_t handle);
 
 struct shard_names shard_names_of(const struct space *space);
 
-request_handler handle_status;                                       // status.c
-request_handler handle_watch, handle_read_map, handle_read_model;    // watch.c
-request_handler handle_find_bodies, handle_inspect, handle_contacts; // bodies.c
-request_handler handle_explain_ray;                                  // ray.c
-request_handler handle_spawn, handle_write, handle_pace;             // admin.c
-request_handler handle_record, handle_stop_recording;                // recorder.c
+request_handler handle_status, handle_watch, handle_read_map, handle_stop_recording;
+
+// For a request about the space that its peer has picked.
+typedef void space_handler(const struct request *request, struct space *space);
+space_handler handle_find_bodies, handle_inspect, handle_contacts, handle_explain_ray, handle_read_model;
+space_handler handle_spawn, handle_write, handle_pace, handle_record;
 
 // Call when the connection of a peer that has a recorder ends.
 void recorder_lose_peer(struct recorder *recorder);

@@ -83,12 +83,9 @@ static bool is_in_range(vec3 point) {
     return aabb_contains(aabb_around(v3_splat(0), v3_splat(COORDINATE_LIMIT)), aabb_make(point, point));
 }
 
-void handle_explain_ray(const struct request *request) {
+void handle_explain_ray(const struct request *request, struct space *space) {
     const struct ray_question *question = request->params;
-    struct trace trace = {
-        requested_space(request), {NULL, question->world, question->interior}, question->from, question->to};
-    if (!trace.space)
-        return;
+    struct trace trace = {space, {NULL, question->world, question->interior}, question->from, question->to};
     if (!is_in_range(trace.from) || !is_in_range(trace.to)) {
         request_refuse(request, FAILURE_INVALID, "a coordinate is over the limit of %g m", COORDINATE_LIMIT);
         return;

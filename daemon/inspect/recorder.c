@@ -95,16 +95,12 @@ static void end(struct recorder *recorder) {
     uv_timer_stop(&recorder->timer);
 }
 
-static void free_recorder(uv_handle_t *timer) {
-    free(timer->data);
-}
-
 // No worker uses the hook any more.
 static void release(struct recorder *recorder) {
     journal_destroy(recorder->journal);
     array_free(&recorder->snapshot);
     array_free(&recorder->output);
-    uv_close((uv_handle_t *)&recorder->timer, free_recorder);
+    uv_close((uv_handle_t *)&recorder->timer, free_handle_data);
 }
 
 static void lose_space(struct recorder *recorder) {
@@ -194,11 +190,8 @@ static void started(struct job *job) {
 static const struct job_type begin_job = {sizeof(struct recorder_job), .needs_engine = true, read_state,
                                           rebuild_and_hook, started};
 
-void handle_record(const struct request *request) {
-    struct space *space = requested_space(request);
-    if (!space)
-        return;
-    struct peer *peer = peer_of(request->connection);
+void handle_record(const struct request *request, struct space *space) {
+    struct space_peer *peer = peer_of(request->connection);
     if (peer->recorder || space->recorder) {
         request_refuse(request, FAILURE_LIMIT, "%s",
                        peer->recorder ? "this connection is already recording"

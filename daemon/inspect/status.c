@@ -67,8 +67,8 @@ static double seconds_of(uv_timeval_t time) {
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
-void status_report_make(struct status_report *report, const struct space_set *set, const struct peer *peer,
-                        const struct access_token *token) {
+void status_report_make(struct status_report *report, const struct space_set *set,
+                        const struct space_peer *peer, const struct access_token *token) {
     *report = (struct status_report){0};
     size_t shard_count = 0;
     ARRAY_EACH (space, &set->open)
@@ -104,7 +104,7 @@ void status_report_free(struct status_report *report) {
 
 void handle_status(const struct request *request) {
     struct status_report report;
-    const struct peer *peer = peer_of(request->connection);
+    const struct space_peer *peer = peer_of(request->connection);
     status_report_make(&report, peer->spaces, peer, NULL);
     request_reply(request, &report.status);
     status_report_free(&report);

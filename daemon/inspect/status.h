@@ -13,8 +13,8 @@ struct status_report {
 };
 
 // Of the spaces that `peer` may see, or with no peer that `token` may. Good until the loop runs on.
-void status_report_make(struct status_report *report, const struct space_set *set, const struct peer *peer,
-                        const struct access_token *token);
+void status_report_make(struct status_report *report, const struct space_set *set,
+                        const struct space_peer *peer, const struct access_token *token);
 void status_report_free(struct status_report *report);
 
 void reply_space_status(const struct request *request, const struct space *space);

@@ -7,7 +7,7 @@ enum { MAP_SLICE_BYTES = 256 << 10 };
 
 void handle_watch(const struct request *request) {
     const struct watch_request *watch = request->params;
-    struct peer *peer = peer_of(request->connection);
+    struct space_peer *peer = peer_of(request->connection);
     if (peer->shard) {
         request_refuse(request, FAILURE_DENIED, "a shard keeps the space that it greeted with");
         return;
@@ -34,10 +34,7 @@ void handle_read_map(const struct request *request) {
     request_reply(request, &slice);
 }
 
-void handle_read_model(const struct request *request) {
-    const struct space *space = requested_space(request);
-    if (!space)
-        return;
+void handle_read_model(const struct request *request, struct space *space) {
     const struct space_models *models = space->state->models;
     uint64_t index = ((const struct slice_request *)request->params)->offset;
     struct custom_model model = {0};

@@ -1,6 +1,7 @@
 #include "daemon/net/listener.h"
 
 #include "daemon/net/local.h"
+#include "daemon/system/timer.h"
 
 #include <string.h>
 
@@ -162,16 +163,12 @@ bool listeners_open(struct listeners *listeners, struct network *network, struct
     return true;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle->data);
-}
-
 void listeners_close(struct listeners *listeners) {
     ARRAY_EACH (each, &listeners->open) {
         struct listener *listener = *each;
         if (listener->file.made)
             local_unbind(listener->address.place, &listener->file);
-        uv_close(&listener->socket.handle, on_closed);
+        uv_close(&listener->socket.handle, free_handle_data);
     }
     array_free(&listeners->open);
 }

@@ -3,7 +3,7 @@
 #include "daemon/space/lifecycle.h"
 
 void *job_create(const struct job_type *type, struct space *space, const struct request *request) {
-    struct peer *peer = request ? peer_of(request->connection) : NULL;
+    struct space_peer *peer = request ? peer_of(request->connection) : NULL;
     if (peer && (peer->jobs == PEER_JOBS_LIMIT || space->jobs >= SPACE_JOBS_LIMIT)) {
         bool own = peer->jobs == PEER_JOBS_LIMIT;
         request_refuse(request, FAILURE_LIMIT, "%d requests of this %s already wait for a %s",

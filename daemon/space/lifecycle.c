@@ -69,7 +69,7 @@ struct space *space_open(struct space_set *set, const char *name, bool shared) {
 
 void space_close(struct space *space) {
     while (space->observers.count > 0) {
-        struct peer *peer = space->observers.items[0];
+        struct space_peer *peer = space->observers.items[0];
         if (peer->subscriber)
             connection_dismiss(&peer->connection, FAILURE_NOT_FOUND,
                                "space \"%s\" has closed, because its last shard left", space->name.text);

@@ -7,7 +7,7 @@ void space_want_reports(struct space *space, bool wanted) {
     space_wake_subscribers(space);
 }
 
-void observer_enter(struct peer *peer, struct space *space, bool frames, bool reports) {
+void observer_enter(struct space_peer *peer, struct space *space, bool frames, bool reports) {
     observer_leave(peer);
     peer->space = space;
     peer->gets_reports = reports;
@@ -18,7 +18,7 @@ void observer_enter(struct peer *peer, struct space *space, bool frames, bool re
         space_want_reports(space, true);
 }
 
-void observer_leave(struct peer *peer) {
+void observer_leave(struct space_peer *peer) {
     if (!peer->space)
         return;
     if (peer->subscriber)
@@ -31,7 +31,7 @@ void observer_leave(struct peer *peer) {
 
 void observers_forward_reports(const struct shard *shard, const struct move_report *reports, size_t count) {
     ARRAY_EACH (each, &shard->space->observers) {
-        struct peer *peer = *each;
+        struct space_peer *peer = *each;
         struct ghost_news notice = {shard->identity, {reports, count}, peer->missed_reports};
         if (peer->gets_reports)
             peer->missed_reports = connection_is_full(&peer->connection) ||
@@ -39,7 +39,7 @@ void observers_forward_reports(const struct shard *shard, const struct move_repo
     }
 }
 
-void observer_report_gap(struct peer *peer) {
+void observer_report_gap(struct space_peer *peer) {
     if (peer->missed_reports)
         peer->missed_reports =
             !connection_notify(&peer->connection, METHOD_GHOSTS, &(struct ghost_news){.gap = true});

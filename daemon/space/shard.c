@@ -11,7 +11,7 @@
 #define STALL_RECHECK_SECONDS 0.25
 
 static void release_connection(struct shard *shard) {
-    struct peer *peer = peer_of(shard->connection);
+    struct space_peer *peer = peer_of(shard->connection);
     subscriber_detach(shard->subscriber);
     peer->shard = NULL;
     peer->space = NULL;
@@ -23,16 +23,12 @@ static void release_connection(struct shard *shard) {
     shard->has_budget = false;
 }
 
-static void on_closed(uv_handle_t *timer) {
-    free(timer->data);
-}
-
 static void discard(struct shard *shard) {
     if (shard->connection)
         release_connection(shard);
     subscriber_destroy(shard->subscriber);
     array_drop(&shard->space->shards, shard);
-    uv_close((uv_handle_t *)&shard->timer, on_closed);
+    uv_close((uv_handle_t *)&shard->timer, free_handle_data);
 }
 
 // Leaves the space open even if it is then empty.
@@ -94,7 +90,7 @@ void shard_watch_for_stall(struct shard *shard) {
         timer_set(&shard->timer, on_stall_suspected, stall_time(shard));
 }
 
-static void connect_shard(struct shard *shard, struct peer *peer) {
+static void connect_shard(struct shard *shard, struct space_peer *peer) {
     uv_timer_stop(&shard->timer);
     shard->connection = &peer->connection;
     shard->heard = system_now();
@@ -187,7 +183,7 @@ static struct shard *add_shard(struct space *space, const struct connection *con
     return shard;
 }
 
-bool shard_join(struct peer *peer, const struct hello *hello, bool *resumed, struct error *error) {
+bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resumed, struct error *error) {
     const struct connection *connection = &peer->connection;
     struct shard *shard = find_resumable(peer->spaces, hello);
     *resumed = shard != NULL;

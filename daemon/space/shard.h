@@ -5,7 +5,7 @@
 
 // Gives the peer the shard that `hello` resumes, or else a new one. Returns false, with nothing
 // changed, if a limit forbids it.
-bool shard_join(struct peer *peer, const struct hello *hello, bool *resumed, struct error *error);
+bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resumed, struct error *error);
 
 // Its connection has ended. Its players, vehicles and actors go, and the grace period begins.
 void shard_disconnect(struct shard *shard);

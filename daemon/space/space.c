@@ -18,7 +18,7 @@ bool token_may_see(const struct access_token *token, const struct space *space) 
     return token_may_enter(token, space->shared ? space->name.text : "");
 }
 
-bool peer_may_see(const struct peer *peer, const struct space *space) {
+bool peer_may_see(const struct space_peer *peer, const struct space *space) {
     return peer->shard ? space == peer->space : token_may_see(peer->connection.token, space);
 }
 
@@ -35,7 +35,7 @@ static enum match match_name(const struct space *space, const char *name) {
     return *name ? MATCH_NONE : MATCH_ANY;
 }
 
-static void list_choices(const struct peer *peer, struct error *error) {
+static void list_choices(const struct space_peer *peer, struct error *error) {
     enum { LISTED_LIMIT = 8 };
     size_t count = 0;
     ARRAY_EACH (space, &peer->spaces->open) {
@@ -48,7 +48,7 @@ static void list_choices(const struct peer *peer, struct error *error) {
         error_set(error, "%s and %zu more", error->text, count - LISTED_LIMIT);
 }
 
-struct space *space_find(const struct peer *peer, const char *name, struct error *error) {
+struct space *space_find(const struct space_peer *peer, const char *name, struct error *error) {
     struct space *found = NULL;
     enum match best = MATCH_NONE;
     size_t equals = 0;

@@ -22,7 +22,7 @@ struct space_set {
 };
 
 // A connection, and its place among the spaces.
-struct peer {
+struct space_peer {
     struct connection connection;
     struct space_set *spaces;
     struct shard *shard;           // If its role is ROLE_SHARD.
@@ -33,8 +33,8 @@ struct peer {
     struct recorder *recorder; // Or NULL.
 };
 
-static inline struct peer *peer_of(struct connection *connection) {
-    return (struct peer *)connection;
+static inline struct space_peer *peer_of(struct connection *connection) {
+    return (struct space_peer *)connection;
 }
 
 // A game server. It outlasts its connection by the grace period.
@@ -68,7 +68,7 @@ struct space {
     struct state *state;
     struct stepper *stepper;
     ARRAY(struct shard *) shards;
-    ARRAY(struct peer *) observers;         // The peers other than shards whose `space` it is.
+    ARRAY(struct space_peer *) observers;   // The peers other than shards whose `space` it is.
     ARRAY(struct subscriber *) subscribers; // Those that are connected.
 
     // Whoever records it sets both. The call comes once no worker uses the space, just before it is freed.
@@ -89,11 +89,11 @@ struct space {
 
 // Whether a token, or NULL for a local peer, lets its holder know of that space.
 bool token_may_see(const struct access_token *token, const struct space *space);
-bool peer_may_see(const struct peer *peer, const struct space *space);
+bool peer_may_see(const struct space_peer *peer, const struct space *space);
 
 // The space that `name` means to that peer: one by "#ID", else a shared one, else a private one by its
 // shard's name. "" means the only one that it may see. NULL with the cause, which lists the choices.
-struct space *space_find(const struct peer *peer, const char *name, struct error *error);
+struct space *space_find(const struct space_peer *peer, const char *name, struct error *error);
 
 // The identity in the handles of bodies that the daemon itself makes. They last as long as the space.
 enum { DAEMON_IDENTITY = 0 };

@@ -4,6 +4,7 @@
 #include "common/system.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <uv.h>
 
 // A timer may fire this much before its time, because libuv counts in whole milliseconds.
@@ -17,4 +18,9 @@ static inline void timer_init(uv_loop_t *loop, uv_timer_t *timer, void *data) {
 static inline void timer_set(uv_timer_t *timer, uv_timer_cb callback, double when) {
     uv_update_time(timer->loop);
     uv_timer_start(timer, callback, (uint64_t)ceil(fmax(when - system_now(), 0) * 1000), 0);
+}
+
+// For uv_close, when a handle's `data` is the struct that holds it.
+static inline void free_handle_data(uv_handle_t *handle) {
+    free(handle->data);
 }

@@ -134,6 +134,8 @@ void answer_hello(const struct request *request) {
         .bodies_limit = peer->spaces->settings->limits.bodies,
     };
     request_reply(request, &welcome);
+    if (shard && map_descriptor(peer->spaces->map) >= 0)
+        connection_pass_descriptor(connection, map_descriptor(peer->spaces->map));
 }
 
 void greeting_review(struct space_peer *peer, const struct settings *settings) {

@@ -3,7 +3,6 @@
 #include "daemon/settings/flags.h"
 #include "daemon/settings/keys.h"
 #include "daemon/system/process.h"
-#include "map/guard.h"
 #include "map/import/load.h"
 
 #include <signal.h>
@@ -17,7 +16,7 @@ struct program {
     struct flags flags;
     enum log_style log_style;
     struct map *map;
-    uv_signal_t terminate, interrupt, hang_up, map_writer;
+    uv_signal_t terminate, interrupt, hang_up;
     uv_timer_t watchdog;
 };
 
@@ -26,7 +25,8 @@ static bool load_map(struct program *program, struct error *error) {
     const struct settings *settings = &program->daemon.settings;
     struct map_load_options options = {.path = settings->database,
                                        .cache_folder = *settings->cache ? settings->cache : NULL,
-                                       .no_cache = program->flags.action == ACTION_CHECK};
+                                       .no_cache = program->flags.action == ACTION_CHECK,
+                                       .shareable = true};
     struct map_load_report report;
     program->map = map_load(options, &report, error);
     if (program->map) {
@@ -112,28 +112,6 @@ static void watch_signal(struct program *program, uv_signal_t *signal, int numbe
     uv_unref((uv_handle_t *)signal);
 }
 
-static void heed_guard(const struct map *map, enum map_guard guard) {
-    if (guard == MAP_COPIED) {
-        log_warning("%s was opened for writing; the old map stays in use until a restart",
-                    map_info(map)->path);
-    } else if (guard == MAP_SPOILED) {
-        log_error("%s was written over, so the daemon must start again", map_info(map)->path);
-        _Exit(EXIT_FAILURE); // Any further step could read it.
-    }
-}
-
-static void on_map_writer(uv_signal_t *signal, int number) {
-    (void)number;
-    struct map *map = ((struct program *)signal->data)->map;
-    heed_guard(map, map_guard_check(map));
-}
-
-static void guard_map(struct program *program) {
-    if (map_guard_signal())
-        watch_signal(program, &program->map_writer, map_guard_signal(), on_map_writer);
-    heed_guard(program->map, map_guard_start(program->map));
-}
-
 static void announce_readiness(struct program *program) {
     uint64_t milliseconds = (uint64_t)(process_watchdog_interval() * 1000 / 3);
     if (milliseconds > 0) {
@@ -159,7 +137,6 @@ static int start(struct program *program, struct error *error) {
         return EXIT_CANNOT_LISTEN;
     if (!load_world(program, error))
         return EXIT_BAD_SETTING;
-    guard_map(program);
     if (*daemon->settings.metrics) {
         daemon->metrics = metrics_listen(&daemon->spaces, error);
         if (!daemon->metrics)

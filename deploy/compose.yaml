@@ -36,8 +36,6 @@ services:
     ports: ["7777:7777/udp"]
     volumes:
       - socket:/run/a3d
-      - cache:/var/cache/a3d:ro
-      - ./map:/map:ro
       - ./servers/1:/server
 
   server-2:
@@ -45,8 +43,6 @@ services:
     ports: ["7778:7778/udp"]
     volumes:
       - socket:/run/a3d
-      - cache:/var/cache/a3d:ro
-      - ./map:/map:ro
       - ./servers/2:/server
 
 volumes:

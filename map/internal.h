@@ -2,11 +2,8 @@
 #pragma once
 
 #include "map/format.h"
-#include "map/guard.h"
 #include "map/map.h"
 #include "map/mapping.h"
-
-#include <stdatomic.h>
 
 struct map {
     struct map_info info;
@@ -18,9 +15,6 @@ struct map {
     struct map_water *water_triangles;
     struct mapping mapping; // Either this holds the image,
     void *memory;           // or this does.
-    enum map_guard guard;
-    atomic_long waiter; // The thread in map_guard_wait(), or 0.
-    atomic_bool interrupted;
 };
 
 // Room for an image in memory: zeroed and aligned. `*memory` is for free(). NULL when memory runs out.

@@ -78,16 +78,57 @@ static bool attach(struct map *map, const char *image, size_t size, struct error
     return true;
 }
 
-struct map *map_open(const char *path, struct error *error) {
-    struct map *map = calloc(1, sizeof *map);
-    if (!map)
-        error_set(error, "out of memory");
-    else if (mapping_open(&map->mapping, path, MAP_MAX_SIZE, error) &&
-             attach(map, map->mapping.data, map->mapping.size, error))
+// Takes the mapping, whether it was `opened` or not.
+static struct map *adopt_mapping(struct mapping *mapping, bool opened, struct error *error) {
+    struct map *map = opened ? calloc(1, sizeof *map) : NULL;
+    if (!map) {
+        if (opened)
+            error_set(error, "out of memory");
+        mapping_close(mapping);
+        return NULL;
+    }
+    map->mapping = *mapping;
+    if (attach(map, mapping->data, mapping->size, error))
         return map;
-    error_set(error, "%s: %s", path, error->text);
     map_close(map);
     return NULL;
+}
+
+static struct map *open_file(const char *path, bool shareable, struct error *error) {
+    struct mapping mapping = {0};
+    struct map *map =
+        adopt_mapping(&mapping, mapping_open(&mapping, path, MAP_MAX_SIZE, shareable, error), error);
+    if (!map)
+        error_set(error, "%s: %s", path, error->text);
+    return map;
+}
+
+struct map *map_open(const char *path, struct error *error) {
+    return open_file(path, false, error);
+}
+
+struct map *map_open_shareable(const char *path, struct error *error) {
+    return open_file(path, true, error);
+}
+
+struct map *map_make_shareable(struct map *map) {
+    struct mapping mapping = {0};
+    struct error ignored;
+    struct map *shareable =
+        adopt_mapping(&mapping, mapping_share(&mapping, map->image, (size_t)map->info.size), &ignored);
+    if (!shareable)
+        return map;
+    map_close(map);
+    return shareable;
+}
+
+int map_descriptor(const struct map *map) {
+    return map->mapping.is_shareable ? map->mapping.descriptor : -1;
+}
+
+struct map *map_open_descriptor(int descriptor, struct error *error) {
+    struct mapping mapping = {0};
+    return adopt_mapping(&mapping, mapping_open_sealed(&mapping, descriptor, MAP_MAX_SIZE, error), error);
 }
 
 char *image_allocate(size_t size, void **memory) {

@@ -12,12 +12,26 @@
 struct map;
 struct map_removals;
 
-// Maps a baked file read-only and checks all of it, so that no look-up can leave it. NULL, with the path
-// and the cause, on failure.
+// Reads a baked file and checks all of it, so that no look-up can leave it. Nothing that is done to the file
+// afterwards reaches the map: Linux has a copy, and Windows refuses writers. NULL, with the path and the
+// cause, on failure.
 struct map *map_open(const char *path, struct error *error);
 
 // The same for a copy of `image`.
 struct map *map_open_image(const void *image, size_t size, struct error *error);
+
+// As map_open, but the copy is in sealed memory that other processes can map, where the system allows that.
+struct map *map_open_shareable(const char *path, struct error *error);
+
+// Takes a map that is only in memory, and gives it back, shareable where the system allows that.
+struct map *map_make_shareable(struct map *map);
+
+// Of a shareable map, to pass to another process; else -1.
+int map_descriptor(const struct map *map);
+
+// Maps what another process has passed, if it is sealed, and checks all of it. The descriptor stays the
+// caller's. NULL, with the cause, on failure.
+struct map *map_open_descriptor(int descriptor, struct error *error);
 
 // A map with nothing in it. It is always there; closing it does nothing.
 struct map *map_empty(void);

@@ -49,7 +49,9 @@ static bool map_handle(struct mapping *mapping, HANDLE file, size_t size_limit, 
     return mapped;
 }
 
-bool mapping_open(struct mapping *mapping, const char *path, size_t size_limit, struct error *error) {
+bool mapping_open(struct mapping *mapping, const char *path, size_t size_limit, bool shareable,
+                  struct error *error) {
+    (void)shareable; // Every process that maps the file shares it.
     wchar_t *wide = wide_path(path);
     wchar_t *absolute = wide ? _wfullpath(NULL, wide, 0) : NULL;
     *mapping = (struct mapping){.path = absolute ? narrow_path(absolute) : NULL};
@@ -58,18 +60,28 @@ bool mapping_open(struct mapping *mapping, const char *path, size_t size_limit, 
                                 : INVALID_HANDLE_VALUE;
     bool mapped = file == INVALID_HANDLE_VALUE ? fail_from_windows(error)
                                                : map_handle(mapping, file, size_limit, error);
-    if (file != INVALID_HANDLE_VALUE)
-        CloseHandle(file);
+    // A view alone prevents truncation, but not writing in place.
+    mapping->file = file == INVALID_HANDLE_VALUE ? NULL : file;
     free(absolute);
     free(wide);
-    if (!mapped)
-        mapping_close(mapping);
     return mapped;
+}
+
+bool mapping_share(struct mapping *mapping, const void *data, size_t size) {
+    (void)mapping, (void)data, (void)size;
+    return false;
+}
+
+bool mapping_open_sealed(struct mapping *mapping, int descriptor, size_t size_limit, struct error *error) {
+    (void)mapping, (void)descriptor, (void)size_limit;
+    return fail(error, "Windows passes no descriptors");
 }
 
 void mapping_close(struct mapping *mapping) {
     if (mapping->data)
         UnmapViewOfFile(mapping->data);
+    if (mapping->file)
+        CloseHandle(mapping->file);
     free(mapping->path);
     *mapping = (struct mapping){0};
 }

@@ -40,6 +40,9 @@ enum socket_status socket_send(struct socket *socket, const void *data, size_t s
 enum socket_status socket_receive(struct socket *socket, void *data, size_t size, size_t *done,
                                   struct error *error);
 
+// The latest descriptor that came with the bytes on a Unix socket, or -1. It is closed with the socket.
+int socket_passed_descriptor(const struct socket *socket);
+
 enum { SOCKET_READABLE = 1, SOCKET_WRITABLE = 2 };
 
 // Returns those of `wanted` that hold, or 0 once system_now() reaches `deadline`, which may be INFINITY.

@@ -17,6 +17,7 @@
 struct socket {
     int descriptor;
     bool connected;
+    int passed;
 };
 
 static bool resolve_path(struct route *route, struct error *error) {
@@ -97,7 +98,7 @@ struct socket *socket_connect(const struct route *route, unsigned attempt, struc
         close(descriptor);
         return NULL;
     }
-    *made = (struct socket){descriptor, connected};
+    *made = (struct socket){descriptor, connected, -1};
     return made;
 }
 
@@ -129,7 +130,25 @@ enum socket_status socket_send(struct socket *socket, const void *data, size_t s
 
 enum socket_status socket_receive(struct socket *socket, void *data, size_t size, size_t *done,
                                   struct error *error) {
-    return transferred(recv(socket->descriptor, data, size, 0), done, error);
+    // There is room for exactly one descriptor, so the kernel closes any further ones.
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    struct msghdr message = {.msg_iov = &(struct iovec){data, size},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = CMSG_LEN(sizeof(int))};
+    ssize_t count = recvmsg(socket->descriptor, &message, MSG_CMSG_CLOEXEC);
+    const struct cmsghdr *header = count > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+    if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS &&
+        header->cmsg_len == CMSG_LEN(sizeof(int))) {
+        if (socket->passed >= 0)
+            close(socket->passed);
+        memcpy(&socket->passed, CMSG_DATA(header), sizeof(int));
+    }
+    return transferred(count, done, error);
+}
+
+int socket_passed_descriptor(const struct socket *socket) {
+    return socket->passed;
 }
 
 unsigned socket_wait(struct socket *socket, unsigned wanted, double deadline) {
@@ -150,7 +169,10 @@ unsigned socket_wait(struct socket *socket, unsigned wanted, double deadline) {
 }
 
 void socket_close(struct socket *socket) {
-    if (socket)
-        close(socket->descriptor);
+    if (!socket)
+        return;
+    close(socket->descriptor);
+    if (socket->passed >= 0)
+        close(socket->passed);
     free(socket);
 }

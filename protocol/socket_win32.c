@@ -266,6 +266,11 @@ static unsigned wait_pipe(struct socket *socket, unsigned wanted, DWORD millisec
     return pipe_ready(socket, wanted);
 }
 
+int socket_passed_descriptor(const struct socket *socket) {
+    (void)socket;
+    return -1;
+}
+
 unsigned socket_wait(struct socket *socket, unsigned wanted, double deadline) {
     for (;;) {
         double left = deadline - system_now();

@@ -92,6 +92,10 @@ struct decoder *wire_decoder(void) {
     return wire.decoder;
 }
 
+int wire_passed_descriptor(void) {
+    return socket_passed_descriptor(wire.socket);
+}
+
 void wire_wait(double deadline) {
     socket_wait(wire.socket, SOCKET_READABLE | (wire_unsent() > 0 ? SOCKET_WRITABLE : 0), deadline);
 }

@@ -23,5 +23,8 @@ enum socket_status wire_send(struct error *error);
 enum socket_status wire_receive(bool *more, struct error *error);
 struct decoder *wire_decoder(void);
 
+// The descriptor that the daemon passed on this connection, or -1.
+int wire_passed_descriptor(void);
+
 // Until there is something to read, or room for what is unsent.
 void wire_wait(double deadline);

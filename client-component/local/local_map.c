@@ -1,7 +1,7 @@
 #include "client-component/local/local_map.h"
 
 #include "client-component/link/link.h"
-#include "client-component/local/map_file.h"
+#include "client-component/link/wire.h"
 #include "client-component/omp/server.h"
 #include "client-component/settings/settings.h"
 #include "common/text.h"
@@ -12,18 +12,14 @@ static struct {
     bool given_up, listed, has_peers;
 } local;
 
-// Whether the map may be read now.
-static bool is_usable(void) {
-    if (local_map() && !map_file_is_whole())
-        local.given_up = true;
-    return local_map();
-}
-
-static void open_map(const struct welcome *welcome) {
+static void open_map(const struct welcome *welcome, int descriptor) {
     struct error error;
-    local.map = map_file_open(welcome->map_path, &error);
+    local.map = descriptor >= 0 ? map_open_descriptor(descriptor, &error) : NULL;
+    const char *source = local.map ? "what it passed" : welcome->map_path;
+    if (!local.map && *source)
+        local.map = map_open(source, &error);
     if (local.map && map_info(local.map)->checksum != welcome->map_checksum)
-        error_set(&error, "%s is another map", welcome->map_path);
+        error_set(&error, "%s is another map", source);
     else if (local.map && !record_store_open(&local.records, local.map))
         error_set(&error, "out of memory");
     else if (local.map)
@@ -35,11 +31,14 @@ static void open_map(const struct welcome *welcome) {
 }
 
 bool local_map_connected(const struct welcome *welcome) {
-    bool same = is_usable() && map_info(local.map)->checksum == welcome->map_checksum;
+    // A daemon that has started again has a new sealed copy. Keeping the old one would hold the map twice.
+    int descriptor = wire_passed_descriptor();
+    bool same = local_map() && map_info(local.map)->checksum == welcome->map_checksum &&
+                (welcome->resumed || descriptor < 0);
     if (!same) {
         local_map_stop();
-        if (welcome->map_checksum && welcome->map_path[0])
-            open_map(welcome);
+        if (welcome->map_checksum && (descriptor >= 0 || welcome->map_path[0]))
+            open_map(welcome, descriptor);
     }
     // A private space holds only what this shard put there. A named one may hold anything.
     local.has_peers = settings()->space[0];
@@ -55,8 +54,7 @@ void local_map_frame(const struct frame *frame) {
 
 void local_map_stop(void) {
     record_store_close(&local.records);
-    if (local.map)
-        map_file_close();
+    map_close(local.map);
     local.map = NULL;
     local.given_up = false;
 }
@@ -70,7 +68,7 @@ const struct map *local_map(void) {
 }
 
 struct record_store *local_records(void) {
-    return is_usable() ? &local.records : NULL;
+    return local_map() ? &local.records : NULL;
 }
 
 struct query_world local_world(void) {
@@ -78,7 +76,7 @@ struct query_world local_world(void) {
 }
 
 const struct map *local_map_if_current(void) {
-    return local.listed && link_is_up() && is_usable() ? local.map : NULL;
+    return local.listed && link_is_up() ? local_map() : NULL;
 }
 
 bool space_has_peers(void) {

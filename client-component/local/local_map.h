@@ -4,8 +4,8 @@
 #include "world/ray.h"
 #include "world/record_store.h"
 
-// Maps the file that the greeting names, if this machine has it and its checksum is the daemon's. Returns
-// whether the map is now another one, which makes every pointer into the old one invalid.
+// Maps the sealed copy that came with the greeting, or else reads the file that it names, if the checksum is
+// the daemon's. Returns whether it has let go of the old map, which makes every pointer into that invalid.
 bool local_map_connected(const struct welcome *welcome);
 void local_map_frame(const struct frame *frame);
 void local_map_stop(void);
@@ -13,7 +13,7 @@ void local_map_stop(void);
 // Lets go of the map until the next greeting, when memory has run out.
 void local_map_give_up(void);
 
-// NULL if there is none. It is for finding models; only the two below check that the file may be read.
+// NULL if there is none.
 const struct map *local_map(void);
 
 // NULL with no map. records.c keeps them current.

@@ -1,8 +1,10 @@
 #include "daemon/net/connection.h"
 
+#include "daemon/net/local.h"
 #include "daemon/system/timer.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 // A connection begins no further message after this long, until the others have had their turn.
 #define TURN_SECONDS 0.0005
@@ -150,6 +152,17 @@ void connection_flush(struct connection *connection) {
     }
     if (status < 0)
         lose_output(connection);
+}
+
+void connection_pass_descriptor(struct connection *connection, int descriptor) {
+    byte_buffer *output = &connection->output;
+    if (connection->socket.handle.type != UV_NAMED_PIPE || connection->writing.count > 0 ||
+        output->count == 0)
+        return;
+    size_t sent = local_send_descriptor(&connection->socket.pipe, output->items, output->count, descriptor);
+    connection->network->traffic.bytes_sent += sent;
+    output->count -= sent;
+    memmove(output->items, output->items + sent, output->count);
 }
 
 bool connection_notify(struct connection *connection, enum method method, const void *params) {

@@ -104,6 +104,10 @@ static inline bool connection_is_open(const struct connection *connection) {
 // Sends what has been added to `output`: at the end of its turn, or else now.
 void connection_flush(struct connection *connection);
 
+// Call it in the connection's turn, after adding output. On a Unix socket that has room, the descriptor
+// reaches the peer with the first of that output. Otherwise the output goes without it.
+void connection_pass_descriptor(struct connection *connection, int descriptor);
+
 // "shard "north" (uid 1000)", for the log.
 struct connection_label {
     char text[NAME_BYTES_LIMIT + 112];

@@ -24,6 +24,10 @@ void local_unbind(const char *path, const struct socket_file *file);
 // Describes the peer in `origin`. True if it is the socket's owner, the daemon's user or the superuser.
 bool local_identify(const uv_pipe_t *peer, const struct socket_file *file, char *origin, size_t size);
 
+// Sends what the socket takes at once, with the descriptor. Returns how many bytes; for 0, nothing was
+// passed.
+size_t local_send_descriptor(const uv_pipe_t *peer, const void *data, size_t size, int descriptor);
+
 // How many listening sockets a service manager has handed over.
 unsigned inherited_count(void);
 

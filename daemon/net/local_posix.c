@@ -159,6 +159,23 @@ bool local_identify(const uv_pipe_t *peer, const struct socket_file *file, char 
     return user.uid == 0 || user.uid == geteuid() || user.uid == file->owner;
 }
 
+size_t local_send_descriptor(const uv_pipe_t *peer, const void *data, size_t size, int descriptor) {
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {0};
+    struct msghdr message = {.msg_iov = &(struct iovec){(void *)data, size},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+    *header = (struct cmsghdr){
+        .cmsg_len = CMSG_LEN(sizeof descriptor), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+    uv_os_fd_t socket;
+    ssize_t sent = uv_fileno((const uv_handle_t *)peer, &socket) == 0
+                       ? sendmsg(socket, &message, MSG_NOSIGNAL | MSG_DONTWAIT)
+                       : 0;
+    return sent > 0 ? (size_t)sent : 0;
+}
+
 unsigned inherited_count(void) {
     const char *process = getenv("LISTEN_PID"), *count = getenv("LISTEN_FDS");
     if (!process || !count || atol(process) != getpid())

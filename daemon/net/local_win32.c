@@ -27,6 +27,11 @@ bool local_identify(const uv_pipe_t *peer, const struct socket_file *file, char 
     return true;
 }
 
+size_t local_send_descriptor(const uv_pipe_t *peer, const void *data, size_t size, int descriptor) {
+    (void)peer, (void)data, (void)size, (void)descriptor;
+    return 0;
+}
+
 unsigned inherited_count(void) {
     return 0;
 }

@@ -78,19 +78,24 @@ static void remove_old_caches(const char *folder, const char *database, const ch
     names_free(&names);
 }
 
-static struct map *load_through_cache(const char *path, struct file_bytes bytes, const char *cache_folder,
-                                      struct map_load_report *report, struct error *error) {
+static struct map *open_baked(const char *path, const struct map_load_options *options, struct error *error) {
+    return options->shareable ? map_open_shareable(path, error) : map_open(path, error);
+}
+
+static struct map *load_through_cache(const char *path, struct file_bytes bytes,
+                                      const struct map_load_options *options, struct map_load_report *report,
+                                      struct error *error) {
     uint64_t key = map_checksum(bytes.data, bytes.size) ^ map_checksum(A3D_VERSION, sizeof A3D_VERSION);
-    char *folder = cache_folder ? text_format("%s", cache_folder) : path_folder(path);
+    char *folder = options->cache_folder ? text_format("%s", options->cache_folder) : path_folder(path);
     char *name = text_format("%s.%016llx" CACHE_SUFFIX, path_name(path), (unsigned long long)key);
     char *cache = path_join(folder, name);
     struct error trouble;
-    struct map *map = map_open(cache, &trouble);
+    struct map *map = open_baked(cache, options, &trouble);
     report->from_cache = map;
     if (!map && (map = bake(bytes, report->format, error))) {
         folders_make(cache);
-        // The file can be shared with other processes, where the copy in memory cannot.
-        struct map *mapped = map_save(map, cache, &trouble) ? map_open(cache, &trouble) : NULL;
+        // Opened from the file, the map has a path that other processes can read.
+        struct map *mapped = map_save(map, cache, &trouble) ? open_baked(cache, options, &trouble) : NULL;
         if (mapped) {
             map_close(map);
             map = mapped;
@@ -98,6 +103,7 @@ static struct map *load_through_cache(const char *path, struct file_bytes bytes,
         } else {
             error_set(&report->warning, "the map was baked in memory, as it will be at every start: %s",
                       trouble.text);
+            map = options->shareable ? map_make_shareable(map) : map;
         }
     }
     free(cache);
@@ -111,12 +117,12 @@ static struct map *load_file(const char *path, const struct map_load_options *op
     text_copy(report->source, sizeof report->source, path);
     bool known = map_identify(path, report, error);
     if (known && report->format == MAP_FORMAT_BAKED)
-        return map_open(path, error);
+        return open_baked(path, options, error);
     struct map *map = NULL;
     struct file_bytes bytes;
     if (known && file_read(path, &bytes, error)) {
         map = options->no_cache ? bake(bytes, report->format, error)
-                                : load_through_cache(path, bytes, options->cache_folder, report, error);
+                                : load_through_cache(path, bytes, options, report, error);
         free(bytes.data);
     }
     if (!map)

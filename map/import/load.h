@@ -14,6 +14,7 @@ struct map_load_options {
     const char *folder;       // What relative paths start from; NULL for the current folder.
     const char *cache_folder; // NULL to keep the cache beside the database.
     bool no_cache;            // Neither read nor write one.
+    bool shareable;           // See map_open_shareable.
 };
 
 struct map_load_report {

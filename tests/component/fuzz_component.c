@@ -3,6 +3,7 @@
 #include "client-component/omp/server.h"
 #include "protocol/socket.h"
 #include "tests/component/shard.h"
+#include "tests/map/fixtures.h"
 #include "world/command.h"
 
 enum {
@@ -70,6 +71,19 @@ enum socket_status socket_receive(struct socket *socket, void *data, size_t size
     input.data += *done;
     input.left -= *done;
     return SOCKET_OK;
+}
+
+// The sample's greeting names this map, so the component takes it and answers rays itself.
+static const struct map *passed_map(void) {
+    static struct map *map;
+    if (!map)
+        map = map_make_shareable(fixture_flat_map(v3(0, 0, 0), 4, 4));
+    return map;
+}
+
+int socket_passed_descriptor(const struct socket *socket) {
+    (void)socket;
+    return map_descriptor(passed_map());
 }
 
 unsigned socket_wait(struct socket *socket, unsigned wanted, double deadline) {
@@ -167,6 +181,7 @@ byte_buffer fuzz_sample(void) {
     welcome.version = PROTOCOL_VERSION;
     welcome.epoch = 1;
     welcome.bodies_limit = 100;
+    welcome.map_checksum = map_info(passed_map())->checksum;
 
     const struct body ball = sample_body(BODY_MOVING, IDENTITY, 1),
                       zone = sample_body(BODY_ZONE, IDENTITY, 2);

@@ -16,7 +16,7 @@ foreach name, more : {'natives': [], 'mirror': [], 'pose_cache': [], 'events': [
 endforeach
 
 fuzz_component_dep = declare_dependency(sources: files('fuzz_component.c'), link_whole: component_lib,
-  dependencies: [host_dep, component_deps])
+  dependencies: [host_dep, component_deps, map_fixtures_dep])
 test('component-fuzz', executable('test_fuzz', 'test_fuzz.c', dependencies: [check_dep, fuzz_component_dep]),
   kwargs: test_options, suite: 'component')
 

@@ -3,6 +3,7 @@
 #include "common/random.h"
 #include "common/system.h"
 #include "map/lookup/removals.h"
+#include "tests/host/host.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
@@ -18,6 +19,9 @@ enum { ROUNDS = 5, LARGE_ROUNDS = 3, REMOVALS = 2000 };
 
 // "About ten times": a tree's depth grows too.
 #define TENFOLD_GOAL 12
+// The daemon's two goals together: the servers must fit in what it leaves of them.
+#define TOGETHER_GOAL 65
+#define MEMORY_CAP ((rlim_t)4 << 30) // Of each process.
 #define MEGABYTE 1e6
 
 struct cost {
@@ -110,6 +114,47 @@ static void bench_growth(struct cost one) {
               ten.private / MEGABYTE);
 }
 
+// Proportional set size: a page that several processes map counts once in their sum.
+static double proportional_memory(pid_t process) {
+    char path[64], line[256];
+    snprintf(path, sizeof path, "/proc/%d/smaps_rollup", (int)process);
+    FILE *file = fopen(path, "re");
+    require(file, "cannot read smaps_rollup");
+    double bytes = 0;
+    while (fgets(line, sizeof line, file))
+        if (strncmp(line, "Pss:", 4) == 0)
+            bytes = strtod(line + 4, NULL) * 1024;
+    fclose(file);
+    return bytes;
+}
+
+// The two stand-in servers are in this process, each with its own copy of the component.
+static void bench_sharing(const char *size_name, const char *path, double goal) {
+    struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){.database = path});
+    struct host *hosts[2];
+    double before = proportional_memory(getpid()), joining = 0;
+    for (int i = 0; i < 2; i++) {
+        hosts[i] = host_create(&(struct host_options){.daemon = daemon});
+        double start = bench_thread_time();
+        host_start(hosts[i]);
+        struct host_script *script = host_load_gamemode(hosts[i]);
+        require(HOST_WAIT(CALL(script, "A3D_IsConnected"), 20), "a server did not connect");
+        joining = bench_thread_time() - start;
+        int local = 0, remote = 0;
+        CALL(script, "A3D_IsLineOfSight", v3(0, 0, 500), v3(0, 0, -500));
+        CALL(script, "A3D_GetRayStats", &local, &remote);
+        require(local == 1, "a server does not have the map");
+    }
+    double total = proportional_memory(getpid()) - before + proportional_memory(host_daemon_pid(daemon));
+    char name[96];
+    snprintf(name, sizeof name, "Map: %smemory of a daemon and two servers together", size_name);
+    bench_row(name, total / MEGABYTE, "MB", BENCH_AT_MOST, goal,
+              "a server starts and checks the map in %.0f ms", joining * 1e3);
+    host_destroy(hosts[0]);
+    host_destroy(hosts[1]);
+    host_daemon_destroy(daemon);
+}
+
 // Half name a model within 25 cm, as map editors write; half take everything within 10 m.
 static void bench_removals(const char *path) {
     struct error error;
@@ -137,6 +182,7 @@ static void bench_removals(const char *path) {
 }
 
 int main(void) {
+    require(setrlimit(RLIMIT_AS, &(struct rlimit){MEMORY_CAP, MEMORY_CAP}) == 0, "cannot cap the memory");
     const char *path = scratch_path("map");
     struct cost one = measure(1, ROUNDS, path);
     bench_row("Map: baking", one.bake, "s", BENCH_AT_MOST, 3, "%s", "processor time");
@@ -145,8 +191,10 @@ int main(void) {
     bench_row("Map: the daemon's shared memory", one.shared / MEGABYTE, "MB", BENCH_AT_MOST, 50, "%s",
               "libraries included");
     bench_row("Map: the daemon's private memory", one.private / MEGABYTE, "MB", BENCH_AT_MOST, 15, "%s", "");
+    bench_sharing("", path, TOGETHER_GOAL);
     bench_removals(path);
     bench_growth(one);
+    bench_sharing("ten times as large, ", scratch_path("tenfold"), 10 * TOGETHER_GOAL);
     scratch_remove();
     return 0;
 }

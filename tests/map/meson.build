@@ -3,7 +3,7 @@ map_fixtures_dep = declare_dependency(
   dependencies: map_dep)
 
 map_tests = files('brute.c', 'scenes.c', 'writer.c', 'test_baked.c', 'test_load.c', 'test_models.c', 'test_rays.c',
-  'test_removals.c', 'test_visits.c', 'test_water.c')
+  'test_removals.c', 'test_sealed.c', 'test_visits.c', 'test_water.c')
 if programs
   map_tests += files('importing.c', 'test_game.c', 'test_real_files.c', 'test_scripts.c', 'fuzz_targets.c',
     'test_fuzz.c')
@@ -36,8 +36,8 @@ endif
 benchmark('rays', executable('bench_rays', jolt_dep.found() ? 'bench_rays.c' : 'bench_rays_skipped.c',
     dependencies: [jolt_rays_dep, bench_dep]),
   env: test_env)
-benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtures_dep, bench_dep]),
-  depends: a3dd, env: test_env, timeout: 300)
+benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtures_dep, bench_dep, host_dep]),
+  depends: [a3dd, component], env: test_env, timeout: 300)
 
 if get_option('fuzz')
   fuzz_targets = static_library('map_fuzz_targets', 'fuzz_targets.c', dependencies: map_dep)

@@ -177,7 +177,7 @@ TEST(a_ray_meets_what_another_shard_has) {
 }
 
 TEST(another_map_under_the_same_name_is_not_used) {
-    struct visit first = visit_open(town_map(), MAP_AT_HAND, NULL);
+    struct visit first = visit_open(town_map(), MAP_BY_PATH, NULL);
     struct map *other = fixture_flat_map(v3(0, 0, 33), 2, 10);
     struct error error;
     CHECK(map_save(other, scratch_path("town.a3dmap"), &error));

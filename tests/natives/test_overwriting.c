@@ -1,4 +1,4 @@
-// An owner uploads a map over the one that is in use.
+// The map is in memory once, and nothing that is done to its file reaches a server or the daemon.
 #include "tests/natives/visit.h"
 #include "tests/support/scratch.h"
 
@@ -7,23 +7,20 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { OTHER_HEIGHT = 33 };
-
-// After this long, Linux lets in a writer that was not answered.
-#define LEASE_SECONDS 45.0
+enum { OTHER_HEIGHT = 33, UPLOADS = 300 };
 
 struct upload {
-    const char *path;
+    int file;
     struct map *map;
-    pthread_t thread;
-    atomic_bool done;
+    atomic_int count, failures;
 };
 
-static void *write_in_place(void *context) {
+static void *upload_repeatedly(void *context) {
     struct upload *upload = context;
-    FILE *file = fopen(upload->path, "wbe");
-    upload->done = file && fwrite(map_image(upload->map), map_info(upload->map)->size, 1, file) == 1 &&
-                   fclose(file) == 0;
+    size_t size = (size_t)map_info(upload->map)->size;
+    for (; upload->count < UPLOADS; upload->count++)
+        upload->failures += ftruncate(upload->file, 0) != 0 ||
+                            pwrite(upload->file, map_image(upload->map), size, 0) != (ssize_t)size;
     return NULL;
 }
 
@@ -37,26 +34,28 @@ static double ground_by_daemon(struct host_script *script) {
     return hit.point.z;
 }
 
-TEST(server_and_daemon_keep_the_old_map_until_a_restart) {
-    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
-    struct upload upload = {scratch_path("town.a3dmap"), fixture_flat_map(v3(0, 0, OTHER_HEIGHT), 2, 10)};
-    double deadline = system_now() + LEASE_SECONDS / 2;
-    CHECK_INT(pthread_create(&upload.thread, NULL, write_in_place, &upload), 0);
+static void overwrite_under_rays(enum map_access access) {
+    struct visit visit = visit_open(town_map(), access, NULL);
+    host_destroy(visit.host);
+    // The writer has the file open before the server comes, so no lock or lease could keep it out.
+    struct upload upload = {open(scratch_path("town.a3dmap"), O_WRONLY | O_CLOEXEC),
+                            fixture_flat_map(v3(0, 0, OTHER_HEIGHT), 2, 10)};
+    visit = visit_join(visit, NULL);
+    pthread_t thread;
+    CHECK_INT(pthread_create(&thread, NULL, upload_repeatedly, &upload), 0);
+    int wrong = 0;
     // With no tick, as in a script that takes long.
-    while (!upload.done) {
-        CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
-        CHECK(system_now() < deadline);
+    for (bool last = false; !last;) {
+        last = upload.count == UPLOADS;
+        wrong += fabs(top_at(visit.script, 1, 1, ANY)) > 1e-5;
     }
-    pthread_join(upload.thread, NULL);
+    pthread_join(thread, NULL);
+    close(upload.file);
     map_close(upload.map);
-
-    CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
+    CHECK_INT(upload.failures, 0);
+    CHECK_INT(wrong, 0);
     CHECK_INT(ray_stats(visit.script).remote, 0);
     CHECK_NEAR(ground_by_daemon(visit.script), 0, 1e-5);
-    CHECK(HOST_WAIT(top_at(visit.script, 1, 1, ANY) < 1 &&
-                        host_count_log_lines(visit.host, "the old map stays in use"),
-                    PATIENCE));
-    CHECK_CONTAINS(host_daemon_log(visit.daemon), "the old map stays in use");
 
     visit_lose_daemon(visit);
     visit_regain_daemon(visit);
@@ -65,30 +64,57 @@ TEST(server_and_daemon_keep_the_old_map_until_a_restart) {
     visit_close(visit);
 }
 
-TEST(a_script_may_open_the_map_for_writing) {
-    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
-    double deadline = system_now() + LEASE_SECONDS / 2;
-    FILE *file = fopen(scratch_path("town.a3dmap"), "r+be");
-    CHECK(file && fclose(file) == 0 && system_now() < deadline);
-    CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
-    CHECK_INT(ray_stats(visit.script).local, 1);
-    visit_close(visit);
+TEST(server_and_daemon_keep_the_old_map_until_a_restart) {
+    overwrite_under_rays(MAP_AT_HAND);
 }
 
-TEST(a_server_that_cannot_hold_the_writer_back_leaves_rays_to_the_daemon) {
-    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
-    host_destroy(visit.host);
-    // No lease is given on a file that is open for writing.
-    int file = open(scratch_path("town.a3dmap"), O_WRONLY | O_CLOEXEC);
-    visit = visit_join(visit, NULL);
-    CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
-    CHECK_INT(ray_stats(visit.script).local, 1);
+TEST(so_does_a_server_that_has_read_the_file_itself) {
+    overwrite_under_rays(MAP_BY_PATH);
+}
 
-    CHECK_INT(ftruncate(file, 0), 0);
-    close(file);
-    system_sleep(0.005); // As between two ticks.
-    CHECK_NEAR(top_at(visit.script, 1, 1, ANY), 0, 1e-5);
-    CHECK_INT(ray_stats(visit.script).remote, 1);
-    CHECK_INT(host_count_log_lines(visit.host, "every ray will ask the daemon"), 1);
-    visit_close(visit);
+struct mappings {
+    int count;
+    unsigned long inode; // Of them all.
+};
+
+static struct mappings sealed_maps_of(pid_t process) {
+    char path[64], line[1024];
+    snprintf(path, sizeof path, "/proc/%d/maps", (int)process);
+    FILE *file = fopen(path, "re");
+    CHECK(file);
+    struct mappings found = {0};
+    while (fgets(line, sizeof line, file)) {
+        CHECK_THAT(!strstr(line, "town.a3dmap"), "the file itself is mapped: %s", line);
+        char inode[32];
+        if (!strstr(line, "memfd:a3d-map") || sscanf(line, "%*s %*s %*s %*s %31s", inode) != 1)
+            continue;
+        CHECK(found.count++ == 0 || found.inode == strtoul(inode, NULL, 10));
+        found.inode = strtoul(inode, NULL, 10);
+    }
+    fclose(file);
+    return found;
+}
+
+TEST(a_daemon_and_its_servers_map_the_same_memory_also_after_a_restart) {
+    struct visit first = visit_open(town_map(), MAP_AT_HAND, NULL);
+    // A server needs no access to the file.
+    CHECK_INT(rename(scratch_path("town.a3dmap"), scratch_path("hidden")), 0);
+    struct visit second = visit_join(first, NULL);
+    for (int round = 0; round < 2; round++) {
+        CHECK(HOST_WAIT(CALL(second.script, "A3D_IsConnected") && sealed_maps_of(getpid()).count == 2,
+                        PATIENCE));
+        struct mappings daemon = sealed_maps_of(host_daemon_pid(first.daemon));
+        CHECK(daemon.count == 1 && daemon.inode == sealed_maps_of(getpid()).inode);
+        CHECK_NEAR(top_at(second.script, 1, 1, ANY), 0, 1e-5);
+        CHECK_INT(ray_stats(second.script).remote, 0);
+        if (round > 0)
+            break;
+        visit_lose_daemon(first);
+        CHECK(HOST_WAIT(!CALL(second.script, "A3D_IsConnected"), PATIENCE));
+        visit_regain_daemon(first);
+        CHECK(HOST_WAIT(CALL(second.script, "A3D_IsConnected"), PATIENCE));
+    }
+    host_destroy(second.host);
+    visit_close(first);
+    CHECK_INT(sealed_maps_of(getpid()).count, 0);
 }

@@ -4,8 +4,18 @@
 
 #include <unistd.h>
 
+#define TOKEN "the-token-of-a-visit"
+
+// Of the latest visit; empty for the Unix socket.
+static char tcp_address[64];
+
 static struct visit start_server(struct host_daemon *daemon, const char *space) {
-    struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon, .space = space}));
+    struct host *host = shard_prepare((struct host_options){.daemon = daemon, .space = space});
+    if (*tcp_address) {
+        host_set_string(host, "3dandreas.daemon", tcp_address);
+        host_set_string(host, "3dandreas.token", TOKEN);
+    }
+    struct shard shard = shard_start(host);
     return (struct visit){daemon, shard.host, shard.script};
 }
 
@@ -32,8 +42,15 @@ struct visit visit_open(struct map *map, enum map_access access, const char *spa
     CHECK_THAT(map_save(map, map_path(), &error), "%s", error.text);
     map_close(map);
     map_is_hidden = access == MAP_ELSEWHERE;
-    struct host_daemon *daemon =
-        host_daemon_create(&(struct host_daemon_options){.database = map_path(), .not_yet = true});
+    struct host_daemon_options options = {.database = map_path(), .not_yet = true};
+    const char *const listen[] = {"--listen", tcp_address, NULL};
+    *tcp_address = '\0';
+    if (access != MAP_AT_HAND) {
+        snprintf(tcp_address, sizeof tcp_address, "tcp:127.0.0.1:%d", free_port());
+        options.config = "{\"tokens\": [{\"token\": \"" TOKEN "\", \"role\": \"shard\"}]}";
+        options.arguments = listen;
+    }
+    struct host_daemon *daemon = host_daemon_create(&options);
     start_daemon(daemon);
     return start_server(daemon, space);
 }

@@ -14,8 +14,11 @@ struct visit {
     struct host_script *script;
 };
 
-// With MAP_ELSEWHERE the component cannot open the daemon's map, as when the daemon is on another machine.
-enum map_access { MAP_AT_HAND, MAP_ELSEWHERE };
+enum map_access {
+    MAP_AT_HAND,   // The daemon passes it over its Unix socket.
+    MAP_ELSEWHERE, // Over TCP, with no file at the daemon's path, as when that is on another machine.
+    MAP_BY_PATH,   // Over TCP, so the component reads the file.
+};
 
 // Takes the map. `space` may be NULL.
 struct visit visit_open(struct map *map, enum map_access access, const char *space);

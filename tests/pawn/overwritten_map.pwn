@@ -27,6 +27,13 @@ public OnGameModeInit()
 	Check(file != File:0, "the map opens for writing");
 	fclose(file);
 	CheckWater("the water is still there");
+
+	new wrong, Float:z;
+	for (new i = 0; i < 300000; i++)
+	{
+		wrong += _:(!A3D_FindGround(10.0, 10.0, 50.0, z, .flags = A3D_COLLIDE_WATER) || floatabs(z - 5.0) > 0.001);
+	}
+	CheckEqual(wrong, 0, "wrong rays while the file is written over");
 	SetTimer("LookAgain", 200, false);
 	return 1;
 }

@@ -21,19 +21,22 @@ void json_close(byte_buffer *out, char bracket) {
     buffer_append(out, &bracket, 1);
 }
 
-// Control characters of both ranges are escaped, so that the result is safe on a terminal too.
+// Invisible characters are escaped, so that the result is safe on a terminal too.
 void json_text(byte_buffer *out, const char *key, const char *text) {
     begin_value(out, key);
     buffer_append(out, "\"", 1);
     for (size_t left = text ? strlen(text) : 0, size; left; text += size, left -= size) {
-        const unsigned char *bytes = (const unsigned char *)text;
-        size = text_character_length(text, left);
+        uint32_t character;
+        size = text_decode(text, left, &character);
         if (size == 0)
             buffer_print(out, "\\ufffd"), size = 1;
-        else if (bytes[0] < 0x20 || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0))
-            buffer_print(out, "\\u%04x", bytes[size - 1]);
-        else if (bytes[0] == '"' || bytes[0] == '\\')
-            buffer_print(out, "\\%c", bytes[0]);
+        else if (text_is_invisible(character) && character > 0xffff) // As a surrogate pair.
+            buffer_print(out, "\\u%04x\\u%04x", 0xd800 + ((character - 0x10000) >> 10),
+                         0xdc00 + (character & 0x3ff));
+        else if (text_is_invisible(character))
+            buffer_print(out, "\\u%04x", character);
+        else if (character == '"' || character == '\\')
+            buffer_print(out, "\\%c", *text);
         else
             buffer_append(out, text, size);
     }

@@ -5,7 +5,8 @@ import re
 import signal
 
 import tap
-from tool import GROUND, NASTY, SHED, ToolTest, parse, remove_shed, rig, spelled, wait_for
+from tool import GROUND, INVISIBLE, NASTY, NASTY_ESCAPED, SHED
+from tool import ToolTest, parse, remove_shed, rig, spelled, wait_for
 
 OBSERVER, ADMIN = "observer-" + "o" * 16, "admin-" + "a" * 16
 
@@ -276,10 +277,11 @@ class Looking(ToolTest):
             ["pause"],
         ):
             text = self.tool("--space", NASTY, *words)
-            self.assertIn("\\x1b[31m", text.lower())
-            self.assertNotIn("\x1b", text + self.tool("--json", "--space", NASTY, *words))
+            self.assertIn(NASTY_ESCAPED, text.lower())
+            self.assertNotRegex(text + self.tool("--json", "--space", NASTY, *words), INVISIBLE)
         self.assertEqual(self.json("shards")[1].name, NASTY)
-        self.assertNotIn("\x1b", self.assert_fails(1, "more than one space", "bodies").err)
+        self.assertNotRegex(self.assert_fails(1, "more than one space", "bodies").err, INVISIBLE)
+        self.assertIn(NASTY_ESCAPED, self.daemon.log)
 
 
 class Administering(ToolTest):

@@ -5,7 +5,7 @@ import re
 import socket
 
 import tap
-from tool import NASTY, PATIENCE, ToolTest
+from tool import INVISIBLE, NASTY, PATIENCE, ToolTest
 
 WIDE, NARROW = "wide-" + "w" * 16, "narrow-" + "n" * 16
 CONFIG = {
@@ -55,7 +55,7 @@ class Metrics(ToolTest):
         self.assertEqual(
             len([labels for name, labels in samples if name == "a3d_space_bodies" and "pwned" in labels]), 2
         )
-        self.assertFalse(any("\x1b" in (labels or "") for _, labels in samples))
+        self.assertNotRegex("".join(labels or "" for _, labels in samples), INVISIBLE)
         self.assertFalse(any("pwned" in (labels or "") for _, labels in self.scrape(NARROW)))
 
     def test_refusals_leave_it_serving(self):

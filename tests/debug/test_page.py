@@ -3,7 +3,7 @@
 import tap
 from browser import open_browser
 from selenium.webdriver import ActionChains, Keys
-from tool import NASTY, SAMPLE, ToolTest, rig, wait_for
+from tool import NASTY, NASTY_ESCAPED, SAMPLE, ToolTest, rig, wait_for
 
 WIDTH, HEIGHT = 1000, 620
 
@@ -71,6 +71,7 @@ class Page(ToolTest):
         self.click_middle()
         self.see("#title", "object 7")
         self.see("#details", "filterscript 2 of shard <img src=x id=pwned>")
+        self.see("#details", NASTY_ESCAPED)
         self.see("#details", "6, 0, 5")
         self.assertEqual(self.browser.find_elements("css selector", "#pwned"), [])
 

@@ -22,6 +22,26 @@
 
 /** @typedef {Record<string, string | number>} Query */
 
+// The same classes as text_is_invisible in common/text.c.
+const INVISIBLE = /[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]/gu;
+
+/**
+ * Users' text as the logs show it, with \xNN for each byte of an invisible character.
+ * @type {(text: string) => string}
+ */
+const escapeText = (text) =>
+    text.replace(INVISIBLE, (character) =>
+        Array.from(new TextEncoder().encode(character), (byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join(""));
+
+/** @type {(key: string, value: unknown) => unknown} */
+const escapeValue = (_, value) => (typeof value === "string" ? escapeText(value) : value);
+
+/**
+ * a3dctl writes every invisible character as \uNNNN, so JSON with no such escape is spared the slower way.
+ * @type {(json: string) => any}
+ */
+const parse = (json) => JSON.parse(json, json.includes("\\u") ? escapeValue : undefined);
+
 /**
  * @param {string} method
  * @param {string} path
@@ -31,13 +51,13 @@ async function request(method, path, query) {
     const pairs = Object.entries(query).map(([key, value]) => [key, String(value)]);
     const response = await fetch(`${path}?${new URLSearchParams(pairs)}`, { method });
     if (!response.ok) {
-        throw new Error(await response.text());
+        throw new Error(escapeText((await response.text()).trimEnd()));
     }
     return response;
 }
 
 /** @type {(path: string, query: Query) => Promise<any>} */
-export const getJson = async (path, query) => (await request("GET", path, query)).json();
+export const getJson = async (path, query) => parse(await (await request("GET", path, query)).text());
 
 /** @type {(path: string, query: Query) => Promise<ArrayBuffer>} */
 export const getBytes = async (path, query) => (await request("GET", path, query)).arrayBuffer();
@@ -53,6 +73,6 @@ export const post = (path, query) => request("POST", path, query);
 export async function getUpdate(query) {
     const bytes = await getBytes("update", query);
     const length = new DataView(bytes).getUint32(0, true);
-    const news = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
+    const news = parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
     return { news, rows: new Float32Array(bytes, 4 + length) };
 }

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// A longer list of events is given back after its step, unless that step filled a good part of it.
+enum { KEPT_EVENTS = 4096 };
+
 struct engine {
     const struct map *map;
     struct physics_settings settings;
@@ -45,21 +48,48 @@ void engine_destroy(struct engine *engine) {
     free(engine);
 }
 
+void engine_set_abandon_flag(struct engine *engine, const atomic_bool *flag) {
+    sim_budget(engine->sim)->abandon = flag;
+}
+
+void engine_set_memory_limit(struct engine *engine, size_t bytes) {
+    sim_budget(engine->sim)->limit = bytes;
+}
+
+static size_t memory_beside_sim(const struct engine *engine) {
+    const struct sim_output *output = &engine->output;
+    return crowd_memory(engine->crowd) + planner_memory(engine->planner) + ARRAY_BYTES(&output->motions) +
+           ARRAY_BYTES(&output->events) + ARRAY_BYTES(&output->disturbed) + ARRAY_BYTES(&engine->moves);
+}
+
+size_t engine_memory(const struct engine *engine) {
+    return sizeof *engine + sim_memory(engine->sim) + memory_beside_sim(engine);
+}
+
+static bool is_abandoned(const struct engine *engine) {
+    return budget_abandoned(sim_budget(engine->sim));
+}
+
 static void apply_to_bodies(struct engine *engine, const struct resolved_command *resolved) {
     if (crowd_apply(engine->crowd, &resolved->command))
         sim_apply(engine->sim, &resolved->command, &resolved->shape);
 }
 
 void engine_apply(struct engine *engine, const struct resolved_command *resolved) {
+    if (is_abandoned(engine))
+        return;
     apply_to_bodies(engine, resolved);
     planner_apply(engine->planner, &resolved->command);
 }
 
 void engine_rebuild(struct engine *engine, const struct resolved_command *commands, size_t count) {
+    struct budget old = *sim_budget(engine->sim);
     crowd_destroy(engine->crowd);
     sim_destroy(engine->sim);
     start_empty(engine);
-    for (size_t i = 0; i < count; i++)
+    engine_set_abandon_flag(engine, old.abandon);
+    engine_set_memory_limit(engine, old.limit);
+    for (size_t i = 0; i < count && !is_abandoned(engine); i++)
         apply_to_bodies(engine, &commands[i]);
     planner_rebind(engine->planner, engine->sim);
 }
@@ -74,16 +104,25 @@ void engine_budget(struct engine *engine, uint32_t identity, const struct move_b
 
 struct step_result engine_step(struct engine *engine) {
     struct sim_output *output = &engine->output;
+    if (output->events.capacity > KEPT_EVENTS && output->events.count < output->events.capacity / 4)
+        array_free(&output->events);
     output->motions.count = output->events.count = output->disturbed.count = engine->moves.count = 0;
+    struct budget *budget = sim_budget(engine->sim);
+    budget->others = memory_beside_sim(engine);
     sim_step(engine->sim, output);
     crowd_step(engine->crowd, output);
     planner_step(engine->planner, ++engine->step, output, &engine->moves);
+    if (is_abandoned(engine))
+        return (struct step_result){engine->step};
+    uint32_t limits_met = budget->limits_met;
+    budget->limits_met = 0;
     return (struct step_result){
         .step = engine->step,
         .motions = {output->motions.items, output->motions.count},
         .events = {output->events.items, output->events.count},
         .moves = {engine->moves.items, engine->moves.count},
         .active = sim_active_count(engine->sim) + crowd_awake_count(engine->crowd),
+        .limits_met = limits_met,
     };
 }
 

@@ -19,12 +19,24 @@ struct step_result {
     LIST(struct event) events;
     LIST(struct move) moves;
     uint32_t active;
+    uint32_t limits_met; // The ENGINE_LIMIT flags of step/budget.h, for this step and the commands before it.
 };
 
 // `map` may be empty but not NULL, and outlives the engine. Its first step is `last_step` + 1.
 struct engine *engine_create(const struct map *map, const struct physics_settings *settings,
                              uint64_t last_step);
 void engine_destroy(struct engine *engine);
+
+// Any thread may set the flag, which outlives the engine. Once it is true, engine_apply, engine_rebuild and
+// engine_step return within milliseconds, steps report nothing, and the engine is only good for destruction.
+void engine_set_abandon_flag(struct engine *engine, const atomic_bool *flag);
+
+// The bytes that it holds, to within about a fifth, without the building removals. Takes constant time.
+size_t engine_memory(const struct engine *engine);
+
+// There is none at first. At the limit the engine leaves out new pairs and contacts, and grows only by what
+// each body needs for itself and for standing on the ground. It never refuses a body: that is for the caller.
+void engine_set_memory_limit(struct engine *engine, size_t bytes);
 
 void engine_apply(struct engine *engine, const struct resolved_command *resolved);
 void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report);

@@ -9,29 +9,51 @@
 
 enum { PREFETCHED_COLLIDERS = 8 };
 
+// A character feels no more parts of the map, parts of statics and zones with a medium than these.
+enum { MAP_PARTS_LIMIT = 16384, STATIC_PARTS_LIMIT = 4096, MEDIA_LIMIT = 64 };
+
+// It gets this many colliders even with no memory to spare.
+enum { ASSURED_COLLIDERS = 32, ASSURED_MEDIA = 4 };
+
 struct collider_cache cache_make(const struct sim *sim, const struct map *map) {
     return (struct collider_cache){sim, map, .map_region = aabb_empty(), .region = aabb_empty()};
 }
 
 void cache_free(struct collider_cache *cache) {
-    array_free(&cache->colliders);
-    array_free(&cache->bounds);
-    array_free(&cache->zones);
+    budget_free(sim_budget(cache->sim), &cache->colliders);
+    budget_free(sim_budget(cache->sim), &cache->bounds);
+    budget_free(sim_budget(cache->sim), &cache->zones);
 }
 
 void cache_forget_map(struct collider_cache *cache) {
     cache->map_region = aabb_empty();
 }
 
+static bool is_under_limit(struct budget *budget, size_t count, size_t limit) {
+    budget->limits_met |= count < limit ? 0 : ENGINE_LIMIT_NEIGHBOURS;
+    return count < limit && !budget_abandoned(budget);
+}
+
 static bool add_collider(void *context, const struct part *part) {
     struct collider_cache *cache = context;
+    struct budget *budget = sim_budget(cache->sim);
+    size_t limit = part->party.handle ? cache->map_count + STATIC_PARTS_LIMIT : MAP_PARTS_LIMIT;
+    if (!is_under_limit(budget, cache->colliders.count, limit) ||
+        !budget_make_room(budget, &cache->colliders, ASSURED_COLLIDERS) ||
+        !budget_make_room(budget, &cache->bounds, ASSURED_COLLIDERS))
+        return false;
     array_push(&cache->colliders, collider_from_part(part));
     array_push(&cache->bounds, convex_bounds(&part->convex));
     return true;
 }
 
 static bool add_zone(void *context, const struct part *part) {
-    array_push(&((struct collider_cache *)context)->zones, collider_from_part(part));
+    struct collider_cache *cache = context;
+    struct budget *budget = sim_budget(cache->sim);
+    if (!is_under_limit(budget, cache->zones.count, MEDIA_LIMIT) ||
+        !budget_make_room(budget, &cache->zones, ASSURED_MEDIA))
+        return false;
+    array_push(&cache->zones, collider_from_part(part));
     return true;
 }
 
@@ -114,6 +136,8 @@ bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, vec3 *w
     for (size_t index = 0; (collider = next_near(cache, box, &index));) {
         vec3 way;
         if (collider_overlap(collider, centre, half, &way) && v3_length2(way) > deepest) {
+            if (!way_out)
+                return true;
             deepest = v3_length2(way);
             *way_out = way;
         }

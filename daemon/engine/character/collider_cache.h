@@ -39,7 +39,8 @@ static inline bool cache_has_statics(const struct collider_cache *cache) {
 bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 motion, uint64_t ignored,
                  struct box_hit *hit, uint64_t *handle);
 
-// Whether the box overlaps anything solid. If so, `way_out` gets the way out of the deepest.
+// Whether the box overlaps anything solid. If so, `way_out` gets the way out of the deepest, unless it is
+// NULL.
 bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, vec3 *way_out);
 
 bool cache_touches_medium(struct collider_cache *cache, aabb box, enum medium medium);

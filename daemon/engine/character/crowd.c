@@ -223,7 +223,8 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
     crowd->phase -= ticks * crowd->rate;
     if (ticks == 0)
         return;
-    for (size_t i = 0; i < crowd->awake.count;) {
+    const struct budget *budget = sim_budget(crowd->sim);
+    for (size_t i = 0; i < crowd->awake.count && !budget_abandoned(budget);) {
         struct character *character = crowd->awake.items[i];
         if (i + 2 < crowd->awake.count) {
             cache_prefetch(&crowd->awake.items[i + 1]->cache);
@@ -238,6 +239,10 @@ void crowd_step(struct crowd *crowd, struct sim_output *output) {
             deactivate(crowd, character);
     }
     table_free(&crowd->teleported);
+}
+
+size_t crowd_memory(const struct crowd *crowd) {
+    return handle_table_count(&crowd->characters) * (sizeof(struct character) + HANDLE_BYTES);
 }
 
 uint32_t crowd_awake_count(const struct crowd *crowd) {

@@ -15,6 +15,9 @@ bool crowd_apply(struct crowd *crowd, const struct command *command);
 // Runs the ticks that are due after a step of the sim, and adds their motions and events to its output.
 void crowd_step(struct crowd *crowd, struct sim_output *output);
 
+// Bytes, without the colliders, which are among the lists of the sim's budget.
+size_t crowd_memory(const struct crowd *crowd);
+
 uint32_t crowd_awake_count(const struct crowd *crowd);
 
 // NULL if that is no character. Valid until the next command or step.

@@ -70,9 +70,8 @@ static void liquid_motion(struct walker *walker, const struct controls *controls
     walker->velocity.z -= LIQUID_GRAVITY;
     if (controls->rules == RULES_VANILLA && walker->against_wall) {
         aabb box = box_ahead(walker, LEAVING_REACH - rise);
-        vec3 way_out;
         leaving = !touches_liquid(walker, box) &&
-                  !cache_overlap(walker->cache, aabb_centre(box), aabb_half(box), &way_out);
+                  !cache_overlap(walker->cache, aabb_centre(box), aabb_half(box), NULL);
     }
     if (leaving)
         walker->velocity.z = LEAVING_SPEED;

@@ -222,7 +222,7 @@ bool depenetrate(struct walker *walker) {
     }
     for (int i = 1; inside && i * LIFT_STEP <= LIFT_LIMIT; i++) {
         box.position = v3_add(walker->position, v3(0, 0, i * LIFT_STEP));
-        inside = cache_overlap(box.cache, box.position, box.half, &way);
+        inside = cache_overlap(box.cache, box.position, box.half, NULL);
         if (!inside)
             advance(&box, v3(0, 0, -LIFT_STEP));
     }

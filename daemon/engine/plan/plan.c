@@ -245,7 +245,7 @@ static void plan_queued_moves(struct planner *planner, move_list *moves) {
         return;
     bool scarce = room < queue->count;
     replan_queue_select(queue, room, planner->now, &planner->overdue_debt);
-    while (room-- > 0) {
+    while (room-- > 0 && !budget_abandoned(sim_budget(planner->sim))) {
         struct track *track = queued_track(planner, --queue->count);
         track->queue_place = 0;
         plan_move(planner, track, scarce, moves);
@@ -274,7 +274,8 @@ void planner_step(struct planner *planner, uint64_t step, const struct sim_outpu
     rate_limit_refill(&planner->limit, 1 / planner->settings.rate);
     ARRAY_EACH (motion, &output->motions)
         table_prefetch(&planner->tracks.slot_of, motion->handle);
-    for (size_t i = 0; i < output->motions.count; i++) {
+    const struct budget *budget = sim_budget(planner->sim);
+    for (size_t i = 0; i < output->motions.count && !budget_abandoned(budget); i++) {
         const struct track *ahead =
             i + PREFETCH_AHEAD < output->motions.count
                 ? find_track(planner, output->motions.items[i + PREFETCH_AHEAD].handle)
@@ -285,6 +286,11 @@ void planner_step(struct planner *planner, uint64_t step, const struct sim_outpu
     }
     plan_queued_moves(planner, moves);
     tell_teleports(planner, moves);
+}
+
+size_t planner_memory(const struct planner *planner) {
+    return handle_table_count(&planner->tracks) * (sizeof(struct track) + HANDLE_BYTES) +
+           (planner->scratch ? sizeof *planner->scratch : 0);
 }
 
 bool planner_is_idle(const struct planner *planner) {

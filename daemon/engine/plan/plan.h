@@ -28,5 +28,7 @@ void planner_budget(struct planner *planner, uint32_t identity, const struct mov
 // motions include those of characters.
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves);
 
+size_t planner_memory(const struct planner *planner);
+
 // True if it needs no more steps while nothing moves.
 bool planner_is_idle(const struct planner *planner);

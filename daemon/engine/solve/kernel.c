@@ -11,6 +11,8 @@
 #define PUSH_SPEED_LIMIT 1.0f
 #define REBOUND_SPEED_LIMIT 1000.0f
 
+_Static_assert(sizeof(struct wide_contact) * 17 / 16 <= (size_t)LANES * SOLVER_LANE_BYTES, "the bound holds");
+
 LANES_INLINE lanes3 friction_impulse(const struct wide_contact *wide) {
     return add3(scale3(wide->tangents[0], wide->tangent_rows[0].impulse),
                 scale3(wide->tangents[1], wide->tangent_rows[1].impulse));
@@ -90,10 +92,12 @@ static void run(const struct solver_task *task, const uint32_t *order, size_t co
                 struct island_progress *islands, uint32_t *unconverged) {
     struct wide_contact *wides = memory;
     const struct kernel_work work = {task, wides, count, islands, unconverged};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && goes_on(task); i++)
         prepare_wide_contact(&wides[i], task, order + i * LANES);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && goes_on(task); i++)
         warm_start(&wides[i]);
+    if (!goes_on(task))
+        return;
     for (size_t i = 0; i < task->island_count; i++)
         islands[i].stages = i > 0 ? STAGE_VELOCITY : 0;
     begin_stage(&work, STAGE_VELOCITY);
@@ -101,12 +105,12 @@ static void run(const struct solver_task *task, const uint32_t *order, size_t co
     for (size_t i = 0; i < task->body_count; i++)
         task->bodies[i].move = task->bodies[i].velocity;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && goes_on(task); i++)
         finish_velocity_stage(&work, &wides[i]);
     if (begin_stage(&work, STAGE_POSITION))
         run_passes(&work, task->passes / 2, true);
     if (begin_stage(&work, STAGE_RESTITUTION)) {
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count && goes_on(task); i++)
             prepare_restitution(&wides[i], 1 / task->step);
         solve_velocities(&work, task->passes);
     }

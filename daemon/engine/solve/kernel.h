@@ -20,8 +20,7 @@ struct kernel {
     size_t wide_size;
 
     // `order` holds `width` contact numbers for each wide contact; the task's count of contacts marks an
-    // empty
-    // lane. No body that can move is in one wide contact twice. `memory` has room for them all.
+    // empty lane. No body that can move is in one wide contact twice. `memory` has room for them all.
     void (*run)(const struct solver_task *task, const uint32_t *order, size_t wide_count, void *memory,
                 struct island_progress *islands, uint32_t *unconverged);
 };

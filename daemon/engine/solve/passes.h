@@ -24,6 +24,10 @@ struct kernel_work {
     uint32_t *unconverged; // Room for the number of every body and every island.
 };
 
+LANES_INLINE bool goes_on(const struct solver_task *task) {
+    return !atomic_load_explicit(task->abandon, memory_order_relaxed);
+}
+
 // The numbers of the bodies, or of the islands, that have yet to converge.
 struct unconverged {
     uint32_t *items;
@@ -87,8 +91,7 @@ LANES_INLINE void solve_points(struct wide_contact *wide, struct velocities *vel
                                struct pass_change *change, bool two_sided) {
     lanes along = linear_velocity(velocities, wide->normal, two_sided), total = {0};
     // Each point's velocity error is found at once, and then corrected for the points before it. That keeps
-    // the
-    // chain of results that wait for each other short.
+    // the chain of results that wait for each other short.
     lanes changes[MANIFOLD_POINTS];
     const struct velocities before = *velocities;
 #pragma GCC unroll 4
@@ -149,13 +152,13 @@ static bool check_convergence(const struct kernel_work *work, struct unconverged
     size_t kept = 0;
     for (size_t i = 0; i < islands->count; i++) {
         struct island_progress *island = &work->islands[islands->items[kept] = islands->items[i]];
-        bool goes_on = island->error > threshold,
+        bool unfinished = island->error > threshold,
              extrapolates = may_extrapolate & (island->residual < island->last_residual);
         const float betas[] = {-1, -1, 0, island->residual / island->last_residual};
-        island->beta = betas[2 * goes_on + extrapolates];
+        island->beta = betas[2 * unfinished + extrapolates];
         island->last_residual = island->residual;
         island->residual = island->error = 0;
-        kept += goes_on;
+        kept += unfinished;
     }
     return (islands->count = kept) > 0;
 }
@@ -199,11 +202,13 @@ LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pu
         ground--;
     // If the contacts cannot all be met, those with the ground are solved last, and so win.
     for (int pass = 0; pass < passes + GROUND_PASSES; pass++) {
-        for (struct wide_contact *wide = work->wides; pass < passes && wide < ground; wide++)
+        for (struct wide_contact *wide = work->wides; pass < passes && wide < ground && goes_on(work->task);
+             wide++)
             solve_wide_contact(work, wide, pushing, true);
         for (struct wide_contact *wide = ground; wide < end; wide++)
             solve_wide_contact(work, wide, pushing, false);
-        if (!check_convergence(work, &islands, pushing ? CONVERGED_PUSH : CONVERGED_VELOCITY,
+        if (!goes_on(work->task) ||
+            !check_convergence(work, &islands, pushing ? CONVERGED_PUSH : CONVERGED_VELOCITY,
                                pass + 1 < passes))
             break;
         extrapolate_velocities(work, &bodies, pushing ? PUSH : VELOCITY);

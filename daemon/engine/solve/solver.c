@@ -10,7 +10,11 @@
 enum colour_rank { RANK_MOVABLE, RANK_IMMOVABLE, RANK_GROUND, RANKS };
 
 // A contact that finds no free colour gets the last of its rank, and there a wide contact of its own.
-enum { RANK_COLOURS = 64, OVERFLOW_COLOUR = RANK_COLOURS - 1, COLOURS = RANKS * RANK_COLOURS };
+enum {
+    RANK_COLOURS = SOLVER_COLOURS + 1,
+    OVERFLOW_COLOUR = RANK_COLOURS - 1,
+    COLOURS = RANKS * RANK_COLOURS
+};
 
 static const struct kernel *choose_kernel(const struct solver *solver) {
 #ifdef SOLVER_HAS_AVX2
@@ -69,12 +73,24 @@ void solver_run(struct solver *solver, const struct solver_task *task) {
         return;
     const struct kernel *kernel = choose_kernel(solver);
     size_t wide_count = arrange(solver, task, kernel->width);
-    array_reserve(&solver->rows, wide_count * kernel->wide_size + KERNEL_ALIGNMENT);
+    size_t bytes = wide_count * kernel->wide_size + KERNEL_ALIGNMENT;
+    if (bytes > solver->rows.capacity) {
+        // The largest block of a space, so it is neither doubled nor copied.
+        array_free(&solver->rows);
+        array_reserve(&solver->rows, bytes + bytes / 16);
+    }
     char *memory = solver->rows.items + -(uintptr_t)solver->rows.items % KERNEL_ALIGNMENT;
     array_reserve(&solver->islands, task->island_count);
     array_reserve(&solver->unconverged, task->body_count + task->island_count);
     kernel->run(task, solver->order.items, wide_count, memory, solver->islands.items,
                 solver->unconverged.items);
+}
+
+size_t solver_memory(const struct solver *solver) {
+    return solver->rows.capacity + solver->used_colours.capacity * sizeof(uint64_t) +
+           (solver->colours.capacity + solver->order.capacity + solver->unconverged.capacity) *
+               sizeof(uint32_t) +
+           solver->islands.capacity * sizeof(struct island_progress);
 }
 
 void solver_free(struct solver *solver) {

@@ -6,6 +6,7 @@
 
 #include "common/array.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 typedef struct {
@@ -77,8 +78,15 @@ struct solver_task {
     const uint32_t *islands;       // For each body: which it is in, from 1; 0 if it is immovable.
     size_t body_count, contact_count, island_count; // With body 0 and island 0.
     float step, bounce_speed;
-    int passes; // At most; it stops once they change nothing.
+    int passes;                 // At most; it stops once they change nothing.
+    const atomic_bool *abandon; // Once true, the solver returns soon, and its results mean nothing.
 };
+
+// A contact may get a wide contact to itself if its two bodies have this many earlier ones between them.
+enum { SOLVER_COLOURS = 63 };
+
+// Bounds on a wide contact and on one lane of it, for any processor.
+enum { SOLVER_WIDE_BYTES = 6144, SOLVER_LANE_BYTES = SOLVER_WIDE_BYTES / 8 };
 
 // All zeros is ready for use. It only keeps memory from one task to the next.
 struct solver {
@@ -90,4 +98,5 @@ struct solver {
 };
 
 void solver_run(struct solver *solver, const struct solver_task *task);
+size_t solver_memory(const struct solver *solver);
 void solver_free(struct solver *solver);

@@ -168,8 +168,7 @@ LANES_INLINE void prepare_friction(struct wide_contact *wide, const block masses
         tangent_rows[i].impulse = dot3(three(impulses, 4), t[i]);
     }
     // One effective mass for both directions, or friction would not oppose the slide. Its inverse is the
-    // larger
-    // eigenvalue of [p r; r q], which never overshoots.
+    // larger eigenvalue of [p r; r q], which never overshoots.
     lanes p = linear_response(wide, t[0], t[0]) + angular_response(&tangent_rows[0], &tangent_rows[0]);
     lanes q = linear_response(wide, t[1], t[1]) + angular_response(&tangent_rows[1], &tangent_rows[1]);
     lanes r = linear_response(wide, t[0], t[1]) + angular_response(&tangent_rows[0], &tangent_rows[1]);

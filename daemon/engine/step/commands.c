@@ -2,6 +2,12 @@
 
 #include "world/buildings.h"
 
+// A body, with its usual share of the trees, the handle table and the sim's lists of bodies.
+#define BODY_BYTES (sizeof(struct rigid) + HANDLE_BYTES + 224)
+
+// Notices that were put off are delivered once they outnumber the bodies by this many, even with no step.
+enum { WAITING_NOTICES = 4096 };
+
 // Puts a body in the broad phase where it stands, and has its candidates gathered again.
 static void insert_in_place(struct sim *sim, struct rigid *rigid) {
     rigid->motion = v3_splat(0);
@@ -19,6 +25,8 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     if (rigid->index == NO_SLOT)
         out_of_memory();
     rigid->generation = ++sim->generations;
+    budget_of(sim)->bodies += BODY_BYTES;
+    budget_of(sim)->lists += rigid_list_bytes(rigid);
     sim->character_count += body->kind == BODY_CHARACTER;
     insert_in_place(sim, rigid);
 
@@ -43,8 +51,11 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
 static void destroy(struct sim *sim, struct rigid *rigid) {
     notify_neighbours(sim, rigid, "a neighbour was destroyed");
     deactivate(sim, rigid);
-    drop_pairs(rigid);
+    drop_pairs(sim, rigid);
     broad_phase_remove(&sim->trees[rigid->type], &rigid->proxy);
+    zones_forget(sim, rigid);
+    budget_of(sim)->bodies -= BODY_BYTES;
+    budget_of(sim)->lists -= rigid_list_bytes(rigid);
     handle_table_remove(&sim->bodies, rigid->record.handle);
     sim->character_count -= rigid->record.kind == BODY_CHARACTER;
     rigid_free(rigid);
@@ -71,7 +82,7 @@ static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned change
     }
     // What it hits from a new place is a new collision, even if it touched the same thing before.
     if (!(changes & CHANGED_POSE) || v3_distance(before, rigid->convex.centre) > 2 * rigid->skin) {
-        drop_pairs(rigid);
+        drop_pairs(sim, rigid);
         rigid->unpaired = true;
         rigid->static_contacts.count = 0;
     }
@@ -115,9 +126,10 @@ static void placement_changed(void *context, uint32_t placement, aabb bounds) {
     const struct map_change *change = context;
     int32_t interior = map_placement_at(change->sim->map, placement).interior;
     interior = interior == MAP_EVERY_INTERIOR ? -1 : interior;
-    wake_near(change->sim, bounds, change->world, interior, "a building was removed or restored", 0);
-    invalidate_candidates(change->sim, bounds, change->world, interior);
-    disturb_characters(change->sim, bounds, change->world, interior);
+    static const enum effect effects[] = {EFFECT_WAKE, EFFECT_INVALIDATE, EFFECT_DISTURB};
+    for (size_t i = 0; i < COUNT_OF(effects) && !is_abandoned(change->sim); i++)
+        notify(change->sim, (struct notice){effects[i], bounds, change->world, interior,
+                                            "a building was removed or restored"});
 }
 
 static void change_buildings(struct sim *sim, const struct building_change *building) {
@@ -126,12 +138,17 @@ static void change_buildings(struct sim *sim, const struct building_change *buil
 }
 
 void sim_apply(struct sim *sim, const struct command *command, const struct shape *shape) {
+    if (sim->notices.count > WAITING_NOTICES + handle_table_count(&sim->bodies))
+        notices_deliver(sim);
+    if (is_abandoned(sim))
+        return;
     if (command->op == COMMAND_CREATE) {
         create(sim, &command->create, shape);
     } else if (command->op == COMMAND_BUILDING) {
         change_buildings(sim, &command->building);
     } else if (command->op == COMMAND_INSIDE) {
-        array_push(&sim->inside, command->inside);
+        if (sim->inside.count < ZONE_PAIRS_LIMIT)
+            array_push(&sim->inside, command->inside);
     } else {
         struct rigid *rigid = find_rigid(sim, command_handle(command));
         if (!rigid || !command_fits(command, &rigid->record) || command->op == COMMAND_SET_EXTRA)

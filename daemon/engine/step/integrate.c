@@ -156,8 +156,7 @@ static void limit_move(const struct sim *sim, struct rigid *rigid, const struct 
     rigid->moved = v3_scale(rigid->moved, fraction);
 
     // A body that the sweep stops twice running, as on a spike, has no contact to cancel gravity. Without
-    // this
-    // it would gather speed where it hangs.
+    // this it would gather speed where it hangs.
     if (fraction == 0 && rigid->held)
         rigid->record.velocity = v3_splat(0);
     rigid->held = fraction == 0;
@@ -194,7 +193,7 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     if (record->planar)
         rigid->moved.z = 0;
 
-    bool strays = summary->constraints > 0 || rigid->wet || rigid->candidates.count >= CANDIDATES_LIMIT;
+    bool strays = summary->constraints > 0 || rigid->wet || rigid->candidates_cut;
     double turn = v3_length(rigid->turned) * rigid->outer_radius;
     rigid->drift += v3_length(rigid->moved) + turn;
     if (turn > max_of(rigid->inner_radius / 2, WIDE_TURN) && rigid->convex.kind != CONVEX_SPHERE)

@@ -1,6 +1,9 @@
 // Kinematic bodies and zones in motion: travelling statics and zones, vehicles and actors.
 #include "daemon/engine/step/state.h"
 
+// Few, because each may cost a collision test, and no body is missed past them.
+enum { MOVER_VISITS = 32 };
+
 void start_moving(struct sim *sim, struct rigid *rigid) {
     if (rigid->slot != NOWHERE)
         return;
@@ -74,14 +77,22 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     double angular_margin = min_of(v3_length(turn), 2) * rigid->outer_radius;
     refit(sim, rigid,
           aabb_grow(aabb_sweep(rigid_bounds(rigid), rigid->motion), rigid->skin + angular_margin));
-    if (!rigid->steady)
-        visit_rigids(sim, MOTION_DYNAMIC, rigid->reach, record->world, record->interior, wake_if_hit,
-                     &(struct mover_sweep){sim, rigid});
+    struct lookup lookup = lookup_near(rigid, rigid->reach);
+    lookup.visits = MOVER_VISITS;
+    if (rigid->steady ||
+        visit_rigids(sim, MOTION_DYNAMIC, &lookup, wake_if_hit, &(struct mover_sweep){sim, rigid}))
+        return;
+    // There are too many to test, so it wakes all that it might hit.
+    notify_neighbours(sim, rigid, NULL);
+    struct notice notice = notice_from(rigid, EFFECT_WAKE, rigid->reach);
+    notice.reason = "touched";
+    notify(sim, notice);
 }
 
 void plan_movers(struct sim *sim) {
     ARRAY_EACH (rigid, &sim->movers)
-        plan(sim, *rigid);
+        if (!is_abandoned(sim))
+            plan(sim, *rigid);
 }
 
 // True if it is still in motion.
@@ -100,13 +111,13 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
     }
     if (!aabb_contains(rigid->reach, bounds)) {
         // A zone, or something too fast for the solver, which then only sees it arrive.
-        disturb_characters(sim, rigid->reach, record->world, record->interior);
+        notify(sim, notice_from(rigid, EFFECT_DISTURB, rigid->reach));
         refit(sim, rigid, aabb_grow(bounds, rigid->skin));
         notify_neighbours(sim, rigid, "a neighbour was moved");
     } else if (!kind_is_entity(record->kind)) {
         if (rigid->type == MOTION_SENSOR)
-            zones_note_zone(sim, rigid);
-        disturb_characters(sim, rigid->reach, record->world, record->interior);
+            notify(sim, notice_from(rigid, EFFECT_CHECK_ZONES, rigid->box));
+        notify(sim, notice_from(rigid, EFFECT_DISTURB, rigid->reach));
     }
     if (kind_is_entity(record->kind))
         return drive_is_extrapolating(rigid) || !drive_has_arrived(rigid);
@@ -124,7 +135,7 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
 }
 
 void advance_movers(struct sim *sim, struct sim_output *output) {
-    for (size_t i = 0; i < sim->movers.count;) {
+    for (size_t i = 0; i < sim->movers.count && !is_abandoned(sim);) {
         struct rigid *rigid = sim->movers.items[i];
         if (advance(sim, rigid, output))
             i++;

@@ -4,8 +4,11 @@
 // The limits keep the cost of thousands of bodies at one spot in proportion to their number.
 enum { PAIRS_LIMIT = 160, TOUCHING_LIMIT = 24 };
 
-// A search gives up after it has met this many that it had to refuse.
-enum { REFUSALS_LIMIT = 32 };
+// A body with more such neighbours is crowded. It cannot keep clear of them all, so a few pairs will do.
+enum { CROWDED_PAIRS_LIMIT = 12 };
+
+// With the allocator's header.
+#define PAIR_BYTES (sizeof(struct pair) + 16)
 
 static void unlink_side(struct pair *pair, int side) {
     struct rigid *rigid = side ? pair->b : pair->a;
@@ -15,68 +18,104 @@ static void unlink_side(struct pair *pair, int side) {
     rigid->pair_count -= pair->counted[side];
 }
 
-static void drop_pair(struct pair *pair) {
+static void drop_pair(struct sim *sim, struct pair *pair) {
     unlink_side(pair, 0);
     unlink_side(pair, 1);
+    budget_of(sim)->lists -= PAIR_BYTES;
     free(pair);
 }
 
-void drop_pairs(struct rigid *rigid) {
+void drop_pairs(struct sim *sim, struct rigid *rigid) {
     for (size_t i = rigid->neighbours.count; i-- > 0;)
-        drop_pair(rigid->neighbours.items[i].pair);
+        drop_pair(sim, rigid->neighbours.items[i].pair);
 }
 
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
     return rigid->type != MOTION_DYNAMIC || (rigid->record.collisions & rigid_flag(other));
 }
 
-struct pair_search {
-    struct rigid *rigid;
-    uint64_t mark;
-    int refusals;
-};
+// Whether a pair counts towards the limits of `rigid`.
+static bool counts_for(const struct rigid *rigid, const struct rigid *other) {
+    return 2 * aabb_extent(other->box) >= aabb_extent(rigid->box);
+}
 
-static bool try_pair(void *context, struct rigid *other) {
-    struct pair_search *search = context;
-    struct rigid *a = search->rigid, *b = other;
-    if (other->mark == search->mark || !allows(a, b) || !allows(b, a))
-        return true;
-    if (b->outer_radius < a->outer_radius) {
-        a = other;
-        b = search->rigid;
+static bool is_full(const struct rigid *rigid, bool counted) {
+    return rigid->crowded ? rigid->neighbours.count >= CROWDED_PAIRS_LIMIT
+                          : counted && rigid->pair_count >= PAIRS_LIMIT;
+}
+
+// False if a limit refuses it.
+static bool add_pair(struct sim *sim, struct rigid *a, struct rigid *b) {
+    struct budget *budget = budget_of(sim);
+    bool counted[2] = {counts_for(a, b), counts_for(b, a)};
+    if (is_full(a, counted[0]) || is_full(b, counted[1])) {
+        budget->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
+        return false;
     }
-    double extent_a = aabb_extent(a->box), extent_b = aabb_extent(b->box);
-    bool counts_for_a = 2 * extent_b >= extent_a, counts_for_b = 2 * extent_a >= extent_b;
-    if ((counts_for_a && a->pair_count >= PAIRS_LIMIT) || (counts_for_b && b->pair_count >= PAIRS_LIMIT))
-        return ++search->refusals < REFUSALS_LIMIT;
-
+    if (!budget_allows(budget, PAIR_BYTES) || !budget_make_room(budget, &a->neighbours, 0) ||
+        !budget_make_room(budget, &b->neighbours, 0))
+        return false;
+    budget->lists += PAIR_BYTES;
     struct pair *pair = allocate(1, sizeof *pair);
-    *pair = (struct pair){0,
-                          {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count},
-                          {counts_for_a, counts_for_b},
-                          a,
-                          b};
+    *pair = (struct pair){
+        0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {counted[0], counted[1]}, a, b};
     array_push(&a->neighbours, (struct pair_link){b, pair});
     array_push(&b->neighbours, (struct pair_link){a, pair});
-    a->pair_count += counts_for_a;
-    b->pair_count += counts_for_b;
+    a->pair_count += counted[0];
+    b->pair_count += counted[1];
     return true;
 }
 
+struct pair_search {
+    struct sim *sim;
+    const struct rigid *rigid;
+    uint32_t counted; // Neighbours that count towards its limits, with or without a pair.
+};
+
+static bool note_neighbour(void *context, struct rigid *other) {
+    struct pair_search *search = context;
+    const struct rigid *rigid = search->rigid;
+    if (other == rigid || !allows(rigid, other) || !allows(other, rigid))
+        return true;
+    if (other->mark != rigid->mark)
+        array_push(&search->sim->found, other);
+    search->counted += counts_for(rigid, other);
+    return search->counted <= PAIRS_LIMIT;
+}
+
+// A pair that this step has looked at must stay, because sim->contacts may point at its manifold.
+static void shed_pairs(struct sim *sim, struct rigid *rigid) {
+    for (size_t i = rigid->neighbours.count; i-- > 0 && rigid->neighbours.count > CROWDED_PAIRS_LIMIT;)
+        if (rigid->neighbours.items[i].pair->step != sim->step_number || sim->step_number == 0)
+            drop_pair(sim, rigid->neighbours.items[i].pair);
+}
+
 void find_pairs(struct sim *sim, struct rigid *rigid) {
-    struct pair_search search = {rigid, rigid->mark = ++sim->marks};
+    rigid->mark = ++sim->marks;
     for (size_t i = rigid->neighbours.count; i-- > 0;) {
         struct pair_link neighbour = rigid->neighbours.items[i];
-        neighbour.other->mark = search.mark;
+        neighbour.other->mark = rigid->mark;
         if (!aabb_overlaps(rigid->box, neighbour.other->box))
-            drop_pair(neighbour.pair);
+            drop_pair(sim, neighbour.pair);
     }
-    const struct body *record = &rigid->record;
+    struct pair_search search = {sim, rigid};
+    struct lookup lookup = lookup_near(rigid, rigid->box);
+    lookup.visits += rigid->neighbours.count;
+    sim->found.count = 0;
     if (rigid->type == MOTION_DYNAMIC)
-        visit_rigids(sim, MOTION_DRIVEN, rigid->box, record->world, record->interior, try_pair, &search);
-    if (rigid->type != MOTION_DYNAMIC || (record->collisions & COLLIDE_OBJECTS))
-        visit_rigids(sim, MOTION_DYNAMIC, rigid->box, record->world, record->interior, try_pair, &search);
-    rigid->unpaired = search.refusals > 0;
+        visit_rigids(sim, MOTION_DRIVEN, &lookup, note_neighbour, &search);
+    if (rigid->type != MOTION_DYNAMIC || (rigid->record.collisions & COLLIDE_OBJECTS))
+        visit_rigids(sim, MOTION_DYNAMIC, &lookup, note_neighbour, &search);
+    rigid->crowded = search.counted > PAIRS_LIMIT;
+    rigid->unpaired = rigid->crowded || lookup.cut;
+    budget_of(sim)->limits_met |= rigid->unpaired ? ENGINE_LIMIT_NEIGHBOURS : 0;
+    if (rigid->crowded)
+        shed_pairs(sim, rigid);
+    for (size_t i = 0; i < sim->found.count && !is_full(rigid, false); i++) {
+        struct rigid *other = sim->found.items[i];
+        rigid->unpaired |= !(other->outer_radius < rigid->outer_radius ? add_pair(sim, other, rigid)
+                                                                       : add_pair(sim, rigid, other));
+    }
 }
 
 static bool clear_points(struct manifold *manifold) {
@@ -93,10 +132,14 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
         manifold_follow(manifold, a, b);
         return manifold->count > 0;
     }
-    if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk ||
-        (pair->counted[0] && a->touching_count >= TOUCHING_LIMIT) ||
-        (pair->counted[1] && b->touching_count >= TOUCHING_LIMIT))
+    if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk)
         return clear_points(manifold);
+    if ((pair->counted[0] && a->touching_count >= TOUCHING_LIMIT) ||
+        (pair->counted[1] && b->touching_count >= TOUCHING_LIMIT)) {
+        budget_of(sim)->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
+        return clear_points(manifold);
+    }
+    budget_of(sim)->work++;
 
     struct approach approach = {v3_sub(a->motion, b->motion), a->angular_margin + b->angular_margin,
                                 a->margin + b->margin, min_of(a->tolerance, b->tolerance)};

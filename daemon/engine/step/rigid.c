@@ -1,5 +1,6 @@
 #include "daemon/engine/step/rigid.h"
 
+#include "daemon/engine/step/budget.h"
 #include "world/command.h"
 
 // A gap this small is none. Bodies that are too small for it get a twentieth of their inner radius.
@@ -58,6 +59,11 @@ void rigid_free(struct rigid *rigid) {
     array_free(&rigid->static_contacts);
     array_free(&rigid->zones);
     free(rigid);
+}
+
+size_t rigid_list_bytes(const struct rigid *rigid) {
+    return ARRAY_BYTES(&rigid->neighbours) + ARRAY_BYTES(&rigid->candidates) +
+           ARRAY_BYTES(&rigid->static_contacts) + ARRAY_BYTES(&rigid->zones);
 }
 
 void rigid_update_mass(struct rigid *rigid) {

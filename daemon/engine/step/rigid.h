@@ -81,9 +81,12 @@ struct rigid {
     uint32_t slot;           // In the sim's list of awake bodies or of movers, or NOWHERE.
     uint32_t pair_count;     // Pairs with bodies that are not much smaller.
     uint32_t touching_count; // Those of them that have touched in this step.
+    uint32_t contact_count;  // Its contacts through pairs in this step, of any size.
     uint64_t mark;           // Scratch for set operations.
     bool stale;              // Its static candidates must be gathered again.
     bool unpaired;           // It must look for pairs again.
+    bool crowded;            // It has more neighbours than a real heap gives, and keeps only a few pairs.
+    bool candidates_cut;     // A limit left some of its static candidates out.
     bool steady;             // Its contacts can be kept, as it has hardly moved. Of a mover: it stands still.
     bool supported;          // In the last step a constraint carried an impulse, and none was an impact.
     bool held;               // A sweep kept it from moving at all in the last step.
@@ -121,8 +124,9 @@ struct rigid {
     struct broad_phase_proxy proxy;
     uint64_t generation; // Tells it from earlier bodies with the same index.
     struct drive drive;
-    transform next;       // Of a mover: where this step takes it.
-    uint32_t travel_step; // Of a zone: the step that `moved` is from.
+    transform next;        // Of a mover: where this step takes it.
+    uint32_t travel_step;  // Of a zone: the step that `moved` is from.
+    uint32_t member_count; // Of a zone: the links to it.
     const char *wake_reason;
     uint64_t waker;
 };
@@ -158,6 +162,9 @@ static inline void prefetch_rigid(const struct rigid *rigid) {
 // Give it to rigid_free(). It is in no tree and no list.
 struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance);
 void rigid_free(struct rigid *rigid);
+
+// Bytes, without the pairs themselves.
+size_t rigid_list_bytes(const struct rigid *rigid);
 
 // Follows a change of the record's mass.
 void rigid_update_mass(struct rigid *rigid);

@@ -32,9 +32,9 @@ bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, cons
     if (!isfinite(stray) || stray < max_of(2 * rigid->skin, DEFLECTION_SHARE * rigid->inner_radius))
         return false;
     motion = v3_limit(motion, SPEED_LIMIT * sim->step);
-    const struct body *record = &rigid->record;
-    return !visit_rigids(sim, MOTION_DYNAMIC, aabb_sweep(rigid_bounds(rigid), motion), record->world,
-                         record->interior, is_missed, &(struct secondary_sweep){rigid, partner, motion}) ||
+    struct lookup lookup = lookup_near(rigid, aabb_sweep(rigid_bounds(rigid), motion));
+    return !visit_rigids(sim, MOTION_DYNAMIC, &lookup, is_missed,
+                         &(struct secondary_sweep){rigid, partner, motion}) ||
            sweep_fraction(sim, rigid, motion, true) < 1;
 }
 

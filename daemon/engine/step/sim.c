@@ -12,7 +12,10 @@
 #define ENTITY_PADDING 0.75
 
 struct sim *sim_create(const struct map *map, const struct physics_settings *settings) {
+    static const atomic_bool never;
     struct sim *sim = allocate(1, sizeof *sim);
+    sim->accounts = allocate(1, sizeof *sim->accounts);
+    sim->accounts->budget = (struct budget){&never, SIZE_MAX};
     sim->map = map;
     sim->removals = map_removals_create(map);
     if (!sim->removals)
@@ -27,7 +30,7 @@ void sim_destroy(struct sim *sim) {
         return;
     ARRAY_EACH (rigid, &sim->bodies.slots) {
         if (*rigid) {
-            drop_pairs(*rigid);
+            drop_pairs(sim, *rigid);
             rigid_free(*rigid);
         }
     }
@@ -36,6 +39,8 @@ void sim_destroy(struct sim *sim) {
     handle_table_free(&sim->bodies);
     array_free(&sim->awake);
     array_free(&sim->movers);
+    array_free(&sim->notices);
+    array_free(&sim->found);
     array_free(&sim->zones_pending);
     array_free(&sim->inside);
     array_free(&sim->disturbed);
@@ -43,7 +48,17 @@ void sim_destroy(struct sim *sim) {
     islands_free(&sim->islands);
     solving_free(&sim->solving);
     map_removals_destroy(sim->removals);
+    free(sim->accounts);
     free(sim);
+}
+
+struct budget *sim_budget(const struct sim *sim) {
+    return budget_of(sim);
+}
+
+size_t sim_memory(const struct sim *sim) {
+    return sizeof *sim + budget_of(sim)->bodies + budget_of(sim)->lists + scratch_memory(sim) +
+           ARRAY_BYTES(&sim->notices) + ARRAY_BYTES(&sim->inside);
 }
 
 void sim_avoid_avx2(struct sim *sim) {
@@ -66,29 +81,9 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     return true;
 }
 
-struct rigid_visit {
-    void *const *bodies;
-    int32_t interior;
-    rigid_visitor *visit;
-    void *context;
-};
-
-static bool visit_index(void *context, uint32_t index) {
-    const struct rigid_visit *visit = context;
-    struct rigid *rigid = visit->bodies[index];
-    return (visit->interior >= 0 && !layers_meet(rigid->record.interior, visit->interior)) ||
-           visit->visit(visit->context, rigid);
-}
-
-bool visit_rigids(const struct sim *sim, enum motion_type type, aabb box, int32_t world, int32_t interior,
-                  rigid_visitor *visit, void *context) {
-    struct rigid_visit wrapped = {sim->bodies.slots.items, interior, visit, context};
-    return broad_phase_visit(&sim->trees[type], world, interior, box, visit_index, &wrapped);
-}
-
 bool sim_is_idle(const struct sim *sim) {
     return !sim->awake.count && !sim->movers.count && !sim->zones_pending.count && !sim->inside.count &&
-           !sim->disturbed.count;
+           !sim->disturbed.count && !sim->notices.count;
 }
 
 uint32_t sim_active_count(const struct sim *sim) {
@@ -107,39 +102,6 @@ const struct shape *sim_shape(const struct sim *sim, uint64_t handle) {
 
 const struct map_removals *sim_removals(const struct sim *sim) {
     return sim->removals;
-}
-
-struct part_visit {
-    aabb box;
-    uint32_t mask;
-    part_visitor *visit;
-    void *context;
-};
-
-static bool visit_parts(void *context, struct rigid *rigid) {
-    const struct part_visit *visit = context;
-    bool wanted =
-        rigid->type == MOTION_SENSOR ? rigid->record.medium != MEDIUM_NONE : visit->mask & rigid_flag(rigid);
-    return !wanted || rigid_visit_parts(rigid, visit->box, visit->visit, visit->context);
-}
-
-bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
-                     part_visitor *visit, void *context) {
-    struct map_filter filter = {world, interior, sim->removals};
-    if ((mask & COLLIDE_MAP) && !map_visit_world_parts(sim->map, filter, box, visit, context))
-        return false;
-    struct part_visit wrapped = {box, mask, visit, context};
-    for (enum motion_type type = 0; type < MOTION_TYPES; type++)
-        if ((mask & motion_traits[type].collide_flags) &&
-            !visit_rigids(sim, type, box, world, interior, visit_parts, &wrapped))
-            return false;
-    return true;
-}
-
-bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t interior, part_visitor *visit,
-                     void *context) {
-    struct part_visit wrapped = {box, 0, visit, context};
-    return visit_rigids(sim, MOTION_SENSOR, box, world, interior, visit_parts, &wrapped);
 }
 
 static void visit_manifold(const struct manifold *manifold, const struct rigid *a, struct party other,

@@ -4,8 +4,12 @@
 
 #include "common/array.h"
 #include "daemon/engine/collide/shape.h"
+#include "daemon/engine/step/budget.h"
 
 struct sim;
+
+// Pairs of a zone and a body that is inside it. Past this, no more bodies enter.
+enum { ZONE_PAIRS_LIMIT = 1 << 20 };
 
 // A step appends to these, and the caller empties them.
 struct sim_output {
@@ -20,6 +24,12 @@ struct sim_output {
 // `map` may be empty but not NULL, and outlives the sim.
 struct sim *sim_create(const struct map *map, const struct physics_settings *settings);
 void sim_destroy(struct sim *sim);
+
+// It starts with no limit and no flag, and lasts as long as the sim.
+struct budget *sim_budget(const struct sim *sim);
+
+// Bytes, with the budget's lists and without its `others`. Takes constant time.
+size_t sim_memory(const struct sim *sim);
 
 // Solves with the code for old processors, even on a new one.
 void sim_avoid_avx2(struct sim *sim);
@@ -41,7 +51,8 @@ const struct body *sim_body(const struct sim *sim, uint64_t handle);
 const struct shape *sim_shape(const struct sim *sim, uint64_t handle);
 
 // Visits, in an order that repeats from run to run, at least the parts that touch `box` and that a body
-// in that world and interior meets. `mask` holds COLLIDE flags; water is not a part.
+// in that world and interior meets. `mask` holds COLLIDE flags; water is not a part. Among hundreds of bodies
+// at one spot it leaves some out; see lookup.c.
 bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
                      part_visitor *visit, void *context);
 

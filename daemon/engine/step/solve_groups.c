@@ -55,7 +55,8 @@ static void solve_group(struct sim *sim, const struct island_group *group) {
     solver_run(&solving->solver,
                &(struct solver_task){solving->bodies.items, solving->contacts.items, solving->results.items,
                                      islands, count, group->edge_count, island_count, (float)sim->step,
-                                     (float)sim->settings.bounce_speed, group->passes});
+                                     (float)sim->settings.bounce_speed, group->passes,
+                                     budget_of(sim)->abandon});
 }
 
 static void add_to_summary(struct constraint_summary *summary, const struct contact *contact,
@@ -86,7 +87,7 @@ static void take_results(struct sim *sim, const struct island_group *group, stru
     struct body_solution *solutions = sim->solving.solutions.items;
     const struct solver_result *results = sim->solving.results.items;
     bool any_crushed = false, any_impact = false;
-    for (uint32_t i = 0; i < group->edge_count; i++) {
+    for (uint32_t i = 0; i < group->edge_count && !is_abandoned(sim); i++) {
         const struct contact *contact = contact_at(sim, group, i);
         take_result(sim, contact, &results[i], output);
         if (results[i].load == 0)
@@ -98,7 +99,7 @@ static void take_results(struct sim *sim, const struct island_group *group, stru
         else if (contact->static_contact->mover && results[i].error > CRUSHING_ERROR)
             any_crushed = root_of(sim, contact->a)->crushed = true;
     }
-    for (uint32_t i = 0; any_impact && i < group->edge_count; i++)
+    for (uint32_t i = 0; any_impact && i < group->edge_count && !is_abandoned(sim); i++)
         if (results[i].struck != 0 && !contact_at(sim, group, i)->static_contact)
             halt_if_blocked(sim, contact_at(sim, group, i));
     // Between a mover and a wall the impulses would grow without end, and go off like a spring on release.
@@ -122,15 +123,15 @@ static void prefetch_next(const struct sim *sim, const struct island_group *grou
 
 static void finish_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
     const uint32_t *members = sim->islands.members.items + group->first_member;
-    for (uint32_t i = 0; i < group->member_count; i++) {
+    for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
         const struct body_solution *solution = &sim->solving.solutions.items[members[i]];
         struct rigid *rigid = sim->awake.items[members[i]];
         prefetch_next(sim, group, i);
         advance_body(sim, rigid, &sim->solving.bodies.items[solution->solver_index], &solution->summary);
-        rigid->touching_count = 0;
+        rigid->touching_count = rigid->contact_count = 0;
         root_of(sim, members[i])->restless |= !may_sleep(sim, rigid, solution->summary.constraints > 0);
     }
-    for (uint32_t i = 0; i < group->member_count; i++) {
+    for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
         struct rigid *rigid = sim->awake.items[members[i]];
         if (rigid->sunk || !root_of(sim, members[i])->restless)
             fall_asleep(sim, rigid, output);
@@ -150,10 +151,22 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solving.solutions, sim->awake.count);
     ARRAY_EACH (group, &sim->islands.groups) {
+        if (is_abandoned(sim))
+            return;
         solve_group(sim, group);
         take_results(sim, group, output);
         finish_group(sim, group, output);
     }
+}
+
+size_t scratch_memory(const struct sim *sim) {
+    const struct islands *islands = &sim->islands;
+    const struct solving *solving = &sim->solving;
+    return ARRAY_BYTES(&sim->contacts) + ARRAY_BYTES(&islands->edges) + ARRAY_BYTES(&islands->nodes) +
+           ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->members) +
+           ARRAY_BYTES(&islands->group_edges) + ARRAY_BYTES(&solving->solutions) +
+           ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) + ARRAY_BYTES(&solving->contacts) +
+           ARRAY_BYTES(&solving->results) + solver_memory(&solving->solver);
 }
 
 void solving_free(struct solving *solving) {

@@ -32,7 +32,32 @@ struct solving {
     struct solver solver;
 };
 
+// What a change in the world does to the bodies near it.
+enum effect {
+    EFFECT_WAKE,
+    EFFECT_INVALIDATE, // Moving objects gather their static candidates again.
+    EFFECT_DISTURB,    // Characters are named in the next output.
+    EFFECT_CHECK_ZONES,
+    EFFECTS
+};
+
+struct notice {
+    enum effect effect;
+    aabb box;
+    int32_t world, interior;
+    const char *reason; // For EFFECT_WAKE, as is the next.
+    uint64_t waker;
+};
+
+// What changes even while the sim is only looked at.
+struct accounts {
+    struct budget budget;
+    size_t shared_visits; // Taken by the sim's look-ups since the pool was last renewed.
+    size_t part_visits;   // The same for look-ups from outside, which must not affect the sim's own.
+};
+
 struct sim {
+    struct accounts *accounts;
     const struct map *map;
     struct map_removals *removals;
     struct physics_settings settings;
@@ -48,11 +73,17 @@ struct sim {
     size_t awake_driven;
     rigid_list movers; // Kinematic bodies and zones in motion.
 
+    ARRAY(struct notice) notices; // Put off until notices_deliver().
+    rigid_list found;             // Scratch for find_pairs().
+
+    size_t zone_pairs;
     ARRAY(uint32_t) zones_pending; // Indices of bodies.
     ARRAY(struct zone_member) inside;
     ARRAY(uint64_t) disturbed;
 
     ARRAY(struct contact) contacts;
+    size_t contact_room;    // Bytes that this step's contacts may still take.
+    uint32_t lone_contacts; // Those of them that will get a wide contact to themselves.
     struct islands islands;
     struct solving solving;
     size_t first_event; // In the output, of this step.
@@ -62,18 +93,42 @@ static inline struct rigid *find_rigid(const struct sim *sim, uint64_t handle) {
     return handle_table_find(&sim->bodies, handle);
 }
 
+static inline struct budget *budget_of(const struct sim *sim) {
+    return &sim->accounts->budget;
+}
+
+static inline bool is_abandoned(const struct sim *sim) {
+    return budget_abandoned(budget_of(sim));
+}
+
 static inline struct map_filter map_filter_of(const struct sim *sim, const struct rigid *rigid) {
     return (struct map_filter){rigid->record.world, rigid->record.interior, sim->removals};
 }
 
-// sim.c
+// lookup.c
 
 typedef bool rigid_visitor(void *context, struct rigid *rigid);
 
-// Visits the bodies of that motion type, world and interior whose tree box touches `box`. The visitor must
-// not change that type's tree.
-bool visit_rigids(const struct sim *sim, enum motion_type type, aabb box, int32_t world, int32_t interior,
-                  rigid_visitor *visit, void *context);
+// Each look-up may visit this many bodies. Any more come out of a pool that all of them share.
+enum { LOOKUP_VISITS = 256 };
+
+struct lookup {
+    aabb box;
+    int32_t world, interior;
+    size_t visits; // That it may still make without the pool. A visitor may add to them.
+    bool cut;      // Out: it ended for want of visits.
+};
+
+static inline struct lookup lookup_near(const struct rigid *rigid, aabb box) {
+    return (struct lookup){box, rigid->record.world, rigid->record.interior, LOOKUP_VISITS};
+}
+
+// Visits the bodies of that motion type, world and interior whose tree box touches the box. The visitor must
+// not change that type's tree. False if the visitor ended it, or it was cut.
+bool visit_rigids(const struct sim *sim, enum motion_type type, struct lookup *lookup, rigid_visitor *visit,
+                  void *context);
+
+// sim.c
 
 // Sets the body's reach, and refits its tree box if that does not suit it. True if it did.
 bool refit(struct sim *sim, struct rigid *rigid, aabb reach);
@@ -86,25 +141,28 @@ void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t wak
 // Takes a body out of the awake list or the movers. Not for use within a step.
 void deactivate(struct sim *sim, struct rigid *rigid);
 
-// Wakes what lies within 0.1 m of `bounds`.
-void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
-               uint64_t waker);
-
-// Makes the moving objects around `bounds` gather their static candidates again.
-void invalidate_candidates(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
-
-// Notes the characters around `bounds` for the next step's output.
-void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior);
-
-// Tells the bodies, zones and characters near `rigid` that it has come, is about to go, or has changed.
-// Bodies are woken only if there is a `reason`.
-void notify_neighbours(struct sim *sim, const struct rigid *rigid, const char *reason);
-
 // Counts the time for which a body has stayed in place, and says whether it could sleep.
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained);
 
 // Within a step: marks it asleep, and leaves a gap in the awake list for the step to close.
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output);
+
+// notices.c
+
+// Has the effect on the bodies near the notice's box: at once, or in a crowd by the next notices_deliver().
+void notify(struct sim *sim, struct notice notice);
+
+// Tells the bodies, zones and characters near `rigid` that it has come, is about to go, or has changed.
+// Bodies are woken only if there is a `reason`.
+void notify_neighbours(struct sim *sim, const struct rigid *rigid, const char *reason);
+
+static inline struct notice notice_from(const struct rigid *rigid, enum effect effect, aabb box) {
+    return (struct notice){effect, box, rigid->record.world, rigid->record.interior,
+                           .waker = rigid->record.handle};
+}
+
+// Not for use between finding a step's contacts and closing the gaps in its awake list.
+void notices_deliver(struct sim *sim);
 
 // forces.c and water.c
 
@@ -139,15 +197,12 @@ void advance_movers(struct sim *sim, struct sim_output *output);
 
 // Brings a body's pairs in line with its tree box.
 void find_pairs(struct sim *sim, struct rigid *rigid);
-void drop_pairs(struct rigid *rigid);
+void drop_pairs(struct sim *sim, struct rigid *rigid);
 
 // Renews the manifold. False if it has no points.
 bool update_pair(const struct sim *sim, struct pair *pair);
 
 // static_candidates.c and static_contacts.c
-
-// A body that covers more parts than this feels only the first of them.
-enum { CANDIDATES_LIMIT = 2048 };
 
 void gather_candidates(const struct sim *sim, struct rigid *rigid);
 
@@ -185,6 +240,9 @@ double manifold_least_gap(const struct manifold *manifold, const struct rigid *a
 // Solves the step's contacts, moves every awake body and lets islands fall asleep.
 void solve_islands(struct sim *sim, struct sim_output *output);
 void solving_free(struct solving *solving);
+
+// Bytes that are kept from step to step for contacts, islands and the solver.
+size_t scratch_memory(const struct sim *sim);
 
 // What the constraints on one body did to it in a step. The solver saw the body if there are any.
 struct constraint_summary {
@@ -225,8 +283,8 @@ bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, cons
 // Has the body checked against the zones at the end of the step, if they notice its kind.
 void zones_note_body(struct sim *sim, struct rigid *rigid);
 
-// The same for every body near a zone.
-void zones_note_zone(struct sim *sim, const struct rigid *zone);
+// Call before a zone or any other body is destroyed.
+void zones_forget(struct sim *sim, const struct rigid *rigid);
 
 void zones_restore_members(struct sim *sim);
 void zones_report(struct sim *sim, struct sim_output *output);

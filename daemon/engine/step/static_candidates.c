@@ -14,10 +14,20 @@
 #define PENETRATION_TOLERANCES 6
 enum { HALVINGS_LIMIT = 4 };
 
+// A body that covers more parts than this feels only the first of them.
+enum { CANDIDATES_LIMIT = 2048 };
+
+// A body feels no more statics, vehicles and actors than this, not counting much smaller ones.
+enum { LARGE_STATICS_LIMIT = 32 };
+
+// It gets this many candidates even with no memory to spare, which is enough for most ground.
+enum { ASSURED_CANDIDATES = 8 };
+
 struct candidate_search {
     const struct sim *sim;
     struct rigid *rigid;
     aabb box;
+    int large_statics;
     struct static_candidate like; // What the parts of the body at hand have in common.
 };
 
@@ -39,6 +49,8 @@ static bool gather_part(void *context, const struct part *part) {
     }
     candidate->convex = part->convex;
     candidate->party = part->party;
+    if (!budget_make_room(budget_of(search->sim), &search->rigid->candidates, ASSURED_CANDIDATES))
+        return false;
     array_push(&search->rigid->candidates, *candidate);
     return search->rigid->candidates.count < CANDIDATES_LIMIT;
 }
@@ -60,7 +72,12 @@ static bool gather_body(void *context, struct rigid *fixed) {
                                 v3_length(fixed->spin) * step * rigid->outer_radius);
         rigid->stale = true;
     }
-    return rigid_visit_parts(fixed, search->box, gather_part, search);
+    size_t before = rigid->candidates.count;
+    if (!rigid_visit_parts(fixed, search->box, gather_part, search))
+        return false;
+    search->large_statics +=
+        rigid->candidates.count > before && 2 * fixed->outer_radius >= rigid->outer_radius;
+    return search->large_statics < LARGE_STATICS_LIMIT;
 }
 
 void gather_candidates(const struct sim *sim, struct rigid *rigid) {
@@ -68,13 +85,17 @@ void gather_candidates(const struct sim *sim, struct rigid *rigid) {
     struct candidate_search search = {sim, rigid, rigid->box};
     rigid->candidates.count = 0;
     rigid->stale = false;
-    if (!visit_rigids(sim, MOTION_KINEMATIC, rigid->box, record->world, record->interior, gather_body,
-                      &search) ||
-        !(record->collisions & COLLIDE_MAP))
-        return;
-    search.box = rigid->box;
-    search.like = (struct static_candidate){.friction = (float)MAP_FRICTION, .bounce = (float)MAP_BOUNCE};
-    map_visit_world_parts(sim->map, map_filter_of(sim, rigid), rigid->box, gather_part, &search);
+    struct lookup lookup = lookup_near(rigid, rigid->box);
+    bool whole = visit_rigids(sim, MOTION_KINEMATIC, &lookup, gather_body, &search);
+    if ((record->collisions & COLLIDE_MAP) && rigid->candidates.count < CANDIDATES_LIMIT) {
+        search.box = rigid->box;
+        search.like = (struct static_candidate){.friction = (float)MAP_FRICTION, .bounce = (float)MAP_BOUNCE};
+        whole &= map_visit_world_parts(sim->map, map_filter_of(sim, rigid), rigid->box, gather_part, &search);
+    }
+    rigid->candidates_cut = !whole;
+    if (lookup.cut || search.large_statics == LARGE_STATICS_LIMIT ||
+        rigid->candidates.count == CANDIDATES_LIMIT)
+        budget_of(sim)->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
 }
 
 struct core_sweep {
@@ -141,7 +162,7 @@ double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
     double radius = min_of(rigid->inner_radius / 2, CORE_RADIUS_LIMIT);
     aabb box =
         aabb_sweep(whole ? rigid_bounds(rigid) : aabb_around(rigid->convex.centre, v3_splat(radius)), motion);
-    bool gathered = aabb_contains(rigid->box, box) && rigid->candidates.count < CANDIDATES_LIMIT;
+    bool gathered = aabb_contains(rigid->box, box) && !rigid->candidates_cut;
     struct core_sweep sweep = {rigid, convex_sphere(rigid->convex.centre, radius), motion, box, 1, whole};
     if (gathered) {
         ARRAY_EACH (candidate, &rigid->candidates)
@@ -149,7 +170,8 @@ double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
                 sweep_core(&sweep, &candidate->convex);
         return sweep.fraction;
     }
-    visit_rigids(sim, MOTION_KINEMATIC, box, record->world, record->interior, sweep_body, &sweep);
+    struct lookup lookup = lookup_near(rigid, box);
+    visit_rigids(sim, MOTION_KINEMATIC, &lookup, sweep_body, &sweep);
     if (record->collisions & COLLIDE_MAP)
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
     return sweep.parts < CANDIDATES_LIMIT ? sweep.fraction : sweep_fraction(sim, rigid, motion, false);

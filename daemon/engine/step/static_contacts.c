@@ -10,6 +10,9 @@
 
 enum { STATIC_CONTACTS_LIMIT = 32, DEFERRED_LIMIT = 256 };
 
+// A body gets this many even with no memory to spare: enough for the corner of a room.
+enum { ASSURED_CONTACTS = 4 };
+
 // Cosines between normals.
 #define ONE_PLANE 0.9999  // The collisions are merged.
 #define NEAR_LEVEL 0.99   // A triangle under a plane may still carry the body.
@@ -219,6 +222,7 @@ void update_static_contacts(const struct sim *sim, struct rigid *rigid) {
     phase.step = sim->step;
     phase.count = 0;
     try_candidates(&phase);
+    budget_of(sim)->work += rigid->candidates.count;
 
     struct static_contact old[STATIC_CONTACTS_LIMIT];
     size_t old_count = rigid->static_contacts.count;
@@ -238,10 +242,11 @@ void update_static_contacts(const struct sim *sim, struct rigid *rigid) {
             continue;
         manifold_set_surface(&contact.manifold, &rigid->record, candidate->friction, candidate->bounce);
         inherit(&contact, old, old_count);
+        if (!budget_make_room(budget_of(sim), &rigid->static_contacts, ASSURED_CONTACTS))
+            break;
         array_push(&rigid->static_contacts, contact);
         // Deepest first. When a body is squeezed the contact solved last wins, and that must be the one that
-        // it
-        // has not yet sunk into.
+        // it has not yet sunk into.
         struct static_contact *static_contacts = rigid->static_contacts.items;
         for (size_t i = rigid->static_contacts.count - 1;
              i > 0 && depth_of(&static_contacts[i]) > depth_of(&static_contacts[i - 1]); i--) {

@@ -12,6 +12,16 @@ enum { SORTED_BODIES = 1000, SORT_PERIOD = 16 };
 
 #define HIGH_MASS_RATIO 8.0
 
+// What a contact takes outside the solver's lanes, in arrays that may be half empty.
+enum { CONTACT_BYTES = 320 };
+
+// A body with scores of contacts makes the solver take the rest one at a time, at eight times the cost. A
+// step has no more of those than this.
+enum { LONE_CONTACTS_LIMIT = 8192 };
+
+// More scratch memory than this is given back once nothing is awake.
+enum { KEPT_SCRATCH_BYTES = 1 << 20 };
+
 // Decides how an awake body would move if it met nothing, and finds whom it might meet.
 static void begin(struct sim *sim, struct rigid *rigid) {
     if (rigid->type == MOTION_DYNAMIC) {
@@ -32,14 +42,38 @@ static void begin(struct sim *sim, struct rigid *rigid) {
         find_pairs(sim, rigid);
 }
 
+static bool take_contact_room(struct sim *sim, size_t solver_bytes) {
+    if (sim->contact_room < CONTACT_BYTES + solver_bytes)
+        return false;
+    sim->contact_room -= CONTACT_BYTES + solver_bytes;
+    return true;
+}
+
+// False if a limit leaves the pair's contact out of this step.
+static bool admit_contact(struct sim *sim, const struct pair *pair) {
+    bool lone = pair->a->contact_count + pair->b->contact_count >= SOLVER_COLOURS;
+    if (lone && sim->lone_contacts == LONE_CONTACTS_LIMIT) {
+        budget_of(sim)->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
+        return false;
+    }
+    if (!take_contact_room(sim, lone ? SOLVER_WIDE_BYTES : SOLVER_LANE_BYTES)) {
+        budget_of(sim)->limits_met |= ENGINE_LIMIT_MEMORY;
+        return false;
+    }
+    sim->lone_contacts += lone;
+    pair->a->contact_count++;
+    pair->b->contact_count++;
+    return true;
+}
+
 static void collide_pairs(struct sim *sim, struct rigid *rigid) {
-    for (size_t i = 0; i < rigid->neighbours.count; i++) {
+    for (size_t i = 0; i < rigid->neighbours.count && !is_abandoned(sim); i++) {
         struct pair_link neighbour = rigid->neighbours.items[i];
         struct pair *pair = neighbour.pair;
         bool its_turn_comes = neighbour.other->slot != NOWHERE && neighbour.other->slot > rigid->slot;
         if (its_turn_comes ||
             (!neighbour.has_points && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
-            pair->step == sim->step_number || !update_pair(sim, pair))
+            pair->step == sim->step_number || !update_pair(sim, pair) || !admit_contact(sim, pair))
             continue;
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
@@ -55,6 +89,9 @@ static void collide_statics(struct sim *sim, struct rigid *rigid) {
     ARRAY_EACH (static_contact, &rigid->static_contacts) {
         array_push(&sim->contacts,
                    (struct contact){&static_contact->manifold, rigid->slot, NOWHERE, static_contact});
+        // Never refused. It stays in the solver's memory for long only as part of a large island.
+        if (rigid->neighbours.count > 0)
+            take_contact_room(sim, SOLVER_LANE_BYTES);
         if (static_contact->mover)
             rigid->rest_time = -sim->step;
     }
@@ -81,8 +118,9 @@ static void prefetch_neighbours(const struct rigid *rigid) {
 static void find_contacts(struct sim *sim) {
     const rigid_list *awake = &sim->awake;
     bool any_fast = false;
-    sim->contacts.count = 0;
-    for (size_t i = 0; i < awake->count; i++) {
+    sim->contacts.count = sim->lone_contacts = 0;
+    sim->contact_room = budget_for_contacts(budget_of(sim));
+    for (size_t i = 0; i < awake->count && !is_abandoned(sim); i++) {
         struct rigid *rigid = awake->items[i];
         bool ahead = awake->count > CACHED_BODIES && i + 5 < awake->count;
         if (ahead)
@@ -141,20 +179,43 @@ static void report_disturbed(struct sim *sim, struct sim_output *output) {
     sim->disturbed.count = 0;
 }
 
+static void trim_scratch(struct sim *sim) {
+    size_t bytes = scratch_memory(sim);
+    if (bytes <= KEPT_SCRATCH_BYTES || (sim->awake.count > 0 && bytes <= budget_for_contacts(budget_of(sim))))
+        return;
+    array_free(&sim->contacts);
+    islands_free(&sim->islands);
+    solving_free(&sim->solving);
+}
+
+// Ends a stage. The next gets a full pool of visits.
+static void finish_stage(struct sim *sim) {
+    notices_deliver(sim);
+    sim->accounts->shared_visits = 0;
+}
+
 void sim_step(struct sim *sim, struct sim_output *output) {
-    if (sim_is_idle(sim))
+    sim->accounts->part_visits = 0;
+    if (sim_is_idle(sim) || is_abandoned(sim))
         return;
     if (++sim->step_number == 0)
         sim->step_number = 1;
     sim->first_event = output->events.count;
+    finish_stage(sim);
     zones_restore_members(sim);
     plan_movers(sim);
+    finish_stage(sim);
     if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
         sort_awake(sim);
     find_contacts(sim);
+    if (is_abandoned(sim))
+        return;
     solve_islands(sim, output);
     drop_sleepers(sim);
     advance_movers(sim, output);
+    finish_stage(sim);
     zones_report(sim, output);
+    finish_stage(sim);
     report_disturbed(sim, output);
+    trim_scratch(sim);
 }

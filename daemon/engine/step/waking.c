@@ -8,11 +8,6 @@
 #define SLEEP_ARM_SHARE 0.6
 #define SLEEP_ARM_LOWEST 0.1
 
-#define WAKE_DISTANCE 0.1
-
-// Characters feel what is this near their box.
-#define DISTURB_DISTANCE 1.5
-
 static void begin_rest(struct rigid *rigid) {
     rigid->rest_centre = rigid->convex.centre;
     rigid->rest_rotation = rigid->record.rotation;
@@ -47,66 +42,6 @@ void deactivate(struct sim *sim, struct rigid *rigid) {
     rigid->motion = rigid->velocity = rigid->spin = v3_splat(0);
 }
 
-struct wake_search {
-    struct sim *sim;
-    aabb bounds;
-    const char *reason;
-    uint64_t waker;
-};
-
-static bool wake_if_near(void *context, struct rigid *rigid) {
-    const struct wake_search *search = context;
-    bool held_back = rigid->type == MOTION_DYNAMIC ? !rigid->sunk : !drive_has_arrived(rigid);
-    if (held_back && rigid->record.handle != search->waker &&
-        aabb_overlaps(rigid_bounds(rigid), search->bounds))
-        wake(search->sim, rigid, search->reason, search->waker);
-    return true;
-}
-
-void wake_near(struct sim *sim, aabb bounds, int32_t world, int32_t interior, const char *reason,
-               uint64_t waker) {
-    struct wake_search search = {sim, aabb_grow(bounds, WAKE_DISTANCE), reason, waker};
-    visit_rigids(sim, MOTION_DYNAMIC, search.bounds, world, interior, wake_if_near, &search);
-    visit_rigids(sim, MOTION_DRIVEN, search.bounds, world, interior, wake_if_near, &search);
-}
-
-static bool invalidate(void *context, struct rigid *rigid) {
-    (void)context;
-    rigid->stale = true;
-    return true;
-}
-
-void invalidate_candidates(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
-    if (sim->awake.count > sim->awake_driven)
-        visit_rigids(sim, MOTION_DYNAMIC, bounds, world, interior, invalidate, NULL);
-}
-
-static bool disturb(void *context, struct rigid *rigid) {
-    struct sim *sim = context;
-    if (rigid->record.kind == BODY_CHARACTER && !rigid->disturbed) {
-        rigid->disturbed = true;
-        array_push(&sim->disturbed, rigid->record.handle);
-    }
-    return true;
-}
-
-void disturb_characters(struct sim *sim, aabb bounds, int32_t world, int32_t interior) {
-    if (sim->character_count > 0)
-        visit_rigids(sim, MOTION_DRIVEN, aabb_grow(bounds, DISTURB_DISTANCE), world, interior, disturb, sim);
-}
-
-void notify_neighbours(struct sim *sim, const struct rigid *rigid, const char *reason) {
-    const struct body *record = &rigid->record;
-    if (rigid->type == MOTION_SENSOR)
-        zones_note_zone(sim, rigid);
-    else if (reason)
-        wake_near(sim, rigid_bounds(rigid), record->world, record->interior, reason, record->handle);
-    if (rigid->type == MOTION_KINEMATIC)
-        invalidate_candidates(sim, rigid->box, record->world, record->interior);
-    if (kind_traits(record->kind)->travels)
-        disturb_characters(sim, rigid->box, record->world, record->interior);
-}
-
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
     double cosine =
         rigid->type == MOTION_DYNAMIC ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
@@ -122,8 +57,7 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
     if (rigid->type == MOTION_DYNAMIC)
         return rested;
     // This guards against a use after free. A driven body must not sleep while it owes a jump: woken by a
-    // contact,
-    // it would jump within that step, and find_pairs() would free the pair whose manifold is in
+    // contact, it would jump within that step, and find_pairs() would free the pair whose manifold is in
     // sim->contacts.
     return !drive_is_extrapolating(rigid) &&
            (drive_has_arrived(rigid) || (rested && constrained && !drive_must_jump(rigid)));
@@ -146,6 +80,6 @@ void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output
     struct body *record = &rigid->record;
     record->awake = false;
     record->velocity = record->spin = v3_splat(0);
-    array_free(&rigid->candidates);
+    budget_free(budget_of(sim), &rigid->candidates);
     array_push(&output->events, (struct event){EVENT_STOPPED, record->handle, .position = record->position});
 }

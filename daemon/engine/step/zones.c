@@ -1,6 +1,14 @@
 // Each body keeps the zones that it is in, and is checked only when it moved or a zone near it changed.
 #include "daemon/engine/step/state.h"
 
+#include <string.h>
+
+// Once a step has made this many events of zones, the other bodies wait for the next.
+enum { STEP_EVENTS_LIMIT = 1 << 16 };
+
+// A body can enter this many zones even with no memory to spare.
+enum { ASSURED_ZONES = 4 };
+
 // A sweep may take a smaller gap than this for a touch.
 #define SWEEP_ERROR 1e-5
 
@@ -15,42 +23,62 @@ void zones_note_body(struct sim *sim, struct rigid *rigid) {
     array_push(&sim->zones_pending, rigid->index);
 }
 
-static bool note(void *context, struct rigid *rigid) {
-    zones_note_body(context, rigid);
-    return true;
-}
-
-void zones_note_zone(struct sim *sim, const struct rigid *zone) {
-    const struct body *record = &zone->record;
-    visit_rigids(sim, MOTION_DYNAMIC, zone->box, record->world, record->interior, note, sim);
-    // A character's box can be up to a metre behind it.
-    if (sim->character_count > 0)
-        visit_rigids(sim, MOTION_DRIVEN, aabb_grow(zone->box, 1), record->world, record->interior, note, sim);
-}
-
 static struct rigid *linked_zone(const struct sim *sim, struct zone_link link) {
     struct rigid *zone = handle_table_at(&sim->bodies, link.index);
     return zone && zone->generation == link.generation ? zone : NULL;
 }
 
+// False if a limit refuses it.
+static bool link_zone(struct sim *sim, struct rigid *rigid, struct rigid *zone, size_t assured) {
+    if (sim->zone_pairs == ZONE_PAIRS_LIMIT) {
+        budget_of(sim)->limits_met |= ENGINE_LIMIT_ZONE_PAIRS;
+        return false;
+    }
+    if (!budget_make_room(budget_of(sim), &rigid->zones, assured))
+        return false;
+    array_push(&rigid->zones, (struct zone_link){zone->index, zone->generation});
+    zone->member_count++;
+    sim->zone_pairs++;
+    return true;
+}
+
+static void uncount_link(struct sim *sim, struct rigid *zone) {
+    zone->member_count--;
+    sim->zone_pairs--;
+}
+
+void zones_forget(struct sim *sim, const struct rigid *rigid) {
+    sim->zone_pairs -= rigid->member_count;
+    ARRAY_EACH (link, &rigid->zones) {
+        struct rigid *zone = linked_zone(sim, *link);
+        if (zone)
+            uncount_link(sim, zone);
+    }
+}
+
 void zones_restore_members(struct sim *sim) {
     ARRAY_EACH (member, &sim->inside) {
+        if (is_abandoned(sim))
+            break;
         struct rigid *zone = find_rigid(sim, member->zone), *rigid = find_rigid(sim, member->body);
         if (!zone || !rigid || zone->type != MOTION_SENSOR || !is_noticed(rigid))
             continue;
-        array_push(&rigid->zones, (struct zone_link){zone->index, zone->generation});
+        // Scripts were told of these, so memory is no reason to forget them.
+        link_zone(sim, rigid, zone, SIZE_MAX);
         zones_note_body(sim, rigid);
     }
     array_free(&sim->inside);
 }
 
 struct zone_check {
+    struct sim *sim;
     struct sim_output *output;
     struct rigid *rigid;
     struct convex convex;
+    aabb bounds;
+    struct lookup lookup;
     vec3 path; // Back to where it began the step, if that is far enough to have crossed a zone.
-    uint64_t was_inside, is_inside; // Marks.
-    uint32_t step_number;
+    uint64_t was_inside, is_inside, has_left; // Marks of its zones: not yet tested, and the two outcomes.
 };
 
 static void report(const struct zone_check *check, enum event_kind kind, const struct rigid *zone) {
@@ -63,15 +91,14 @@ static void report(const struct zone_check *check, enum event_kind kind, const s
 static bool has_crossed(const struct zone_check *check, const struct rigid *zone) {
     const struct rigid *rigid = check->rigid;
     vec3 path = check->path;
-    if (zone->travel_step == check->step_number && v3_length(zone->moved) > rigid->inner_radius)
+    if (zone->travel_step == check->sim->step_number && v3_length(zone->moved) > rigid->inner_radius)
         path = v3_sub(zone->moved, rigid->type == MOTION_DYNAMIC ? rigid->moved : v3_splat(0));
     struct convex_hit hit;
     if (v3_length2(path) == 0 || !convex_sweep(&check->convex, path, &zone->convex, &hit) ||
         hit.fraction >= 1)
         return false;
-    // The sweep ignores rotation. If the two then overlap where the step began, the hit may be false, so only
-    // a
-    // hit by the inscribed ball counts.
+    // The sweep ignores rotation. If the two then overlap where the step began, the hit may be false, so
+    // only a hit by the inscribed ball counts.
     struct convex start = check->convex, core = convex_sphere(start.centre, rigid->inner_radius);
     start.centre = v3_add(start.centre, path);
     if (convex_distance(&start, &zone->convex).distance > SWEEP_ERROR)
@@ -79,26 +106,45 @@ static bool has_crossed(const struct zone_check *check, const struct rigid *zone
     return convex_sweep(&core, path, &zone->convex, &hit) && hit.fraction < 1;
 }
 
+static bool is_inside(const struct zone_check *check, const struct rigid *zone) {
+    if (!aabb_overlaps(check->bounds, zone->reach))
+        return false;
+    // Most bodies in a zone have their centre in it, which needs no GJK.
+    const struct convex *convex = &zone->convex;
+    vec3 apart = v3_sub(check->convex.centre, convex->centre);
+    if (v3_length2(apart) < zone->inner_radius * zone->inner_radius)
+        return true;
+    if (convex->kind == CONVEX_BOX &&
+        aabb_contains(aabb_around(v3_splat(0), convex->half),
+                      aabb_around(mat3_mul_transposed(&convex->axes, apart), v3_splat(0))))
+        return true;
+    return convex_overlap(&check->convex, convex);
+}
+
+// Only zones that the body misses use up the look-up's visits. The others are bounded by the limit of pairs.
 static bool check_zone(void *context, struct rigid *zone) {
     struct zone_check *check = context;
-    bool inside = aabb_overlaps(convex_bounds(&check->convex), zone->reach) &&
-                  convex_overlap(&check->convex, &zone->convex);
+    bool inside = is_inside(check, zone);
     if (zone->mark != check->was_inside) {
         if (!inside && !has_crossed(check, zone))
             return true;
+        if (!link_zone(check->sim, check->rigid, zone, ASSURED_ZONES))
+            return false;
         report(check, EVENT_ENTERED, zone);
-        array_push(&check->rigid->zones, (struct zone_link){zone->index, zone->generation});
     }
-    zone->mark = inside ? check->is_inside : check->was_inside;
-    return true;
+    zone->mark = inside ? check->is_inside : check->has_left;
+    check->lookup.visits++;
+    return !is_abandoned(check->sim);
 }
 
 // Forgets zones that are gone or listed twice, and marks the rest.
-static void mark_zones(const struct sim *sim, struct rigid *rigid, uint64_t mark) {
+static void mark_zones(struct sim *sim, struct rigid *rigid, uint64_t mark) {
     size_t kept = 0;
     ARRAY_EACH (link, &rigid->zones) {
         struct rigid *zone = linked_zone(sim, *link);
-        if (zone && zone->mark != mark) {
+        if (zone && zone->mark == mark) {
+            uncount_link(sim, zone);
+        } else if (zone) {
             zone->mark = mark;
             rigid->zones.items[kept++] = *link;
         }
@@ -106,40 +152,57 @@ static void mark_zones(const struct sim *sim, struct rigid *rigid, uint64_t mark
     rigid->zones.count = kept;
 }
 
+// Unless the look-up was `whole`, a zone that it did not reach may still hold the body.
+static void report_departures(struct zone_check *check, bool whole) {
+    struct rigid *rigid = check->rigid;
+    size_t kept = 0;
+    ARRAY_EACH (link, &rigid->zones) {
+        struct rigid *zone = handle_table_at(&check->sim->bodies, link->index);
+        if (zone->mark == check->is_inside ||
+            (!whole && zone->mark == check->was_inside &&
+             layers_meet(zone->record.world, rigid->record.world) &&
+             layers_meet(zone->record.interior, rigid->record.interior) && is_inside(check, zone))) {
+            rigid->zones.items[kept++] = *link;
+        } else {
+            uncount_link(check->sim, zone);
+            report(check, EVENT_LEFT, zone);
+        }
+    }
+    rigid->zones.count = kept;
+    if (kept == 0)
+        budget_free(budget_of(check->sim), &rigid->zones);
+}
+
 static void check_body(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
-    const struct body *record = &rigid->record;
-    struct zone_check check = {
-        output,          rigid, rigid->convex, .was_inside = sim->marks + 1, .is_inside = sim->marks + 2,
-        sim->step_number};
-    sim->marks += 2;
+    struct zone_check check = {sim, output, rigid, rigid->convex};
+    check.was_inside = ++sim->marks;
+    check.is_inside = ++sim->marks;
+    check.has_left = ++sim->marks;
     if (rigid->type == MOTION_DRIVEN)
-        check.convex.centre = v3_add(record->position, rigid->offset);
+        check.convex.centre = v3_add(rigid->record.position, rigid->offset);
     else if (v3_length2(rigid->moved) > rigid->inner_radius * rigid->inner_radius)
         check.path = v3_neg(rigid->moved);
     mark_zones(sim, rigid, check.was_inside);
-    aabb box = aabb_sweep(convex_bounds(&check.convex), check.path);
-    visit_rigids(sim, MOTION_SENSOR, box, record->world, record->interior, check_zone, &check);
-
-    size_t kept = 0;
-    ARRAY_EACH (link, &rigid->zones) {
-        const struct rigid *zone = handle_table_at(&sim->bodies, link->index);
-        if (zone->mark == check.is_inside)
-            rigid->zones.items[kept++] = *link;
-        else
-            report(&check, EVENT_LEFT, zone);
-    }
-    rigid->zones.count = kept;
+    check.bounds = convex_bounds(&check.convex);
+    check.lookup = lookup_near(rigid, aabb_sweep(check.bounds, check.path));
+    bool whole = visit_rigids(sim, MOTION_SENSOR, &check.lookup, check_zone, &check);
+    budget_of(sim)->limits_met |= check.lookup.cut ? ENGINE_LIMIT_NEIGHBOURS : 0;
+    report_departures(&check, whole);
 }
 
 void zones_report(struct sim *sim, struct sim_output *output) {
-    ARRAY_EACH (index, &sim->zones_pending) {
-        struct rigid *rigid = handle_table_at(&sim->bodies, *index);
+    size_t done = 0, enough = output->events.count + STEP_EVENTS_LIMIT;
+    while (done < sim->zones_pending.count && output->events.count < enough && !is_abandoned(sim)) {
+        struct rigid *rigid = handle_table_at(&sim->bodies, sim->zones_pending.items[done++]);
         if (rigid && rigid->zones_pending) {
             rigid->zones_pending = false;
             check_body(sim, rigid, output);
         }
     }
-    sim->zones_pending.count = 0;
+    sim->zones_pending.count -= done;
+    if (sim->zones_pending.count > 0)
+        memmove(sim->zones_pending.items, sim->zones_pending.items + done,
+                sim->zones_pending.count * sizeof(uint32_t));
 }
 
 void sim_visit_zone_members(const struct sim *sim, void (*visit)(void *context, struct zone_member member),

@@ -22,7 +22,8 @@ rig.PATIENCE = PATIENCE
 wait_for = rig.wait_for
 
 GROUND, SHED = 1000, 1001
-NASTY = '<img src=x id=pwned>"\\\x1b[31m\u202e\U000e0041'  # Ends in a right-to-left override and an invisible tag.
+# It ends in a right-to-left override and an invisible tag.
+NASTY = '<img src=x id=pwned>"\\\x1b[31m\u202e\U000e0041'
 INVISIBLE = "[\x1b\u202e\U000e0041]"
 NASTY_ESCAPED = r"\x1b[31m\xe2\x80\xae\xf3\xa0\x81\x81"  # Its end, as people are shown it.
 

@@ -3,20 +3,23 @@
 import os
 import shutil
 import threading
+from pathlib import Path
 
 from lab import SOURCE
 
 
 def run(lab):
     server = lab.server(config={"3dandreas": {"database": "scriptfiles/sample.a3dmap"}})
-    path = shutil.copyfile(SOURCE / "tests/map/samples/version1.a3dmap", server.folder / "scriptfiles/sample.a3dmap")
+    path = server.folder / "scriptfiles/sample.a3dmap"
+    shutil.copyfile(SOURCE / "tests/map/samples/version1.a3dmap", path)
     done = threading.Event()
-    rounds = 0
+    rounds, mappings = 0, ""
 
     def spoil(file):
-        nonlocal rounds
+        nonlocal rounds, mappings
         while path.stat().st_size and not done.wait(0.001):
             pass
+        mappings = Path(f"/proc/{server.process.pid}/maps").read_text()
         while not done.is_set():
             os.pwrite(file.fileno(), b"\xff" * 8192, 0)
             file.truncate(0)
@@ -32,3 +35,4 @@ def run(lab):
             done.set()
             writer.join()
     assert rounds > 0
+    assert "memfd:a3d-map" in mappings and path.name not in mappings

@@ -18,6 +18,6 @@ bool argument_next(struct argument *argument);
 // Whether it is that option, which is given with its dashes.
 bool argument_is(const struct argument *argument, const char *option);
 
-// What follows the "=", or else the next argument, which is then used up; "" for an option that takes no value.
-// NULL if a value is missing or unwanted.
+// What follows the "=", or else the next argument, which is then used up; "" for an option that takes no
+// value. NULL if a value is missing or unwanted.
 const char *argument_value(struct argument *argument, bool takes_value);

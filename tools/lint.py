@@ -51,7 +51,8 @@ def commands(files: list[str]) -> list[list[str]]:
     compiled = compiled_files()
     tidy = [["clang-tidy", "--quiet", "-p", str(BUILD), *GCC_ONLY_FLAGS, name]
             for name in ending(".cpp") + ending(".c") if name in compiled]
-    return [command + names for command, names in tools if names] + [[sys.executable, "tools/structure.py"]] + tidy
+    structure = [sys.executable, "tools/structure.py"]
+    return [command + names for command, names in tools if names] + [structure] + tidy
 
 
 def passes(command: list[str]) -> bool:

@@ -72,7 +72,8 @@ def main() -> int:
     includes = {path: [Path(name) for name in INCLUDE.findall(text) if Path(name) in texts]
                 for path, text in texts.items()}
     findings = (cycles(includes, lambda path: str(path.parent))
-                + cycles(through_plain_headers(includes), module) + trespasses(includes) + twice_defined(texts))
+                + cycles(through_plain_headers(includes), module)
+                + trespasses(includes) + twice_defined(texts))
     for finding in findings:
         print(finding)
     return 1 if findings else 0

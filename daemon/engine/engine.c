@@ -82,6 +82,10 @@ void engine_apply(struct engine *engine, const struct resolved_command *resolved
     planner_apply(engine->planner, &resolved->command);
 }
 
+void engine_finish_commands(struct engine *engine) {
+    sim_finish_commands(engine->sim);
+}
+
 void engine_rebuild(struct engine *engine, const struct resolved_command *commands, size_t count) {
     struct budget old = *sim_budget(engine->sim);
     crowd_destroy(engine->crowd);

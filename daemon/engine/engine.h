@@ -43,6 +43,10 @@ void engine_report(struct engine *engine, uint32_t identity, const struct move_r
 void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget);
 struct step_result engine_step(struct engine *engine);
 
+// Commands in a crowd leave some of the waking to the next step. This does it now: call it before reading the
+// bodies for engine_rebuild.
+void engine_finish_commands(struct engine *engine);
+
 // Starts the bodies afresh from commands that describe them as they are, so that from here on they step
 // exactly as in a new engine that was given those commands. What players see carries on.
 void engine_rebuild(struct engine *engine, const struct resolved_command *commands, size_t count);

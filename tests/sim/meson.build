@@ -30,3 +30,13 @@ benchmark('hull', executable('bench_hull', 'bench_hull.c', dependencies: [geomet
 test('sim-pinned', executable('test_pinned', 'test_pinned.c', '../character/walkers.c',
     dependencies: [sim_lab_dep, sim_scenes_dep, engine_dep]),
   kwargs: test_options, suite: 'sim')
+
+pileups_needs = [engine_dep, map_fixtures_dep, dependency('threads')]
+pileups_dep = declare_dependency(dependencies: pileups_needs,
+  link_with: static_library('pileups', 'pileups.c', dependencies: pileups_needs))
+test('sim-pileups', executable('test_pileups', 'test_pileups.c', dependencies: [check_dep, pileups_dep]),
+  kwargs: test_options, suite: 'sim')
+test('sim-abandon', executable('test_abandon', 'test_abandon.c', dependencies: [check_dep, pileups_dep]),
+  kwargs: test_options, suite: ['sim', 'threads'])
+benchmark('pileups', executable('bench_pileups', 'bench_pileups.c', dependencies: [bench_dep, pileups_dep]),
+  env: test_env, timeout: 600)

@@ -1,7 +1,7 @@
 // The solver's inner loops, for one width of vector.
 #pragma once
 
-#include "daemon/engine/solve/solver.h"
+#include "daemon/engine/solve/task.h"
 
 enum { KERNEL_ALIGNMENT = 32 };
 

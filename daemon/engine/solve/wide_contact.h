@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/engine/solve/lanes.h"
-#include "daemon/engine/solve/solver.h"
+#include "daemon/engine/solve/task.h"
 
 #include <stddef.h>
 

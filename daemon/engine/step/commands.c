@@ -162,6 +162,10 @@ void sim_apply(struct sim *sim, const struct command *command, const struct shap
     }
 }
 
+void sim_finish_commands(struct sim *sim) {
+    notices_deliver(sim);
+}
+
 void sim_drive_character(struct sim *sim, uint64_t handle, vec3 position, vec3 velocity) {
     struct rigid *rigid = find_rigid(sim, handle);
     if (rigid && rigid->record.kind == BODY_CHARACTER)

@@ -4,7 +4,8 @@
 // The limits keep the cost of thousands of bodies at one spot in proportion to their number.
 enum { PAIRS_LIMIT = 160, TOUCHING_LIMIT = 24 };
 
-// A body with more such neighbours is crowded. It cannot keep clear of them all, so a few pairs will do.
+// A body with more such neighbours is crowded. It cannot keep clear of them all, so a few pairs will do,
+// and those count towards the limits of the other body, however large that is.
 enum { CROWDED_PAIRS_LIMIT = 12 };
 
 // With the allocator's header.
@@ -47,7 +48,7 @@ static bool is_full(const struct rigid *rigid, bool counted) {
 // False if a limit refuses it.
 static bool add_pair(struct sim *sim, struct rigid *a, struct rigid *b) {
     struct budget *budget = budget_of(sim);
-    bool counted[2] = {counts_for(a, b), counts_for(b, a)};
+    bool counted[2] = {b->crowded || counts_for(a, b), a->crowded || counts_for(b, a)};
     if (is_full(a, counted[0]) || is_full(b, counted[1])) {
         budget->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
         return false;
@@ -118,6 +119,11 @@ void find_pairs(struct sim *sim, struct rigid *rigid) {
     }
 }
 
+// A body of any size may become crowded after the pair was made, and then counts too.
+static bool contact_counts(const struct pair *pair, int side) {
+    return pair->counted[side] || pair->a->crowded || pair->b->crowded;
+}
+
 static bool clear_points(struct manifold *manifold) {
     manifold->count = 0;
     return false;
@@ -134,8 +140,8 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
     }
     if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk)
         return clear_points(manifold);
-    if ((pair->counted[0] && a->touching_count >= TOUCHING_LIMIT) ||
-        (pair->counted[1] && b->touching_count >= TOUCHING_LIMIT)) {
+    if ((contact_counts(pair, 0) && a->touching_count >= TOUCHING_LIMIT) ||
+        (contact_counts(pair, 1) && b->touching_count >= TOUCHING_LIMIT)) {
         budget_of(sim)->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
         return clear_points(manifold);
     }
@@ -170,7 +176,7 @@ bool update_pair(const struct sim *sim, struct pair *pair) {
     }
     if (!has_points)
         return false;
-    pair->a->touching_count += pair->counted[0];
-    pair->b->touching_count += pair->counted[1];
+    pair->a->touching_count += contact_counts(pair, 0);
+    pair->b->touching_count += contact_counts(pair, 1);
     return true;
 }

@@ -38,6 +38,9 @@ void sim_avoid_avx2(struct sim *sim);
 // gone, or that it does not fit, is ignored. COMMAND_INSIDE may name bodies that come before the next step.
 void sim_apply(struct sim *sim, const struct command *command, const struct shape *shape);
 
+// Wakes now what the commands so far have left for the next step to wake.
+void sim_finish_commands(struct sim *sim);
+
 void sim_step(struct sim *sim, struct sim_output *output);
 
 // True if steps would change and report nothing until the next command.

@@ -70,6 +70,7 @@ static const struct {
     [METHOD_WRITE] = {.in_space = handle_write},
     [METHOD_PACE] = {.in_space = handle_pace},
     [METHOD_RECORD] = {.in_space = handle_record},
+    [METHOD_VIEWERS] = {.in_space = handle_viewers},
 };
 
 static void call_handler(const struct request *request) {
@@ -91,7 +92,8 @@ static void continue_batch(struct session *session, double deadline) {
 
 static void begin_batch(struct session *session, const struct batch *batch, bool finite, double deadline) {
     connection_charge(&session->peer.connection, session->peer.shard->heard, 0,
-                      batch->commands.count + batch->reports.count);
+                      batch->commands.count + batch->reports.count + batch->viewers.count +
+                          batch->shown.count);
     session->batch = batch;
     session->batch_is_finite = finite;
     continue_batch(session, deadline);

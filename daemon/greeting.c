@@ -132,6 +132,7 @@ void answer_hello(const struct request *request) {
         .map_path = map_info(peer->spaces->map)->path,
         .map_checksum = map_info(peer->spaces->map)->checksum,
         .bodies_limit = peer->spaces->settings->limits.bodies,
+        .streams = true,
     };
     request_reply(request, &welcome);
     if (shard && map_descriptor(peer->spaces->map) >= 0)

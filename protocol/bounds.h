@@ -17,6 +17,8 @@ enum {
 
     SPACE_BODIES_LIMIT = 1 << 18,
     SPACE_SHARDS_LIMIT = 256,
+    SHARD_VIEWERS_LIMIT = 1000, // Every player id is below it.
+    VIEWER_OBJECTS_LIMIT = 2000,
     BODY_EXTRAS_LIMIT = 4096,
     CUSTOM_MODEL_BYTES_LIMIT = 8 << 20, // Of one COL record.
 };

@@ -14,9 +14,11 @@ struct engine {
     struct sim *sim;
     struct crowd *crowd;
     struct planner *planner;
+    struct stream *stream;
     uint64_t step;
     struct sim_output output;
     move_list moves;
+    order_list orders;
 };
 
 static void start_empty(struct engine *engine) {
@@ -31,6 +33,7 @@ struct engine *engine_create(const struct map *map, const struct physics_setting
     engine->settings = *settings;
     start_empty(engine);
     engine->planner = planner_create(engine->sim, settings);
+    engine->stream = stream_create(engine->planner, settings->rate);
     engine->step = last_step;
     return engine;
 }
@@ -38,6 +41,7 @@ struct engine *engine_create(const struct map *map, const struct physics_setting
 void engine_destroy(struct engine *engine) {
     if (!engine)
         return;
+    stream_destroy(engine->stream);
     planner_destroy(engine->planner);
     crowd_destroy(engine->crowd);
     sim_destroy(engine->sim);
@@ -45,6 +49,7 @@ void engine_destroy(struct engine *engine) {
     array_free(&engine->output.events);
     array_free(&engine->output.disturbed);
     array_free(&engine->moves);
+    array_free(&engine->orders);
     free(engine);
 }
 
@@ -58,8 +63,9 @@ void engine_set_memory_limit(struct engine *engine, size_t bytes) {
 
 static size_t memory_beside_sim(const struct engine *engine) {
     const struct sim_output *output = &engine->output;
-    return crowd_memory(engine->crowd) + planner_memory(engine->planner) + ARRAY_BYTES(&output->motions) +
-           ARRAY_BYTES(&output->events) + ARRAY_BYTES(&output->disturbed) + ARRAY_BYTES(&engine->moves);
+    return crowd_memory(engine->crowd) + planner_memory(engine->planner) + stream_memory(engine->stream) +
+           ARRAY_BYTES(&output->motions) + ARRAY_BYTES(&output->events) + ARRAY_BYTES(&output->disturbed) +
+           ARRAY_BYTES(&engine->moves);
 }
 
 size_t engine_memory(const struct engine *engine) {
@@ -80,6 +86,7 @@ void engine_apply(struct engine *engine, const struct resolved_command *resolved
         return;
     apply_to_bodies(engine, resolved);
     planner_apply(engine->planner, &resolved->command);
+    stream_apply(engine->stream, &resolved->command);
 }
 
 void engine_finish_commands(struct engine *engine) {
@@ -100,10 +107,15 @@ void engine_rebuild(struct engine *engine, const struct resolved_command *comman
 
 void engine_report(struct engine *engine, uint32_t identity, const struct move_report *report) {
     planner_report(engine->planner, identity, report);
+    const struct body *body = engine_body(engine, report->handle);
+    if (body)
+        stream_take_report(engine->stream, identity, body, report->nearby);
 }
 
 void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget) {
     planner_budget(engine->planner, identity, budget);
+    if (!budget)
+        stream_forget_shard(engine->stream, identity);
 }
 
 struct step_result engine_step(struct engine *engine) {
@@ -115,7 +127,10 @@ struct step_result engine_step(struct engine *engine) {
     budget->others = memory_beside_sim(engine);
     sim_step(engine->sim, output);
     crowd_step(engine->crowd, output);
-    planner_step(engine->planner, ++engine->step, output, &engine->moves);
+    stream_choose(engine->stream, ++engine->step, output);
+    planner_step(engine->planner, engine->step, output, &engine->moves);
+    engine->orders.count = 0;
+    stream_spend(engine->stream, &engine->orders);
     if (is_abandoned(engine))
         return (struct step_result){engine->step};
     uint32_t limits_met = budget->limits_met;
@@ -125,6 +140,7 @@ struct step_result engine_step(struct engine *engine) {
         .motions = {output->motions.items, output->motions.count},
         .events = {output->events.items, output->events.count},
         .moves = {engine->moves.items, engine->moves.count},
+        .orders = {engine->orders.items, engine->orders.count},
         .active = sim_active_count(engine->sim) + crowd_awake_count(engine->crowd),
         .limits_met = limits_met,
     };
@@ -132,7 +148,7 @@ struct step_result engine_step(struct engine *engine) {
 
 bool engine_is_idle(const struct engine *engine) {
     return sim_is_idle(engine->sim) && crowd_awake_count(engine->crowd) == 0 &&
-           planner_is_idle(engine->planner);
+           planner_is_idle(engine->planner) && stream_is_idle(engine->stream);
 }
 
 const struct body *engine_body(const struct engine *engine, uint64_t handle) {
@@ -142,6 +158,10 @@ const struct body *engine_body(const struct engine *engine, uint64_t handle) {
 
 const struct sim *engine_sim(const struct engine *engine) {
     return engine->sim;
+}
+
+struct stream *engine_stream(const struct engine *engine) {
+    return engine->stream;
 }
 
 // Field by field, because the padding of a struct holds anything.

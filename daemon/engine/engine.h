@@ -2,7 +2,7 @@
 // one for a live space, and a replay runs one with no daemon. It knows no clock and no socket.
 #pragma once
 
-#include "daemon/engine/plan/plan.h"
+#include "daemon/engine/stream/stream.h"
 
 struct engine;
 
@@ -18,6 +18,7 @@ struct step_result {
     LIST(struct motion) motions; // At most one for each body.
     LIST(struct event) events;
     LIST(struct move) moves;
+    LIST(struct shard_order) orders;
     uint32_t active;
     uint32_t limits_met; // The ENGINE_LIMIT flags of step/budget.h, for this step and the commands before it.
 };
@@ -59,6 +60,9 @@ const struct body *engine_body(const struct engine *engine, uint64_t handle);
 
 // For looking at contacts, zones and removals.
 const struct sim *engine_sim(const struct engine *engine);
+
+// For telling it of viewers, and asking what they see.
+struct stream *engine_stream(const struct engine *engine);
 
 // Of every bit of the motions and events.
 uint64_t step_result_hash(const struct step_result *result);

@@ -1,8 +1,8 @@
-foreach part : ['bullet', 'collide', 'solve', 'step', 'character', 'plan']
+foreach part : ['bullet', 'collide', 'solve', 'step', 'character', 'plan', 'stream']
   subdir(part)
 endforeach
 
 engine_sources = files('engine.c')
-engine_needs = [character_dep, plan_dep]
+engine_needs = [character_dep, stream_dep]
 engine_dep = declare_dependency(dependencies: engine_needs,
   link_with: static_library('engine', engine_sources, dependencies: engine_needs))

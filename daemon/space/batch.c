@@ -4,6 +4,7 @@
 #include "daemon/space/observers.h"
 #include "daemon/space/shard.h"
 #include "daemon/space/subscriber.h"
+#include "daemon/space/viewers.h"
 #include "daemon/space/writes.h"
 #include "world/command.h"
 
@@ -115,9 +116,11 @@ bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finit
             return false;
     }
     shard->commands_taken = 0;
-    if (finite)
-        take_reports(shard, batch);
     take_budget(shard, &batch->budget);
+    if (finite) {
+        take_reports(shard, batch);
+        viewers_take_batch(shard, batch);
+    }
     follow_rebuild(shard, batch);
     shard->applied = batch->number;
     event_queue_acknowledge(&shard->subscriber->events, batch->events_seen);

@@ -16,7 +16,10 @@ static size_t used_bytes(const struct queue_item *item) {
     return op == COMMAND_CREATE ? sizeof *item : HEAD_BYTES + command_info(op)->record()->size;
 }
 
-_Static_assert(sizeof(struct move_budget) <= sizeof(struct move_report), "a budget fits where a report does");
+_Static_assert(sizeof(struct move_budget) <= sizeof(struct move_report) &&
+                   sizeof(struct viewer_state) <= sizeof(struct move_report) &&
+                   sizeof(struct shown_object) <= sizeof(struct move_report),
+               "every other item fits where a report does");
 
 void engine_queue_push(struct engine_queue *queue, const struct queue_item *item) {
     size_t size = used_bytes(item);

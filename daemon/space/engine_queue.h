@@ -3,15 +3,18 @@
 
 #include "daemon/engine/engine.h"
 
-enum item_kind { ITEM_COMMAND, ITEM_REPORT, ITEM_BUDGET, ITEM_NO_BUDGET };
+enum item_kind { ITEM_COMMAND, ITEM_REPORT, ITEM_BUDGET, ITEM_NO_BUDGET, ITEM_VIEWER, ITEM_SHOWN, ITEM_HOLD };
 
 struct queue_item {
     enum item_kind kind;
-    uint32_t identity; // Of the shard that a report or a budget is from.
+    uint32_t identity; // Of the shard that any but a command is from.
     union {
         struct resolved_command resolved;
         struct move_report report;
         struct move_budget budget;
+        struct viewer_state viewer;
+        struct shown_object shown;
+        bool held;
     };
 };
 

@@ -1,6 +1,7 @@
 #include "daemon/space/frames.h"
 
 #include "common/system.h"
+#include "daemon/space/viewers.h"
 #include "world/command.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ enum {
     RECORD_WEIGHT = 16,
     PAIR_WEIGHT = 3, // An extra.
     EVENTS_PER_FRAME = 2048,
+    ORDERS_PER_FRAME = 4096,
 };
 
 _Static_assert(FRAME_WEIGHT_LIMIT / RECORD_WEIGHT <= FRAME_BODIES_LIMIT &&
@@ -179,12 +181,15 @@ static void send_frame(struct subscriber *subscriber) {
         .events_lost = take_lost_events(subscriber),
     };
     record_batch_attach(&parts->records, &frame);
+    frame.orders.count = (size_t)fmin((double)viewers_ready_orders(subscriber->shard), ORDERS_PER_FRAME);
+    frame.orders.items = frame.orders.count > 0 ? subscriber->shard->orders.items : NULL;
     if (!connection_notify(subscriber->connection, METHOD_FRAME, &frame)) {
         connection_dismiss(subscriber->connection, FAILURE_LIMIT, "a frame would pass the protocol's limits");
         return;
     }
     if (frame.listed)
         dirty->listing = false;
+    viewers_mark_sent(subscriber->shard, frame.orders.count);
     event_queue_mark_sent(&subscriber->events, frame.events.count);
     if (!subscriber->shard)
         event_queue_acknowledge(&subscriber->events, UINT64_MAX);
@@ -201,7 +206,8 @@ static bool is_dirty(const struct subscriber *subscriber) {
     const struct space *space = subscriber->space;
     return subscriber_waiting_bodies(subscriber) > 0 || subscriber_waiting_events(subscriber) > 0 ||
            dirty->destroyed.count > 0 || dirty->records.count > 0 || dirty->refusals.count > 0 ||
-           dirty->shards_changed || subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
+           viewers_ready_orders(subscriber->shard) > 0 || dirty->shards_changed ||
+           subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
            (subscriber->shard && dirty->applied != subscriber->shard->applied) ||
            dirty->active != stepper_statistics(space->stepper)->active ||
            dirty->watched != (space->report_users > 0);

@@ -3,6 +3,7 @@
 #include "common/random.h"
 #include "daemon/space/lifecycle.h"
 #include "daemon/space/subscriber.h"
+#include "daemon/space/viewers.h"
 #include "daemon/space/writes.h"
 #include "daemon/system/timer.h"
 
@@ -21,6 +22,7 @@ static void release_connection(struct shard *shard) {
     if (shard->has_budget)
         stepper_push(shard->space->stepper, &(struct queue_item){ITEM_NO_BUDGET, shard->identity});
     shard->has_budget = false;
+    viewers_forget(shard);
 }
 
 static void discard(struct shard *shard) {

@@ -48,7 +48,10 @@ struct shard {
     uint64_t applied;          // The number of its last batch.
     uint32_t bodies, entities; // That it owns: players, vehicles and actors are the entities.
     uint64_t commands, refusals;
-    struct move_budget budget; // As it last reported.
+    struct move_budget budget;          // As it last reported.
+    ARRAY(struct viewer_state) viewers; // The same, by player. `visit` is 0 where there is none.
+    ARRAY(struct object_order) orders;  // That it has yet to be sent.
+    bool streams, held;                 // See viewers.c.
 
     uint64_t epoch;
     uv_timer_t timer;      // Ends the grace period, or looks for a stall.

@@ -48,6 +48,12 @@ static void apply_item(struct worker_context *worker, const struct queue_item *i
         engine_apply(worker->engine, &item->resolved);
     else if (item->kind == ITEM_REPORT)
         engine_report(worker->engine, item->identity, &item->report);
+    else if (item->kind == ITEM_VIEWER)
+        stream_take_viewer(engine_stream(worker->engine), item->identity, &item->viewer);
+    else if (item->kind == ITEM_SHOWN)
+        stream_take_shown(engine_stream(worker->engine), item->identity, &item->shown);
+    else if (item->kind == ITEM_HOLD)
+        stream_hold(engine_stream(worker->engine), item->identity, item->held);
     else
         engine_budget(worker->engine, item->identity, item->kind == ITEM_BUDGET ? &item->budget : NULL);
 }
@@ -62,6 +68,7 @@ static void make_step(struct work_item *work) {
     array_append(&work->results.motions, &result.motions);
     array_append(&work->results.events, &result.events);
     array_append(&work->results.moves, &result.moves);
+    array_append(&work->results.orders, &result.orders);
     worker->step = result.step;
     work->active = result.active;
     work->steps_made++;
@@ -180,6 +187,7 @@ static void on_closed(uv_handle_t *timer) {
     array_free(&work->results.motions);
     array_free(&work->results.events);
     array_free(&work->results.moves);
+    array_free(&work->results.orders);
     struct stepper_owner owner = stepper->owner;
     free(stepper);
     owner.closed(owner.context);
@@ -214,6 +222,7 @@ static void on_work_finished(struct task *task) {
     if (!stepper->closing)
         stepper->owner.take_results(stepper->owner.context, &work->results, &stepper->queue);
     work->results.motions.count = work->results.events.count = work->results.moves.count = 0;
+    work->results.orders.count = 0;
     work->task.heavy = work->seconds > LIGHT_WORK_SECONDS;
     engine_queue_clear(&work->queue);
     finish_tasks(&work->tasks);
@@ -254,7 +263,7 @@ size_t stepper_push(struct stepper *stepper, const struct queue_item *item) {
     size_t before = stepper->queue.bytes.count;
     engine_queue_push(&stepper->queue, item);
     stepper->statistics.queued = stepper->queue.count;
-    if (!stepper->needs_step && (item->kind == ITEM_COMMAND || item->kind == ITEM_REPORT)) {
+    if (!stepper->needs_step && item->kind != ITEM_BUDGET && item->kind != ITEM_NO_BUDGET) {
         if (stepper->statistics.idle) {
             skip_stopped_time(stepper);
             schedule(stepper);

@@ -15,6 +15,7 @@ struct step_results {
     ARRAY(struct motion) motions;
     ARRAY(struct event) events;
     ARRAY(struct move) moves;
+    order_list orders;
 };
 
 struct stepper_owner {

@@ -1,6 +1,7 @@
 #include "daemon/space/writes.h"
 
 #include "daemon/space/subscriber.h"
+#include "daemon/space/viewers.h"
 #include "world/command.h"
 
 // What the results that are being merged hold for a body.
@@ -143,4 +144,5 @@ void space_take_results(struct space *space, const struct step_results *results,
     space->merged_slots.count = 0;
     ARRAY_EACH (event, &results->events)
         deliver_event(space, event);
+    viewers_deliver_orders(space, results);
 }

@@ -18,6 +18,7 @@ struct planner {
     replan_queue queue;
     unsigned overdue_debt;
     ARRAY(uint64_t) teleported; // Since the last step.
+    move_list watched_moves;
     struct rate_limit limit;
     struct plan_scratch *scratch; // Made on first use, since an idle space should cost next to nothing.
 };
@@ -37,6 +38,7 @@ void planner_destroy(struct planner *planner) {
     handle_table_free(&planner->tracks);
     array_free(&planner->queue);
     array_free(&planner->teleported);
+    array_free(&planner->watched_moves);
     rate_limit_free(&planner->limit);
     free(planner->scratch);
     free(planner);
@@ -67,6 +69,7 @@ static struct track *queued_track(const struct planner *planner, size_t index) {
     return handle_table_at(&planner->tracks, planner->queue.items[index].track);
 }
 
+// As a global or a streamer object.
 static bool is_seen(const struct planner *planner, const struct track *track) {
     uint64_t shards = planner->limit.shard_bits;
     return (track->has_model || track->tracked) && (!shards || (shards & ~track->unseen_by));
@@ -176,7 +179,7 @@ void planner_report(struct planner *planner, uint32_t identity, const struct mov
     if (report->unseen || !(report->held || report->placed))
         return;
     // There is one picture of the screen for all shards. It follows the leader of the rate limit.
-    if (!was_seen || identity == planner->limit.leader || !planner->limit.leader)
+    if (!track->watched && (!was_seen || identity == planner->limit.leader || !planner->limit.leader))
         adopt_report(planner, track, report);
     if (report->placed && is_seen(planner, track))
         enqueue(planner, track, 0);
@@ -192,19 +195,39 @@ void planner_budget(struct planner *planner, uint32_t identity, const struct mov
     rate_limit_set(&planner->limit, identity, budget);
 }
 
+void planner_watch(struct planner *planner, uint64_t handle, bool watched) {
+    struct track *track = find_track(planner, handle);
+    if (!track)
+        return;
+    if (watched && !is_seen(planner, track)) {
+        track->move = still_move(track->pose, planner->now);
+        track->starts_afresh = track->awake;
+    } else if (watched) {
+        enqueue(planner, track, 0);
+    }
+    track->watched = watched;
+}
+
+const move_list *planner_watched_moves(const struct planner *planner) {
+    return &planner->watched_moves;
+}
+
 static void emit_move(struct planner *planner, struct track *track, double priority, move_list *moves) {
     const struct current_move *move = &track->move;
     planner->busy_until = max_of(planner->busy_until, move->end);
     track->teleport_pending = false;
-    array_push(moves,
-               (struct move){.handle = track->handle,
-                             .position = move->to.position,
-                             .rotation = move->to.rotation,
-                             .step = planner->step,
-                             .duration = move->end > move->start ? move->end - move->start : GLIDE_SECONDS,
-                             .priority = priority,
-                             .teleports = track->teleports,
-                             .rest = !track->awake});
+    struct move told = {.handle = track->handle,
+                        .position = move->to.position,
+                        .rotation = move->to.rotation,
+                        .step = planner->step,
+                        .duration = move->end > move->start ? move->end - move->start : GLIDE_SECONDS,
+                        .priority = priority,
+                        .teleports = track->teleports,
+                        .rest = !track->awake};
+    if (is_seen(planner, track) || !track->watched)
+        array_push(moves, told);
+    if (track->watched)
+        array_push(&planner->watched_moves, told);
 }
 
 static void plan_move(struct planner *planner, struct track *track, bool scarce, move_list *moves) {
@@ -213,7 +236,8 @@ static void plan_move(struct planner *planner, struct track *track, bool scarce,
         if (!planner->scratch)
             planner->scratch = allocate(1, sizeof *planner->scratch);
         track_plan(track, planner->scratch, planner->sim, &planner->settings, planner->now, scarce);
-        rate_limit_spend(&planner->limit);
+        if (!track->watched)
+            rate_limit_spend(&planner->limit);
     } else {
         // Many moves to rest are never sent, so they cost no credit here: a shard counts those that it sends.
         track_plan_rest(track, planner->now);
@@ -226,15 +250,24 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
     if (!track)
         return;
     track_take_motion(track, motion);
-    if (!is_seen(planner, track))
+    if (!track->watched && !is_seen(planner, track))
         return;
+    if (track->starts_afresh)
+        track->move = still_move(track->pose, planner->now);
+    track->starts_afresh = false;
     if (!motion->awake) {
         dequeue(planner, track);
         plan_move(planner, track, false, moves);
     } else if (track->queue_place ||
                needs_replan(&track->move, track->sync, motion, track->velocity, track->last_velocity,
                             planner->now, track_interval(track, &planner->settings))) {
-        enqueue(planner, track, v3_distance(shown_position(&track->move, planner->now), motion->position));
+        if (track->watched) {
+            dequeue(planner, track);
+            plan_move(planner, track, false, moves);
+        } else {
+            enqueue(planner, track,
+                    v3_distance(shown_position(&track->move, planner->now), motion->position));
+        }
     }
 }
 
@@ -262,7 +295,7 @@ static void tell_teleports(struct planner *planner, move_list *moves) {
             continue;
         track->teleport_pending = false;
         track->move = still_move(track->pose, planner->now);
-        if (is_seen(planner, track))
+        if (track->watched || is_seen(planner, track))
             emit_move(planner, track, 0, moves);
     }
     planner->teleported.count = 0;
@@ -270,6 +303,7 @@ static void tell_teleports(struct planner *planner, move_list *moves) {
 
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves) {
     planner->step = step;
+    planner->watched_moves.count = 0;
     planner->now = (double)step / planner->settings.rate;
     rate_limit_refill(&planner->limit, 1 / planner->settings.rate);
     ARRAY_EACH (motion, &output->motions)

@@ -24,6 +24,13 @@ void planner_report(struct planner *planner, uint32_t identity, const struct mov
 // move that is due gets planned.
 void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget);
 
+// Says whether any player has the body as a player object. Such a body's moves are planned as they fall due,
+// whatever the shards' budgets. Call it before the step, in which the first such player sees the true pose.
+void planner_watch(struct planner *planner, uint64_t handle, bool watched);
+
+// The moves of watched bodies in the last step.
+const move_list *planner_watched_moves(const struct planner *planner);
+
 // Appends the moves that are due after step number `step`. `output` is of that step alone, and its
 // motions include those of characters.
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves);

@@ -12,6 +12,8 @@ struct track {
     bool character;
     bool has_model, tracked; // With neither, only its teleports are counted.
     uint64_t unseen_by;      // Shards that have no object for it; see rate_limit.h.
+    bool watched;            // See planner_watch().
+    bool starts_afresh;      // Its objects are put on the body at its next motion.
     uint32_t teleports;
     bool teleport_pending; // No move has carried the count yet.
 

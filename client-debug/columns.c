@@ -80,3 +80,21 @@ struct phrase show_layer(int32_t layer) {
         snprintf(phrase.text, sizeof phrase.text, "%d", (int)layer);
     return phrase;
 }
+
+struct phrase show_space_memory(const struct space_status *space) {
+    struct phrase phrase = {"-"};
+    if (space->memory_limit)
+        snprintf(phrase.text, sizeof phrase.text, "%.1f of %.0f MB", (double)space->memory / 1e6,
+                 (double)space->memory_limit / 1e6);
+    return phrase;
+}
+
+struct error show_space_trouble(const struct space_status *space) {
+    struct error trouble = {""};
+    if (space->state == SPACE_STATE_STALLED)
+        error_set(&trouble, "has been in one step for %.1f s", space->step_age);
+    if (*space->limited_by)
+        error_set(&trouble, "%s%shas met its limits: %s", trouble.text, *trouble.text ? ", and " : "",
+                  space->limited_by);
+    return trouble;
+}

@@ -26,3 +26,9 @@ struct phrase show_vector(vec3 vector);
 
 // "all", or the number.
 struct phrase show_layer(int32_t layer);
+
+// "12.5 of 1024 MB", or "-" from a daemon that does not say.
+struct phrase show_space_memory(const struct space_status *space);
+
+// "has been in one step for 3.2 s", and the limits that it has met. Empty if all is well.
+struct error show_space_trouble(const struct space_status *space);

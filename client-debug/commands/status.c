@@ -48,9 +48,23 @@ static struct phrase show_age(double seconds) {
     return phrase;
 }
 
+static void print_troubles(const struct daemon_status *status) {
+    struct columns columns = {0};
+    ARRAY_EACH (space, &status->spaces) {
+        struct error trouble = show_space_trouble(space);
+        if (*trouble.text)
+            columns_pair(&columns, "warning", "space %s (#%" PRIu64 ") %s", space->name, space->id,
+                         trouble.text);
+    }
+    columns_print(&columns);
+}
+
 static void print_status(const struct daemon_status *status) {
     size_t shards = 0, bodies = 0, awake = 0;
+    const struct space_status *largest = NULL;
     ARRAY_EACH (space, &status->spaces) {
+        if (space->memory_limit && (!largest || space->memory > largest->memory))
+            largest = space;
         shards += space->shards.count;
         bodies += space->bodies;
         awake += space->awake;
@@ -67,10 +81,13 @@ static void print_status(const struct daemon_status *status) {
         columns_pair(&columns, "map", "none");
     columns_pair(&columns, "rate", "%g steps a second", status->rate);
     columns_pair(&columns, "spaces", "%zu", status->spaces.count);
+    if (largest)
+        columns_pair(&columns, "largest", "%s, with %s", largest->name, show_space_memory(largest).text);
     columns_pair(&columns, "shards", "%zu", shards);
     columns_pair(&columns, "bodies", "%zu, of which %zu awake", bodies, awake);
     columns_pair(&columns, "connections", "%u", status->connections);
     columns_print(&columns);
+    print_troubles(status);
 }
 
 static int run_status(const struct invocation *invocation) {
@@ -215,7 +232,8 @@ static void print_top(const struct last_poll *last, const struct daemon_status *
            100 * (status->cpu_time - last->cpu_time) / seconds, (double)status->memory / 1e6,
            status->connections);
     struct columns spaces = {0}, shards = {0};
-    columns_heading(&spaces, "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSTEPS/S\tSTEP TIME\tLOAD\tDROPPED\tQUEUED");
+    columns_heading(&spaces,
+                    "ID\tSPACE\tSTATE\tBODIES\tAWAKE\tSTEPS/S\tSTEP TIME\tLOAD\tDROPPED\tQUEUED\tMEMORY");
     columns_heading(&shards, "SHARD\tSPACE\tUPDATES/S\tRPCS/S\tHELD\tQUEUED");
     ARRAY_EACH (space, &status->spaces) {
         struct rates rates = rates_of(last, space, seconds);
@@ -225,11 +243,13 @@ static void print_top(const struct last_poll *last, const struct daemon_status *
         columns_add(&spaces, "%.1f%%", rates.load * 100);
         columns_add(&spaces, "%" PRIu64, space->dropped_steps);
         columns_add(&spaces, "%u", space->waiting_commands);
+        columns_add(&spaces, "%s", show_space_memory(space).text);
         columns_end_row(&spaces);
         ARRAY_EACH (shard, &space->shards)
             add_shard_traffic(&shards, shard);
     }
     columns_print(&spaces);
+    print_troubles(status);
     putchar('\n');
     columns_print(&shards);
     putchar('\n');

@@ -1,5 +1,6 @@
 #include "client-debug/viewer/live.h"
 
+#include "client-debug/columns.h"
 #include "client-debug/maps.h"
 #include "client-debug/session.h"
 #include "common/system.h"
@@ -145,6 +146,8 @@ static void take_sample(struct viewer *viewer, const struct space_status *space)
     array_push(&viewer->samples, sample);
     viewer->samples_version = ++viewer->mirror->version;
     viewer->paused = space->state == SPACE_STATE_PAUSED;
+    viewer->trouble = show_space_trouble(space);
+    viewer->memory = space->memory_limit ? show_space_memory(space) : (struct phrase){""};
 }
 
 static void survey(struct viewer *viewer) {

@@ -142,6 +142,8 @@ static void put_state(byte_buffer *out, struct viewer *viewer) {
     json_number(out, "clock", viewer->clock);
     json_flag(out, "paused", viewer->paused);
     json_text(out, "problem", viewer->problem.text);
+    json_text(out, "trouble", viewer->trouble.text);
+    json_text(out, "memory", viewer->memory.text);
     json_number(out, "space", (double)viewer->space);
     json_open(out, "spaces", '[');
     ARRAY_EACH (space, &viewer->spaces)

@@ -23,6 +23,7 @@ void viewer_reset(struct viewer *viewer, struct map *map) {
     viewer->models = space_models_create(viewer->model_cache);
     viewer->mirror = mirror_create(map);
     viewer->samples.count = 0;
+    viewer->trouble.text[0] = viewer->memory.text[0] = 0;
     viewer->samples_version = viewer->mirror->version;
     viewer->epoch++;
 }

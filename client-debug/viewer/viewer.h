@@ -31,6 +31,8 @@ struct viewer {
     bool paused;
     double clock;         // The moment that the mirror shows, in the seconds of its shown poses.
     struct error problem; // Why nothing is shown, or empty.
+    struct error trouble; // See show_space_trouble. This and the next are empty for a recording.
+    struct phrase memory; // See show_space_memory.
     ARRAY(struct sample) samples;
     uint64_t samples_version;
 };

@@ -4,6 +4,7 @@ import itertools
 import re
 import signal
 
+import stand_in
 import tap
 from tool import GROUND, INVISIBLE, NASTY, NASTY_ESCAPED, SHED
 from tool import ToolTest, parse, remove_shed, rig, spelled, wait_for
@@ -282,6 +283,28 @@ class Looking(ToolTest):
         self.assertEqual(self.json("shards")[1].name, NASTY)
         self.assertNotRegex(self.assert_fails(1, "more than one space", "bodies").err, INVISIBLE)
         self.assertIn(NASTY_ESCAPED, self.daemon.log)
+
+
+class Trouble(ToolTest):
+    def outputs(self, *spaces):
+        stand_in.serve(self, *spaces)
+        return self.tool("status"), self.tool("top", "--count", 1, "--interval", 0.05)
+
+    def test_a_long_step_and_a_limit_are_named(self):
+        calm = {"id": 2, "name": "calm", "step_age": 0.01, "memory": 1_500_000, "memory_limit": 256_000_000}
+        status, top = self.outputs(calm, stand_in.STALLED)
+        for text in status, top:
+            self.assertEqual(
+                re.findall(r"^warning +(.*)", text, re.M),
+                ["space yard (#1) has been in one step for 3.3 s, and has met its limits: memory"],
+            )
+        self.assertRegex(status, r"largest +yard, with 250.0 of 256 MB")
+        self.assertRegex(top, r"calm +running .* 1.5 of 256 MB\n#1 +yard +stalled .* 250.0 of 256 MB\n")
+
+    def test_an_older_daemon_tells_no_memory(self):
+        status, top = self.outputs({"id": 1, "name": "yard"})
+        self.assertNotRegex(status, "largest|warning")
+        self.assertRegex(top, r"yard +running .* -\n")
 
 
 class Administering(ToolTest):

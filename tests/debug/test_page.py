@@ -1,5 +1,6 @@
 """The viewer's page in a real browser, used as a person would."""
 
+import stand_in
 import tap
 from browser import open_browser
 from selenium.webdriver import ActionChains, Keys
@@ -47,6 +48,15 @@ class Page(ToolTest):
 
     def middle_is_orange(self):
         return self.browser.execute_async_script(MIDDLE_IS_ORANGE)
+
+    def test_a_stalled_space(self):
+        stand_in.serve(self, stand_in.STALLED)
+        viewer = self.view()
+        self.browser = open_browser(WIDTH, HEIGHT)
+        self.addCleanup(self.browser.quit)
+        self.browser.get(viewer.address)
+        self.see("#problem", "This space has been in one step for 3.3 s, and has met its limits: memory.")
+        self.see("#state", "250.0 of 256 MB")
 
     def test_a_live_daemon_and_then_a_recording(self):
         self.start("--database", self.build_map())

@@ -14,7 +14,8 @@
 /** @typedef {{steps: number, position: number, seconds: number, rate: number, cut_short: boolean}} Progress */
 /**
  * @typedef {{version: number, epoch: number, map_version: number, step: number, clock: number, paused: boolean,
- *     problem: string, space: number, spaces: {number: number, name: string}[], shards: Shard[],
+ *     problem: string, trouble: string, memory: string,
+ *     space: number, spaces: {number: number, name: string}[], shards: Shard[],
  *     looks: Look[], gone: number[], events: Happening[], samples?: Sample[], recording?: Progress,
  *     poses: number, ghosts: number}} News
  */

@@ -47,8 +47,10 @@ function showState(news) {
     const [text, className] = !news || news.problem ? ["not attached", "lost"] :
         news.recording ? [`recording · step ${news.step}`, "still"] :
             news.paused ? [`paused · step ${news.step}`, "still"] : [`live · step ${news.step}`, ""];
-    Object.assign(find("state", HTMLElement), { textContent: text, className });
-    showProblem(news ? news.problem : "a3dctl has stopped. Start it again, and open the address that it prints.");
+    const memory = news && !news.problem && news.memory;
+    Object.assign(find("state", HTMLElement), { textContent: memory ? `${text} · ${memory}` : text, className });
+    showProblem(news ? news.problem || (news.trouble && `This space ${news.trouble}.`) :
+        "a3dctl has stopped. Start it again, and open the address that it prints.");
 }
 
 function refreshAll() {

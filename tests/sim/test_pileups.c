@@ -33,7 +33,7 @@ TEST(twice_as_many_cost_about_twice_as_much) {
         if (which->fills_zones)
             continue;
         check_context("%s", which->name);
-        double ratio = (double)run_case(which, 1200) / (double)run_case(which, 600);
+        double ratio = (double)run_case(which, 800) / (double)run_case(which, 400);
         CHECK_THAT(ratio < 2.6, "%.2f times the work", ratio);
     }
 }

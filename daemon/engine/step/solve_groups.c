@@ -87,7 +87,7 @@ static void take_results(struct sim *sim, const struct island_group *group, stru
     struct body_solution *solutions = sim->solving.solutions.items;
     const struct solver_result *results = sim->solving.results.items;
     bool any_crushed = false, any_impact = false;
-    for (uint32_t i = 0; i < group->edge_count && !is_abandoned(sim); i++) {
+    for (uint32_t i = 0; i < group->edge_count && !is_abandoned_at(sim, i); i++) {
         const struct contact *contact = contact_at(sim, group, i);
         take_result(sim, contact, &results[i], output);
         if (results[i].load == 0)
@@ -154,6 +154,8 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
         if (is_abandoned(sim))
             return;
         solve_group(sim, group);
+        if (is_abandoned(sim))
+            return;
         take_results(sim, group, output);
         finish_group(sim, group, output);
     }

@@ -101,6 +101,11 @@ static inline bool is_abandoned(const struct sim *sim) {
     return budget_abandoned(budget_of(sim));
 }
 
+// For a loop whose rounds are so short that looking in each would show.
+static inline bool is_abandoned_at(const struct sim *sim, size_t round) {
+    return round % 256 == 255 && is_abandoned(sim);
+}
+
 static inline struct map_filter map_filter_of(const struct sim *sim, const struct rigid *rigid) {
     return (struct map_filter){rigid->record.world, rigid->record.interior, sim->removals};
 }

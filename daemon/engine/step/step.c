@@ -67,7 +67,7 @@ static bool admit_contact(struct sim *sim, const struct pair *pair) {
 }
 
 static void collide_pairs(struct sim *sim, struct rigid *rigid) {
-    for (size_t i = 0; i < rigid->neighbours.count && !is_abandoned(sim); i++) {
+    for (size_t i = 0; i < rigid->neighbours.count; i++) {
         struct pair_link neighbour = rigid->neighbours.items[i];
         struct pair *pair = neighbour.pair;
         bool its_turn_comes = neighbour.other->slot != NOWHERE && neighbour.other->slot > rigid->slot;
@@ -75,6 +75,8 @@ static void collide_pairs(struct sim *sim, struct rigid *rigid) {
             (!neighbour.has_points && !aabb_overlaps(rigid->reach, neighbour.other->reach)) ||
             pair->step == sim->step_number || !update_pair(sim, pair) || !admit_contact(sim, pair))
             continue;
+        if (is_abandoned_at(sim, i))
+            return;
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
         double ratio = pair->a->inverse_mass / pair->b->inverse_mass;

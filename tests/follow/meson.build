@@ -1,3 +1,8 @@
+link_model_dep = declare_dependency(dependencies: common_dep,
+  link_with: static_library('link_model', 'link_model.c', dependencies: common_dep))
+test('follow-link-model', executable('test_link_model', 'test_link_model.c', dependencies: [check_dep, link_model_dep]),
+  kwargs: test_options, suite: 'follow')
+
 screen_dep = declare_dependency(dependencies: host_dep,
   link_with: static_library('screen', 'live.c', 'screen.c', 'traffic.c', dependencies: [bench_dep, world_dep]))
 rig_needs = [engine_dep, screen_dep, map_fixtures_dep]

@@ -27,6 +27,15 @@ enum {
     STATE_AGAINST_WALL = 16
 };
 
+// Of `body.in_game`.
+enum {
+    IN_GAME_MOVES = 1,
+    IN_GAME_SMASHES = 2,
+    IN_GAME_EXPLODES = 4,
+    IN_GAME_SOLID = 8, // Each of the three above comes with this.
+    IN_GAME_NOT_SOLID = 16
+};
+
 // Rows of the game's table of surfaces.
 enum { SURFACE_PED = 62, SURFACE_CAR = 63 };
 

@@ -8,6 +8,10 @@
 #define DERIVED_MASS_LOWEST 0.05
 #define DERIVED_MASS_LIMIT 50000.0
 
+// From these values in object.dat on, the game lets no contact move an object.
+#define FIXED_MASS 99998
+#define FIXED_UPROOT_LIMIT 9999
+
 static double given_or(double given, double fallback) {
     return isnan(given) ? fallback : given;
 }
@@ -77,6 +81,21 @@ static bool moving_shape(const struct model_setting *setting, const struct map_m
     return true;
 }
 
+uint32_t model_in_game(const struct model_setting *setting, const struct map_model *model) {
+    // A custom model's collision may come from a file that players do not have.
+    if (setting->in_game || !model || model->id < 0)
+        return setting->in_game;
+    if (!map_model_is_solid(model))
+        return IN_GAME_NOT_SOLID;
+    const struct map_physics *row = model->physics;
+    if (!row)
+        return IN_GAME_SOLID;
+    return IN_GAME_SOLID |
+           (row->mass < FIXED_MASS && row->uproot_limit < FIXED_UPROOT_LIMIT ? IN_GAME_MOVES : 0) |
+           (row->damage_effect && row->damage_multiplier > 0 ? IN_GAME_SMASHES : 0) |
+           (row->explodes ? IN_GAME_EXPLODES : 0);
+}
+
 static struct body moving_body(const struct model_setting *setting, const struct map_model *model,
                                const struct shape *shape, const struct physics_settings *physics) {
     // By its hull's volume, a chair of five boxes would weigh as much as a solid block.
@@ -88,6 +107,7 @@ static struct body moving_body(const struct model_setting *setting, const struct
     struct body body = body_defaults(BODY_MOVING);
     body_take_shape(&body, shape);
     body.model = setting->model;
+    body.in_game = model_in_game(setting, model);
     body.mass =
         given_or(setting->mass, clamp(volume * substance.density, DERIVED_MASS_LOWEST, DERIVED_MASS_LIMIT));
     body.friction = given_or(setting->friction, substance.friction);

@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum model_key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_NUMBER, KEY_VECTOR };
+enum model_key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_IN_GAME, KEY_NUMBER, KEY_VECTOR };
 
 struct model_key {
     const char *name;
@@ -24,6 +24,7 @@ static const struct model_key KEYS[] = {
     {"name", KEY_IGNORED},
     {"shape", KEY_SHAPE},
     {"axis", KEY_AXIS},
+    {"in_game", KEY_IN_GAME},
     KEY(radius, KEY_NUMBER, SIZE_LOWEST / 2, SIZE_LIMIT / 2),
     KEY(height, KEY_NUMBER, SIZE_LOWEST, SIZE_LIMIT),
     KEY(size, KEY_VECTOR, SIZE_LOWEST, SIZE_LIMIT),
@@ -82,6 +83,23 @@ static int find_word(const cJSON *json, const char *const *words, size_t count) 
     return -1;
 }
 
+static bool read_in_game(const cJSON *json, uint32_t *flags, struct error *error) {
+    static const char *const words[] = {"moves", "smashes", "explodes", "solid", "not_solid"};
+    static const uint32_t meanings[] = {IN_GAME_MOVES | IN_GAME_SOLID, IN_GAME_SMASHES | IN_GAME_SOLID,
+                                        IN_GAME_EXPLODES | IN_GAME_SOLID, IN_GAME_SOLID, IN_GAME_NOT_SOLID};
+    bool known = cJSON_IsArray(json) && json->child;
+    for (const cJSON *item = json->child; known && item; item = item->next) {
+        int word = find_word(item, words, COUNT_OF(words));
+        known = word >= 0;
+        *flags |= known ? meanings[word] : 0;
+    }
+    if (!known)
+        return fail(error, "\"in_game\" takes one or more of \"moves\", \"smashes\", \"explodes\", \"solid\" "
+                           "and \"not_solid\", in lower case and in brackets");
+    return *flags == IN_GAME_NOT_SOLID || !(*flags & IN_GAME_NOT_SOLID) ||
+           fail(error, "\"in_game\" has \"not_solid\", which goes with no other word");
+}
+
 static bool read_value(const cJSON *json, const struct model_key *key, struct model_setting *setting,
                        struct error *error) {
     static const char *const shape_words[] = {"model", "sphere", "box", "cylinder"};
@@ -102,6 +120,8 @@ static bool read_value(const cJSON *json, const struct model_key *key, struct mo
             return fail(error, "\"axis\" must be \"x\", \"y\" or \"z\", in lower case");
         setting->axis = (uint32_t)word;
         return true;
+    case KEY_IN_GAME:
+        return read_in_game(json, &setting->in_game, error);
     case KEY_NUMBER:
         return read_number(json, key, value_of(setting, key), error);
     case KEY_VECTOR:

@@ -1,7 +1,7 @@
 #include "daemon/models/models.h"
 
 #include "daemon/models/describe.h"
-#include "world/traits.h"
+#include "world/command.h"
 
 #include <string.h>
 
@@ -123,6 +123,13 @@ bool space_models_shape(struct space_models *models, const struct shape_spec *sp
     else
         shape->spec = flat_model_spec(model);
     return true;
+}
+
+uint32_t space_models_in_game(const struct space_models *models, const struct body *body) {
+    if (!body_has_model(body) || kind_is_entity(body->kind))
+        return 0;
+    struct model_setting setting = model_settings_get(&models->cache->settings, body->model);
+    return model_in_game(&setting, space_models_find(models, body->model));
 }
 
 struct model_info space_models_describe(struct space_models *models, int32_t model,

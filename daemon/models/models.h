@@ -38,6 +38,9 @@ const struct map_model *space_models_find(const struct space_models *models, int
 bool space_models_shape(struct space_models *models, const struct shape_spec *spec, struct shape *shape,
                         struct error *error);
 
+// What `body.in_game` is for that body, whatever it says now.
+uint32_t space_models_in_game(const struct space_models *models, const struct body *body);
+
 // With no `settings`, the moving object is left out.
 struct model_info space_models_describe(struct space_models *models, int32_t model,
                                         const struct physics_settings *settings);

@@ -42,6 +42,7 @@ static bool create_body(struct state *state, const struct body *body, uint32_t *
     struct stored_body *entry = allocate(1, sizeof *entry);
     *entry = (struct stored_body){*body, shape};
     body_take_shape(&entry->body, &shape);
+    entry->body.in_game = space_models_in_game(state->models, body);
     *slot = handle_table_add(&state->bodies, body->handle, entry);
     if (*slot != NO_SLOT)
         body_index_put(&state->index, *slot, &entry->body, shape.hull, shape.mesh);

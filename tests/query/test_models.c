@@ -117,6 +117,10 @@ TEST(a_bad_entry_costs_that_model_alone) {
         {"\"1\": {\"axis\": 2}", "\"axis\" must be"},
         {"\"1\": {\"size\": [1, 2]}", "\"size\" takes three numbers"},
         {"\"1\": {\"size\": [1, 2, -3]}", "\"size\" is -3"},
+        {"\"1\": {\"in_game\": \"moves\"}", "\"in_game\" takes one or more of"},
+        {"\"1\": {\"in_game\": []}", "\"in_game\" takes one or more of"},
+        {"\"1\": {\"in_game\": [\"moves\", \"Solid\"]}", "in lower case"},
+        {"\"1\": {\"in_game\": [\"moves\", \"not_solid\"]}", "goes with no other word"},
         {"\"1\": 5", "must be an object"},
         {"\"0x10\": {}", "\"0x10\" is skipped: that is not a decimal model id"},
         {"\"4294967297\": {}", "not a decimal model id"},
@@ -185,6 +189,57 @@ TEST(a_file_that_cannot_be_read_says_why) {
     free(huge);
 }
 
+// Of a new body that shows the model, has another shape, and claims every mark.
+static uint32_t in_game(enum body_kind kind, int32_t model) {
+    struct body body = body_defaults(kind);
+    body.shape = box_spec(v3_splat(1));
+    body.model = model;
+    body.in_game = UINT32_MAX;
+    return state_find(stage, stage_add(body))->body.in_game;
+}
+
+TEST(what_the_game_does_follows_from_object_dat_unless_the_file_says) {
+    enum { SOLID = IN_GAME_SOLID, MOVES = IN_GAME_MOVES | SOLID };
+    static const struct {
+        struct map_physics row;
+        uint32_t flags;
+    } models[] = {
+        {{.mass = 99997, .uproot_limit = 9998}, MOVES},
+        {{.mass = 99998}, SOLID},
+        {{.mass = 10, .uproot_limit = 9999}, SOLID},
+        {{.mass = 99999, .damage_multiplier = 1, .damage_effect = 200}, SOLID | IN_GAME_SMASHES},
+        {{.mass = 10, .damage_effect = 20}, MOVES},
+        {{.mass = 100, .damage_multiplier = 10, .damage_effect = 20, .explodes = 1},
+         MOVES | IN_GAME_SMASHES | IN_GAME_EXPLODES},
+    };
+    struct map_builder *builder = map_builder_create();
+    struct error error;
+    for (int i = 0; i < (int)COUNT_OF(models); i++)
+        CHECK(map_builder_add_model(builder,
+                                    &(struct map_model_source){i, .sphere_count = 1,
+                                                               .spheres = &(struct map_sphere){.radius = 1},
+                                                               .physics = &models[i].row},
+                                    &error));
+    stage_open(fixture_bake(builder), NULL);
+    for (int i = 0; i < (int)COUNT_OF(models); i++) {
+        check_context("model %d", i);
+        CHECK_INT(in_game(BODY_MOVING, i), models[i].flags);
+        CHECK_INT(moving(i).in_game, models[i].flags);
+    }
+    CHECK_INT(in_game(BODY_STATIC, 0), MOVES);
+    CHECK_INT(in_game(BODY_VEHICLE, 0), 0);
+    CHECK_INT(in_game(BODY_MOVING, -1), 0);
+    CHECK_INT(in_game(BODY_MOVING, 99), 0);
+    stage_close();
+
+    stage_open(town_map(), "{\"1007\": {\"in_game\": [\"solid\"]}, \"-5\": {\"in_game\": [\"smashes\"]}}");
+    CHECK_INT(in_game(BODY_MOVING, TOWN_CRATE), SOLID);
+    CHECK_INT(in_game(BODY_MOVING, TOWN_ROCK), SOLID);
+    CHECK_INT(in_game(BODY_MOVING, TOWN_GHOST), IN_GAME_NOT_SOLID);
+    CHECK_INT(in_game(BODY_MOVING, -5), SOLID | IN_GAME_SMASHES);
+    stage_close();
+}
+
 TEST(the_shipped_settings_are_all_valid) {
     char path[1024];
     static char text[1 << 16];
@@ -194,15 +249,20 @@ TEST(the_shipped_settings_are_all_valid) {
     fclose(file);
     stage_open(map_empty(), text);
     CHECK_TEXT(stage_warnings(), "");
-    int listed = 0;
+    int listed = 0, moved = 0, smashed = 0, exploded = 0;
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
         const char *key = strchr(line, '"');
+        uint32_t flags = key ? in_game(BODY_MOVING, (int32_t)strtol(key + 1, NULL, 10)) : 0;
+        moved += (flags & IN_GAME_MOVES) != 0;
+        smashed += (flags & IN_GAME_SMASHES) != 0;
+        exploded += (flags & IN_GAME_EXPLODES) != 0;
         if (key && !strstr(line, "size from the map")) {
             moving((int32_t)strtol(key + 1, NULL, 10));
             listed++;
         }
     }
     CHECK(listed > 50);
+    CHECK_VEC(v3(moved, smashed, exploded), v3(28, 4, 1), 0);
     CHECK_NEAR(moving(1598).shape.size.x, 2 * 0.297, 1e-12);
     CHECK_NEAR(moving(1225).shape.offset.z, 0.156, 0);
     stage_close();

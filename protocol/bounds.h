@@ -35,3 +35,6 @@ enum {
 // A value past one of these is scaled down to it. Metres and radians a second.
 #define SPEED_LIMIT 500.0
 #define SPIN_LIMIT 47.12
+
+// Metres a second. A round body may spin faster than SPIN_LIMIT until its rim goes this fast.
+#define RIM_SPEED_LIMIT 47.12

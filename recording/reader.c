@@ -29,7 +29,7 @@ static bool check_command(const struct command *command, struct error *error) {
     if (command->op == COMMAND_CREATE)
         sound = is_unit(command->create.rotation) && is_unit(command->create.travel_rotation) &&
                 v3_length(command->create.velocity) < 2 * SPEED_LIMIT &&
-                v3_length(command->create.spin) < 2 * SPIN_LIMIT;
+                v3_length(command->create.spin) <= 2 * v3_length(copy.create.spin);
     else if (command->op == COMMAND_SET_ROTATION)
         sound = is_unit(command->set_rotation.value);
     else if (command->op == COMMAND_TRAVEL)

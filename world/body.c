@@ -26,18 +26,38 @@ struct body body_defaults(enum body_kind kind) {
     return body;
 }
 
+vec3 body_limit_fast_spin(const struct body *body, vec3 spin) {
+    const struct shape_spec *spec = &body->shape;
+    if (!shape_traits(spec->kind)->round)
+        return v3_limit(spin, SPIN_LIMIT);
+    double limit = max_of(SPIN_LIMIT, RIM_SPEED_LIMIT / (spec_width(spec) / 2));
+    if (spec->kind == SHAPE_SPHERE)
+        return v3_limit(spin, limit);
+    vec3 axis = quat_rotate(body->rotation, v3(spec->axis == 0, spec->axis == 1, spec->axis == 2));
+    spin = v3_limit(spin, limit);
+    double along = v3_dot(spin, axis);
+    return v3_add_scaled(v3_limit(v3_add_scaled(spin, axis, -along), SPIN_LIMIT), axis, along);
+}
+
+static unsigned fall_asleep(struct body *body) {
+    body->awake = false;
+    body->velocity = body->spin = v3_splat(0);
+    return CHANGED_MOTION;
+}
+
+// A frozen body loses whatever motion a command has just given it.
 static unsigned wake(struct body *body) {
     if (!kind_traits(body->kind)->sleeps)
         return 0;
+    if (body->frozen)
+        return fall_asleep(body);
     body->awake = true;
     return CHANGED_MOTION;
 }
 
 static unsigned end_travel(struct body *body) {
-    body->awake = false;
-    body->velocity = body->spin = v3_splat(0);
     body->travel_speed = 0;
-    return CHANGED_MOTION | CHANGED_PROPERTY;
+    return fall_asleep(body) | CHANGED_PROPERTY;
 }
 
 static unsigned teleported(struct body *body) {
@@ -46,10 +66,13 @@ static unsigned teleported(struct body *body) {
 
 static unsigned set_number(struct body *body, const struct number_write *write) {
     const struct property_info *info = property_info(write->property);
+    bool unbalanced =
+        info->unbalances && number_load(info->type, (char *)body + info->offset) != write->value;
     number_store(info->type, (char *)body + info->offset, write->value);
     body->collisions &= COLLIDE_ALL;
     bool layer = write->property == PROPERTY_WORLD || write->property == PROPERTY_INTERIOR;
-    return CHANGED_PROPERTY | (layer ? CHANGED_LAYER : 0) | (info->wakes ? wake(body) : 0);
+    return CHANGED_PROPERTY | (layer ? CHANGED_LAYER : 0) |
+           (info->wakes || unbalanced || body->frozen ? wake(body) : 0);
 }
 
 static unsigned set_vector(struct body *body, const struct vector_write *write) {
@@ -62,7 +85,7 @@ static unsigned set_vector(struct body *body, const struct vector_write *write) 
         body->velocity = v3_limit(write->value, SPEED_LIMIT);
         return wake(body);
     case PROPERTY_SPIN:
-        body->spin = v3_limit(write->value, SPIN_LIMIT);
+        body->spin = body_limit_spin(body, write->value);
         return wake(body);
     default:
         *(vec3 *)((char *)body + property_info(write->property)->offset) = write->value;
@@ -89,7 +112,7 @@ static unsigned push(struct body *body, const struct impulse *impulse) {
         vec3 arm = v3_sub(impulse->point, transform_point(body_place(body), body->shape.offset));
         vec3 moment = quat_unrotate(body->rotation, v3_cross(arm, impulse->impulse));
         vec3 change = solve_inertia(body_unit_inertia(body), body->mass, moment);
-        body->spin = v3_limit(v3_add(body->spin, quat_rotate(body->rotation, change)), SPIN_LIMIT);
+        body->spin = body_limit_spin(body, v3_add(body->spin, quat_rotate(body->rotation, change)));
     }
     return wake(body);
 }
@@ -129,6 +152,13 @@ unsigned body_apply(struct body *body, const struct command *command) {
         return start_travel(body, &command->travel);
     case COMMAND_HALT:
         return end_travel(body);
+    case COMMAND_WAKE:
+        return wake(body);
+    case COMMAND_SLEEP:
+        return fall_asleep(body);
+    case COMMAND_IGNORE:
+        body->ignored = command->ignore.other;
+        return CHANGED_PROPERTY | wake(body);
     case COMMAND_POSE:
         body->position = command->pose.position;
         body->rotation = command->pose.rotation;

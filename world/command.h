@@ -57,6 +57,20 @@ enum {
 // to the caller, and give 0.
 unsigned body_apply(struct body *body, const struct command *command);
 
+// Behind body_limit_spin.
+vec3 body_limit_fast_spin(const struct body *body, vec3 spin);
+
+// Holds a spin to SPIN_LIMIT. A ball, and a cylinder or a capsule about its axis, may go on to
+// RIM_SPEED_LIMIT.
+static inline vec3 body_limit_spin(const struct body *body, vec3 spin) {
+    return v3_length2(spin) <= SPIN_LIMIT * SPIN_LIMIT ? spin : body_limit_fast_spin(body, spin);
+}
+
+// Whether either has been told to pass through the other.
+static inline bool bodies_ignore(const struct body *a, const struct body *b) {
+    return a->ignored == b->handle || b->ignored == a->handle;
+}
+
 struct motion body_motion(const struct body *body);
 void body_take_motion(struct body *body, const struct motion *motion);
 

@@ -119,7 +119,14 @@ static bool check_body(struct body *body, struct error *error) {
         !check_vector(body->inertia_products, -INERTIA_LIMIT, INERTIA_LIMIT, "inertia_products", error))
         return false;
     body->velocity = capped(body->velocity, SPEED_LIMIT);
-    body->spin = capped(body->spin, SPIN_LIMIT);
+    vec3 spin = body_limit_spin(body, body->spin);
+    if (v3_length(body->spin) > v3_length(spin) * (1 + 1e-12))
+        body->spin = spin;
+    body->frozen = body->frozen && body->kind == BODY_MOVING;
+    if (body->frozen) {
+        body->awake = false;
+        body->velocity = body->spin = v3_splat(0);
+    }
     if (kind_traits(body->kind)->travels)
         body->awake = body->awake && body->travel_speed > 0;
     return true;
@@ -139,7 +146,11 @@ bool command_check(struct command *command, struct error *error) {
     case COMMAND_DESTROY:
     case COMMAND_HALT:
     case COMMAND_INSIDE:
+    case COMMAND_WAKE:
+    case COMMAND_SLEEP:
         return true;
+    case COMMAND_IGNORE:
+        return command->ignore.other != command->ignore.handle || fail(error, "a body cannot ignore itself");
     case COMMAND_SET:
         return check_number_write(command->set.property, command->set.value, error);
     case COMMAND_SET_VECTOR:

@@ -18,12 +18,12 @@ static const struct property_info properties[] = {
     [PROPERTY_WORLD] = {AT(world, i32), INT32_MIN, INT32_MAX, KINDS_ALL, true},
     [PROPERTY_INTERIOR] = {AT(interior, i32), INT32_MIN, INT32_MAX, KINDS_ALL, true},
     [PROPERTY_MASS] = {AT(mass, f64), MASS_LOWEST, MASS_LIMIT, MOVING, true},
-    [PROPERTY_FRICTION] = {AT(friction, f64), ANY_NUMBER, KINDS_SCRIPTED, false},
+    [PROPERTY_FRICTION] = {AT(friction, f64), ANY_NUMBER, KINDS_SCRIPTED, false, true},
     [PROPERTY_BOUNCE] = {AT(bounce, f64), ANY_NUMBER, KINDS_SCRIPTED, false},
-    [PROPERTY_LINEAR_DAMPING] = {AT(linear_damping, f64), ANY_NUMBER, MOVING, false},
-    [PROPERTY_ANGULAR_DAMPING] = {AT(angular_damping, f64), ANY_NUMBER, MOVING, false},
-    [PROPERTY_GRAVITY] = {AT(gravity, f64), ANY_NUMBER, MOVING, false},
-    [PROPERTY_ROLLING_FRICTION] = {AT(rolling_friction, f64), 0, NUMBER_LIMIT, MOVING, false},
+    [PROPERTY_LINEAR_DAMPING] = {AT(linear_damping, f64), ANY_NUMBER, MOVING, false, true},
+    [PROPERTY_ANGULAR_DAMPING] = {AT(angular_damping, f64), ANY_NUMBER, MOVING, false, true},
+    [PROPERTY_GRAVITY] = {AT(gravity, f64), ANY_NUMBER, MOVING, false, true},
+    [PROPERTY_ROLLING_FRICTION] = {AT(rolling_friction, f64), 0, NUMBER_LIMIT, MOVING, false, true},
     [PROPERTY_BUOYANCY] = {AT(buoyancy, f64), 0, NUMBER_LIMIT, MOVING, true},
     [PROPERTY_DRAG] = {AT(drag, f64), 0, NUMBER_LIMIT, MOVING, true},
     [PROPERTY_PLANAR] = {AT(planar, bool), 0, 1, MOVING, true},
@@ -35,6 +35,10 @@ static const struct property_info properties[] = {
     [PROPERTY_RULES] = {AT(rules, choice), 0, rules_count - 1, CHARACTER, true},
     [PROPERTY_JUMP] = {AT(jump, bool), 0, 1, CHARACTER, true},
     [PROPERTY_SNEAK] = {AT(sneak, bool), 0, 1, CHARACTER, true},
+    [PROPERTY_ROLLING_RESISTANCE] = {AT(rolling_resistance, f64), 0, NUMBER_LIMIT, MOVING, false, true},
+    [PROPERTY_AIR_DRAG] = {AT(air_drag, f64), 0, NUMBER_LIMIT, MOVING, false, true},
+    [PROPERTY_LIFT] = {AT(lift, f64), 0, NUMBER_LIMIT, MOVING, false},
+    [PROPERTY_FROZEN] = {AT(frozen, bool), 0, 1, MOVING, false, true},
 };
 _Static_assert(COUNT_OF(properties) == property_count, "every property has a row");
 

@@ -10,6 +10,7 @@ struct property_info {
     double lowest, highest; // For a vector, of each component.
     unsigned kinds;
     bool wakes;
+    bool unbalances; // Wakes, but only if the value is new, since scripts may write it in every tick.
 };
 
 // NULL for a property that this release does not know.

@@ -185,7 +185,8 @@ void lab_step(struct lab *lab) {
         vec3 far = v3_abs(motion->position);
         CHECK(far.x <= COORDINATE_LIMIT && far.y <= COORDINATE_LIMIT && far.z <= COORDINATE_LIMIT);
         CHECK(v3_length(motion->velocity) <= SPEED_LIMIT + 1e-9 &&
-              v3_length(motion->spin) <= SPIN_LIMIT + 1e-9);
+              v3_distance(motion->spin, body_limit_spin(sim_body(lab->sim, motion->handle), motion->spin)) <=
+                  1e-6);
         CHECK(fabs(quat_dot(motion->rotation, motion->rotation) - 1) < 1e-9);
     }
 }

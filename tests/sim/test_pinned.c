@@ -73,11 +73,11 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0xbae0b473e3116cb8);
+    check_storms(false, 0x4346773fdb287487);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0x446dc5a4d0b3bfda);
+    check_storms(true, 0xafcea3a306d364b4);
 }
 
 TEST(open_scene) {

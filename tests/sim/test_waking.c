@@ -54,11 +54,11 @@ TEST(a_body_falls_when_its_support_goes) {
     }
 }
 
-TEST(a_push_wakes_a_body_and_what_it_touches_but_gravity_does_not) {
+TEST(a_push_wakes_a_body_and_what_it_touches_but_a_value_that_is_not_new_does_not) {
     struct shelf shelf = shelf_of(BODY_MOVING);
     struct lab *lab = &shelf.lab;
-    lab_set(lab, shelf.crate, PROPERTY_GRAVITY, 5);
-    lab_set(lab, shelf.crate, PROPERTY_FRICTION, 0.4);
+    lab_set(lab, shelf.crate, PROPERTY_GRAVITY, lab_body(lab, shelf.crate)->gravity);
+    lab_set(lab, shelf.crate, PROPERTY_FRICTION, lab_body(lab, shelf.crate)->friction);
     CHECK(sim_is_idle(lab->sim));
     lab_apply(lab, (struct command){COMMAND_PUSH, .push = {shelf.support, {0, 20, 0}}});
     lab_step(lab);

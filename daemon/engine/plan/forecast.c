@@ -8,7 +8,6 @@
 #define STRAY_SPEED 2.0  // And how fast.
 #define STOPPED_SPEED 0.01
 #define LEAST_SHARE 0.1 // Of a step: no sample comes sooner after the last.
-#define GAIN_LIMIT 2.0
 
 // Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
 static int gather(struct local_geometry *near, const struct sim *sim,
@@ -27,18 +26,6 @@ static int gather(struct local_geometry *near, const struct sim *sim,
     return steps;
 }
 
-static void accelerate(struct proxy_body *proxy, const struct forecast_request *request) {
-    const struct body *body = request->body;
-    double interval = request->interval;
-    proxy->velocity = v3_add_scaled(proxy->velocity, request->acceleration, interval);
-    apply_damping(body, interval, GAIN_LIMIT, &proxy->velocity, &proxy->spin);
-    apply_rolling_friction(body, interval, &proxy->velocity, &proxy->spin);
-    if (body->planar)
-        proxy->velocity.z = 0;
-    proxy->velocity = v3_limit(proxy->velocity, SPEED_LIMIT);
-    proxy->spin = v3_limit(proxy->spin, SPIN_LIMIT);
-}
-
 // How it moves through one step, or through as much of one as comes before a hard impact.
 struct forecast_step {
     vec3 travel, turn;
@@ -50,7 +37,7 @@ static struct forecast_step take_step(struct proxy_body *proxy, const struct loc
                                       const struct forecast_request *request, int step) {
     double interval = request->interval;
     vec3 before = proxy->velocity;
-    accelerate(proxy, request);
+    apply_flight_forces(request->body, request->acceleration, interval, &proxy->velocity, &proxy->spin);
     // A character changes speed and then moves; a rigid body does both at once.
     vec3 open = v3_lerp(before, proxy->velocity, request->body->kind == BODY_MOVING ? 0.5 : 1);
     vec3 spin = proxy->spin;

@@ -15,6 +15,12 @@ static void insert_in_place(struct sim *sim, struct rigid *rigid) {
     rigid->stale = true;
     rigid->unpaired |= refit(sim, rigid, aabb_grow(rigid_bounds(rigid), rigid->skin));
     zones_note_body(sim, rigid);
+    broad_phase_remove(&sim->trees[MOTION_KINEMATIC], &rigid->frozen_proxy);
+    if (rigid->record.frozen) {
+        broad_phase_put(&sim->trees[MOTION_KINEMATIC], &rigid->frozen_proxy, rigid->record.world,
+                        rigid->record.interior, rigid->box, rigid->index);
+        notify_neighbours(sim, rigid, NULL);
+    }
 }
 
 static void create(struct sim *sim, const struct body *body, const struct shape *shape) {
@@ -53,6 +59,7 @@ static void destroy(struct sim *sim, struct rigid *rigid) {
     deactivate(sim, rigid);
     drop_pairs(sim, rigid);
     broad_phase_remove(&sim->trees[rigid->type], &rigid->proxy);
+    broad_phase_remove(&sim->trees[MOTION_KINEMATIC], &rigid->frozen_proxy);
     zones_forget(sim, rigid);
     budget_of(sim)->bodies -= BODY_BYTES;
     budget_of(sim)->lists -= rigid_list_bytes(rigid);
@@ -66,10 +73,13 @@ static bool sets_number(const struct command *command, enum property property) {
 }
 
 // Why what lay against the body must wake; NULL if it need not.
-static const char *reason_to_leave(const struct command *command, unsigned changes) {
+static const char *reason_to_leave(const struct body *before, const struct command *command,
+                                   unsigned changes) {
     if (changes & CHANGED_LAYER)
         return "a neighbour changed its world or interior";
-    if (sets_number(command, PROPERTY_COLLISIONS))
+    if (sets_number(command, PROPERTY_FROZEN) && before->frozen != (command->set.value != 0))
+        return "a neighbour was frozen or freed";
+    if (sets_number(command, PROPERTY_COLLISIONS) || command->op == COMMAND_IGNORE)
         return "a neighbour changed what it collides with";
     return changes & CHANGED_POSE ? "a neighbour was moved" : NULL;
 }
@@ -93,10 +103,14 @@ static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned change
 static void change(struct sim *sim, struct rigid *rigid, const struct command *command) {
     struct body changed = rigid->record;
     unsigned changes = body_apply(&changed, command);
-    const char *reason = reason_to_leave(command, changes);
+    const char *reason = reason_to_leave(&rigid->record, command, changes);
     if (reason)
         notify_neighbours(sim, rigid, reason);
+    bool loosens = changed.friction != rigid->record.friction, was_awake = rigid->slot != NOWHERE;
     rigid->record = changed;
+    // What rests on a body that is not itself woken may now slide off it.
+    if (loosens && (rigid->type == MOTION_KINEMATIC || changed.frozen))
+        notify_neighbours(sim, rigid, "a neighbour changed its friction");
     if (reason)
         take_new_place(sim, rigid, changes);
     if (sets_number(command, PROPERTY_MASS))
@@ -113,7 +127,12 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     }
     // Kept contacts hold the old friction and bounce, so they must be made again.
     rigid->drift = INFINITY;
-    if (rigid->type == MOTION_DYNAMIC ? changes & CHANGED_MOTION : reason != NULL)
+    if (changed.frozen && changes)
+        notify_neighbours(sim, rigid, reason);
+    if (rigid->type == MOTION_DYNAMIC && !changed.awake) {
+        if (was_awake || reason)
+            put_to_sleep(sim, rigid);
+    } else if (rigid->type == MOTION_DYNAMIC ? changes & CHANGED_MOTION : reason != NULL)
         wake(sim, rigid, command->op == COMMAND_PUSH ? "pushed" : "a script changed it", 0);
 }
 

@@ -1,8 +1,8 @@
-// How a body moves when nothing touches it. Shared by the step and the planner's forecast.
+// How a body moves when nothing touches it. Shared by the step, the planner's forecast and predictions.
 #pragma once
 
 #include "common/rotation.h"
-#include "protocol/records.h"
+#include "world/command.h"
 
 // The surface of the map, for contacts.
 #define MAP_FRICTION 0.2
@@ -19,11 +19,30 @@ static inline void apply_rolling_friction(const struct body *body, double step, 
     *spin = v3_scale(*spin, kept);
 }
 
-// An explicit Euler step of dv/dt = -damping v. Negative damping multiplies by no more than `gain_limit`.
-static inline void apply_damping(const struct body *body, double step, double gain_limit, vec3 *velocity,
-                                 vec3 *spin) {
-    *velocity = v3_scale(*velocity, clamp(1 - body->linear_damping * step, 0, gain_limit));
-    *spin = v3_scale(*spin, clamp(1 - body->angular_damping * step, 0, gain_limit));
+// Drag is dv/dt = -k |v| v, whose solution is v / (1 + k |v| t). Lift is dv/dt = lift (spin x v), which turns
+// the velocity about the spin and leaves the speed alone. Both are exact, so no value makes them unstable.
+static inline vec3 through_air(const struct body *body, double step, vec3 velocity, vec3 spin) {
+    if (body->lift > 0)
+        velocity = quat_rotate(quat_from_turn(v3_scale(spin, body->lift * step)), velocity);
+    return body->air_drag > 0 ? v3_scale(velocity, 1 / (1 + body->air_drag * v3_length(velocity) * step))
+                              : velocity;
+}
+
+static inline vec3 body_acceleration(const struct body *body) {
+    return v3_sub(body->acceleration, v3(0, 0, body->gravity));
+}
+
+// One step of all the forces of free flight, out of water. `acceleration` is normally body_acceleration().
+// The centre then moves by the mean of the velocities before and after, times `step`.
+static inline void apply_flight_forces(const struct body *body, vec3 acceleration, double step,
+                                       vec3 *velocity, vec3 *spin) {
+    *velocity = through_air(body, step, v3_add_scaled(*velocity, acceleration, step), *spin);
+    if (body->planar)
+        velocity->z = 0;
+    apply_rolling_friction(body, step, velocity, spin);
+    // An explicit Euler step of dv/dt = -damping v.
+    *velocity = v3_limit(v3_scale(*velocity, max_of(0, 1 - body->linear_damping * step)), SPEED_LIMIT);
+    *spin = body_limit_spin(body, v3_scale(*spin, max_of(0, 1 - body->angular_damping * step)));
 }
 
 // Turns by the exponential map. A small turn takes the Taylor series of sin(x) / 2x and cos(x), where x is

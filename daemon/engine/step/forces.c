@@ -12,16 +12,13 @@ static double sweeping_spin(const struct rigid *rigid) {
 void apply_forces(const struct sim *sim, struct rigid *rigid) {
     struct body *record = &rigid->record;
     double step = sim->step;
-    rigid->velocity =
-        v3_add_scaled(record->velocity, v3_sub(record->acceleration, v3(0, 0, record->gravity)), step);
+    rigid->velocity = v3_add_scaled(record->velocity, body_acceleration(record), step);
     rigid->spin = record->spin;
+    // The water's implicit step must see gravity, so that is added first.
     rigid->wet = record->buoyancy > 0 && apply_water(sim, rigid);
+    apply_flight_forces(record, v3_splat(0), step, &rigid->velocity, &rigid->spin);
     if (record->planar)
-        rigid->velocity.z = record->velocity.z = 0;
-    apply_rolling_friction(record, step, &rigid->velocity, &rigid->spin);
-    apply_damping(record, step, INFINITY, &rigid->velocity, &rigid->spin);
-    rigid->velocity = v3_limit(rigid->velocity, SPEED_LIMIT);
-    rigid->spin = v3_limit(rigid->spin, SPIN_LIMIT);
+        record->velocity.z = 0;
 
     // Free flight covers (v + dv/2) dt. What supported a body in the last step most likely cancels dv again.
     vec3 gain = v3_sub(rigid->velocity, record->velocity);

@@ -92,10 +92,17 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
 }
 
 // The solver's floats can overflow on absurd masses and sizes; such a body then stops for a step.
-static vec3 limit_finite(float3 solved, double limit) {
+static vec3 limit_velocity(float3 solved) {
     vec3 v = from_float3(solved);
     double length2 = v3_length2(v);
-    return length2 <= limit * limit ? v : isfinite(length2) ? v3_limit(v, limit) : v3_splat(0);
+    return length2 <= SPEED_LIMIT * SPEED_LIMIT ? v
+           : isfinite(length2)                  ? v3_limit(v, SPEED_LIMIT)
+                                                : v3_splat(0);
+}
+
+static vec3 limit_spin(const struct rigid *rigid, float3 solved) {
+    vec3 spin = from_float3(solved);
+    return isfinite(v3_length2(spin)) ? body_limit_spin(&rigid->record, spin) : v3_splat(0);
 }
 
 // A body that was deflected out of its tree box must still be found by zones, commands and look-ups.
@@ -109,9 +116,9 @@ static void refit_if_outside(struct sim *sim, struct rigid *rigid) {
 
 static void advance_driven(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                            bool constrained) {
-    vec3 velocity = constrained ? v3_add(limit_finite(solved->move.linear, SPEED_LIMIT),
-                                         limit_finite(solved->push.linear, SPEED_LIMIT))
-                                : rigid->velocity;
+    vec3 velocity = constrained
+                        ? v3_add(limit_velocity(solved->move.linear), limit_velocity(solved->push.linear))
+                        : rigid->velocity;
     rigid->moved = v3_scale(velocity, sim->step);
     vec3 origin = within_world(v3_add(v3_sub(rigid->convex.centre, rigid->offset), rigid->moved));
     rigid->convex.centre = v3_add(origin, rigid->offset);
@@ -171,15 +178,15 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     struct body *record = &rigid->record;
     vec3 velocity = rigid->velocity, spin = rigid->spin;
     if (summary->loaded > 0) {
-        velocity = limit_finite(solved->move.linear, SPEED_LIMIT);
-        spin = limit_finite(solved->move.angular, SPIN_LIMIT);
+        velocity = limit_velocity(solved->move.linear);
+        spin = limit_spin(rigid, solved->move.angular);
     }
     velocity = mean_velocity(rigid, velocity, summary);
     if (summary->constraints > 0) {
-        velocity = v3_add(velocity, limit_finite(solved->push.linear, SPEED_LIMIT));
-        spin = v3_add(spin, limit_finite(solved->push.angular, SPIN_LIMIT));
-        rigid->velocity = limit_finite(solved->velocity.linear, SPEED_LIMIT);
-        rigid->spin = limit_finite(solved->velocity.angular, SPIN_LIMIT);
+        velocity = v3_add(velocity, limit_velocity(solved->push.linear));
+        spin = v3_add(spin, limit_spin(rigid, solved->push.angular));
+        rigid->velocity = limit_velocity(solved->velocity.linear);
+        rigid->spin = limit_spin(rigid, solved->velocity.angular);
     }
     record->velocity = rigid->velocity;
     record->spin = rigid->spin;
@@ -210,6 +217,7 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
                                            quat_rotate(rotation, rigid->offset)));
     record->position = within_world(position);
     record->rotation = rotation;
+    record->spin = body_limit_spin(record, record->spin);
     rigid->sunk = position.z < sim->settings.floor || !v3_equal(position, record->position);
     rigid_place(rigid);
     if (strays)

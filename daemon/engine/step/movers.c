@@ -42,7 +42,7 @@ static bool wake_if_hit(void *context, struct rigid *rigid) {
     struct mover_sweep *sweep = context;
     const struct rigid *mover = sweep->mover;
     rigid->stale = true;
-    if (rigid->slot != NOWHERE || rigid->sunk || !(rigid->record.collisions & rigid_flag(mover)) ||
+    if (rigid->slot != NOWHERE || rigid->sunk || !rigid_meets_fixed(rigid, mover) ||
         !aabb_overlaps(rigid->reach, mover->reach))
         return true;
     vec3 motion = v3_neg(rigid_motion_at(mover, rigid->convex.centre, sweep->sim->step));

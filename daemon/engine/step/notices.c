@@ -101,7 +101,7 @@ void notify_neighbours(struct sim *sim, const struct rigid *rigid, const char *r
         notice.reason = reason;
         notify(sim, notice);
     }
-    if (rigid->type == MOTION_KINEMATIC)
+    if (rigid->type == MOTION_KINEMATIC || rigid->record.frozen)
         notify(sim, notice_from(rigid, EFFECT_INVALIDATE, rigid->box));
     if (kind_traits(rigid->record.kind)->travels)
         notify(sim, notice_from(rigid, EFFECT_DISTURB, rigid->box));

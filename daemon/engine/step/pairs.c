@@ -32,7 +32,9 @@ void drop_pairs(struct sim *sim, struct rigid *rigid) {
 }
 
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
-    return rigid->type != MOTION_DYNAMIC || (rigid->record.collisions & rigid_flag(other));
+    return rigid->type != MOTION_DYNAMIC ||
+           (!rigid->record.frozen && rigid->record.ignored != other->record.handle &&
+            (rigid->record.collisions & rigid_flag(other)));
 }
 
 // Whether a pair counts towards the limits of `rigid`.

@@ -108,6 +108,11 @@ uint32_t rigid_flag(const struct rigid *rigid) {
     return 1u << body_party(&rigid->record).type;
 }
 
+bool rigid_meets_fixed(const struct rigid *rigid, const struct rigid *fixed) {
+    return (rigid->record.collisions & rigid_flag(fixed)) && !bodies_ignore(&rigid->record, &fixed->record) &&
+           (!fixed->record.frozen || (fixed->record.collisions & COLLIDE_OBJECTS));
+}
+
 vec3 rigid_motion_at(const struct rigid *mover, vec3 point, double step) {
     return v3_add_scaled(mover->motion, v3_cross(mover->spin, v3_sub(point, mover->convex.centre)), step);
 }

@@ -92,6 +92,7 @@ struct rigid {
     bool held;               // A sweep kept it from moving at all in the last step.
     bool wet, sunk;          // In water; stopped by the floor.
     bool zones_pending;      // It is in the sim's list of bodies to check against the zones.
+    bool stop_pending;       // A command put it to sleep, and no motion has said so yet.
     bool disturbed;          // It is in the sim's list of disturbed characters.
 
     aabb reach;           // Holds it throughout this step, with the margin.
@@ -122,6 +123,8 @@ struct rigid {
     struct shape shape;
     struct body record; // prefetch_rigid() covers it only up to `sync_error`.
     struct broad_phase_proxy proxy;
+    struct broad_phase_proxy
+        frozen_proxy;    // A frozen body is in the kinematic tree too, and is met only there.
     uint64_t generation; // Tells it from earlier bodies with the same index.
     struct drive drive;
     transform next;        // Of a mover: where this step takes it.
@@ -176,6 +179,9 @@ aabb rigid_bounds(const struct rigid *rigid);
 
 // The COLLIDE flag that stands for it.
 uint32_t rigid_flag(const struct rigid *rigid);
+
+// Whether a moving object meets a kinematic or frozen body.
+bool rigid_meets_fixed(const struct rigid *rigid, const struct rigid *fixed);
 
 // How far this step takes the point of a mover that is now at `point`.
 vec3 rigid_motion_at(const struct rigid *mover, vec3 point, double step);

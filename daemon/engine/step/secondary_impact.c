@@ -21,6 +21,7 @@ static bool is_missed(void *context, struct rigid *other) {
     const struct secondary_sweep *sweep = context;
     struct convex_hit hit;
     return other == sweep->rigid || other == sweep->partner || other->sunk ||
+           bodies_ignore(&sweep->rigid->record, &other->record) ||
            !(other->record.collisions & COLLIDE_OBJECTS) ||
            !convex_sweep(&sweep->rigid->convex, sweep->motion, &other->convex, &hit);
 }

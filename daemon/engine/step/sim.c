@@ -44,6 +44,7 @@ void sim_destroy(struct sim *sim) {
     array_free(&sim->zones_pending);
     array_free(&sim->inside);
     array_free(&sim->disturbed);
+    array_free(&sim->stopped);
     array_free(&sim->contacts);
     islands_free(&sim->islands);
     solving_free(&sim->solving);
@@ -83,7 +84,7 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
 
 bool sim_is_idle(const struct sim *sim) {
     return !sim->awake.count && !sim->movers.count && !sim->zones_pending.count && !sim->inside.count &&
-           !sim->disturbed.count && !sim->notices.count;
+           !sim->disturbed.count && !sim->stopped.count && !sim->notices.count;
 }
 
 uint32_t sim_active_count(const struct sim *sim) {

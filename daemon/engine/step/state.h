@@ -79,7 +79,7 @@ struct sim {
     size_t zone_pairs;
     ARRAY(uint32_t) zones_pending; // Indices of bodies.
     ARRAY(struct zone_member) inside;
-    ARRAY(uint64_t) disturbed;
+    ARRAY(uint64_t) disturbed, stopped;
 
     ARRAY(struct contact) contacts;
     size_t contact_room;    // Bytes that this step's contacts may still take.
@@ -151,6 +151,10 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained);
 
 // Within a step: marks it asleep, and leaves a gap in the awake list for the step to close.
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output);
+
+// Between steps, for a moving object whose record now says that it sleeps. The next step gives its motion.
+void put_to_sleep(struct sim *sim, struct rigid *rigid);
+void report_stopped(struct sim *sim, struct sim_output *output);
 
 // notices.c
 

@@ -58,7 +58,7 @@ static bool gather_part(void *context, const struct part *part) {
 static bool gather_body(void *context, struct rigid *fixed) {
     struct candidate_search *search = context;
     struct rigid *rigid = search->rigid;
-    if (!(rigid->record.collisions & rigid_flag(fixed)))
+    if (!rigid_meets_fixed(rigid, fixed))
         return true;
     search->like.friction = (float)fixed->record.friction;
     search->like.bounce = (float)fixed->record.bounce;
@@ -152,8 +152,7 @@ static bool sweep_part(void *context, const struct part *part) {
 
 static bool sweep_body(void *context, struct rigid *fixed) {
     struct core_sweep *sweep = context;
-    return (fixed->slot != NOWHERE && !fixed->steady) ||
-           !(sweep->rigid->record.collisions & rigid_flag(fixed)) ||
+    return (fixed->slot != NOWHERE && !fixed->steady) || !rigid_meets_fixed(sweep->rigid, fixed) ||
            rigid_visit_parts(fixed, sweep->box, sweep_part, sweep);
 }
 

@@ -219,5 +219,6 @@ void sim_step(struct sim *sim, struct sim_output *output) {
     zones_report(sim, output);
     finish_stage(sim);
     report_disturbed(sim, output);
+    report_stopped(sim, output);
     trim_scratch(sim);
 }

@@ -15,6 +15,9 @@ static void begin_rest(struct rigid *rigid) {
 }
 
 void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t waker) {
+    if (rigid->record.frozen)
+        return;
+    rigid->stop_pending = false;
     begin_rest(rigid);
     rigid->drift = INFINITY;
     if (rigid->slot != NOWHERE)
@@ -63,9 +66,7 @@ bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
            (drive_has_arrived(rigid) || (rested && constrained && !drive_must_jump(rigid)));
 }
 
-void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
-    sim->awake.items[rigid->slot] = NULL;
-    rigid->slot = NOWHERE;
+static void come_to_rest(struct sim *sim, struct rigid *rigid) {
     rigid->motion = rigid->velocity = rigid->spin = rigid->moved = rigid->turned = v3_splat(0);
     rigid->angular_margin = 0;
     rigid->margin = rigid->skin;
@@ -73,6 +74,13 @@ void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output
     rigid->reach = aabb_grow(rigid_bounds(rigid), rigid->skin);
     if (rigid->unpaired)
         find_pairs(sim, rigid);
+    budget_free(budget_of(sim), &rigid->candidates);
+}
+
+void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output) {
+    sim->awake.items[rigid->slot] = NULL;
+    rigid->slot = NOWHERE;
+    come_to_rest(sim, rigid);
     if (rigid->type == MOTION_DRIVEN) {
         sim->awake_driven--;
         return;
@@ -80,6 +88,24 @@ void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output
     struct body *record = &rigid->record;
     record->awake = false;
     record->velocity = record->spin = v3_splat(0);
-    budget_free(budget_of(sim), &rigid->candidates);
     array_push(&output->events, (struct event){EVENT_STOPPED, record->handle, .position = record->position});
+}
+
+void put_to_sleep(struct sim *sim, struct rigid *rigid) {
+    deactivate(sim, rigid);
+    come_to_rest(sim, rigid);
+    if (!rigid->stop_pending)
+        array_push(&sim->stopped, rigid->record.handle);
+    rigid->stop_pending = true;
+}
+
+void report_stopped(struct sim *sim, struct sim_output *output) {
+    ARRAY_EACH (handle, &sim->stopped) {
+        struct rigid *rigid = find_rigid(sim, *handle);
+        if (rigid && rigid->stop_pending) {
+            rigid->stop_pending = false;
+            array_push(&output->motions, body_motion(&rigid->record));
+        }
+    }
+    array_free(&sim->stopped);
 }

@@ -14,8 +14,11 @@ struct replay {
     const struct recording_start *start;
     struct engine *engine;
     struct space_models *models;
-    uint64_t steps;          // That matched.
-    uint64_t differing_step; // Or 0.
+    uint64_t steps;          // That matched, before any differed.
+    uint64_t differing_step; // The first, or 0.
+    uint64_t steps_read;
+    ARRAY(struct motion) recorded; // Of the coming step.
+    double deviation;              // The farthest that a body has been from its recorded position.
     bool begun;
 };
 
@@ -34,19 +37,40 @@ static bool apply_writes(struct replay *replay, const struct recorded_writes *wr
     return true;
 }
 
+// Then a difference is no fault, and the rest of the file is still worth reading.
+static bool has_other_physics(const struct replay *replay) {
+    return replay->start->physics_revision != PHYSICS_REVISION;
+}
+
+static void take_step(struct replay *replay, const struct recorded_step *stored) {
+    struct step_result result = engine_step(replay->engine);
+    replay->steps_read++;
+    if (!replay->differing_step && result.step == stored->step && step_result_hash(&result) == stored->hash)
+        replay->steps++;
+    else if (!replay->differing_step)
+        replay->differing_step = result.step;
+    // Recorded positions are floats, so they would deviate a little even in steps that match.
+    for (size_t i = 0; replay->differing_step && i < replay->recorded.count; i++) {
+        const struct motion *motion = &replay->recorded.items[i];
+        const struct body *body = engine_body(replay->engine, motion->handle);
+        if (body)
+            replay->deviation = max_of(replay->deviation, v3_distance(body->position, motion->position));
+    }
+    replay->recorded.count = 0;
+}
+
 static bool take_entry(struct replay *replay, struct recording_entry entry, struct error *error) {
     if (entry.kind == ENTRY_MODEL)
         return space_models_define(replay->models, entry.record, error);
     if (entry.kind == ENTRY_WRITES)
         return apply_writes(replay, entry.record, error);
     replay->begun |= entry.kind == ENTRY_BEGUN;
-    if (entry.kind == ENTRY_STEP) {
-        const struct recorded_step *stored = entry.record;
-        struct step_result result = engine_step(replay->engine);
-        if (result.step == stored->step && step_result_hash(&result) == stored->hash)
-            replay->steps++;
-        else
-            replay->differing_step = result.step;
+    if (entry.kind == ENTRY_STEP)
+        take_step(replay, entry.record);
+    if (entry.kind == ENTRY_RESULTS) {
+        const struct recorded_results *results = entry.record;
+        ARRAY_EACH (motion, &results->motions)
+            array_push(&replay->recorded, *motion);
     }
     return true;
 }
@@ -57,8 +81,22 @@ static void print_outcome_json(const struct replay *replay, bool cut_short) {
     json_number(&out, "steps", (double)replay->steps);
     json_number(&out, "differing_step", replay->differing_step ? (double)replay->differing_step : NAN);
     json_flag(&out, "cut_short", cut_short);
+    json_flag(&out, "other_physics", has_other_physics(replay));
+    json_number(&out, "steps_read", (double)replay->steps_read);
+    json_number(&out, "deviation", replay->deviation);
     json_record(&out, "start", recording_start_schema(), replay->start);
     json_end(&out);
+}
+
+static void remark_on_other_physics(const struct replay *replay, bool cut_short) {
+    uint32_t revision = replay->start->physics_revision;
+    remark("this was recorded with %s physics (revision %" PRIu32
+           ", and this build has %d), so the replay takes its own course from step %" PRIu64
+           ", by up to %.3g m; that is no fault: all %" PRIu64
+           " steps%s are sound, and `a3dctl view` shows them as they happened",
+           revision < PHYSICS_REVISION ? "older" : "newer", revision, PHYSICS_REVISION,
+           replay->differing_step, replay->deviation, replay->steps_read,
+           cut_short ? " before the file is cut short" : "");
 }
 
 static void remark_on_difference(const struct replay *replay) {
@@ -75,11 +113,13 @@ static enum recording_status play(struct replay *replay, struct recording *recor
     struct recording_entry entry;
     struct error error;
     enum recording_status reading = READING_ENTRY;
-    while (!replay->differing_step && (reading = recording_next(recording, &entry, &error)) == READING_ENTRY)
+    while ((!replay->differing_step || has_other_physics(replay)) &&
+           (reading = recording_next(recording, &entry, &error)) == READING_ENTRY)
         if (!take_entry(replay, entry, &error))
             quit(EXIT_CODE_FAILED, "%s is damaged: %s", path, error.text);
     if (reading == READING_DAMAGED)
-        quit(EXIT_CODE_FAILED, "%s; the %" PRIu64 " steps before it match", error.text, replay->steps);
+        quit(EXIT_CODE_FAILED, "%s; the %" PRIu64 " steps before it %s", error.text, replay->steps_read,
+             replay->differing_step ? "are sound" : "match");
     if (!replay->begun)
         quit(EXIT_CODE_FAILED, "%s ends before anything was recorded", path);
     return reading;
@@ -101,12 +141,15 @@ static int run_replay(const struct invocation *invocation) {
     bool cut_short = play(&replay, recording, path) == READING_CUT;
     if (invocation->json)
         print_outcome_json(&replay, cut_short);
-    if (replay.differing_step)
+    if (replay.differing_step && has_other_physics(&replay))
+        remark_on_other_physics(&replay, cut_short);
+    else if (replay.differing_step)
         remark_on_difference(&replay);
     else if (!invocation->json)
         printf("all %" PRIu64 " steps match%s\n", replay.steps,
                cut_short ? "; the file is cut short after them" : "");
 
+    array_free(&replay.recorded);
     engine_destroy(replay.engine);
     space_models_destroy(replay.models);
     model_cache_destroy(model_cache);

@@ -172,8 +172,9 @@ static void started(struct job *job) {
     struct recorder *recorder = recorder_of(job);
     const struct state *state = recorder->space->state;
     const struct map_info *map = map_info(state->map);
-    struct recording_start start = {A3D_VERSION,   recording_machine(), recorder->space->name.text, map->path,
-                                    map->checksum, state->settings,     recorder->first_step};
+    struct recording_start start = {
+        A3D_VERSION,   recording_machine(), recorder->space->name.text, map->path,
+        map->checksum, state->settings,     recorder->first_step,       PHYSICS_REVISION};
     recording_put_preamble(&recorder->output);
     recording_put(&recorder->output, ENTRY_START, &start);
     gather(recorder);

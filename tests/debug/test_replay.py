@@ -1,15 +1,20 @@
 """Recording a live space, and replaying the file."""
 
+import hashlib
 import random
+import re
 import signal
 import struct
 
 import msgpack
 import tap
-from tool import SAMPLE, SHED, ToolTest, collision, remove_shed, rig, wait_for
+from tool import SAMPLE, SHED, ToolTest, collision, parse, remove_shed, rig, wait_for
 
 START, WRITES, STEP, END = 1, 4, 8, 9
 MASK = 2**64 - 1
+
+# For each PHYSICS_REVISION from 1 on, a digest of the hashes that tests/sim/test_pinned.c held.
+PINNED_DIGESTS = ["bc8fb4ea45a6"]
 
 
 def mix(x):
@@ -268,6 +273,35 @@ class Files(ToolTest):
             self.write(assemble(self.data, nudge)),
         )
 
+    def test_renewed_hashes_come_with_a_new_revision_of_the_physics(self):
+        hashes = re.findall(r"0x[0-9a-f]{16}", (tap.SOURCE / "tests/sim/test_pinned.c").read_text())
+        digest = hashlib.sha256("".join(hashes).encode()).hexdigest()[:12]
+        advice = f"append {digest} to PINNED_DIGESTS, and add 1 to PHYSICS_REVISION in recording/format.h"
+        revision = self.json("replay", "run.a3drec").start.physics_revision
+        self.assertEqual((revision, digest), (len(PINNED_DIGESTS), PINNED_DIGESTS[-1]), advice)
+
+    def test_other_physics_is_no_fault_and_the_whole_file_is_checked(self):
+        def older(kind, record):
+            """No revision, as in the first release; and from step 17 on, the ball was elsewhere."""
+            lift = rig.page.encode("command", ("push", {"handle": int(ball.handle, 16), "impulse": impulse}))
+            extra = [(WRITES, [[lift]])] * (kind == STEP and record[0] == self.first + 17)
+            return extra + [(kind, record[:7] if kind == START else record)]
+
+        (ball,) = self.json("bodies")
+        impulse = [0, 3 * ball.mass, 0]
+        data = assemble(self.data, older)
+        result = self.assert_fails(4, "older physics (revision 0,", "replay", "--json", self.write(data))
+        self.assertIn("no fault: all 30 steps are sound", result.err)
+        outcome = parse(result.out)
+        self.assertEqual(
+            (outcome.other_physics, outcome.steps, outcome.differing_step, outcome.steps_read),
+            (True, 16, self.first + 17, 30),
+        )
+        # 3 m/s for 14 steps, less what damping and friction take.
+        self.assertTrue(0.7 * 5 / 7 - 0.02 < outcome.deviation <= 0.7, outcome.deviation)
+        self.assertEqual(self.view("other.a3drec").update().recording.steps, 30)
+        self.assert_fails(1, "is damaged at byte", "replay", self.write(data[:-1] + bytes([data[-1] ^ 1])))
+
     def test_a_file_cut_short_plays_as_far_as_it_goes(self):
         end = self.step_ends[9]
         for data, steps in (
@@ -348,10 +382,15 @@ class Sample(ToolTest):
         self.assertEqual(max(viewer.corners("outline", body="100000002")), (1, 2, 3))
 
     def test_version_1_is_read_by_replay(self):
-        """Its hashes bind only the build that made it, so they may differ."""
+        """Later physics may change its bits, but not where a body in free flight goes."""
         process = self.launch("replay", SAMPLE, "--json")
-        self.assertIn('"space":"sample"', process.communicate()[0])
-        self.assertIn(process.returncode, (0, 4))
+        out, err = process.communicate()
+        outcome = parse(out)
+        self.assertEqual(process.returncode, 0 if outcome.matches else 4)
+        self.assertEqual(outcome.start.space, "sample")
+        self.assertEqual((outcome.other_physics, outcome.steps_read), (True, 30))
+        self.assertLess(outcome.deviation, 1e-4)
+        self.assertTrue(outcome.matches or "no fault" in err, err)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // The server's hooks, and the order in which the parts of the component take their turns. Each of these
 // uses only those before it: omp/, settings.h, follow/, mirror/, link/, local/, natives/.
 #include "client-component/follow/follow.h"
+#include "client-component/follow/sending.h"
 #include "client-component/link/link.h"
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
@@ -37,12 +38,12 @@ static void write_command(const struct command *command) {
 static void connected(const struct welcome *welcome) {
     bool other_map = local_map_connected(welcome);
     custom_models_connected(welcome->resumed);
-    records_connected(welcome);
+    records_connected(welcome, other_map);
     if (!welcome->resumed)
         models_expire_all();
     // Rebuilt bodies get the latest collision of their model.
     if (other_map || !welcome->resumed)
-        mirror_reindex();
+        mirror_reindex(other_map);
 }
 
 static void take_frame(const struct frame *frame) {
@@ -55,7 +56,8 @@ void component_start(void) {
     follow_start(&(struct follow_setup){settings()->max_updates, settings()->draw_distance, system_now,
                                         body_by_handle, body_by_id, write_command});
     mirror_start(models_collision);
-    session_start((struct session_hooks){connected, take_frame});
+    session_start((struct session_hooks){connected, take_frame, records_restate, records_await_barrier,
+                                         records_settle});
     link_start();
 }
 
@@ -65,6 +67,7 @@ void component_tick(void) {
     if (start < next_idle_tick && outbox_waiting() == 0 && !events_are_queued())
         return;
     link_receive(start);
+    sending_flush();
     double in_scripts = 0;
     if (events_are_queued()) {
         in_scripts -= system_now();
@@ -74,7 +77,7 @@ void component_tick(void) {
     follow_tick();
     entities_tick(start + in_scripts, session_welcome()->settings.rate);
     link_send(start + in_scripts);
-    next_idle_tick = link_is_up() && session_is_idle(start) ? start + IDLE_TICK_SECONDS : 0;
+    next_idle_tick = link_is_idle(start) ? start + IDLE_TICK_SECONDS : 0;
     status_add_seconds(system_now() - start - in_scripts);
 }
 
@@ -85,6 +88,7 @@ void component_script_loaded(struct server_script *script) {
 void component_script_unloading(struct server_script *script) {
     mirror_drop_script(server_script_serial(script));
     records_script_unloading(server_script_serial(script));
+    sending_flush();
 }
 
 void component_reset(void) {

@@ -53,11 +53,17 @@ bool record_cache_fill(const struct record_cache *cache, struct record_store *st
     return whole;
 }
 
-void record_cache_restate(const struct record_cache *cache, uint32_t identity, struct command_sink commands) {
-    EACH_KIND (kind)
-        ARRAY_EACH (record, &cache->by_id[kind].slots)
-            if (*record)
-                record_type(kind)->restate(*record, identity, commands);
+bool record_cache_restate_next(const struct record_cache *cache, struct record_cursor *cursor,
+                               uint32_t identity, struct command_sink commands) {
+    while (cursor->kind < RECORD_KIND_COUNT &&
+           cursor->slot >= handle_table_slot_limit(&cache->by_id[cursor->kind]))
+        *cursor = (struct record_cursor){cursor->kind + 1};
+    if (cursor->kind == RECORD_KIND_COUNT)
+        return false;
+    const void *record = handle_table_at(&cache->by_id[cursor->kind], cursor->slot++);
+    if (record)
+        record_type(cursor->kind)->restate(record, identity, commands);
+    return true;
 }
 
 void record_cache_free(struct record_cache *cache) {

@@ -17,7 +17,14 @@ void record_cache_expect_listing(struct record_cache *cache);
 bool record_cache_take_frame(struct record_cache *cache, const struct frame *frame);
 bool record_cache_fill(const struct record_cache *cache, struct record_store *store);
 
-// Gives the commands that make what a shard holds.
-void record_cache_restate(const struct record_cache *cache, uint32_t identity, struct command_sink commands);
+// A place in a cache that does not change meanwhile. All zeros is the start.
+struct record_cursor {
+    enum record_kind kind;
+    uint32_t slot;
+};
+
+// Gives the commands that make a shard's part of the next record, which may be none. False at the end.
+bool record_cache_restate_next(const struct record_cache *cache, struct record_cursor *cursor,
+                               uint32_t identity, struct command_sink commands);
 
 void record_cache_free(struct record_cache *cache);

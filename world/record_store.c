@@ -27,6 +27,11 @@ void record_store_clear(struct record_store *store) {
     map_removals_clear(store->removals);
 }
 
+void record_store_rebind(struct record_store *store, const struct map *map) {
+    store->map = map;
+    map_removals_rebind(store->removals, map);
+}
+
 bool record_stores_equal(const struct record_store *a, const struct record_store *b) {
     return map_removals_equal(a->removals, b->removals);
 }

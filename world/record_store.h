@@ -36,6 +36,8 @@ bool record_store_open(struct record_store *store, const struct map *map);
 bool record_store_copy(struct record_store *copy, const struct record_store *store);
 void record_store_close(struct record_store *store);
 void record_store_clear(struct record_store *store);
+// Moves it to another copy of the same map.
+void record_store_rebind(struct record_store *store, const struct map *map);
 bool record_stores_equal(const struct record_store *a, const struct record_store *b);
 
 // Whether a shard of that identity may give a command whose subject is a record.

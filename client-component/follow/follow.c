@@ -33,6 +33,8 @@ void follow_stop(void) {
     array_free(&followers.to_report);
     array_free(&followers.reports);
     array_free(&followers.peds);
+    array_free(&followers.doomed);
+    array_free(&followers.due);
     table_free(&followers.by_object);
     table_free(&followers.by_ped);
     queue_free(&followers.queue);
@@ -42,9 +44,9 @@ void follow_stop(void) {
 void follow_body_added(int id, const struct body *body) {
     // Even a body with no model gets one: it counts teleports, for the day that it has a streamer object.
     struct follower *follower = kind_traits(body->kind)->sleeps ? follower_add(body, id) : NULL;
-    if (!follower || !body_has_model(body))
+    if (!follower || !follower->has_model)
         return;
-    object_create(follower, body, BUDGET_FORCED);
+    object_request(follower, body);
     report_if_watched(follower);
 }
 
@@ -66,7 +68,7 @@ void follow_body_teleported(const struct body *body, bool counts) {
     if (follower->ped_kind != PED_NONE)
         ped_offer(follower, body);
     if (follower->object_kind != OBJECT_NONE)
-        sending_teleport(follower, body);
+        sending_teleport(follower);
 }
 
 void follow_character_moved(const struct body *body) {
@@ -170,6 +172,7 @@ void follow_link_changed(bool rebuilding) {
 void follow_reset(void) {
     followers.restarting = true;
     followers.told_pool_full = false;
+    followers.doomed.count = 0;
     struct follower *follower;
     for (uint32_t slot = 0; (follower = follower_next(&slot));) {
         if (follower->ped_kind == PED_ACTOR)
@@ -185,6 +188,9 @@ void follow_object_destroyed(int object_id) {
     struct follower *follower = follower_in(&followers.by_object, OBJECT_GLOBAL, object_id);
     if (follower)
         object_forget(follower);
+    for (size_t i = followers.doomed.count; i-- > 0;)
+        if (followers.doomed.items[i] == object_id)
+            array_swap_remove(&followers.doomed, i);
 }
 
 uint64_t follow_update_count(void) {

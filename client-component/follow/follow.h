@@ -1,6 +1,7 @@
 // Everything that players see: the global or streamer object of each body, and the actors and NPCs that
 // follow characters, all within one budget. These are the hooks that the rest of the component calls, on the
-// server's thread. Each takes a body of any kind, and ignores those that show nothing.
+// server's thread. Each takes a body of any kind, and ignores those that show nothing. Only
+// follow_tick() runs scripts; what the others cause goes out at the next sending_flush().
 #pragma once
 
 #include "client-component/follow/setup.h"
@@ -8,9 +9,9 @@
 void follow_start(const struct follow_setup *setup);
 void follow_stop(void);
 
-// A body has entered the mirror, from a script or from another shard. Its object is created at once.
+// A body has entered the mirror, from a script or from another shard. It gets an object.
 void follow_body_added(int id, const struct body *body);
-// Its global object is destroyed at once, and whatever else followed it is let go.
+// Its global object is destroyed, and whatever else followed it is let go.
 void follow_body_removed(uint64_t handle);
 // A script here wrote its position or rotation, and the mirror has the new pose. `counts` says that the
 // daemon will get this write as a command of its own. Teleports by other shards arrive with the moves.

@@ -23,6 +23,8 @@ struct follower *follower_next(uint32_t *slot) {
 // With this done, nothing else that happens to a follower can run out of memory.
 static bool reserve(size_t count) {
     return array_try_reserve(&followers.to_report, count) && queue_reserve(&followers.queue, count) &&
+           array_try_reserve(&followers.due, count) &&
+           array_try_reserve(&followers.doomed, SERVER_MAX_OBJECTS) &&
            table_try_reserve(&followers.by_object, count);
 }
 

@@ -9,7 +9,12 @@
 #include "world/command.h"
 #include "world/handle_table.h"
 
-enum object_kind { OBJECT_NONE, OBJECT_GLOBAL, OBJECT_DYNAMIC };
+enum object_kind {
+    OBJECT_NONE,
+    OBJECT_GLOBAL,
+    OBJECT_DYNAMIC,
+    OBJECT_PENDING, // A global one, from the next flush on. It can be given moves meanwhile.
+};
 enum ped_kind { PED_NONE, PED_ACTOR, PED_NPC };
 
 // What waits to be sent, most pressing first.
@@ -61,6 +66,12 @@ struct followers {
     struct handle_table
         all; // A script may destroy any body and so free its follower: keep the handle across a call.
     struct table by_object, by_ped; // Each gives a slot.
+
+    // What the next flush sends.
+    ARRAY(int) doomed;   // Global objects to destroy. Has room for all that there are.
+    ARRAY(uint64_t) due; // Bodies to give an object or a teleport. Has room for one of each follower.
+    bool sending;        // A call into the server is under way.
+    bool creating;       // That call creates an object.
 
     struct queue queue; // Of slots.
     struct budget budget;

@@ -9,23 +9,32 @@ enum { DYNAMIC_MOVE_RPCS = 2, DYNAMIC_PLACE_RPCS = 3 };
 // A move whose time has run out still takes this long, so that it is no jump.
 #define CATCH_UP_SECONDS 0.1
 
-static void take_object(struct follower *follower, enum object_kind kind, int id, const struct body *body) {
+static void take_object(struct follower *follower, enum object_kind kind, int id, transform pose) {
     follower->object_kind = kind;
     follower->object_id = id;
-    follower->current = move_still(body_place(body));
+    follower->current = move_still(pose);
     table_try_set(&followers.by_object, index_key(kind, id), follower->slot);
 }
 
-void object_create(struct follower *follower, const struct body *body, enum budget_use use) {
-    follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE);
-    if (!body_has_model(body))
+void object_request(struct follower *follower, const struct body *body) {
+    if (!follower->has_model)
         return;
-    int id = server_object_create(body->model, body->position, exact_angles(body->rotation),
-                                  followers.setup.draw_distance);
-    if (id != SERVER_NO_OBJECT) {
-        take_object(follower, OBJECT_GLOBAL, id, body);
-        followers_spend(use, 1);
-    } else if (followers.restarting) {
+    follower->object_kind = OBJECT_PENDING;
+    follower->current = move_still(body_place(body));
+    if (!array_try_push(&followers.due, follower->handle))
+        follower_want(follower, WANT_OBJECT, 0);
+}
+
+// The room is there, since an id is listed at most once and only while its object exists.
+static void doom(int id) {
+    followers.doomed.items[followers.doomed.count++] = id;
+}
+
+static void go_without_object(struct follower *follower) {
+    if (follower->wants & WANT_MOVE)
+        report(follower, REPORT_REFUSED);
+    object_forget(follower);
+    if (followers.restarting) {
         follower_want(follower, WANT_OBJECT, 0);
     } else if (!followers.told_pool_full) {
         followers.told_pool_full = true;
@@ -34,6 +43,35 @@ void object_create(struct follower *follower, const struct body *body, enum budg
                    "be invisible; give them streamer objects with A3D_AttachDynamicObject",
                    follower->id);
     }
+}
+
+void object_create(struct follower *follower, const struct body *body, enum budget_use use) {
+    uint64_t handle = follower->handle;
+    transform pose = body_place(body);
+    if (follower->wants & WANT_OBJECT)
+        report(follower, REPORT_PLACED);
+    follower->object_kind = OBJECT_PENDING;
+    follower_want(follower, 0, WANT_OBJECT | WANT_PLACE);
+
+    bool was_sending = followers.sending;
+    followers.sending = followers.creating = true;
+    int id = server_object_create(body->model, pose.position, exact_angles(pose.rotation),
+                                  followers.setup.draw_distance);
+    followers.sending = was_sending;
+    followers.creating = false;
+
+    follower = follower_find(handle);
+    bool wanted = follower && follower->object_kind == OBJECT_PENDING;
+    if (id == SERVER_NO_OBJECT) {
+        if (wanted)
+            go_without_object(follower);
+        return;
+    }
+    followers_spend(use, 1);
+    if (wanted)
+        take_object(follower, OBJECT_GLOBAL, id, pose);
+    else
+        doom(id);
 }
 
 void object_forget(struct follower *follower) {
@@ -45,8 +83,8 @@ void object_forget(struct follower *follower) {
 }
 
 void object_drop(struct follower *follower) {
-    if (follower->object_kind == OBJECT_GLOBAL && server_object_destroy(follower->object_id))
-        followers_spend(BUDGET_FORCED, 1);
+    if (follower->object_kind == OBJECT_GLOBAL)
+        doom(follower->object_id);
     object_forget(follower);
 }
 
@@ -75,7 +113,7 @@ void object_attach_dynamic(struct follower *follower, const struct body *body, i
         tell_why_not(follower->id, id);
         return;
     }
-    take_object(follower, OBJECT_DYNAMIC, id, body);
+    take_object(follower, OBJECT_DYNAMIC, id, body_place(body));
     follower->bridge_script = script;
     report(follower, REPORT_PLACED);
     streamer_move(script, id, body->position, 0, exact_angles(body->rotation));
@@ -90,6 +128,12 @@ static bool forget_if_gone(struct follower *follower) {
                follower->object_id, follower->id);
     object_forget(follower);
     return true;
+}
+
+// A script that ran in the last call may have destroyed the object, and its id may be another body's by now.
+static bool still_shows(int id, uint64_t handle) {
+    const struct follower *follower = follower_in(&followers.by_object, OBJECT_GLOBAL, id);
+    return follower && follower->handle == handle;
 }
 
 bool object_try_place(struct follower *follower, const struct body *body, enum budget_use use) {
@@ -110,15 +154,17 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
     follower->current = move_still(
         transform_make(shifts ? body->position : shown.position, turns ? body->rotation : shown.rotation));
     report_if_watched(follower);
+    uint64_t handle = follower->handle;
+    vec3 position = body->position, angles = exact_angles(body->rotation);
     if (dynamic) {
-        streamer_move(follower->bridge_script, id, body->position, 0, exact_angles(body->rotation));
+        streamer_move(follower->bridge_script, id, position, 0, angles);
     } else {
         if (travels)
             server_object_stop(id);
-        if (shifts)
-            server_object_set_position(id, body->position);
-        if (turns)
-            server_object_set_angles(id, exact_angles(body->rotation));
+        if (shifts && still_shows(id, handle))
+            server_object_set_position(id, position);
+        if (turns && still_shows(id, handle))
+            server_object_set_angles(id, angles);
     }
     followers_spend(use, rpcs);
     return true;

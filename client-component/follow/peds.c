@@ -71,13 +71,13 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
     follower->ped_heading = turns ? heading : follower->ped_heading;
     follower->ped_position = shifts ? position : follower->ped_position;
 
-    // Moving an NPC sends a sync, which may run a script that frees the follower and the body.
     uint64_t handle = follower->handle;
     int id = follower->ped_id;
     bool npc = follower->ped_kind == PED_NPC, exists = true;
     if (turns)
         exists = server_ped_set_heading(npc, id, heading);
-    if (shifts)
+    if (shifts && (follower = follower_find(handle)) && follower->ped_kind != PED_NONE &&
+        follower->ped_id == id)
         exists = server_ped_set_position(npc, id, position);
     if (!exists && (follower = follower_find(handle)))
         ped_detach(follower);

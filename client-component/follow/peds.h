@@ -13,7 +13,7 @@ void ped_detach(struct follower *follower);
 // Queues an update if the ped is not where the character is, or faces another way than it walks.
 void ped_offer(struct follower *follower, const struct body *body);
 
-// Clears WANT_PED and gives true, or gives false with nothing done if the budget has no room.
+// Clears WANT_PED and gives true, or gives false with nothing done if the budget has no room. Runs scripts.
 bool ped_try_send(struct follower *follower, const struct body *body);
 
 // Once a tick. The server does not announce that a ped is gone, and somebody else may get its id.

@@ -21,11 +21,10 @@ static bool try_send(struct follower *follower) {
         follower_want(follower, 0, follower->wants);
         return true;
     }
-    if (follower->wants & WANT_OBJECT) {
+    if ((follower->wants & WANT_OBJECT) || follower->object_kind == OBJECT_PENDING) {
         if (!budget_allows(&followers.budget, BUDGET_URGENT, 1))
             return false;
         object_create(follower, body, BUDGET_URGENT);
-        report(follower, REPORT_PLACED);
         return true;
     }
     if (follower->wants & WANT_PLACE)
@@ -45,7 +44,36 @@ static void mark_held(void) {
     }
 }
 
+static void send_due(uint64_t handle) {
+    struct follower *follower = follower_find(handle);
+    const struct body *body = follower ? followers.setup.body_by_handle(handle) : NULL;
+    if (body && follower->object_kind == OBJECT_PENDING)
+        object_create(follower, body, BUDGET_FORCED);
+    else if (body && follower->object_kind == OBJECT_GLOBAL && (follower->wants & WANT_PLACE) &&
+             queue_highest(&followers.queue) == follower->slot && !overdue_waits())
+        object_try_place(follower, body, BUDGET_URGENT);
+}
+
+// What the scripts that run meanwhile add waits for the next flush, or this one might never end.
+void sending_flush(void) {
+    size_t doomed = followers.doomed.count, due = followers.due.count;
+    if (doomed + due == 0 || followers.sending)
+        return;
+    followers.sending = true;
+    while (doomed-- > 0 && followers.doomed.count > 0)
+        if (server_object_destroy(followers.doomed.items[--followers.doomed.count]))
+            followers_spend(BUDGET_FORCED, 1);
+    for (size_t i = 0; i < due; i++)
+        send_due(followers.due.items[i]);
+    followers.due.count -= due;
+    memmove(followers.due.items, followers.due.items + due,
+            followers.due.count * sizeof *followers.due.items);
+    followers.sending = false;
+}
+
 void sending_run(void) {
+    sending_flush();
+    followers.sending = true;
     // A script that runs meanwhile could queue more for ever, so the number of turns is fixed first.
     for (size_t turns = 3 * followers.queue.heap.count; turns > 0 && followers.queue.heap.count > 0;
          turns--) {
@@ -55,15 +83,16 @@ void sending_run(void) {
             break;
         followers.sent_since_overdue = overdue_turn ? 0 : followers.sent_since_overdue + 1;
     }
+    followers.sending = false;
+    sending_flush();
     mark_held();
 }
 
-void sending_teleport(struct follower *follower, const struct body *body) {
+void sending_teleport(struct follower *follower) {
     // A script that teleports one body over and over gets one placement now and one at the end of the tick.
     bool first = follower->teleport_tick != followers.ticks + 1;
     follower->teleport_tick = followers.ticks + 1;
     follower_want(follower, WANT_PLACE, WANT_MOVE);
-    if (first && follower->object_kind == OBJECT_GLOBAL &&
-        queue_highest(&followers.queue) == follower->slot && !overdue_waits())
-        object_try_place(follower, body, BUDGET_URGENT);
+    if (first && follower->object_kind == OBJECT_GLOBAL && followers.due.count < followers.due.capacity)
+        followers.due.items[followers.due.count++] = follower->handle;
 }

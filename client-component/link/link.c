@@ -21,11 +21,19 @@
 #define HUNG_SECONDS 30.0     // and after this long as dead.
 #define RECEIVE_SECONDS 0.005 // Of one tick. The rest of a flood waits.
 
+// A second timeout this soon after the daemon came back means that it is slow rather than gone. Queries then
+// fail until PROMPT_PINGS pings in a row have each taken less than PROMPT_SHARE of the timeout.
+#define RELAPSE_SECONDS 5.0
+#define PROMPT_SHARE 0.8
+#define SLOW_COMPLAINT_SECONDS 60.0
+#define SOON_PING_SECONDS 0.05 // Between pings that something waits for.
+
 // No player is there yet while the first scripts load, and a query that failed then would cost them dearly.
 #define FIRST_SCRIPTS_TIMEOUT 5.0
 
 enum {
     REASON_SIZE = 512,
+    PROMPT_PINGS = 5,
     UNSENT_BYTES_LIMIT = 1 << 18, // No batch is sealed while this much waits for the socket.
 };
 
@@ -47,9 +55,21 @@ static struct {
     bool ticked;    // The server runs.
     bool receiving; // No call may start: it would reuse the decoder under the message that is being taken.
     bool query_failed;
+    bool catching_up; // From the greeting until the daemon has all of the rebuild, and the mirror all of the
+                      // space.
+    int pings_to_prove; // While it is above 0, the daemon is too slow for queries.
+
+    // The last ping. Its answer comes after the frames that hold all that the writes before it changed.
+    struct {
+        uint32_t id; // 0 once it is answered.
+        uint64_t mark;
+        double sent_at;
+        bool is_barrier, overdue;
+    } ping;
 
     uint32_t last_asked, last_answered;
-    double retry_at, quiet_since, last_tick, next_ping, next_idle_read, next_complaint;
+    double retry_at, quiet_since, last_tick, next_idle_read, next_complaint;
+    double relapse_until, next_slow_complaint;
     bool refused;                // The last connection ended in a way that is likely to repeat.
     char complaint[REASON_SIZE]; // The last reason that was logged since the link was up.
     char start_problem[REASON_SIZE];
@@ -67,7 +87,8 @@ static const char *address(void) {
     return is_private() ? ADDRESS_PRIVATE : settings()->daemon;
 }
 
-static void set_up(bool up) {
+static void review_up(void) {
+    bool up = link.phase == PHASE_OPEN && !link.late && !link.catching_up;
     if (link.up != up && link.started)
         events_connection_changed(up);
     link.up = up;
@@ -95,7 +116,10 @@ static bool drop(const char *reason, bool refused) {
     link.phase = PHASE_WAITING;
     link.retry_at = system_now() + (refused ? REFUSED_RETRY_SECONDS : link.started ? RETRY_SECONDS : 0);
     link.late = false;
-    set_up(false);
+    link.ping.id = 0;
+    link.pings_to_prove = 0;
+    link.relapse_until = 0;
+    review_up();
     if (was_open)
         follow_link_changed(false);
     return false;
@@ -107,7 +131,33 @@ static void set_late(double waited) {
         server_log(SERVER_LOG_WARNING, "the daemon has not answered for %.0f ms; queries fail until it does",
                    waited * 1000);
     link.late = true;
-    set_up(false);
+    review_up();
+}
+
+static void take_timeout(double timeout, double now) {
+    if (now >= link.relapse_until) {
+        set_late(timeout);
+        return;
+    }
+    link.pings_to_prove = PROMPT_PINGS;
+    if (now >= link.next_slow_complaint) {
+        link.next_slow_complaint = now + SLOW_COMPLAINT_SECONDS;
+        server_log(SERVER_LOG_WARNING,
+                   "the daemon keeps taking over %.0f ms to answer, so queries that need it fail until it is "
+                   "faster; "
+                   "raise 3dandreas.timeout in config.json if it is far away",
+                   timeout * 1000);
+    }
+}
+
+static void take_ping(void) {
+    link.ping.id = 0;
+    if (link.pings_to_prove > 0)
+        link.pings_to_prove = link.ping.overdue ? PROMPT_PINGS : link.pings_to_prove - 1;
+    if (link.ping.is_barrier) {
+        session_settle(link.ping.mark);
+        link.catching_up = false;
+    }
 }
 
 static bool read_payload(const struct schema *schema, void *record) {
@@ -146,7 +196,7 @@ static bool take_welcome(void) {
     server_log(SERVER_LOG_INFO, "%s a3dd %s at %s", welcome.resumed ? "resumed with" : "connected to",
                session_welcome()->release, address());
     link.complaint[0] = '\0';
-    set_up(true);
+    link.catching_up = true;
     return true;
 }
 
@@ -171,8 +221,11 @@ static bool take_response(const struct message *message, struct pending_call *ca
     if (link.late && message->id == link.last_asked) {
         server_log(SERVER_LOG_INFO, "the daemon answers again");
         link.late = false;
-        set_up(true);
+        link.relapse_until = system_now() + RELAPSE_SECONDS;
     }
+    if (link.ping.id && message->id == link.ping.id)
+        take_ping();
+    review_up();
     if (!call || call->id != message->id)
         return !message->failed || take_call_failure(NULL);
     call->answered = true;
@@ -263,6 +316,9 @@ bool link_post(enum method method, const void *params) {
         return false;
     if (link.last_asked++ == link.last_answered)
         link.quiet_since = system_now();
+    if (method == METHOD_PING)
+        link.ping = (__typeof__(link.ping)){link.last_asked, outbox_sealed_mark(), system_now(),
+                                            !session_is_rebuilding()};
     return true;
 }
 
@@ -290,12 +346,10 @@ static void try_to_connect(double now) {
 
 static void watch_silence(double now) {
     double silence = now - link.quiet_since;
-    if (link.last_answered == link.last_asked) {
-        // Also while frames arrive, since the daemon too must hear that we are alive.
-        if (now >= link.next_ping && link_post(METHOD_PING, NULL))
-            link.next_ping = now + PING_SECONDS;
-    } else if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) &&
-               !link.late) {
+    if (link.last_answered == link.last_asked)
+        return;
+    link.ping.overdue |= now - link.ping.sent_at > PROMPT_SHARE * settings()->timeout;
+    if (link.phase == PHASE_OPEN && silence > max_of(SILENT_SECONDS, settings()->timeout) && !link.late) {
         set_late(silence);
     } else if (silence > HUNG_SECONDS + settings()->timeout) {
         // One that has yet to greet us may be baking its map.
@@ -321,19 +375,30 @@ void link_receive(double now) {
     link.last_tick = now;
     link.ticked = true;
     // A private space in which nothing moves has no news, unless a3dctl makes some.
-    if (link.up && now < link.next_idle_read && !settings()->space[0] && session_is_idle(now))
+    if (now < link.next_idle_read && !settings()->space[0] && link_is_idle(now))
         return;
     link.next_idle_read = now + IDLE_READ_SECONDS;
     if (link.phase != PHASE_OFF)
         advance(now);
 }
 
+// Also while frames arrive, since the daemon too must hear that we are alive.
+static bool is_ping_due(double now) {
+    bool awaited = !session_is_rebuilding() && (link.pings_to_prove > 0 || session_awaits_barrier());
+    if (link.catching_up && !session_is_rebuilding() && !(link.ping.id && link.ping.is_barrier))
+        return true;
+    return link.last_answered == link.last_asked &&
+           now - link.ping.sent_at >= (awaited ? SOON_PING_SECONDS : PING_SECONDS);
+}
+
 void link_send(double now) {
     if (!is_connected() || !check_outbox())
         return;
-    if (link.up) {
+    if (link.phase == PHASE_OPEN && !link.late) {
         session_tick(now);
         seal_batches();
+        if (outbox_is_open() && is_ping_due(now))
+            link_post(METHOD_PING, NULL);
     }
     flush();
 }
@@ -347,7 +412,7 @@ static bool can_ask(void) {
         if (link.late)
             read_messages(NULL, system_now());
     }
-    return link.up && check_outbox();
+    return link_answers() && check_outbox();
 }
 
 void link_start(void) {
@@ -364,11 +429,10 @@ void link_start(void) {
     for (advance(system_now()); !link.up && !link.refused && system_now() < deadline; advance(system_now())) {
         if (private_daemon_has_failed() && link.phase == PHASE_WAITING)
             break;
+        link_send(system_now());
         system_sleep(0.002);
     }
-    if (link.up)
-        link_call(METHOD_PING, NULL, NULL); // Its answer follows the first frame.
-    else if (!private_daemon_has_failed())
+    if (!link.up && !private_daemon_has_failed())
         log_outage(link.phase == PHASE_WAITING ? link.start_problem : "it has not answered yet");
     if (is_private())
         private_daemon_tick(system_now(), false);
@@ -391,6 +455,14 @@ bool link_is_up(void) {
     return link.up;
 }
 
+bool link_answers(void) {
+    return link.up && link.pings_to_prove == 0;
+}
+
+bool link_is_idle(double now) {
+    return link_answers() && session_is_idle(now) && !session_awaits_barrier();
+}
+
 static bool ask(enum method method, const void *params, void *result) {
     if (!can_ask())
         return false;
@@ -398,7 +470,7 @@ static bool ask(enum method method, const void *params, void *result) {
     double timeout = link.ticked ? settings()->timeout : max_of(settings()->timeout, FIRST_SCRIPTS_TIMEOUT);
     double deadline = system_now() + timeout;
     bool posted = false;
-    while (link.up) {
+    while (link_answers()) {
         seal_batches();
         if (!posted && outbox_waiting() == 0) {
             if (!outbox_is_open() || !link_post(method, params))
@@ -422,7 +494,7 @@ static bool ask(enum method method, const void *params, void *result) {
         if (now >= deadline) {
             if (!posted)
                 link_post(METHOD_PING, NULL);
-            set_late(timeout);
+            take_timeout(timeout, now);
         }
     }
     return false;

@@ -11,12 +11,17 @@ void link_receive(double now);
 void link_send(double now);
 void link_stop(void);
 
-// False while the daemon is absent or does not answer.
+// False while the daemon is absent or does not answer, and after a greeting until both ends have caught up.
 bool link_is_up(void);
+// Whether it is also quick enough for link_call().
+bool link_answers(void);
+// Whether it answers, and nothing has happened for a while.
+bool link_is_idle(double now);
 
 // Sends every queued write, then the request, and waits for the answer within the timeout. After one
-// timeout it fails at once until the daemon answers again. `params` and `result` are the records that the
-// table names; the result's lists and text last until the next link_ or mirror_ call.
+// timeout it fails at once until the daemon answers again, and after a second until it is quick again.
+// `params` and `result` are the records that the table names; the result's lists and text last until the next
+// link_ or mirror_ call.
 //
 // Frames that arrive first are applied, so bodies may move, appear and go. No script is called.
 // False also if the daemon refuses the request, which is logged.

@@ -67,6 +67,15 @@ static void log_line(void) {
         }
     }
     child.explained = level == SERVER_LOG_ERROR;
+    // Its own advice, to choose another path, is for whoever starts it by hand.
+    if (strstr(text, "in use by another daemon")) {
+        say_once(
+            level,
+            "a3d.sock is in use: another server runs in this folder, or a daemon was started here by hand. "
+            "This server uses that daemon in a space of its own, with that one's map and physics settings. "
+            "Give each server its own folder, or set 3dandreas.daemon in config.json");
+        return;
+    }
     char escaped[LINE_SIZE], whole[LINE_SIZE + 8];
     snprintf(whole, sizeof whole, "a3dd: %s", text_escape(escaped, sizeof escaped, text));
     say_once(level, whole);

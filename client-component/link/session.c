@@ -7,6 +7,7 @@
 #include "client-component/mirror/frames.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/shards.h"
+#include "client-component/mirror/supports.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/mirror/zones.h"
 #include "client-component/settings/settings.h"
@@ -25,7 +26,7 @@ static struct {
     struct session_hooks hooks;
     struct welcome welcome;
     char release[64], map_path[TEXT_BYTES_LIMIT + 1];
-    bool rebuilding;
+    bool rebuilding, restating;
     bool batch_due; // Even an empty one.
     struct move_budget budget;
 
@@ -45,6 +46,7 @@ void session_start(struct session_hooks hooks) {
 void session_stop(void) {
     outbox_stop();
     zones_stop();
+    supports_stop();
     shards_stop();
     memset(&session, 0, sizeof session);
 }
@@ -95,13 +97,18 @@ static void keep_welcome(const struct welcome *welcome) {
 bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struct error *error) {
     if (!check_welcome(welcome, error))
         return false;
+    bool other_map = welcome->map_checksum != session.welcome.map_checksum;
     keep_welcome(welcome);
     if (!welcome->resumed) {
         // With the outbox closed, destroying the entities logs nothing. The next tick makes them anew.
         outbox_abandon();
         entities_forget();
+        events_rebuild();
+        supports_wake(other_map);
         if (!outbox_open(welcome->applied + 1))
             return fail(error, "the server is out of memory");
+        mirror_rebuild();
+        zones_rebuild();
     }
     session.hooks.connected(&session.welcome);
     follow_link_changed(!welcome->resumed);
@@ -112,13 +119,11 @@ bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struc
         }
         entities_forget();
     } else {
-        mirror_rebuild();
-        zones_rebuild();
         session.events_seen = session.events_receipted = 0;
-        session.rebuilding = session.batch_due = true;
+        session.rebuilding = session.restating = session.batch_due = true;
         session.last_busy = INFINITY;
     }
-    frames_expect_listing();
+    frames_expect_listing(!welcome->resumed);
     return true;
 }
 
@@ -172,7 +177,21 @@ bool session_is_idle(double now) {
     return !session.active && now - session.active_at > IDLE_SECONDS;
 }
 
+bool session_is_rebuilding(void) {
+    return session.rebuilding;
+}
+
+bool session_awaits_barrier(void) {
+    return session.hooks.awaits_barrier();
+}
+
+void session_settle(uint64_t mark) {
+    events_settle();
+    session.hooks.settle(mark);
+}
+
 void session_tick(double now) {
+    supports_tick(now);
     if (session.active)
         session.active_at = now;
     session.active = false;
@@ -189,14 +208,18 @@ bool session_seal(byte_buffer *out) {
         return false;
     struct batch batch = {
         .events_seen = session.events_seen, .rebuilding = session.rebuilding, .budget = session.budget};
+    struct command_run run = session.restating ? session.hooks.restate() : (struct command_run){0};
+    batch.commands.items = run.items;
+    batch.commands.count = run.count;
+    session.restating = run.count > 0;
     // A report must not get ahead of its body's creation.
-    if (outbox_waiting() <= OUTBOX_BATCH_COMMANDS)
+    if (!session.restating && outbox_waiting() <= OUTBOX_BATCH_COMMANDS)
         reports_fill_batch(&batch);
     session.budget = batch.budget;
     outbox_seal(&batch, out);
     session.events_receipted = session.events_seen;
     session.rebuilding = batch.rebuilding;
-    session.batch_due = false;
+    session.batch_due = session.restating;
     session.active = true;
     return true;
 }

@@ -3,12 +3,23 @@
 
 #include "protocol/codec.h"
 
-// How the session tells what lies above it. Neither may call a script or wait for the daemon.
+struct command_run {
+    const struct command *items;
+    size_t count;
+};
+
+// How the session tells what lies above it. None may call a script or wait for the daemon.
 struct session_hooks {
-    // After each greeting, before any batch is sent or any body is rebuilt.
+    // After each greeting, before any batch is sent. In a rebuild, what it logs follows the bodies.
     void (*connected)(const struct welcome *welcome);
     // After the bodies of each frame were applied, and its batches acknowledged.
     void (*frame)(const struct frame *frame);
+    // In a rebuild, the next commands that go ahead of the bodies: OUTBOX_BATCH_COMMANDS at most, and none
+    // at the end. They last until the next call.
+    struct command_run (*restate)(void);
+    // See the functions below.
+    bool (*awaits_barrier)(void);
+    void (*settle)(uint64_t mark);
 };
 
 void session_start(struct session_hooks hooks);
@@ -27,6 +38,14 @@ bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struc
 
 // False if the frame cannot be true, and so the connection must end.
 bool session_take_frame(const struct frame *frame, struct error *error);
+
+// Whether some of a rebuild is not sealed yet.
+bool session_is_rebuilding(void);
+
+// A frame's `applied` does not say that all the effects of those batches have come, since they may fill many
+// frames. The answer to a ping does: it is a barrier, and settles the writes up to the outbox's mark.
+bool session_awaits_barrier(void);
+void session_settle(uint64_t mark);
 
 // Seals one batch, if there is anything to say and room to keep it.
 bool session_seal(byte_buffer *out);

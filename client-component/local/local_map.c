@@ -9,7 +9,8 @@
 static struct {
     struct map *map;
     struct record_store records;
-    bool given_up, listed, has_peers;
+    enum record_trust trust;
+    bool given_up, has_peers;
 } local;
 
 static void open_map(const struct welcome *welcome, int descriptor) {
@@ -30,24 +31,30 @@ static void open_map(const struct welcome *welcome, int descriptor) {
     local_map_stop();
 }
 
+// A daemon that has started again has a new sealed copy. Keeping the old one would hold the map twice.
+static void share_new_copy(int descriptor) {
+    struct error error;
+    struct map *old = local.map, *copy = map_open_descriptor(descriptor, &error);
+    if (copy && map_info(copy)->checksum == map_info(old)->checksum)
+        record_store_rebind(&local.records, local.map = copy);
+    map_close(local.map == old ? copy : old);
+}
+
 bool local_map_connected(const struct welcome *welcome) {
-    // A daemon that has started again has a new sealed copy. Keeping the old one would hold the map twice.
     int descriptor = wire_passed_descriptor();
-    bool same = local_map() && map_info(local.map)->checksum == welcome->map_checksum &&
-                (welcome->resumed || descriptor < 0);
-    if (!same) {
+    bool same = local_map() && map_info(local.map)->checksum == welcome->map_checksum;
+    if (same && !welcome->resumed && descriptor >= 0) {
+        share_new_copy(descriptor);
+    } else if (!same) {
         local_map_stop();
         if (welcome->map_checksum && (descriptor >= 0 || welcome->map_path[0]))
             open_map(welcome, descriptor);
     }
-    // A private space holds only what this shard put there. A named one may hold anything.
     local.has_peers = settings()->space[0];
-    local.listed = !local.has_peers;
     return !same;
 }
 
 void local_map_frame(const struct frame *frame) {
-    local.listed |= frame->listed;
     if (frame->shards.count)
         local.has_peers = frame->shards.count > 1;
 }
@@ -57,6 +64,7 @@ void local_map_stop(void) {
     map_close(local.map);
     local.map = NULL;
     local.given_up = false;
+    local.trust = TRUST_NONE;
 }
 
 void local_map_give_up(void) {
@@ -75,8 +83,24 @@ struct query_world local_world(void) {
     return (struct query_world){local.map, local.records.removals};
 }
 
+enum record_trust local_map_trust(void) {
+    return local.trust;
+}
+
+void local_map_set_trust(enum record_trust trust) {
+    local.trust = trust;
+}
+
 const struct map *local_map_if_current(void) {
-    return local.listed && link_is_up() ? local_map() : NULL;
+    return local.trust == TRUST_CURRENT && link_is_up() ? local_map() : NULL;
+}
+
+const struct map *local_map_as_last_known(void) {
+    return local.trust != TRUST_NONE ? local_map() : NULL;
+}
+
+const struct map *local_map_in_outage(void) {
+    return link_answers() ? NULL : local_map_as_last_known();
 }
 
 bool space_has_peers(void) {

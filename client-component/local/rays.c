@@ -4,17 +4,30 @@
 #include "client-component/local/local_map.h"
 #include "client-component/mirror/mirror.h"
 
-enum { RAYS_A_REQUEST = 1024 };
+enum { RAYS_A_REQUEST = 1024, ALL_HITS_LIMIT = 4096 };
 
 static struct ray_counts counts;
+
+// This process has no hulls, and may lack the mesh of a custom model.
+static bool has_known_form(const struct indexed_body *entry) {
+    enum shape_kind kind = entry->body->shape.kind;
+    return !shape_traits(kind)->from_model || (kind == SHAPE_MESH && entry->mesh);
+}
 
 // A body that the simulation does not move is where the mirror has it, to the last bit.
 static bool is_known_exactly(const struct indexed_body *entry) {
     const struct body *body = entry->body;
     if (kind_is_entity(body->kind))
         return !((const struct mirror_body *)body)->foreign;
-    return body->kind == BODY_STATIC && !body->awake &&
-           (!shape_traits(body->shape.kind)->from_model || (body->shape.kind == SHAPE_MESH && entry->mesh));
+    return body->kind == BODY_STATIC && !body->awake && has_known_form(entry);
+}
+
+static struct query_world world_for(const struct query_filter *filter,
+                                    bool (*is_exact)(const struct indexed_body *entry)) {
+    struct query_world world = local_world();
+    world.bodies = mirror_index(filter->flags);
+    world.is_exact = is_exact;
+    return world;
 }
 
 // False if the daemon has to answer.
@@ -25,10 +38,18 @@ static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct
         return true;
     if (!map)
         return false;
-    struct query_world world = local_world();
-    world.bodies = mirror_index(filter->flags);
-    world.is_exact = is_known_exactly;
+    struct query_world world = world_for(filter, is_known_exactly);
     return ray_cast(&world, from, to, filter, any, nearest);
+}
+
+// For a ray that the daemon has failed to answer. While it is away, players see each body where the mirror
+// has it, so that is where it counts. False, and the query has failed, if a body of unknown form may be hit.
+static bool cast_in_outage(vec3 from, vec3 to, const struct query_filter *filter, bool any,
+                           struct hit *nearest) {
+    struct query_world world = world_for(filter, has_known_form);
+    bool answered = local_map_in_outage() && ray_cast(&world, from, to, filter, any, nearest);
+    link_set_query_failed(!answered);
+    return answered;
 }
 
 // The daemon does not tell a shard where the players of the others are.
@@ -43,8 +64,61 @@ bool ask_ray(const struct ray_query *query, struct hit *hit) {
         link_set_query_failed(false);
         return true;
     }
-    counts.remote++;
-    return link_call(METHOD_RAY, query, hit);
+    if (link_call(METHOD_RAY, query, hit)) {
+        counts.remote++;
+        return true;
+    }
+    bool answered = cast_in_outage(query->from, query->to, &query->filter, query->any, hit);
+    ++*(answered ? &counts.local : &counts.remote);
+    return answered;
+}
+
+bool ask_identity(const struct ray_query *query, struct identified_hit *answer) {
+    if (link_call(METHOD_IDENTIFY, query, answer))
+        return true;
+    *answer = (struct identified_hit){.model = -1, .rotation = quat_identity()};
+    if (!cast_in_outage(query->from, query->to, &query->filter, false, &answer->hit))
+        return false;
+    const struct mirror_body *shown = mirror_by_handle(answer->hit.party.handle);
+    if (answer->hit.found && answer->hit.party.type == HIT_MAP) {
+        struct map_placement placement = map_placement_at(local_map(), answer->hit.placement);
+        *answer = (struct identified_hit){answer->hit, placement.model->id, placement.transform.position,
+                                          placement.transform.rotation};
+    } else if (shown) {
+        const struct body *body = &shown->body;
+        *answer = (struct identified_hit){
+            answer->hit, shape_traits(body->shape.kind)->from_model ? body->shape.model : body->model,
+            body->position, body->rotation};
+    }
+    return true;
+}
+
+static bool check_form(void *all_known, const struct indexed_body *entry) {
+    return *(bool *)all_known = has_known_form(entry);
+}
+
+bool ask_all_hits(const struct ray_all_query *query, struct hit_list *answer) {
+    static struct hit hits[2 * ALL_HITS_LIMIT];
+    static struct map_hit of_one_mesh[ALL_HITS_LIMIT];
+    if (link_call(METHOD_RAY_ALL, query, answer))
+        return true;
+    if (!local_map_in_outage())
+        return false;
+    struct query_world world = world_for(&query->filter, NULL);
+    const double whole = 1;
+    bool all_known = true;
+    body_index_visit(world.bodies, &(struct body_search){&query->filter, aabb_make(query->from, query->from),
+                                                         v3_sub(query->to, query->from), &whole,
+                                                         .visit = check_form, &all_known});
+    if (!all_known || world.bodies->incomplete)
+        return false;
+    // With this much room it never allocates, and so cannot abort.
+    struct ray_hits room = {{hits, 0, COUNT_OF(hits)}, {of_one_mesh, 0, COUNT_OF(of_one_mesh)}};
+    ray_cast_all(&world, query->from, query->to, &query->filter,
+                 query->count < ALL_HITS_LIMIT ? query->count : ALL_HITS_LIMIT, &room);
+    *answer = (struct hit_list){{hits, room.hits.count}};
+    link_set_query_failed(false);
+    return true;
 }
 
 // The rays that wait for one request, and the rows that their answers go to.
@@ -56,17 +130,21 @@ static struct {
 
 // The daemon answers as many as its limit of work allows, and is asked again for the rest.
 static bool ask_waiting(const struct query_filter *filter, bool any) {
-    counts.remote += (uint32_t)waiting.count;
-    for (size_t done = 0; done < waiting.count;) {
+    size_t done = 0;
+    while (done < waiting.count) {
         struct rays_query query = {{waiting.segments + done, waiting.count - done}, *filter, any};
         struct hit_rows answer;
         if (!link_call(METHOD_RAYS, &query, &answer) || answer.rows.count == 0 ||
-            answer.rows.count > query.segments.count) {
-            link_set_query_failed(true);
-            return false;
-        }
+            answer.rows.count > query.segments.count)
+            break;
+        counts.remote += (uint32_t)answer.rows.count;
         ARRAY_EACH (row, &answer.rows)
             *waiting.rows[done++] = *row;
+    }
+    for (struct hit hit; done < waiting.count; done++, counts.local++) {
+        if (!cast_in_outage(waiting.segments[done].from, waiting.segments[done].to, filter, any, &hit))
+            return false;
+        *waiting.rows[done] = hit.found ? row_of_hit(&hit) : (struct hit_row){0};
     }
     waiting.count = 0;
     return true;

@@ -1,10 +1,15 @@
-// Rays, answered in this process where the mirror proves that the daemon would say the same.
+// Rays, answered in this process where the mirror proves that the daemon would say the same, and from
+// the last known state while the daemon does not answer.
 #pragma once
 
 #include "protocol/records.h"
 
 // Each is false if the daemon was needed and gave no answer. A ray that is not finite misses.
 bool ask_ray(const struct ray_query *query, struct hit *hit);
+
+// These two ask the daemon first, and take finite rays only. The list lasts until the next query.
+bool ask_identity(const struct ray_query *query, struct identified_hit *answer);
+bool ask_all_hits(const struct ray_all_query *query, struct hit_list *answer);
 
 // Fills in a row for each segment.
 bool ask_rays(const struct segment *segments, size_t count, const struct query_filter *filter, bool any,

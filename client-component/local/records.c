@@ -2,7 +2,6 @@
 
 #include "client-component/local/local_map.h"
 #include "client-component/mirror/outbox.h"
-#include "client-component/omp/server.h"
 #include "world/record_cache.h"
 
 struct pending_command {
@@ -18,9 +17,24 @@ struct script_release {
 
 typedef ARRAY(struct pending_command) pending_list;
 
+// While more commands than this are unacknowledged, applying them again over each frame would cost their
+// number squared. The local store then skips the frames, and is made anew at the next barrier.
+enum { REPLAYED_LIMIT = 256 };
+
 static struct record_cache told;
-static pending_list pending; // Oldest first.
+static pending_list pending; // Those that are not settled, oldest first.
+static size_t acknowledged;  // Of those.
 static ARRAY(struct script_release) releases;
+static bool listed; // The daemon has told of every record since the greeting.
+
+// What the last daemon told, kept until a barrier shows that the new one has told it all back.
+static struct {
+    bool kept;
+    struct record_cache cache;
+    struct record_cursor cursor;
+    ARRAY(struct command) commands;
+    size_t given; // Of those.
+} earlier;
 
 static struct command unpack(const struct pending_command *entry) {
     struct command command;
@@ -44,21 +58,11 @@ static void apply_locally(const struct command *command) {
 }
 
 // Each command only sets or clears, so applying a run of them twice is the same as once.
-static void apply_pending(void) {
-    ARRAY_EACH (entry, &pending) {
-        struct command command = unpack(entry);
+static void apply_unacknowledged(void) {
+    for (size_t i = acknowledged; i < pending.count; i++) {
+        struct command command = unpack(&pending.items[i]);
         apply_locally(&command);
     }
-}
-
-static void remake_local_records(void) {
-    struct record_store *store = local_records();
-    if (!store)
-        return;
-    record_store_clear(store);
-    if (!record_cache_fill(&told, store))
-        local_map_give_up();
-    apply_pending();
 }
 
 static bool send_and_keep(struct command command) {
@@ -101,53 +105,107 @@ void records_script_unloading(uint32_t script) {
     }
 }
 
-static void send_again(void *kept, const struct command *command) {
-    outbox_reserve(1, sizeof *command);
-    *(bool *)kept &= send_and_keep(*command);
+static void keep_restated(void *context, const struct command *command) {
+    (void)context;
+    // The next rebuild starts from the first record again.
+    if (!array_try_push(&earlier.commands, *command))
+        outbox_abandon();
 }
 
-static void rebuild(void) {
-    pending_list later = pending;
-    pending = (pending_list){0};
-    bool kept = true;
-    record_cache_restate(&told, mirror_identity(), (struct command_sink){send_again, &kept});
-    ARRAY_EACH (entry, &later) {
-        struct command command = unpack(entry);
-        send_again(&kept, &command);
+struct command_run records_restate(void) {
+    if (earlier.given == earlier.commands.count) {
+        earlier.given = earlier.commands.count = 0;
+        while (earlier.commands.count < OUTBOX_BATCH_COMMANDS / 2 &&
+               record_cache_restate_next(&earlier.cache, &earlier.cursor, mirror_identity(),
+                                         (struct command_sink){keep_restated}))
+            continue;
     }
-    drop_first(&later, later.count);
-    array_free(&later);
-    record_cache_free(&told);
-    if (!kept)
-        server_log(SERVER_LOG_ERROR, "some of this server's changes could not be given to the new daemon");
+    size_t left = earlier.commands.count - earlier.given,
+           count = left < OUTBOX_BATCH_COMMANDS ? left : OUTBOX_BATCH_COMMANDS;
+    earlier.given += count;
+    return (struct command_run){count ? &earlier.commands.items[earlier.given - count] : NULL, count};
 }
 
-void records_connected(const struct welcome *welcome) {
+static void forget_earlier(void) {
+    record_cache_free(&earlier.cache);
+    array_free(&earlier.commands);
+    memset(&earlier, 0, sizeof earlier);
+}
+
+static void begin_rebuild(void) {
+    // After a rebuild that was cut short, `told` has only a part.
+    if (earlier.kept)
+        record_cache_free(&told);
+    else
+        earlier.cache = told;
+    told = (struct record_cache){0};
+    earlier.kept = true;
+    earlier.cursor = (struct record_cursor){0};
+    earlier.given = earlier.commands.count = acknowledged = 0;
+    // These follow the bodies, so that they wake what lies on a building that they remove.
+    ARRAY_EACH (entry, &pending) {
+        struct command command = unpack(entry);
+        outbox_reserve(1, sizeof command);
+        outbox_add(NULL, &command);
+        entry->mark = outbox_mark();
+    }
+}
+
+void records_connected(const struct welcome *welcome, bool other_map) {
     if (!welcome->resumed)
-        rebuild();
+        begin_rebuild();
     record_cache_expect_listing(&told);
-    remake_local_records();
+    listed = false;
+    local_map_set_trust(other_map || local_map_trust() == TRUST_NONE ? TRUST_NONE : TRUST_LAST_KNOWN);
 }
 
 void records_frame(const struct frame *frame) {
-    size_t done = 0;
-    while (done < pending.count && outbox_is_acknowledged(pending.items[done].mark))
-        done++;
-    drop_first(&pending, done);
-    bool has_records = frame_has_records(frame);
-    struct record_store *store = has_records ? local_records() : NULL;
-    if (!record_cache_take_frame(&told, frame) || (store && !record_store_take_frame(store, frame)))
+    while (acknowledged < pending.count && outbox_is_acknowledged(pending.items[acknowledged].mark))
+        acknowledged++;
+    listed |= frame->listed;
+    if (!record_cache_take_frame(&told, frame))
         local_map_give_up();
-    // A command that the daemon refused is still in the local map.
-    if (frame->listed || frame->refusals.count)
-        remake_local_records();
+    struct record_store *store = local_map_trust() == TRUST_CURRENT ? local_records() : NULL;
+    bool has_records = store && frame_has_records(frame);
+    // A command that the daemon refused is still in the store.
+    if ((store && frame->refusals.count > 0 && pending.count > 0) ||
+        (has_records && pending.count - acknowledged > REPLAYED_LIMIT))
+        local_map_set_trust(TRUST_LAST_KNOWN);
+    else if (has_records && !record_store_take_frame(store, frame))
+        local_map_give_up();
     else if (has_records)
-        apply_pending();
+        apply_unacknowledged();
+}
+
+bool records_await_barrier(void) {
+    return pending.count > 0 || (listed && local_map_trust() != TRUST_CURRENT);
+}
+
+void records_settle(uint64_t mark) {
+    size_t settled = 0;
+    while (settled < pending.count && pending.items[settled].mark <= mark)
+        settled++;
+    drop_first(&pending, settled);
+    acknowledged = acknowledged > settled ? acknowledged - settled : 0;
+    forget_earlier();
+    if (!listed || local_map_trust() == TRUST_CURRENT)
+        return;
+    local_map_set_trust(TRUST_CURRENT);
+    struct record_store *store = local_records();
+    if (!store)
+        return;
+    record_store_clear(store);
+    if (!record_cache_fill(&told, store))
+        local_map_give_up();
+    apply_unacknowledged();
 }
 
 void records_stop(void) {
     record_cache_free(&told);
+    forget_earlier();
     drop_first(&pending, pending.count);
+    acknowledged = 0;
+    listed = false;
     array_free(&pending);
     array_free(&releases);
 }

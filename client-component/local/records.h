@@ -1,9 +1,9 @@
 // The records of the space as this shard knows them: those that frames have told of, and on top of them its
-// own commands that the daemon has not acknowledged. That is enough to tell a new daemon this shard's part,
+// own commands that are not settled. That is enough to tell a new daemon this shard's part,
 // and to keep the local map in step.
 #pragma once
 
-#include "protocol/records.h"
+#include "client-component/link/session.h"
 
 enum { RECORD_COMMANDS_LIMIT = 1 << 16 }; // That wait for the daemon.
 
@@ -15,11 +15,14 @@ bool records_submit(struct command command);
 bool records_release_with(uint32_t script, struct command command);
 void records_script_unloading(uint32_t script);
 
-// How many commands the daemon has not acknowledged.
+// How many commands are not settled.
 size_t records_waiting(void);
 
-// Call these after the local map's.
-void records_connected(const struct welcome *welcome);
+// The session's hooks. Call the first two after the local map's.
+void records_connected(const struct welcome *welcome, bool other_map);
 void records_frame(const struct frame *frame);
+struct command_run records_restate(void);
+bool records_await_barrier(void);
+void records_settle(uint64_t mark);
 
 void records_stop(void);

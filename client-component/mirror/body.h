@@ -25,5 +25,6 @@ struct mirror_body {
     bool pose_cached;    // It has an entry in the pose cache.
     bool counted_active; // This and the next are what it adds to the mirror's totals.
     uint32_t counted_extras;
+    uint32_t rested_in;     // See events.c.
     bool arrival_cancelled; // A local script ended its travel, so a late arrival is no news.
 };

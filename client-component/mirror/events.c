@@ -16,6 +16,7 @@ enum stage {
     STAGE_COUNT
 };
 
+enum { KEPT_CALLBACKS = 1 << 14 }; // A queue that a burst made larger is freed.
 enum { EVERY_SCRIPT = 0, CALLBACK_ARGS_LIMIT = 7, COLLIDED_HIT_ID = 2 };
 
 // Names a body until it goes, and never the one that takes over its id. All zeros is none.
@@ -41,6 +42,10 @@ typedef ARRAY(struct callback) callback_list;
 static callback_list queued[STAGE_COUNT], delivering[STAGE_COUNT];
 static size_t queued_count, given_up;
 
+// One more than the barriers so far. A body whose `rested_in` is this has come to rest since the last one,
+// and the event that says so has not come.
+static uint32_t era = 1;
+
 static struct weak_ref weak_ref_of(const struct mirror_body *body) {
     return (struct weak_ref){body->id, body->generation};
 }
@@ -51,7 +56,10 @@ static struct mirror_body *resolve(struct weak_ref ref) {
 }
 
 static bool queue(enum stage stage, struct callback callback) {
-    if (queued_count >= EVENTS_QUEUED_LIMIT || !array_try_push(&queued[stage], callback)) {
+    size_t collisions = queued[STAGE_COLLISION].count;
+    bool full = stage == STAGE_COLLISION ? collisions >= COLLISIONS_QUEUED_LIMIT
+                                         : queued_count - collisions >= EVENTS_QUEUED_LIMIT;
+    if (full || !array_try_push(&queued[stage], callback)) {
         given_up++;
         return false;
     }
@@ -108,9 +116,11 @@ static void take_collision(const struct mirror_body *body, const struct event *e
 }
 
 void events_take(const struct event *event) {
-    const struct mirror_body *body = mirror_by_handle(event->subject);
+    struct mirror_body *body = mirror_by_handle(event->subject);
     if (!body || body->script == 0)
         return;
+    if (event->kind == EVENT_MOVED || event->kind == EVENT_STOPPED)
+        body->rested_in = 0;
     struct callback callback;
     switch (event->kind) {
     case EVENT_ENTERED:
@@ -141,6 +151,24 @@ void events_take(const struct event *event) {
         add_cell(&callback, (cell)event->old_state);
         queue(STAGE_CHARACTER, callback);
         break;
+    }
+}
+
+void events_body_rested(struct mirror_body *body) {
+    body->rested_in = era;
+}
+
+void events_settle(void) {
+    era++;
+}
+
+void events_rebuild(void) {
+    const struct mirror_body *body;
+    for (uint32_t slot = 0; (body = mirror_next(&slot));) {
+        bool travels = kind_traits(body->body.kind)->travels;
+        if (body->rested_in == era && (travels || body->body.kind == BODY_MOVING))
+            events_take(&(struct event){travels ? EVENT_MOVED : EVENT_STOPPED, body->body.handle,
+                                        .position = body->body.position});
     }
 }
 
@@ -221,8 +249,9 @@ bool events_are_queued(void) {
 
 void events_deliver(void) {
     if (given_up > 0)
-        server_log(SERVER_LOG_WARNING, "%lu callbacks were given up: more than %d waited for one tick",
-                   (unsigned long)given_up, EVENTS_QUEUED_LIMIT);
+        server_log(SERVER_LOG_WARNING,
+                   "%lu callbacks were given up: one tick takes %d collisions and %d others",
+                   (unsigned long)given_up, COLLISIONS_QUEUED_LIMIT, EVENTS_QUEUED_LIMIT);
     queued_count = given_up = 0;
     for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
         callback_list emptied = delivering[stage];
@@ -233,6 +262,8 @@ void events_deliver(void) {
         for (size_t i = 0; i < delivering[stage].count; i++)
             deliver(&delivering[stage].items[i], stage);
         delivering[stage].count = 0;
+        if (delivering[stage].capacity > KEPT_CALLBACKS)
+            array_free(&delivering[stage]);
     }
 }
 

@@ -3,11 +3,18 @@
 
 #include "client-component/mirror/mirror.h"
 
-// More than this between two ticks are given up, with a warning.
-enum { EVENTS_QUEUED_LIMIT = 1 << 18 };
+// More than these between two ticks are given up, with a warning. Collisions have a limit of their own, so
+// that they cannot crowd out the rest; and those have room for every pair of a zone and a body, twice over.
+enum { COLLISIONS_QUEUED_LIMIT = 1 << 18, EVENTS_QUEUED_LIMIT = 1 << 21 };
 
 // An event of a frame whose states the mirror has taken.
 void events_take(const struct event *event);
+
+// An event may come frames after the state that it is about. If the daemon dies in between, the rebuild makes
+// up for a missing stop or arrival; at a barrier, none is missing.
+void events_body_rested(struct mirror_body *body);
+void events_settle(void);
+void events_rebuild(void);
 
 // A foreign body that has an id.
 void events_body_appeared(const struct mirror_body *body);

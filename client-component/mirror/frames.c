@@ -5,6 +5,9 @@
 #include "client-component/mirror/mirror.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/pose_cache.h"
+#include "client-component/mirror/supports.h"
+
+static bool listing_is_of_rebuild;
 
 // Whether the frame was made after the daemon applied this body's creation. In a rebuild, earlier frames may
 // name the same handle, and are out of date.
@@ -57,6 +60,8 @@ static void take_state(const struct frame *frame, const struct body_state *state
     checked.create.model = body->body.model;
     if (!body->foreign)
         checked.create.id = body->id;
+    if (body->body.awake && !checked.create.awake)
+        events_body_rested(body);
     body->body = checked.create;
     take_extras(body, state);
     outbox_replay(body, false);
@@ -71,6 +76,8 @@ static void take_motion(const struct frame *frame, const struct motion *motion) 
     struct mirror_body *body = mirror_by_handle(motion->handle);
     if (!body || !frame_covers(frame, body) || is_own_entity(body))
         return;
+    if (body->body.awake && !motion->awake)
+        events_body_rested(body);
     body_take_motion(&body->body, motion);
     body->body.position = within_world(motion->position);
     bool replayed = outbox_replay(body, true);
@@ -79,7 +86,8 @@ static void take_motion(const struct frame *frame, const struct motion *motion) 
         pose_cache_admit(body);
 }
 
-void frames_expect_listing(void) {
+void frames_expect_listing(bool rebuilding) {
+    listing_is_of_rebuild = rebuilding;
     struct mirror_body *body;
     for (uint32_t slot = 0; (body = mirror_next(&slot));)
         body->unlisted = true;
@@ -90,9 +98,14 @@ static void lose_unlisted(const struct frame *frame) {
     for (uint32_t slot = 0; (body = mirror_next(&slot));) {
         bool lost = body->unlisted && frame_covers(frame, body) && !is_own_entity(body);
         body->unlisted = false;
+        // The new daemon never had it, and so cannot know what lay on it.
+        if (lost && listing_is_of_rebuild)
+            supports_note(&body->body);
         if (lost)
             mirror_remove(body, events_body_went(body));
     }
+    if (listing_is_of_rebuild)
+        supports_wake(false);
 }
 
 void frames_take_bodies(const struct frame *frame) {

@@ -4,7 +4,7 @@
 #include "protocol/records.h"
 
 // Call it after each greeting: the daemon now has to name every body again.
-void frames_expect_listing(void);
+void frames_expect_listing(bool rebuilding);
 
 // Takes the destructions, states and motions, and what `listed` implies. The outbox must have been told of
 // the frame's `applied`.

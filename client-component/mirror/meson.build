@@ -1,2 +1,2 @@
 mirror_sources = files('entities.c', 'events.c', 'frames.c', 'mirror.c', 'outbox.c', 'pose_cache.c', 'shards.c',
-  'writes.c', 'zones.c')
+  'supports.c', 'writes.c', 'zones.c')

@@ -125,10 +125,20 @@ struct body_index *mirror_index(uint32_t flags) {
     return &mirror.index;
 }
 
-void mirror_reindex(void) {
+void mirror_reindex(bool other_map) {
     const struct mirror_body *body;
-    for (uint32_t slot = 0; (body = mirror_next(&slot));)
-        put_in_index(body);
+    for (uint32_t slot = 0; (body = mirror_next(&slot));) {
+        struct indexed_body *entry =
+            body->slot < mirror.index.by_slot.count ? &mirror.index.by_slot.items[body->slot] : NULL;
+        const struct map_model *mesh = mirror.collision_of(&body->body.shape);
+        // Another copy of the same map changes no box, so the trees can stay.
+        if (entry && entry->body &&
+            (mesh ? !other_map && entry->mesh && (entry->mesh == mesh || body->body.shape.model >= 0)
+                  : !entry->mesh))
+            entry->mesh = mesh;
+        else
+            put_in_index(body);
+    }
 }
 
 void mirror_changed(struct mirror_body *body) {

@@ -42,7 +42,7 @@ uint32_t mirror_active_count(void);
 struct body_index *mirror_index(uint32_t flags);
 
 // Looks up every body's collision again.
-void mirror_reindex(void);
+void mirror_reindex(bool other_map);
 
 // The rest tell neither the daemon nor the scripts.
 

@@ -57,6 +57,10 @@ uint64_t outbox_mark(void) {
     return outbox.base + outbox.log.count;
 }
 
+uint64_t outbox_sealed_mark(void) {
+    return outbox.sealed;
+}
+
 bool outbox_is_acknowledged(uint64_t mark) {
     return mark <= outbox.acknowledged;
 }
@@ -165,11 +169,10 @@ static bool append_bytes(byte_buffer *out, size_t size) {
     return true;
 }
 
-static bool seal(struct batch *batch, byte_buffer *out) {
+static bool fill_from_log(struct batch *batch) {
     size_t count = outbox.waiting < OUTBOX_BATCH_COMMANDS ? outbox.waiting : OUTBOX_BATCH_COMMANDS;
     if (!array_try_reserve(&outbox.commands, count))
         return false;
-    batch->number = ++outbox.last_batch;
     batch->commands.items = outbox.commands.items;
     batch->commands.count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -181,7 +184,13 @@ static bool seal(struct batch *batch, byte_buffer *out) {
     }
     outbox.waiting -= count;
     batch->rebuilding = batch->rebuilding && outbox.waiting > 0;
+    return true;
+}
 
+static bool seal(struct batch *batch, byte_buffer *out) {
+    batch->number = ++outbox.last_batch;
+    if (batch->commands.count == 0 && !fill_from_log(batch))
+        return false;
     size_t start = outbox.bytes.count;
     if (!encode_notice(&outbox.bytes, METHOD_BATCH, batch))
         return false;

@@ -19,6 +19,7 @@ enum {
 // Marks the writes so far. It is acknowledged once the mirror has taken a frame that includes them all, or
 // once they were dropped for a rebuild.
 uint64_t outbox_mark(void);
+uint64_t outbox_sealed_mark(void); // Of those that are in batches.
 bool outbox_is_acknowledged(uint64_t mark);
 
 // Forgets everything, and logs from now on. False when memory runs out.
@@ -49,7 +50,8 @@ size_t outbox_waiting(void);
 bool outbox_can_seal(void);
 
 // Seals the first of those into `batch`, whose other fields the caller has filled in, and appends its bytes
-// to `out`. `rebuilding` is cleared if none is left. Abandons the outbox if memory runs out.
+// to `out`. `rebuilding` is cleared if none is left. Abandons the outbox if memory runs out. A batch that
+// comes with commands is sealed as it is, ahead of the log.
 void outbox_seal(struct batch *batch, byte_buffer *out);
 
 // Appends the sealed batches after `applied`. False if some of them are not here.

@@ -3,6 +3,7 @@
 #include "client-component/follow/follow.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/outbox.h"
+#include "client-component/mirror/supports.h"
 
 static void log_creation(struct mirror_body *body) {
     body->created_in = 0;
@@ -25,6 +26,7 @@ struct mirror_body *mirror_create(const struct body *from, uint32_t script) {
 }
 
 void mirror_destroy(struct mirror_body *body) {
+    supports_note(&body->body);
     if (daemon_knows(body))
         outbox_add(body, &(struct command){COMMAND_DESTROY, .destroy = {body->body.handle}});
     mirror_remove(body, body->foreign && events_body_went(body));
@@ -39,6 +41,16 @@ void mirror_drop_script(uint32_t script) {
     }
 }
 
+// Whether what lies on the body is left behind. A body that is only pushed wakes those that it touches
+// itself.
+static bool takes_body_away(const struct command *command) {
+    if (command->op == COMMAND_SET)
+        return command->set.property == PROPERTY_WORLD || command->set.property == PROPERTY_INTERIOR ||
+               command->set.property == PROPERTY_COLLISIONS;
+    return command->op == COMMAND_SET_ROTATION || command->op == COMMAND_TRAVEL ||
+           (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION);
+}
+
 bool mirror_write(struct mirror_body *body, struct command command) {
     struct error error;
     if (!command_check(&command, &error) || !command_fits(&command, &body->body))
@@ -49,6 +61,8 @@ bool mirror_write(struct mirror_body *body, struct command command) {
         outbox_add(body, &command);
         return true;
     }
+    if (takes_body_away(&command))
+        supports_note(&body->body);
     bool was_awake = body->body.awake;
     unsigned changes = body_apply(&body->body, &command);
     if (was_awake != body->body.awake)

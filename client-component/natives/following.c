@@ -15,9 +15,11 @@ static struct follower *arg_follower(const struct server_call *call, const struc
 NATIVE(A3D_GetObjectID, 1, SERVER_NO_OBJECT) {
     const struct body *body;
     struct follower *follower = arg_follower(call, &body);
-    if (follower && (follower->wants & WANT_OBJECT)) {
+    // Inside a creation this would start the next, which could ask again without end.
+    if (follower && ((follower->wants & WANT_OBJECT) || follower->object_kind == OBJECT_PENDING) &&
+        !followers.creating) {
         object_create(follower, body, BUDGET_FORCED);
-        report(follower, REPORT_PLACED);
+        follower = arg_follower(call, &body);
     }
     return follower && follower->object_kind == OBJECT_GLOBAL ? follower->object_id : SERVER_NO_OBJECT;
 }
@@ -48,7 +50,7 @@ NATIVE(A3D_DetachDynamicObject, 1, false) {
     if (!follower || follower->object_kind != OBJECT_DYNAMIC)
         return false;
     object_drop(follower);
-    object_create(follower, body, BUDGET_FORCED);
+    object_request(follower, body);
     report(follower, REPORT_PLACED);
     return true;
 }

@@ -19,15 +19,17 @@ static bool measure_locally(const struct map *map, enum method method, const str
 // No body changes the answer to these, so the local map can always give it.
 static cell measure_and_store(const struct server_call *call, int index, enum method method,
                               struct point_query query) {
-    const struct map *map = local_map_if_current();
     struct measure answer;
     link_set_query_failed(false);
     if (!v3_finite(query.point))
         return false;
-    if (map)
-        answer.found = measure_locally(map, method, &query, &answer.value);
-    else if (!link_call(method, &query, &answer))
+    const struct map *map = local_map_if_current();
+    if (!map && !link_call(method, &query, &answer) && !(map = local_map_in_outage()))
         return false;
+    if (map) {
+        link_set_query_failed(false);
+        answer.found = measure_locally(map, method, &query, &answer.value);
+    }
     return answer.found && put_float(call, index, answer.value);
 }
 

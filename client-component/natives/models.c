@@ -60,7 +60,7 @@ NATIVE(A3D_LoadModel, 2, MODEL_NO_FILE) {
 }
 
 static struct material_info ask_material(cell row) {
-    const struct map *map = local_map_if_current();
+    const struct map *map = local_map_as_last_known();
     struct material_info info;
     if (!map)
         return link_call(METHOD_MATERIAL, &(struct material_request){row}, &info) ? info

@@ -2,19 +2,25 @@
 // what each native does.
 #pragma once
 
+#include "client-component/follow/sending.h"
 #include "client-component/link/link.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/omp/server.h"
 #include "common/rotation.h"
 
 // Heads the function of a native, whose parameter is `call`, and offers it to scripts as the library loads.
-// See struct server_native.
-#define NATIVE(name, min_args, failure)                                                    \
-    static cell run_##name(const struct server_call *call);                                \
-    __attribute__((constructor)) static void add_##name(void) {                            \
-        static const struct server_native native = {#name, run_##name, min_args, failure}; \
-        server_add_natives(&native, 1);                                                    \
-    }                                                                                      \
+// See struct server_native. What it changes for players is sent once it has returned.
+#define NATIVE(name, min_args, failure)                                                      \
+    static cell run_##name(const struct server_call *call);                                  \
+    static cell enter_##name(const struct server_call *call) {                               \
+        cell result = run_##name(call);                                                      \
+        sending_flush();                                                                     \
+        return result;                                                                       \
+    }                                                                                        \
+    __attribute__((constructor)) static void add_##name(void) {                              \
+        static const struct server_native native = {#name, enter_##name, min_args, failure}; \
+        server_add_natives(&native, 1);                                                      \
+    }                                                                                        \
     static cell run_##name(__attribute__((unused)) const struct server_call *call)
 
 // The same for one expression, so that a family of natives reads as a table.

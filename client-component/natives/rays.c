@@ -21,7 +21,7 @@ NATIVE(A3D_RayCastObject, 22, false) {
     struct identified_hit answer;
     if (!v3_finite(query.from) || !v3_finite(query.to) || !put_cells(call, 6, NULL, 16))
         return answer_nothing();
-    if (!link_call(METHOD_IDENTIFY, &query, &answer) || !answer.hit.found)
+    if (!ask_identity(&query, &answer) || !answer.hit.found)
         return false;
     vec3 angles = quat_to_euler(answer.rotation);
     return PUT(call, 6, VECTOR_CELLS(answer.hit.point), VECTOR_CELLS(answer.hit.normal), answer.model,
@@ -38,7 +38,7 @@ NATIVE(A3D_RayCastAll, 13, 0) {
     if (!v3_finite(query.from) || !v3_finite(query.to))
         return answer_nothing();
     struct hit_list answer;
-    if (!link_call(METHOD_RAY_ALL, &query, &answer))
+    if (!ask_all_hits(&query, &answer))
         return 0;
     cell count = 0;
     for (; count < size && (size_t)count < answer.hits.count; count++) {

@@ -191,9 +191,11 @@ cell server_call_native(const char *name, cell *args, int count, uint32_t refere
             lent[i] = args[i];
     }
 
+    uint32_t serial = script->serial;
     cell result = METHOD_OF(script->object, SCRIPT_CALL_NATIVE, cell, const char *, struct omp_arguments)(
         script->object, name, (struct omp_arguments){items, (size_t)count});
-    if (lent) {
+    // A script that ran meanwhile may have unloaded the lender.
+    if (lent && server_script_find(serial)) {
         memcpy(args, lent, (size_t)count * sizeof *args);
         AMX_FUNCTION(AMX_RELEASE, cell)(script->amx, address);
     }

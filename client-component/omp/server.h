@@ -5,6 +5,10 @@
 // component_stop(). During component_stop() only logging and settings still reach the server: the others give
 // their failure value.
 //
+// A function that sends anything to players may run scripts before it returns: an NPC's sync raises
+// OnPlayerUpdate, and plugins such as Pawn.RakNet show every RPC to scripts. Those that can are marked "runs
+// scripts". Such a script may call any native, and load or unload other scripts.
+//
 // Units are metres, seconds and degrees, and z is up. Angles are those of CreateObject: Rz * Rx * Ry. The
 // server keeps floats, so what goes in is rounded.
 #pragma once
@@ -140,9 +144,9 @@ bool server_call_public(struct server_script *script, const char *name, const ce
 
 enum { SERVER_MAX_CALL_ARGS = 16 };
 
-// Calls another plugin's native, such as MoveDynamicObject, through any loaded script. Where bit i of
-// `references` is set, args[i] is passed by reference and updated. An unknown name gives 0, and so does a
-// server with no script.
+// Calls another plugin's native, such as MoveDynamicObject, through any loaded script. Runs scripts. Where
+// bit i of `references` is set, args[i] is passed by reference and updated. An unknown name gives 0, and so
+// does a server with no script.
 cell server_call_native(const char *name, cell *args, int count, uint32_t references);
 
 // Players, NPCs, vehicles and actors. An NPC is a player.
@@ -208,15 +212,15 @@ struct server_camera {
 // False for an unknown player, and for one who has sent no usable camera yet.
 bool server_player_camera(int player_id, struct server_camera *camera);
 
-// A ped is an actor or an NPC. Each costs one RPC, or one sync packet, to the players nearby. False for an
-// unknown id.
+// A ped is an actor or an NPC. Each costs one RPC, or one sync packet, to the players nearby, and runs
+// scripts. False for an unknown id.
 bool server_ped_set_position(bool npc, int id, vec3 position);
 bool server_ped_set_heading(bool npc, int id, double heading);
 // Whether that player is one of the server's own NPCs, which those two can move.
 bool server_npc_exists(int id);
 
 // Global objects. The binding remembers which ones it made, and every function fails for any other id, so an
-// id that a script destroyed and somebody else reused is never touched.
+// id that a script destroyed and somebody else reused is never touched. Each that costs an RPC runs scripts.
 
 enum { SERVER_MAX_OBJECTS = 2000, SERVER_NO_OBJECT = 65535 };
 

@@ -289,6 +289,10 @@ struct map_removals *map_removals_copy(const struct map_removals *removals) {
     return copy;
 }
 
+void map_removals_rebind(struct map_removals *removals, const struct map *map) {
+    removals->map = map;
+}
+
 void map_removals_clear(struct map_removals *removals) {
     ARRAY_EACH (group, &removals->groups)
         array_free(&group->entries);

@@ -34,6 +34,9 @@ struct map_removals *map_removals_create(const struct map *map);
 struct map_removals *map_removals_copy(const struct map_removals *removals);
 void map_removals_destroy(struct map_removals *removals);
 
+// Moves the set to another copy of the same map.
+void map_removals_rebind(struct map_removals *removals, const struct map *map);
+
 // Returns how many are newly gone from that world; one that was gone already is still held for `owner`.
 // Returns -1, and changes nothing, past MAP_MAX_REMOVALS or when memory runs out.
 int32_t map_remove(struct map_removals *removals, struct map_selection selection, uint64_t owner,

@@ -111,7 +111,7 @@ struct mock *mock_start(void (*configure)(struct mock *mock)) {
     mock->shard = shard_start(host);
     host_on_tick(host, serve, mock);
     if (!configure) {
-        CHECK(HOST_WAIT(mock->last_batch > 0, PATIENCE));
+        CHECK(HOST_WAIT(is_connected(mock->shard), PATIENCE));
         host_events(host)->count = 0;
     }
     return mock;

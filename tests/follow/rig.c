@@ -2,6 +2,7 @@
 
 #include "client-component/follow/follow.h"
 #include "client-component/follow/reports.h"
+#include "client-component/follow/sending.h"
 #include "tests/map/fixtures.h"
 
 #include <assert.h>
@@ -64,6 +65,7 @@ void rig_write_elsewhere(const struct command *command) {
 void rig_write(const struct command *command) {
     if (write_everywhere(command) & CHANGED_POSE)
         follow_body_teleported(body_by_handle(command_handle(command)), rig.engine != NULL);
+    sending_flush();
 }
 
 void rig_set(int id, enum property property, double value) {
@@ -108,6 +110,7 @@ int rig_create(struct body body) {
     array_push(&rig.bodies, (struct rig_body){body, body_place(&body), rig_now(), rig_now()});
     tell_daemon(&(struct command){COMMAND_CREATE, .create = body});
     follow_body_added(id, rig_body(id));
+    sending_flush();
     return id;
 }
 
@@ -115,6 +118,7 @@ void rig_destroy(int id) {
     uint64_t handle = rig_body(id)->handle;
     follow_body_removed(handle);
     rig_body(id)->handle = 0;
+    sending_flush();
     tell_daemon(&(struct command){COMMAND_DESTROY, .destroy = {handle}});
 }
 

@@ -66,7 +66,9 @@ TEST(frames_keep_copies_equal_and_the_shards_can_restate_the_whole) {
 
         record_store_clear(&rebuilt);
         for (uint32_t identity = 1; identity <= 2; identity++)
-            record_cache_restate(&cache, identity, (struct command_sink){apply, &rebuilt});
+            for (struct record_cursor cursor = {0}; record_cache_restate_next(
+                     &cache, &cursor, identity, (struct command_sink){apply, &rebuilt});)
+                continue;
         check_same_claims(&daemon, &rebuilt);
         record_store_clear(&rebuilt);
         record_store_restate(&daemon, (struct command_sink){apply, &rebuilt});

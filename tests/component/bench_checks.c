@@ -13,3 +13,8 @@ void check_fail(const char *file, int line, const char *format, ...) {
     va_end(arguments);
     exit(EXIT_FAILURE);
 }
+
+void check_int(const char *file, int line, const char *what, int64_t actual, int64_t expected) {
+    if (actual != expected)
+        check_fail(file, line, "%s is %lld, not %lld", what, (long long)actual, (long long)expected);
+}

@@ -1,6 +1,7 @@
 // The long trials of a daemon that dies or hangs.
 #include "common/random.h"
 #include "tests/component/agreement.h"
+#include "tests/component/ledger.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
 
@@ -133,6 +134,24 @@ static void try_kills(void) {
     end_trial(&trial);
 }
 
+static void try_every_kind_of_state(void) {
+    enum { CUBES = 3400, LEDGER_KILLS = 1000 };
+    struct host_daemon *daemon =
+        host_daemon_create(&(struct host_daemon_options){.database = save_cubes(SHARDS * CUBES)});
+    struct ledger ledgers[SHARDS];
+    for (int i = 0; i < SHARDS; i++)
+        ledger_open(&ledgers[i], daemon, i, CUBES);
+    int early = ledgers_endure(ledgers, SHARDS, daemon, LEDGER_KILLS), faults = 0;
+    for (int i = 0; i < SHARDS; i++)
+        faults += ledger_audit(&ledgers[i], daemon);
+    bench_row("kill -9 of the daemon, 1,000 times, with every kind of state: things lost", faults, "faults",
+              BENCH_AT_MOST, 0, "%d kills came during a rebuild; %d shards that start with %d removals each",
+              early, SHARDS, CUBES);
+    for (int i = 0; i < SHARDS; i++)
+        ledger_close(&ledgers[i]);
+    host_daemon_destroy(daemon);
+}
+
 static void try_hang(void) {
     enum { QUERIES = 100 };
     struct trial trial;
@@ -169,6 +188,7 @@ static void try_private_hang(void) {
 
 int main(void) {
     try_kills();
+    try_every_kind_of_state();
     try_hang();
     try_private_hang();
     scratch_remove();

@@ -24,7 +24,11 @@ if not programs
   subdir_done()
 endif
 
-foreach name, suites : {'physics': [], 'setup': [], 'shards': ['threads'], 'convergence': ['threads']}
+ledger_dep = declare_dependency(sources: files('ledger.c', '../query/town.c'), dependencies: map_fixtures_dep)
+test('component-rebuild', executable('test_rebuild', 'test_rebuild.c', dependencies: [check_dep, shard_dep, ledger_dep]),
+  depends: needs, kwargs: test_options, suite: 'component')
+
+foreach name, suites : {'physics': [], 'reentry': [], 'setup': [], 'slow': [], 'shards': ['threads'], 'convergence': ['threads']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', name == 'physics' ? ['small_map.c'] : [],
       dependencies: [check_dep, shard_dep, map_fixtures_dep]),
@@ -46,5 +50,7 @@ bench_checks_dep = declare_dependency(sources: files('bench_checks.c'), dependen
 benchmark('component',
   executable('bench_component', 'bench_component.c', 'meter.c', dependencies: [bench_checks_dep, sim_scenes_dep]),
   depends: needs, env: test_env, timeout: 300)
-benchmark('faults', executable('bench_faults', 'bench_faults.c', dependencies: bench_checks_dep),
+benchmark('faults', executable('bench_faults', 'bench_faults.c', dependencies: [bench_checks_dep, ledger_dep]),
   depends: needs, env: test_env, timeout: 600)
+benchmark('rebuild', executable('bench_rebuild', 'bench_rebuild.c', dependencies: [bench_checks_dep, ledger_dep]),
+  depends: needs, env: test_env, timeout: 300)

@@ -1,6 +1,7 @@
 #include "tests/component/relay.h"
 
 #include "common/random.h"
+#include "common/system.h"
 #include "common/text.h"
 #include "tests/support/check.h"
 
@@ -19,7 +20,9 @@ static struct sockaddr_un place_of(const char *path) {
 }
 
 // Until either end closes, or `left` bytes have been read from the end that is `counted`.
-static void pass_bytes(const int ends[2], int counted, size_t left, struct random *random, size_t longest) {
+static void pass_bytes(const int ends[2], int counted, size_t left, struct random *random,
+                       struct relay_plan plan) {
+    size_t longest = plan.longest_piece;
     char bytes[4096];
     struct pollfd watched[2] = {{ends[0], POLLIN}, {ends[1], POLLIN}};
     while (left > 0 && poll(watched, 2, -1) > 0) {
@@ -29,6 +32,8 @@ static void pass_bytes(const int ends[2], int counted, size_t left, struct rando
             size_t size =
                 1 + random_below(random, (uint32_t)(longest < sizeof bytes ? longest : sizeof bytes));
             ssize_t count = recv(ends[from], bytes, from == counted && size > left ? left : size, 0);
+            if (from == 1 && plan.delay > 0)
+                system_sleep(plan.delay);
             if (count <= 0 || send(ends[!from], bytes, (size_t)count, MSG_NOSIGNAL) != count)
                 return;
             left -= from == counted ? (size_t)count : 0;
@@ -43,7 +48,7 @@ __attribute__((noreturn)) static void serve(int listener, const char *target, st
         int ends[2] = {accept(listener, NULL, NULL), socket(AF_UNIX, SOCK_STREAM, 0)};
         size_t cut = connection < plan.cuts ? plan.first_cut + (size_t)connection * plan.stride : SIZE_MAX;
         if (connect(ends[1], (struct sockaddr *)&place, sizeof place) == 0)
-            pass_bytes(ends, connection % 2, cut, &random, plan.longest_piece);
+            pass_bytes(ends, connection % 2, cut, &random, plan);
         close(ends[0]);
         close(ends[1]);
     }

@@ -12,6 +12,7 @@ struct relay_plan {
     // or come from it. After `cuts` connections, the next is left whole.
     size_t first_cut, stride;
     int cuts;
+    double delay; // Seconds that it holds each piece from the daemon.
 };
 
 // Listens on the Unix socket at `path`, and connects to the one at `target`.

@@ -127,3 +127,36 @@ TEST(lost_events_are_logged) {
     CHECK_CONTAINS(host_log(mock->shard.host), "[Warning] [a3d] the daemon gave up 12 events");
     mock_stop(mock);
 }
+
+TEST(a_tick_has_room_for_more_callbacks_than_a_space_has_bodies) {
+    enum { FRAMES = 10, EACH = 2000, SCRIPTS = 14 };
+    struct mock *mock = mock_start(NULL);
+    struct body_state *states = allocate(EACH, sizeof *states);
+    for (uint32_t serial = 0; serial < FRAMES * EACH; serial++) {
+        struct body *body = &states[serial % EACH].body;
+        *body = body_defaults(BODY_STATIC);
+        body->shape = box_spec(v3_splat(1));
+        body->handle = handle_make(mock->hello.identity ^ 1, serial + 1);
+        if (serial % EACH == EACH - 1)
+            mock_send(mock, &(struct frame){.applied = mock->last_batch, .bodies = {states, EACH}});
+    }
+    for (int i = 0; i < SCRIPTS; i++)
+        host_load_filterscript(mock->shard.host);
+    host_tick(mock->shard.host);
+    CHECK_INT(count_events(mock->shard, "A3D_OnForeignCreated"), (1 + SCRIPTS) * FRAMES * EACH);
+    free(states);
+    mock_stop(mock);
+}
+
+TEST(a_stop_whose_event_died_with_the_daemon_is_told_once) {
+    struct mock *mock = mock_start(NULL);
+    struct body ball = mock_created(mock, BODY_MOVING, add_ball(mock->shard, v3(1, 2, 3)));
+    ball.awake = false;
+    mock_send_body(mock, ball, mock->last_batch);
+    for (int restart = 0; restart < 2; restart++) {
+        mock->welcome.epoch++;
+        mock_reconnect(mock);
+        CHECK_INT(count_events(mock->shard, "A3D_OnStopped"), 1);
+    }
+    mock_stop(mock);
+}

@@ -245,3 +245,17 @@ TEST(a_filterscripts_bodies_outlive_a_restart_and_get_new_objects) {
     CHECK_INT(host_object(filter.host, CALL(filter.script, "A3D_GetObjectID", ball))->model, BALL_MODEL);
     host_destroy(filter.host);
 }
+
+TEST(forty_zones_over_two_thousand_bodies_report_every_entry) {
+    enum { ZONES = 40, BODIES = 2000 };
+    struct host_daemon *daemon =
+        host_daemon_create(&(struct host_daemon_options){.config = "{\"max_events\": 100000}"});
+    struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon}));
+    for (int i = 0; i < BODIES; i++)
+        add_drifter(shard, v3(2 * i, 0, 0), v3_splat(0));
+    for (int i = 0; i < ZONES; i++)
+        add_zone(shard, v3(BODIES, 0, 0), 3 * BODIES);
+    CHECK(HOST_WAIT(count_events(shard, "A3D_OnEntered") == ZONES * BODIES, PATIENCE));
+    host_destroy(shard.host);
+    host_daemon_destroy(daemon);
+}

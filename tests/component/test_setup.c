@@ -180,6 +180,19 @@ TEST(a_daemon_that_has_the_socket_already_is_named_and_used) {
     host_daemon_destroy(other);
 }
 
+TEST(a_second_server_in_one_folder_is_told_so_and_does_the_first_no_harm) {
+    struct shard first = shard_start(shard_prepare((struct host_options){.folder = "server"}));
+    int floor = add_floor(first);
+    pid_t daemon = private_daemon(first.host);
+    struct shard second = shard_start(shard_prepare((struct host_options){.folder = "server"}));
+    CHECK(HOST_WAIT(host_count_log_lines(second.host, "another server runs in this folder") == 1, PATIENCE));
+    CHECK(!probe_down(second, 0, 0, ANY).hit && !CALL(second.script, "A3D_DidQueryFail"));
+    host_destroy(second.host);
+    CHECK(probe_down(first, 0, 0, ANY).hit && is_valid(first, floor) && private_daemon(first.host) == daemon);
+    CHECK_INT(host_count_log_lines(first.host, "[Error]") + count_events(first, "A3D_OnConnectionLost"), 0);
+    host_destroy(first.host);
+}
+
 TEST(addresses_that_cannot_work) {
     char long_path[200] = "unix:";
     memset(long_path + 5, 'a', 150);

@@ -143,6 +143,8 @@ int host_script_id(const struct host_script *script);
 
 #include "tests/host/arguments.h"
 
+// In the order of registration, from 0 until NULL.
+const char *host_native_name(const struct host *host, size_t index);
 bool host_has_native(const struct host *host, const char *name);
 
 // For tight loops and for bad input: a native called with nothing in between. `params[0]` is the size in
@@ -237,6 +239,15 @@ struct host_rpc {
 typedef ARRAY(struct host_rpc) host_rpc_list;
 host_rpc_list *host_rpcs(struct host *host);
 int host_count_rpcs(const struct host *host, enum host_rpc_kind kind);
+
+// What a script would do inside each send. On the server an NPC's sync raises OnPlayerUpdate, and a plugin
+// may show any RPC to scripts. The callback may call natives, and so be entered again.
+void host_on_send(struct host *host, void (*callback)(const struct host_rpc *rpc, void *context),
+                  void *context);
+
+// Whether a send about that object, or with -1 about any, is under way. The server goes on using the object
+// afterwards, so it must not be destroyed.
+bool host_is_sending(const struct host *host, bool dynamic, int id);
 
 // Players, NPCs, vehicles and actors
 

@@ -132,6 +132,9 @@ struct host {
     int streamer_ticks;
     ARRAY(struct custom_model) custom_models;
     host_rpc_list rpcs;
+    void (*send_callback)(const struct host_rpc *rpc, void *context);
+    void *send_context;
+    const struct open_send *innermost_send;
 
     struct host_entity *entities[ENTITY_KINDS][MAX_ENTITIES];
     ARRAY(struct host_entity *) all_entities;

@@ -7,9 +7,37 @@
 
 #define KEEP_ANGLE (-1000.0)
 
+struct open_send {
+    struct host_rpc rpc;
+    const struct open_send *outer;
+};
+
 void record_rpc(struct host *host, struct host_rpc rpc) {
     rpc.time = host_now(host);
     array_push(&host->rpcs, rpc);
+    if (!host->send_callback)
+        return;
+    struct open_send send = {rpc, host->innermost_send};
+    host->innermost_send = &send;
+    host->send_callback(&rpc, host->send_context);
+    host->innermost_send = send.outer;
+}
+
+void host_on_send(struct host *host, void (*callback)(const struct host_rpc *rpc, void *context),
+                  void *context) {
+    host->send_callback = callback;
+    host->send_context = context;
+}
+
+bool host_is_sending(const struct host *host, bool dynamic, int id) {
+    for (const struct open_send *send = host->innermost_send; send; send = send->outer) {
+        enum host_rpc_kind kind = send->rpc.kind;
+        bool of_ped =
+            kind == HOST_RPC_ACTOR_POSITION || kind == HOST_RPC_ACTOR_HEADING || kind == HOST_RPC_NPC_SYNC;
+        if (!of_ped && send->rpc.dynamic == dynamic && (id < 0 || id == send->rpc.id))
+            return true;
+    }
+    return false;
 }
 
 host_rpc_list *host_rpcs(struct host *host) {
@@ -139,6 +167,8 @@ static void release(struct host *host, int id) {
 }
 
 void host_destroy_object(struct host *host, int id) {
+    if (id >= 0 && host_is_sending(host, false, id))
+        give_up("object %d was destroyed inside a call that still uses it", id);
     if (find(host, id)) {
         send(host, host->objects[id], false, HOST_RPC_DESTROY);
         release(host, id);

@@ -87,6 +87,10 @@ host_native host_find_native(const struct host *host, const char *name) {
     return NULL;
 }
 
+const char *host_native_name(const struct host *host, size_t index) {
+    return index < host->natives.count ? host->natives.items[index].name : NULL;
+}
+
 bool host_has_native(const struct host *host, const char *name) {
     return host_find_native(host, name);
 }

@@ -70,8 +70,9 @@ TEST_BOTH_WAYS(removals_outlive_the_daemon_and_can_be_made_while_it_is_away) {
     remove_house(script, 4); // This one never leaves the server.
     visit_lose_daemon(visit);
     restore_house(script, 2);
-    remove_house(script, 5);
-    CHECK(CALL(script, "A3D_DidQueryFail"));
+    bool has_map = ray_stats(script).local > 0;
+    CHECK_INT(remove_house(script, 5), has_map);
+    CHECK_INT(CALL(script, "A3D_DidQueryFail"), !has_map);
     host_unload_script(leaving);
     for (int restart = 0; restart < 2; restart++) {
         if (restart)

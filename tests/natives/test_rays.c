@@ -356,8 +356,8 @@ TEST(a_long_run_of_explosions_keeps_the_connection) {
     visit_close(visit);
 }
 
-TEST(without_the_daemon_a_query_fails_and_is_no_miss) {
-    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+TEST(without_the_daemon_or_its_map_a_query_fails_and_is_no_miss) {
+    struct visit visit = visit_open(town_map(), MAP_ELSEWHERE, NULL);
     visit_lose_daemon(visit);
     check_untouched(down(visit.script, 1, 1, COLLIDE_ALL));
     CHECK(CALL(visit.script, "A3D_DidQueryFail"));

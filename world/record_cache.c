@@ -45,25 +45,31 @@ bool record_cache_take_frame(struct record_cache *cache, const struct frame *fra
     return whole;
 }
 
-bool record_cache_fill(const struct record_cache *cache, struct record_store *store) {
-    bool whole = true;
-    EACH_KIND (kind)
-        ARRAY_EACH (record, &cache->by_id[kind].slots)
-            whole &= !*record || record_type(kind)->put(store, *record);
-    return whole;
+// NULL at the end. The record is of the cursor's kind.
+static const void *next_record(const struct record_cache *cache, struct record_cursor *cursor) {
+    for (; cursor->kind < RECORD_KIND_COUNT; *cursor = (struct record_cursor){cursor->kind + 1}) {
+        const struct handle_table *table = &cache->by_id[cursor->kind];
+        while (cursor->slot < handle_table_slot_limit(table))
+            if (table->slots.items[cursor->slot++])
+                return table->slots.items[cursor->slot - 1];
+    }
+    return NULL;
+}
+
+bool record_cache_fill_next(const struct record_cache *cache, struct record_cursor *cursor,
+                            struct record_store *store, bool *whole) {
+    const void *record = next_record(cache, cursor);
+    if (record)
+        *whole &= record_type(cursor->kind)->put(store, record);
+    return record;
 }
 
 bool record_cache_restate_next(const struct record_cache *cache, struct record_cursor *cursor,
                                uint32_t identity, struct command_sink commands) {
-    while (cursor->kind < RECORD_KIND_COUNT &&
-           cursor->slot >= handle_table_slot_limit(&cache->by_id[cursor->kind]))
-        *cursor = (struct record_cursor){cursor->kind + 1};
-    if (cursor->kind == RECORD_KIND_COUNT)
-        return false;
-    const void *record = handle_table_at(&cache->by_id[cursor->kind], cursor->slot++);
+    const void *record = next_record(cache, cursor);
     if (record)
         record_type(cursor->kind)->restate(record, identity, commands);
-    return true;
+    return record;
 }
 
 void record_cache_free(struct record_cache *cache) {

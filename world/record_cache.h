@@ -13,15 +13,18 @@ struct record_cache {
 // Call it after a greeting. The frame that is `listed` then drops what no frame has named since.
 void record_cache_expect_listing(struct record_cache *cache);
 
-// Each is false if memory ran out for some record.
+// False if memory ran out for some record.
 bool record_cache_take_frame(struct record_cache *cache, const struct frame *frame);
-bool record_cache_fill(const struct record_cache *cache, struct record_store *store);
 
-// A place in a cache that does not change meanwhile. All zeros is the start.
+// A place in a walk of the cache, which may miss what changes meanwhile. All zeros is the start.
 struct record_cursor {
     enum record_kind kind;
     uint32_t slot;
 };
+
+// Puts the next record in a store, and clears `whole` if memory runs out. False at the end.
+bool record_cache_fill_next(const struct record_cache *cache, struct record_cursor *cursor,
+                            struct record_store *store, bool *whole);
 
 // Gives the commands that make a shard's part of the next record, which may be none. False at the end.
 bool record_cache_restate_next(const struct record_cache *cache, struct record_cursor *cursor,

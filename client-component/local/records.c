@@ -2,6 +2,7 @@
 
 #include "client-component/local/local_map.h"
 #include "client-component/mirror/outbox.h"
+#include "common/system.h"
 #include "world/record_cache.h"
 
 struct pending_command {
@@ -35,6 +36,14 @@ static struct {
     ARRAY(struct command) commands;
     size_t given; // Of those.
 } earlier;
+
+// A store that is filled from `told` a part at each barrier, and then takes the local one's place.
+#define REMAKE_SECONDS 0.02
+static struct {
+    struct record_store store;
+    struct record_cursor cursor;
+    bool begun;
+} remake;
 
 static struct command unpack(const struct pending_command *entry) {
     struct command command;
@@ -151,7 +160,32 @@ static void begin_rebuild(void) {
     }
 }
 
+static void end_remake(void) {
+    record_store_close(&remake.store);
+    memset(&remake, 0, sizeof remake);
+}
+
+// Whether the store is now made, or given up for want of memory.
+static bool continue_remake(struct record_store *store) {
+    bool whole = remake.begun || (remake.begun = record_store_open(&remake.store, store->map));
+    double deadline = system_now() + REMAKE_SECONDS;
+    while (whole && record_cache_fill_next(&told, &remake.cursor, &remake.store, &whole))
+        if (whole && system_now() > deadline)
+            return false;
+    struct record_store old = *store;
+    if (whole) {
+        *store = remake.store;
+        remake.store = old;
+        apply_unacknowledged();
+    } else {
+        local_map_give_up();
+    }
+    end_remake();
+    return true;
+}
+
 void records_connected(const struct welcome *welcome, bool other_map) {
+    end_remake();
     if (!welcome->resumed)
         begin_rebuild();
     record_cache_expect_listing(&told);
@@ -163,7 +197,8 @@ void records_frame(const struct frame *frame) {
     while (acknowledged < pending.count && outbox_is_acknowledged(pending.items[acknowledged].mark))
         acknowledged++;
     listed |= frame->listed;
-    if (!record_cache_take_frame(&told, frame))
+    if (!record_cache_take_frame(&told, frame) ||
+        (remake.begun && !record_store_take_frame(&remake.store, frame)))
         local_map_give_up();
     struct record_store *store = local_map_trust() == TRUST_CURRENT ? local_records() : NULL;
     bool has_records = store && frame_has_records(frame);
@@ -188,20 +223,14 @@ void records_settle(uint64_t mark) {
     drop_first(&pending, settled);
     acknowledged = acknowledged > settled ? acknowledged - settled : 0;
     forget_earlier();
-    if (!listed || local_map_trust() == TRUST_CURRENT)
-        return;
-    local_map_set_trust(TRUST_CURRENT);
-    struct record_store *store = local_records();
-    if (!store)
-        return;
-    record_store_clear(store);
-    if (!record_cache_fill(&told, store))
-        local_map_give_up();
-    apply_unacknowledged();
+    if (listed && local_map_trust() != TRUST_CURRENT &&
+        (!local_records() || continue_remake(local_records())))
+        local_map_set_trust(TRUST_CURRENT);
 }
 
 void records_stop(void) {
     record_cache_free(&told);
+    end_remake();
     forget_earlier();
     drop_first(&pending, pending.count);
     acknowledged = 0;

@@ -23,6 +23,7 @@ static cell change_buildings(const struct server_call *call, enum building_actio
         link_call(METHOD_PING, NULL, NULL);
 
     struct tally tally = {0};
+    link_set_query_failed(false);
     const struct map *map = local_map_as_last_known();
     if (map)
         tally.count = buildings_count(map, local_world().removals, &change, &(uint32_t){0});

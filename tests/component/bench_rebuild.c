@@ -59,7 +59,8 @@ static void try_removals(int cubes, const char *what) {
     struct shard shard = join(daemon, 10000);
     for (int world = 0; world < WORLDS; world++) {
         for (int cube = 0; cube < cubes; cube++)
-            change_cube(shard, cube, world, true);
+            while (change_cube(shard, cube, world, true), CALL(shard.script, "A3D_DidQueryFail"))
+                host_tick_all(); // Too many wait for a daemon that is late.
         host_run(0.2);
         CHECK(HOST_WAIT(answers(shard), PATIENCE));
     }

@@ -80,7 +80,7 @@ TEST(frames_keep_copies_equal_and_the_shards_can_restate_the_whole) {
     record_cache_expect_listing(&cache);
     record_cache_take_frame(&cache, &(struct frame){.listed = true});
     record_store_clear(&copy);
-    record_cache_fill(&cache, &copy);
+    CHECK(!record_cache_fill_next(&cache, &(struct record_cursor){0}, &copy, &(bool){true}));
     CHECK_INT(map_removals_count(copy.removals), 0);
     record_cache_free(&cache);
     record_store_close(&daemon);

@@ -14,13 +14,13 @@ enum {
 #define MOST_CREDIT (1.0 / 3)
 #define BURST_MEMORY_SECONDS 15.0
 
-static uint32_t reserve(const struct budget *budget, uint32_t limit) {
+static uint32_t reserve(const struct rpc_budget *budget, uint32_t limit) {
     double for_burst = clamp(budget->largest_burst, limit * LEAST_RESERVE, limit * MOST_RESERVE);
     return (uint32_t)min_of(max_of(1, for_burst) + budget->stream_reserve, limit);
 }
 
 // How far a stream of creations and destructions would raise the count, at worst, before enough has expired.
-static double stream_rise(const struct budget *budget) {
+static double stream_rise(const struct rpc_budget *budget) {
     // A single burst fills only one slice, so it is not taken for a stream.
     const uint32_t *stream = budget->stream;
     double each = max_of(min_of(stream[0], stream[1]), min_of(stream[1], stream[2]));
@@ -37,16 +37,16 @@ static double stream_rise(const struct budget *budget) {
     return highest;
 }
 
-static struct budget_count room_for_moves(const struct budget *budget) {
+static struct budget_count room_for_moves(const struct rpc_budget *budget) {
     return (struct budget_count){budget->limit.updates - reserve(budget, budget->limit.updates),
                                  budget->limit.rpcs - reserve(budget, budget->limit.rpcs)};
 }
 
-static double most_credit(const struct budget *budget) {
+static double most_credit(const struct rpc_budget *budget) {
     return max_of(2, min_of(budget->limit.updates, budget->limit.rpcs) * MOST_CREDIT);
 }
 
-void budget_start(struct budget *budget, int max_updates, int acks_limit, double now) {
+void rpc_budget_start(struct rpc_budget *budget, int max_updates, int acks_limit, double now) {
     memset(budget, 0, sizeof *budget);
     budget->limit.updates = (uint32_t)max_of(max_updates, 2);
     budget->limit.rpcs = (uint32_t)max_of(acks_limit * 2.0 / 3, LOWEST_RPC_LIMIT);
@@ -55,7 +55,7 @@ void budget_start(struct budget *budget, int max_updates, int acks_limit, double
     budget->credit_time = now;
 }
 
-static void expire(struct budget *budget, double now) {
+static void expire(struct rpc_budget *budget, double now) {
     int64_t millisecond = (int64_t)(now * 1000);
     while (budget->millisecond < millisecond && budget->total.all.updates > 0) {
         budget->millisecond++;
@@ -72,7 +72,7 @@ static void expire(struct budget *budget, double now) {
 }
 
 // Planned moves a second that fit beside everything else, at their recent cost in RPCs.
-static double allowance(const struct budget *budget) {
+static double allowance(const struct rpc_budget *budget) {
     struct budget_count room = room_for_moves(budget), all = budget->total.all,
                         planned = budget->total.planned;
     double price = planned.updates > 0 ? (double)planned.rpcs / planned.updates : 1;
@@ -82,9 +82,9 @@ static double allowance(const struct budget *budget) {
     return max_of(min_of(by_updates, by_rpcs), max_of(1, min_of(room.updates, room.rpcs / 2.0) / 4));
 }
 
-void budget_tick(struct budget *budget, double now) {
+void rpc_budget_tick(struct rpc_budget *budget, double now) {
     // No credit builds up against a full window, or the rush that filled it would repeat every second.
-    if (budget_allows(budget, BUDGET_URGENT, 2) || now - budget->credit_time > 1) {
+    if (rpc_budget_allows(budget, BUDGET_URGENT, 2) || now - budget->credit_time > 1) {
         double rate = min_of(budget->limit.updates, budget->limit.rpcs);
         budget->credit = min_of(budget->credit + rate * (now - budget->credit_time), most_credit(budget));
     }
@@ -111,7 +111,7 @@ void budget_tick(struct budget *budget, double now) {
     budget->burst = 0;
 }
 
-bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rpcs) {
+bool rpc_budget_allows(const struct rpc_budget *budget, enum budget_use use, uint32_t rpcs) {
     if (use == BUDGET_FORCED)
         return true;
     if (use != BUDGET_URGENT && budget->credit < 1)
@@ -129,7 +129,7 @@ static void add(struct budget_slot *slot, enum budget_use use, uint32_t rpcs) {
     }
 }
 
-void budget_spend(struct budget *budget, enum budget_use use, uint32_t rpcs, double now) {
+void rpc_budget_spend(struct rpc_budget *budget, enum budget_use use, uint32_t rpcs, double now) {
     expire(budget, now);
     add(&budget->slots[(uint64_t)budget->millisecond % BUDGET_MILLISECONDS], use, rpcs);
     add(&budget->total, use, rpcs);
@@ -141,7 +141,7 @@ void budget_spend(struct budget *budget, enum budget_use use, uint32_t rpcs, dou
     }
 }
 
-struct move_budget budget_describe(const struct budget *budget) {
+struct move_budget rpc_budget_describe(const struct rpc_budget *budget) {
     return (struct move_budget){.updates = budget->total.all.updates,
                                 .updates_limit = budget->limit.updates,
                                 .rpcs = budget->total.all.rpcs,

@@ -9,7 +9,7 @@ struct budget_count {
     uint32_t updates, rpcs;
 };
 
-struct budget {
+struct rpc_budget {
     struct budget_count limit;
 
     // What was sent in each of the last milliseconds, and in all that still count.
@@ -41,16 +41,16 @@ enum budget_use {
                     // rest.
 };
 
-void budget_start(struct budget *budget, int max_updates, int acks_limit, double now);
+void rpc_budget_start(struct rpc_budget *budget, int max_updates, int acks_limit, double now);
 
 // Once a tick, before that tick's moves.
-void budget_tick(struct budget *budget, double now);
+void rpc_budget_tick(struct rpc_budget *budget, double now);
 
 // Whether one more update of that many RPCs may go now.
-bool budget_allows(const struct budget *budget, enum budget_use use, uint32_t rpcs);
+bool rpc_budget_allows(const struct rpc_budget *budget, enum budget_use use, uint32_t rpcs);
 
 // Counts one update. Read the clock after sending it, so that it never expires early.
-void budget_spend(struct budget *budget, enum budget_use use, uint32_t rpcs, double now);
+void rpc_budget_spend(struct rpc_budget *budget, enum budget_use use, uint32_t rpcs, double now);
 
 // All but `waiting`.
-struct move_budget budget_describe(const struct budget *budget);
+struct move_budget rpc_budget_describe(const struct rpc_budget *budget);

@@ -23,7 +23,7 @@ void follow_start(const struct follow_setup *setup) {
     followers.tick_seconds = USUAL_TICK_SECONDS;
     followers.tick_time = now;
     followers.reported_time = -INFINITY;
-    budget_start(&followers.budget, setup->max_updates, server_acks_limit(), now);
+    rpc_budget_start(&followers.budget, setup->max_updates, server_acks_limit(), now);
 }
 
 void follow_stop(void) {
@@ -150,7 +150,7 @@ void follow_tick(void) {
     followers.tick_seconds += (elapsed - followers.tick_seconds) / 16;
     followers.tick_time = now;
     followers.restarting = false;
-    budget_tick(&followers.budget, now);
+    rpc_budget_tick(&followers.budget, now);
     peds_check_some();
     sending_run();
     followers.ticks++;

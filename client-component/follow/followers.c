@@ -75,6 +75,6 @@ void follower_want(struct follower *follower, unsigned add, unsigned drop) {
 }
 
 void followers_spend(enum budget_use use, uint32_t rpcs) {
-    budget_spend(&followers.budget, use, rpcs, followers.setup.now());
+    rpc_budget_spend(&followers.budget, use, rpcs, followers.setup.now());
     followers.updates++;
 }

@@ -74,7 +74,7 @@ struct followers {
     bool creating;       // That call creates an object.
 
     struct queue queue; // Of slots.
-    struct budget budget;
+    struct rpc_budget budget;
     uint64_t updates, ticks, urgent_count;
     double tick_seconds, tick_time;
     unsigned sent_since_overdue;

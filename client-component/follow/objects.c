@@ -145,7 +145,7 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
     bool shifts = travels || !positions_match(shown.position, body->position);
     bool turns = travels || !rotations_match(shown.rotation, body->rotation);
     uint32_t rpcs = (uint32_t)travels + shifts + turns;
-    if (rpcs > 0 && !budget_allows(&followers.budget, use, rpcs))
+    if (rpcs > 0 && !rpc_budget_allows(&followers.budget, use, rpcs))
         return false;
     follower_want(follower, 0, WANT_PLACE);
     if (rpcs == 0 || forget_if_gone(follower))
@@ -196,7 +196,7 @@ bool object_try_move(struct follower *follower) {
     bool dynamic = follower->object_kind == OBJECT_DYNAMIC;
     uint32_t rpcs = dynamic ? DYNAMIC_MOVE_RPCS : 1 + server_object_is_moving(id);
     enum budget_use use = move->rest ? BUDGET_PACED : BUDGET_PLANNED;
-    if (!budget_allows(&followers.budget, use, rpcs))
+    if (!rpc_budget_allows(&followers.budget, use, rpcs))
         return false;
     double now = followers.setup.now();
     bool late = follower->held;

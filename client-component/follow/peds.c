@@ -64,7 +64,7 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
     double heading = new_heading(follower, body);
     bool shifts = !positions_match(follower->ped_position, position), turns = heading >= 0;
     uint32_t rpcs = (uint32_t)shifts + turns;
-    if (rpcs > 0 && !budget_allows(&followers.budget, BUDGET_PACED, rpcs))
+    if (rpcs > 0 && !rpc_budget_allows(&followers.budget, BUDGET_PACED, rpcs))
         return false;
     follower_want(follower, 0, WANT_PED);
 

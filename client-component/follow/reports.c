@@ -25,7 +25,7 @@ void reports_set_watched(bool watched) {
 }
 
 static struct move_budget current_budget(void) {
-    struct move_budget budget = budget_describe(&followers.budget);
+    struct move_budget budget = rpc_budget_describe(&followers.budget);
     budget.waiting = (uint32_t)followers.queue.heap.count;
     return budget;
 }

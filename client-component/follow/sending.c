@@ -22,7 +22,7 @@ static bool try_send(struct follower *follower) {
         return true;
     }
     if ((follower->wants & WANT_OBJECT) || follower->object_kind == OBJECT_PENDING) {
-        if (!budget_allows(&followers.budget, BUDGET_URGENT, 1))
+        if (!rpc_budget_allows(&followers.budget, BUDGET_URGENT, 1))
             return false;
         object_create(follower, body, BUDGET_URGENT);
         return true;

@@ -74,11 +74,14 @@ static void call_any_native(struct host_script *script) {
         host_find_native(game.host, name)(host_enter(script), params);
 }
 
+// Nothing runs inside this send: it is the script's own, so the component cannot know that it is under way.
 static void destroy_an_object(void) {
+    host_on_send(game.host, NULL, NULL);
     int id = 1 + one_of(DYNAMIC_IDS);
     bool dynamic = one_of(2);
     if (!host_is_sending(game.host, dynamic, id) && (!dynamic || !host_is_sending(game.host, true, -1)))
         (dynamic ? host_destroy_dynamic_object : host_destroy_object)(game.host, id);
+    host_on_send(game.host, on_send, NULL);
 }
 
 static void call_something(struct host_script *script) {

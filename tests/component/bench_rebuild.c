@@ -26,23 +26,26 @@ static bool answers(struct shard shard) {
 
 // From when it is not connected until it has been for half a second.
 static void time_catching_up(struct shard shard, const char *what) {
-    double start = system_now(), cpu = bench_thread_time(), longest = 0, connected_at = INFINITY;
+    double start = system_now(), cpu = bench_thread_time(), connected_at = INFINITY;
+    double longest = 0, most_cpu = 0;
     while (system_now() < connected_at + 0.5) {
         CHECK(system_now() < start + PATIENCE);
         system_sleep(0.005);
-        double before = system_now();
+        double before = system_now(), cpu_before = bench_thread_time();
         CALL(shard.script, "A3D_IsLineOfSight", v3(0, 0, 50), v3(0, 0, -50));
         bool answered = answers(shard);
         host_tick(shard.host);
         host_events(shard.host)->count = 0;
         longest = max_of(longest, system_now() - before);
+        most_cpu = max_of(most_cpu, bench_thread_time() - cpu_before);
         connected_at = answered ? min_of(connected_at, system_now()) : INFINITY;
     }
     char name[128];
     snprintf(name, sizeof name, "%s: longest server tick", what);
     bench_row(name, longest * 1000, "ms", BENCH_AT_MOST, TIMEOUT_MS + 10,
-              "%.2f s until queries were answered, with %.2f s of the server's thread", connected_at - start,
-              bench_thread_time() - cpu);
+              "%.2f s until queries were answered, with %.2f s of the server's thread and at most %.0f ms in "
+              "a tick",
+              connected_at - start, bench_thread_time() - cpu, most_cpu * 1000);
 }
 
 static void restart(struct host_daemon *daemon, struct shard shard) {

@@ -20,7 +20,7 @@ struct mirror_body {
     uint32_t generation; // Tells it from every earlier body, even one with the same handle or id.
     uint64_t last_write; // See outbox.h.
     uint64_t created_in; // The batch that carried its creation. 0 until then.
-    bool unlisted;       // The daemon has not named it since the last greeting.
+    uint32_t listed_in;  // The last listing in which the daemon named it.
     bool announced;      // Scripts were told of this foreign body.
     bool pose_cached;    // It has an entry in the pose cache.
     bool counted_active; // This and the next are what it adds to the mirror's totals.

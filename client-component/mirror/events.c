@@ -45,6 +45,7 @@ static size_t queued_count, given_up;
 // One more than the barriers so far. A body whose `rested_in` is this has come to rest since the last one,
 // and the event that says so has not come.
 static uint32_t era = 1;
+static bool any_rested; // In this era.
 
 static struct weak_ref weak_ref_of(const struct mirror_body *body) {
     return (struct weak_ref){body->id, body->generation};
@@ -156,15 +157,17 @@ void events_take(const struct event *event) {
 
 void events_body_rested(struct mirror_body *body) {
     body->rested_in = era;
+    any_rested = true;
 }
 
 void events_settle(void) {
     era++;
+    any_rested = false;
 }
 
 void events_rebuild(void) {
     const struct mirror_body *body;
-    for (uint32_t slot = 0; (body = mirror_next(&slot));) {
+    for (uint32_t slot = 0; any_rested && (body = mirror_next(&slot));) {
         bool travels = kind_traits(body->body.kind)->travels;
         if (body->rested_in == era && (travels || body->body.kind == BODY_MOVING))
             events_take(&(struct event){travels ? EVENT_MOVED : EVENT_STOPPED, body->body.handle,

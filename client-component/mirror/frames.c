@@ -7,7 +7,12 @@
 #include "client-component/mirror/pose_cache.h"
 #include "client-component/mirror/supports.h"
 
-static bool listing_is_of_rebuild;
+// After a greeting, the daemon names again each body that it has.
+static struct {
+    uint32_t number;
+    uint32_t newest; // Bodies of later generations need no naming. 0 once the listing is over.
+    bool of_rebuild;
+} listing;
 
 // Whether the frame was made after the daemon applied this body's creation. In a rebuild, earlier frames may
 // name the same handle, and are out of date.
@@ -40,7 +45,7 @@ static void take_state(const struct frame *frame, const struct body_state *state
              : handle_identity(handle) == mirror_identity() || outbox_is_destroying(handle))
         return;
     if (body)
-        body->unlisted = false;
+        body->listed_in = listing.number;
 
     struct command checked = {COMMAND_CREATE, .create = state->body};
     checked.create.position = within_world(state->body.position);
@@ -87,24 +92,24 @@ static void take_motion(const struct frame *frame, const struct motion *motion) 
 }
 
 void frames_expect_listing(bool rebuilding) {
-    listing_is_of_rebuild = rebuilding;
-    struct mirror_body *body;
-    for (uint32_t slot = 0; (body = mirror_next(&slot));)
-        body->unlisted = true;
+    listing.number++;
+    listing.newest = mirror_last_generation();
+    listing.of_rebuild = rebuilding;
 }
 
 static void lose_unlisted(const struct frame *frame) {
     struct mirror_body *body;
     for (uint32_t slot = 0; (body = mirror_next(&slot));) {
-        bool lost = body->unlisted && frame_covers(frame, body) && !is_own_entity(body);
-        body->unlisted = false;
+        bool lost = body->generation <= listing.newest && body->listed_in != listing.number &&
+                    frame_covers(frame, body) && !is_own_entity(body);
         // The new daemon never had it, and so cannot know what lay on it.
-        if (lost && listing_is_of_rebuild)
+        if (lost && listing.of_rebuild)
             supports_note(&body->body);
         if (lost)
             mirror_remove(body, events_body_went(body));
     }
-    if (listing_is_of_rebuild)
+    listing.newest = 0;
+    if (listing.of_rebuild)
         supports_wake(false);
 }
 

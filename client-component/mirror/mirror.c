@@ -82,6 +82,10 @@ struct mirror_body *mirror_next(uint32_t *slot) {
     return up_to_date(body);
 }
 
+uint32_t mirror_last_generation(void) {
+    return mirror.last_generation;
+}
+
 int mirror_id_limit(void) {
     return (int)mirror.by_id.count;
 }

@@ -27,6 +27,9 @@ struct mirror_body *mirror_by_handle(uint64_t handle);
 // Walks all bodies: start `*slot` at 0. The walk may remove the body that it is at.
 struct mirror_body *mirror_next(uint32_t *slot);
 
+// That of the newest body so far.
+uint32_t mirror_last_generation(void);
+
 // Every id is below this.
 int mirror_id_limit(void);
 

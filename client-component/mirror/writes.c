@@ -85,10 +85,6 @@ bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 va
 
 void mirror_rebuild(void) {
     struct mirror_body *body;
-    uint64_t commands = 0;
-    for (uint32_t slot = 0; (body = mirror_next(&slot));)
-        commands += body->foreign ? 0 : 1 + body->extras.count;
-    outbox_reserve(commands, outbox_command_size(COMMAND_SET_EXTRA));
     for (uint32_t slot = 0; (body = mirror_next(&slot));) {
         if (body->foreign)
             continue;
@@ -96,6 +92,7 @@ void mirror_rebuild(void) {
         // skips those, and the pose cache would not.
         if (body->pose_cached)
             mirror_changed(body);
+        outbox_reserve(1 + body->extras.count, outbox_command_size(COMMAND_SET_EXTRA));
         log_creation(body);
         ARRAY_EACH (extra, &body->extras)
             outbox_add(body, &(struct command){COMMAND_SET_EXTRA, .set_extra = {body->body.handle, *extra}});

@@ -13,7 +13,7 @@ void daemon_start(struct daemon *daemon, uv_loop_t *loop) {
     daemon->dispatcher.spaces = spaces;
     spaces->network = &daemon->network;
     spaces->settings = &daemon->settings;
-    spaces->pool = pool_create(loop, daemon->settings.threads);
+    spaces->pool = pool_create(loop, daemon->settings.threads, LONG_TASK_SECONDS);
     spaces->frame_parts = frame_parts_create();
     spaces->started = system_now();
 }
@@ -38,7 +38,7 @@ void daemon_stop(struct daemon *daemon) {
     ARRAY_EACH (connection, &daemon->network.connections)
         connection_dismiss(*connection, FAILURE_STOPPING, "the daemon is stopping");
     while (daemon->spaces.open.count > 0)
-        shard_remove(daemon->spaces.open.items[0]->shards.items[0]);
+        shard_remove_all(daemon->spaces.open.items[0]);
 }
 
 void daemon_reload(struct daemon *daemon, struct settings *fresh) {

@@ -12,35 +12,15 @@ struct session {
     struct space_peer peer;
     const struct batch *batch;
     bool batch_is_finite;
-    struct request postponed; // It waits until `frames_first` more frames have been sent.
-    size_t frames_first;
+    struct request request; // If the peer is to `retry`, and there is no batch.
 };
 
 static void answer_ping(const struct request *request) {
     struct space_peer *peer = peer_of(request->connection);
-    if (peer->subscriber)
-        frames_send_all(peer->subscriber);
-    request_reply(request, NULL);
-}
-
-static void answer_query(const struct request *request) {
-    struct dispatcher *dispatcher = request->network->context;
-    struct space_peer *peer = peer_of(request->connection);
-    struct error error;
-    struct space *space = peer->space ? peer->space : space_find(peer, "", &error);
-    if (!space) {
-        request_refuse(request, FAILURE_NOT_FOUND, "%s", error.text);
-        return;
-    }
-    if (peer->shard)
-        frames_introduce_bodies(peer->subscriber);
-    struct failure failure;
-    const void *result =
-        query_answer(&dispatcher->query, space->state, request->method, request->params, &failure);
-    if (result)
-        request_reply(request, result);
+    if (!peer->subscriber || frames_catch_up(peer->subscriber, peer->progress++ == 0))
+        request_reply(request, NULL);
     else
-        request_refuse(request, failure.code, "%s", failure.reason);
+        peer_retry(peer, 0);
 }
 
 static void take_leave(const struct request *request) {
@@ -76,7 +56,7 @@ static const struct {
 static void call_handler(const struct request *request) {
     struct space *space = peer_of(request->connection)->space;
     if (query_is_method(request->method))
-        answer_query(request);
+        query_serve(&((struct dispatcher *)request->network->context)->query, request);
     else if (handlers[request->method].plain)
         handlers[request->method].plain(request);
     else if (space)
@@ -85,36 +65,18 @@ static void call_handler(const struct request *request) {
         request_refuse(request, FAILURE_NOT_FOUND, "the space has closed, or none was picked with `watch`");
 }
 
-static void continue_batch(struct session *session, double deadline) {
-    if (shard_take_batch(session->peer.shard, session->batch, session->batch_is_finite, deadline))
+static void continue_batch(struct session *session) {
+    if (shard_take_batch(session->peer.shard, session->batch, session->batch_is_finite))
         session->batch = NULL;
 }
 
-static void begin_batch(struct session *session, const struct batch *batch, bool finite, double deadline) {
+static void begin_batch(struct session *session, const struct batch *batch, bool finite) {
     connection_charge(&session->peer.connection, session->peer.shard->heard, 0,
                       batch->commands.count + batch->reports.count + batch->viewers.count +
                           batch->shown.count);
     session->batch = batch;
     session->batch_is_finite = finite;
-    continue_batch(session, deadline);
-}
-
-// Pings and queries are answered after frames. If those are many, other peers get their turns in between.
-static void begin_request(struct session *session, const struct request *request) {
-    const struct space_peer *peer = &session->peer;
-    bool ping = request->method == METHOD_PING;
-    if (peer->subscriber && (ping || (peer->shard && query_is_method(request->method))))
-        session->frames_first = frames_for_new_bodies(peer->subscriber, ping);
-    if (session->frames_first > 0)
-        session->postponed = *request;
-    else
-        call_handler(request);
-}
-
-static void continue_request(struct session *session) {
-    frames_send_one(session->peer.subscriber);
-    if (--session->frames_first == 0)
-        call_handler(&session->postponed);
+    continue_batch(session);
 }
 
 // A notification has no response to carry a refusal, so it ends the connection.
@@ -155,7 +117,7 @@ static bool may_send(const struct space_peer *peer, const struct message *messag
            fail(error, "this daemon does not take `%s`", method->name);
 }
 
-static void begin_message(struct session *session, const struct message *message, double deadline) {
+static void begin_message(struct session *session, const struct message *message) {
     struct connection *connection = &session->peer.connection;
     struct request request = {connection->network, connection, connection->id, message->id, message->method};
     struct error error;
@@ -173,22 +135,27 @@ static void begin_message(struct session *session, const struct message *message
         error_set(&error, "a bad `%s`: %s", method->name, error.text);
         refuse(&request, message, FAILURE_MALFORMED, error.text);
     } else if (message->method == METHOD_BATCH) {
-        begin_batch(session, request.params, status == DECODE_OK, deadline);
+        begin_batch(session, request.params, status == DECODE_OK);
     } else if (status == DECODE_NOT_FINITE) {
         refuse(&request, message, FAILURE_INVALID, "a number is not finite");
     } else {
-        begin_request(session, &request);
+        session->request = request;
+        session->peer.progress = 0;
+        call_handler(&request);
     }
 }
 
-static bool take_message(struct connection *connection, double deadline) {
+static bool take_message(struct connection *connection) {
     struct session *session = (struct session *)connection;
-    if (session->batch) {
-        continue_batch(session, deadline);
-        return true;
-    }
-    if (session->frames_first > 0) {
-        continue_request(session);
+    bool retry = session->peer.retry;
+    session->peer.retry = false;
+    if (session->peer.answer.count > 0 || session->batch || retry) {
+        if (session->batch)
+            continue_batch(session);
+        else if (retry)
+            call_handler(&session->request);
+        else
+            query_continue_answer(&session->peer);
         return true;
     }
     struct message message;
@@ -204,7 +171,7 @@ static bool take_message(struct connection *connection, double deadline) {
     connection_charge(connection, now, 1, 0);
     if (session->peer.shard)
         session->peer.shard->heard = now;
-    begin_message(session, &message, deadline);
+    begin_message(session, &message);
     return true;
 }
 
@@ -216,13 +183,25 @@ static struct connection *allocate_session(void *dispatcher) {
 
 static bool is_blocked(struct connection *connection) {
     const struct session *session = (struct session *)connection;
-    const struct shard *shard = session->peer.shard;
+    const struct space_peer *peer = &session->peer;
+    const struct shard *shard = peer->shard;
+    if (peer->held)
+        return true;
+    if (peer->space && peer->space->lent) {
+        // A shard that is alone waits only for itself.
+        peer->space->lend_contended |= peer->space->shards.count > 1 || !shard || !session->batch;
+        return true;
+    }
+    if (peer->retry && peer->retry_at > system_now()) {
+        connection_wake_at(connection, peer->retry_at);
+        return true;
+    }
     if (!shard)
         return false;
     // A shard's own writes lengthen its list of destroyed bodies, and only frames shorten it.
     return shard->queued_bytes >= QUEUED_BYTES_LIMIT ||
            (!session->batch && connection->writing.count > 0 &&
-            shard->subscriber->dirty.destroyed.count >= SPACE_BODIES_LIMIT);
+            shard->subscriber->feed.dirty.lanes[LANE_PROMPT].destroyed.count >= SPACE_BODIES_LIMIT);
 }
 
 static void offer_frame(struct connection *connection) {
@@ -236,6 +215,7 @@ static void on_drained(struct connection *connection) {
 
 static void on_ended(struct connection *connection) {
     struct space_peer *peer = peer_of(connection);
+    array_free(&peer->answer);
     if (peer->recorder)
         recorder_lose_peer(peer->recorder);
     if (peer->shard)

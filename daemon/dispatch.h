@@ -1,7 +1,7 @@
 // Takes a peer's messages: checks each against its role and the protocol's table, and calls the handler.
 #pragma once
 
-#include "daemon/query/answer.h"
+#include "daemon/query/serve.h"
 #include "daemon/space/space.h"
 
 // The network's `context`.

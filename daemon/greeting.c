@@ -112,6 +112,8 @@ void answer_hello(const struct request *request) {
     enum failure_code code;
     bool resumed = false;
     if (!admit(connection, hello, &resumed, &code, &error)) {
+        if (peer->retry)
+            return;
         request_refuse(request, code, "%s", error.text);
         connection_dismiss(connection, code, "%s", error.text);
         return;

@@ -9,6 +9,9 @@
 
 #define MODELS_DEFAULT_PATH "scriptfiles/3dandreas/models.json"
 
+// From SIGTERM or SIGINT, the process ends within this time.
+#define STOP_SECONDS 1.5
+
 enum { EXIT_BAD_SETTING = 2, EXIT_CANNOT_LISTEN = 3 };
 
 struct program {
@@ -99,9 +102,21 @@ static void on_reload_signal(uv_signal_t *signal, int number) {
     process_notify("READY=1");
 }
 
+// A stalled space harms no other, and a restart would harm them all. So only a lack of workers counts.
 static void on_watchdog(uv_timer_t *timer) {
-    (void)timer;
-    process_notify("WATCHDOG=1");
+    const struct space_set *spaces = timer->data;
+    if (spaces->network->stopping)
+        return;
+    size_t stalled = 0;
+    ARRAY_EACH (space, &spaces->open)
+        stalled += stepper_work_age((*space)->stepper) > STALL_SECONDS;
+    char status[96];
+    snprintf(status, sizeof status, "STATUS=%zu spaces, %zu of them stalled", spaces->open.count, stalled);
+    if (pool_starved_seconds(spaces->pool) < STALL_SECONDS)
+        process_notify("WATCHDOG=1");
+    else
+        log_error("spaces wait for a worker and get none, so the watchdog is not fed");
+    process_notify(status);
 }
 
 // Neither signals nor the watchdog keep the loop running.
@@ -110,12 +125,15 @@ static void watch_signal(struct program *program, uv_signal_t *signal, int numbe
     signal->data = program;
     uv_signal_start(signal, callback, number);
     uv_unref((uv_handle_t *)signal);
+    if (callback == on_stop_signal)
+        process_bound_exit(number, STOP_SECONDS);
 }
 
 static void announce_readiness(struct program *program) {
     uint64_t milliseconds = (uint64_t)(process_watchdog_interval() * 1000 / 3);
     if (milliseconds > 0) {
         uv_timer_init(program->daemon.network.loop, &program->watchdog);
+        program->watchdog.data = &program->daemon.spaces;
         uv_timer_start(&program->watchdog, on_watchdog, 0, milliseconds);
         uv_unref((uv_handle_t *)&program->watchdog);
     }

@@ -169,6 +169,11 @@ void body_index_visit(struct body_index *index, const struct body_search *search
         const struct box_tree *tree = &index->groups[group].tree;
         if (!(search->filter->flags & GROUP_FLAGS[group]) || (group == GROUP_ZONES && !search->zones))
             continue;
+        struct work *work = search->work;
+        if (work && work->refit_limit && index->groups[group].stale.count > work->refit_limit) {
+            work->spent = work->limit + 1;
+            return;
+        }
         if (index->groups[group].stale.count)
             refit(index, group);
         if (group == GROUP_STATICS && !packed_tree_visit_swept(&index->packed, search->box, search->by,

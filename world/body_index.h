@@ -53,6 +53,7 @@ static inline struct shape indexed_shape(const struct indexed_body *entry) {
 // What a query may cost, counted in bodies, placements and faces tested.
 struct work {
     uint32_t spent, limit;
+    uint32_t refit_limit; // A tree with more changes than this to catch up with spends all. 0 for no limit.
 };
 
 // Once it is false, the query's result is of no use. With no `work`, there is no limit.

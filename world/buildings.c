@@ -159,6 +159,41 @@ static bool removal_is_permitted(const struct command *command, uint32_t identit
            fail(error, "the owner of a removal must carry the identity of its shard");
 }
 
+static bool removal_adds(const struct command *command) {
+    return command->building.action == BUILDING_REMOVE;
+}
+
+// So many placements or claims take well under a millisecond to change. A walk of the whole map takes about
+// one.
+enum { QUICK_CHANGES = 2048, QUICK_RADIUS = 100 };
+
+static bool count_changes(void *context, const struct map_placement *placement) {
+    struct survey *survey = context;
+    const struct building_change *change = survey->change;
+    if (change->model == -1 || change->model == placement->model->id)
+        survey->changing += 1 + (change->action == BUILDING_RESTORE
+                                     ? (uint32_t)map_removals_of(survey->removals, placement->index, NULL, 0)
+                                     : 0);
+    return survey->changing <= QUICK_CHANGES;
+}
+
+static bool removal_is_slow(const struct record_store *store, const struct command *command) {
+    const struct building_change *change = &command->building;
+    bool many_claims =
+        change->action != BUILDING_REMOVE && map_removals_count(store->removals) > QUICK_CHANGES;
+    if (change->action == BUILDING_RELEASE)
+        return many_claims;
+    return (many_claims || (change->model == -1 && change->radius > QUICK_RADIUS)) &&
+           !map_visit_origins(store->map, (struct map_filter){change->world, change->interior},
+                              change->centre, change->radius, count_changes,
+                              &(struct survey){store->map, store->removals, change});
+}
+
+// An entry and its index, in arrays that may be half empty.
+static size_t removal_memory(const struct record_store *store) {
+    return map_removals_count(store->removals) * 2 * (sizeof(struct map_removal) + sizeof(uint32_t));
+}
+
 static void tell_key(void *context, uint32_t placement) {
     const struct key_sink *keys = context;
     keys->take(keys->context, (struct record_key){RECORD_REMOVAL, placement});
@@ -177,8 +212,7 @@ static bool removal_apply(struct record_store *store, const struct command *comm
 }
 
 static void removal_list(const struct record_store *store, struct key_sink keys) {
-    for (size_t i = 0; i < map_removals_count(store->removals); i++)
-        tell_key(&keys, map_removals_at(store->removals, i).placement);
+    map_removals_visit_placements(store->removals, tell_key, &keys);
 }
 
 static void removal_restate_all(const struct record_store *store, struct command_sink commands) {
@@ -213,6 +247,9 @@ const struct record_type *removal_type(void) {
         .get = removal_get,
         .put = removal_put,
         .is_permitted = removal_is_permitted,
+        .adds = removal_adds,
+        .is_slow = removal_is_slow,
+        .memory = removal_memory,
         .apply = removal_apply,
         .list = removal_list,
         .restate_all = removal_restate_all,

@@ -44,6 +44,21 @@ bool record_command_is_permitted(const struct command *command, uint32_t identit
     return type_of(command)->is_permitted(command, identity, error);
 }
 
+bool record_command_adds(const struct command *command) {
+    return type_of(command)->adds(command);
+}
+
+bool record_command_is_slow(const struct record_store *store, const struct command *command) {
+    return type_of(command)->is_slow(store, command);
+}
+
+size_t record_store_memory(const struct record_store *store) {
+    size_t bytes = 0;
+    EACH_KIND (kind)
+        bytes += record_type(kind)->memory(store);
+    return bytes;
+}
+
 bool record_store_apply(struct record_store *store, const struct command *command, struct key_sink changed,
                         struct error *error) {
     return type_of(command)->apply(store, command, changed, error);

@@ -43,6 +43,13 @@ bool record_stores_equal(const struct record_store *a, const struct record_store
 // Whether a shard of that identity may give a command whose subject is a record.
 bool record_command_is_permitted(const struct command *command, uint32_t identity, struct error *error);
 
+// Whether such a command can make a store larger; and whether it may take more than a millisecond or so.
+bool record_command_adds(const struct command *command);
+bool record_command_is_slow(const struct record_store *store, const struct command *command);
+
+// About how many bytes it holds. Takes constant time.
+size_t record_store_memory(const struct record_store *store);
+
 // Applies such a command, which is checked, and tells `changed` of each key at least once, if it has a
 // `take`. False, with nothing changed, at a limit.
 bool record_store_apply(struct record_store *store, const struct command *command, struct key_sink changed,

@@ -20,6 +20,9 @@ struct record_type {
     void *(*get)(const struct record_store *store, uint64_t id); // One block for free(), or NULL.
     bool (*put)(struct record_store *store, const void *record);
     bool (*is_permitted)(const struct command *command, uint32_t identity, struct error *error);
+    bool (*adds)(const struct command *command);
+    bool (*is_slow)(const struct record_store *store, const struct command *command);
+    size_t (*memory)(const struct record_store *store);
     bool (*apply)(struct record_store *store, const struct command *command, struct key_sink changed,
                   struct error *error);
     void (*list)(const struct record_store *store, struct key_sink keys);

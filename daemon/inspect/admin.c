@@ -1,8 +1,10 @@
 // What an admin may do to a space.
+#include "common/system.h"
 #include "daemon/inspect/inspect.h"
 #include "daemon/inspect/status.h"
 #include "daemon/space/job.h"
 #include "daemon/space/writes.h"
+#include "daemon/system/chore.h"
 
 #include <inttypes.h>
 
@@ -15,6 +17,8 @@ void handle_spawn(const struct request *request, struct space *space) {
         request_refuse(request, FAILURE_INVALID, "only a shard can make a player, a vehicle or an actor");
         return;
     }
+    if (!space_is_ready_for(space, peer_of(request->connection), &command))
+        return;
     command.create.handle = space_new_handle(space);
     command.create.id = (int32_t)(command.create.handle & INT32_MAX);
     if (space_submit(space, command, &error))
@@ -42,7 +46,16 @@ static bool submit_write(struct space *space, const struct command *command, str
 
 void handle_write(const struct request *request, struct space *space) {
     const struct admin_writes *writes = request->params;
-    ARRAY_EACH (command, &writes->commands) {
+    struct space_peer *peer = peer_of(request->connection);
+    for (double deadline = system_now() + SLICE_SECONDS; peer->progress < writes->commands.count;
+         peer->progress++) {
+        const struct command *command = &writes->commands.items[peer->progress];
+        if (system_now() > deadline) {
+            peer_retry(peer, 0);
+            return;
+        }
+        if (!space_is_ready_for(space, peer, command))
+            return;
         struct error error;
         if (!submit_write(space, command, &error)) {
             request_refuse(request, FAILURE_INVALID, "%s", error.text);

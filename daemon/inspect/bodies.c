@@ -4,10 +4,11 @@
 #include "common/rotation.h"
 #include "common/text.h"
 #include "daemon/space/job.h"
+#include "daemon/system/chore.h"
 
 enum {
     PAGE_BODIES = 512,
-    PAGE_TRIES = 1 << 15, // So that one page never holds up the loop.
+    PAGE_TRIES = 1 << 12, // Slots that are looked at in one turn.
     CONTACTS_LIMIT = 1024,
     ZONES_LIMIT = 1024,
     CONTACT_BODIES_LIMIT = 128,
@@ -138,6 +139,8 @@ struct nearby_body {
 
 struct contacts_job {
     struct job base;
+    struct contact_search search;
+    uint32_t slot;                                    // The next to look at.
     struct nearby_body nearest[CONTACT_BODIES_LIMIT]; // Nearest first.
     size_t count;
     struct contact_log contacts;
@@ -166,20 +169,33 @@ static void report_contacts(struct job *base) {
 static const struct job_type contacts_job_type = {sizeof(struct contacts_job), .needs_engine = true,
                                                   .run = gather_contacts, .finish = report_contacts};
 
+static void scan_for_contacts(struct contacts_job *job, const struct contact_search *search, uint32_t slot) {
+    const struct stored_body *entry = state_at(job->base.space->state, slot);
+    if (!entry || entry->body.kind != BODY_MOVING)
+        return;
+    const struct body *body = &entry->body;
+    double distance = v3_distance(body->position, search->centre);
+    if (distance <= search->radius && layers_meet(body->world, search->world) &&
+        layers_meet(body->interior, search->interior))
+        keep_if_near(job, (struct nearby_body){body->handle, distance});
+}
+
+static bool scan_slice(void *context, double deadline) {
+    (void)deadline;
+    struct contacts_job *job = context;
+    const struct space *space = job->base.space;
+    for (uint32_t end = job->slot + PAGE_TRIES; job->slot < end; job->slot++)
+        scan_for_contacts(job, &job->search, job->slot);
+    if (!space->closed && job->slot < handle_table_slot_limit(&space->state->bodies))
+        return false;
+    job_start(&job->base);
+    return true;
+}
+
 void handle_contacts(const struct request *request, struct space *space) {
-    const struct contact_search *search = request->params;
     struct contacts_job *job = job_create(&contacts_job_type, space, request);
     if (!job)
         return;
-    for (uint32_t slot = 0, limit = handle_table_slot_limit(&space->state->bodies); slot < limit; slot++) {
-        const struct stored_body *entry = state_at(space->state, slot);
-        if (!entry || entry->body.kind != BODY_MOVING)
-            continue;
-        const struct body *body = &entry->body;
-        double distance = v3_distance(body->position, search->centre);
-        if (distance <= search->radius && layers_meet(body->world, search->world) &&
-            layers_meet(body->interior, search->interior))
-            keep_if_near(job, (struct nearby_body){body->handle, distance});
-    }
-    job_start(&job->base);
+    job->search = *(const struct contact_search *)request->params;
+    chore_start(request->network->loop, scan_slice, job);
 }

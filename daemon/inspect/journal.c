@@ -5,6 +5,9 @@
 
 #include <uv.h>
 
+// So many commands take about half a millisecond to encode.
+enum { RUN_COMMANDS_LIMIT = 512 };
+
 // Consecutive items of one kind. In the buffer's lists they follow those of the earlier runs of that kind.
 struct journal_run {
     enum entry_kind kind; // WRITES, BEGUN, GHOSTS or STEP.
@@ -26,6 +29,9 @@ struct journal {
     uv_mutex_t lock; // Guards `filling` and `closed`.
     bool closed;
     struct journal_buffer filling, draining;
+    struct drained {
+        size_t runs, commands, reports, motions, events;
+    } drained;
     double began;
     const struct space_models *models;
     struct table model_index;        // From a custom model's id into `written`.
@@ -93,7 +99,7 @@ static void note_item(void *context, const struct queue_item *item) {
         return;
     if (item->kind == ITEM_COMMAND) {
         array_push(&journal->filling.commands, item->resolved);
-        lengthen(journal, ENTRY_WRITES, 0, BATCH_COMMANDS_LIMIT);
+        lengthen(journal, ENTRY_WRITES, 0, RUN_COMMANDS_LIMIT);
     } else if (item->kind == ITEM_REPORT) {
         array_push(&journal->filling.reports, item->report);
         lengthen(journal, ENTRY_GHOSTS, item->identity, FRAME_ROWS_LIMIT);
@@ -118,11 +124,12 @@ static void note_step(void *context, const struct step_result *result) {
     uv_mutex_unlock(&journal->lock);
 }
 
-struct engine_hook journal_begin(struct journal *journal, const resolved_list *snapshot) {
-    journal->began = system_now();
-    ARRAY_EACH (resolved, snapshot)
-        note_item(journal, &(struct queue_item){ITEM_COMMAND, .resolved = *resolved});
+struct engine_hook journal_begin(struct journal *journal, resolved_list snapshot) {
     uv_mutex_lock(&journal->lock);
+    journal->began = system_now();
+    journal->filling.commands = snapshot;
+    for (size_t count = 0; count < snapshot.count; count++)
+        lengthen(journal, ENTRY_WRITES, 0, RUN_COMMANDS_LIMIT);
     array_push(&journal->filling.runs, (struct journal_run){ENTRY_BEGUN});
     uv_mutex_unlock(&journal->lock);
     return (struct engine_hook){journal, note_item, note_step};
@@ -181,46 +188,64 @@ static size_t at_most(size_t count, size_t limit) {
     return count < limit ? count : limit;
 }
 
-// `motion` and `event` are where the step's own start in the buffer, and are moved past them.
-static void put_results(const struct journal_buffer *buffer, struct journal_run run, size_t *motion,
-                        size_t *event, byte_buffer *out) {
-    while (run.count || run.events) {
-        struct recorded_results results = {
-            {run.count ? buffer->motions.items + *motion : NULL, at_most(run.count, FRAME_ROWS_LIMIT)},
-            {run.events ? buffer->events.items + *event : NULL, at_most(run.events, FRAME_EVENTS_LIMIT)}};
+// Appends a run, or for a step one entry of its results. True once it has all gone.
+static bool put_run(struct journal *journal, struct journal_run *run, double cost, byte_buffer *out) {
+    const struct journal_buffer *buffer = &journal->draining;
+    struct drained *drained = &journal->drained;
+    if (run->kind == ENTRY_WRITES) {
+        put_commands(journal, buffer->commands.items + drained->commands, run->count, out);
+        drained->commands += run->count;
+    } else if (run->kind == ENTRY_GHOSTS) {
+        struct ghost_news notice = {
+            run->identity, {buffer->reports.items + drained->reports, run->count}, .time = run->step.time};
+        recording_put(out, ENTRY_GHOSTS, &notice);
+        drained->reports += run->count;
+    } else if (run->kind == ENTRY_STEP && (run->count || run->events)) {
+        struct recorded_results results = {{run->count ? buffer->motions.items + drained->motions : NULL,
+                                            at_most(run->count, FRAME_ROWS_LIMIT / 4)},
+                                           {run->events ? buffer->events.items + drained->events : NULL,
+                                            at_most(run->events, FRAME_EVENTS_LIMIT / 4)}};
         recording_put(out, ENTRY_RESULTS, &results);
-        *motion += results.motions.count;
-        *event += results.events.count;
-        run.count -= results.motions.count;
-        run.events -= results.events.count;
+        drained->motions += results.motions.count;
+        drained->events += results.events.count;
+        run->count -= results.motions.count;
+        run->events -= results.events.count;
+        return false;
+    } else {
+        run->step.cost = cost;
+        recording_put(out, run->kind, run->kind == ENTRY_STEP ? &run->step : NULL);
     }
+    return true;
 }
 
-void journal_drain(struct journal *journal, double cost, byte_buffer *out) {
-    uv_mutex_lock(&journal->lock);
-    struct journal_buffer buffer = journal->filling;
-    journal->filling = journal->draining;
-    uv_mutex_unlock(&journal->lock);
-
-    size_t command = 0, report = 0, motion = 0, event = 0;
-    ARRAY_EACH (run, &buffer.runs) {
-        if (run->kind == ENTRY_WRITES) {
-            put_commands(journal, buffer.commands.items + command, run->count, out);
-            command += run->count;
-        } else if (run->kind == ENTRY_GHOSTS) {
-            struct ghost_news notice = {
-                run->identity, {buffer.reports.items + report, run->count}, .time = run->step.time};
-            recording_put(out, ENTRY_GHOSTS, &notice);
-            report += run->count;
-        } else if (run->kind == ENTRY_STEP) {
-            put_results(&buffer, *run, &motion, &event, out);
-            run->step.cost = cost;
-            recording_put(out, ENTRY_STEP, &run->step);
-        } else {
-            recording_put(out, run->kind, NULL);
-        }
+bool journal_drain(struct journal *journal, double cost, double deadline, byte_buffer *out) {
+    struct journal_buffer *buffer = &journal->draining;
+    if (buffer->runs.count == 0) {
+        uv_mutex_lock(&journal->lock);
+        struct journal_buffer empty = *buffer;
+        *buffer = journal->filling;
+        journal->filling = empty;
+        uv_mutex_unlock(&journal->lock);
     }
-    buffer.runs.count = buffer.commands.count = buffer.reports.count = buffer.motions.count =
-        buffer.events.count = 0;
-    journal->draining = buffer;
+    while (journal->drained.runs < buffer->runs.count) {
+        journal->drained.runs += put_run(journal, &buffer->runs.items[journal->drained.runs], cost, out);
+        if (system_now() > deadline)
+            return false;
+    }
+    buffer->runs.count = buffer->commands.count = buffer->reports.count = buffer->motions.count =
+        buffer->events.count = 0;
+    journal->drained = (struct drained){0};
+    return true;
+}
+
+size_t journal_backlog(struct journal *journal) {
+    uv_mutex_lock(&journal->lock);
+    const struct journal_buffer *buffer = &journal->filling;
+    size_t bytes = buffer->runs.count * sizeof *buffer->runs.items +
+                   buffer->commands.count * sizeof *buffer->commands.items +
+                   buffer->reports.count * sizeof *buffer->reports.items +
+                   buffer->motions.count * sizeof *buffer->motions.items +
+                   buffer->events.count * sizeof *buffer->events.items;
+    uv_mutex_unlock(&journal->lock);
+    return bytes;
 }

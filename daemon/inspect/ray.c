@@ -1,11 +1,13 @@
 // Everything along a segment, whatever its world, and why each thing does or does not stop it.
 #include "daemon/inspect/inspect.h"
 #include "daemon/query/answer.h"
+#include "daemon/space/job.h"
 
 enum { SIGHTINGS_LIMIT = 64, CROSSINGS_LIMIT = 512 };
 
 struct trace {
-    const struct space *space;
+    struct job base;
+    bool complete;
     struct traveller traveller;
     vec3 from, to;
     struct ray_hits crossings; // Nearest first. A mesh may have several.
@@ -15,7 +17,7 @@ struct trace {
 static bool find_crossings(struct trace *trace) {
     const struct body *body = trace->traveller.body;
     struct work work = {.limit = QUERY_WORK_LIMIT};
-    struct query_world world = state_world(trace->space->state, &work);
+    struct query_world world = state_world(trace->base.space->state, &work);
     struct query_filter stoppers = {trace->traveller.world, trace->traveller.interior,
                                     body ? body->collisions : COLLIDE_ALL, body ? body->handle : 0};
     struct hit stop;
@@ -40,8 +42,8 @@ static bool was_crossed_before(const struct trace *trace, const struct hit *hit)
 }
 
 static struct sight describe(const struct trace *trace, const struct hit *hit) {
-    const struct state *state = trace->space->state;
-    struct shard_names names = shard_names_of(trace->space);
+    const struct state *state = trace->base.space->state;
+    struct shard_names names = shard_names_of(trace->base.space);
     struct sight sight;
     if (hit->party.handle) {
         const struct body *body = &state_find(state, hit->party.handle)->body;
@@ -83,23 +85,46 @@ static bool is_in_range(vec3 point) {
     return aabb_contains(aabb_around(v3_splat(0), v3_splat(COORDINATE_LIMIT)), aabb_make(point, point));
 }
 
+static void run_trace(struct job *job, struct worker_context *worker) {
+    (void)worker;
+    struct trace *trace = (struct trace *)job;
+    trace->complete = find_crossings(trace);
+}
+
+static void finish_trace(struct job *job) {
+    const struct trace *trace = (struct trace *)job;
+    if (trace->complete)
+        reply_sightings(&job->request, trace);
+    else
+        request_refuse(&job->request, FAILURE_LIMIT, "the ray passes more than %d things; give a shorter one",
+                       QUERY_WORK_LIMIT);
+}
+
+static void release_trace(struct job *job) {
+    ray_hits_free(&((struct trace *)job)->crossings);
+}
+
 void handle_explain_ray(const struct request *request, struct space *space) {
+    static const struct job_type type = {sizeof(struct trace),   .holds_peer = true,
+                                         .borrows_state = true,  .run = run_trace,
+                                         .finish = finish_trace, .release = release_trace};
     const struct ray_question *question = request->params;
-    struct trace trace = {space, {NULL, question->world, question->interior}, question->from, question->to};
-    if (!is_in_range(trace.from) || !is_in_range(trace.to)) {
+    if (!is_in_range(question->from) || !is_in_range(question->to)) {
         request_refuse(request, FAILURE_INVALID, "a coordinate is over the limit of %g m", COORDINATE_LIMIT);
         return;
     }
-    if (question->body) {
-        const struct stored_body *entry = requested_body(request, trace.space, question->body);
-        if (!entry)
-            return;
-        trace.traveller = (struct traveller){&entry->body, entry->body.world, entry->body.interior};
+    const struct stored_body *entry = question->body ? requested_body(request, space, question->body) : NULL;
+    if (question->body && !entry)
+        return;
+    if (!job_may_borrow(space)) {
+        peer_retry(peer_of(request->connection), RETRY_SECONDS);
+        return;
     }
-    if (find_crossings(&trace))
-        reply_sightings(request, &trace);
-    else
-        request_refuse(request, FAILURE_LIMIT, "the ray passes more than %d things; give a shorter one",
-                       QUERY_WORK_LIMIT);
-    ray_hits_free(&trace.crossings);
+    struct trace *trace = job_create(&type, space, request);
+    trace->from = question->from;
+    trace->to = question->to;
+    // No body goes while the state is lent.
+    trace->traveller = entry ? (struct traveller){&entry->body, entry->body.world, entry->body.interior}
+                             : (struct traveller){NULL, question->world, question->interior};
+    job_start(&trace->base);
 }

@@ -25,6 +25,8 @@ static struct shard_status describe_shard(const struct shard *shard) {
 }
 
 static enum space_state state_of(const struct space *space, const struct step_statistics *statistics) {
+    if (stepper_work_age(space->stepper) > STALL_SECONDS)
+        return SPACE_STATE_STALLED;
     if (statistics->paused)
         return SPACE_STATE_PAUSED;
     if (space->frozen)
@@ -32,8 +34,10 @@ static enum space_state state_of(const struct space *space, const struct step_st
     return statistics->idle ? SPACE_STATE_IDLE : SPACE_STATE_RUNNING;
 }
 
-// The result points into `shards`, which must have room for the space's.
-static struct space_status describe_space(const struct space *space, shard_status_list *shards) {
+// The result points into `limits`, and into `shards`, which must have room for the space's.
+static struct space_status describe_space(const struct space *space, shard_status_list *shards,
+                                          struct error *limits) {
+    space_describe_limits(space, limits);
     const struct step_statistics *statistics = stepper_statistics(space->stepper);
     size_t first = shards->count;
     ARRAY_EACH (shard, &space->shards)
@@ -50,15 +54,20 @@ static struct space_status describe_space(const struct space *space, shard_statu
         .busy = statistics->busy,
         .last_step = statistics->last_step,
         .waiting_commands = (uint32_t)statistics->queued,
-        .removals = (uint32_t)map_removals_count(space->state->records.removals),
+        .removals = (uint32_t)space->removal_count,
         .recording = space->recorder != NULL,
         .shards = {space->shards.count ? shards->items + first : NULL, space->shards.count},
+        .step_age = stepper_work_age(space->stepper),
+        .memory = space_memory(space),
+        .memory_limit = space_memory_limit(space),
+        .limited_by = limits->text,
     };
 }
 
 void reply_space_status(const struct request *request, const struct space *space) {
     shard_status_list shards = {0};
-    struct space_status status = describe_space(space, &shards);
+    struct error limits;
+    struct space_status status = describe_space(space, &shards, &limits);
     request_reply(request, &status);
     array_free(&shards);
 }
@@ -74,9 +83,11 @@ void status_report_make(struct status_report *report, const struct space_set *se
     ARRAY_EACH (space, &set->open)
         shard_count += (*space)->shards.count;
     array_reserve(&report->shards, shard_count);
+    array_reserve(&report->limits, set->open.count);
     ARRAY_EACH (space, &set->open)
         if (peer ? peer_may_see(peer, *space) : token_may_see(token, *space))
-            array_push(&report->spaces, describe_space(*space, &report->shards));
+            array_push(&report->spaces, describe_space(*space, &report->shards,
+                                                       &report->limits.items[space - set->open.items]));
 
     uv_rusage_t usage = {0};
     size_t memory = 0;
@@ -100,6 +111,7 @@ void status_report_make(struct status_report *report, const struct space_set *se
 void status_report_free(struct status_report *report) {
     array_free(&report->spaces);
     array_free(&report->shards);
+    array_free(&report->limits);
 }
 
 void handle_status(const struct request *request) {

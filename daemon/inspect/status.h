@@ -10,6 +10,7 @@ struct status_report {
     struct daemon_status status;
     ARRAY(struct space_status) spaces;
     shard_status_list shards;
+    ARRAY(struct error) limits; // In words, for each space.
 };
 
 // Of the spaces that `peer` may see, or with no peer that `token` may. Good until the loop runs on.

@@ -18,6 +18,10 @@ void handle_watch(const struct request *request) {
         request_refuse(request, FAILURE_NOT_FOUND, "%s", error.text);
         return;
     }
+    if (space->lent) {
+        peer_retry(peer, RETRY_SECONDS);
+        return;
+    }
     reply_space_status(request, space);
     observer_enter(peer, space, watch->frames, watch->ghosts);
 }

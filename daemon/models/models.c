@@ -27,18 +27,23 @@ struct space_models {
     struct model_cache *cache;
     ARRAY(struct definition) definitions;
     struct table latest; // From a model's id to its definition.
-    size_t bytes;
+    size_t bytes, parsed_bytes;
     struct hull_cache hulls;
 };
 
+static bool is_cached(const struct hull_cache *cache, const struct map_model *model) {
+    return table_get(&cache->by_model, (uintptr_t)model) != TABLE_ABSENT;
+}
+
+static void keep_hull(struct hull_cache *cache, const struct map_model *model, struct hull *hull) {
+    table_set(&cache->by_model, (uintptr_t)model, (uint32_t)cache->hulls.count);
+    array_push(&cache->hulls, hull);
+}
+
 static const struct hull *cached_hull(struct hull_cache *cache, const struct map_model *model) {
-    uint32_t index = table_get(&cache->by_model, (uintptr_t)model);
-    if (index == TABLE_ABSENT) {
-        index = (uint32_t)cache->hulls.count;
-        array_push(&cache->hulls, hull_of_model(model));
-        table_set(&cache->by_model, (uintptr_t)model, index);
-    }
-    return cache->hulls.items[index];
+    if (!is_cached(cache, model))
+        keep_hull(cache, model, hull_of_model(model));
+    return cache->hulls.items[table_get(&cache->by_model, (uintptr_t)model)];
 }
 
 static void free_hulls(struct hull_cache *cache) {
@@ -101,6 +106,28 @@ const struct map_model *space_models_find(const struct space_models *models, int
     return definition ? definition->model : map_find_model(models->cache->map, model);
 }
 
+static struct hull_cache *hulls_for(struct space_models *models, const struct map_model *model) {
+    return map_find_model(models->cache->map, model->id) == model ? &models->cache->hulls : &models->hulls;
+}
+
+const struct map_model *space_models_slow_hull(struct space_models *models, int32_t model) {
+    enum { QUICK_POINTS = 512 };
+    const struct map_model *found = space_models_find(models, model);
+    bool slow = found && found->vertex_count + 8 * (found->box_count + found->sphere_count) > QUICK_POINTS;
+    return slow && !is_cached(hulls_for(models, found), found) ? found : NULL;
+}
+
+void space_models_adopt_hull(struct space_models *models, const struct map_model *model, struct hull *hull) {
+    if (is_cached(hulls_for(models, model), model))
+        free(hull);
+    else
+        keep_hull(hulls_for(models, model), model, hull);
+}
+
+size_t space_models_memory(const struct space_models *models) {
+    return models->bytes + models->parsed_bytes + models->hulls.hulls.count * sizeof(struct hull);
+}
+
 bool space_models_shape(struct space_models *models, const struct shape_spec *spec, struct shape *shape,
                         struct error *error) {
     if (!shape_traits(spec->kind)->from_model) {
@@ -116,8 +143,7 @@ bool space_models_shape(struct space_models *models, const struct shape_spec *sp
         shape->mesh = model;
         return true;
     }
-    bool custom = find_definition(models, model->id);
-    shape->hull = cached_hull(custom ? &models->hulls : &models->cache->hulls, model);
+    shape->hull = cached_hull(hulls_for(models, model), model);
     if (shape->hull)
         shape->spec.offset = shape->hull->centre;
     else
@@ -144,14 +170,14 @@ struct model_info space_models_describe(struct space_models *models, int32_t mod
     return describe_model(&setting, collision, has_hull ? &hull : NULL, settings);
 }
 
-bool space_models_define(struct space_models *models, const struct custom_model *model, struct error *error) {
-    int id = (int)model->model;
-    size_t size = model->collision.size;
+static bool is_defined_as(const struct space_models *models, int id, const void *collision, size_t size) {
+    const struct definition *old = find_definition(models, id);
+    return old && old->size == size && memcmp(old->collision, collision, size) == 0;
+}
+
+static bool may_define(const struct space_models *models, int id, size_t size, struct error *error) {
     if (id >= 0)
         return fail(error, "model %d: a custom model's id must be negative", id);
-    const struct definition *old = find_definition(models, id);
-    if (old && old->size == size && memcmp(old->collision, model->collision.data, size) == 0)
-        return true;
     if (size > CUSTOM_MODEL_BYTES_LIMIT)
         return fail(error, "model %d: its collision is over the limit of %d MB", id,
                     CUSTOM_MODEL_BYTES_LIMIT >> 20);
@@ -160,14 +186,39 @@ bool space_models_define(struct space_models *models, const struct custom_model 
                     "model %d: the space is at its limit of %d custom models or %d MB of their collision", id,
                     CUSTOM_MODELS_LIMIT, CUSTOM_MODELS_BYTES_LIMIT >> 20);
 
+    return true;
+}
+
+bool space_models_adopt(struct space_models *models, struct map_model *parsed, void *collision, size_t size,
+                        struct error *error) {
+    enum { MODEL_BYTES = 512, PART_BYTES = 48 }; // With its share of the tree.
+    bool same = is_defined_as(models, parsed->id, collision, size);
+    if (same || !may_define(models, parsed->id, size, error)) {
+        map_model_destroy(parsed);
+        free(collision);
+        return same;
+    }
+    table_set(&models->latest, (uint32_t)parsed->id, (uint32_t)models->definitions.count);
+    array_push(&models->definitions, (struct definition){parsed, collision, size});
+    models->bytes += size;
+    models->parsed_bytes +=
+        MODEL_BYTES + parsed->vertex_count * sizeof *parsed->vertices +
+        (size_t)PART_BYTES * (parsed->face_count + parsed->box_count + parsed->sphere_count);
+    return true;
+}
+
+bool space_models_define(struct space_models *models, const struct custom_model *model, struct error *error) {
+    int id = (int)model->model;
+    size_t size = model->collision.size;
+    if (is_defined_as(models, id, model->collision.data, size))
+        return true;
+    if (!may_define(models, id, size, error))
+        return false;
     struct map_model *parsed = map_model_from_col(id, model->collision.data, size, error);
     if (!parsed)
         return fail(error, "model %d: %s", id, error->text);
-    struct definition definition = {parsed, memcpy(allocate(size, 1), model->collision.data, size), size};
-    table_set(&models->latest, (uint32_t)id, (uint32_t)models->definitions.count);
-    array_push(&models->definitions, definition);
-    models->bytes += size;
-    return true;
+    return space_models_adopt(models, parsed, memcpy(allocate(size, 1), model->collision.data, size), size,
+                              error);
 }
 
 struct custom_model space_models_custom_latest(const struct space_models *models, int32_t model) {

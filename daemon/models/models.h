@@ -48,6 +48,22 @@ struct model_info space_models_describe(struct space_models *models, int32_t mod
 // Copies the bytes. The same bytes again change nothing; others replace the model for later bodies.
 bool space_models_define(struct space_models *models, const struct custom_model *model, struct error *error);
 
+// The next three let a caller do the slow parts on another thread.
+
+// Like space_models_define, for bytes that map_model_from_col has parsed. It takes both over, and frees them
+// if it does not keep them.
+bool space_models_adopt(struct space_models *models, struct map_model *parsed, void *collision, size_t size,
+                        struct error *error);
+
+// The model, if its hull is not built yet and has so many points that it would take long; else NULL.
+const struct map_model *space_models_slow_hull(struct space_models *models, int32_t model);
+
+// Takes over what hull_of_model made of it.
+void space_models_adopt_hull(struct space_models *models, const struct map_model *model, struct hull *hull);
+
+// About how many bytes the custom models and their hulls hold.
+size_t space_models_memory(const struct space_models *models);
+
 // Every definition so far, oldest first. The list only grows, and defining its entries in order makes an
 // equal space_models.
 size_t space_models_custom_count(const struct space_models *models);

@@ -1,6 +1,7 @@
 #include "daemon/net/connection.h"
 
 #include "daemon/net/local.h"
+#include "daemon/system/process.h"
 #include "daemon/system/timer.h"
 
 #include <stdarg.h>
@@ -221,6 +222,14 @@ static void on_timer(uv_timer_t *timer) {
         connection_wake(connection);
 }
 
+void connection_wake_at(struct connection *connection, double when) {
+    uv_timer_t *timer = &connection->timer;
+    if (connection->role != ROLE_STRANGER && connection_is_open(connection) &&
+        (!uv_is_active((uv_handle_t *)timer) ||
+         system_now() + (double)uv_timer_get_due_in(timer) / 1000 > when))
+        timer_set(timer, on_timer, fmax(when, system_now() + TIMER_SLACK));
+}
+
 // A token bucket, kept as the time at which it stops being empty.
 static double charge(double until, double now, size_t count, uint32_t rate) {
     return fmax(until, now - QUOTA_BURST_SECONDS) + (double)count / rate;
@@ -245,7 +254,7 @@ static bool must_wait(struct connection *connection, double now, double deadline
         return true;
     double until = fmax(connection->messages_until, connection->commands_until);
     if (until > now && connection->role != ROLE_STRANGER) {
-        timer_set(&connection->timer, on_timer, until + THROTTLE_SECONDS);
+        connection_wake_at(connection, until + THROTTLE_SECONDS);
         return true;
     }
     if (now > deadline)
@@ -259,7 +268,7 @@ static bool take_input(struct connection *connection) {
     bool starved = false;
     connection->in_turn = true;
     while (connection_is_open(connection) && !starved && !must_wait(connection, now, deadline)) {
-        starved = !connection->network->callbacks->take_message(connection, deadline);
+        starved = !connection->network->callbacks->take_message(connection);
         now = system_now();
         if (!starved)
             connection->greedy = now - start > GREEDY_SECONDS;
@@ -376,6 +385,13 @@ void connection_start(struct connection *connection) {
               connection->opened + connection->network->settings->limits.greeting_timeout);
     limit_strangers(connection->network);
     set_reading(connection, true);
+    // With none to spare, libuv would close further connections without a word.
+    unsigned long limit = process_descriptors_used_up();
+    if (limit > 0)
+        connection_dismiss(connection, FAILURE_LIMIT,
+                           "the daemon has run out of file descriptors; raise its limit of %lu, with `ulimit "
+                           "-n` or LimitNOFILE",
+                           limit);
 }
 
 void network_open(struct network *network) {

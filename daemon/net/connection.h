@@ -50,8 +50,8 @@ struct connection_callbacks {
     // Whether its input must wait. Whatever ends the wait must wake it.
     bool (*is_blocked)(struct connection *connection);
     // Takes a message from the decoder, or goes on with one that is half done. False if no whole one has
-    // arrived. Work that can be split stops at `deadline`.
-    bool (*take_message)(struct connection *connection, double deadline);
+    // arrived.
+    bool (*take_message)(struct connection *connection);
     // It was woken and has taken its input, so now is the time to add output.
     void (*turn_ending)(struct connection *connection);
     // Its output was full and no longer is.
@@ -93,6 +93,9 @@ void connection_charge(struct connection *connection, double now, size_t message
 
 // Gives it a turn soon.
 void connection_wake(struct connection *connection);
+
+// The same, by that time at the latest. Does nothing until it has greeted.
+void connection_wake_at(struct connection *connection, double when);
 
 // Closes it soon, once the output so far is sent.
 void connection_end(struct connection *connection);

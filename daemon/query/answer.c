@@ -6,8 +6,6 @@
 // The protocol's limits on the lists in answers.
 enum { HITS_LIMIT = 4096, PARTIES_LIMIT = 65536 };
 
-enum { BYTES_A_UNIT_OF_WORK = 256 };
-
 enum { CHORDS_A_SECOND = 30, SPOT_PICKS = 16 };
 #define SPOT_NORMAL_LOWEST 0.7
 #define SPOT_LIFT 0.05
@@ -62,7 +60,6 @@ static const void *answer_define_model(struct query_run *run, const void *params
 static const void *answer_model_collision(struct query_run *run, const void *params) {
     const struct model_request *request = params;
     run->custom = space_models_custom_latest(run->state->models, request->model);
-    work_spend(&run->work, (uint32_t)(run->custom.collision.size / BYTES_A_UNIT_OF_WORK));
     return &run->custom;
 }
 
@@ -112,7 +109,7 @@ static const void *answer_rays(struct query_run *run, const void *params) {
         struct hit hit = cast_ray(run, segment->from, segment->to, &query->filter, query->any);
         // The answer ends before the ray that ran out of work. The peer asks again, starting with that one.
         if (i > 0 && !work_spend(&run->work, 0)) {
-            run->work.spent = QUERY_WORK_LIMIT;
+            run->work.spent = run->work.limit;
             break;
         }
         array_push(&run->rows, row_of_hit(&hit));
@@ -141,12 +138,11 @@ static bool check_probe(struct query_run *run, const struct shape_spec *spec) {
 
 static const void *answer_overlap(struct query_run *run, const void *params) {
     const struct overlap_query *query = params;
-    struct shape shape;
     if (!check_probe(run, &query->shape) || !in_range(run, query->position) ||
-        !space_models_shape(run->state->models, &query->shape, &shape, &run->error))
+        (!run->has_probe && !space_models_shape(run->state->models, &query->shape, &run->probe, &run->error)))
         return NULL;
     struct convex convex =
-        shape_convex(&shape, transform_make(query->position, quat_normalize(query->rotation)));
+        shape_convex(&run->probe, transform_make(query->position, quat_normalize(query->rotation)));
     find_overlaps(&run->world, &convex, &query->filter, at_most(query->count, PARTIES_LIMIT), &run->parties);
     run->party_list = (struct party_list){{run->parties.items, run->parties.count}};
     return &run->party_list;
@@ -256,6 +252,10 @@ static const void *answer_count_buildings(struct query_run *run, const void *par
     struct command command = {COMMAND_BUILDING, .building = *(const struct building_change *)params};
     if (!command_check(&command, &run->error))
         return NULL;
+    if (run->hurried && record_command_is_slow(&run->state->records, &command)) {
+        work_spend(&run->work, HURRIED_WORK_LIMIT);
+        return NULL;
+    }
     uint32_t tested = 0;
     run->tally.count =
         buildings_count(run->state->map, run->state->records.removals, &command.building, &tested);
@@ -289,10 +289,12 @@ bool query_is_method(enum method method) {
 const void *query_answer(struct query_run *run, struct state *state, enum method method, const void *params,
                          struct failure *failure) {
     run->state = state;
-    run->work = (struct work){1, QUERY_WORK_LIMIT};
+    run->work = run->hurried ? (struct work){1, HURRIED_WORK_LIMIT, HURRIED_REFIT_LIMIT}
+                             : (struct work){1, QUERY_WORK_LIMIT};
     run->world = state_world(state, &run->work);
     const void *result = HANDLERS[method](run, params);
-    if (run->work.spent > QUERY_WORK_LIMIT) {
+    run->gave_up = run->hurried && run->work.spent > run->work.limit;
+    if (run->work.spent > run->work.limit) {
         error_set(
             &run->error,
             "the query would test more than the limit of %d bodies and faces: make it smaller or shorter",

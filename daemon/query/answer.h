@@ -7,8 +7,18 @@
 // The most that one request may do; see `struct work`.
 enum { QUERY_WORK_LIMIT = 1 << 18 };
 
+// What a hurried query may do, which takes a millisecond or two.
+enum { HURRIED_WORK_LIMIT = 10000, HURRIED_REFIT_LIMIT = 2048 };
+
 // What a query needs while it runs, and its answer. The memory is kept for the next. All zeros is empty.
 struct query_run {
+    bool hurried; // Set by the caller. A query that would take long fails, with `gave_up` set.
+    bool gave_up;
+    // The shape of an overlap. Only the loop thread may look one up, so a worker is given it, with
+    // `has_probe`.
+    struct shape probe;
+    bool has_probe;
+
     struct state *state;
     struct query_world world;
     struct work work;

@@ -25,6 +25,8 @@ const struct key settings_keys[] = {
         {"max_connections", KEY_COUNT, AT(limits.connections), "Peers that have greeted.", 1, 10000},
     {"max_spaces", KEY_COUNT, AT(limits.spaces), "Spaces, private ones included.", 1, 10000},
     {"max_bodies", KEY_COUNT, AT(limits.bodies), "Bodies of one shard.", 1, SPACE_BODIES_LIMIT},
+    {"max_space_memory", KEY_COUNT, AT(limits.space_memory), "Megabytes that one space may hold.", 16,
+     1 << 20},
     {"max_message_rate", KEY_COUNT, AT(limits.message_rate), "Messages a second from one peer.", 10, 1e9},
     {"max_command_rate", KEY_COUNT, AT(limits.command_rate), "Writes a second from one shard.", 1000, 1e9},
     {"max_events", KEY_COUNT, AT(limits.events), "Events that wait for one peer.", 16, 1 << 24},

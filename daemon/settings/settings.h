@@ -40,6 +40,7 @@ struct limits {
     uint32_t connections, spaces;
     uint32_t bodies;                     // That one shard owns, its players, vehicles and actors included.
     uint32_t message_rate, command_rate; // For each connection and second. Input past them waits.
+    uint32_t space_memory;               // In megabytes.
     uint32_t events;                     // That wait for one peer.
     double greeting_timeout, stall_timeout, grace, rebuild_wait; // Seconds.
 };

@@ -11,6 +11,9 @@
 // Of COMMAND_INSIDE in one epoch. The engine keeps each until its next step, which may be far off.
 enum { MEMBERSHIPS_LIMIT = 1 << 20 };
 
+// A batch that takes longer than this lets other peers have their turn, and holds back the steps meanwhile.
+#define BATCH_SLICE_SECONDS 0.002
+
 static bool may_create(const struct shard *shard, const struct body *body, enum failure_code *code,
                        struct error *error) {
     uint32_t limit = shard->space->set->settings->limits.bodies;
@@ -23,6 +26,9 @@ static bool may_create(const struct shard *shard, const struct body *body, enum 
 
 static bool is_permitted(struct shard *shard, const struct command *command, enum failure_code *code,
                          struct error *error) {
+    *code = FAILURE_LIMIT;
+    if (!space_admits(shard->space, command, error))
+        return false;
     *code = FAILURE_DENIED;
     if (command->op == COMMAND_CREATE)
         return may_create(shard, &command->create, code, error);
@@ -100,7 +106,33 @@ static void follow_rebuild(struct shard *shard, const struct batch *batch) {
     }
 }
 
-bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finite, double deadline) {
+// Reading the clock costs as much as these do.
+static bool is_cheap(const struct command *command) {
+    return command->op != COMMAND_CREATE && command_traits(command->op)->subject != SUBJECT_RECORD;
+}
+
+static bool take_commands(struct shard *shard, const struct batch *batch) {
+    enum { CHEAP_RUN = 64 };
+    double deadline = system_now() + BATCH_SLICE_SECONDS;
+    while (shard->commands_taken < batch->commands.count) {
+        const struct command *command = &batch->commands.items[shard->commands_taken];
+        if (!space_is_ready_for(shard->space, peer_of(shard->connection), command))
+            return false;
+        take_command(shard, *command);
+        if ((++shard->commands_taken % CHEAP_RUN == 0 || !is_cheap(command)) && system_now() > deadline)
+            return false;
+    }
+    // The last may be with a worker.
+    return !shard->space->lent;
+}
+
+static void hold_steps(struct shard *shard, bool held) {
+    if (shard->holds_steps != held)
+        stepper_hold(shard->space->stepper, held);
+    shard->holds_steps = held;
+}
+
+bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finite) {
     if (batch->number <= shard->applied)
         return true;
     if (shard->applied > 0 && batch->number != shard->applied + 1) {
@@ -108,12 +140,9 @@ bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finit
                            (unsigned long long)batch->number, (unsigned long long)shard->applied);
         return true;
     }
-    while (shard->commands_taken < batch->commands.count) {
-        const struct command *command = &batch->commands.items[shard->commands_taken++];
-        take_command(shard, *command);
-        // Only a command about records can be slow, as it may walk the whole map. No other splits a batch.
-        if (command_traits(command->op)->subject == SUBJECT_RECORD && system_now() > deadline)
-            return false;
+    if (!take_commands(shard, batch)) {
+        hold_steps(shard, shard->commands_taken > 0);
+        return false;
     }
     shard->commands_taken = 0;
     take_budget(shard, &batch->budget);
@@ -125,6 +154,7 @@ bool shard_take_batch(struct shard *shard, const struct batch *batch, bool finit
     shard->applied = batch->number;
     event_queue_acknowledge(&shard->subscriber->events, batch->events_seen);
     shard_watch_for_stall(shard);
+    hold_steps(shard, false);
     space_publish_soon(shard->space);
     return true;
 }

@@ -1,30 +1,51 @@
 #include "daemon/space/event_queue.h"
 
-#include <string.h>
+enum { BLOCK_EVENTS = 256, BLOCK_BYTES = BLOCK_EVENTS * sizeof(struct event) };
 
-enum { KEPT_CAPACITY = 256 };
-
-uint64_t event_queue_end(const struct event_queue *queue) {
-    return queue->base + queue->events.count;
+static struct event *event_at(const struct event_queue *queue, uint64_t number) {
+    return &queue->blocks.items[(number - queue->base) / BLOCK_EVENTS][(number - queue->base) % BLOCK_EVENTS];
 }
 
-void event_queue_push(struct event_queue *queue, const struct event *event, uint32_t limit) {
-    if (event->kind == EVENT_COLLIDED)
-        limit /= 2;
-    if (event_queue_end(queue) - queue->sent >= limit)
-        queue->lost++;
-    else
-        array_push(&queue->events, *event);
+void event_queue_lose(struct event_queue *queue, uint64_t count, enum event_loss cause) {
+    queue->lost += count;
+    queue->cause = cause;
 }
 
-const struct event *event_queue_unsent(const struct event_queue *queue) {
-    return queue->events.count > 0 ? queue->events.items + (queue->sent - queue->base) : NULL;
+void event_queue_push(struct event_queue *queue, const struct event *event, size_t limit,
+                      size_t collisions_limit) {
+    bool collision = event->kind == EVENT_COLLIDED;
+    if (queue->end - queue->sent >= limit || (collision && queue->unsent_collisions >= limit / 2)) {
+        event_queue_lose(queue, 1, LOSS_COUNT);
+    } else if (collision && queue->unsent_collisions >= collisions_limit) {
+        event_queue_lose(queue, 1, LOSS_COLLISIONS);
+    } else {
+        if (queue->end - queue->base == queue->blocks.count * BLOCK_EVENTS) {
+            array_push(&queue->blocks, allocate(1, BLOCK_BYTES));
+            *queue->bytes += BLOCK_BYTES;
+        }
+        *event_at(queue, queue->end++) = *event;
+        queue->unsent_collisions += collision;
+    }
 }
 
-void event_queue_mark_sent(struct event_queue *queue, size_t count) {
-    queue->sent += count;
-    if (queue->sent - queue->kept > UNACKNOWLEDGED_EVENTS_LIMIT)
-        event_queue_acknowledge(queue, queue->sent - UNACKNOWLEDGED_EVENTS_LIMIT);
+const struct event *event_queue_send(struct event_queue *queue) {
+    if (queue->sent - queue->kept == UNACKNOWLEDGED_EVENTS_LIMIT)
+        event_queue_acknowledge(queue, queue->kept + 1);
+    const struct event *event = event_at(queue, queue->sent++);
+    queue->unsent_collisions -= event->kind == EVENT_COLLIDED;
+    return event;
+}
+
+static void free_blocks(struct event_queue *queue, size_t count) {
+    if (count == 0)
+        return;
+    for (size_t index = 0; index < count; index++)
+        free(queue->blocks.items[index]);
+    queue->blocks.count -= count;
+    memmove(queue->blocks.items, queue->blocks.items + count,
+            queue->blocks.count * sizeof *queue->blocks.items);
+    queue->base += count * BLOCK_EVENTS;
+    *queue->bytes -= count * BLOCK_BYTES;
 }
 
 void event_queue_acknowledge(struct event_queue *queue, uint64_t seen) {
@@ -33,23 +54,18 @@ void event_queue_acknowledge(struct event_queue *queue, uint64_t seen) {
     if (seen <= queue->kept)
         return;
     queue->kept = seen;
-    size_t forgotten = queue->kept - queue->base, left = queue->events.count - forgotten;
-    if (forgotten < left)
-        return;
-    memmove(queue->events.items, queue->events.items + forgotten, left * sizeof *queue->events.items);
-    queue->events.count = left;
-    queue->base = queue->kept;
-    if (left == 0 && queue->events.capacity > KEPT_CAPACITY)
-        array_free(&queue->events);
+    free_blocks(queue, (queue->kept - queue->base) / BLOCK_EVENTS);
 }
 
 void event_queue_rewind(struct event_queue *queue, uint64_t seen) {
     if (seen < queue->kept)
-        queue->lost += queue->kept - seen;
+        event_queue_lose(queue, queue->kept - seen, LOSS_CUT);
     event_queue_acknowledge(queue, seen);
-    queue->sent = queue->kept;
+    while (queue->sent > queue->kept)
+        queue->unsent_collisions += event_at(queue, --queue->sent)->kind == EVENT_COLLIDED;
 }
 
 void event_queue_free(struct event_queue *queue) {
-    array_free(&queue->events);
+    free_blocks(queue, queue->blocks.count);
+    array_free(&queue->blocks);
 }

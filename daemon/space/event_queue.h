@@ -8,23 +8,29 @@
 // So many are kept for a shard that does not acknowledge them.
 enum { UNACKNOWLEDGED_EVENTS_LIMIT = 16384 };
 
-// All zeros is empty.
+enum event_loss { LOSS_COUNT, LOSS_COLLISIONS, LOSS_MEMORY, LOSS_CUT };
+
+// All zeros but `bytes` is empty. The events are in blocks, so that a long queue is never moved.
 struct event_queue {
-    ARRAY(struct event) events;
-    uint64_t base; // The number of events.items[0].
+    size_t *bytes; // A total, to which it adds what it holds.
+    ARRAY(struct event *) blocks;
+    uint64_t base; // The number of the first event of the first block.
     uint64_t kept; // Of the first that is not forgotten.
     uint64_t sent; // Of the first that is not sent.
-    uint64_t lost; // How many were given up since the peer was last told.
+    uint64_t end;  // Of the next that will come.
+    size_t unsent_collisions;
+    uint64_t lost;         // How many were given up since the peer was last told,
+    enum event_loss cause; // and why the latest was.
 };
 
-// The number that the next event will get.
-uint64_t event_queue_end(const struct event_queue *queue);
+// Counts it as lost if `limit` are unsent. Collisions, which leave no lasting state, take no more than half
+// of that, and no more than `collisions_limit`.
+void event_queue_push(struct event_queue *queue, const struct event *event, size_t limit,
+                      size_t collisions_limit);
+void event_queue_lose(struct event_queue *queue, uint64_t count, enum event_loss cause);
 
-// Counts it as lost if `limit` are unsent. Collisions, which leave no lasting state, are given up sooner.
-void event_queue_push(struct event_queue *queue, const struct event *event, uint32_t limit);
-
-const struct event *event_queue_unsent(const struct event_queue *queue);
-void event_queue_mark_sent(struct event_queue *queue, size_t count);
+// The first that is unsent, which then counts as sent. It is good until the next call.
+const struct event *event_queue_send(struct event_queue *queue);
 
 // Forgets those before number `seen`.
 void event_queue_acknowledge(struct event_queue *queue, uint64_t seen);

@@ -12,9 +12,12 @@ enum {
     BODY_WEIGHT = 64,
     ROW_WEIGHT = 8,
     RECORD_WEIGHT = 16,
-    PAIR_WEIGHT = 3, // An extra.
+    HANDLE_WEIGHT = 4,
+    PACED_HANDLE_WEIGHT = 32, // A server must destroy an object and tell its scripts.
+    PAIR_WEIGHT = 3,          // An extra.
     EVENTS_PER_FRAME = 2048,
     ORDERS_PER_FRAME = 4096,
+    PING_SPARE_FRAMES = 16,
 };
 
 _Static_assert(FRAME_WEIGHT_LIMIT / RECORD_WEIGHT <= FRAME_BODIES_LIMIT &&
@@ -23,6 +26,10 @@ _Static_assert(FRAME_WEIGHT_LIMIT / RECORD_WEIGHT <= FRAME_BODIES_LIMIT &&
 
 // While a space runs, observers get no more than 30 frames a second of it.
 #define OBSERVER_INTERVAL 0.03
+
+// What others' writes may send to a shard, in bodies: at once, and then a second.
+#define PACED_BURST 8192.0
+#define PACED_RATE 10000.0
 
 struct frame_parts {
     size_t weight;
@@ -33,6 +40,7 @@ struct frame_parts {
     ARRAY(struct move) moves;
     struct record_batch records;
     ARRAY(struct failure) refusals;
+    event_array events;
 };
 
 struct frame_parts *frame_parts_create(void) {
@@ -47,6 +55,7 @@ void frame_parts_destroy(struct frame_parts *parts) {
     array_free(&parts->moves);
     record_batch_free(&parts->records);
     array_free(&parts->refusals);
+    array_free(&parts->events);
     free(parts);
 }
 
@@ -54,27 +63,24 @@ static bool has_room(const struct frame_parts *parts) {
     return parts->weight < FRAME_WEIGHT_LIMIT;
 }
 
-static void gather_shards(struct frame_parts *parts, const struct space *space, struct dirty_set *dirty) {
-    parts->shards.count = 0;
-    if (dirty->shards_changed)
+static void gather_shards(struct frame_parts *parts, const struct space *space, struct feed *feed) {
+    if (feed->shards_changed)
         ARRAY_EACH (shard, &space->shards)
             array_push(&parts->shards, (struct shard_name){(*shard)->identity, (*shard)->name.text});
-    dirty->shards_changed = false;
+    feed->shards_changed = false;
 }
 
-static void gather_destroyed(struct frame_parts *parts, struct dirty_set *dirty) {
-    parts->destroyed.count = 0;
-    for (; dirty->destroyed.count > 0 && has_room(parts); parts->weight++) {
-        uint64_t handle = dirty->destroyed.items[--dirty->destroyed.count];
+static void gather_destroyed(struct frame_parts *parts, struct lane *lane, size_t weight) {
+    for (; lane->destroyed.count > 0 && has_room(parts); parts->weight += weight) {
+        uint64_t handle = lane->destroyed.items[--lane->destroyed.count];
         array_push(&parts->destroyed, handle);
     }
 }
 
-static void gather_records(struct frame_parts *parts, const struct state *state, struct dirty_set *dirty) {
-    record_batch_free(&parts->records);
-    while (dirty->records.count > 0 && has_room(parts)) {
-        struct record_key key = dirty->records.items[--dirty->records.count];
-        table_remove(&dirty->record_ids[key.kind], key.id);
+static void gather_records(struct frame_parts *parts, const struct state *state, struct lane *lane) {
+    while (lane->records.count > 0 && has_room(parts)) {
+        struct record_key key = lane->records.items[--lane->records.count];
+        table_remove(&lane->record_ids[key.kind], key.id);
         size_t bytes = record_batch_add(&parts->records, &state->records, key);
         if (bytes == 0)
             out_of_memory();
@@ -82,63 +88,106 @@ static void gather_records(struct frame_parts *parts, const struct state *state,
     }
 }
 
-static void gather_bodies(struct frame_parts *parts, struct subscriber *subscriber) {
+static void gather_body(struct frame_parts *parts, const struct subscriber *subscriber, uint32_t slot,
+                        unsigned marks) {
     const struct space *space = subscriber->space;
-    parts->bodies.count = parts->motions.count = parts->moves.count = 0;
-    while (subscriber_waiting_bodies(subscriber) > 0 && has_room(parts)) {
-        unsigned marks;
-        uint32_t slot = dirty_set_take(&subscriber->dirty, &marks);
-        const struct stored_body *entry = state_at(space->state, slot);
-        if (marks & DIRTY_BODY) {
-            array_push(&parts->bodies,
-                       (struct body_state){entry->body, {entry->extras.items, entry->extras.count}});
-            parts->weight += BODY_WEIGHT + PAIR_WEIGHT * entry->extras.count;
-        } else if (marks & DIRTY_MOTION) {
-            array_push(&parts->motions, body_motion(&entry->body));
-            parts->weight += ROW_WEIGHT;
-        }
-        if (marks & DIRTY_MOVE && subscriber->shard) {
-            array_push(&parts->moves, space->moves.items[slot]);
-            parts->weight += ROW_WEIGHT;
-        }
+    const struct stored_body *entry = state_at(space->state, slot);
+    if (marks & DIRTY_BODY) {
+        array_push(&parts->bodies,
+                   (struct body_state){entry->body, {entry->extras.items, entry->extras.count}});
+        parts->weight += BODY_WEIGHT + PAIR_WEIGHT * entry->extras.count;
+    } else if (marks & DIRTY_MOTION) {
+        array_push(&parts->motions, body_motion(&entry->body));
+        parts->weight += ROW_WEIGHT;
+    }
+    if (marks & DIRTY_MOVE && subscriber->shard) {
+        array_push(&parts->moves, space->moves.items[slot]);
+        parts->weight += ROW_WEIGHT;
     }
 }
 
-static void gather_refusals(struct frame_parts *parts, struct dirty_set *dirty) {
-    parts->refusals.count = 0;
-    ARRAY_EACH (refusal, &dirty->refusals)
-        array_push(&parts->refusals, (struct failure){refusal->code, refusal->reason});
-    dirty->refusals.count = 0;
+static void gather_lane(struct frame_parts *parts, struct subscriber *subscriber, enum lane_kind kind) {
+    struct dirty_set *dirty = &subscriber->feed.dirty;
+    gather_records(parts, subscriber->space->state, &dirty->lanes[kind]);
+    while (lane_length(&dirty->lanes[kind]) > 0 && has_room(parts)) {
+        unsigned marks;
+        uint32_t slot = dirty_set_take(dirty, kind, &marks);
+        gather_body(parts, subscriber, slot, marks);
+    }
 }
 
-// How many events may go now that the states before them have.
-static size_t release_events(struct subscriber *subscriber) {
-    struct dirty_set *dirty = &subscriber->dirty;
-    size_t waiting = subscriber_waiting_bodies(subscriber);
-    if (dirty->taken >= dirty->gate_taken) {
-        dirty->free_events = dirty->gate_events;
-        dirty->gate_events = event_queue_end(&subscriber->events);
-        dirty->gate_taken = dirty->taken + waiting;
+static bool paced_lane_is_due(const struct feed *feed) {
+    return !lane_is_empty(&feed->dirty.lanes[LANE_PACED]) && system_now() >= feed->paced_until;
+}
+
+// A token bucket, kept as the time at which it stops being empty.
+static void gather_paced(struct frame_parts *parts, struct subscriber *subscriber) {
+    struct feed *feed = &subscriber->feed;
+    size_t before = parts->weight;
+    gather_destroyed(parts, &feed->dirty.lanes[LANE_PACED], PACED_HANDLE_WEIGHT);
+    gather_lane(parts, subscriber, LANE_PACED);
+    feed->paced_until = fmax(feed->paced_until, system_now() - PACED_BURST / PACED_RATE) +
+                        (double)(parts->weight - before) / BODY_WEIGHT / PACED_RATE;
+}
+
+static void gather_dirty(struct frame_parts *parts, struct subscriber *subscriber) {
+    struct dirty_set *dirty = &subscriber->feed.dirty;
+    // Destructions fill a frame first, because a handle that is gone may be made again.
+    gather_destroyed(parts, &dirty->lanes[LANE_PROMPT], HANDLE_WEIGHT);
+    if (dirty->wanted.count > 0) {
+        // An answer waits for this frame, so it holds nothing else.
+        while (dirty->wanted.count > 0 && has_room(parts)) {
+            uint32_t slot = dirty->wanted.items[--dirty->wanted.count];
+            gather_body(parts, subscriber, slot, dirty_set_take_untold(dirty, slot));
+        }
+        return;
+    }
+    // The paced lane is due seldom, and would starve if it came second.
+    if (paced_lane_is_due(&subscriber->feed))
+        gather_paced(parts, subscriber);
+    gather_lane(parts, subscriber, LANE_PROMPT);
+}
+
+static void gather_refusals(struct frame_parts *parts, struct feed *feed) {
+    ARRAY_EACH (refusal, &feed->refusals)
+        array_push(&parts->refusals, (struct failure){refusal->code, refusal->reason});
+    feed->refusals.count = 0;
+}
+
+// Those that may go now that the states before them have.
+static void gather_events(struct frame_parts *parts, struct subscriber *subscriber) {
+    struct feed *feed = &subscriber->feed;
+    struct event_queue *events = &subscriber->events;
+    size_t waiting = lane_length(&feed->dirty.lanes[LANE_PROMPT]);
+    if (feed->dirty.taken >= feed->gate_taken) {
+        feed->free_events = feed->gate_events;
+        feed->gate_events = events->end;
+        feed->gate_taken = feed->dirty.taken + waiting;
     }
     if (waiting == 0)
-        dirty->free_events = dirty->gate_events = event_queue_end(&subscriber->events);
-    uint64_t sent = subscriber->events.sent,
-             count = dirty->free_events > sent ? dirty->free_events - sent : 0;
-    return count < EVENTS_PER_FRAME ? count : EVENTS_PER_FRAME;
+        feed->free_events = feed->gate_events = events->end;
+    while (events->sent < feed->free_events && parts->events.count < EVENTS_PER_FRAME)
+        array_push(&parts->events, *event_queue_send(events));
 }
 
 static bool listing_is_complete(const struct subscriber *subscriber) {
-    const struct dirty_set *dirty = &subscriber->dirty;
-    return dirty->listing && dirty->new_own + dirty->new_foreign + dirty->records.count == 0 &&
+    const struct feed *feed = &subscriber->feed;
+    return feed->listing && feed->dirty.unlisted + feed->dirty.lanes[LANE_PROMPT].records.count == 0 &&
            !subscriber->space->frozen;
 }
 
 static uint32_t take_lost_events(struct subscriber *subscriber) {
+    static const char *const causes[] = {
+        [LOSS_COUNT] = "that came on top of too many waiting events; see max_events",
+        [LOSS_COLLISIONS] = "that came on top of too many waiting collisions",
+        [LOSS_MEMORY] = "for which its space had no room; see max_space_memory",
+        [LOSS_CUT] = "that were on their way when its connection was cut",
+    };
     uint64_t lost = subscriber->events.lost;
     subscriber->events.lost = 0;
     if (lost > 0 && subscriber->shard)
-        log_warning("shard \"%s\" fell so far behind that it lost %llu events; see max_events",
-                    subscriber->shard->name.text, (unsigned long long)lost);
+        log_warning("shard \"%s\" is not told of %llu events %s", subscriber->shard->name.text,
+                    (unsigned long long)lost, causes[subscriber->events.cause]);
     return lost < UINT32_MAX ? (uint32_t)lost : UINT32_MAX;
 }
 
@@ -149,34 +198,34 @@ static void send_frame(struct subscriber *subscriber) {
     const struct space *space = subscriber->space;
     const struct step_statistics *statistics = stepper_statistics(space->stepper);
     struct frame_parts *parts = space->set->frame_parts;
-    struct dirty_set *dirty = &subscriber->dirty;
+    struct feed *feed = &subscriber->feed;
 
-    // Destructions fill a frame first, because a handle that is gone may be made again.
-    parts->weight = 0;
-    gather_shards(parts, space, dirty);
-    gather_destroyed(parts, dirty);
-    gather_records(parts, space->state, dirty);
-    gather_bodies(parts, subscriber);
-    gather_refusals(parts, dirty);
-    dirty->applied = subscriber->shard ? subscriber->shard->applied : 0;
-    dirty->active = statistics->active;
-    dirty->watched = space->report_users > 0;
-    dirty->sent_at = system_now();
+    parts->weight = parts->shards.count = parts->destroyed.count = parts->bodies.count = 0;
+    parts->motions.count = parts->moves.count = parts->refusals.count = parts->events.count = 0;
+    record_batch_free(&parts->records);
+    gather_shards(parts, space, feed);
+    gather_dirty(parts, subscriber);
+    gather_refusals(parts, feed);
+    gather_events(parts, subscriber);
+    feed->applied = subscriber->shard ? subscriber->shard->applied : 0;
+    feed->active = statistics->active;
+    feed->watched = space->report_users > 0;
+    feed->sent_at = system_now();
     struct frame frame = {
         .step = statistics->step,
-        .age = fmax(dirty->sent_at - statistics->due, 0),
-        .applied = dirty->applied,
+        .age = fmax(feed->sent_at - statistics->due, 0),
+        .applied = feed->applied,
         .shards = AS_LIST(parts->shards),
         .destroyed = AS_LIST(parts->destroyed),
         .bodies = AS_LIST(parts->bodies),
         .motions = AS_LIST(parts->motions),
         .moves = AS_LIST(parts->moves),
-        .events_before = subscriber->events.sent,
-        .events = {event_queue_unsent(&subscriber->events), release_events(subscriber)},
+        .events_before = subscriber->events.sent - parts->events.count,
+        .events = AS_LIST(parts->events),
         .refusals = AS_LIST(parts->refusals),
         .listed = listing_is_complete(subscriber),
-        .watched = dirty->watched,
-        .active = dirty->active,
+        .watched = feed->watched,
+        .active = feed->active,
         .busy = statistics->busy,
         .events_lost = take_lost_events(subscriber),
     };
@@ -188,65 +237,69 @@ static void send_frame(struct subscriber *subscriber) {
         return;
     }
     if (frame.listed)
-        dirty->listing = false;
+        feed->listing = false;
     viewers_mark_sent(subscriber->shard, frame.orders.count);
-    event_queue_mark_sent(&subscriber->events, frame.events.count);
     if (!subscriber->shard)
         event_queue_acknowledge(&subscriber->events, UINT64_MAX);
 }
 
 // No frame goes to a shard whose batch is half applied: no value of `applied` would be true of it.
 static bool may_send(const struct subscriber *subscriber) {
-    return subscriber->connection && connection_is_open(subscriber->connection) &&
+    return subscriber->connection && connection_is_open(subscriber->connection) && !subscriber->space->lent &&
            !(subscriber->shard && subscriber->shard->commands_taken > 0);
 }
 
 static bool is_dirty(const struct subscriber *subscriber) {
-    const struct dirty_set *dirty = &subscriber->dirty;
+    const struct feed *feed = &subscriber->feed;
     const struct space *space = subscriber->space;
-    return subscriber_waiting_bodies(subscriber) > 0 || subscriber_waiting_events(subscriber) > 0 ||
-           dirty->destroyed.count > 0 || dirty->records.count > 0 || dirty->refusals.count > 0 ||
-           viewers_ready_orders(subscriber->shard) > 0 || dirty->shards_changed ||
+    return !lane_is_empty(&feed->dirty.lanes[LANE_PROMPT]) || paced_lane_is_due(feed) ||
+           subscriber_waiting_events(subscriber) > 0 || feed->refusals.count > 0 ||
+           viewers_ready_orders(subscriber->shard) > 0 || feed->shards_changed ||
            subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
-           (subscriber->shard && dirty->applied != subscriber->shard->applied) ||
-           dirty->active != stepper_statistics(space->stepper)->active ||
-           dirty->watched != (space->report_users > 0);
+           (subscriber->shard && feed->applied != subscriber->shard->applied) ||
+           feed->active != stepper_statistics(space->stepper)->active ||
+           feed->watched != (space->report_users > 0);
 }
 
 void frames_offer(struct subscriber *subscriber) {
-    if (!may_send(subscriber) || connection_backlog(subscriber->connection) > 0 || !is_dirty(subscriber))
+    if (!may_send(subscriber) || connection_backlog(subscriber->connection) > 0)
         return;
-    send_frame(subscriber);
+    if (is_dirty(subscriber))
+        send_frame(subscriber);
     if (is_dirty(subscriber))
         connection_wake(subscriber->connection);
+    else if (!lane_is_empty(&subscriber->feed.dirty.lanes[LANE_PACED]))
+        connection_wake_at(subscriber->connection, subscriber->feed.paced_until);
 }
 
 void frames_offer_all(struct space *space) {
     bool more_follow = stepper_is_running(space->stepper);
     ARRAY_EACH (each, &space->subscribers) {
         struct subscriber *subscriber = *each;
-        if (subscriber->shard || !more_follow ||
-            system_now() - subscriber->dirty.sent_at >= OBSERVER_INTERVAL)
+        if (subscriber->shard || !more_follow || system_now() - subscriber->feed.sent_at >= OBSERVER_INTERVAL)
             frames_offer(subscriber);
     }
 }
 
-void frames_send_all(struct subscriber *subscriber) {
-    while (may_send(subscriber) && is_dirty(subscriber))
-        send_frame(subscriber);
+bool frames_catch_up(struct subscriber *subscriber, bool first) {
+    struct feed *feed = &subscriber->feed;
+    const struct lane *prompt = &feed->dirty.lanes[LANE_PROMPT];
+    if (first) {
+        feed->ping_taken = feed->dirty.taken + lane_length(prompt);
+        feed->ping_frames = PING_SPARE_FRAMES;
+    }
+    bool owed = feed->dirty.taken < feed->ping_taken || prompt->destroyed.count + prompt->records.count > 0;
+    if (!may_send(subscriber) || !is_dirty(subscriber) || (!owed && feed->ping_frames-- == 0))
+        return true;
+    send_frame(subscriber);
+    return !is_dirty(subscriber);
 }
 
-void frames_introduce_bodies(struct subscriber *subscriber) {
-    while (subscriber->dirty.new_foreign > 0 && may_send(subscriber))
+bool frames_introduce(struct subscriber *subscriber) {
+    struct dirty_set *dirty = &subscriber->feed.dirty;
+    if (!may_send(subscriber))
+        dirty->wanted.count = 0;
+    if (dirty->wanted.count > 0)
         send_frame(subscriber);
-}
-
-size_t frames_for_new_bodies(const struct subscriber *subscriber, bool own_too) {
-    const struct dirty_set *dirty = &subscriber->dirty;
-    return (dirty->new_foreign + (own_too ? dirty->new_own : 0)) / (FRAME_WEIGHT_LIMIT / BODY_WEIGHT);
-}
-
-void frames_send_one(struct subscriber *subscriber) {
-    if (may_send(subscriber) && is_dirty(subscriber))
-        send_frame(subscriber);
+    return dirty->wanted.count == 0;
 }

@@ -16,13 +16,11 @@ void frames_offer(struct subscriber *subscriber);
 // The same for every subscriber.
 void frames_offer_all(struct space *space);
 
-// Empties the dirty set, however slow the peer.
-void frames_send_all(struct subscriber *subscriber);
+// The next two send a frame however slow the peer, and give true once no more are needed. Call them until
+// then.
 
-// Sends frames until the peer has heard of every body, so that an answer may name any of them.
-void frames_introduce_bodies(struct subscriber *subscriber);
+// For a ping: sends the prompt lane as it was at the `first` call, and a few frames more.
+bool frames_catch_up(struct subscriber *subscriber, bool first);
 
-// A large space takes many frames to tell. These let a caller spread them over several turns: how many
-// full frames the bodies that are new to the peer would make, and the sending of one.
-size_t frames_for_new_bodies(const struct subscriber *subscriber, bool own_too);
-void frames_send_one(struct subscriber *subscriber);
+// For an answer: sends the bodies of subscriber_want.
+bool frames_introduce(struct subscriber *subscriber);

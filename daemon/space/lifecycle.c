@@ -9,8 +9,25 @@
 // The longest that a shard's rebuild stops a space in which others are already running.
 #define LATE_REBUILD_SECONDS 0.5
 
-static void take_results(void *space, const struct step_results *results, const struct engine_queue *unseen) {
+static void take_results(void *context, struct step_results *results, const struct engine_queue *unseen) {
+    struct space *space = context;
+    if (results->limits_met & ENGINE_LIMIT_MEMORY)
+        space_warn(space, TROUBLE_ENGINE_MEMORY,
+                   "has used up its memory for contacts, so some bodies pass through each other; see "
+                   "max_space_memory");
+    if (results->limits_met & ENGINE_LIMIT_NEIGHBOURS)
+        space_warn(space, TROUBLE_NEIGHBOURS,
+                   "has too many bodies at one spot, so some pass through each other");
+    if (results->limits_met & ENGINE_LIMIT_ZONE_PAIRS)
+        space_warn(space, TROUBLE_ZONE_PAIRS, "is at its limit of bodies in zones, so no more are reported");
     space_take_results(space, results, unseen);
+}
+
+static void report_stall(void *space, bool ended, double seconds) {
+    if (ended)
+        space_warn(space, TROUBLE_STALL_END, "has finished a step that took %.1f s", seconds);
+    else
+        space_warn(space, TROUBLE_STALL, "has been in one step for %g s; other spaces go on", seconds);
 }
 
 static void publish(void *space) {
@@ -27,41 +44,22 @@ static void release_writers(void *context) {
     }
 }
 
-static void on_closed(uv_handle_t *timer) {
-    struct space *space = timer->data;
-    if (space->recorder)
-        space->end_recording(space->recorder);
-    state_destroy(space->state);
-    array_free(&space->shards);
-    array_free(&space->observers);
-    array_free(&space->subscribers);
-    array_free(&space->moves);
-    array_free(&space->merged);
-    array_free(&space->merged_slots);
-    array_free(&space->awaited);
-    free(space);
-}
-
-void space_free_if_unused(struct space *space) {
-    if (!space->stepper && space->jobs == 0)
-        uv_close((uv_handle_t *)&space->thaw_timer, on_closed);
-}
-
 static void on_stepper_closed(void *context) {
     struct space *space = context;
     space->stepper = NULL;
-    space_free_if_unused(space);
+    space_release(space);
 }
 
 struct space *space_open(struct space_set *set, const char *name, bool shared) {
     const struct physics_settings *physics = &set->settings->physics;
     struct space *space = allocate(1, sizeof *space);
-    *space = (struct space){set, ++set->last_id, .shared = shared, .opened = system_now()};
+    *space = (struct space){set, ++set->last_id, .shared = shared, .opened = system_now(), .holds = 1};
     text_copy(space->name.text, sizeof space->name.text, name);
     space->state = state_create(set->model_cache, physics);
-    space->stepper = stepper_create(
-        set->network->loop, set->pool, engine_create(set->map, physics, 0), physics->rate,
-        (struct stepper_owner){space, take_results, publish, release_writers, on_stepper_closed});
+    space->stepper =
+        stepper_create(set->network->loop, set->pool, engine_create(set->map, physics, 0), set->settings,
+                       (struct stepper_owner){space, take_results, publish, release_writers, report_stall,
+                                              on_stepper_closed});
     timer_init(set->network->loop, &space->thaw_timer, space);
     array_push(&set->open, space);
     return space;
@@ -75,6 +73,8 @@ void space_close(struct space *space) {
                                "space \"%s\" has closed, because its last shard left", space->name.text);
         observer_leave(peer);
     }
+    if (space->recorder)
+        space->end_recording(space->recorder);
     space->closed = true;
     array_drop(&space->set->open, space);
     uv_timer_stop(&space->thaw_timer);

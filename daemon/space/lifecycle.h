@@ -5,11 +5,8 @@
 
 struct space *space_open(struct space_set *set, const char *name, bool shared);
 
-// Call once it has no shards. Its observers are sent away. It stays in memory while a worker may use it.
+// Call once it has no shards. Its observers are sent away, and its step is abandoned.
 void space_close(struct space *space);
-
-// Frees a closed space, from the top of the loop, if its stepper and its jobs are done.
-void space_free_if_unused(struct space *space);
 
 // Notes the shards that a returning one expects, if the space is new enough that they may still come.
 void space_await(struct space *space, const uint32_t *identities, size_t count);

@@ -5,6 +5,7 @@
 #include "daemon/space/subscriber.h"
 #include "daemon/space/viewers.h"
 #include "daemon/space/writes.h"
+#include "daemon/system/chore.h"
 #include "daemon/system/timer.h"
 
 // A stall is checked twice, this far apart: if the daemon itself was suspended, its timers fire before it has
@@ -18,7 +19,9 @@ static void release_connection(struct shard *shard) {
     peer->space = NULL;
     shard->connection = NULL;
     shard->left = system_now();
-    space_drop_entities(shard->space, shard);
+    if (shard->holds_steps)
+        stepper_hold(shard->space->stepper, false);
+    shard->holds_steps = false;
     if (shard->has_budget)
         stepper_push(shard->space->stepper, &(struct queue_item){ITEM_NO_BUDGET, shard->identity});
     shard->has_budget = false;
@@ -33,24 +36,71 @@ static void discard(struct shard *shard) {
     uv_close((uv_handle_t *)&shard->timer, free_handle_data);
 }
 
-// Leaves the space open even if it is then empty.
-static void take_out(struct shard *shard) {
+void shard_remove_all(struct space *space) {
+    while (space->shards.count > 0)
+        discard(space->shards.items[0]);
+    space_close(space);
+}
+
+// True once the purge is over. A shard that was leaving is then gone, and its space may be empty.
+static bool continue_purge(struct shard *shard, double deadline) {
     struct space *space = shard->space;
-    space_drop_owned(space, shard);
-    discard(shard);
-    mark_shards_changed(space);
-    space_review_freeze(space);
+    bool done = space_purge(space, shard, deadline);
+    if (done && shard->purge == PURGE_ALL) {
+        discard(shard);
+        mark_shards_changed(space);
+    } else if (done) {
+        shard->purge = PURGE_NONE;
+    }
     space_publish_soon(space);
+    return done;
+}
+
+static bool purge_slice(void *context, double deadline) {
+    struct space *space = context;
+    for (size_t index = space->shards.count; index-- > 0;)
+        if (space->shards.items[index]->purge != PURGE_NONE &&
+            !continue_purge(space->shards.items[index], deadline))
+            return false;
+    if (!space->closed && space->shards.count == 0)
+        space_close(space);
+    space->purging = false;
+    space_release(space);
+    return true;
+}
+
+// The same result, after a first slice, which is enough for all but the largest shards.
+static bool begin_purge(struct shard *shard, enum purge purge) {
+    struct space *space = shard->space;
+    shard->purge = purge;
+    shard->purge_slot = 0;
+    if (continue_purge(shard, system_now() + SLICE_SECONDS))
+        return true;
+    if (!space->purging) {
+        space->purging = true;
+        space_hold(space);
+        chore_start(space->set->network->loop, purge_slice, space);
+    }
+    return false;
+}
+
+// Leaves the space open even if it is then empty. False if the shard is not gone yet.
+static bool take_out(struct shard *shard) {
+    if (shard->purge == PURGE_ALL)
+        return false;
+    if (shard->connection)
+        release_connection(shard);
+    uv_timer_stop(&shard->timer);
+    shard->rebuilding = false;
+    space_review_freeze(shard->space);
+    return begin_purge(shard, PURGE_ALL);
 }
 
 void shard_remove(struct shard *shard) {
-    struct space *space = shard->space;
-    if (space->shards.count > 1) {
+    if (shard->space->shards.count > 1)
         take_out(shard);
-    } else {
-        discard(shard);
-        space_close(space);
-    }
+    else
+        shard_remove_all(shard->space);
 }
 
 static void on_grace_over(uv_timer_t *timer) {
@@ -61,7 +111,7 @@ static void on_grace_over(uv_timer_t *timer) {
 
 void shard_disconnect(struct shard *shard) {
     release_connection(shard);
-    space_publish_soon(shard->space);
+    begin_purge(shard, PURGE_ENTITIES);
     timer_set(&shard->timer, on_grace_over, shard->left + shard->space->set->settings->limits.grace);
 }
 
@@ -92,10 +142,21 @@ void shard_watch_for_stall(struct shard *shard) {
         timer_set(&shard->timer, on_stall_suspected, stall_time(shard));
 }
 
+// The origin of a local peer is "uid N, pid M".
+static uint64_t credential_of(const struct connection *connection) {
+    const char *text = connection->token ? connection->token->secret : connection->origin;
+    size_t length = connection->token ? strlen(text) : strcspn(text, ",");
+    uint64_t hash = connection->token != NULL;
+    for (size_t index = 0; index < length; index++)
+        hash = mix_bits(hash + (unsigned char)text[index]);
+    return hash;
+}
+
 static void connect_shard(struct shard *shard, struct space_peer *peer) {
     uv_timer_stop(&shard->timer);
     shard->connection = &peer->connection;
     shard->heard = system_now();
+    shard->credential = credential_of(&peer->connection);
     peer->shard = shard;
     peer->space = shard->space;
     subscriber_attach(shard->subscriber, &peer->connection);
@@ -108,18 +169,20 @@ static bool is_place_for(const struct space *space, const struct hello *hello) {
 static struct shard *find_resumable(const struct space_set *set, const struct hello *hello) {
     ARRAY_EACH (space, &set->open) {
         struct shard *shard = is_place_for(*space, hello) ? space_find_shard(*space, hello->identity) : NULL;
-        if (shard && shard->epoch == hello->epoch)
+        if (shard && shard->epoch == hello->epoch && shard->purge != PURGE_ALL)
             return shard;
     }
     return NULL;
 }
 
-// Whether a newcomer is the same server again, which has started afresh. Nobody can end a connected
-// private space in this way.
+// Whether a newcomer is the same server again, which has started afresh. Nobody can end a connected private
+// space in this way, nor one that came with another token or as another user.
 static bool is_superseded(const struct shard *shard, const struct connection *newcomer, uint32_t identity) {
-    if (shard->connection && connection_is_open(shard->connection))
-        return shard->space->shared && shard->identity == identity;
-    return shard->identity == identity || strcmp(shard->name.text, newcomer->name.text) == 0;
+    if (shard->space->shared && shard->identity == identity)
+        return true;
+    bool connected = shard->connection && connection_is_open(shard->connection);
+    return !connected && shard->credential == credential_of(newcomer) &&
+           (shard->identity == identity || strcmp(shard->name.text, newcomer->name.text) == 0);
 }
 
 static struct shard *find_superseded(const struct space *space, const struct connection *newcomer,
@@ -185,6 +248,28 @@ static struct shard *add_shard(struct space *space, const struct connection *con
     return shard;
 }
 
+static void warn_of_namesake(const struct shard *shard) {
+    ARRAY_EACH (space, &shard->space->set->open) {
+        if (*space != shard->space && ((*space)->shared || shard->space->shared))
+            continue;
+        ARRAY_EACH (each, &(*space)->shards) {
+            const struct shard *other = *each;
+            if (other == shard || !other->connection || !connection_is_open(other->connection) ||
+                strcmp(other->name.text, shard->name.text) != 0)
+                continue;
+            log_warning("two servers are called \"%s\" (%s, and %s), so one can be taken for the other after "
+                        "a restart: give each its own 3dandreas.name",
+                        shard->name.text, other->connection->origin, shard->connection->origin);
+            return;
+        }
+    }
+}
+
+static bool join_later(struct space_peer *peer) {
+    peer_retry(peer, 0);
+    return false;
+}
+
 bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resumed, struct error *error) {
     const struct connection *connection = &peer->connection;
     struct shard *shard = find_resumable(peer->spaces, hello);
@@ -192,21 +277,28 @@ bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resume
     if (shard) {
         dismiss_predecessor(shard);
         if (shard->connection)
-            release_connection(shard);
+            shard_disconnect(shard);
+        if (shard->purge != PURGE_NONE || shard->space->lent)
+            return join_later(peer);
         event_queue_rewind(&shard->subscriber->events, hello->events_seen);
     } else {
         struct space *space = find_or_open_space(peer->spaces, connection, hello, error);
         if (!space)
             return false;
+        if (space->lent)
+            return join_later(peer);
         for (struct shard *old; (old = find_superseded(space, connection, hello->identity));) {
             dismiss_predecessor(old);
-            take_out(old);
+            if (!take_out(old))
+                return join_later(peer);
         }
         if (space->shards.count >= SPACE_SHARDS_LIMIT)
             return fail(error, "the space already has its limit of %d shards", SPACE_SHARDS_LIMIT);
         shard = add_shard(space, connection, hello);
     }
     connect_shard(shard, peer);
+    if (!*resumed)
+        warn_of_namesake(shard);
     space_publish_soon(shard->space);
     return true;
 }

@@ -1,6 +1,89 @@
 #include "daemon/space/space.h"
 
+#include "common/system.h"
 #include "world/command.h"
+
+#include <stdarg.h>
+
+void peer_retry(struct space_peer *peer, double seconds) {
+    peer->retry = true;
+    peer->retry_at = seconds > 0 ? system_now() + seconds : 0;
+}
+
+static void destroy(void *context) {
+    struct space *space = context;
+    state_destroy(space->state);
+    array_free(&space->shards);
+    array_free(&space->observers);
+    array_free(&space->subscribers);
+    array_free(&space->moves);
+    array_free(&space->merged);
+    array_free(&space->merged_slots);
+    array_free(&space->awaited);
+    array_free(&space->events);
+    free(space);
+}
+
+static void on_closed(uv_handle_t *timer) {
+    struct space *space = timer->data;
+    pool_discard(space->set->pool, destroy, space);
+}
+
+void space_hold(struct space *space) {
+    space->holds++;
+}
+
+void space_release(struct space *space) {
+    if (--space->holds == 0)
+        uv_close((uv_handle_t *)&space->thaw_timer, on_closed);
+}
+
+size_t space_memory(const struct space *space) {
+    enum { DIRTY_SLOT_BYTES = 16 };
+    // The engine has a copy of the records, and does not count it.
+    return state_memory(space->state) + 2 * space->record_bytes + stepper_memory(space->stepper) +
+           space->event_bytes + ARRAY_BYTES(&space->events) +
+           space->subscribers.count * space->state->summaries.count * DIRTY_SLOT_BYTES;
+}
+
+size_t space_memory_limit(const struct space *space) {
+    return (size_t)space->set->settings->limits.space_memory << 20;
+}
+
+bool space_has_room(struct space *space, size_t bytes, struct error *error) {
+    if (space_memory(space) + bytes < space_memory_limit(space))
+        return true;
+    unsigned limit = space->set->settings->limits.space_memory;
+    space_warn(space, TROUBLE_MEMORY,
+               "is at its limit of %u MB, so it takes nothing new; see max_space_memory", limit);
+    return fail(error, "the space is at its limit of %u MB; see max_space_memory", limit);
+}
+
+void space_warn(struct space *space, enum trouble trouble, const char *format, ...) {
+    double now = space->troubles[trouble].met = system_now(), *logged = &space->troubles[trouble].logged;
+    if (*logged != 0 && now - *logged < TROUBLE_SECONDS)
+        return;
+    *logged = now;
+    struct error text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.text, sizeof text.text, format, arguments);
+    va_end(arguments);
+    log_warning("space \"%s\" (#%llu) %s", space->name.text, (unsigned long long)space->id, text.text);
+}
+
+void space_describe_limits(const struct space *space, struct error *words) {
+    static const char *const names[TROUBLE_COUNT] = {[TROUBLE_MEMORY] = "memory",
+                                                     [TROUBLE_ENGINE_MEMORY] = "memory for contacts",
+                                                     [TROUBLE_NEIGHBOURS] = "neighbours",
+                                                     [TROUBLE_ZONE_PAIRS] = "bodies in zones"};
+    words->text[0] = 0;
+    for (int trouble = 0; trouble < TROUBLE_COUNT; trouble++) {
+        double met = space->troubles[trouble].met;
+        if (names[trouble] && met != 0 && system_now() - met < TROUBLE_SECONDS)
+            error_set(words, "%s%s%s", words->text, words->text[0] ? ", " : "", names[trouble]);
+    }
+}
 
 uint64_t space_new_handle(struct space *space) {
     return handle_make(DAEMON_IDENTITY, ++space->last_serial);

@@ -31,7 +31,20 @@ struct space_peer {
     bool gets_reports, missed_reports;
     unsigned jobs;             // Its requests that wait for a worker.
     struct recorder *recorder; // Or NULL.
+
+    // Its messages are taken in order, so the rest wait for these.
+    bool held;          // By a job.
+    bool retry;         // The message in hand is to be taken again,
+    double retry_at;    // from this time on.
+    size_t progress;    // For a handler that retries. 0 at each new message.
+    byte_buffer answer; // One that waits for the frames that bring its bodies.
 };
+
+// From a handler: has the same message taken again after that long, and once no job holds the peer.
+void peer_retry(struct space_peer *peer, double seconds);
+
+// How long to wait for something that gives no notice.
+#define RETRY_SECONDS 0.001
 
 static inline struct space_peer *peer_of(struct connection *connection) {
     return (struct space_peer *)connection;
@@ -60,7 +73,26 @@ struct shard {
     size_t queued_bytes;   // What its writes take while they wait for a worker.
     uint32_t memberships;  // COMMAND_INSIDE in this epoch.
     bool rebuilding, has_budget;
+    bool holds_steps;        // With stepper_hold.
+    uint64_t credential;     // A hash of its token, or of its local user.
+    uint64_t highest_handle; // Of those that it has created.
+
+    // Its bodies go a slice at a time.
+    enum purge { PURGE_NONE, PURGE_ENTITIES, PURGE_ALL } purge;
+    uint32_t purge_slot; // The next to look at.
 };
+
+// What the log says of a space at most once in TROUBLE_SECONDS.
+enum trouble {
+    TROUBLE_STALL,
+    TROUBLE_STALL_END,
+    TROUBLE_MEMORY,
+    TROUBLE_ENGINE_MEMORY,
+    TROUBLE_NEIGHBOURS,
+    TROUBLE_ZONE_PAIRS,
+    TROUBLE_COUNT
+};
+#define TROUBLE_SECONDS 60.0
 
 struct space {
     struct space_set *set;
@@ -74,7 +106,7 @@ struct space {
     ARRAY(struct space_peer *) observers;   // The peers other than shards whose `space` it is.
     ARRAY(struct subscriber *) subscribers; // Those that are connected.
 
-    // Whoever records it sets both. The call comes once no worker uses the space, just before it is freed.
+    // Whoever records it sets both. The call comes as the space is about to close.
     struct recorder *recorder;
     void (*end_recording)(struct recorder *recorder);
 
@@ -85,10 +117,44 @@ struct space {
     uv_timer_t thaw_timer;
     bool frozen; // It makes no steps, because shards are rebuilding it.
     bool closed;
+    unsigned holds;
     unsigned jobs; // That have not finished.
+    bool purging;  // A chore is removing the bodies of shards.
+
+    // While a worker has borrowed the state, the loop thread changes nothing in it, and reads only its
+    // bodies.
+    bool lent;
+    bool lend_contended;  // Somebody has waited for it,
+    double lend_again_at; // so it stays with the loop until then.
+
+    event_array events; // Of steps, from `events_delivered` on yet to be given to the subscribers.
+    size_t events_delivered;
+    bool delivering;                    // A chore is doing that.
+    size_t event_bytes;                 // In the subscribers' queues.
+    size_t record_bytes, removal_count; // Copies, which can be read while the state is lent.
+    struct {
+        double met, logged; // 0 for never.
+    } troubles[TROUBLE_COUNT];
     unsigned report_users;
     uint32_t last_serial;
 };
+
+// A space stays in memory while anything holds it. It holds itself until it has closed.
+void space_hold(struct space *space);
+void space_release(struct space *space);
+
+// About how many bytes it holds, and how many it may. Both take constant time.
+size_t space_memory(const struct space *space);
+size_t space_memory_limit(const struct space *space);
+
+// Whether it may grow by that many bytes. If not, the cause is given, and logged.
+bool space_has_room(struct space *space, size_t bytes, struct error *error);
+
+// Logs `space "NAME" (#ID) ` and the text, unless it has lately.
+PRINTF_LIKE(3, 4) void space_warn(struct space *space, enum trouble trouble, const char *format, ...);
+
+// The limits that it has met lately, in words.
+void space_describe_limits(const struct space *space, struct error *words);
 
 // Whether a token, or NULL for a local peer, lets its holder know of that space.
 bool token_may_see(const struct access_token *token, const struct space *space);

@@ -26,8 +26,26 @@ void state_destroy(struct state *state) {
     handle_table_free(&state->bodies);
     body_index_free(&state->index);
     record_store_close(&state->records);
+    array_free(&state->summaries);
     space_models_destroy(state->models);
     free(state);
+}
+
+size_t state_memory(const struct state *state) {
+    enum {
+        SLOT_BYTES = 384
+    }; // In the table of handles, the index and the space's arrays, which never shrink.
+    return handle_table_count(&state->bodies) * sizeof(struct stored_body) +
+           state->summaries.count * SLOT_BYTES + state->extras_bytes + space_models_memory(state->models);
+}
+
+static size_t bytes_of(const extra_set *extras) {
+    return extras->capacity * sizeof *extras->items;
+}
+
+static void tell_watcher(const struct state *state, uint32_t slot) {
+    if (state->watcher)
+        state->watcher(state->watcher_context, slot);
 }
 
 static bool create_body(struct state *state, const struct body *body, uint32_t *slot, struct error *error) {
@@ -48,6 +66,10 @@ static bool create_body(struct state *state, const struct body *body, uint32_t *
         body_index_put(&state->index, *slot, &entry->body, shape.hull, shape.mesh);
     if (*slot == NO_SLOT || state->index.incomplete)
         out_of_memory();
+    array_pad(&state->summaries, *slot + 1);
+    state->summaries.items[*slot] =
+        (struct slot_summary){handle_identity(body->handle), true, kind_is_entity(body->kind)};
+    tell_watcher(state, *slot);
     return true;
 }
 
@@ -70,12 +92,18 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
     if (command->op == COMMAND_DESTROY) {
         body_index_remove(&state->index, slot);
         handle_table_remove(&state->bodies, entry->body.handle);
+        state->summaries.items[slot] = (struct slot_summary){0};
+        state->extras_bytes -= bytes_of(&entry->extras);
         free_body(entry);
+        tell_watcher(state, slot);
     } else if (command->op == COMMAND_SET_EXTRA) {
+        size_t before = bytes_of(&entry->extras);
         if (!extras_apply(&entry->extras, &command->set_extra)) {
             error_set(error, "a body is at its limit of %d extras", BODY_EXTRAS_LIMIT);
             return APPLY_REFUSED;
         }
+        state->extras_bytes += bytes_of(&entry->extras) - before;
+        tell_watcher(state, slot);
     } else {
         change->changed = body_apply(&entry->body, command);
         if (change->changed & (CHANGED_MOTION | CHANGED_POSE))

@@ -14,6 +14,12 @@ struct stored_body {
     extra_set extras;
 };
 
+// What a scan of all slots needs, without a visit to each body. All zeros in a free slot.
+struct slot_summary {
+    uint32_t identity; // Of its owner.
+    bool used, entity;
+};
+
 // Read it freely, and change it only through the calls below.
 struct state {
     const struct map *map;
@@ -22,11 +28,20 @@ struct state {
     struct handle_table bodies; // Of struct stored_body.
     struct body_index index;
     struct record_store records;
+    ARRAY(struct slot_summary) summaries; // By slot.
+    size_t extras_bytes;
+
+    // If set, it is told of each slot whose body has come or gone, or whose extras have changed.
+    void (*watcher)(void *context, uint32_t slot);
+    void *watcher_context;
 };
 
 // The cache outlives the state. Destroy a space's engine first: its shapes point into `models`.
 struct state *state_create(struct model_cache *cache, const struct physics_settings *settings);
 void state_destroy(struct state *state);
+
+// About how many bytes it holds, without its records.
+size_t state_memory(const struct state *state);
 
 // Each gives NULL if there is none. The pointer is good until that body is destroyed.
 static inline const struct stored_body *state_find(const struct state *state, uint64_t handle) {

@@ -5,9 +5,6 @@
 // A work item begins no further step after this long, so that its results and its worker are not held up.
 #define WORK_ITEM_SECONDS 0.02
 
-// A space whose last work item took longer counts as heavy.
-#define LIGHT_WORK_SECONDS 0.004
-
 // So many waiting bytes go to the engine at once, without waiting for a step to fall due.
 enum { EAGER_QUEUE_BYTES = 1 << 20 };
 
@@ -25,13 +22,16 @@ struct work_item {
     uint32_t active;
     double seconds, last_step;
     bool idle;
+    size_t memory_limit, memory;
+    atomic_bool abandoned; // The one member that the loop thread may set meanwhile.
 };
 
 struct stepper {
     struct work_item work;
     struct pool *pool;
+    const struct settings *settings;
     struct stepper_owner owner;
-    uv_timer_t timer;
+    uv_timer_t timer; // Begins a work item, or reports that one has stalled.
     struct engine_queue queue;
     task_queue tasks;
     struct step_statistics statistics;
@@ -39,6 +39,11 @@ struct stepper {
     uint64_t owed_steps;
     bool needs_step; // An item waits that needs a step.
     bool frozen, working, closing;
+    double began;  // The work item in hand.
+    size_t memory; // Of the engine and the work item.
+    unsigned holders;
+    double held_until;
+    bool locked, results_wait, stalled;
 };
 
 static void apply_item(struct worker_context *worker, const struct queue_item *item) {
@@ -63,6 +68,8 @@ static void make_step(struct work_item *work) {
     double start = system_now();
     struct step_result result = engine_step(worker->engine);
     work->last_step = system_now() - start;
+    if (work->abandoned)
+        return;
     if (worker->hook.step)
         worker->hook.step(worker->hook.context, &result);
     array_append(&work->results.motions, &result.motions);
@@ -70,6 +77,7 @@ static void make_step(struct work_item *work) {
     array_append(&work->results.moves, &result.moves);
     array_append(&work->results.orders, &result.orders);
     worker->step = result.step;
+    work->results.limits_met |= result.limits_met;
     work->active = result.active;
     work->steps_made++;
 }
@@ -78,16 +86,23 @@ static void run_work(struct task *task) {
     struct work_item *work = (struct work_item *)task;
     double start = system_now();
     struct queue_item item;
-    for (size_t cursor = 0; engine_queue_read(&work->queue, &cursor, &item);)
+    engine_set_memory_limit(work->worker.engine, work->memory_limit);
+    for (size_t cursor = 0; !work->abandoned && engine_queue_read(&work->queue, &cursor, &item);)
         apply_item(&work->worker, &item);
     ARRAY_EACH (each, &work->tasks)
-        (*each)->run(*each, &work->worker);
-    while (work->steps_made < work->steps_wanted) {
+        if (!work->abandoned)
+            (*each)->run(*each, &work->worker);
+    while (!work->abandoned && work->steps_made < work->steps_wanted) {
         make_step(work);
-        if (system_now() - start > WORK_ITEM_SECONDS ||
+        if (work->abandoned || system_now() - start > WORK_ITEM_SECONDS ||
             (!work->advancing && engine_is_idle(work->worker.engine)))
             break;
     }
+    if (work->abandoned)
+        return;
+    const struct step_results *results = &work->results;
+    work->memory =
+        engine_memory(work->worker.engine) + ARRAY_BYTES(&results->motions) + ARRAY_BYTES(&results->moves);
     work->idle = engine_is_idle(work->worker.engine);
     work->seconds = system_now() - start;
 }
@@ -118,6 +133,12 @@ static uint32_t steps_due(struct stepper *stepper) {
     return (uint32_t)fmin(late / stepper->period + 1, STEPS_AT_ONCE_LIMIT);
 }
 
+static void on_stalled(uv_timer_t *timer) {
+    struct stepper *stepper = timer->data;
+    stepper->stalled = true;
+    stepper->owner.stalled(stepper->owner.context, false, STALL_SECONDS);
+}
+
 static void begin_work(struct stepper *stepper, uint32_t steps) {
     struct work_item *work = &stepper->work;
     struct engine_queue emptied = work->queue;
@@ -131,6 +152,10 @@ static void begin_work(struct stepper *stepper, uint32_t steps) {
     work->steps_made = 0;
     work->advancing = stepper->owed_steps > 0;
     stepper->working = true;
+    stepper->began = system_now();
+    stepper->memory += work->queue.bytes.count;
+    work->memory_limit = ((size_t)stepper->settings->limits.space_memory << 20) / 2;
+    timer_set(&stepper->timer, on_stalled, stepper->began + STALL_SECONDS);
     if (!work->advancing) {
         array_append(&work->tasks, &stepper->tasks);
         stepper->tasks.count = 0;
@@ -144,9 +169,12 @@ static void begin_work(struct stepper *stepper, uint32_t steps) {
 static void on_timer(uv_timer_t *timer);
 
 static void begin_or_wait(struct stepper *stepper) {
+    if (stepper->holders > 0 && system_now() + TIMER_SLACK < stepper->held_until) {
+        timer_set(&stepper->timer, on_timer, stepper->held_until);
+        return;
+    }
     uint32_t steps = steps_due(stepper);
     if (steps > 0 || has_urgent_work(stepper)) {
-        uv_timer_stop(&stepper->timer);
         begin_work(stepper, steps);
     } else if (follows_the_clock(stepper)) {
         timer_set(&stepper->timer, on_timer, stepper->next_due);
@@ -175,10 +203,9 @@ static void finish_tasks(task_queue *tasks) {
     tasks->count = 0;
 }
 
-static void on_closed(uv_handle_t *timer) {
-    struct stepper *stepper = timer->data;
+static void free_work(struct task *task) {
+    struct stepper *stepper = (struct stepper *)task;
     struct work_item *work = &stepper->work;
-    finish_tasks(&stepper->tasks);
     engine_destroy(work->worker.engine);
     engine_queue_free(&work->queue);
     engine_queue_free(&stepper->queue);
@@ -188,9 +215,20 @@ static void on_closed(uv_handle_t *timer) {
     array_free(&work->results.events);
     array_free(&work->results.moves);
     array_free(&work->results.orders);
-    struct stepper_owner owner = stepper->owner;
-    free(stepper);
+}
+
+static void on_freed(struct task *task) {
+    struct stepper_owner owner = ((struct stepper *)task)->owner;
+    free(task);
     owner.closed(owner.context);
+}
+
+// A large engine takes long to destroy, so a worker does it.
+static void on_closed(uv_handle_t *timer) {
+    struct stepper *stepper = timer->data;
+    finish_tasks(&stepper->tasks);
+    stepper->work.task = (struct task){free_work, on_freed};
+    pool_submit(stepper->pool, &stepper->work.task);
 }
 
 static void count_work(struct stepper *stepper) {
@@ -218,12 +256,21 @@ static void count_work(struct stepper *stepper) {
 static void on_work_finished(struct task *task) {
     struct stepper *stepper = (struct stepper *)task;
     struct work_item *work = &stepper->work;
-    count_work(stepper);
-    if (!stepper->closing)
+    uv_timer_stop(&stepper->timer);
+    stepper->results_wait = stepper->locked;
+    if (stepper->results_wait)
+        return;
+    if (!stepper->closing) {
+        count_work(stepper);
+        if (stepper->stalled)
+            stepper->owner.stalled(stepper->owner.context, true, stepper_work_age(stepper));
         stepper->owner.take_results(stepper->owner.context, &work->results, &stepper->queue);
+    }
+    stepper->stalled = false;
+    stepper->memory = work->memory;
+    work->results.limits_met = 0;
     work->results.motions.count = work->results.events.count = work->results.moves.count = 0;
     work->results.orders.count = 0;
-    work->task.heavy = work->seconds > LIGHT_WORK_SECONDS;
     engine_queue_clear(&work->queue);
     finish_tasks(&work->tasks);
     stepper->working = false;
@@ -240,14 +287,16 @@ static void on_work_finished(struct task *task) {
     stepper->owner.publish(stepper->owner.context);
 }
 
-struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine *engine, double rate,
-                               struct stepper_owner owner) {
+struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine *engine,
+                               const struct settings *settings, struct stepper_owner owner) {
     struct stepper *stepper = allocate(1, sizeof *stepper);
     stepper->work.task = (struct task){.run = run_work, .finish = on_work_finished};
     stepper->work.worker.engine = engine;
     stepper->pool = pool;
     stepper->owner = owner;
-    stepper->period = 1 / rate;
+    stepper->settings = settings;
+    stepper->period = 1 / settings->physics.rate;
+    engine_set_abandon_flag(engine, &stepper->work.abandoned);
     stepper->statistics = (struct step_statistics){.due = system_now(), .idle = true};
     timer_init(loop, &stepper->timer, stepper);
     return stepper;
@@ -255,6 +304,8 @@ struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine
 
 void stepper_close(struct stepper *stepper) {
     stepper->closing = true;
+    stepper->work.abandoned = true;
+    uv_timer_stop(&stepper->timer);
     if (!stepper->working)
         uv_close((uv_handle_t *)&stepper->timer, on_closed);
 }
@@ -297,6 +348,32 @@ void stepper_advance(struct stepper *stepper, uint32_t steps) {
 void stepper_run(struct stepper *stepper, struct engine_task *task) {
     array_push(&stepper->tasks, task);
     schedule(stepper);
+}
+
+void stepper_hold(struct stepper *stepper, bool held) {
+    if (held && stepper->holders++ == 0)
+        stepper->held_until = system_now() + HOLD_SECONDS_LIMIT;
+    // At once, or the next batch could hold it again first.
+    if (!held && --stepper->holders == 0 && !stepper->working && !stepper->closing)
+        begin_or_wait(stepper);
+}
+
+void stepper_lock(struct stepper *stepper, bool locked) {
+    stepper->locked = locked;
+    if (!locked && stepper->results_wait)
+        on_work_finished(&stepper->work.task);
+}
+
+double stepper_work_age(const struct stepper *stepper) {
+    return stepper->working ? system_now() - stepper->began : 0;
+}
+
+size_t stepper_queued_bytes(const struct stepper *stepper) {
+    return stepper->queue.bytes.count;
+}
+
+size_t stepper_memory(const struct stepper *stepper) {
+    return stepper->memory + stepper->queue.bytes.count;
 }
 
 bool stepper_is_running(const struct stepper *stepper) {

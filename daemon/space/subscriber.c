@@ -7,6 +7,7 @@ struct subscriber *subscriber_create(struct space *space, struct shard *shard) {
     struct subscriber *subscriber = allocate(1, sizeof *subscriber);
     subscriber->space = space;
     subscriber->shard = shard;
+    subscriber->events.bytes = &space->event_bytes;
     return subscriber;
 }
 
@@ -16,72 +17,40 @@ void subscriber_destroy(struct subscriber *subscriber) {
     free(subscriber);
 }
 
-static void mark(struct dirty_set *dirty, uint32_t slot, unsigned marks) {
-    array_pad(&dirty->marks, slot + 1);
-    if (!(dirty->marks.items[slot] & DIRTY_QUEUED))
-        array_push(&dirty->queue, slot);
-    dirty->marks.items[slot] |= marks | DIRTY_QUEUED;
-}
-
-// Clears all marks but `kept`, and returns those that there were.
-static unsigned unmark(struct dirty_set *dirty, uint32_t slot, unsigned kept) {
-    if (slot >= dirty->marks.count)
-        return 0;
-    unsigned marks = dirty->marks.items[slot], cleared = marks & ~kept;
-    dirty->marks.items[slot] &= kept;
-    dirty->new_own -= (cleared & DIRTY_NEW_OWN) != 0;
-    dirty->new_foreign -= (cleared & DIRTY_NEW_FOREIGN) != 0;
-    return marks;
-}
-
-uint32_t dirty_set_take(struct dirty_set *dirty, unsigned *marks) {
-    uint32_t slot = dirty->queue.items[dirty->head++];
-    *marks = unmark(dirty, slot, 0);
-    dirty->taken++;
-    size_t left = dirty->queue.count - dirty->head;
-    if (dirty->head >= left) {
-        memmove(dirty->queue.items, dirty->queue.items + dirty->head, left * sizeof *dirty->queue.items);
-        dirty->queue.count = left;
-        dirty->head = 0;
-    }
-    return slot;
-}
-
 // Shards are not sent players, vehicles or actors.
 static bool follows(const struct subscriber *subscriber, bool entity) {
     return !entity || !subscriber->shard;
 }
 
-static void mark_new(struct subscriber *subscriber, uint32_t slot, const struct body *body) {
-    if (!follows(subscriber, kind_is_entity(body->kind)))
-        return;
-    struct dirty_set *dirty = &subscriber->dirty;
-    bool own = subscriber->shard && subscriber->shard->identity == handle_identity(body->handle);
-    mark(dirty, slot, DIRTY_BODY | (own ? DIRTY_NEW_OWN : DIRTY_NEW_FOREIGN));
-    ++*(own ? &dirty->new_own : &dirty->new_foreign);
+// While a space is rebuilt, a shard that waits for its listing needs all of it as soon as can be.
+static enum lane_kind lane_for(const struct subscriber *subscriber, const struct shard *author) {
+    bool prompt = !subscriber->shard || subscriber->shard == author ||
+                  (subscriber->feed.listing && subscriber->space->frozen);
+    return prompt ? LANE_PROMPT : LANE_PACED;
 }
 
-static void mark_record(void *context, struct record_key key) {
-    struct dirty_set *dirty = context;
-    if (table_get(&dirty->record_ids[key.kind], key.id) != TABLE_ABSENT)
-        return;
-    table_set(&dirty->record_ids[key.kind], key.id, 0);
-    array_push(&dirty->records, key);
+static void mark_new(struct subscriber *subscriber, enum lane_kind lane, uint32_t slot) {
+    struct slot_summary summary = subscriber->space->state->summaries.items[slot];
+    if (summary.used && follows(subscriber, summary.entity))
+        dirty_set_add_body(&subscriber->feed.dirty, lane, slot,
+                           subscriber->shard && subscriber->shard->identity == summary.identity);
+}
+
+static void list_record(void *dirty, struct record_key key) {
+    dirty_set_mark_record(dirty, LANE_PROMPT, key);
 }
 
 void subscriber_attach(struct subscriber *subscriber, struct connection *connection) {
     struct space *space = subscriber->space;
     subscriber->connection = connection;
-    subscriber->dirty.shards_changed = subscriber->dirty.listing = true;
+    subscriber->feed.shards_changed = subscriber->feed.listing = true;
     peer_of(connection)->subscriber = subscriber;
     array_push(&space->subscribers, subscriber);
 
-    for (uint32_t slot = 0; slot < handle_table_slot_limit(&space->state->bodies); slot++) {
-        const struct stored_body *entry = state_at(space->state, slot);
-        if (entry)
-            mark_new(subscriber, slot, &entry->body);
-    }
-    record_store_list(&space->state->records, (struct key_sink){mark_record, &subscriber->dirty});
+    array_pad(&subscriber->feed.dirty.marks, space->state->summaries.count);
+    for (uint32_t slot = 0; slot < space->state->summaries.count; slot++)
+        mark_new(subscriber, LANE_PROMPT, slot);
+    record_store_list(&space->state->records, (struct key_sink){list_record, &subscriber->feed.dirty});
     connection_wake(connection);
 }
 
@@ -92,15 +61,9 @@ void subscriber_detach(struct subscriber *subscriber) {
     subscriber->connection = NULL;
     array_drop(&subscriber->space->subscribers, subscriber);
 
-    struct dirty_set *dirty = &subscriber->dirty;
-    array_free(&dirty->marks);
-    array_free(&dirty->queue);
-    array_free(&dirty->destroyed);
-    array_free(&dirty->records);
-    array_free(&dirty->refusals);
-    for (int kind = 0; kind < RECORD_KIND_COUNT; kind++)
-        table_free(&dirty->record_ids[kind]);
-    *dirty = (struct dirty_set){0};
+    dirty_set_free(&subscriber->feed.dirty);
+    array_free(&subscriber->feed.refusals);
+    subscriber->feed = (struct feed){0};
 }
 
 void space_wake_subscribers(const struct space *space) {
@@ -113,66 +76,103 @@ void space_publish_soon(struct space *space) {
         space_wake_subscribers(space);
 }
 
-void mark_created(struct space *space, uint32_t slot) {
-    const struct body *body = &state_at(space->state, slot)->body;
-    ARRAY_EACH (subscriber, &space->subscribers)
-        mark_new(*subscriber, slot, body);
+void mark_created(struct space *space, const struct shard *author, uint32_t slot, bool may_be_reused) {
+    ARRAY_EACH (subscriber, &space->subscribers) {
+        if (may_be_reused)
+            dirty_set_hasten_destroyed(&(*subscriber)->feed.dirty);
+        mark_new(*subscriber, lane_for(*subscriber, author), slot);
+    }
 }
 
-void mark_changed(struct space *space, uint32_t slot, unsigned marks) {
-    bool entity = kind_is_entity(state_at(space->state, slot)->body.kind);
+void mark_changed(struct space *space, const struct shard *author, uint32_t slot, unsigned marks) {
+    bool entity = space->state->summaries.items[slot].entity;
     ARRAY_EACH (subscriber, &space->subscribers)
         if (follows(*subscriber, entity))
-            mark(&(*subscriber)->dirty, slot, marks);
+            dirty_set_mark(&(*subscriber)->feed.dirty, lane_for(*subscriber, author), slot, marks);
 }
 
-void mark_destroyed(struct space *space, uint32_t slot, uint64_t handle, bool entity) {
-    ARRAY_EACH (subscriber, &space->subscribers) {
-        struct dirty_set *dirty = &(*subscriber)->dirty;
-        if (follows(*subscriber, entity) && !(unmark(dirty, slot, DIRTY_QUEUED) & DIRTY_NEW_FOREIGN))
-            array_push(&dirty->destroyed, handle);
+void mark_destroyed(struct space *space, const struct shard *author, uint32_t slot, uint64_t handle,
+                    bool entity) {
+    ARRAY_EACH (each, &space->subscribers) {
+        struct subscriber *subscriber = *each;
+        bool own = subscriber->shard && subscriber->shard->identity == handle_identity(handle);
+        if (follows(subscriber, entity))
+            dirty_set_remove_body(&subscriber->feed.dirty, own ? LANE_PROMPT : lane_for(subscriber, author),
+                                  slot, handle);
     }
 }
 
 void unmark_move(struct space *space, uint32_t slot) {
     ARRAY_EACH (subscriber, &space->subscribers)
-        unmark(&(*subscriber)->dirty, slot, ~(unsigned)DIRTY_MOVE);
+        dirty_set_unmark_move(&(*subscriber)->feed.dirty, slot);
 }
 
-void mark_record_changed(void *space, struct record_key key) {
-    ARRAY_EACH (subscriber, &((struct space *)space)->subscribers)
-        mark_record(&(*subscriber)->dirty, key);
+void mark_record_changed(struct space *space, const struct shard *author, struct record_key key) {
+    ARRAY_EACH (subscriber, &space->subscribers)
+        dirty_set_mark_record(&(*subscriber)->feed.dirty, lane_for(*subscriber, author), key);
 }
 
 void mark_shards_changed(struct space *space) {
     ARRAY_EACH (subscriber, &space->subscribers)
-        (*subscriber)->dirty.shards_changed = true;
+        (*subscriber)->feed.shards_changed = true;
 }
 
-void deliver_event(struct space *space, const struct event *event) {
-    uint32_t limit = space->set->settings->limits.events;
-    struct shard *owner = space_find_shard(space, handle_identity(event->subject));
-    if (owner)
-        event_queue_push(&owner->subscriber->events, event, limit);
-    ARRAY_EACH (subscriber, &space->subscribers)
-        if (!(*subscriber)->shard)
-            event_queue_push(&(*subscriber)->events, event, limit);
+// NO_SLOT unless the peer has never heard of that body.
+static uint32_t untold_slot(const struct subscriber *subscriber, uint64_t handle) {
+    const struct dirty_set *dirty = &subscriber->feed.dirty;
+    uint32_t slot =
+        dirty->untold > 0 ? handle_table_slot(&subscriber->space->state->bodies, handle) : NO_SLOT;
+    return dirty_set_is_untold(dirty, slot) ? slot : NO_SLOT;
+}
+
+void subscriber_want(struct subscriber *subscriber, uint64_t handle) {
+    uint32_t slot = untold_slot(subscriber, handle);
+    if (slot != NO_SLOT)
+        array_push(&subscriber->feed.dirty.wanted, slot);
+}
+
+static void deliver(struct subscriber *subscriber, const struct event *event, bool has_memory) {
+    const struct space *space = subscriber->space;
+    if (!has_memory && subscriber_waiting_events(subscriber) >= ASSURED_EVENTS) {
+        event_queue_lose(&subscriber->events, 1, LOSS_MEMORY);
+        return;
+    }
+    size_t bodies = subscriber->shard ? subscriber->shard->bodies : handle_table_count(&space->state->bodies);
+    event_queue_push(&subscriber->events, event, space->set->settings->limits.events,
+                     COLLISIONS_LIMIT + COLLISIONS_A_BODY * bodies);
+    // An event waits only for the prompt lane, and must not name a body that has not come.
+    uint32_t slot = untold_slot(subscriber, event->other.handle);
+    if (slot != NO_SLOT)
+        dirty_set_mark(&subscriber->feed.dirty, LANE_PROMPT, slot, DIRTY_BODY);
+}
+
+void deliver_events(struct space *space, const struct event *events, size_t count) {
+    size_t memory = space_memory(space), limit = space_memory_limit(space);
+    for (const struct event *event = events; event < events + count; event++) {
+        struct shard *owner = space_find_shard(space, handle_identity(event->subject));
+        if (owner && owner->purge != PURGE_ALL)
+            deliver(owner->subscriber, event, memory < limit);
+        // Observers give way long before they could cost a shard anything.
+        ARRAY_EACH (observer, &space->observers)
+            if ((*observer)->subscriber)
+                deliver((*observer)->subscriber, event, memory < limit / 2);
+    }
 }
 
 void subscriber_refuse(struct subscriber *subscriber, const struct command *command, enum failure_code code,
                        const char *reason) {
-    struct dirty_set *dirty = &subscriber->dirty;
-    if (dirty->refusals.count < FRAME_REFUSALS_LIMIT) {
+    struct feed *feed = &subscriber->feed;
+    if (feed->refusals.count < FRAME_REFUSALS_LIMIT) {
         struct refusal refusal = {code};
         text_copy(refusal.reason, sizeof refusal.reason, reason);
-        array_push(&dirty->refusals, refusal);
+        array_push(&feed->refusals, refusal);
     }
     const struct state *state = subscriber->space->state;
     uint32_t slot = handle_table_slot(&state->bodies, command_handle(command));
     if (slot == NO_SLOT) {
         if (command->op == COMMAND_CREATE)
-            array_push(&dirty->destroyed, command->create.handle);
-    } else if (follows(subscriber, kind_is_entity(state_at(state, slot)->body.kind))) {
-        mark(dirty, slot, DIRTY_BODY);
+            array_push(&feed->dirty.lanes[LANE_PROMPT].destroyed, command->create.handle);
+    } else if (follows(subscriber, state->summaries.items[slot].entity)) {
+        dirty_set_mark(&feed->dirty, LANE_PROMPT, slot, DIRTY_BODY);
     }
 }

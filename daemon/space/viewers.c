@@ -58,7 +58,8 @@ void viewers_deliver_orders(struct space *space, const struct step_results *resu
 }
 
 size_t viewers_ready_orders(const struct shard *shard) {
-    return shard && shard->subscriber->dirty.new_foreign == 0 ? shard->orders.count : 0;
+    const struct feed *feed = shard ? &shard->subscriber->feed : NULL;
+    return feed && (!feed->listing || feed->dirty.unlisted == 0) ? shard->orders.count : 0;
 }
 
 void viewers_mark_sent(struct shard *shard, size_t count) {

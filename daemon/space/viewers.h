@@ -14,6 +14,7 @@ void viewers_forget(struct shard *shard);
 
 void viewers_deliver_orders(struct space *space, const struct step_results *results);
 
-// How many orders may go in a frame now. They wait until the shard has heard of every body.
+// How many orders may go in a frame now. They are about bodies that the shard has reported, so they wait only
+// for the listing that follows a greeting.
 size_t viewers_ready_orders(const struct shard *shard);
 void viewers_mark_sent(struct shard *shard, size_t count);

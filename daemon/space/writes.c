@@ -1,26 +1,119 @@
 #include "daemon/space/writes.h"
 
+#include "common/system.h"
+#include "daemon/space/job.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/viewers.h"
+#include "daemon/system/chore.h"
 #include "world/command.h"
 
 // What the results that are being merged hold for a body.
 enum { MERGED_MOTION = 1, MERGED_MOVE = 2 };
 
-static void count_body(struct space *space, uint64_t handle, bool entity, int change) {
-    struct shard *owner = space_find_shard(space, handle_identity(handle));
+// Work is done in runs of these lengths between looks at the clock.
+enum { PURGE_RUN = 64, EVENT_RUN = 1024 };
+
+static void queue_command(struct space *space, struct shard *author, const struct queue_item *item) {
+    size_t bytes = stepper_push(space->stepper, item);
+    if (author)
+        author->queued_bytes += bytes;
+}
+
+// A command about records, and what it did.
+struct record_job {
+    struct job base;
+    struct command command;
+    uint32_t author;
+    ARRAY(struct record_key) changed;
+    bool done;
+    struct error error;
+};
+
+static void note_key(void *context, struct record_key key) {
+    struct record_job *job = context;
+    const struct record_key *last = job->changed.count ? &job->changed.items[job->changed.count - 1] : NULL;
+    if (!last || last->kind != key.kind || last->id != key.id)
+        array_push(&job->changed, key);
+}
+
+static void apply_to_records(struct job *base, struct worker_context *worker) {
+    (void)worker;
+    struct record_job *job = (struct record_job *)base;
+    job->done = record_store_apply(&base->space->state->records, &job->command,
+                                   (struct key_sink){note_key, job}, &job->error);
+}
+
+static void announce_records(const struct record_job *job, struct shard *author) {
+    struct space *space = job->base.space;
+    space->record_bytes = record_store_memory(&space->state->records);
+    space->removal_count = map_removals_count(space->state->records.removals);
+    ARRAY_EACH (key, &job->changed)
+        mark_record_changed(space, author, *key);
+    if (job->done)
+        queue_command(space, author, &(struct queue_item){ITEM_COMMAND, .resolved = {job->command}});
+}
+
+static void finish_records(struct job *base) {
+    const struct record_job *job = (struct record_job *)base;
+    struct shard *author = space_find_shard(base->space, job->author);
+    announce_records(job, author);
+    if (job->done)
+        return;
+    if (author && author->connection) {
+        author->refusals++;
+        subscriber_refuse(author->subscriber, &job->command, FAILURE_LIMIT, job->error.text);
+    } else {
+        log_warning("space \"%s\" refused a change: %s", base->space->name.text, job->error.text);
+    }
+}
+
+static void release_records(struct job *base) {
+    array_free(&((struct record_job *)base)->changed);
+}
+
+static enum apply_outcome apply_record_command(struct space *space, struct shard *author,
+                                               const struct command *command, struct error *error) {
+    static const struct job_type type = {sizeof(struct record_job), .borrows_state = true,
+                                         .run = apply_to_records, .finish = finish_records,
+                                         .release = release_records};
+    if (record_command_is_slow(&space->state->records, command)) {
+        struct record_job *job = job_create(&type, space, NULL);
+        job->command = *command;
+        job->author = author ? author->identity : DAEMON_IDENTITY;
+        job_start(&job->base);
+        return APPLY_DONE;
+    }
+    struct record_job job = {.base.space = space, .command = *command};
+    apply_to_records(&job.base, NULL);
+    announce_records(&job, author);
+    release_records(&job.base);
+    *error = job.error;
+    return job.done ? APPLY_DONE : APPLY_REFUSED;
+}
+
+static void announce_creation(struct space *space, const struct shard *author, const struct body *body,
+                              uint32_t slot) {
+    struct shard *owner = space_find_shard(space, handle_identity(body->handle));
+    bool entity = kind_is_entity(body->kind), may_be_reused = false;
     if (owner)
-        *(entity ? &owner->entities : &owner->bodies) += change;
+        ++*(entity ? &owner->entities : &owner->bodies);
+    // Serials rise, but for a shard that rebuilds what it had before.
+    if (owner && !entity) {
+        may_be_reused = owner->highest_handle == 0 || body->handle <= owner->highest_handle;
+        owner->highest_handle = body->handle > owner->highest_handle ? body->handle : owner->highest_handle;
+    }
+    mark_created(space, author, slot, may_be_reused);
 }
 
 enum apply_outcome space_apply(struct space *space, struct shard *author, const struct command *command,
                                struct error *error) {
+    if (command_traits(command->op)->subject == SUBJECT_RECORD)
+        return apply_record_command(space, author, command, error);
     const struct stored_body *doomed =
         command->op == COMMAND_DESTROY ? state_find(space->state, command->destroy.handle) : NULL;
     bool entity_ends = doomed && kind_is_entity(doomed->body.kind);
     struct state_change change;
-    enum apply_outcome outcome =
-        state_apply(space->state, command, (struct key_sink){mark_record_changed, space}, &change, error);
+    enum apply_outcome outcome = state_apply(space->state, command, (struct key_sink){0}, &change, error);
     if (outcome != APPLY_DONE)
         return outcome;
 
@@ -32,24 +125,80 @@ enum apply_outcome space_apply(struct space *space, struct shard *author, const 
         const struct stored_body *entry = state_at(space->state, change.slot);
         item.resolved.command.create = entry->body;
         item.resolved.shape = entry->shape;
-        count_body(space, command->create.handle, kind_is_entity(command->create.kind), 1);
-        mark_created(space, change.slot);
+        announce_creation(space, author, &entry->body, change.slot);
     } else if (command->op == COMMAND_DESTROY) {
-        count_body(space, command->destroy.handle, entity_ends, -1);
-        mark_destroyed(space, change.slot, command->destroy.handle, entity_ends);
+        struct shard *owner = space_find_shard(space, handle_identity(command->destroy.handle));
+        if (owner)
+            --*(entity_ends ? &owner->entities : &owner->bodies);
+        mark_destroyed(space, author, change.slot, command->destroy.handle, entity_ends);
     } else if (change.slot != NO_SLOT) {
         if (change.changed & CHANGED_POSE)
             unmark_move(space, change.slot);
-        mark_changed(space, change.slot, command->op == COMMAND_POSE ? DIRTY_MOTION : DIRTY_BODY);
+        mark_changed(space, author, change.slot, command->op == COMMAND_POSE ? DIRTY_MOTION : DIRTY_BODY);
     }
-    size_t bytes = stepper_push(space->stepper, &item);
-    if (author)
-        author->queued_bytes += bytes;
+    queue_command(space, author, &item);
     return outcome;
 }
 
+static bool adds_extra(const struct state *state, const struct extra_write *write) {
+    const struct stored_body *entry = state_find(state, write->handle);
+    return entry && !write->erase && !extras_find(&entry->extras, write->extra.key);
+}
+
+bool space_admits(struct space *space, const struct command *command, struct error *error) {
+    // Players come and go, and a space that was full could otherwise never take theirs again.
+    if (command->op == COMMAND_CREATE && kind_is_entity(command->create.kind) &&
+        space_memory(space) < space_memory_limit(space) / 8 * 9)
+        return true;
+    bool adds = command->op == COMMAND_CREATE || command->op == COMMAND_INSIDE ||
+                (command->op == COMMAND_SET_EXTRA && adds_extra(space->state, &command->set_extra)) ||
+                (command_traits(command->op)->subject == SUBJECT_RECORD && record_command_adds(command));
+    return !adds || space_has_room(space, 0, error);
+}
+
+struct hull_job {
+    struct job base;
+    const struct map_model *model;
+    struct hull *hull;
+};
+
+static void build_hull(struct job *base, struct worker_context *worker) {
+    (void)worker;
+    struct hull_job *job = (struct hull_job *)base;
+    job->hull = hull_of_model(job->model);
+}
+
+static void keep_hull(struct job *base) {
+    const struct hull_job *job = (struct hull_job *)base;
+    space_models_adopt_hull(base->space->state->models, job->model, job->hull);
+}
+
+bool space_has_hull(struct space *space, struct space_peer *peer, int32_t model) {
+    static const struct job_type type = {sizeof(struct hull_job), .run = build_hull, .release = keep_hull};
+    const struct map_model *slow = space_models_slow_hull(space->state->models, model);
+    if (!slow)
+        return true;
+    struct hull_job *job = job_create_for(&type, space, peer);
+    job->model = slow;
+    job_start(&job->base);
+    peer_retry(peer, 0);
+    return false;
+}
+
+bool space_is_ready_for(struct space *space, struct space_peer *peer, const struct command *command) {
+    bool borrows = !space->lent && command_traits(command->op)->subject == SUBJECT_RECORD &&
+                   record_command_is_slow(&space->state->records, command);
+    if (space->lent || (borrows && !job_may_borrow(space)) ||
+        stepper_queued_bytes(space->stepper) > space_memory_limit(space) / 4) {
+        peer_retry(peer, space->lent ? 0 : RETRY_SECONDS);
+        return false;
+    }
+    return command->op != COMMAND_CREATE || command->create.shape.kind != SHAPE_HULL ||
+           space_has_hull(space, peer, command->create.shape.model);
+}
+
 bool space_submit(struct space *space, struct command command, struct error *error) {
-    if (!command_check(&command, error))
+    if (!command_check(&command, error) || !space_admits(space, &command, error))
         return false;
     enum apply_outcome outcome = space_apply(space, NULL, &command, error);
     if (outcome == APPLY_IGNORED)
@@ -58,29 +207,78 @@ bool space_submit(struct space *space, struct command command, struct error *err
     return outcome == APPLY_DONE;
 }
 
-static void destroy_bodies(struct space *space, const struct shard *shard, bool only_entities) {
+bool space_purge(struct space *space, struct shard *shard, double deadline) {
+    const struct state *state = space->state;
+    bool all = shard->purge == PURGE_ALL;
     struct error ignored;
-    for (uint32_t slot = 0; slot < handle_table_slot_limit(&space->state->bodies); slot++) {
-        if (shard->entities == 0 && (only_entities || shard->bodies == 0))
-            return;
-        const struct stored_body *entry = state_at(space->state, slot);
-        if (entry && handle_identity(entry->body.handle) == shard->identity &&
-            (!only_entities || kind_is_entity(entry->body.kind)))
-            space_apply(space, NULL, &(struct command){COMMAND_DESTROY, .destroy = {entry->body.handle}},
-                        &ignored);
+    for (unsigned run = 1; shard->entities > 0 || (all && shard->bodies > 0);) {
+        if (space->lent || (run % PURGE_RUN == 0 && system_now() > deadline))
+            return false;
+        uint32_t slot = shard->purge_slot++;
+        struct slot_summary summary = state->summaries.items[slot];
+        if (!summary.used || summary.identity != shard->identity || !(all || summary.entity)) {
+            run += run % PURGE_RUN == 0;
+            continue;
+        }
+        space_apply(space, NULL,
+                    &(struct command){COMMAND_DESTROY, .destroy = {state_at(state, slot)->body.handle}},
+                    &ignored);
+        run++;
     }
+    for (struct command release; all && !space->lent;) {
+        if (!record_store_next_release(&state->records, shard->identity, &release))
+            return true;
+        if (system_now() > deadline ||
+            (record_command_is_slow(&state->records, &release) && !job_may_borrow(space)))
+            return false;
+        space_apply(space, NULL, &release, &ignored);
+    }
+    return !all;
 }
 
-void space_drop_entities(struct space *space, const struct shard *shard) {
-    destroy_bodies(space, shard, true);
+static bool deliver_some(struct space *space, double deadline) {
+    do {
+        size_t left = space->events.count - space->events_delivered,
+               count = left < EVENT_RUN ? left : EVENT_RUN;
+        deliver_events(space, space->events.items + space->events_delivered, count);
+        space->events_delivered += count;
+    } while (space->events_delivered < space->events.count && system_now() < deadline);
+    if (space->events_delivered < space->events.count)
+        return false;
+    if (space->events.capacity > 16 * EVENT_RUN) {
+        pool_discard(space->set->pool, free, space->events.items);
+        space->events = (event_array){0};
+    }
+    space->events.count = space->events_delivered = 0;
+    return true;
 }
 
-void space_drop_owned(struct space *space, const struct shard *shard) {
-    destroy_bodies(space, shard, false);
-    struct command release;
-    struct error ignored;
-    while (record_store_next_release(&space->state->records, shard->identity, &release) &&
-           space_apply(space, NULL, &release, &ignored) == APPLY_DONE) {
+static bool deliver_slice(void *context, double deadline) {
+    struct space *space = context;
+    bool done = space->closed || deliver_some(space, deadline);
+    space_wake_subscribers(space);
+    if (done) {
+        space->delivering = false;
+        space_release(space);
+    }
+    return done;
+}
+
+// One step can raise a million.
+static void take_events(struct space *space, event_array *events) {
+    if (events->count == 0)
+        return;
+    if (space->delivering) {
+        array_append(&space->events, events);
+        return;
+    }
+    event_array empty = space->events;
+    space->events = *events;
+    *events = empty;
+    space->delivering = !deliver_some(space, system_now() + SLICE_SECONDS);
+    if (space->delivering) {
+        space_hold(space);
+        chore_start(space->set->network->loop, deliver_slice, space);
     }
 }
 
@@ -112,7 +310,7 @@ static void repeat_write(struct space *space, const struct command *command) {
         space->merged.items[slot] &= ~MERGED_MOVE;
 }
 
-void space_take_results(struct space *space, const struct step_results *results,
+void space_take_results(struct space *space, struct step_results *results,
                         const struct engine_queue *unseen) {
     array_pad(&space->merged, handle_table_slot_limit(&space->state->bodies));
     state_prefetch(space->state, results->motions.items, results->motions.count);
@@ -138,11 +336,10 @@ void space_take_results(struct space *space, const struct step_results *results,
     ARRAY_EACH (slot, &space->merged_slots) {
         unsigned merged = space->merged.items[*slot];
         space->merged.items[*slot] = 0;
-        mark_changed(space, *slot,
+        mark_changed(space, NULL, *slot,
                      (merged & MERGED_MOTION ? DIRTY_MOTION : 0) | (merged & MERGED_MOVE ? DIRTY_MOVE : 0));
     }
     space->merged_slots.count = 0;
-    ARRAY_EACH (event, &results->events)
-        deliver_event(space, event);
+    take_events(space, &results->events);
     viewers_deliver_orders(space, results);
 }

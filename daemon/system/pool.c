@@ -3,24 +3,41 @@
 #include "common/array.h"
 #include "daemon/system/log.h"
 #include "daemon/system/process.h"
+#include "daemon/system/timer.h"
 
-// Some C libraries give a thread very little by default.
-enum { STACK_BYTES = 8 << 20 };
+enum {
+    STACK_BYTES = 8 << 20, // Some C libraries give a thread very little by default.
+    REVIEW_MILLISECONDS = 10,
+};
 
 struct task_list {
     struct task *first, **end;
+    size_t count;
+};
+
+struct worker {
+    struct pool *pool;
+    uv_thread_t thread;
+    long id;           // The system's, once it runs.
+    struct task *task; // Or NULL.
+    double started;    // That task.
+    bool demoted;      // It ends with its task, because a thread may not raise its priority again.
+    bool ended;
 };
 
 struct pool {
     uv_async_t signal;
-    unsigned heavy_limit, threads_limit;
-    ARRAY(uv_thread_t) threads;
-    size_t unfinished; // `signal` keeps the loop running only while there are any.
+    uv_timer_t review; // Runs while there are unfinished tasks, and so keeps the loop running.
+    unsigned heavy_limit;
+    double long_seconds;
+    size_t unfinished;
+    bool failed; // The last thread would not start.
 
-    uv_mutex_t lock; // Of all below.
+    uv_mutex_t lock; // Of all below, of the workers, and of the weights of unfinished tasks.
     uv_cond_t wake;
+    ARRAY(struct worker *) workers;
     struct task_list waiting, done;
-    unsigned heavy_running;
+    unsigned regular, busy, heavy; // Workers that are not demoted; those with a task; those with a heavy one.
     bool stopping;
 };
 
@@ -28,68 +45,161 @@ static void list_append(struct task_list *list, struct task *task) {
     task->next = NULL;
     *(list->first ? list->end : &list->first) = task;
     list->end = &task->next;
+    list->count++;
 }
 
-// The link to the first task that may start, which holds NULL if there is none.
-static struct task **next_to_start(struct pool *pool) {
+// Takes the first task that may start, if there is one.
+static struct task *take_task(struct pool *pool) {
     struct task **link = &pool->waiting.first;
-    while (*link && (*link)->heavy && pool->heavy_running >= pool->heavy_limit)
+    while (*link && (*link)->weight != TASK_LIGHT && pool->heavy >= pool->heavy_limit)
         link = &(*link)->next;
-    return link;
-}
-
-static void work(void *context) {
-    struct pool *pool = context;
-    process_mark_worker();
-    uv_mutex_lock(&pool->lock);
-    while (!pool->stopping) {
-        struct task **link = next_to_start(pool), *task = *link;
-        if (!task) {
-            uv_cond_wait(&pool->wake, &pool->lock);
-            continue;
-        }
+    struct task *task = *link;
+    if (task) {
         *link = task->next;
         if (!*link)
             pool->waiting.end = link;
-        pool->heavy_running += task->heavy;
-        uv_mutex_unlock(&pool->lock);
-
-        task->run(task);
-
-        uv_mutex_lock(&pool->lock);
-        pool->heavy_running -= task->heavy;
-        list_append(&pool->done, task);
-        uv_mutex_unlock(&pool->lock);
-        uv_async_send(&pool->signal);
-        uv_mutex_lock(&pool->lock);
+        pool->waiting.count--;
     }
+    return task;
+}
+
+// One more than the heavy tasks take, or may take.
+static unsigned workers_allowed(const struct pool *pool) {
+    return (pool->heavy > pool->heavy_limit ? pool->heavy : pool->heavy_limit) + 1;
+}
+
+// Call it with the lock, which it lets go meanwhile.
+static void run_task(struct pool *pool, struct worker *worker) {
+    struct task *task = worker->task;
+    worker->started = system_now();
     uv_mutex_unlock(&pool->lock);
-}
-
-static void on_closed(uv_handle_t *handle) {
-    struct pool *pool = handle->data;
-    uv_cond_destroy(&pool->wake);
-    uv_mutex_destroy(&pool->lock);
-    array_free(&pool->threads);
-    free(pool);
-}
-
-void pool_close(struct pool *pool) {
+    double used = process_thread_seconds();
+    task->run(task);
     uv_mutex_lock(&pool->lock);
-    pool->stopping = true;
-    uv_cond_broadcast(&pool->wake);
+
+    // By the clock, a task that has a low priority would seem long for ever.
+    double seconds = worker->demoted ? process_thread_seconds() - used : system_now() - worker->started;
+    if (!worker->demoted) {
+        pool->busy--;
+        pool->heavy -= task->weight != TASK_LIGHT;
+    }
+    task->weight = seconds > pool->long_seconds   ? TASK_LONG
+                   : seconds > LIGHT_TASK_SECONDS ? TASK_HEAVY
+                                                  : TASK_LIGHT;
+    worker->task = NULL;
+    list_append(&pool->done, task);
     uv_mutex_unlock(&pool->lock);
-    ARRAY_EACH (thread, &pool->threads)
-        uv_thread_join(thread);
-    uv_close((uv_handle_t *)&pool->signal, on_closed);
+    uv_async_send(&pool->signal);
+    uv_mutex_lock(&pool->lock);
+}
+
+static void work(void *context) {
+    struct worker *worker = context;
+    struct pool *pool = worker->pool;
+    process_mark_worker();
+    uv_mutex_lock(&pool->lock);
+    worker->id = process_thread_id();
+    if (worker->demoted) {
+        process_demote_thread(worker->id);
+        run_task(pool, worker);
+    }
+    while (!pool->stopping && !worker->demoted) {
+        worker->task = take_task(pool);
+        if (worker->task) {
+            pool->busy++;
+            pool->heavy += worker->task->weight != TASK_LIGHT;
+            run_task(pool, worker);
+        } else if (pool->regular > workers_allowed(pool)) {
+            break;
+        } else {
+            uv_cond_wait(&pool->wake, &pool->lock);
+        }
+    }
+    pool->regular -= !worker->demoted;
+    worker->ended = true;
+    uv_mutex_unlock(&pool->lock);
+    uv_async_send(&pool->signal);
+}
+
+// Call it with the lock. With a `task`, the worker is a demoted one for that alone.
+static bool add_worker(struct pool *pool, struct task *task) {
+    struct worker *worker = allocate(1, sizeof *worker);
+    *worker = (struct worker){pool, .task = task, .demoted = task != NULL};
+    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
+    int status = uv_thread_create_ex(&worker->thread, &options, work, worker);
+    if (status < 0 && !pool->failed)
+        log_warning("cannot start a worker thread, so going on with %zu: %s", pool->workers.count,
+                    uv_strerror(status));
+    pool->failed = status < 0;
+    if (pool->failed) {
+        free(worker);
+        return false;
+    }
+    pool->regular += !task;
+    array_push(&pool->workers, worker);
+    return true;
+}
+
+static void add_workers(struct pool *pool, size_t allowed) {
+    while (pool->regular < pool->busy + pool->waiting.count && pool->regular < allowed &&
+           add_worker(pool, NULL)) {
+    }
+}
+
+static void on_review(uv_timer_t *timer) {
+    struct pool *pool = timer->data;
+    bool misjudged = false;
+    uv_mutex_lock(&pool->lock);
+    double now = system_now();
+    ARRAY_EACH (each, &pool->workers) {
+        struct worker *worker = *each;
+        if (!worker->task || worker->demoted)
+            continue;
+        if (worker->task->weight == TASK_LIGHT && now - worker->started > REVIEW_MILLISECONDS / 1000.0) {
+            worker->task->weight = TASK_HEAVY;
+            pool->heavy++;
+            misjudged = true;
+        }
+        if (worker->task->weight != TASK_LIGHT && now - worker->started > pool->long_seconds) {
+            worker->demoted = true;
+            process_demote_thread(worker->id);
+            pool->regular--;
+            pool->busy--;
+            pool->heavy--;
+        }
+    }
+    // Any number of the light tasks that wait may be misjudged too, so none is left behind another.
+    size_t light = 0;
+    for (const struct task *task = pool->waiting.first; task && misjudged; task = task->next)
+        light += task->weight == TASK_LIGHT;
+    add_workers(pool, workers_allowed(pool) + light);
+    if (pool->waiting.first)
+        uv_cond_broadcast(&pool->wake);
+    uv_mutex_unlock(&pool->lock);
+}
+
+static void join_worker(void *worker) {
+    uv_thread_join(&((struct worker *)worker)->thread);
+    free(worker);
 }
 
 static void on_signal(uv_async_t *signal) {
     struct pool *pool = signal->data;
+    struct worker *ended = NULL;
     uv_mutex_lock(&pool->lock);
     struct task *next = pool->done.first;
-    pool->done.first = NULL;
+    pool->done = (struct task_list){0};
+    for (size_t index = 0; index < pool->workers.count && !ended; index++) {
+        if (pool->workers.items[index]->ended) {
+            ended = pool->workers.items[index];
+            array_swap_remove(&pool->workers, index);
+            uv_async_send(signal); // There may be more.
+        }
+    }
     uv_mutex_unlock(&pool->lock);
+    // A thread with a low priority may take long over its last instructions, so the loop does not wait.
+    if (ended)
+        pool_discard(pool, join_worker, ended);
     while (next) {
         struct task *task = next;
         next = task->next;
@@ -97,47 +207,98 @@ static void on_signal(uv_async_t *signal) {
         task->finish(task);
     }
     if (pool->unfinished == 0)
-        uv_unref((uv_handle_t *)signal);
+        uv_timer_stop(&pool->review);
 }
 
-struct pool *pool_create(uv_loop_t *loop, unsigned threads) {
+struct pool *pool_create(uv_loop_t *loop, unsigned threads, double long_seconds) {
     struct pool *pool = allocate(1, sizeof *pool);
     pool->heavy_limit = threads;
-    pool->threads_limit = threads > 0 ? threads + 1 : 0;
+    pool->long_seconds = long_seconds;
     if (uv_mutex_init(&pool->lock) < 0 || uv_cond_init(&pool->wake) < 0 ||
         uv_async_init(loop, &pool->signal, on_signal) < 0)
         out_of_memory();
     pool->signal.data = pool;
     uv_unref((uv_handle_t *)&pool->signal);
+    timer_init(loop, &pool->review, pool);
     return pool;
-}
-
-static void add_thread(struct pool *pool) {
-    uv_thread_t thread;
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
-    int status = uv_thread_create_ex(&thread, &options, work, pool);
-    if (status == 0) {
-        array_push(&pool->threads, thread);
-        return;
-    }
-    pool->threads_limit = pool->threads.count;
-    log_warning("cannot start a worker thread, so going on with %u: %s", pool->threads_limit,
-                uv_strerror(status));
 }
 
 void pool_submit(struct pool *pool, struct task *task) {
     pool->unfinished++;
-    uv_ref((uv_handle_t *)&pool->signal);
-    if (pool->threads.count < pool->unfinished && pool->threads.count < pool->threads_limit)
-        add_thread(pool);
-    if (pool->threads.count == 0) {
-        task->run(task);
-        list_append(&pool->done, task);
-        uv_async_send(&pool->signal);
+    if (!uv_is_active((uv_handle_t *)&pool->review))
+        uv_timer_start(&pool->review, on_review, REVIEW_MILLISECONDS, REVIEW_MILLISECONDS);
+    task->submitted = system_now();
+    uv_mutex_lock(&pool->lock);
+    bool alone = pool->heavy_limit > 0 && task->weight == TASK_LONG && add_worker(pool, task);
+    if (!alone) {
+        list_append(&pool->waiting, task);
+        add_workers(pool, pool->heavy_limit > 0 ? workers_allowed(pool) : 0);
+    }
+    bool here = !alone && pool->regular == 0 && pool->waiting.count == 1;
+    if (here)
+        pool->waiting = (struct task_list){0};
+    uv_mutex_unlock(&pool->lock);
+    if (!here) {
+        uv_cond_signal(&pool->wake);
         return;
     }
+    task->run(task);
     uv_mutex_lock(&pool->lock);
-    list_append(&pool->waiting, task);
+    list_append(&pool->done, task);
     uv_mutex_unlock(&pool->lock);
-    uv_cond_signal(&pool->wake);
+    uv_async_send(&pool->signal);
+}
+
+struct discard {
+    struct task task;
+    void (*destroy)(void *thing);
+    void *thing;
+};
+
+static void run_discard(struct task *task) {
+    const struct discard *discard = (struct discard *)task;
+    discard->destroy(discard->thing);
+}
+
+static void finish_discard(struct task *task) {
+    free(task);
+}
+
+void pool_discard(struct pool *pool, void (*destroy)(void *thing), void *thing) {
+    struct discard *discard = allocate(1, sizeof *discard);
+    *discard = (struct discard){{run_discard, finish_discard}, destroy, thing};
+    pool_submit(pool, &discard->task);
+}
+
+double pool_starved_seconds(struct pool *pool) {
+    uv_mutex_lock(&pool->lock);
+    const struct task *task = pool->waiting.first;
+    while (task && task->weight != TASK_LIGHT)
+        task = task->next;
+    double seconds = task ? system_now() - task->submitted : 0;
+    uv_mutex_unlock(&pool->lock);
+    return seconds;
+}
+
+static void on_closed(uv_handle_t *handle) {
+    struct pool *pool = handle->data;
+    uv_cond_destroy(&pool->wake);
+    uv_mutex_destroy(&pool->lock);
+    array_free(&pool->workers);
+    free(pool);
+}
+
+static void on_review_closed(uv_handle_t *handle) {
+    uv_close((uv_handle_t *)&((struct pool *)handle->data)->signal, on_closed);
+}
+
+void pool_close(struct pool *pool) {
+    uv_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    uv_cond_broadcast(&pool->wake);
+    uv_mutex_unlock(&pool->lock);
+    ARRAY_EACH (worker, &pool->workers)
+        join_worker(*worker);
+    pool->workers.count = 0;
+    uv_close((uv_handle_t *)&pool->review, on_review_closed);
 }

@@ -14,6 +14,20 @@ bool process_follow_parent(long id, struct error *error);
 // keeping its share of the processor. Does nothing where the system cannot.
 void process_mark_worker(void);
 
+// The calling thread's id, and the processor time that it has used.
+long process_thread_id(void);
+double process_thread_seconds(void);
+
+// Leaves a worker little more than the time that no other thread wants, for the rest of its life.
+void process_demote_thread(long id);
+
+// Call once the signal has a handler. From its first coming, the process has that long to end, whatever its
+// threads are doing.
+void process_bound_exit(int signal, double seconds);
+
+// 0 while the process can open another file or socket; else its limit on them.
+unsigned long process_descriptors_used_up(void);
+
 // Whether other users can read that file.
 bool process_file_is_public(const char *path);
 

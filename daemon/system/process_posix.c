@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -13,7 +14,9 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 
 void process_prepare(void) {
@@ -38,16 +41,75 @@ bool process_follow_parent(long id, struct error *error) {
 
 // From Linux 6.12 on, a thread with a longer time slice is preempted by one with a shorter. The C library
 // has no wrapper for asking for one.
-void process_mark_worker(void) {
+static void schedule_as_batch(long id, int nice) {
     struct {
         uint32_t size, policy;
         uint64_t flags;
         int32_t nice;
         uint32_t priority;
         uint64_t slice_nanoseconds, deadline, period;
-    } wish = {sizeof wish, SCHED_BATCH, .nice = getpriority(PRIO_PROCESS, 0), .slice_nanoseconds = 20000000};
+    } wish = {sizeof wish, SCHED_BATCH, .nice = nice, .slice_nanoseconds = 20000000};
+    syscall(SYS_sched_setattr, id, &wish, 0);
+}
+
+void process_mark_worker(void) {
     if (sched_getscheduler(0) == SCHED_OTHER)
-        syscall(SYS_sched_setattr, 0, &wish, 0);
+        schedule_as_batch(0, getpriority(PRIO_PROCESS, 0));
+}
+
+long process_thread_id(void) {
+    return syscall(SYS_gettid);
+}
+
+double process_thread_seconds(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+// At this niceness a thread gets about a thirtieth of the time of an ordinary one that it competes with.
+void process_demote_thread(long id) {
+    schedule_as_batch(id, 15);
+}
+
+static struct itimerval exit_delay;
+static void (*stop_handlers[NSIG])(int);
+
+static void on_exit_overdue(int number) {
+    (void)number;
+    static const char line[] = "a3dd took too long to stop, and ends without tidying up\n";
+    if (process_log_is_ready())
+        (void)!write(STDERR_FILENO, line, sizeof line - 1);
+    _exit(0);
+}
+
+static void on_stop_signal(int number) {
+    static volatile sig_atomic_t came;
+    if (!came)
+        setitimer(ITIMER_REAL, &exit_delay, NULL);
+    came = 1;
+    stop_handlers[number](number);
+}
+
+void process_bound_exit(int number, double seconds) {
+    long microseconds = (long)(seconds * 1e6);
+    exit_delay.it_value = (struct timeval){microseconds / 1000000, microseconds % 1000000};
+    signal(SIGALRM, on_exit_overdue);
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    stop_handlers[number] = action.sa_handler;
+    action.sa_handler = on_stop_signal;
+    sigaction(number, &action, NULL);
+}
+
+unsigned long process_descriptors_used_up(void) {
+    struct rlimit files = {0};
+    int spare = dup(STDERR_FILENO);
+    if (spare >= 0)
+        close(spare);
+    else if (errno == EMFILE)
+        getrlimit(RLIMIT_NOFILE, &files);
+    return files.rlim_cur;
 }
 
 bool process_file_is_public(const char *path) {

@@ -26,6 +26,33 @@ void process_mark_worker(void) {
     SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }
 
+long process_thread_id(void) {
+    return (long)GetCurrentThreadId();
+}
+
+double process_thread_seconds(void) {
+    FILETIME created, ended, kernel, user = {0};
+    GetThreadTimes(GetCurrentThread(), &created, &ended, &kernel, &user);
+    return (user.dwHighDateTime * 4294967296.0 + user.dwLowDateTime) * 1e-7;
+}
+
+void process_demote_thread(long id) {
+    HANDLE thread = OpenThread(THREAD_SET_INFORMATION, FALSE, (DWORD)id);
+    if (thread) {
+        SetThreadPriority(thread, THREAD_PRIORITY_LOWEST);
+        CloseHandle(thread);
+    }
+}
+
+// Windows stops a process by ending it outright.
+void process_bound_exit(int signal, double seconds) {
+    (void)signal, (void)seconds;
+}
+
+unsigned long process_descriptors_used_up(void) {
+    return 0;
+}
+
 bool process_file_is_public(const char *path) {
     (void)path;
     return false;

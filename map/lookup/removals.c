@@ -317,6 +317,13 @@ struct map_removal map_removals_at(const struct map_removals *removals, size_t i
     return removals->entries.items[index];
 }
 
+void map_removals_visit_placements(const struct map_removals *removals, map_entry_watcher *visit,
+                                   void *context) {
+    ARRAY_EACH (group, &removals->groups)
+        if (group->entries.count > 0)
+            visit(context, group->placement);
+}
+
 bool map_removals_equal(const struct map_removals *a, const struct map_removals *b) {
     _Static_assert(sizeof(struct map_removal) == 16, "an entry has no padding");
     size_t count = a->entries.count;

@@ -56,6 +56,10 @@ int32_t map_removals_drop_owner(struct map_removals *removals, uint64_t owner, m
 size_t map_removals_count(const struct map_removals *removals);
 struct map_removal map_removals_at(const struct map_removals *removals, size_t index);
 
+// Tells of each placement that has entries, once.
+void map_removals_visit_placements(const struct map_removals *removals, map_entry_watcher *visit,
+                                   void *context);
+
 // Whether they have the same entries in the same order.
 bool map_removals_equal(const struct map_removals *a, const struct map_removals *b);
 

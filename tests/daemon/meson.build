@@ -15,7 +15,7 @@ town = custom_target(output: 'town.map',
   command: [executable('make_map', 'make_map.c', dependencies: map_fixtures_dep), '@OUTPUT@'],
   build_by_default: true)
 
-foreach name, suites : {'protocol': [], 'spaces': 'threads', 'failures': 'threads', 'access': [], 'setup': [], 'systemd': []}
+foreach name, suites : {'protocol': [], 'spaces': 'threads', 'failures': 'threads', 'isolation': 'threads', 'access': [], 'setup': [], 'systemd': []}
   test('daemon-' + name, python, args: files('test_' + name + '.py'), depends: [a3dd, protocol_page, town],
     kwargs: test_options, suite: ['daemon', suites])
 endforeach
@@ -29,3 +29,8 @@ foreach name : ['daemon', 'round_trip', 'shards']
   benchmark(name.replace('_', '-'), daemon_benches[name], depends: a3dd, env: test_env, timeout: 300)
 endforeach
 benchmark('offenders', daemon_benches['shards'], args: 'offenders', depends: a3dd, env: test_env, timeout: 300)
+
+test('daemon-events', executable('test_events', 'test_events.c', dependencies: [check_dep, host_dep]),
+  depends: [a3dd, component], kwargs: test_options, suite: 'daemon')
+benchmark('isolation', executable('bench_isolation', 'bench_isolation.c', link_with: bench_shard,
+  dependencies: bench_shard_needs), depends: [a3dd, component], env: test_env, timeout: 300)

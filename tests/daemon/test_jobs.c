@@ -1,9 +1,13 @@
 // Slow work, in a daemon that runs in this process with one space and one peer.
+#include "common/system.h"
 #include "daemon/daemon.h"
 #include "daemon/space/job.h"
 #include "daemon/space/lifecycle.h"
+#include "daemon/space/writes.h"
 #include "tests/support/check.h"
+#include "world/command.h"
 
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,6 +20,7 @@ static struct rig {
     uv_thread_t loop_thread;
     uv_sem_t started, gate;
     int finished, released;
+    atomic_int demoted, motions;
 } rig;
 
 struct probe {
@@ -54,8 +59,9 @@ static void release(struct job *job) {
     rig.released++;
 }
 
-static const struct job_type types[] = {{sizeof(struct probe), false, prepare, run, finish, release},
-                                        {sizeof(struct probe), true, prepare, run, finish, release}};
+static const struct job_type types[] = {
+    {sizeof(struct probe), .needs_engine = false, prepare, run, finish, release},
+    {sizeof(struct probe), .needs_engine = true, prepare, run, finish, release}};
 
 static void open_rig(void) {
     rig = (struct rig){{settings_defaults()}, map_empty(), .loop_thread = uv_thread_self()};
@@ -182,4 +188,68 @@ TEST(jobs_are_bounded_for_a_peer_and_for_a_space) {
     CHECK(peer_was_told("1024 requests of this space"));
     let_finish(SPACE_JOBS_LIMIT);
     close_rig();
+}
+
+static void stall(struct job *job, struct worker_context *worker) {
+    (void)job;
+    uv_sem_post(&rig.started);
+    uv_sem_wait(&rig.gate);
+    rig.demoted += getpriority(PRIO_PROCESS, 0) >= 15; // On Linux, that of the thread.
+    rig.motions += (int)engine_step(worker->engine).motions.count;
+}
+
+static const struct job_type long_step = {sizeof(struct job), .needs_engine = true, .run = stall,
+                                          .release = release};
+
+static void add_falling_ball(struct space *space) {
+    struct command command = {COMMAND_CREATE, .create = body_defaults(BODY_MOVING)};
+    command.create.handle = space_new_handle(space);
+    command.create.shape = sphere_spec(1);
+    struct error error;
+    CHECK_THAT(space_submit(space, command, &error), "%s", error.text);
+}
+
+static void run_until_started(int count) {
+    for (double end = system_now() + PATIENCE; count > 0; count -= uv_sem_trywait(&rig.started) == 0) {
+        CHECK(system_now() < end);
+        uv_run(uv_default_loop(), UV_RUN_NOWAIT);
+        system_sleep(0.001);
+    }
+}
+
+TEST(spaces_in_a_long_step_are_noticed_give_way_and_starve_no_other) {
+    enum { STALLED = 12 };
+    struct space *spaces[STALLED];
+    open_rig();
+    for (int index = 0; index < STALLED; index++) {
+        spaces[index] = space_open(&rig.daemon.spaces, "slow", false);
+        job_start(job_create(&long_step, spaces[index], NULL));
+    }
+    run_until_started(STALLED);
+    add_falling_ball(rig.space);
+    for (int index = 0; index < STALLED; index++)
+        while (spaces[index]->troubles[TROUBLE_STALL].logged == 0)
+            uv_run(uv_default_loop(), UV_RUN_ONCE);
+    while (stepper_statistics(rig.space->stepper)->step < 10)
+        uv_run(uv_default_loop(), UV_RUN_ONCE);
+    CHECK(stepper_work_age(spaces[0]->stepper) >= STALL_SECONDS - 0.01);
+    CHECK(rig.space->troubles[TROUBLE_STALL].logged == 0);
+    let_finish(STALLED);
+    CHECK_INT(rig.demoted, STALLED);
+    for (int index = 0; index < STALLED; index++)
+        space_close(spaces[index]);
+    close_rig();
+}
+
+TEST(the_step_of_a_space_that_closes_is_abandoned) {
+    for (int closes = 0; closes < 2; closes++) {
+        open_rig();
+        add_falling_ball(rig.space);
+        start_and_hold(&long_step);
+        if (closes)
+            space_close(rig.space);
+        let_finish(1);
+        CHECK_INT(rig.motions, closes ? 0 : 1);
+        close_rig();
+    }
 }

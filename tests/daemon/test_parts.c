@@ -5,23 +5,23 @@
 #include "tests/daemon/fuzz_daemon.h"
 #include "tests/support/check.h"
 
-struct chore {
+struct errand {
     struct task task;
     uv_sem_t *gate; // If it has one, it runs until that is posted.
     uv_sem_t *started;
     bool finished;
 };
 
-static void run_chore(struct task *task) {
-    struct chore *chore = (struct chore *)task;
-    if (chore->gate) {
-        uv_sem_post(chore->started);
-        uv_sem_wait(chore->gate);
+static void run_errand(struct task *task) {
+    struct errand *errand = (struct errand *)task;
+    if (errand->gate) {
+        uv_sem_post(errand->started);
+        uv_sem_wait(errand->gate);
     }
 }
 
-static void finish_chore(struct task *task) {
-    ((struct chore *)task)->finished = true;
+static void finish_errand(struct task *task) {
+    ((struct errand *)task)->finished = true;
 }
 
 TEST(a_light_task_passes_heavy_ones_that_fill_the_pool) {
@@ -30,10 +30,10 @@ TEST(a_light_task_passes_heavy_ones_that_fill_the_pool) {
     uv_sem_t gate, started;
     uv_sem_init(&gate, 0);
     uv_sem_init(&started, 0);
-    struct pool *pool = pool_create(loop, THREADS);
-    struct chore heavy[HEAVY], light = {{run_chore, finish_chore}};
+    struct pool *pool = pool_create(loop, THREADS, INFINITY);
+    struct errand heavy[HEAVY], light = {{run_errand, finish_errand}};
     for (int index = 0; index < HEAVY; index++) {
-        heavy[index] = (struct chore){{run_chore, finish_chore, true}, &gate, &started};
+        heavy[index] = (struct errand){{run_errand, finish_errand, TASK_HEAVY}, &gate, &started};
         pool_submit(pool, &heavy[index].task);
     }
     for (int index = 0; index < THREADS; index++)
@@ -53,33 +53,34 @@ TEST(a_light_task_passes_heavy_ones_that_fill_the_pool) {
 }
 
 static void push_numbered(struct event_queue *queue, enum event_kind kind, uint32_t limit) {
-    event_queue_push(queue, &(struct event){kind, .subject = event_queue_end(queue)}, limit);
+    event_queue_push(queue, &(struct event){kind, .subject = queue->end}, limit, SIZE_MAX);
 }
 
 TEST(collisions_leave_room_for_events_that_last) {
-    struct event_queue queue = {0};
+    size_t bytes = 0;
+    struct event_queue queue = {&bytes};
     for (int count = 0; count < 100; count++)
         push_numbered(&queue, EVENT_COLLIDED, 16);
-    CHECK_INT(event_queue_end(&queue), 8);
+    CHECK_INT(queue.end, 8);
     for (int count = 0; count < 100; count++)
         push_numbered(&queue, EVENT_ENTERED, 16);
-    CHECK_INT(event_queue_end(&queue), 16);
+    CHECK_INT(queue.end, 16);
     CHECK_INT(queue.lost, 184);
     event_queue_free(&queue);
 }
 
 TEST(events_that_are_never_acknowledged_are_bounded_and_their_loss_is_counted) {
     enum { COUNT = 5 * UNACKNOWLEDGED_EVENTS_LIMIT };
-    struct event_queue queue = {0};
+    size_t bytes = 0;
+    struct event_queue queue = {&bytes};
     for (int count = 0; count < COUNT; count++) {
         push_numbered(&queue, EVENT_LEFT, 16);
-        CHECK_INT(event_queue_unsent(&queue)->subject, count);
-        event_queue_mark_sent(&queue, 1);
-        CHECK(queue.events.count <= 2 * UNACKNOWLEDGED_EVENTS_LIMIT);
+        CHECK_INT(event_queue_send(&queue)->subject, count);
+        CHECK(bytes <= 2 * UNACKNOWLEDGED_EVENTS_LIMIT * sizeof(struct event));
     }
     event_queue_rewind(&queue, 10);
     CHECK_INT(queue.lost, COUNT - UNACKNOWLEDGED_EVENTS_LIMIT - 10);
-    CHECK_INT(event_queue_unsent(&queue)->subject, COUNT - UNACKNOWLEDGED_EVENTS_LIMIT);
+    CHECK_INT(event_queue_send(&queue)->subject, COUNT - UNACKNOWLEDGED_EVENTS_LIMIT);
     event_queue_free(&queue);
 }
 

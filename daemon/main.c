@@ -21,6 +21,7 @@ struct program {
     struct map *map;
     uv_signal_t terminate, interrupt, hang_up;
     uv_timer_t watchdog;
+    size_t stalled; // Spaces, as the service manager was last told.
 };
 
 // A private daemon runs on without a map that it cannot use, because its server would have no physics.
@@ -104,19 +105,24 @@ static void on_reload_signal(uv_signal_t *signal, int number) {
 
 // A stalled space harms no other, and a restart would harm them all. So only a lack of workers counts.
 static void on_watchdog(uv_timer_t *timer) {
-    const struct space_set *spaces = timer->data;
+    struct program *program = timer->data;
+    const struct space_set *spaces = &program->daemon.spaces;
     if (spaces->network->stopping)
         return;
     size_t stalled = 0;
     ARRAY_EACH (space, &spaces->open)
         stalled += stepper_work_age((*space)->stepper) > STALL_SECONDS;
-    char status[96];
-    snprintf(status, sizeof status, "STATUS=%zu spaces, %zu of them stalled", spaces->open.count, stalled);
+    char status[96] = "STATUS=";
+    if (stalled > 0)
+        snprintf(status, sizeof status, "STATUS=%zu of %zu spaces are stalled in a long step", stalled,
+                 spaces->open.count);
+    if (stalled + program->stalled > 0)
+        process_notify(status);
+    program->stalled = stalled;
     if (pool_starved_seconds(spaces->pool) < STALL_SECONDS)
         process_notify("WATCHDOG=1");
     else
         log_error("spaces wait for a worker and get none, so the watchdog is not fed");
-    process_notify(status);
 }
 
 // Neither signals nor the watchdog keep the loop running.
@@ -133,7 +139,7 @@ static void announce_readiness(struct program *program) {
     uint64_t milliseconds = (uint64_t)(process_watchdog_interval() * 1000 / 3);
     if (milliseconds > 0) {
         uv_timer_init(program->daemon.network.loop, &program->watchdog);
-        program->watchdog.data = &program->daemon.spaces;
+        program->watchdog.data = program;
         uv_timer_start(&program->watchdog, on_watchdog, 0, milliseconds);
         uv_unref((uv_handle_t *)&program->watchdog);
     }

@@ -18,10 +18,11 @@ struct task_list {
 struct worker {
     struct pool *pool;
     uv_thread_t thread;
-    long id;           // The system's, once it runs.
-    struct task *task; // Or NULL.
-    double started;    // That task.
-    bool demoted;      // It ends with its task, because a thread may not raise its priority again.
+    long id;            // The system's, once it runs.
+    struct task *task;  // Or NULL.
+    double started;     // That task.
+    bool demoted;       // It ends with its task, because a thread may not raise its priority again.
+    size_t shares_with; // How many were demoted when its priority was last lowered.
     bool ended;
 };
 
@@ -93,6 +94,20 @@ static void run_task(struct pool *pool, struct worker *worker) {
     uv_mutex_lock(&pool->lock);
 }
 
+// Call it with the lock, when one more has been demoted. They share one portion of the processors.
+static void lower_priorities(const struct pool *pool) {
+    size_t count = 0;
+    ARRAY_EACH (worker, &pool->workers)
+        count += (*worker)->demoted && (*worker)->task;
+    ARRAY_EACH (each, &pool->workers) {
+        struct worker *worker = *each;
+        if (worker->demoted && worker->task && worker->id && count > worker->shares_with) {
+            worker->shares_with = count;
+            process_demote_thread(worker->id, count);
+        }
+    }
+}
+
 static void work(void *context) {
     struct worker *worker = context;
     struct pool *pool = worker->pool;
@@ -100,7 +115,7 @@ static void work(void *context) {
     uv_mutex_lock(&pool->lock);
     worker->id = process_thread_id();
     if (worker->demoted) {
-        process_demote_thread(worker->id);
+        lower_priorities(pool);
         run_task(pool, worker);
     }
     while (!pool->stopping && !worker->demoted) {
@@ -162,7 +177,7 @@ static void on_review(uv_timer_t *timer) {
         }
         if (worker->task->weight != TASK_LIGHT && now - worker->started > pool->long_seconds) {
             worker->demoted = true;
-            process_demote_thread(worker->id);
+            lower_priorities(pool);
             pool->regular--;
             pool->busy--;
             pool->heavy--;

@@ -18,8 +18,9 @@ void process_mark_worker(void);
 long process_thread_id(void);
 double process_thread_seconds(void);
 
-// Leaves a worker little more than the time that no other thread wants, for the rest of its life.
-void process_demote_thread(long id);
+// Lowers the priority of a worker for the rest of its life, so that `count` such threads together compete for
+// a processor like one ordinary thread at most.
+void process_demote_thread(long id, size_t count);
 
 // Call once the signal has a handler. From its first coming, the process has that long to end, whatever its
 // threads are doing.

@@ -67,9 +67,12 @@ double process_thread_seconds(void) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-// At this niceness a thread gets about a thirtieth of the time of an ordinary one that it competes with.
-void process_demote_thread(long id) {
-    schedule_as_batch(id, 15);
+// Three steps of niceness about halve a thread's share.
+void process_demote_thread(long id, size_t count) {
+    int nice = getpriority(PRIO_PROCESS, (id_t)getpid());
+    for (; count > 0; count /= 2)
+        nice += 3;
+    schedule_as_batch(id, nice);
 }
 
 static struct itimerval exit_delay;

@@ -36,7 +36,8 @@ double process_thread_seconds(void) {
     return (user.dwHighDateTime * 4294967296.0 + user.dwLowDateTime) * 1e-7;
 }
 
-void process_demote_thread(long id) {
+void process_demote_thread(long id, size_t count) {
+    (void)count;
     HANDLE thread = OpenThread(THREAD_SET_INFORMATION, FALSE, (DWORD)id);
     if (thread) {
         SetThreadPriority(thread, THREAD_PRIORITY_LOWEST);

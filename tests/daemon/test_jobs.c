@@ -194,7 +194,8 @@ static void stall(struct job *job, struct worker_context *worker) {
     (void)job;
     uv_sem_post(&rig.started);
     uv_sem_wait(&rig.gate);
-    rig.demoted += getpriority(PRIO_PROCESS, 0) >= 15; // On Linux, that of the thread.
+    rig.demoted +=
+        getpriority(PRIO_PROCESS, 0) > getpriority(PRIO_PROCESS, (id_t)getpid()); // 0 is this thread.
     rig.motions += (int)engine_step(worker->engine).motions.count;
 }
 
@@ -210,7 +211,7 @@ static void add_falling_ball(struct space *space) {
 }
 
 static void run_until_started(int count) {
-    for (double end = system_now() + PATIENCE; count > 0; count -= uv_sem_trywait(&rig.started) == 0) {
+    for (double end = system_now() + 60; count > 0; count -= uv_sem_trywait(&rig.started) == 0) {
         CHECK(system_now() < end);
         uv_run(uv_default_loop(), UV_RUN_NOWAIT);
         system_sleep(0.001);

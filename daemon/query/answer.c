@@ -108,8 +108,9 @@ static const void *answer_rays(struct query_run *run, const void *params) {
         const struct segment *segment = &query->segments.items[i];
         struct hit hit = cast_ray(run, segment->from, segment->to, &query->filter, query->any);
         // The answer ends before the ray that ran out of work. The peer asks again, starting with that one.
-        if (i > 0 && !work_spend(&run->work, 0)) {
-            run->work.spent = run->work.limit;
+        if (!work_spend(&run->work, 0)) {
+            if (i > 0)
+                run->work.spent = run->work.limit;
             break;
         }
         array_push(&run->rows, row_of_hit(&hit));

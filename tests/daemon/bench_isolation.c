@@ -299,8 +299,8 @@ static void measure_holds(const char *map, uint32_t count) {
     struct body_page page = {0};
     do
         call(admin, METHOD_FIND_BODIES,
-             &(struct body_criteria){.id = -1, -1, -1, -1, .radius = 1, .cursor = page.cursor}, &page);
-    while (page.cursor);
+             &(struct body_criteria){.id = -1, -1, -1, -1, .radius = 1, .cursor = page.next}, &page);
+    while (page.next);
     hold_row("a3dctl's ray, contacts and list", count);
     struct bench_shard *late = bench_shard_join(daemon, "s", 3);
     bench_shard_sync(late);

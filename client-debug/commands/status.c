@@ -1,6 +1,7 @@
 // status, spaces, shards and top.
 #include "client-debug/columns.h"
 #include "client-debug/commands.h"
+#include "client-debug/commands/players.h"
 #include "client-debug/json.h"
 #include "client-debug/session.h"
 
@@ -260,17 +261,23 @@ static int run_top(const struct invocation *invocation) {
     double interval = option_number(invocation, "interval", 1, 0.05, 3600);
     int32_t count = option_integer(invocation, "count", INT32_MAX, 1, INT32_MAX);
     bool redraws = count > 1 && !invocation->json && getenv("TERM") && uv_guess_handle(1) == UV_TTY;
+    struct player_choice player = parse_player(option_text(invocation, "player"));
+    bool of_players = player.id >= 0 || option_text(invocation, "players");
     struct status_poll poll = poll_start(invocation);
     struct last_poll last = {0};
     for (; count > 0 && !interrupted() && !ferror(stdout); count--) {
-        remember(&last, &poll.status);
+        if (!of_players) // Their questions have ended the life of the status.
+            remember(&last, &poll.status);
         for (double end = system_now() + interval; system_now() < end && !interrupted();)
             session_poll(poll.client, clamp(end - system_now(), 0, 0.1));
         poll_again(&poll);
         if (redraws)
             fputs("\x1b[H\x1b[J", stdout);
-        (invocation->json ? print_top_json : print_top)(&last, &poll.status,
-                                                        poll.status.uptime - last.uptime);
+        if (of_players)
+            print_players(invocation, poll.client, &player);
+        else
+            (invocation->json ? print_top_json : print_top)(&last, &poll.status,
+                                                            poll.status.uptime - last.uptime);
     }
     table_free(&last.by_space);
     array_free(&last.spaces);
@@ -286,6 +293,8 @@ const struct command_spec shards_command = {"shards", "", "Lists the game server
 static const struct option_spec top_options[] = {
     {"interval", "SECONDS", "the time between reports (default: 1)"},
     {"count", "N", "stop after this many reports"},
+    {"players", NULL, "show each player's objects and budget of RPCs instead"},
+    {"player", "[SHARD/]ID", "the same for one player, with a list of their objects"},
     {0},
 };
 

@@ -5,8 +5,8 @@ endif
 
 viewer_page = files(three_js)
 foreach name : ['index.html', 'icon.svg', 'style.css', 'api.js', 'bodies.js', 'camera.js', 'dom.js', 'forms.js',
-    'inspector.js', 'lines.js', 'lists.js', 'main.js', 'materials.js', 'picture.js', 'plots.js', 'selection.js',
-    'terrain.js', 'timeline.js', 'world.js']
+    'inspector.js', 'lines.js', 'lists.js', 'main.js', 'materials.js', 'picture.js', 'players.js', 'plots.js',
+    'selection.js', 'terrain.js', 'timeline.js', 'world.js']
   viewer_page += files('page' / name)
 endforeach
 

@@ -1,4 +1,5 @@
-// What the page asks about one thing: a body, the contacts nearby, a click on the map, and whether two meet.
+// What the page asks about one thing: a body, the contacts nearby, a player, a click on the map, and whether
+// two meet.
 #include "client-debug/json.h"
 #include "client-debug/viewer/live.h"
 
@@ -48,6 +49,18 @@ void serve_contacts(struct viewer *viewer, const char *query, struct http_respon
         relay(viewer, METHOD_CONTACTS, &search, &reports, response);
     else
         json_record(&response->body, NULL, contact_reports_schema(), &reports);
+}
+
+// A recording, a daemon of an earlier release and a shard that has left all have no players to tell of.
+void serve_players(struct viewer *viewer, const char *query, struct http_response *response) {
+    struct viewer_question question = {(uint32_t)clamp(query_number(query, "identity"), 0, UINT32_MAX),
+                                       query_integer(query, "player")};
+    struct viewer_report report;
+    struct error ignored;
+    if (!viewer->live || !live_call(viewer, METHOD_VIEWERS, &question, &report, &ignored))
+        report = (struct viewer_report){0};
+    response->type = JSON_TYPE;
+    json_record(&response->body, NULL, viewer_report_schema(), &report);
 }
 
 static struct traveller traveller_of(const struct mirror_slot *slot) {

@@ -45,7 +45,7 @@ static const struct {
     {"update", serve_update},     {"tile", serve_tile},       {"placement", serve_placement},
     {"water", serve_water},       {"outline", serve_outline}, {"body", serve_body},
     {"pick", serve_pick},         {"meet", serve_meet},       {"contacts", serve_contacts},
-    {"space", serve_space, true}, {"seek", serve_seek, true},
+    {"space", serve_space, true}, {"seek", serve_seek, true}, {"players", serve_players},
 };
 
 // A name that somebody's DNS points at this machine is refused. Any port will do, for SSH tunnels.

@@ -307,6 +307,40 @@ class Trouble(ToolTest):
         self.assertRegex(top, r"yard +running .* -\n")
 
 
+class Players(ToolTest):
+    def setUp(self):
+        super().setUp()
+        stand_in.serve(self, stand_in.WITH_PLAYERS)
+
+    def rows(self, *words):
+        text = self.tool("top", "--count", 2, "--interval", 0.05, *words)
+        rows = [re.split("  +", line) for line in text.splitlines() if "/" in line.partition(" ")[0]]
+        self.assertEqual(rows[: len(rows) // 2], rows[len(rows) // 2:])
+        return rows[: len(rows) // 2]
+
+    def test_every_players_budget(self):
+        rows = self.rows("--players")
+        self.assertEqual([row[0] for row in rows], ["north/0", "north/3", "south/5"])
+        self.assertEqual(rows[0][1:5], ["0 of 300", "0 of 1000", "0", "sound"])
+        self.assertEqual(rows[1][1:6], ["2 of 300", "240 of 250", "40", "losing, cut from 1000", "10, 0, 1"])
+
+    def test_one_players_objects_nearest_first(self):
+        for name in "3", "north/3":
+            self.assertEqual(
+                [row[1:] for row in self.rows("--player", name)[1:]],
+                [
+                    [spelled(stand_in.NEAR), "2.0 m", "10, 2, 1", "-", "0.00 s"],
+                    [spelled(stand_in.FAR), "5.0 m", "13, 4, 1", "to 13, 6, 1 in 0.50 s", "0.25 s"],
+                ],
+            )
+        (player,) = self.json("top", "--count", 1, "--interval", 0.05, "--player", 3)
+        self.assertEqual((player.shard, player.link, player.shown[0].behind), ("north", "losing", 0.25))
+
+    def test_a_player_who_is_not_there(self):
+        self.assert_fails(0, "no such player", "top", "--count", 1, "--interval", 0.05, "--player", "south/3")
+        self.assert_fails(2, "a player's id", "top", "--player", "Carl")
+
+
 class Administering(ToolTest):
     def setUp(self):
         super().setUp()

@@ -4,6 +4,7 @@ import stand_in
 import tap
 from browser import open_browser
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
 from tool import NASTY, NASTY_ESCAPED, SAMPLE, ToolTest, rig, wait_for
 
 WIDTH, HEIGHT = 1000, 620
@@ -49,12 +50,27 @@ class Page(ToolTest):
     def middle_is_orange(self):
         return self.browser.execute_async_script(MIDDLE_IS_ORANGE)
 
-    def test_a_stalled_space(self):
-        stand_in.serve(self, stand_in.STALLED)
+    def open_stand_in(self, space):
+        stand_in.serve(self, space)
         viewer = self.view()
         self.browser = open_browser(WIDTH, HEIGHT)
         self.addCleanup(self.browser.quit)
         self.browser.get(viewer.address)
+
+    def test_one_players_objects_and_budget(self):
+        self.open_stand_in(stand_in.WITH_PLAYERS)
+        self.see("#player", "north/3")
+        Select(self.element("#player")).select_by_visible_text("north/3")
+        self.see("#budget", "2 of 300 objects, 1 held\n240 of 250 RPCs a second")
+        self.see("#budget", "link losing, cut from 1000")
+        self.see("#centre", "10, 0, 1")
+        self.see("#layers", "Ghosts\n2")
+        Select(self.element("#player")).select_by_visible_text("south/5")
+        self.see("#budget", "0 of 300 objects")
+        wait_for(lambda: "Ghosts\n2" not in self.text("#layers"))
+
+    def test_a_stalled_space(self):
+        self.open_stand_in(stand_in.STALLED)
         self.see("#problem", "This space has been in one step for 3.3 s, and has met its limits: memory.")
         self.see("#state", "250.0 of 256 MB")
 

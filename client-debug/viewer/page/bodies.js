@@ -129,14 +129,17 @@ export class Bodies {
             if (body === chosen) {
                 this.batch(form, true).add(figure, body, CHOSEN, 1 + Math.min(0.06, 0.03 / figure.reach));
             }
-            if (body.ghost && ghostsShow && distance < GHOSTS_WITHIN * figure.reach) {
-                const onItsWay = placeGhost(body.ghost, time, seen.position, seen.rotation);
-                const colour = body.ghost.held ? HELD : COLOURS.ghosts;
-                if (onItsWay || body.awake || seen.position.distanceTo(body.position) > GHOST_HIDDEN_WITHIN) {
+            const ghost = this.world.ghostOf(body);
+            if (ghost && ghostsShow && distance < GHOSTS_WITHIN * figure.reach) {
+                const onItsWay = placeGhost(ghost, time, seen.position, seen.rotation);
+                const colour = ghost.held ? HELD : COLOURS.ghosts;
+                // A player's own objects always show, since which ones they have is the question.
+                if (onItsWay || body.awake || ghost !== body.ghost ||
+                    seen.position.distanceTo(body.position) > GHOST_HIDDEN_WITHIN) {
                     this.batch(form, true).add(figure, seen, colour, 1.02);
                 }
                 if (onItsWay) {
-                    lines.add(seen.position, body.ghost.to, colour);
+                    lines.add(seen.position, ghost.to, colour);
                     travelling = true;
                 }
             }

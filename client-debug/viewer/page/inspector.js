@@ -152,12 +152,13 @@ export class Inspector {
      */
     ghostRows(handle) {
         const body = this.world.handles.get(handle);
-        if (!body || !body.ghost) {
+        const ghost = body && this.world.ghostOf(body);
+        if (!body || !ghost) {
             return [];
         }
         const seen = new Vector3();
-        const onItsWay = placeGhost(body.ghost, this.world.clock(), seen, new Quaternion());
-        const { to, arrival, held } = body.ghost;
+        const onItsWay = placeGhost(ghost, this.world.clock(), seen, new Quaternion());
+        const { to, arrival, held } = ghost;
         return [["Off by", `${short(seen.distanceTo(body.position), 3)} m`],
             ["Move", onItsWay ? `to ${triple([to.x, to.y, to.z])} in ${short(arrival - this.world.clock())} s` : "none"],
             ["Budget", held && "holds its next move back"]];

@@ -43,7 +43,7 @@ export class Lists {
         const bodies = [...this.world.slots.values()].filter(body => this.world.inLayer(body));
         for (const body of bodies) {
             counts[layerOf(body)] = (counts[layerOf(body)] || 0) + 1;
-            counts.ghosts += Number(body.ghost !== undefined);
+            counts.ghosts += Number(this.world.ghostOf(body) !== undefined);
         }
         Object.entries(this.counts).forEach(([layer, node]) => { node.textContent = String(counts[layer] || ""); });
         this.showBodies(bodies.filter(body => this.world.shows(body)), chosen);

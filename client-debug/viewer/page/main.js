@@ -4,6 +4,7 @@ import { Orbit } from "./camera.js";
 import { find, offer, triple } from "./dom.js";
 import { Lists } from "./lists.js";
 import { Picture } from "./picture.js";
+import { Players } from "./players.js";
 import { drawPlots } from "./plots.js";
 import { Selection } from "./selection.js";
 import { Vector3 } from "./three.module.js";
@@ -23,6 +24,7 @@ const picture = startPicture();
 /** @type {Selection} */
 const selection = new Selection(picture);
 const lists = new Lists(world, selection.inspector, { choose: handle => selection.visit(handle), changed: refreshAll });
+const players = new Players(world, { visit: lookAt, changed: () => { picture.stale = true; } });
 const [spaces, ghostShards] = [find("space", HTMLSelectElement), find("ghost-shard", HTMLSelectElement)];
 
 let [ghostShard, shownGhostShard] = [0, 0];
@@ -132,6 +134,7 @@ async function keepAsking() {
             picture.contacts = contacts;
         }
         await selection.refresh();
+        await players.refresh();
         showPanels();
         await rest(PANEL_SECONDS);
     }
@@ -153,6 +156,13 @@ function frame(now) {
     requestAnimationFrame(frame);
 }
 
+/** @param {Vector3} point */
+function lookAt(point) {
+    selection.follow(false);
+    orbit.lookAt(point);
+    placed = true;
+}
+
 /**
  * Takes three numbers however they are set apart, as when pasted from a script.
  * @param {string} text
@@ -162,9 +172,7 @@ function goTo(text) {
     if (numbers.length !== 3 || numbers.some(number => Math.abs(number) > 1e6)) {
         return false;
     }
-    selection.follow(false);
-    orbit.lookAt(new Vector3(...numbers));
-    placed = true;
+    lookAt(new Vector3(...numbers));
     return true;
 }
 

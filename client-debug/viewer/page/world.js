@@ -29,6 +29,13 @@ export class World {
         this.filter = { world: -1, interior: -1 };
         /** @type {Set<string>} The layers that are switched off. */
         this.hidden = new Set();
+        /** @type {Map<string, Ghost>} The chosen player's own objects, by handle. */
+        this.playerGhosts = new Map();
+    }
+
+    /** @param {Body} body */
+    ghostOf(body) {
+        return this.playerGhosts.get(body.handle) || body.ghost;
     }
 
     /** The time that ghosts move by, in seconds. It keeps pace with the bodies, so that the two compare. */

@@ -125,6 +125,7 @@ static void watch(struct viewer *viewer) {
         return;
     viewer->problem.text[0] = 0;
     viewer->paused = space.state == SPACE_STATE_PAUSED;
+    viewer->stalled = space.state == SPACE_STATE_STALLED;
     live->sampled_step = space.step;
     live->sampled_busy = space.busy;
 }
@@ -146,6 +147,7 @@ static void take_sample(struct viewer *viewer, const struct space_status *space)
     array_push(&viewer->samples, sample);
     viewer->samples_version = ++viewer->mirror->version;
     viewer->paused = space->state == SPACE_STATE_PAUSED;
+    viewer->stalled = space->state == SPACE_STATE_STALLED;
     viewer->trouble = show_space_trouble(space);
     viewer->memory = space->memory_limit ? show_space_memory(space) : (struct phrase){""};
 }

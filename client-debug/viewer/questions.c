@@ -8,8 +8,8 @@
 
 #define PICK_METRES 3000.0
 
-// A recording holds no contacts.
-static void describe_recorded_body(const struct viewer *viewer, const struct mirror_slot *slot,
+// From the mirror alone, so with no contacts.
+static void describe_mirrored_body(const struct viewer *viewer, const struct mirror_slot *slot,
                                    byte_buffer *out) {
     struct shard_names names = mirror_shard_names(viewer->mirror);
     struct phrase maker = name_maker(&slot->body, names);
@@ -33,11 +33,11 @@ static void relay(struct viewer *viewer, enum method method, const void *params,
 void serve_body(struct viewer *viewer, const char *query, struct http_response *response) {
     response->type = JSON_TYPE;
     const struct mirror_slot *slot = query_body(viewer, query, "body", response);
-    if (slot && viewer->live)
+    if (slot && viewer->live && !viewer->stalled)
         relay(viewer, METHOD_INSPECT, &(struct target){slot->body.handle}, &(struct body_report){0},
               response);
     else if (slot)
-        describe_recorded_body(viewer, slot, &response->body);
+        describe_mirrored_body(viewer, slot, &response->body);
 }
 
 void serve_contacts(struct viewer *viewer, const char *query, struct http_response *response) {
@@ -45,7 +45,7 @@ void serve_contacts(struct viewer *viewer, const char *query, struct http_respon
                                     query_integer(query, "world"), query_integer(query, "interior")};
     struct contact_reports reports = {0};
     response->type = JSON_TYPE;
-    if (viewer->live && !viewer->problem.text[0])
+    if (viewer->live && !viewer->stalled && !viewer->problem.text[0])
         relay(viewer, METHOD_CONTACTS, &search, &reports, response);
     else
         json_record(&response->body, NULL, contact_reports_schema(), &reports);
@@ -57,7 +57,7 @@ void serve_players(struct viewer *viewer, const char *query, struct http_respons
                                        query_integer(query, "player")};
     struct viewer_report report;
     struct error ignored;
-    if (!viewer->live || !live_call(viewer, METHOD_VIEWERS, &question, &report, &ignored))
+    if (!viewer->live || viewer->stalled || !live_call(viewer, METHOD_VIEWERS, &question, &report, &ignored))
         report = (struct viewer_report){0};
     response->type = JSON_TYPE;
     json_record(&response->body, NULL, viewer_report_schema(), &report);

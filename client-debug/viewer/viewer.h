@@ -29,7 +29,8 @@ struct viewer {
     ARRAY(struct space_choice) spaces;
     uint64_t space; // The one that is shown, or 0.
     bool paused;
-    double clock;         // The moment that the mirror shows, in the seconds of its shown poses.
+    bool stalled; // A question for the engine would wait for the end of its long step, so none is asked.
+    double clock; // The moment that the mirror shows, in the seconds of its shown poses.
     struct error problem; // Why nothing is shown, or empty.
     struct error trouble; // See show_space_trouble. This and the next are empty for a recording.
     struct phrase memory; // See show_space_memory.

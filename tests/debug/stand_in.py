@@ -52,6 +52,8 @@ def serve(test, *spaces):
 
         def handle(self):
             for uptime, (_, number, method, params) in enumerate(msgpack.Unpacker(self.rfile)):
+                if spaces[0] is STALLED and method in ("contacts", "inspect", "viewers"):
+                    continue  # These wait for the step.
                 answers = {
                     "hello": {"version": page.VERSION},
                     "status": {"uptime": uptime, "spaces": list(spaces)},

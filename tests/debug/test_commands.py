@@ -121,6 +121,25 @@ class Looking(ToolTest):
         self.assertRegex(self.tool("status"), r"bodies +3, of which 1 awake")
         self.assert_fails(1, 'more than one space; name one of "yard"', "bodies")
 
+    def test_a_players_objects_as_the_daemon_chose_them(self):
+        north = self.north
+        handles = [north.create(north.ball([x, 0, 0.5], model=1598, awake=False)) for x in (9, 3, 500)]
+        player = {"player": 4, "visit": 1, "stream_distance": 50, "capacity": 10, "allowance": 100}
+        north.write(
+            viewers=[player | {"position": [0, 0, 0.5], "rpcs": 12, "ceiling": 1000}],
+            reports=[{"handle": each, "unseen": True, "refused": True, "nearby": True} for each in handles],
+        )
+        top = "top", "--count", 1, "--interval", 0.05, "--player", "north/4"
+        wait_for(lambda: len(self.json(*top)[0].shown) == 2)
+        self.assertRegex(
+            self.tool(*top),
+            rf"(?s)north/4 +0 of 10 +12 of 1000.*{spelled(handles[1])} +3.0 m.*{spelled(handles[0])} +9.0 m",
+        )
+        viewer = self.view()
+        viewer.until(lambda news: news.looks)
+        asked = viewer.ask("players", identity=north.identity, player=4)
+        self.assertEqual({each.handle for each in asked.shown}, set(map(spelled, handles[:2])))
+
     def test_filters(self):
         north, south = self.north, self.shard(name="south", space="yard")
         north.create(

@@ -2,6 +2,7 @@
 
 import signal
 
+import stand_in
 import tap
 from tool import SHED, ToolTest, collision, remove_shed, rig, spelled, wait_for
 
@@ -230,6 +231,16 @@ class Timeline(ToolTest):
             self.assertEqual(block in news.places, 100 < position <= 200, position)
         self.assertTrue(200 <= len(news.samples) <= 400)
         self.assertEqual({sample.awake for sample in news.samples}, {1})
+
+
+class Stalled(ToolTest):
+    def test_no_question_waits_for_the_step(self):
+        stand_in.serve(self, stand_in.STALLED)
+        viewer = self.view()
+        viewer.until(lambda news: news.trouble)
+        self.assertEqual(viewer.ask("contacts").contacts, [])
+        self.assertEqual(viewer.ask("players", identity=7).viewers, [])
+        self.assertEqual(viewer.update().problem, "")
 
 
 if __name__ == "__main__":

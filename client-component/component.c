@@ -53,8 +53,10 @@ static void take_frame(const struct frame *frame) {
 
 void component_start(void) {
     settings_read();
-    follow_start(&(struct follow_setup){settings()->max_updates, settings()->draw_distance, system_now,
-                                        body_by_handle, body_by_id, write_command});
+    follow_start(&(struct follow_setup){
+        settings()->max_updates, settings()->draw_distance, system_now, body_by_handle, body_by_id,
+        write_command, events_tell_now, settings()->nearby ? SHOW_NEARBY : SHOW_GLOBAL,
+        settings()->stream_distance, settings()->player_objects, settings()->show_to_npcs});
     mirror_start(models_collision);
     session_start((struct session_hooks){connected, take_frame, records_restate, records_await_barrier,
                                          records_settle});

@@ -46,6 +46,13 @@ enum A3D_STATE (<<= 1)
 	A3D_STATE_AGAINST_WALL
 }
 
+enum A3D_SHOW
+{
+	A3D_SHOW_GLOBAL,
+	A3D_SHOW_NEARBY,
+	A3D_SHOW_NONE
+}
+
 enum A3D_RULES
 {
 	A3D_RULES_DOCUMENTED,
@@ -88,8 +95,11 @@ native bool:A3D_StopObject(Physic:physicid);
 
 // What players see
 
+native bool:A3D_SetShowMode(Physic:physicid, A3D_SHOW:mode);
 native A3D_GetObjectID(Physic:physicid);
 native Physic:A3D_GetObjectPhysic(objectid, bool:dynamic = false);
+native A3D_GetPlayerObjectID(Physic:physicid, playerid);
+native Physic:A3D_GetPlayerObjectPhysic(playerid, objectid);
 native bool:A3D_AttachDynamicObject(Physic:physicid, objectid);
 native bool:A3D_DetachDynamicObject(Physic:physicid);
 native bool:A3D_SetSyncError(Physic:physicid, Float:error);
@@ -162,6 +172,8 @@ native bool:A3D_GetForeignEntity(hitid, &remoteid, name[], size = sizeof (name))
 
 forward A3D_OnCollided(Physic:physicid, A3D_HIT:type, hitid, Float:x, Float:y, Float:z, Float:speed);
 forward A3D_OnStopped(Physic:physicid, Float:x, Float:y, Float:z);
+forward A3D_OnStreamIn(Physic:physicid, playerid, objectid);
+forward A3D_OnStreamOut(Physic:physicid, playerid, objectid);
 forward A3D_OnEntered(Physic:zoneid, Physic:physicid);
 forward A3D_OnLeft(Physic:zoneid, Physic:physicid);
 forward A3D_OnMoved(Physic:physicid);

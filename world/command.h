@@ -18,6 +18,14 @@ static inline bool body_has_model(const struct body *body) {
     return body->model != -1;
 }
 
+// Whether each player's game moves or smashes its object by itself.
+static inline bool body_is_loose(const struct body *body) {
+    return body->in_game & (IN_GAME_MOVES | IN_GAME_SMASHES | IN_GAME_EXPLODES);
+}
+static inline bool body_can_be_smashed(const struct body *body) {
+    return body->in_game & (IN_GAME_SMASHES | IN_GAME_EXPLODES);
+}
+
 // Worlds meet, and so do interiors, when they are equal or either is negative.
 static inline bool layers_meet(int32_t a, int32_t b) {
     return a == b || a < 0 || b < 0;

@@ -43,13 +43,13 @@ static struct budget_count room_for_moves(const struct rpc_budget *budget) {
 }
 
 static double most_credit(const struct rpc_budget *budget) {
-    return max_of(2, min_of(budget->limit.updates, budget->limit.rpcs) * MOST_CREDIT);
+    return max_of(2, budget->limit.updates * MOST_CREDIT);
 }
 
 void rpc_budget_start(struct rpc_budget *budget, int max_updates, int acks_limit, double now) {
     memset(budget, 0, sizeof *budget);
     budget->limit.updates = (uint32_t)max_of(max_updates, 2);
-    budget->limit.rpcs = (uint32_t)max_of(acks_limit * 2.0 / 3, LOWEST_RPC_LIMIT);
+    budget->limit.rpcs = (uint32_t)max_of(acks_limit / 3.0, LOWEST_RPC_LIMIT);
     budget->millisecond = (int64_t)(now * 1000);
     budget->credit = most_credit(budget);
     budget->credit_time = now;
@@ -75,7 +75,7 @@ static void expire(struct rpc_budget *budget, double now) {
 static double allowance(const struct rpc_budget *budget) {
     struct budget_count room = room_for_moves(budget), all = budget->total.all,
                         planned = budget->total.planned;
-    double price = planned.updates > 0 ? (double)planned.rpcs / planned.updates : 1;
+    double price = planned.updates > 0 ? max_of(planned.rpcs, 1) / planned.updates : 1;
     double by_updates = (double)room.updates - (all.updates - planned.updates);
     double by_rpcs = ((double)room.rpcs - (all.rpcs - planned.rpcs)) / price;
     // Never 0: only a move that the daemon plans can join the queue, and so get its turn when it is overdue.
@@ -84,10 +84,9 @@ static double allowance(const struct rpc_budget *budget) {
 
 void rpc_budget_tick(struct rpc_budget *budget, double now) {
     // No credit builds up against a full window, or the rush that filled it would repeat every second.
-    if (rpc_budget_allows(budget, BUDGET_URGENT, 2) || now - budget->credit_time > 1) {
-        double rate = min_of(budget->limit.updates, budget->limit.rpcs);
-        budget->credit = min_of(budget->credit + rate * (now - budget->credit_time), most_credit(budget));
-    }
+    double seconds = now - budget->credit_time;
+    if ((rpc_budget_allows(budget, BUDGET_URGENT, 0) && rpc_budget_room(budget) >= 2) || seconds > 1)
+        budget->credit = min_of(budget->credit + budget->limit.updates * seconds, most_credit(budget));
     budget->credit_time = now;
     expire(budget, now);
 
@@ -116,8 +115,13 @@ bool rpc_budget_allows(const struct rpc_budget *budget, enum budget_use use, uin
         return true;
     if (use != BUDGET_URGENT && budget->credit < 1)
         return false;
-    struct budget_count room = room_for_moves(budget);
-    return budget->total.all.updates < room.updates && budget->total.all.rpcs + rpcs <= room.rpcs;
+    return budget->total.all.updates < room_for_moves(budget).updates &&
+           (rpcs == 0 || budget->busiest + rpcs <= rpc_budget_room(budget));
+}
+
+uint32_t rpc_budget_room(const struct rpc_budget *budget) {
+    uint32_t room = room_for_moves(budget).rpcs;
+    return room > budget->total.all.rpcs ? room - budget->total.all.rpcs : 0;
 }
 
 static void add(struct budget_slot *slot, enum budget_use use, uint32_t rpcs) {
@@ -137,14 +141,14 @@ void rpc_budget_spend(struct rpc_budget *budget, enum budget_use use, uint32_t r
         budget->burst++;
         budget->stream[0]++;
     } else if (use != BUDGET_URGENT) {
-        budget->credit--;
+        budget->credit -= max_of(1, (double)rpcs * budget->limit.updates / budget->limit.rpcs);
     }
 }
 
 struct move_budget rpc_budget_describe(const struct rpc_budget *budget) {
     return (struct move_budget){.updates = budget->total.all.updates,
                                 .updates_limit = budget->limit.updates,
-                                .rpcs = budget->total.all.rpcs,
+                                .rpcs = budget->total.all.rpcs + budget->busiest,
                                 .rpcs_limit = budget->limit.rpcs,
                                 .allowance = (uint32_t)allowance(budget)};
 }

@@ -1,4 +1,5 @@
-// The two limits on what players are sent in any sliding second: updates, and the RPCs that they take.
+// The two limits that hold for the whole server in any sliding second: updates, and the RPCs that go to every
+// player. What goes to only some is an update of no RPCs here, and is charged in players.h.
 #pragma once
 
 #include "protocol/records.h"
@@ -11,6 +12,7 @@ struct budget_count {
 
 struct rpc_budget {
     struct budget_count limit;
+    uint32_t busiest; // The most RPCs that any one player was sent beside these. players.c keeps it.
 
     // What was sent in each of the last milliseconds, and in all that still count.
     struct budget_slot {
@@ -48,6 +50,9 @@ void rpc_budget_tick(struct rpc_budget *budget, double now);
 
 // Whether one more update of that many RPCs may go now.
 bool rpc_budget_allows(const struct rpc_budget *budget, enum budget_use use, uint32_t rpcs);
+
+// How many RPCs a player can be sent in a second beside those that everybody gets.
+uint32_t rpc_budget_room(const struct rpc_budget *budget);
 
 // Counts one update. Read the clock after sending it, so that it never expires early.
 void rpc_budget_spend(struct rpc_budget *budget, enum budget_use use, uint32_t rpcs, double now);

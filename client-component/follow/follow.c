@@ -2,10 +2,15 @@
 
 #include "client-component/follow/objects.h"
 #include "client-component/follow/peds.h"
+#include "client-component/follow/player_objects.h"
+#include "client-component/follow/repairs.h"
 #include "client-component/follow/reports.h"
 #include "client-component/follow/sending.h"
+#include "client-component/follow/showing.h"
+#include "client-component/follow/viewers.h"
 
 #define GLIDE_SECONDS 0.1
+#define USUAL_STREAM_RADIUS 200.0
 #define USUAL_TICK_SECONDS 0.005
 #define SHORTEST_TICK_SECONDS 0.0002
 
@@ -13,20 +18,23 @@
 // wins.
 #define TELEPORT_ECHO_SECONDS 1.0
 
-// Outside these, a move's speed may not fit the server's floats.
-#define LONGEST_MOVE_SECONDS 60.0
-#define SHORTEST_MOVE_SECONDS 1e-5
-
 void follow_start(const struct follow_setup *setup) {
     double now = setup->now();
     followers.setup = *setup;
     followers.tick_seconds = USUAL_TICK_SECONDS;
     followers.tick_time = now;
     followers.reported_time = -INFINITY;
+    followers.streams = true;
+    followers.object_id_limit = server_object_id_limit();
+    followers.actor_range = USUAL_STREAM_RADIUS;
+    server_config_float("network.stream_radius", &followers.actor_range);
     rpc_budget_start(&followers.budget, setup->max_updates, server_acks_limit(), now);
 }
 
 void follow_stop(void) {
+    players_stop(player_objects_forget);
+    viewers_stop();
+    array_free(&followers.touched);
     ARRAY_EACH (follower, &followers.all.slots)
         free(*follower);
     handle_table_free(&followers.all);
@@ -96,9 +104,7 @@ static void glide_if_asleep(uint64_t handle) {
 }
 
 static bool move_is_sane(const struct move *move) {
-    return v3_length2(move->position) < 100 * COORDINATE_LIMIT * COORDINATE_LIMIT &&
-           fabs(quat_dot(move->rotation, move->rotation) - 1) < 0.01 &&
-           move->duration >= SHORTEST_MOVE_SECONDS && move->duration <= LONGEST_MOVE_SECONDS &&
+    return pose_is_sane(move->position, move->rotation) && duration_is_sane(move->duration) &&
            isfinite(move->priority);
 }
 
@@ -126,15 +132,23 @@ static void take_move(const struct move *move, double planned, double now) {
                                             .rest = move->rest});
 }
 
+static double planning_time(const struct frame *frame, uint64_t step, double step_time, double rate) {
+    return step_time - (frame->step > step && rate > 0 ? (double)(frame->step - step) / rate : 0);
+}
+
 void follow_take_frame(const struct frame *frame, double rate) {
     reports_set_watched(frame->watched);
     double now = followers.setup.now(), step_time = now - (frame->age > 0 ? frame->age : 0);
     if (frame->moves.count > 0)
         handle_table_prefetch(&followers.all, &frame->moves.items->handle, sizeof(struct move),
                               frame->moves.count, sizeof(struct follower));
-    ARRAY_EACH (move, &frame->moves) {
-        double steps_ago = frame->step > move->step ? (double)(frame->step - move->step) : 0;
-        take_move(move, step_time - (rate > 0 ? steps_ago / rate : 0), now);
+    ARRAY_EACH (move, &frame->moves)
+        take_move(move, planning_time(frame, move->step, step_time, rate), now);
+    ARRAY_EACH (order, &frame->orders) {
+        if (order->kind == ORDER_TOUCHED)
+            repairs_note_touch(order->handle);
+        else
+            player_objects_take_order(order, planning_time(frame, order->step, step_time, rate));
     }
     ARRAY_EACH (state, &frame->bodies)
         if (!state->body.awake)
@@ -151,6 +165,9 @@ void follow_tick(void) {
     followers.tick_time = now;
     followers.restarting = false;
     rpc_budget_tick(&followers.budget, now);
+    players_tick(player_objects_forget);
+    repairs_tick();
+    showing_free_ids();
     peds_check_some();
     sending_run();
     followers.ticks++;
@@ -169,7 +186,13 @@ void follow_link_changed(bool rebuilding) {
     }
 }
 
+void follow_daemon_changed(bool streams) {
+    showing_daemon_changed(streams);
+}
+
 void follow_reset(void) {
+    ARRAY_EACH (player, &players.all)
+        player_objects_forget(*player);
     followers.restarting = true;
     followers.told_pool_full = false;
     followers.doomed.count = 0;
@@ -177,7 +200,9 @@ void follow_reset(void) {
     for (uint32_t slot = 0; (follower = follower_next(&slot));) {
         if (follower->ped_kind == PED_ACTOR)
             ped_detach(follower);
-        if (follower->has_model && follower->object_kind != OBJECT_DYNAMIC) {
+        follower->keeps_id = false;
+        if (follower->has_model && follower->object_kind != OBJECT_DYNAMIC && !follower->nearby &&
+            follower->mode != SHOW_NONE) {
             object_forget(follower);
             follower_want(follower, WANT_OBJECT, 0);
         }

@@ -1,6 +1,6 @@
-// Everything that players see: the global or streamer object of each body, and the actors and NPCs that
-// follow characters, all within one budget. These are the hooks that the rest of the component calls, on the
-// server's thread. Each takes a body of any kind, and ignores those that show nothing. Only
+// Everything that players see: the global, streamer or player objects of each body, and the actors and NPCs
+// that follow characters, all within their budgets. These are the hooks that the rest of the component calls,
+// on the server's thread. Each takes a body of any kind, and ignores those that show nothing. Only
 // follow_tick() runs scripts; what the others cause goes out at the next sending_flush().
 #pragma once
 
@@ -27,6 +27,9 @@ void follow_tick(void);
 // The link has gone, or has come back (call it as the rebuild starts, or on resuming). No move can be
 // counted on across either, so objects glide to where the mirror has their bodies.
 void follow_link_changed(bool rebuilding);
+
+// With each welcome: whether that daemon can show bodies nearby.
+void follow_daemon_changed(bool streams);
 
 // From the component_ hooks of the same names.
 void follow_reset(void);

@@ -23,14 +23,11 @@ enum {
     WANT_PLACE = 2,  // A teleport.
     WANT_MOVE = 4,
     WANT_PED = 8,
+    WANT_REPAIR = 16, // The game may have displaced it, so a placement leaves nothing out.
 };
 
-// A move that waits, on this server's clock.
-struct waiting_move {
-    transform target;
-    double arrival, duration, priority;
-    bool rest;
-};
+// Player objects leave the highest ids free for the streamer and for global objects.
+enum { SPARED_OBJECT_IDS = 100 };
 
 struct follower {
     uint64_t handle;
@@ -39,6 +36,15 @@ struct follower {
     bool has_model;
     unsigned wants;
     bool held; // The budget has kept it waiting past the end of a tick.
+
+    enum show_mode mode;
+    bool nearby;     // It shows as player objects, and `object_kind` is OBJECT_NONE.
+    bool overflowed; // It does so only because the global pool is full.
+    bool keeps_id;   // A script knows its global object, or has asked for one.
+    struct player_object *player_objects;
+
+    bool touched; // It is in the list of that name.
+    double first_touch, last_touch;
 
     enum object_kind object_kind;
     int object_id;
@@ -52,6 +58,7 @@ struct follower {
 
     enum ped_kind ped_kind;
     int ped_id;
+    bool npc_due;
     uint32_t ped_index; // In `peds`.
     vec3 ped_position;
     double ped_heading; // Negative until one was sent.
@@ -87,9 +94,17 @@ struct followers {
 
     ARRAY(struct follower *) peds; // Those that have one.
     size_t next_ped_check;
+    bool npcs_due;
+
+    bool streams; // The daemon can show bodies nearby, or has not answered yet.
+    uint32_t nearby_count, overflow_count, global_count;
+    uint32_t global_limit; // Counts while any body has overflowed.
+    int object_id_limit, next_id_to_free;
+    double actor_range;
+    ARRAY(uint64_t) touched;
 
     bool restarting; // From a gamemode restart to the next tick, when the server takes no objects.
-    bool told_pool_full, told_no_streamer, told_no_memory, told_wrong_id;
+    bool told_pool_full, told_no_streamer, told_no_memory, told_wrong_id, told_no_ids, told_old_daemon;
     int last_wrong_id;
 };
 

@@ -1,6 +1,7 @@
 #include "client-component/follow/linear_move.h"
 
 #include "common/rotation.h"
+#include "protocol/bounds.h"
 
 #include <float.h>
 
@@ -9,6 +10,12 @@
 #define EXACT_SLACK 0.0004 // How far an exact move may end off its mark, sideways and upwards each.
 #define LOOSE_SLACK 0.01   // How far any other may, sideways.
 #define LEAST_TRAVEL 0.001
+
+// A move whose time has run out still takes this long, so that it is no jump.
+#define CATCH_UP_SECONDS 0.1
+
+#define LONGEST_MOVE_SECONDS 60.0
+#define SHORTEST_MOVE_SECONDS 1e-5
 
 static double progress(const struct linear_move *move, double now) {
     return max_of(0, (now - move->start) / (move->end - move->start));
@@ -101,4 +108,23 @@ vec3 exact_angles(quat rotation) {
     return v3(degrees_towards(m.y.z, level),
               degrees_towards(cosine * m.z.x + sine * m.z.y, cosine * m.x.x + sine * m.x.y),
               degrees_towards(sine, cosine));
+}
+
+bool move_is_needed(const struct linear_move *current, const struct waiting_move *move, double now) {
+    return !positions_match(current->to.position, move->target.position) ||
+           !rotations_match(current->to.rotation, move->target.rotation) ||
+           current->end > max_of(move->arrival, now) + CATCH_UP_SECONDS;
+}
+
+double move_seconds_left(const struct waiting_move *move, double now, bool late) {
+    return max_of(move->arrival - now, min_of(move->duration, CATCH_UP_SECONDS) * (late ? 1 : 0.5));
+}
+
+bool pose_is_sane(vec3 position, quat rotation) {
+    return v3_length2(position) < 100 * COORDINATE_LIMIT * COORDINATE_LIMIT &&
+           fabs(quat_dot(rotation, rotation) - 1) < 0.01;
+}
+
+bool duration_is_sane(double seconds) {
+    return seconds >= SHORTEST_MOVE_SECONDS && seconds <= LONGEST_MOVE_SECONDS;
 }

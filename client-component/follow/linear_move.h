@@ -8,6 +8,13 @@ struct linear_move {
     double start, end; // It stands at `to` from the end on.
 };
 
+// A move that waits, on this server's clock.
+struct waiting_move {
+    transform target;
+    double arrival, duration, priority;
+    bool rest;
+};
+
 static inline struct linear_move move_still(transform pose) {
     return (struct linear_move){pose, pose, -INFINITY, -INFINITY};
 }
@@ -32,3 +39,13 @@ vec3 exact_angles(quat rotation);
 
 // Metres a second.
 double move_speed(const struct linear_move *move);
+
+// False if an object on `current` is there already, or on its way to be there in time.
+bool move_is_needed(const struct linear_move *current, const struct waiting_move *move, double now);
+
+// How long it should take if it is sent now. `late` says that the budget has held it back.
+double move_seconds_left(const struct waiting_move *move, double now, bool late);
+
+// Whether what the daemon sent fits the server's floats.
+bool pose_is_sane(vec3 position, quat rotation);
+bool duration_is_sane(double seconds);

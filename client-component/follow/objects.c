@@ -1,24 +1,56 @@
 #include "client-component/follow/objects.h"
 
+#include "client-component/follow/player_objects.h"
 #include "client-component/follow/reports.h"
 #include "client-component/follow/streamer.h"
+#include "client-component/follow/viewers.h"
 
 // The plugin stops the object before every move or placement.
 enum { DYNAMIC_MOVE_RPCS = 2, DYNAMIC_PLACE_RPCS = 3 };
 
-// A move whose time has run out still takes this long, so that it is no jump.
-#define CATCH_UP_SECONDS 0.1
+// The plugin's default. It does not say who has an object.
+#define STREAMER_RANGE 300.0
 
 static void take_object(struct follower *follower, enum object_kind kind, int id, transform pose) {
     follower->object_kind = kind;
     follower->object_id = id;
+    followers.global_count += kind == OBJECT_GLOBAL;
     follower->current = move_still(pose);
     table_try_set(&followers.by_object, index_key(kind, id), follower->slot);
 }
 
+static void show_nearby(struct follower *follower) {
+    follower->nearby = true;
+    follower->overflowed = follower->mode != SHOW_NEARBY;
+    followers.overflow_count += follower->overflowed;
+    if (followers.nearby_count++ == 0)
+        players_scan_soon();
+    // The daemon will never hear that it stopped showing, and so believes in objects that have gone.
+    if (follower->report_why & REPORT_LEFT)
+        viewers_restate_all();
+    report(follower, 0);
+}
+
+static void stop_showing_nearby(struct follower *follower) {
+    player_objects_drop(follower);
+    followers.nearby_count--;
+    followers.overflow_count -= follower->overflowed;
+    follower->nearby = follower->overflowed = false;
+    report(follower, REPORT_LEFT);
+}
+
 void object_request(struct follower *follower, const struct body *body) {
-    if (!follower->has_model)
+    if (!follower->has_model || follower->mode == SHOW_NONE)
         return;
+    bool crowded = followers.overflow_count > 0 && followers.global_count >= followers.global_limit;
+    if (followers.streams && (follower->mode == SHOW_NEARBY || (crowded && !follower->keeps_id))) {
+        show_nearby(follower);
+        return;
+    }
+    if (follower->mode == SHOW_NEARBY && !followers.told_old_daemon)
+        server_log(SERVER_LOG_WARNING, "showing objects \"nearby\" needs a newer daemon, so they are global "
+                                       "until a3dd is updated");
+    followers.told_old_daemon |= follower->mode == SHOW_NEARBY;
     follower->object_kind = OBJECT_PENDING;
     follower->current = move_still(body_place(body));
     if (!array_try_push(&followers.due, follower->handle))
@@ -36,13 +68,22 @@ static void go_without_object(struct follower *follower) {
     object_forget(follower);
     if (followers.restarting) {
         follower_want(follower, WANT_OBJECT, 0);
-    } else if (!followers.told_pool_full) {
-        followers.told_pool_full = true;
-        server_log(SERVER_LOG_WARNING,
-                   "the server has no room for more global objects, so body %d and others like it will "
-                   "be invisible; give them streamer objects with A3D_AttachDynamicObject",
-                   follower->id);
+        return;
     }
+    if (!followers.told_pool_full)
+        server_log(SERVER_LOG_WARNING,
+                   "the server has no room for more global objects, so body %d and others like it %s",
+                   follower->id,
+                   followers.streams
+                       ? "show only to nearby players; set 3dandreas.objects to \"nearby\" in config.json"
+                       : "will be invisible; update a3dd, which can then show them to nearby players");
+    followers.told_pool_full = true;
+    if (!followers.streams)
+        return;
+    if (followers.overflow_count == 0)
+        followers.global_limit = (uint32_t)max_of(0, (double)followers.global_count -
+                                                         followers.setup.player_objects - SPARED_OBJECT_IDS);
+    show_nearby(follower);
 }
 
 void object_create(struct follower *follower, const struct body *body, enum budget_use use) {
@@ -77,8 +118,11 @@ void object_create(struct follower *follower, const struct body *body, enum budg
 void object_forget(struct follower *follower) {
     if (follower->object_kind != OBJECT_NONE)
         table_remove(&followers.by_object, index_key(follower->object_kind, follower->object_id));
+    if (follower->nearby)
+        stop_showing_nearby(follower);
+    followers.global_count -= follower->object_kind == OBJECT_GLOBAL;
     follower->object_kind = OBJECT_NONE;
-    follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE);
+    follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE | WANT_REPAIR);
     report_if_watched(follower);
 }
 
@@ -86,6 +130,23 @@ void object_drop(struct follower *follower) {
     if (follower->object_kind == OBJECT_GLOBAL)
         doom(follower->object_id);
     object_forget(follower);
+}
+
+// Who is sent an update. A global object goes to all, which a range of 0 stands for.
+static struct vicinity vicinity_of(const struct follower *follower, const struct body *body) {
+    return (struct vicinity){body->position, follower->object_kind == OBJECT_DYNAMIC ? STREAMER_RANGE : 0,
+                             body->world};
+}
+
+static bool has_room(struct vicinity near, enum budget_use use, uint32_t rpcs) {
+    return rpc_budget_allows(&followers.budget, use, near.range > 0 ? 0 : rpcs) &&
+           (near.range == 0 || players_check_near(near, rpcs) != ONLOOKERS_FULL);
+}
+
+static void spend(struct vicinity near, enum budget_use use, uint32_t rpcs) {
+    followers_spend(use, near.range > 0 ? 0 : rpcs);
+    if (near.range > 0)
+        players_spend_near(near, rpcs);
 }
 
 static void tell_why_not(int body_id, int id) {
@@ -116,8 +177,9 @@ void object_attach_dynamic(struct follower *follower, const struct body *body, i
     take_object(follower, OBJECT_DYNAMIC, id, body_place(body));
     follower->bridge_script = script;
     report(follower, REPORT_PLACED);
+    struct vicinity near = vicinity_of(follower, body);
     streamer_move(script, id, body->position, 0, exact_angles(body->rotation));
-    followers_spend(BUDGET_FORCED, DYNAMIC_PLACE_RPCS);
+    spend(near, BUDGET_FORCED, DYNAMIC_PLACE_RPCS);
 }
 
 // The plugin reuses ids, so let go of one as soon as it is seen to be free.
@@ -142,18 +204,24 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
     transform shown = follower->current.to;
     // A player's game may still be on a move that the server has finished.
     bool travels = dynamic || server_object_is_moving(id) || followers.setup.now() < follower->current.end;
-    bool shifts = travels || !positions_match(shown.position, body->position);
-    bool turns = travels || !rotations_match(shown.rotation, body->rotation);
-    uint32_t rpcs = (uint32_t)travels + shifts + turns;
-    if (rpcs > 0 && !rpc_budget_allows(&followers.budget, use, rpcs))
+    bool repairs = follower->wants & WANT_REPAIR, smashed = repairs && !dynamic && body_can_be_smashed(body);
+    bool shifts = travels || repairs || !positions_match(shown.position, body->position);
+    bool turns = travels || repairs || !rotations_match(shown.rotation, body->rotation);
+    uint32_t rpcs = (uint32_t)travels + shifts + turns + smashed;
+    struct vicinity near = vicinity_of(follower, body);
+    if (rpcs > 0 && !has_room(near, use, rpcs))
         return false;
-    follower_want(follower, 0, WANT_PLACE);
+    follower_want(follower, 0, WANT_PLACE | WANT_REPAIR);
     if (rpcs == 0 || forget_if_gone(follower))
         return true;
 
     follower->current = move_still(
         transform_make(shifts ? body->position : shown.position, turns ? body->rotation : shown.rotation));
-    report_if_watched(follower);
+    // The daemon knows of a teleport, but not that a repair has ended the move.
+    if (repairs)
+        report(follower, REPORT_PLACED);
+    else
+        report_if_watched(follower);
     uint64_t handle = follower->handle;
     vec3 position = body->position, angles = exact_angles(body->rotation);
     if (dynamic) {
@@ -165,21 +233,16 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
             server_object_set_position(id, position);
         if (turns && still_shows(id, handle))
             server_object_set_angles(id, angles);
+        if (smashed && still_shows(id, handle))
+            server_object_recreate(id);
     }
-    followers_spend(use, rpcs);
+    spend(near, use, rpcs);
     return true;
-}
-
-static bool needs_move(const struct follower *follower, const struct waiting_move *move, double now) {
-    const struct linear_move *current = &follower->current;
-    return !positions_match(current->to.position, move->target.position) ||
-           !rotations_match(current->to.rotation, move->target.rotation) ||
-           current->end > max_of(move->arrival, now) + CATCH_UP_SECONDS;
 }
 
 void object_offer_move(struct follower *follower, const struct body *body, struct waiting_move move) {
     double now = followers.setup.now();
-    if (!(follower->wants & WANT_PLACE) && !needs_move(follower, &move, now)) {
+    if (!(follower->wants & WANT_PLACE) && !move_is_needed(&follower->current, &move, now)) {
         follower_want(follower, 0, WANT_MOVE);
         return;
     }
@@ -190,25 +253,25 @@ void object_offer_move(struct follower *follower, const struct body *body, struc
     follower_want(follower, WANT_MOVE, 0);
 }
 
-bool object_try_move(struct follower *follower) {
+bool object_try_move(struct follower *follower, const struct body *body) {
     const struct waiting_move *move = &follower->move;
     int id = follower->object_id;
     bool dynamic = follower->object_kind == OBJECT_DYNAMIC;
     uint32_t rpcs = dynamic ? DYNAMIC_MOVE_RPCS : 1 + server_object_is_moving(id);
     enum budget_use use = move->rest ? BUDGET_PACED : BUDGET_PLANNED;
-    if (!rpc_budget_allows(&followers.budget, use, rpcs))
+    struct vicinity near = vicinity_of(follower, body);
+    if (!has_room(near, use, rpcs))
         return false;
     double now = followers.setup.now();
     bool late = follower->held;
     follower_want(follower, 0, WANT_MOVE);
-    if (!needs_move(follower, move, now) || forget_if_gone(follower))
+    if (!move_is_needed(&follower->current, move, now) || forget_if_gone(follower))
         return true;
 
     transform from = move_pose(&follower->current, now);
     if (!dynamic)
         server_object_position(id, &from.position);
-    double shortest = min_of(move->duration, CATCH_UP_SECONDS) * (late ? 1 : 0.5);
-    double duration = max_of(move->arrival - now, shortest);
+    double duration = move_seconds_left(move, now, late);
     follower->current = move_plan(from, move->target, now, duration, followers.tick_seconds, move->rest);
     if (late)
         report(follower, REPORT_HELD);
@@ -221,6 +284,6 @@ bool object_try_move(struct follower *follower) {
         streamer_move(follower->bridge_script, id, target, speed, angles);
     else
         server_object_move(id, target, speed, angles);
-    followers_spend(use, rpcs);
+    spend(near, use, rpcs);
     return true;
 }

@@ -3,14 +3,14 @@
 
 #include "client-component/follow/followers.h"
 
-// Has the next flush give it a global object, if the body has a model.
+// For one with no object. As its mode says, it shows nearby, or the next flush gives it a global object.
 void object_request(struct follower *follower, const struct body *body);
 
 // Gives one that is pending or wants it a global object at the body's pose, if the pool has room. Runs
 // scripts.
 void object_create(struct follower *follower, const struct body *body, enum budget_use use);
 
-// Has the next flush destroy a global object, or lets go of a streamer object.
+// Has the next flush destroy a global object, or lets go of a streamer object, or stops showing it nearby.
 void object_drop(struct follower *follower);
 
 // The same for one that is gone already.
@@ -25,4 +25,4 @@ void object_offer_move(struct follower *follower, const struct body *body, struc
 // Each clears its WANT flag and gives true, or gives false with nothing done if the budget has no room. Each
 // runs scripts.
 bool object_try_place(struct follower *follower, const struct body *body, enum budget_use use);
-bool object_try_move(struct follower *follower);
+bool object_try_move(struct follower *follower, const struct body *body);

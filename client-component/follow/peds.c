@@ -1,5 +1,6 @@
 #include "client-component/follow/peds.h"
 
+#include "client-component/follow/players.h"
 #include "common/rotation.h"
 
 #define PED_HEIGHT 1.8
@@ -37,6 +38,7 @@ void ped_detach(struct follower *follower) {
     followers.peds.items[followers.peds.count - 1]->ped_index = follower->ped_index;
     array_swap_remove(&followers.peds, follower->ped_index);
     follower->ped_kind = PED_NONE;
+    follower->npc_due = false;
     follower_want(follower, 0, WANT_PED);
 }
 
@@ -55,7 +57,11 @@ static double new_heading(const struct follower *follower, const struct body *bo
 }
 
 void ped_offer(struct follower *follower, const struct body *body) {
-    if (!positions_match(follower->ped_position, ped_place(body)) || new_heading(follower, body) >= 0)
+    if (positions_match(follower->ped_position, ped_place(body)) && new_heading(follower, body) < 0)
+        return;
+    if (follower->ped_kind == PED_NPC)
+        follower->npc_due = followers.npcs_due = true;
+    else
         follower_want(follower, WANT_PED, 0);
 }
 
@@ -64,8 +70,14 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
     double heading = new_heading(follower, body);
     bool shifts = !positions_match(follower->ped_position, position), turns = heading >= 0;
     uint32_t rpcs = (uint32_t)shifts + turns;
-    if (rpcs > 0 && !rpc_budget_allows(&followers.budget, BUDGET_PACED, rpcs))
+    // Nobody acknowledges an NPC's sync, and an actor costs only those who are near it.
+    struct vicinity near = {position, followers.actor_range, body->world};
+    enum onlookers onlookers =
+        rpcs > 0 && follower->ped_kind == PED_ACTOR ? players_check_near(near, rpcs) : ONLOOKERS_NONE;
+    if (onlookers == ONLOOKERS_FULL ||
+        (onlookers == ONLOOKERS_READY && !rpc_budget_allows(&followers.budget, BUDGET_PACED, 0)))
         return false;
+    follower->npc_due = false;
     follower_want(follower, 0, WANT_PED);
 
     follower->ped_heading = turns ? heading : follower->ped_heading;
@@ -81,9 +93,25 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
         exists = server_ped_set_position(npc, id, position);
     if (!exists && (follower = follower_find(handle)))
         ped_detach(follower);
-    if (exists && rpcs > 0)
-        followers_spend(BUDGET_PACED, rpcs);
+    if (exists && onlookers == ONLOOKERS_READY) {
+        followers_spend(BUDGET_PACED, 0);
+        players_spend_near(near, rpcs);
+    }
     return true;
+}
+
+void peds_send_npcs(void) {
+    if (!followers.npcs_due)
+        return;
+    followers.npcs_due = false;
+    // From the end, because a script that runs meanwhile fills each gap in the list from there.
+    for (size_t i = followers.peds.count; i-- > 0;) {
+        struct follower *follower = i < followers.peds.count ? followers.peds.items[i] : NULL;
+        const struct body *body =
+            follower && follower->npc_due ? followers.setup.body_by_handle(follower->handle) : NULL;
+        if (body)
+            ped_try_send(follower, body);
+    }
 }
 
 void peds_check_some(void) {

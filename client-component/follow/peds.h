@@ -16,6 +16,9 @@ void ped_offer(struct follower *follower, const struct body *body);
 // Clears WANT_PED and gives true, or gives false with nothing done if the budget has no room. Runs scripts.
 bool ped_try_send(struct follower *follower, const struct body *body);
 
+// NPCs cost nothing, so they wait in no queue. Runs scripts.
+void peds_send_npcs(void);
+
 // Once a tick. The server does not announce that a ped is gone, and somebody else may get its id.
 void peds_check_some(void);
 

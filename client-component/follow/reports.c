@@ -1,5 +1,7 @@
 #include "client-component/follow/reports.h"
 
+#include "client-component/follow/viewers.h"
+
 // The counts change with every move, and are only for people to look at.
 #define BUDGET_REPORT_SECONDS 0.1
 
@@ -31,7 +33,7 @@ static struct move_budget current_budget(void) {
 }
 
 bool reports_are_due(void) {
-    if (followers.to_report.count > 0)
+    if (followers.to_report.count > 0 || viewers_are_due())
         return true;
     if (followers.tick_time - followers.reported_time < BUDGET_REPORT_SECONDS)
         return false;
@@ -45,7 +47,8 @@ static struct move_report describe(const struct follower *follower, double now) 
                                     .rotation = quat_identity(),
                                     .target_rotation = quat_identity(),
                                     .unseen = true,
-                                    .refused = follower->report_why & REPORT_REFUSED};
+                                    .refused = follower->nearby || (follower->report_why & REPORT_REFUSED),
+                                    .nearby = follower->nearby};
     transform pose = move_pose(&follower->current, now);
     return (struct move_report){.handle = follower->handle,
                                 .held = follower->report_why & REPORT_HELD,
@@ -69,6 +72,8 @@ void reports_fill_batch(struct batch *batch) {
     }
     batch->reports.items = followers.reports.items;
     batch->reports.count = followers.reports.count;
+    if (followers.to_report.count == 0)
+        viewers_fill_batch(batch);
     batch->budget = followers.reported_budget = current_budget();
     followers.reported_time = now;
 }

@@ -2,11 +2,16 @@
 
 #include "client-component/follow/objects.h"
 #include "client-component/follow/peds.h"
+#include "client-component/follow/player_objects.h"
 #include "client-component/follow/reports.h"
 
 // Whatever has waited this long gets one update in every few, however near its body it is.
 #define OVERDUE_SECONDS 1.0
 enum { OVERDUE_TURN = 4 };
+
+// In one tick, so many streamer objects and actors are passed over because a player near them has no room.
+enum { PASSED_OVER_LIMIT = 64 };
+#define PASSED_OVER_PRIORITY (-1.0)
 
 static bool overdue_waits(void) {
     uint32_t slot = queue_oldest(&followers.queue);
@@ -30,7 +35,7 @@ static bool try_send(struct follower *follower) {
     if (follower->wants & WANT_PLACE)
         return object_try_place(follower, body, BUDGET_URGENT);
     // A character's object gets few moves and its ped many, so the ped cannot crowd the object out.
-    return follower->wants & WANT_MOVE ? object_try_move(follower) : ped_try_send(follower, body);
+    return follower->wants & WANT_MOVE ? object_try_move(follower, body) : ped_try_send(follower, body);
 }
 
 // Visits only those that have joined the queue since the last call, which are its newest.
@@ -71,18 +76,46 @@ void sending_flush(void) {
     followers.sending = false;
 }
 
+// Whether only some players get what it waits for, and the server's own budget has room for that.
+static bool waits_for_players(const struct follower *follower) {
+    return (follower->object_kind == OBJECT_DYNAMIC || follower->wants == WANT_PED) &&
+           rpc_budget_allows(&followers.budget, BUDGET_PACED, 0);
+}
+
+static void send_queued(void) {
+    struct queue *queue = &followers.queue;
+    uint64_t passed_over[PASSED_OVER_LIMIT];
+    size_t passed = 0;
+    // A script that runs meanwhile could queue more for ever, so the number of turns is fixed first.
+    for (size_t turns = 3 * queue->heap.count; turns > 0 && queue->heap.count > 0; turns--) {
+        bool overdue_turn = followers.sent_since_overdue + 1 >= OVERDUE_TURN && overdue_waits() &&
+                            queue->entries.items[queue_oldest(queue)].priority != PASSED_OVER_PRIORITY;
+        uint32_t slot = overdue_turn ? queue_oldest(queue) : queue_highest(queue);
+        struct follower *follower = handle_table_at(&followers.all, slot);
+        if (queue->entries.items[slot].priority == PASSED_OVER_PRIORITY)
+            break;
+        if (try_send(follower)) {
+            followers.sent_since_overdue = overdue_turn ? 0 : followers.sent_since_overdue + 1;
+        } else if (passed < PASSED_OVER_LIMIT && waits_for_players(follower)) {
+            passed_over[passed++] = follower->handle;
+            queue_put(queue, slot, PASSED_OVER_PRIORITY, followers.tick_time);
+        } else {
+            break;
+        }
+    }
+    while (passed > 0) {
+        struct follower *follower = follower_find(passed_over[--passed]);
+        if (follower)
+            follower_want(follower, 0, 0);
+    }
+}
+
 void sending_run(void) {
     sending_flush();
     followers.sending = true;
-    // A script that runs meanwhile could queue more for ever, so the number of turns is fixed first.
-    for (size_t turns = 3 * followers.queue.heap.count; turns > 0 && followers.queue.heap.count > 0;
-         turns--) {
-        bool overdue_turn = followers.sent_since_overdue + 1 >= OVERDUE_TURN && overdue_waits();
-        uint32_t slot = overdue_turn ? queue_oldest(&followers.queue) : queue_highest(&followers.queue);
-        if (!try_send(handle_table_at(&followers.all, slot)))
-            break;
-        followers.sent_since_overdue = overdue_turn ? 0 : followers.sent_since_overdue + 1;
-    }
+    send_queued();
+    peds_send_npcs();
+    player_objects_send();
     followers.sending = false;
     sending_flush();
     mark_held();

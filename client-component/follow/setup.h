@@ -3,6 +3,9 @@
 
 #include "protocol/records.h"
 
+// The values are those of A3D_SHOW.
+enum show_mode { SHOW_GLOBAL, SHOW_NEARBY, SHOW_NONE };
+
 struct follow_setup {
     int max_updates;
     double draw_distance;
@@ -14,4 +17,11 @@ struct follow_setup {
     const struct body *(*body_by_id)(int id);
     // Writes to the mirror and the batch, as a setter native does.
     void (*write)(const struct command *command);
+    // Calls that public now, in the scripts that get the body's callbacks, with its id first. Runs scripts.
+    void (*tell)(uint64_t handle, const char *name, int player, int object);
+
+    enum show_mode show_mode; // Of a new body.
+    double stream_distance;
+    int player_objects;
+    bool show_to_npcs;
 };

@@ -111,6 +111,7 @@ bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struc
         zones_rebuild();
     }
     session.hooks.connected(&session.welcome);
+    follow_daemon_changed(welcome->streams);
     follow_link_changed(!welcome->resumed);
     if (welcome->resumed) {
         if (!outbox_resend(welcome->applied, out)) {
@@ -157,7 +158,8 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
     if (frame->shards.count > 0)
         shards_update(frame->shards.items, frame->shards.count);
     session.active |=
-        frame->bodies.count + frame->motions.count + frame->moves.count > 0 || frame->active > 0;
+        frame->bodies.count + frame->motions.count + frame->moves.count + frame->orders.count > 0 ||
+        frame->active > 0;
     frames_take_bodies(frame);
     session.hooks.frame(frame);
     follow_take_frame(frame, session.welcome.settings.rate);

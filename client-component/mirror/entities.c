@@ -8,6 +8,8 @@
 #define STALE_SECONDS 0.15
 // Between attempts to create a body that was refused.
 #define RETRY_SECONDS 2.0
+// A little under a walk, in m/s.
+#define LEANING_SPEED 1.2
 
 struct tracked {
     uint64_t handle;           // 0 while it has no body.
@@ -97,12 +99,21 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
     return mirror_write(body, (struct command){COMMAND_POSE, .pose = pose});
 }
 
+// A solid object on screen stops a player just where their capsule would begin to push its body. So one who
+// is held up while they walk goes on leaning the way they face.
+static void lean_if_held_up(struct server_entity *player, int id) {
+    if (v3_length2(player->velocity) < LEANING_SPEED * LEANING_SPEED && server_player_is_walking(id))
+        player->velocity = quat_rotate(player->rotation, v3(0, LEANING_SPEED, 0));
+}
+
 // Whether it should keep a body.
 static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, int id, double now) {
     struct server_entity entity;
     if ((kind != SERVER_VEHICLE && ped_follows_character(kind, id)) ||
         !server_entity_get(kind, id, &entity) || entity.state != SERVER_STATE_PRESENT)
         return false;
+    if (kind == SERVER_PLAYER && !entity.npc)
+        lean_if_held_up(&entity, id);
     // An upright capsule is the same at any heading, so turning on the spot costs no traffic.
     if (kind != SERVER_VEHICLE)
         entity.rotation = quat_identity();

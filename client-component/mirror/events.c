@@ -246,6 +246,16 @@ static void deliver(struct callback *callback, enum stage stage) {
         mirror_release_id(callback->args[0]);
 }
 
+void events_tell_now(uint64_t handle, const char *name, int player, int object) {
+    const struct mirror_body *body = mirror_by_handle(handle);
+    if (!body)
+        return;
+    struct callback callback = about(body, name);
+    add_cell(&callback, player);
+    add_cell(&callback, object);
+    deliver(&callback, STAGE_PRESENCE);
+}
+
 bool events_are_queued(void) {
     return queued_count > 0;
 }

@@ -28,6 +28,9 @@ void events_script_loaded(uint32_t script);
 
 void events_connection_changed(bool up);
 
+// For news of a player object, which cannot wait. Runs scripts.
+void events_tell_now(uint64_t handle, const char *name, int player, int object);
+
 bool events_are_queued(void);
 void events_deliver(void);
 void events_stop(void);

@@ -1,7 +1,9 @@
 // What shows a body to players. These reach bodies through follow_setup, so they run without the mirror too.
 #include "client-component/follow/objects.h"
 #include "client-component/follow/peds.h"
+#include "client-component/follow/player_objects.h"
 #include "client-component/follow/reports.h"
+#include "client-component/follow/showing.h"
 #include "client-component/natives/native.h"
 
 enum { INVALID_PHYSIC_ID = -1, INVALID_PED_ID = 65535 };
@@ -21,7 +23,32 @@ NATIVE(A3D_GetObjectID, 1, SERVER_NO_OBJECT) {
         object_create(follower, body, BUDGET_FORCED);
         follower = arg_follower(call, &body);
     }
-    return follower && follower->object_kind == OBJECT_GLOBAL ? follower->object_id : SERVER_NO_OBJECT;
+    if (!follower || follower->object_kind != OBJECT_GLOBAL)
+        return SERVER_NO_OBJECT;
+    follower->keeps_id = true;
+    return follower->object_id;
+}
+
+NATIVE(A3D_SetShowMode, 2, false) {
+    const struct body *body;
+    struct follower *follower = arg_follower(call, &body);
+    cell mode = arg_int(call, 1);
+    if (!follower || mode < SHOW_GLOBAL || mode > SHOW_NONE)
+        return false;
+    showing_set_mode(follower, body, (enum show_mode)mode);
+    return true;
+}
+
+NATIVE(A3D_GetPlayerObjectID, 2, SERVER_NO_OBJECT) {
+    const struct body *body = followers.setup.body_by_id(arg_int(call, 0));
+    const struct player_object *object = body ? player_object_of_body(arg_int(call, 1), body->handle) : NULL;
+    return object ? object->id : SERVER_NO_OBJECT;
+}
+
+NATIVE(A3D_GetPlayerObjectPhysic, 2, INVALID_PHYSIC_ID) {
+    const struct player_object *object = player_object_with_id(arg_int(call, 0), arg_int(call, 1));
+    const struct follower *follower = object ? follower_find(object->handle) : NULL;
+    return follower ? follower->id : INVALID_PHYSIC_ID;
 }
 
 NATIVE(A3D_GetObjectPhysic, 1, INVALID_PHYSIC_ID) {

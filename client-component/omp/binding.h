@@ -28,7 +28,14 @@ void natives_offer(struct server_script *script);
 // entities.c
 void entities_changed(enum server_entity_kind kind);
 
+// players.c
+void players_listen(bool listen);
+// NULL once that player has left.
+capi_handle players_find(struct server_player player);
+
 // objects.c
+// SERVER_NO_OBJECT unless it is one of ours.
+int objects_id_of(capi_handle object);
 void objects_on_destroyed(capi_handle object);
 void objects_on_reset(void);
 void objects_on_tick(void);

@@ -23,6 +23,8 @@ static void subscribe(struct omp_object *dispatcher, struct omp_object *handler)
 }
 
 static void unsubscribe_all(void) {
+    if (subscription_count > 0)
+        players_listen(false);
     while (subscription_count > 0) {
         struct subscription last = subscriptions[--subscription_count];
         METHOD_OF(last.dispatcher, DISPATCHER_REMOVE, bool, struct omp_object *)
@@ -149,6 +151,7 @@ static METHOD void on_init(SELF, struct omp_object *list) {
     watch_pool(find_component(list, UID_OBJECTS), &object_handler);
     watch_pool(find_component(list, UID_VEHICLES), &vehicle_handler);
     watch_pool(find_component(list, UID_ACTORS), &actor_handler);
+    players_listen(true);
 }
 
 static METHOD void on_ready(SELF) {

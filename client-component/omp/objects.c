@@ -12,14 +12,19 @@ static capi_handle find(int id) {
     return binding_running && id >= 0 && id < SERVER_MAX_OBJECTS ? ours[id] : NULL;
 }
 
+int objects_id_of(capi_handle object) {
+    for (int id = 0; id < id_limit; id++)
+        if (ours[id] == object)
+            return id;
+    return SERVER_NO_OBJECT;
+}
+
 void objects_on_destroyed(capi_handle object) {
-    for (int id = 0; id < id_limit; id++) {
-        if (ours[id] == object) {
-            ours[id] = NULL;
-            component_object_destroyed(id);
-            return;
-        }
-    }
+    int id = objects_id_of(object);
+    if (id == SERVER_NO_OBJECT)
+        return;
+    ours[id] = NULL;
+    component_object_destroyed(id);
 }
 
 void objects_on_reset(void) {
@@ -98,4 +103,9 @@ bool server_object_angles(int id, vec3 *angles) {
 bool server_object_is_moving(int id) {
     capi_handle object = find(id);
     return object && capi.Object_IsMoving(object);
+}
+
+bool server_object_recreate(int id) {
+    capi_handle object = find(id);
+    return object && capi.Object_SetNoCameraCollision(object);
 }

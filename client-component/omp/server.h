@@ -239,6 +239,69 @@ bool server_object_set_angles(int id, vec3 angles);
 bool server_object_position(int id, vec3 *position);
 bool server_object_angles(int id, vec3 *angles);
 bool server_object_is_moving(int id);
+// One RPC. Players' games make the object anew, with its id and its materials, and from then on their cameras
+// pass through it: that is the one call which has the server send an object again.
+bool server_object_recreate(int id);
+// Every object id is below this. Global objects and player objects share them.
+int server_object_id_limit(void);
+
+// A player, and never the one who gets that id next. Every function fails once they have left.
+struct server_player {
+    int id;
+    uint32_t serial;
+};
+
+enum { SERVER_NO_PLAYER = -1 };
+
+struct server_player server_player_with_id(int id);
+
+struct server_view {
+    vec3 position; // Also in a vehicle, and of the camera while spectating.
+    int world, interior;
+    bool npc;
+    bool placed; // False until the first spawn, when the position means nothing.
+};
+
+bool server_player_view(struct server_player player, struct server_view *view);
+
+// Whether that player holds a key that moves them.
+bool server_player_is_walking(int id);
+
+// Counts of messages.
+struct server_link {
+    uint32_t queued, unacknowledged;
+    uint32_t resent; // Since connecting.
+    uint32_t kbits;  // The rate that the server allows the link now; 0 if it says none.
+};
+
+bool server_player_link(struct server_player player, struct server_link *link);
+
+// A bullet hit one of our global objects, or any object of player `owner`.
+struct server_shot {
+    int owner, object;
+};
+
+// False when none is left. Up to 256 are kept between calls.
+bool server_take_shot(struct server_shot *shot);
+
+// Player objects. They cost the RPCs that global ones do, and run scripts likewise. Nothing says when a
+// script destroys one, so these act on whatever has that id.
+
+struct server_player_object {
+    int model;
+    vec3 position;
+    bool moving;
+};
+
+// SERVER_NO_OBJECT if the player has no free id.
+int server_player_object_create(struct server_player player, int model, vec3 position, vec3 angles,
+                                double draw_distance);
+bool server_player_object_get(struct server_player player, int id, struct server_player_object *object);
+void server_player_object_destroy(struct server_player player, int id);
+void server_player_object_move(struct server_player player, int id, vec3 target, double speed, vec3 angles);
+// Two RPCs, and one more with `stop`.
+void server_player_object_place(struct server_player player, int id, bool stop, vec3 position, vec3 angles);
+void server_player_object_recreate(struct server_player player, int id);
 
 // Custom models
 

@@ -6,6 +6,7 @@
 #include "world/physics_settings.h"
 
 enum { KEY_SIZE = 64, TIMEOUT_MS_LIMIT = 60000, THREADS_LIMIT = 64, UPDATES_LIMIT = 1000000 };
+enum { STREAM_DISTANCE_LIMIT = 10000, PLAYER_OBJECTS_LIMIT = 1000 };
 
 static struct settings current;
 
@@ -69,6 +70,18 @@ static void read_physics(struct physics_settings *physics) {
     }
 }
 
+static void read_showing(void) {
+    char objects[SETTING_TEXT_SIZE] = "global", key[KEY_SIZE];
+    read_text("objects", objects, sizeof objects);
+    current.nearby = strcmp(objects, "nearby") == 0;
+    if (!current.nearby && strcmp(objects, "global") != 0)
+        found(SERVER_CONFIG_WRONG_TYPE, full_key(key, "objects"), "\"global\" or \"nearby\"");
+    current.stream_distance = 200;
+    read_number("stream_distance", &current.stream_distance, 1, STREAM_DISTANCE_LIMIT);
+    current.player_objects = read_whole_number("player_objects", 300, 1, PLAYER_OBJECTS_LIMIT);
+    found(server_config_bool(full_key(key, "show_to_npcs"), &current.show_to_npcs), key, "true or false");
+}
+
 static void note_idle_keys(void) {
     note_if_given("navmesh", "a3d has no navigation mesh");
     note_if_given("contact_cache", "a3d decides by itself which contacts to keep");
@@ -98,6 +111,7 @@ void settings_read(void) {
     read_number("draw_distance", &current.draw_distance, 0, COORDINATE_LIMIT);
     char key[KEY_SIZE];
     found(server_config_bool(full_key(key, "vehicles"), &current.vehicles), key, "true or false");
+    read_showing();
     read_physics(&current.physics);
     note_idle_keys();
 }

@@ -14,6 +14,9 @@ struct settings {
     double draw_distance;
     int max_updates;
     bool vehicles;
+    bool nearby, show_to_npcs;
+    double stream_distance;
+    int player_objects;
 
     // These set up a private daemon. What holds for the space is in session_welcome().
     char database[SETTING_TEXT_SIZE]; // Empty for the default paths.

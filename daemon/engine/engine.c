@@ -2,6 +2,7 @@
 
 #include "common/random.h"
 #include "daemon/engine/character/crowd.h"
+#include "daemon/engine/stream/touches.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ struct engine {
     struct crowd *crowd;
     struct planner *planner;
     struct stream *stream;
+    struct touches touches;
     uint64_t step;
     struct sim_output output;
     move_list moves;
@@ -41,6 +43,7 @@ struct engine *engine_create(const struct map *map, const struct physics_setting
 void engine_destroy(struct engine *engine) {
     if (!engine)
         return;
+    touches_free(&engine->touches);
     stream_destroy(engine->stream);
     planner_destroy(engine->planner);
     crowd_destroy(engine->crowd);
@@ -86,6 +89,7 @@ void engine_apply(struct engine *engine, const struct resolved_command *resolved
         return;
     apply_to_bodies(engine, resolved);
     planner_apply(engine->planner, &resolved->command);
+    touches_apply(&engine->touches, &resolved->command);
     stream_apply(engine->stream, &resolved->command);
 }
 
@@ -131,6 +135,7 @@ struct step_result engine_step(struct engine *engine) {
     planner_step(engine->planner, engine->step, output, &engine->moves);
     engine->orders.count = 0;
     stream_spend(engine->stream, &engine->orders);
+    touches_step(&engine->touches, engine->sim, output, engine->step, engine->settings.rate, &engine->orders);
     if (is_abandoned(engine))
         return (struct step_result){engine->step};
     uint32_t limits_met = budget->limits_met;

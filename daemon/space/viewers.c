@@ -44,9 +44,20 @@ static void hold(struct shard *shard, bool held) {
     shard->held = shard->streams && held;
 }
 
+// Only to shards that have stated a player, since an older one would not understand.
+static void deliver_to_all(const struct space *space, const struct object_order *order) {
+    ARRAY_EACH (shard, &space->shards)
+        if ((*shard)->viewers.count > 0 && (*shard)->orders.count < ORDERS_WAITING_LIMIT)
+            array_push(&(*shard)->orders, *order);
+}
+
 void viewers_deliver_orders(struct space *space, const struct step_results *results) {
     struct shard *shard = NULL;
     ARRAY_EACH (each, &results->orders) {
+        if (each->identity == EVERY_SHARD) {
+            deliver_to_all(space, &each->order);
+            continue;
+        }
         if (!shard || shard->identity != each->identity)
             shard = space_find_shard(space, each->identity);
         if (!shard || !shard->streams)

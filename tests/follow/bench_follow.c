@@ -38,7 +38,7 @@ static void print_rows(enum scene scene, const struct reading *reading) {
     if (scene == SCENE_RAIN) {
         bench_row(row_name(scene, "most updates in a second"), traffic->most_updates, "", BENCH_AT_MOST, 1000,
                   "%s", "");
-        bench_row(row_name(scene, "most RPCs in a second"), traffic->most_rpcs, "", BENCH_AT_MOST, 2000, "%s",
+        bench_row(row_name(scene, "most RPCs in a second"), traffic->most_rpcs, "", BENCH_AT_MOST, 1000, "%s",
                   "");
     }
     if (reading->awake > 0)

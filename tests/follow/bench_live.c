@@ -90,7 +90,7 @@ static void run_rain(const struct host_daemon *daemon) {
     struct traffic traffic = count_traffic(host_rpcs(live.host), start + 2, host_now(live.host));
     bench_row("follow in real time, rain: most updates in a second", traffic.most_updates, "", BENCH_AT_MOST,
               1000, "%.0f on average", traffic.updates);
-    bench_row("follow in real time, rain: most RPCs in a second", traffic.most_rpcs, "", BENCH_AT_MOST, 2000,
+    bench_row("follow in real time, rain: most RPCs in a second", traffic.most_rpcs, "", BENCH_AT_MOST, 1000,
               "%.0f on average", traffic.rpcs);
     host_destroy(live.host);
 }

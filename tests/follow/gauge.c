@@ -4,8 +4,6 @@
 
 #define SETTLING_SECONDS 0.2
 
-typedef ARRAY(double) samples;
-
 struct watched {
     int id, object;
     bool rest_seen;
@@ -115,8 +113,7 @@ static void check_targets(struct gauge *gauge) {
     }
 }
 
-// Between two steps a body is taken to move evenly. A character stays where its last tick left it.
-static struct drawn body_at(const struct rig_body *record, double time) {
+struct drawn body_at(const struct rig_body *record, double time) {
     struct drawn now = {record->body.position, attitude_of_quaternion(record->body.rotation)};
     if (record->moved_in != rig.step)
         return now;
@@ -185,7 +182,7 @@ struct gauge *gauge_start(double ground, double from) {
     return gauge;
 }
 
-static struct spread spread_of(samples *values) {
+struct spread spread_of(samples *values) {
     struct spread spread = {0};
     if (values->count > 0) {
         spread.median = bench_percentile(values->items, values->count, 0.5);

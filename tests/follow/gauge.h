@@ -12,6 +12,14 @@ struct spread {
     double median, p99, worst;
 };
 
+typedef ARRAY(double) samples;
+
+// Also frees them.
+struct spread spread_of(samples *values);
+
+// Between two steps a body is taken to move evenly. A character stays where its last tick left it.
+struct drawn body_at(const struct rig_body *record, double time);
+
 struct view {
     // Over the frames in which the body is awake or has been asleep for under a fifth of a second, so that
     // sleepers do not flatter the percentiles.

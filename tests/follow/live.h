@@ -11,6 +11,9 @@ struct live {
 // `space` may be NULL. Only the server that is given `floor` makes one.
 struct live live_start(const struct host_daemon *daemon, const char *space, int max_updates, bool floor);
 
+// The same with `objects` at "nearby".
+struct live live_start_nearby(const struct host_daemon *daemon, const char *space, bool floor);
+
 int live_box(struct live live, double size, vec3 position, vec3 velocity);
 
 // Whether the body sleeps, and a player sees its object within a millimetre and a tenth of a degree of it.

@@ -12,6 +12,7 @@
 
 struct rig rig;
 static struct rig_options options;
+static ARRAY(struct object_order) orders;
 
 void *ComponentEntryPoint(void);
 
@@ -138,6 +139,9 @@ static void take_motion(const struct motion *motion) {
 
 static void step(void) {
     rig.result = engine_step(rig.engine);
+    orders.count = 0;
+    ARRAY_EACH (each, &rig.result.orders)
+        array_push(&orders, each->order);
     rig.step = rig.result.step;
     for (size_t i = 0; i < rig.result.motions.count; i++)
         take_motion(&rig.result.motions.items[i]);
@@ -147,6 +151,7 @@ static void step(void) {
                           .age = rig_now() - rig_step_time(rig.step),
                           .motions = {rig.result.motions.items, rig.result.motions.count},
                           .moves = {rig.result.moves.items, rig.result.moves.count},
+                          .orders = {orders.items, orders.count},
                           .watched = rig.watched};
     follow_take_frame(&frame, rig.settings.rate);
     if (rig.on_step)
@@ -162,15 +167,33 @@ static void send_news(void) {
         engine_report(rig.engine, RIG_IDENTITY, &batch.reports.items[i]);
         array_push(&rig.reports, batch.reports.items[i]);
     }
+    ARRAY_EACH (viewer, &batch.viewers) {
+        assert(viewer_state_is_sane(viewer));
+        stream_take_viewer(engine_stream(rig.engine), RIG_IDENTITY, viewer);
+        rig.viewers[viewer->player] = *viewer;
+    }
+    ARRAY_EACH (shown, &batch.shown)
+        stream_take_shown(engine_stream(rig.engine), RIG_IDENTITY, shown);
+}
+
+static void tell(uint64_t handle, const char *name, int player, int object) {
+    if (body_by_handle(handle))
+        server_call_public(server_script_at(0), name, (cell[]){rig_id(handle), player, object}, 3, NULL);
 }
 
 void component_start(void) {
-    follow_start(&(struct follow_setup){.max_updates = options.max_updates ? options.max_updates : 1000,
-                                        .draw_distance = options.draw_distance,
-                                        .now = rig_now,
-                                        .body_by_handle = body_by_handle,
-                                        .body_by_id = body_by_id,
-                                        .write = rig_write});
+    follow_start(
+        &(struct follow_setup){.max_updates = options.max_updates ? options.max_updates : 1000,
+                               .draw_distance = options.draw_distance,
+                               .now = rig_now,
+                               .body_by_handle = body_by_handle,
+                               .body_by_id = body_by_id,
+                               .write = rig_write,
+                               .tell = tell,
+                               .show_mode = options.nearby ? SHOW_NEARBY : SHOW_GLOBAL,
+                               .stream_distance = options.stream_distance ? options.stream_distance : 200,
+                               .player_objects = options.player_objects ? options.player_objects : 300,
+                               .show_to_npcs = options.show_to_npcs});
 }
 
 void component_tick(void) {
@@ -233,6 +256,7 @@ void rig_stop(void) {
         map_close(rig.own_map);
     array_free(&rig.bodies);
     array_free(&rig.moves);
+    array_free(&orders);
     array_free(&rig.reports);
 }
 
@@ -279,6 +303,7 @@ void rig_lose_daemon(void) {
 void rig_restore_daemon(void) {
     rig.step = (uint64_t)(rig_now() * rig.settings.rate);
     rig.engine = engine_create(rig.map, &rig.settings, rig.step);
+    follow_daemon_changed(true);
     follow_link_changed(true);
     ARRAY_EACH (record, &rig.bodies) {
         if (record->body.handle)

@@ -21,6 +21,9 @@ struct rig_options {
     int max_updates, acks_limit;
     double rate, sync_horizon, draw_distance;
     bool streamer, large_object_pool;
+    bool nearby, show_to_npcs;
+    int player_objects;
+    double stream_distance;
 };
 
 struct rig_body {
@@ -46,6 +49,7 @@ struct rig {
     ARRAY(struct move_report) reports;
     struct move_budget budget;
     bool watched;
+    struct viewer_state viewers[SHARD_VIEWERS_LIMIT]; // As the daemon last heard.
 
     // The first runs after each step, the second where scripts would in each tick.
     void (*on_step)(void *context);

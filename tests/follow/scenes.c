@@ -24,6 +24,8 @@ struct walker {
 struct stage {
     enum scene scene;
     struct random random;
+    vec3 centre; // Of the waves and the walkers.
+    int players;
     double next_round, next_walk;
     int first_body, tables;
     struct walker walkers[PLAYERS];
@@ -45,7 +47,7 @@ static quat any_yaw(struct stage *stage) {
 
 static vec3 anywhere(struct stage *stage, double height) {
     double x = between(stage, 1 - PEN_HALF, PEN_HALF - 1);
-    return v3(x, between(stage, 1 - PEN_HALF, PEN_HALF - 1), height);
+    return v3_add(stage->centre, v3(x, between(stage, 1 - PEN_HALF, PEN_HALF - 1), height));
 }
 
 static void fence(vec3 centre, double half_x, double half_y, double height, double width) {
@@ -80,7 +82,7 @@ static void set_tables(struct stage *stage, int count) {
 }
 
 static void add_walkers(struct stage *stage) {
-    for (; stage->walker_count < PLAYERS; stage->walker_count++) {
+    for (; stage->walker_count < stage->players; stage->walker_count++) {
         struct body player = body_defaults(BODY_PLAYER);
         player.position = anywhere(stage, 0.9);
         stage->walkers[stage->walker_count] =
@@ -118,7 +120,7 @@ static void fill_pen(struct stage *stage) {
 static void throw_wave(struct stage *stage) {
     for (int i = 0; i < WAVE_BOXES; i++) {
         double angle = 2 * PI * i / WAVE_BOXES, outward = between(stage, 3, 8);
-        struct body box = rig_box(v3(0.3, 0.2, 0.2), heading(angle, 7, 1));
+        struct body box = rig_box(v3(0.3, 0.2, 0.2), v3_add(stage->centre, heading(angle, 7, 1)));
         box.velocity = heading(angle, outward, between(stage, 2, 5));
         box.rotation = any_yaw(stage);
         rig_create(box);
@@ -155,7 +157,7 @@ static double play_round(struct stage *stage) {
 static void destroy_stopped(struct stage *stage) {
     for (size_t i = 0; i < rig.result.events.count; i++) {
         const struct event *event = &rig.result.events.items[i];
-        if (event->kind != EVENT_STOPPED)
+        if (event->kind != EVENT_STOPPED || !rig_body(rig_id(event->subject)))
             continue;
         rig_destroy(rig_id(event->subject));
         if (stage->scene == SCENE_RAIN)
@@ -163,7 +165,7 @@ static void destroy_stopped(struct stage *stage) {
     }
 }
 
-static void on_tick(void *context) {
+void scene_tick(void *context) {
     struct stage *stage = context;
     if (rig.step != stage->step_seen && (stage->scene == SCENE_WAVES || stage->scene == SCENE_RAIN))
         destroy_stopped(stage);
@@ -188,6 +190,17 @@ static void set_stage(struct stage *stage) {
         add_raindrop(stage);
 }
 
+struct stage *scene_begin(enum scene scene, uint64_t seed, vec3 centre, int players) {
+    struct stage *stage = allocate(1, sizeof *stage);
+    *stage = (struct stage){scene, {seed}, centre, players};
+    set_stage(stage);
+    return stage;
+}
+
+vec3 scene_walker(const struct stage *stage, int index) {
+    return stage->walkers[index].position;
+}
+
 const char *scene_name(enum scene scene) {
     static const char *const names[] = {"pool",          "eight pools",   "waves", "crowd",
                                         "crowd at rest", "falling crate", "rain"};
@@ -209,7 +222,7 @@ static void show(void *data) {
     struct showing *showing = data;
     rig_start((struct rig_options){0});
     set_stage(&showing->stage);
-    rig.on_tick = on_tick;
+    rig.on_tick = scene_tick;
     rig.tick_context = &showing->stage;
     struct gauge *gauge = gauge_start(0, showing->from);
     rig_run(showing->until - rig_now());
@@ -218,7 +231,7 @@ static void show(void *data) {
 }
 
 struct reading scene_run(enum scene scene, uint64_t seed, double from, double until) {
-    struct showing showing = {{.scene = scene, .random = {seed}}, from, until};
+    struct showing showing = {{.scene = scene, .random = {seed}, .players = PLAYERS}, from, until};
     rig_apart(show, &showing, sizeof showing);
     return showing.reading;
 }

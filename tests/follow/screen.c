@@ -88,7 +88,8 @@ static void begin_move(struct screen_object *object, vec3 target, struct attitud
 }
 
 static void take(struct screen *screen, const struct host_rpc *rpc, double now) {
-    if (rpc->kind > HOST_RPC_SET_ROTATION || rpc->id >= SCREEN_OBJECTS)
+    if (rpc->kind > HOST_RPC_SET_ROTATION || rpc->id >= SCREEN_OBJECTS ||
+        (rpc->personal && rpc->player != screen->player))
         return;
     struct screen_object *object = &screen->objects[rpc->dynamic][rpc->id], before = *object;
     bool travels = before.duration > 0 && now < before.start + before.duration;

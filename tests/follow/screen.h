@@ -29,6 +29,7 @@ struct screen_object {
 
 struct screen {
     double latency, now;
+    int player; // Whose player objects it shows; they share the global ones' ids.
     size_t taken;
     struct screen_object objects[2][SCREEN_OBJECTS]; // Global ones, then the streamer's.
 };

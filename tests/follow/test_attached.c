@@ -219,6 +219,8 @@ TEST(an_actor_that_takes_the_id_of_a_destroyed_one_is_left_alone) {
 
 TEST(actors_share_the_budget_and_all_keep_up) {
     rig_start((struct rig_options){.max_updates = 100});
+    host_add_player(rig.host, v3(0, 0, 1));
+    rig_run(0.11);
     struct host_entity *actors[20];
     for (int id = 0; id < 20; id++) {
         actors[id] = host_add_actor(rig.host, v3_splat(9));

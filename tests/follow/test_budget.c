@@ -44,13 +44,13 @@ TEST_CASES(updates_fill_their_limit_and_never_pass_it, 2) {
     CHECK_NEAR((double)follow_update_count(), traffic_of_last(100).updates * 100, 0.5);
     CHECK_NEAR(rig.budget.updates, traffic.updates, 5);
     CHECK_INT(rig.budget.updates_limit, 100);
-    CHECK_INT(rig.budget.rpcs_limit, 2000);
+    CHECK_INT(rig.budget.rpcs_limit, 1000);
     CHECK(!shared || rig.budget.waiting > 50);
     rig_stop();
 }
 
-TEST(rpcs_stay_within_two_thirds_of_the_limit_that_bans) {
-    rig_start((struct rig_options){.acks_limit = 150});
+TEST(rpcs_stay_within_a_third_of_the_limit_that_bans) {
+    rig_start((struct rig_options){.acks_limit = 300});
     add_flyers(100, 3, 0.02);
     for (int round = 0; round < 100; round++) {
         rig_set_vector(round, PROPERTY_POSITION, v3(0, round, 9));

@@ -61,7 +61,7 @@ TEST(with_a_full_pool_the_log_says_so_once_and_the_daemon_stops_planning) {
     rig_run(2);
     CHECK_INT(host_count_log_lines(rig.host, "no room for more global objects"), 1);
     CHECK_INT(host_rpcs(rig.host)->count, mark);
-    CHECK_INT(rig.moves.count, 1);
+    CHECK_INT(rig.moves.count, 0);
     rig_stop();
 }
 

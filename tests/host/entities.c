@@ -45,6 +45,11 @@ void host_put_in_vehicle(struct host_entity *player, struct host_entity *vehicle
 }
 
 void host_remove_entity(struct host *host, struct host_entity *entity) {
+    if (host->entities[PLAYER][entity->id] == entity) {
+        if (host->phase == HOST_RUNNING)
+            raise_event(host, "onPlayerDisconnect", (void *[]){&entity, &(int){1}}, 2);
+        player_objects_clear(host, entity->id);
+    }
     for (int kind = 0; kind < ENTITY_KINDS; kind++) {
         if (host->entities[kind][entity->id] == entity) {
             dispatch(host, &host->entity_pools[kind].dispatcher, 1, entity);

@@ -166,6 +166,10 @@ static void become_ready(struct host *host) {
 }
 
 void host_start(struct host *host) {
+    if (host->options.large_object_pool) {
+        host_set_bool(host, "artwork.enable", true);
+        host_set_bool(host, "network.allow_037_clients", false);
+    }
     if (host->phase != HOST_CREATED)
         give_up("a host starts only once");
     void *(*entry_point)(void) = host->options.entry_point;
@@ -257,6 +261,8 @@ void host_destroy(struct host *host) {
     array_free(&host->custom_models);
     array_free(&host->all_entities);
     array_free(&host->model_infos);
+    array_free(&host->advancing);
+    array_free(&host->event_handlers);
     array_free(&host->rpcs);
     array_free(&host->log);
     for (size_t i = 0; i < hosts.count; i++)

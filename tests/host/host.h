@@ -201,6 +201,13 @@ int host_count_objects(const struct host *host);
 int host_create_object(struct host *host, int model, vec3 position, vec3 angles);
 void host_destroy_object(struct host *host, int id);
 
+// Objects that one player has. They take the lowest id that is neither global nor that player's, and no
+// global object can have an id while any player does.
+const struct host_object *host_player_object(const struct host *host, int player, int id);
+int host_count_player_objects(const struct host *host, int player);
+int host_create_player_object(struct host *host, int player, int model, vec3 position, vec3 angles);
+void host_destroy_player_object(struct host *host, int player, int id);
+
 // The streamer's objects. It offers IsValidDynamicObject, MoveDynamicObject, StopDynamicObject,
 // IsDynamicObjectMoving, Streamer_GetTickRate, and the Get and Set natives of DynamicObjectPos and
 // DynamicObjectRot.
@@ -233,6 +240,8 @@ struct host_rpc {
     int model;
     vec3 position, target, angles;
     double speed;
+    bool personal; // It is about a player object, and goes to `player` alone.
+    int player;
 };
 
 // Oldest first. Set `count` to 0 to start afresh.
@@ -275,6 +284,10 @@ struct host_entity {
     int vehicle; // The one they sit in.
     vec3 camera_position, camera_front;
     double camera_zoom, camera_aspect_ratio;
+    bool walks; // Holds the forward key.
+    // Writes the text of GetPlayerNetworkStats as snprintf would. With none, the link is perfect.
+    int (*network_stats)(void *context, char *text, size_t size);
+    void *network_context;
 
     // Vehicles
     int model;
@@ -289,6 +302,9 @@ struct host_entity *host_add_vehicle(struct host *host, int model, vec3 position
 struct host_entity *host_add_actor(struct host *host, vec3 position);
 void host_put_in_vehicle(struct host_entity *player, struct host_entity *vehicle, bool as_driver);
 void host_remove_entity(struct host *host, struct host_entity *entity);
+
+// A bullet hits the global object with that id, or else the player's own.
+void host_shoot_object(struct host *host, struct host_entity *player, int id);
 
 // What GetVehicleModelInfo gives for `kind` (1 is the size). Until it is set, every model from 400 to 611
 // measures 2 by 5 by 1.5 m and has no parts.

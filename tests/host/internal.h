@@ -79,6 +79,14 @@ struct native {
 struct object {
     struct host_object shown;
     double turn_speed; // Degrees a second, through the space of angle triples.
+    bool personal;
+    int owner;
+    size_t advancing; // One more than a player object's index in that list; else 0.
+};
+
+struct event_handler {
+    const char *name;
+    method function;
 };
 
 // The streamer keeps a pose of its own, which lags behind the object that players have.
@@ -128,6 +136,11 @@ struct host {
     host_event_list events;
 
     struct object *objects[MAX_OBJECTS];
+    struct object **player_objects[MAX_ENTITIES]; // By player, then id.
+    int lowest_free_id[MAX_ENTITIES];             // That player has all below it.
+    int players_with_id[MAX_OBJECTS];
+    ARRAY(struct object *) advancing;
+    ARRAY(struct event_handler) event_handlers;
     ARRAY(struct dynamic_object *) dynamic_objects;
     int streamer_ticks;
     ARRAY(struct custom_model) custom_models;
@@ -180,6 +193,15 @@ void object_set_angles(struct host *host, struct object *object, bool dynamic, v
 void object_advance(struct object *object, double seconds);
 void objects_advance(struct host *host, double seconds);
 void objects_clear(struct host *host);
+
+static inline int object_id_limit(const struct host *host) {
+    return host->options.large_object_pool ? MAX_OBJECTS : 1000;
+}
+
+// player_objects.c
+void player_objects_advance(struct host *host, double seconds);
+void player_objects_clear(struct host *host, int player);
+void raise_event(struct host *host, const char *name, void **arguments, int count);
 
 // streamer.c
 void streamer_load(struct host *host);

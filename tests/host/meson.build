@@ -1,6 +1,7 @@
 # The component finds the host's $CAPI functions among the program's own symbols.
 host_lib = static_library('host',
-  'arguments.c', 'daemon.c', 'entities.c', 'host.c', 'interface.c', 'objects.c', 'scripts.c', 'sockets.c',
+  'arguments.c', 'daemon.c', 'entities.c', 'host.c', 'interface.c', 'objects.c', 'player_objects.c',
+  'scripts.c', 'sockets.c',
   'streamer.c',
   dependencies: bench_dep)
 host_dep = declare_dependency(link_whole: host_lib, link_args: '-rdynamic', dependencies: [bench_dep, omp_deps])

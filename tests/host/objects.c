@@ -34,7 +34,7 @@ bool host_is_sending(const struct host *host, bool dynamic, int id) {
         enum host_rpc_kind kind = send->rpc.kind;
         bool of_ped =
             kind == HOST_RPC_ACTOR_POSITION || kind == HOST_RPC_ACTOR_HEADING || kind == HOST_RPC_NPC_SYNC;
-        if (!of_ped && send->rpc.dynamic == dynamic && (id < 0 || id == send->rpc.id))
+        if (!of_ped && !send->rpc.personal && send->rpc.dynamic == dynamic && (id < 0 || id == send->rpc.id))
             return true;
     }
     return false;
@@ -60,7 +60,9 @@ static void send(struct host *host, const struct object *object, bool dynamic, e
                            .dynamic = dynamic,
                            .model = shown->model,
                            .position = shown->position,
-                           .angles = shown->angles};
+                           .angles = shown->angles,
+                           .personal = object->personal,
+                           .player = object->owner};
     if (kind == HOST_RPC_MOVE) {
         rpc.target = shown->target;
         rpc.angles = shown->target_angles;
@@ -150,8 +152,8 @@ int host_count_objects(const struct host *host) {
 
 int host_create_object(struct host *host, int model, vec3 position, vec3 angles) {
     int id = 1;
-    while (host->objects[id])
-        if (++id == (host->options.large_object_pool ? MAX_OBJECTS : 1000))
+    while (host->objects[id] || host->players_with_id[id] > 0)
+        if (++id == object_id_limit(host))
             return NO_OBJECT;
     struct object *object = host->objects[id] = allocate(1, sizeof *object);
     object->shown = (struct host_object){id, model, as_floats(position), as_floats(angles)};
@@ -176,12 +178,15 @@ void host_destroy_object(struct host *host, int id) {
 }
 
 void objects_clear(struct host *host) {
+    for (int player = 0; player < MAX_ENTITIES; player++)
+        player_objects_clear(host, player);
     for (int id = 0; id < MAX_OBJECTS; id++)
         if (host->objects[id])
             release(host, id);
 }
 
 void objects_advance(struct host *host, double seconds) {
+    player_objects_advance(host, seconds);
     for (int id = 0; id < MAX_OBJECTS; id++)
         if (host->objects[id])
             object_advance(host->objects[id], seconds);
@@ -228,6 +233,12 @@ CAPI(bool, Object_SetPos, struct object *object, float x, float y, float z) {
 
 CAPI(bool, Object_SetRot, struct object *object, float x, float y, float z) {
     object_set_angles(capi_host(), object, false, v3(x, y, z));
+    return true;
+}
+
+// The server sends the object again, with its materials.
+CAPI(bool, Object_SetNoCameraCollision, struct object *object) {
+    object_created(capi_host(), object, false);
     return true;
 }
 

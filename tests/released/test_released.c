@@ -86,3 +86,20 @@ TEST(todays_daemon_shows_todays_bodies_to_a_released_component) {
 TEST(a_released_daemon_serves_todays_component) {
     mix(true, false);
 }
+
+TEST(with_a_released_daemon_nearby_objects_are_global_and_the_log_says_why) {
+    struct host_daemon *daemon = host_daemon_create(
+        &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});
+    struct host *host = shard_prepare((struct host_options){.daemon = daemon});
+    host_set_string(host, "3dandreas.objects", "nearby");
+    struct shard shard = shard_start(host);
+    host_add_player(host, v3(5, 5, 1));
+    for (int i = 0; i < 2; i++)
+        CALL(shard.script, "A3D_CreateObject", MAP_CRATE_MODEL, v3(0, 3 * i, 2), v3_splat(0), 0.0, ANY, ANY);
+    CHECK(HOST_WAIT(count_events(shard, "A3D_OnStopped") == 2, PATIENCE));
+    CHECK_INT(host_count_objects(host), 2);
+    CHECK(host_count_rpcs(host, HOST_RPC_MOVE) >= 2);
+    CHECK_INT(host_count_log_lines(host, "needs a newer daemon"), 1);
+    host_destroy(host);
+    host_daemon_destroy(daemon);
+}

@@ -9,6 +9,8 @@ enum { STEP_ORDERS_LIMIT = 8192 };
 
 struct stream;
 
+enum { EVERY_SHARD = 0 };
+
 struct shard_order {
     uint32_t identity;
     struct object_order order;

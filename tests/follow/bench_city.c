@@ -1,0 +1,113 @@
+// What a city costs in real time, with the real component and a real daemon: 200 walking players in 20
+// places, each with the waves, and sleeping crates around them and elsewhere.
+#include "common/random.h"
+#include "tests/follow/live.h"
+#include "tests/support/bench.h"
+
+enum { PLACES = 20, PLACE_PLAYERS = 10, PLACE_CRATES = 900, WAVE_BOXES = 100, ROW = 30 };
+
+#define WAVE_SECONDS 10.0
+#define SYNC_SECONDS 0.03
+
+static struct random dice = {1};
+static struct live live;
+static struct host_entity *players[PLACES * PLACE_PLAYERS];
+
+static vec3 place_centre(int place) {
+    int row = place / 5;
+    return v3(1000 * (place % 5) - 2000, 1000 * row - 1500, 0);
+}
+
+static void add_crates(vec3 corner, int count, int row_length, double apart) {
+    for (int i = 0; i < count; i++) {
+        int row = i / row_length;
+        CALL(live.script, "A3D_CreateBox", 1271, v3_splat(0.8),
+             v3_add(corner, v3(i % row_length * apart, row * apart, 0.4)), v3_splat(0), 2.0, -1, -1);
+        if (i % 500 == 0)
+            host_tick_all();
+    }
+}
+
+static void on_stopped(struct host_script *script, const struct host_event *event, void *context) {
+    (void)context;
+    if (CALL(script, "A3D_GetExtra", event->args[0], 0))
+        CALL(script, "A3D_DestroyObject", event->args[0]);
+}
+
+static void throw_wave(int place) {
+    for (int i = 0; i < WAVE_BOXES; i++) {
+        vec3 outward = v3(cos(2 * PI * i / WAVE_BOXES), sin(2 * PI * i / WAVE_BOXES), 0);
+        vec3 velocity = v3_scale(outward, random_between(&dice, 3, 8));
+        velocity.z = random_between(&dice, 2, 5);
+        int box =
+            CALL(live.script, "A3D_CreateBox", 1271, v3(0.3, 0.2, 0.2),
+                 v3_add(place_centre(place), v3(7 * outward.x, 7 * outward.y, 1)), v3_splat(0), 1.0, -1, -1);
+        CALL(live.script, "A3D_SetVelocity", box, velocity);
+        CALL(live.script, "A3D_SetExtra", box, 0, 1);
+    }
+}
+
+// Each goes round a circle at 1.5 m/s.
+static void walk(double time) {
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        double radius = 3 + 2.5 * (double)(i % PLACE_PLAYERS), angle = (double)i + 1.5 * time / radius;
+        players[i]->position =
+            v3_add(place_centre((int)i / PLACE_PLAYERS), v3(radius * cos(angle), radius * sin(angle), 0.9));
+        players[i]->velocity = v3(-1.5 * sin(angle), 1.5 * cos(angle), 0);
+    }
+}
+
+static void settle(void) {
+    int active, updates;
+    double milliseconds;
+    HOST_WAIT(CALL(live.script, "A3D_GetStats", &active, &updates, &milliseconds) && active == 0, 120);
+    host_run(2);
+}
+
+// The share of a core that the component takes over one round of waves, which the places throw in turn.
+static double measure(const struct host_daemon *daemon, double *rpcs, double *daemon_share) {
+    double start = system_now(), synced = 0, daemon_start = bench_process_time(host_daemon_pid(daemon));
+    *host_timing(live.host) = (struct host_timing){0};
+    *rpcs = 0;
+    host_rpcs(live.host)->count = 0;
+    for (int thrown = 0; system_now() < start + 2 * WAVE_SECONDS;) {
+        double time = system_now() - start;
+        if (time >= thrown * WAVE_SECONDS / PLACES)
+            throw_wave(thrown++ % PLACES);
+        if (time >= synced + SYNC_SECONDS)
+            walk(synced = time);
+        host_tick_all();
+        *rpcs += (double)host_rpcs(live.host)->count / (2 * WAVE_SECONDS);
+        host_rpcs(live.host)->count = host_events(live.host)->count = 0;
+    }
+    *daemon_share = (bench_process_time(host_daemon_pid(daemon)) - daemon_start) / (2 * WAVE_SECONDS);
+    return host_timing(live.host)->cpu_seconds / (2 * WAVE_SECONDS);
+}
+
+int main(void) {
+    struct host_daemon *daemon =
+        host_daemon_create(&(struct host_daemon_options){.config = "{\"max_bodies\": 250000}"});
+    live = live_start_nearby(daemon, NULL, false);
+    CALL(live.script, "A3D_CreateStaticBox", v3(12000, 12000, 2), v3(0, 0, -1), v3_splat(0), -1, -1);
+    host_on_public(live.script, "A3D_OnStopped", on_stopped, NULL);
+    for (int place = 0; place < PLACES; place++)
+        add_crates(v3_sub(place_centre(place), v3(145, 145, 0)), PLACE_CRATES, ROW, 10);
+    for (size_t i = 0; i < COUNT_OF(players); i++)
+        players[i] = host_add_player(live.host, v3_splat(0));
+    walk(0);
+    settle();
+    double rpcs, in_daemon, share = measure(daemon, &rpcs, &in_daemon);
+    bench_row("nearby in real time, city: the component", share * 100, "% of a core", BENCH_AT_MOST, 5,
+              "%.0f RPCs/s; longest tick %.1f ms; the daemon %.0f%%", rpcs,
+              host_timing(live.host)->longest_tick * 1000, in_daemon * 100);
+
+    add_crates(v3(3000, -2000, 0), 10 * PLACES * (PLACE_CRATES + WAVE_BOXES), 500, 5);
+    settle();
+    double crowded = measure(daemon, &rpcs, &in_daemon);
+    bench_row("nearby in real time, city: with ten times the bodies elsewhere", crowded / share, "times",
+              BENCH_AT_MOST, 1.5, "%.1f%% of a core; %.0f RPCs/s; the daemon %.0f%%", crowded * 100, rpcs,
+              in_daemon * 100);
+    host_destroy(live.host);
+    host_daemon_destroy(daemon);
+    return 0;
+}

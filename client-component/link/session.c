@@ -27,6 +27,8 @@ static struct {
     struct welcome welcome;
     char release[64], map_path[TEXT_BYTES_LIMIT + 1];
     bool rebuilding, restating;
+    ARRAY(struct command) restated; // From `restated_sealed` on, these wait for a batch.
+    size_t restated_sealed;
     bool batch_due; // Even an empty one.
     struct move_budget budget;
 
@@ -47,6 +49,7 @@ void session_stop(void) {
     outbox_stop();
     zones_stop();
     supports_stop();
+    array_free(&session.restated);
     shards_stop();
     memset(&session, 0, sizeof session);
 }
@@ -122,6 +125,7 @@ bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struc
     } else {
         session.events_seen = session.events_receipted = 0;
         session.rebuilding = session.restating = session.batch_due = true;
+        session.restated.count = session.restated_sealed = 0;
         session.last_busy = INFINITY;
     }
     frames_expect_listing(!welcome->resumed);
@@ -205,15 +209,41 @@ void session_tick(double now) {
         session.batch_due = true;
 }
 
+static void keep_restated(void *context, const struct command *command) {
+    (void)context;
+    if (!array_try_push(&session.restated, *command))
+        outbox_abandon();
+}
+
+// A rebuild is made a batch at a time, as the socket has room, so no tick pays for all of it.
+static void fill_with_restated(struct batch *batch) {
+    const struct command_sink sink = {keep_restated};
+    if (session.restated_sealed == session.restated.count) {
+        session.restated.count = session.restated_sealed = 0;
+        while (session.restated.count < OUTBOX_BATCH_COMMANDS / 2 &&
+               (session.hooks.restate(sink) || mirror_restate_next(sink)))
+            continue;
+    }
+    size_t left = session.restated.count - session.restated_sealed;
+    session.restating = left > 0;
+    if (left == 0) {
+        array_free(&session.restated);
+        return;
+    }
+    batch->commands.items = &session.restated.items[session.restated_sealed];
+    batch->commands.count = left < OUTBOX_BATCH_COMMANDS ? left : OUTBOX_BATCH_COMMANDS;
+    session.restated_sealed += batch->commands.count;
+}
+
 bool session_seal(byte_buffer *out) {
     if ((outbox_waiting() == 0 && !session.batch_due) || !outbox_can_seal())
         return false;
     struct batch batch = {
         .events_seen = session.events_seen, .rebuilding = session.rebuilding, .budget = session.budget};
-    struct command_run run = session.restating ? session.hooks.restate() : (struct command_run){0};
-    batch.commands.items = run.items;
-    batch.commands.count = run.count;
-    session.restating = run.count > 0;
+    if (session.restating)
+        fill_with_restated(&batch);
+    if (!outbox_is_open())
+        return false;
     // A report must not get ahead of its body's creation.
     if (!session.restating && outbox_waiting() <= OUTBOX_BATCH_COMMANDS)
         reports_fill_batch(&batch);

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "protocol/codec.h"
-
-struct command_run {
-    const struct command *items;
-    size_t count;
-};
+#include "world/record_store.h"
 
 // How the session tells what lies above it. None may call a script or wait for the daemon.
 struct session_hooks {
@@ -14,9 +10,8 @@ struct session_hooks {
     void (*connected)(const struct welcome *welcome);
     // After the bodies of each frame were applied, and its batches acknowledged.
     void (*frame)(const struct frame *frame);
-    // In a rebuild, the next commands that go ahead of the bodies: OUTBOX_BATCH_COMMANDS at most, and none
-    // at the end. They last until the next call.
-    struct command_run (*restate)(void);
+    // In a rebuild, gives the next commands that go ahead of the bodies. False at the end.
+    bool (*restate)(struct command_sink commands);
     // See the functions below.
     bool (*awaits_barrier)(void);
     void (*settle)(uint64_t mark);

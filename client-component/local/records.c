@@ -33,8 +33,6 @@ static struct {
     bool kept;
     struct record_cache cache;
     struct record_cursor cursor;
-    ARRAY(struct command) commands;
-    size_t given; // Of those.
 } earlier;
 
 // A store that is filled from `told` a part at each barrier, and then takes the local one's place.
@@ -114,30 +112,12 @@ void records_script_unloading(uint32_t script) {
     }
 }
 
-static void keep_restated(void *context, const struct command *command) {
-    (void)context;
-    // The next rebuild starts from the first record again.
-    if (!array_try_push(&earlier.commands, *command))
-        outbox_abandon();
-}
-
-struct command_run records_restate(void) {
-    if (earlier.given == earlier.commands.count) {
-        earlier.given = earlier.commands.count = 0;
-        while (earlier.commands.count < OUTBOX_BATCH_COMMANDS / 2 &&
-               record_cache_restate_next(&earlier.cache, &earlier.cursor, mirror_identity(),
-                                         (struct command_sink){keep_restated}))
-            continue;
-    }
-    size_t left = earlier.commands.count - earlier.given,
-           count = left < OUTBOX_BATCH_COMMANDS ? left : OUTBOX_BATCH_COMMANDS;
-    earlier.given += count;
-    return (struct command_run){count ? &earlier.commands.items[earlier.given - count] : NULL, count};
+bool records_restate(struct command_sink commands) {
+    return record_cache_restate_next(&earlier.cache, &earlier.cursor, mirror_identity(), commands);
 }
 
 static void forget_earlier(void) {
     record_cache_free(&earlier.cache);
-    array_free(&earlier.commands);
     memset(&earlier, 0, sizeof earlier);
 }
 
@@ -150,7 +130,7 @@ static void begin_rebuild(void) {
     told = (struct record_cache){0};
     earlier.kept = true;
     earlier.cursor = (struct record_cursor){0};
-    earlier.given = earlier.commands.count = acknowledged = 0;
+    acknowledged = 0;
     // These follow the bodies, so that they wake what lies on a building that they remove.
     ARRAY_EACH (entry, &pending) {
         struct command command = unpack(entry);

@@ -3,7 +3,7 @@
 // and to keep the local map in step.
 #pragma once
 
-#include "client-component/link/session.h"
+#include "world/record_store.h"
 
 enum { RECORD_COMMANDS_LIMIT = 1 << 16 }; // That wait for the daemon.
 
@@ -21,7 +21,7 @@ size_t records_waiting(void);
 // The session's hooks. Call the first two after the local map's.
 void records_connected(const struct welcome *welcome, bool other_map);
 void records_frame(const struct frame *frame);
-struct command_run records_restate(void);
+bool records_restate(struct command_sink commands);
 bool records_await_barrier(void);
 void records_settle(uint64_t mark);
 

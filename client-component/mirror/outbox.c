@@ -169,27 +169,33 @@ static bool append_bytes(byte_buffer *out, size_t size) {
     return true;
 }
 
-static bool fill_from_log(struct batch *batch) {
+static bool fill_commands(struct batch *batch) {
+    const struct command *given = batch->commands.count > 0 ? batch->commands.items : NULL;
     size_t count = outbox.waiting < OUTBOX_BATCH_COMMANDS ? outbox.waiting : OUTBOX_BATCH_COMMANDS;
+    count = given ? batch->commands.count : count;
     if (!array_try_reserve(&outbox.commands, count))
         return false;
     batch->commands.items = outbox.commands.items;
     batch->commands.count = 0;
     for (size_t i = 0; i < count; i++) {
         struct command *command = &outbox.commands.items[batch->commands.count];
-        copy_command(command, entry_at(outbox.sealed));
-        outbox.sealed = position_after(outbox.sealed);
+        if (given) {
+            *command = given[i];
+        } else {
+            copy_command(command, entry_at(outbox.sealed));
+            outbox.sealed = position_after(outbox.sealed);
+            outbox.waiting--;
+        }
         if (command->op != COMMAND_CREATE || fill_in_creation(command, batch->number))
             batch->commands.count++;
     }
-    outbox.waiting -= count;
-    batch->rebuilding = batch->rebuilding && outbox.waiting > 0;
+    batch->rebuilding = batch->rebuilding && (given || outbox.waiting > 0);
     return true;
 }
 
 static bool seal(struct batch *batch, byte_buffer *out) {
     batch->number = ++outbox.last_batch;
-    if (batch->commands.count == 0 && !fill_from_log(batch))
+    if (!fill_commands(batch))
         return false;
     size_t start = outbox.bytes.count;
     if (!encode_notice(&outbox.bytes, METHOD_BATCH, batch))

@@ -51,7 +51,7 @@ bool outbox_can_seal(void);
 
 // Seals the first of those into `batch`, whose other fields the caller has filled in, and appends its bytes
 // to `out`. `rebuilding` is cleared if none is left. Abandons the outbox if memory runs out. A batch that
-// comes with commands is sealed as it is, ahead of the log.
+// comes with commands takes those, ahead of the log.
 void outbox_seal(struct batch *batch, byte_buffer *out);
 
 // Appends the sealed batches after `applied`. False if some of them are not here.

@@ -5,11 +5,6 @@
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/supports.h"
 
-static void log_creation(struct mirror_body *body) {
-    body->created_in = 0;
-    outbox_add(body, &(struct command){COMMAND_CREATE, .create.handle = body->body.handle});
-}
-
 static bool daemon_knows(const struct mirror_body *body) {
     return body->foreign || body->created_in > 0;
 }
@@ -21,7 +16,7 @@ struct mirror_body *mirror_create(const struct body *from, uint32_t script) {
     struct mirror_body *body =
         command_check(&creation, &error) ? mirror_add(&creation.create, false, script) : NULL;
     if (body)
-        log_creation(body);
+        outbox_add(body, &creation);
     return body;
 }
 
@@ -83,18 +78,30 @@ bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 va
         body, (struct command){COMMAND_SET_VECTOR, .set_vector = {body->body.handle, property, value}});
 }
 
+// The bodies that a rebuild has yet to restate are those from this slot on, up to this generation.
+static struct { uint32_t slot, newest; } rebuild;
+
 void mirror_rebuild(void) {
     struct mirror_body *body;
     for (uint32_t slot = 0; (body = mirror_next(&slot));) {
-        if (body->foreign)
-            continue;
+        body->created_in = 0;
         // Until the daemon applies this creation, a motion under its handle is from the old space. frames.c
         // skips those, and the pose cache would not.
-        if (body->pose_cached)
+        if (body->pose_cached && !body->foreign)
             mirror_changed(body);
-        outbox_reserve(1 + body->extras.count, outbox_command_size(COMMAND_SET_EXTRA));
-        log_creation(body);
-        ARRAY_EACH (extra, &body->extras)
-            outbox_add(body, &(struct command){COMMAND_SET_EXTRA, .set_extra = {body->body.handle, *extra}});
     }
+    rebuild.slot = 0;
+    rebuild.newest = mirror_last_generation();
+}
+
+bool mirror_restate_next(struct command_sink commands) {
+    const struct mirror_body *body = mirror_next(&rebuild.slot);
+    if (body && !body->foreign && body->generation <= rebuild.newest) {
+        commands.take(commands.context,
+                      &(struct command){COMMAND_CREATE, .create.handle = body->body.handle});
+        ARRAY_EACH (extra, &body->extras)
+            commands.take(commands.context,
+                          &(struct command){COMMAND_SET_EXTRA, .set_extra = {body->body.handle, *extra}});
+    }
+    return body;
 }

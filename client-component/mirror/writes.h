@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client-component/mirror/mirror.h"
+#include "world/record_store.h"
 
 // Adds a body of this shard, with a new handle. NULL if it fails command_check() or the world is full.
 struct mirror_body *mirror_create(const struct body *from, uint32_t script);
@@ -16,5 +17,7 @@ bool mirror_write(struct mirror_body *body, struct command command);
 bool mirror_set(struct mirror_body *body, enum property property, double value);
 bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 value);
 
-// Logs the creation of every body of this shard, with its extras, in an outbox that was just opened.
+// Takes it that the daemon knows no body. Each call of the second then gives the commands that make the next
+// body, if that is this shard's, for sealing ahead of the log. False at the end.
 void mirror_rebuild(void);
+bool mirror_restate_next(struct command_sink commands);

@@ -84,8 +84,8 @@ struct phrase show_layer(int32_t layer) {
 struct phrase show_space_memory(const struct space_status *space) {
     struct phrase phrase = {"-"};
     if (space->memory_limit)
-        snprintf(phrase.text, sizeof phrase.text, "%.1f of %.0f MB", (double)space->memory / 1e6,
-                 (double)space->memory_limit / 1e6);
+        snprintf(phrase.text, sizeof phrase.text, "%.1f of %.0f MB", (double)space->memory / 0x1p20,
+                 (double)space->memory_limit / 0x1p20);
     return phrase;
 }
 

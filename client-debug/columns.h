@@ -27,7 +27,7 @@ struct phrase show_vector(vec3 vector);
 // "all", or the number.
 struct phrase show_layer(int32_t layer);
 
-// "12.5 of 1024 MB", or "-" from a daemon that does not say.
+// "12.5 of 1024 MB", in the 2^20 bytes of max_space_memory; or "-" from a daemon that does not say.
 struct phrase show_space_memory(const struct space_status *space);
 
 // "has been in one step for 3.2 s", and the limits that it has met. Empty if all is well.

@@ -13,8 +13,8 @@ STALLED = {
     "name": "yard",
     "state": "stalled",
     "step_age": 3.25001,
-    "memory": 250_000_000,
-    "memory_limit": 256_000_000,
+    "memory": 250 << 20,
+    "memory_limit": 256 << 20,
     "limited_by": "memory",
 }
 

@@ -310,7 +310,7 @@ class Trouble(ToolTest):
         return self.tool("status"), self.tool("top", "--count", 1, "--interval", 0.05)
 
     def test_a_long_step_and_a_limit_are_named(self):
-        calm = {"id": 2, "name": "calm", "step_age": 0.01, "memory": 1_500_000, "memory_limit": 256_000_000}
+        calm = {"id": 2, "name": "calm", "step_age": 0.01, "memory": 3 << 19, "memory_limit": 256 << 20}
         status, top = self.outputs(calm, stand_in.STALLED)
         for text in status, top:
             self.assertEqual(
@@ -319,6 +319,11 @@ class Trouble(ToolTest):
             )
         self.assertRegex(status, r"largest +yard, with 250.0 of 256 MB")
         self.assertRegex(top, r"calm +running .* 1.5 of 256 MB\n#1 +yard +stalled .* 250.0 of 256 MB\n")
+
+    def test_the_bound_is_shown_as_it_was_set(self):
+        self.start("--max-space-memory", 16)
+        self.shard(name="north")
+        self.assertRegex(self.tool("status"), r"largest .* of 16 MB")
 
     def test_an_older_daemon_tells_no_memory(self):
         status, top = self.outputs({"id": 1, "name": "yard"})

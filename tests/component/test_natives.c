@@ -243,7 +243,7 @@ TEST(getters_see_each_write_at_once) {
     CHECK_VEC(velocity_of(shard, ball), v3(0, 500, 0), 1e-3);
     CHECK(CALL(shard.script, "A3D_SetSpin", ball, v3(1e6, 0, 0)) &&
           CALL(shard.script, "A3D_GetSpin", ball, &value));
-    CHECK_NEAR(value.x * RADIANS_PER_DEGREE, 47, 0.2);
+    CHECK_NEAR(value.x * RADIANS_PER_DEGREE, RIM_SPEED_LIMIT / 0.5, 0.2); // That is its radius.
     CHECK(CALL(shard.script, "A3D_SetRotation", ball, v3(-10, 380, 30)));
     CHECK(CALL(shard.script, "A3D_GetRotation", ball, &value));
     CHECK_VEC(value, v3(350, 20, 30), 1e-3);

@@ -76,7 +76,9 @@ static void begin_batch(struct session *session, const struct batch *batch, bool
                           batch->shown.count);
     session->batch = batch;
     session->batch_is_finite = finite;
-    continue_batch(session);
+    // Decoding a long one has used up the turn.
+    if (batch->commands.count < BATCH_COMMANDS_LIMIT / 4)
+        continue_batch(session);
 }
 
 // A notification has no response to carry a refusal, so it ends the connection.

@@ -10,13 +10,17 @@ enum {
     IN_QUEUES = IN_PROMPT | IN_PACED,
 };
 
+enum { SMALL_IDS = 1 << 18 };
+
 void dirty_set_free(struct dirty_set *dirty) {
     for (struct lane *lane = dirty->lanes; lane < dirty->lanes + COUNT_OF(dirty->lanes); lane++) {
         array_free(&lane->queue);
         array_free(&lane->destroyed);
         array_free(&lane->records);
-        for (int kind = 0; kind < RECORD_KIND_COUNT; kind++)
-            table_free(&lane->record_ids[kind]);
+        for (int kind = 0; kind < RECORD_KIND_COUNT; kind++) {
+            array_free(&lane->small_ids[kind]);
+            table_free(&lane->large_ids[kind]);
+        }
     }
     array_free(&dirty->marks);
     array_free(&dirty->wanted);
@@ -67,11 +71,27 @@ void dirty_set_unmark_move(struct dirty_set *dirty, uint32_t slot) {
 }
 
 void dirty_set_mark_record(struct dirty_set *dirty, enum lane_kind lane, struct record_key key) {
-    struct table *ids = &dirty->lanes[lane].record_ids[key.kind];
-    size_t before = ids->count;
-    table_set(ids, key.id, 0);
-    if (ids->count > before)
-        array_push(&dirty->lanes[lane].records, key);
+    struct lane *to = &dirty->lanes[lane];
+    if (key.id < SMALL_IDS) {
+        array_pad(&to->small_ids[key.kind], key.id + 1);
+        if (to->small_ids[key.kind].items[key.id])
+            return;
+        to->small_ids[key.kind].items[key.id] = true;
+    } else {
+        if (table_get(&to->large_ids[key.kind], key.id) != TABLE_ABSENT)
+            return;
+        table_set(&to->large_ids[key.kind], key.id, 0);
+    }
+    array_push(&to->records, key);
+}
+
+struct record_key lane_take_record(struct lane *lane) {
+    struct record_key key = lane->records.items[--lane->records.count];
+    if (key.id < SMALL_IDS)
+        lane->small_ids[key.kind].items[key.id] = false;
+    else
+        table_remove(&lane->large_ids[key.kind], key.id);
+    return key;
 }
 
 bool dirty_set_is_untold(const struct dirty_set *dirty, uint32_t slot) {

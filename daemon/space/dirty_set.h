@@ -19,7 +19,10 @@ struct lane {
     size_t head;
     ARRAY(uint64_t) destroyed;
     ARRAY(struct record_key) records;
-    struct table record_ids[RECORD_KIND_COUNT]; // The same, as sets.
+    // The same, as sets: a flag for each small id, because a change can mark every building; a table for the
+    // rest.
+    ARRAY(bool) small_ids[RECORD_KIND_COUNT];
+    struct table large_ids[RECORD_KIND_COUNT];
 };
 
 // All zeros is empty.
@@ -53,6 +56,9 @@ uint32_t dirty_set_take(struct dirty_set *dirty, enum lane_kind lane, unsigned *
 
 // Takes a body out of turn, if it is untold. Gives the same flags.
 unsigned dirty_set_take_untold(struct dirty_set *dirty, uint32_t slot);
+
+// The lane must have one.
+struct record_key lane_take_record(struct lane *lane);
 
 static inline size_t lane_length(const struct lane *lane) {
     return lane->queue.count - lane->head;

@@ -79,8 +79,7 @@ static void gather_destroyed(struct frame_parts *parts, struct lane *lane, size_
 
 static void gather_records(struct frame_parts *parts, const struct state *state, struct lane *lane) {
     while (lane->records.count > 0 && has_room(parts)) {
-        struct record_key key = lane->records.items[--lane->records.count];
-        table_remove(&lane->record_ids[key.kind], key.id);
+        struct record_key key = lane_take_record(lane);
         size_t bytes = record_batch_add(&parts->records, &state->records, key);
         if (bytes == 0)
             out_of_memory();

@@ -39,6 +39,29 @@ size_t state_memory(const struct state *state) {
            state->summaries.count * SLOT_BYTES + state->extras_bytes + space_models_memory(state->models);
 }
 
+bool state_table_is_full(const struct state *state) {
+    enum { QUICK_HANDLES = 8192 };
+    const struct table *table = &state->bodies.slot_of;
+    return table->count >= QUICK_HANDLES && table->count < SPACE_BODIES_LIMIT &&
+           table->count >= table->capacity / 2;
+}
+
+struct table state_larger_table(const struct state *state) {
+    struct table table = {0};
+    if (!table_try_reserve(&table, handle_table_count(&state->bodies) + 1))
+        out_of_memory();
+    for (uint32_t slot = 0; slot < handle_table_slot_limit(&state->bodies); slot++)
+        if (state_at(state, slot))
+            table_set(&table, state_at(state, slot)->body.handle, slot);
+    return table;
+}
+
+void state_swap_table(struct state *state, struct table *table) {
+    struct table old = state->bodies.slot_of;
+    state->bodies.slot_of = *table;
+    *table = old;
+}
+
 static size_t bytes_of(const extra_set *extras) {
     return extras->capacity * sizeof *extras->items;
 }

@@ -43,6 +43,12 @@ void state_destroy(struct state *state);
 // About how many bytes it holds, without its records.
 size_t state_memory(const struct state *state);
 
+// Whether the next creation would take long, over making the table of handles larger. If so, any thread can
+// make the larger one while the state stays as it is, and state_swap_table puts it in.
+bool state_table_is_full(const struct state *state);
+struct table state_larger_table(const struct state *state);
+void state_swap_table(struct state *state, struct table *table);
+
 // Each gives NULL if there is none. The pointer is good until that body is destroyed.
 static inline const struct stored_body *state_find(const struct state *state, uint64_t handle) {
     return handle_table_find(&state->bodies, handle);

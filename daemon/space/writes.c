@@ -185,10 +185,34 @@ bool space_has_hull(struct space *space, struct space_peer *peer, int32_t model)
     return false;
 }
 
+struct table_job {
+    struct job base;
+    struct table table;
+};
+
+static void enlarge_table(struct job *job, struct worker_context *worker) {
+    (void)worker;
+    ((struct table_job *)job)->table = state_larger_table(job->space->state);
+}
+
+static void swap_table(struct job *job) {
+    state_swap_table(job->space->state, &((struct table_job *)job)->table);
+}
+
+static void free_table(struct job *job) {
+    table_free(&((struct table_job *)job)->table);
+}
+
 bool space_is_ready_for(struct space *space, struct space_peer *peer, const struct command *command) {
+    static const struct job_type enlarging = {sizeof(struct table_job), .borrows_state = true,
+                                              .run = enlarge_table, .finish = swap_table,
+                                              .release = free_table};
+    bool grows = command->op == COMMAND_CREATE && state_table_is_full(space->state);
+    if (grows && job_may_borrow(space))
+        job_start(job_create(&enlarging, space, NULL));
     bool borrows = !space->lent && command_traits(command->op)->subject == SUBJECT_RECORD &&
                    record_command_is_slow(&space->state->records, command);
-    if (space->lent || (borrows && !job_may_borrow(space)) ||
+    if (space->lent || grows || (borrows && !job_may_borrow(space)) ||
         stepper_queued_bytes(space->stepper) > space_memory_limit(space) / 4) {
         peer_retry(peer, space->lent ? 0 : RETRY_SECONDS);
         return false;

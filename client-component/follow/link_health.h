@@ -13,7 +13,8 @@ struct link_health {
 
     struct server_link last;
     double sampled, troubled;
-    uint32_t sent; // RPCs since the last sample.
+    double recent_sent, recent_resent; // Both fade.
+    uint32_t sent;                     // RPCs since the last sample.
 };
 
 struct link_health link_health_make(double full_ceiling, double now);
@@ -22,5 +23,5 @@ struct link_health link_health_make(double full_ceiling, double now);
 bool link_health_wants_sample(const struct link_health *health, double now);
 void link_health_take(struct link_health *health, struct server_link sample, double full_ceiling, double now);
 
-// How many more RPCs may go before the next sample.
+// How many more RPCs may go before the next sample. None may before the first.
 double link_health_room(const struct link_health *health);

@@ -96,6 +96,8 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
     if (exists && onlookers == ONLOOKERS_READY) {
         followers_spend(BUDGET_PACED, 0);
         players_spend_near(near, rpcs);
+    } else if (exists && rpcs > 0) {
+        followers.updates++;
     }
     return true;
 }

@@ -1,16 +1,14 @@
-// A filterscript with /throw: the player throws a box that exists only in their virtual world.
-//
-// A global object would show in every world, so the body has no model and moves a streamer object instead.
+// A filterscript with /throw: the player throws a box that exists only in their virtual world and interior,
+// and that they see in gold.
 
 #define FILTERSCRIPT
 #include <open.mp>
-#include <streamer>
 #include <a3d>
 
 #define BOX_MODEL 1220
 #define BOX_SIZE 0.7
-#define SEEN_FROM 100.0
-#define EXTRA_OBJECT 0
+#define EXTRA_THROWER 0
+#define EXTRA_STOPPED 1
 
 // Returns the body. Other scripts can call it with CallRemoteFunction.
 forward Physic:ThrowBox(playerid);
@@ -20,26 +18,16 @@ public Physic:ThrowBox(playerid)
 	GetPlayerPos(playerid, x, y, z);
 	GetPlayerFacingAngle(playerid, heading);
 	new Float:aheadX = -floatsin(heading, degrees), Float:aheadY = floatcos(heading, degrees);
-	new world = GetPlayerVirtualWorld(playerid), interior = GetPlayerInterior(playerid);
-	x += aheadX;
-	y += aheadY;
-	z += 0.5;
 
-	new Physic:box = A3D_CreateBox(-1, BOX_SIZE, BOX_SIZE, BOX_SIZE, x, y, z, 0.0, 0.0, heading, 2.0, world, interior);
+	new Physic:box = A3D_CreateBox(BOX_MODEL, BOX_SIZE, BOX_SIZE, BOX_SIZE, x + aheadX, y + aheadY, z + 0.5,
+		0.0, 0.0, heading, 2.0, GetPlayerVirtualWorld(playerid), GetPlayerInterior(playerid));
 	if (box == INVALID_PHYSIC_ID)
 		return INVALID_PHYSIC_ID;
-	new object = CreateDynamicObject(BOX_MODEL, x, y, z, 0.0, 0.0, heading, world, interior, .streamdistance = SEEN_FROM);
-	A3D_AttachDynamicObject(box, object);
-	A3D_SetExtra(box, EXTRA_OBJECT, object);
+	// A global object would show in every world. With "objects": "nearby" in config.json this is so already.
+	A3D_SetShowMode(box, A3D_SHOW_NEARBY);
+	A3D_SetExtra(box, EXTRA_THROWER, playerid);
 	A3D_SetVelocity(box, 7.0 * aheadX, 7.0 * aheadY, 4.0);
 	A3D_SetSpin(box, -200.0 * aheadY, 200.0 * aheadX, 0.0);
-
-	// The streamer looks for new objects only around players who move, so tell it about those who stand still.
-	for (new viewer = 0; viewer < MAX_PLAYERS; viewer++)
-	{
-		if (IsPlayerInRangeOfPoint(viewer, SEEN_FROM, x, y, z) && GetPlayerVirtualWorld(viewer) == world)
-			Streamer_Update(viewer, STREAMER_TYPE_OBJECT);
-	}
 	return box;
 }
 
@@ -51,25 +39,23 @@ public OnPlayerCommandText(playerid, cmdtext[])
 	return 1;
 }
 
+// Each player gets an object of their own, and a new one whenever they come back.
+public A3D_OnStreamIn(Physic:physicid, playerid, objectid)
+{
+	if (playerid == A3D_GetExtra(physicid, EXTRA_THROWER))
+		SetPlayerObjectMaterial(playerid, objectid, 0, -1, "none", "none", 0xFFFFD700);
+}
+
 public A3D_OnStopped(Physic:physicid, Float:x, Float:y, Float:z)
 {
-	// The box lies there for a while, but needs no body for that. Give its object time to glide to rest.
-	SetTimerEx("DropBody", 1000, false, "ii", _:physicid, A3D_GetExtra(physicid, EXTRA_OBJECT));
-	return 1;
+	A3D_SetExtra(physicid, EXTRA_STOPPED, GetTickCount());
+	SetTimerEx("DropBox", 30000, false, "ii", _:physicid, A3D_GetExtra(physicid, EXTRA_STOPPED));
 }
 
-forward DropBody(Physic:box, object);
-public DropBody(Physic:box, object)
+forward DropBox(Physic:box, stopped);
+public DropBox(Physic:box, stopped)
 {
 	// It may have been kicked since, or be gone and its id reused.
-	if (A3D_GetObjectPhysic(object, .dynamic = true) != box || A3D_IsMoving(box))
-		return;
-	A3D_DestroyObject(box);
-	SetTimerEx("DropObject", 30000, false, "i", object);
-}
-
-forward DropObject(object);
-public DropObject(object)
-{
-	DestroyDynamicObject(object);
+	if (A3D_GetExtra(box, EXTRA_STOPPED) == stopped && !A3D_IsMoving(box))
+		A3D_DestroyObject(box);
 }

@@ -3,10 +3,11 @@
 #include "tests/follow/outings.h"
 #include "tests/support/bench.h"
 
-enum { SEEDS = 5 };
+// Each with another seed. Chance plays a larger part in loss.
+enum { STALLED_RUNS = 2, LOSSY_RUNS = 5 };
 
 static void measure_city(void) {
-    struct city city = {.places = 20, .resting = 900, .seconds = 20};
+    struct city city = {.places = 20, .resting = 900, .seconds = 10};
     city_run(&city);
     bench_row("nearby, city: distance within 30 m, p99", city.distance.p99, "m", BENCH_AT_MOST, 0.15,
               "median %.3f, worst %.3f", city.distance.median, city.distance.worst);
@@ -28,16 +29,16 @@ static void measure_rain(void) {
 }
 
 static void measure_link(bool nearby, double stall, double loss) {
-    int bans = 0;
+    int bans = 0, runs = loss > 0 ? LOSSY_RUNS : STALLED_RUNS;
     double delay = 0, acks = 0, rpcs = 0, distance = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < (uint64_t)runs; seed++) {
         struct downpour rain = {nearby, true, {.loss = loss, .seed = seed}, stall, .seconds = 20};
         downpour_run(&rain);
         bans += rain.report.banned || rain.report.timed_out;
         delay = max_of(delay, rain.report.worst_delay - stall);
         acks = max_of(acks, rain.report.most_acks);
-        rpcs += rain.traffic.rpcs / SEEDS;
-        distance += rain.distance.median / SEEDS;
+        rpcs += rain.traffic.rpcs / runs;
+        distance += rain.distance.median / runs;
     }
     char name[100];
     int length =
@@ -45,7 +46,7 @@ static void measure_link(bool nearby, double stall, double loss) {
                  loss * 100);
     snprintf(name + length, sizeof name - (size_t)length, "bans");
     bench_row(name, bans, "", nearby || stall <= 1 ? BENCH_AT_MOST : BENCH_NO_GOAL, 0,
-              "of %d runs; most acknowledgements in a second %.0f", SEEDS, acks);
+              "of %d runs; most acknowledgements in a second %.0f", runs, acks);
     snprintf(name + length, sizeof name - (size_t)length, "worst wait beyond the stall");
     bench_row(name, delay, "s", nearby ? BENCH_AT_MOST : BENCH_NO_GOAL, 1,
               "%.0f RPCs/s; the 50 nearest %.2f m", rpcs, distance);
@@ -55,8 +56,9 @@ static void measure_links(bool nearby) {
     static const double stalls[] = {0, 0.5, 1, 2, 5};
     for (size_t i = 0; i < COUNT_OF(stalls); i++)
         measure_link(nearby, stalls[i], 0);
-    for (int percent = 1; percent <= 3; percent++)
-        measure_link(nearby, 0, percent / 100.0);
+    static const double losses[] = {0.001, 0.01, 0.02, 0.03};
+    for (size_t i = 0; i < COUNT_OF(losses); i++)
+        measure_link(nearby, 0, losses[i]);
 }
 
 static void measure_npcs(void) {

@@ -8,6 +8,7 @@ enum { PLACES_LIMIT = 20, PLACES_IN_A_ROW = 5, PLACE_PLAYERS = 10, NEAREST = 50,
 
 #define PLACE_HALF 150.0
 #define CLOSE_DISTANCE 30.0
+#define WAVES_APART 0.5 // Seconds between one place's and the next's.
 #define STALL_START 8.0
 
 // The step after a body's creation is the first that can show it.
@@ -52,18 +53,21 @@ static void look_at_city(double time) {
     }
 }
 
+static vec3 place_centre(int place) {
+    int row = place / PLACES_IN_A_ROW;
+    return v3((place % PLACES_IN_A_ROW - 2) * PLACES_APART, (row - 1.5) * PLACES_APART, 0);
+}
+
 static void tick_city(void *context) {
     (void)context;
-    for (int place = 0; place < outing.count; place++) {
+    for (int place = 0; place < outing.count && rig_now() >= place * WAVES_APART; place++) {
+        if (!outing.stages[place])
+            outing.stages[place] =
+                scene_begin(SCENE_WAVES, (uint64_t)place + 1, place_centre(place), PLACE_PLAYERS);
         scene_tick(outing.stages[place]);
         for (int i = 0; i < PLACE_PLAYERS; i++)
             outing.players[place][i]->position = scene_walker(outing.stages[place], i);
     }
-}
-
-static vec3 place_centre(int place) {
-    int row = place / PLACES_IN_A_ROW;
-    return v3((place % PLACES_IN_A_ROW - 2) * PLACES_APART, (row - 1.5) * PLACES_APART, 0);
 }
 
 // The crates lie in rows around the waves' ground.
@@ -78,7 +82,6 @@ static void build_place(int place, int resting) {
         if (v3_length(at) > CLOSE_DISTANCE)
             rig_create(crate), resting--;
     }
-    outing.stages[place] = scene_begin(SCENE_WAVES, (uint64_t)place + 1, centre, PLACE_PLAYERS);
     outing.visitors[place] = visitor_join(centre);
     for (int i = 0; i < PLACE_PLAYERS; i++)
         outing.players[place][i] = i ? host_add_player(rig.host, centre) : outing.visitors[place]->player;

@@ -192,7 +192,7 @@ static void set_stage(struct stage *stage) {
 
 struct stage *scene_begin(enum scene scene, uint64_t seed, vec3 centre, int players) {
     struct stage *stage = allocate(1, sizeof *stage);
-    *stage = (struct stage){scene, {seed}, centre, players};
+    *stage = (struct stage){scene, {seed}, centre, players, rig_now(), rig_now()};
     set_stage(stage);
     return stage;
 }

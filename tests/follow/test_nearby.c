@@ -218,6 +218,23 @@ TEST(objects_stay_while_the_daemon_is_away_and_come_back_after_a_restart) {
     stop(visitor);
 }
 
+TEST(a_shard_that_is_held_gets_nothing_and_then_only_the_latest) {
+    struct visitor *visitor = start((struct rig_options){0});
+    int box = throw_box(v3(0, 5, 2), v3(1, 2, 4));
+    rig_run(0.2);
+    stream_hold(engine_stream(rig.engine), RIG_IDENTITY, true);
+    size_t mark = watch_mark();
+    int late = crate_at(0, -3);
+    CHECK(rig_run_to_rest(box, 10));
+    CHECK_INT(host_rpcs(rig.host)->count, mark);
+    stream_hold(engine_stream(rig.engine), RIG_IDENTITY, false);
+    rig_run(0.2);
+    CHECK_INT(host_rpcs(rig.host)->count, mark + 2);
+    check_shows_at_rest(visitor, box);
+    check_shows_at_rest(visitor, late);
+    stop(visitor);
+}
+
 TEST(player_objects_leave_ids_for_others) {
     struct visitor *visitor = start((struct rig_options){0});
     for (int i = 0; i < 800; i++)

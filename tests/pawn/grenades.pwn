@@ -31,6 +31,12 @@ forward Throw();
 public Throw()
 {
 	Type("/grenade");
+	SetTimer("Look", 100, false);
+}
+
+forward Look();
+public Look()
+{
 	CheckEqual(CountShown(342), 1, "a grenade shows");
 	SetTimer("Wait", 20, false);
 }

@@ -22,6 +22,16 @@ stock Type(const command[])
 	CallRemoteFunction("OnPlayerCommandText", "is", player, command);
 }
 
+// The model that the player sees on a body, or -1.
+stock ShownModel(Physic:id)
+{
+	new object = A3D_GetObjectID(id);
+	if (object != INVALID_OBJECT_ID)
+		return GetObjectModel(object);
+	object = A3D_GetPlayerObjectID(id, player);
+	return object != INVALID_OBJECT_ID ? GetPlayerObjectModel(player, object) : -1;
+}
+
 // How many bodies show that model, or any model for -1.
 stock CountShown(modelid = -1, &moving = 0, &Float:highest = 0.0)
 {
@@ -30,8 +40,8 @@ stock CountShown(modelid = -1, &moving = 0, &Float:highest = 0.0)
 	highest = -1000.0;
 	for (new Physic:id = Physic:0; id < Physic:100; id++)
 	{
-		new object = A3D_GetObjectID(id);
-		if (object == INVALID_OBJECT_ID || (modelid != -1 && GetObjectModel(object) != modelid))
+		new shown = ShownModel(id);
+		if (shown == -1 || (modelid != -1 && shown != modelid))
 			continue;
 		count++;
 		moving += _:A3D_IsMoving(id);

@@ -17,7 +17,7 @@ public Play()
 {
 	static act;
 	new moving, Float:highest, crates = CountShown(1220, moving, highest);
-	if (moving)
+	if (moving && act < 3)
 		return;
 	switch (act++)
 	{
@@ -37,15 +37,24 @@ public Play()
 			CheckEqual(CountShown(), 0, "everything is cleared");
 			Type("/ball");
 			Type("/barrel");
-			Check(CountShown(1946) == 1 && CountShown(1225) == 1, "a ball and a barrel are thrown");
-			for (new i = 0; i < 40; i++)
-				Type("/crate");
-			CheckEqual(CountShown(), 30, "a player has thirty things at most");
-			NPC_Destroy(player);
 		}
 		case 3:
 		{
-			CheckEqual(CountShown(), 0, "they go with their player");
+			Check(CountShown(1946) == 1 && CountShown(1225) == 1, "a ball and a barrel are thrown");
+			for (new i = 0; i < 40; i++)
+				Type("/crate");
+		}
+		case 4:
+		{
+			CheckEqual(CountShown(), 30, "a player has thirty things at most");
+			NPC_Destroy(player);
+		}
+		case 5:
+		{
+			new bodies;
+			for (new Physic:id = Physic:0; id < Physic:100; id++)
+				bodies += _:A3D_IsValidObject(id);
+			CheckEqual(bodies, 1, "they go with their player, and leave the ground");
 			Finish();
 		}
 	}

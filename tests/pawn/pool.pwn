@@ -17,7 +17,7 @@ static CountScattered()
 	new scattered, bool:on_table = true, Float:x, Float:y, Float:z;
 	for (new Physic:id = Physic:0; id < Physic:100; id++)
 	{
-		if (A3D_GetObjectID(id) == INVALID_OBJECT_ID || !A3D_GetPosition(id, x, y, z))
+		if (ShownModel(id) == -1 || !A3D_GetPosition(id, x, y, z))
 			continue;
 		on_table = on_table && floatabs(x - 300.0) < 0.97 && floatabs(y - 2530.0) < 0.47 && floatabs(z - 16.75) < 0.001;
 		scattered += _:(VectorSize(x - 300.68, y - 2530.0, 0.0) > 0.25);
@@ -31,7 +31,7 @@ public Play()
 {
 	static act;
 	new moving, balls = CountShown(-1, moving);
-	if (moving)
+	if (moving || (act == 0 && balls == 0))
 		return;
 	switch (act++)
 	{

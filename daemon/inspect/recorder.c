@@ -215,6 +215,7 @@ static void rebuild_and_hook(struct job *job, struct worker_context *worker) {
     if (!recorder->handed_over)
         return;
     resolved_list commands = {0};
+    engine_finish_commands(worker->engine);
     snapshot_restate(recorder->snapshot, worker->engine, &commands);
     snapshot_destroy(recorder->snapshot);
     recorder->snapshot = NULL;

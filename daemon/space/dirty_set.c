@@ -103,6 +103,11 @@ void dirty_set_hasten_destroyed(struct dirty_set *dirty) {
     dirty->lanes[LANE_PACED].destroyed.count = 0;
 }
 
+void dirty_set_hasten_records(struct dirty_set *dirty) {
+    while (dirty->lanes[LANE_PACED].records.count > 0)
+        dirty_set_mark_record(dirty, LANE_PROMPT, lane_take_record(&dirty->lanes[LANE_PACED]));
+}
+
 static unsigned take_whole(struct dirty_set *dirty, uint32_t slot) {
     return DIRTY_BODY | (clear(dirty, slot) & DIRTY_MOVE);
 }

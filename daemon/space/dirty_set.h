@@ -51,6 +51,8 @@ bool dirty_set_is_untold(const struct dirty_set *dirty, uint32_t slot);
 // Call before a handle is used again, whose destruction must go first.
 void dirty_set_hasten_destroyed(struct dirty_set *dirty);
 
+void dirty_set_hasten_records(struct dirty_set *dirty);
+
 // Takes the oldest slot from a queue that is not empty, with the DIRTY flags of what to send, if anything.
 uint32_t dirty_set_take(struct dirty_set *dirty, enum lane_kind lane, unsigned *marks);
 

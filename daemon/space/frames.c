@@ -286,12 +286,18 @@ bool frames_catch_up(struct subscriber *subscriber, bool first) {
     if (first) {
         feed->ping_taken = feed->dirty.taken + lane_length(prompt);
         feed->ping_frames = PING_SPARE_FRAMES;
+        feed->ping_events = UINT64_MAX;
+        dirty_set_hasten_records(&feed->dirty);
     }
-    bool owed = feed->dirty.taken < feed->ping_taken || prompt->destroyed.count + prompt->records.count > 0;
-    if (!may_send(subscriber) || !is_dirty(subscriber) || (!owed && feed->ping_frames-- == 0))
+    if (feed->ping_events == UINT64_MAX && !subscriber->space->delivering)
+        feed->ping_events = subscriber->events.end;
+    bool owed = feed->dirty.taken < feed->ping_taken || prompt->destroyed.count + prompt->records.count > 0 ||
+                subscriber->events.sent < feed->ping_events;
+    if (!may_send(subscriber) || (!owed && (!is_dirty(subscriber) || feed->ping_frames-- == 0)))
         return true;
-    send_frame(subscriber);
-    return !is_dirty(subscriber);
+    if (is_dirty(subscriber))
+        send_frame(subscriber);
+    return false;
 }
 
 bool frames_introduce(struct subscriber *subscriber) {

@@ -19,7 +19,8 @@ void frames_offer_all(struct space *space);
 // The next two send a frame however slow the peer, and give true once no more are needed. Call them until
 // then.
 
-// For a ping: sends the prompt lane as it was at the `first` call, and a few frames more.
+// For a ping: sends the prompt lane, every record and every event that there was at the `first` call, and
+// a few frames more. A component forgets its record commands, and what it awaits, on the strength of this.
 bool frames_catch_up(struct subscriber *subscriber, bool first);
 
 // For an answer: sends the bodies of subscriber_want.

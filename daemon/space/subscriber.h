@@ -31,8 +31,8 @@ struct feed {
     // once `dirty.taken` reaches `gate_taken`, and those below `free_events` may go now.
     uint64_t gate_events, gate_taken, free_events;
 
-    // For a ping: what `dirty.taken` must reach, and how many more frames may follow.
-    uint64_t ping_taken;
+    // For a ping: what `dirty.taken` and `events.sent` must reach, and how many more frames may follow.
+    uint64_t ping_taken, ping_events;
     unsigned ping_frames;
 
     // As last sent.

@@ -31,7 +31,7 @@ struct record_job {
 
 static void note_key(void *context, struct record_key key) {
     struct record_job *job = context;
-    const struct record_key *last = job->changed.count ? &job->changed.items[job->changed.count - 1] : NULL;
+    const struct record_key *last = job->changed.items ? &job->changed.items[job->changed.count - 1] : NULL;
     if (!last || last->kind != key.kind || last->id != key.id)
         array_push(&job->changed, key);
 }

@@ -24,7 +24,7 @@ void process_demote_thread(long id, size_t count);
 
 // Call once the signal has a handler. From its first coming, the process has that long to end, whatever its
 // threads are doing.
-void process_bound_exit(int signal, double seconds);
+void process_bound_exit(int number, double seconds);
 
 // 0 while the process can open another file or socket; else its limit on them.
 unsigned long process_descriptors_used_up(void);

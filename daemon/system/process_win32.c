@@ -46,8 +46,8 @@ void process_demote_thread(long id, size_t count) {
 }
 
 // Windows stops a process by ending it outright.
-void process_bound_exit(int signal, double seconds) {
-    (void)signal, (void)seconds;
+void process_bound_exit(int number, double seconds) {
+    (void)number, (void)seconds;
 }
 
 unsigned long process_descriptors_used_up(void) {

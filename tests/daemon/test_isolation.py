@@ -119,6 +119,13 @@ class Floods(DaemonTest):
         self.reader.take_frame = check
         self.assertEqual(self.reader.until(lambda: self.reader.events_of("entered"))[0].other.handle, ball)
 
+    def test_a_ping_follows_every_event(self):
+        self.reader.create(*(self.reader.ball([index * 2, 0, 0], gravity=0) for index in range(400)))
+        self.reader.create(*(self.reader.block([0, 0, 0], [2000] * 3, kind="zone") for _ in range(100)))
+        self.reader.until(lambda: self.reader.events_of("entered"))
+        self.reader.call("ping")
+        self.assertEqual(len(self.reader.events_of("entered")), 40000)
+
     def test_a_large_shard_that_rebuilds_ends_up_whole_for_all(self):
         creations = blocks(self.writer, 9000)
         self.writer.create(*creations)

@@ -60,6 +60,11 @@ struct lab lab_flat(void) {
     return lab_at(site_at(0));
 }
 
+struct lab lab_on_slope(struct site site, double degrees, quat *tilt) {
+    *tilt = quat_from_turn(v3(0, degrees * RADIANS_PER_DEGREE, 0));
+    return lab_tilted(site, *tilt);
+}
+
 void lab_close(struct lab *lab) {
     sim_destroy(lab->sim);
     map_close(lab->map);

@@ -51,6 +51,9 @@ struct lab lab_tilted(struct site site, quat tilt);
 struct lab lab_at(struct site site);
 struct lab lab_flat(void);
 
+// Ground that falls towards +x. `tilt` gets its rotation.
+struct lab lab_on_slope(struct site site, double degrees, quat *tilt);
+
 void lab_close(struct lab *lab);
 
 struct body moving(struct shape_spec shape, vec3 position);

@@ -3,8 +3,9 @@ sim_lab_dep = declare_dependency(link_with: static_library('sim_lab', 'lab.c', '
   dependencies: sim_lab_needs)
 
 test('sim', executable('test_sim', 'test_entities.c', 'test_events.c', 'test_extremes.c', 'test_heaps.c', 'test_knocks.c',
+    'test_controls.c', 'test_flight.c', 'test_resting.c', 'test_rolling.c', 'test_stacks.c', 'test_teleports.c',
     'test_layers.c', 'test_meshes.c', 'test_properties.c', 'test_shapes.c', 'test_travel.c', 'test_truth.c', 'test_waking.c',
-    'test_zones.c', dependencies: sim_lab_dep),
+    'test_zones.c', dependencies: [sim_lab_dep, models_dep]),
   kwargs: test_options, suite: 'sim')
 test('sim-repeat', executable('test_repeat', 'test_repeat.c', dependencies: [sim_lab_dep, dependency('threads')]),
   kwargs: test_options, suite: ['sim', 'threads'])

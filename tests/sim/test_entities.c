@@ -60,17 +60,17 @@ TEST(a_player_catches_up_at_a_metre_a_second_and_jumps_from_a_metre_behind) {
 }
 
 TEST(a_far_pose_is_a_jump_that_sweeps_nothing_away) {
-    static const double limits[] = {1, 30, 10};
+    static const double limits[] = {1, 0.1, 0.1};
     for (int i = 0; i < 6; i++) {
         check_context("case %d", i);
         struct lab lab = lab_empty();
         bool far = i % 2;
         uint64_t entity = add_entity(&lab, BODY_PLAYER + i / 2, v3(0, 0, 0));
-        struct body body = moving(sphere_spec(0.05), v3(i / 2 == 1 ? 5 : 0.55, 0, 0));
+        struct body body = moving(sphere_spec(0.05), v3(i < 2 ? 0.55 : i < 4 ? 2.06 : 0.41, 0, 0));
         body.gravity = 0;
         body.awake = false;
         uint64_t ball = lab_add(&lab, body);
-        lab_pose(&lab, entity, v3(limits[i / 2] * (far ? 1.05 : 0.95), 0, 0), v3(0, 0, 0));
+        lab_pose(&lab, entity, v3(limits[i / 2] * (!far ? 0.95 : i < 2 ? 1.05 : 50), 0, 0), v3(0, 0, 0));
         lab_run(&lab, 0.4);
         CHECK_INT(lab_position(&lab, ball).x == body.position.x, far);
         lab_close(&lab);

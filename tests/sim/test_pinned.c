@@ -73,31 +73,31 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0x4346773fdb287487);
+    check_storms(false, 0x140dce02a56bc475);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0xafcea3a306d364b4);
+    check_storms(true, 0xd26f44b4d7b37489);
 }
 
 TEST(open_scene) {
-    check_hashes(run_scene(SCENE_OPEN, 200), 0xe8097c194fe92d6a, 0x3be23a30480aa3b1);
+    check_hashes(run_scene(SCENE_OPEN, 200), 0x66549f74bd08b466, 0x92ada6be428f2509);
 }
 
 TEST(pile_scene) {
-    check_hashes(run_scene(SCENE_PILE, 100), 0x152043605f2a0b68, 0x2cf63c2e03a5d1d9);
+    check_hashes(run_scene(SCENE_PILE, 100), 0x610ad11390f93bef, 0xe482ce9ce00f3a16);
 }
 
 TEST(hulls_scene) {
-    check_hashes(run_scene(SCENE_HULLS, 100), 0xe845d18a82f8bbe6, 0x231697c5674da891);
+    check_hashes(run_scene(SCENE_HULLS, 100), 0x0ca7edb6e7268bc9, 0x86b970e4271cde16);
 }
 
 TEST(mixed_scene) {
-    check_hashes(run_scene(SCENE_MIXED, 200), 0xb3c1b705dc19a9e7, 0x7a0e857b7a8bcad7);
+    check_hashes(run_scene(SCENE_MIXED, 200), 0x03d37f8602187833, 0x33544def3e903345);
 }
 
 TEST(worlds_scene) {
-    check_hashes(run_scene(SCENE_WORLDS, 100), 0x75b32b1e746e9ae8, 0x20a907d338ecb2e3);
+    check_hashes(run_scene(SCENE_WORLDS, 100), 0xfa49bc8981a343ed, 0x0024f6d0a58c23a3);
 }
 
 TEST(asleep_scene) {

@@ -2,6 +2,7 @@
 
 #include "daemon/engine/plan/proxy_body.h"
 #include "daemon/engine/step/dynamics.h"
+#include "daemon/engine/step/tumble.h"
 #include "world/command.h"
 
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
@@ -75,11 +76,15 @@ static uint64_t simulate(struct forecast *forecast, const struct local_geometry 
     aabb known = aabb_grow(near->box, -proxy.outer_radius);
     struct forecast_sample sample = {0, body_place(request->body), proxy.spin};
     forecast->samples[0] = sample;
+    struct inertia inertia = inertia_make(shape_unit_inertia(request->shape));
     uint64_t cleared = UINT64_MAX;
     for (int step = 1; step <= steps; step++) {
         struct forecast_step taken = take_step(&proxy, near, request, step);
         proxy.centre = v3_add(proxy.centre, taken.travel);
-        proxy.rotation = integrate_rotation(proxy.rotation, taken.turn, true);
+        if (taken.held || inertia.symmetry == SYMMETRY_FULL)
+            proxy.rotation = integrate_rotation(proxy.rotation, taken.turn, true);
+        else
+            tumble(&inertia, taken.seconds, &proxy.rotation, &proxy.spin);
         if (!aabb_contains(known, aabb_make(proxy.centre, proxy.centre)))
             break;
         // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.

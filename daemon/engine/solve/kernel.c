@@ -1,6 +1,5 @@
 // Sequential impulses, in three stages:
-//  1. Velocity: speculative contacts close no gap by more than its width. This carries the bodies through the
-//  step.
+//  1. Velocity: speculative contacts close no gap by more than its width. This moves the bodies.
 //  2. Position: split impulses push the bodies out of overlaps, and give them no velocity.
 //  3. Restitution: if anything was struck, the velocities at the end of the step, with the rebound.
 #include "daemon/engine/solve/kernel.h"
@@ -28,6 +27,8 @@ static void warm_start(const struct wide_contact *wide) {
     for (int i = 0; i < 2; i++)
         apply_angular(&velocities, &wide->tangent_rows[i], wide->tangent_rows[i].impulse, true);
     apply_angular(&velocities, &wide->twist, wide->twist.impulse, true);
+    for (int i = 0; wide->rolls && i < 2; i++)
+        apply_angular(&velocities, &wide->rolling_rows[i], wide->rolling_rows[i].impulse, true);
     apply_linear(wide, &velocities, add3(friction_impulse(wide), scale3(wide->normal, load)), true);
     store_velocities(wide, VELOCITY, &velocities, wide->two_sided);
 }
@@ -71,9 +72,13 @@ static void finish_velocity_stage(const struct kernel_work *work, struct wide_co
         overlaps |= (point->gap < -1.25f * wide->slop) & (point->row.effective_mass > zero);
     }
     lane_mask sliding = vsqrt(dot3(friction, friction)) >= 0.999f * wide->friction * load;
+    lanes3 rolling = {0};
+    for (int i = 0; wide->rolls && i < 2; i++)
+        rolling = add3(rolling, scale3(wide->tangents[i], wide->rolling_rows[i].impulse));
     scatter(wide->results, offsetof(struct solver_result, impulses), impulses);
     scatter(wide->results, offsetof(struct solver_result, load),
-            (block){{load, closing, wide->error, masked(struck, splat(1)), masked(sliding, splat(1))}});
+            (block){{load, closing, wide->error, masked(struck, splat(1)), masked(sliding, splat(1)),
+                     rolling.x, rolling.y, rolling.z}});
     lane_mask stages = (overlaps & (int)STAGE_POSITION) | (struck & (int)STAGE_RESTITUTION);
     for (int lane = 0; lane < LANES; lane++)
         work->islands[wide->islands[lane]].stages |= (uint32_t)stages[lane];

@@ -16,6 +16,16 @@
 
 enum { GROUND_PASSES = 3 };
 
+// An island needs many passes because each removes little of the error, so a small change proves less there.
+// Past this many passes the threshold falls with their square, until it nears the rounding of floats.
+#define USUAL_PASSES 24.0f
+#define CONVERGED_LOWEST 1e-6f
+
+LANES_INLINE float converged_velocity(int passes) {
+    float share = fminf(1, USUAL_PASSES / (float)passes);
+    return fmaxf(CONVERGED_VELOCITY * share * share, CONVERGED_LOWEST);
+}
+
 struct kernel_work {
     const struct solver_task *task;
     struct wide_contact *wides;
@@ -50,6 +60,23 @@ LANES_INLINE lanes change_impulse(struct wide_row *row, lanes by, lanes inverse_
     return by;
 }
 
+// Like friction, but on the spin: the impulse that would stop the rolling, cut to a disc.
+LANES_INLINE void solve_rolling(struct wide_contact *wide, struct velocities *velocities, lanes load,
+                                struct pass_change *change, bool two_sided) {
+    struct wide_row *rows = wide->rolling_rows;
+    lanes wanted[2], limit = wide->rolling_arm * load;
+    for (int i = 0; i < 2; i++)
+        wanted[i] =
+            rows[i].impulse - angular_velocity(velocities, &rows[i], two_sided) * rows[0].effective_mass;
+    lanes length2 = wanted[0] * wanted[0] + wanted[1] * wanted[1];
+    lanes share = blend(length2 > limit * limit, limit / vsqrt(vmax(length2, splat(1e-37f))), splat(1));
+    for (int i = 0; i < 2; i++)
+        apply_angular(
+            velocities, &rows[i],
+            change_impulse(&rows[i], wanted[i] * share - rows[i].impulse, wide->rolling_inverse_mass, change),
+            two_sided);
+}
+
 LANES_INLINE void solve_friction(struct wide_contact *wide, struct velocities *velocities,
                                  struct pass_change *change, bool two_sided) {
     lanes load = {0}, twist_limit = {0};
@@ -59,6 +86,11 @@ LANES_INLINE void solve_friction(struct wide_contact *wide, struct velocities *v
         twist_limit += impulse * wide->points[i].radius;
     }
     twist_limit *= wide->friction;
+    if (wide->rolls) {
+        // It also stops a ball that spins on the spot.
+        twist_limit += wide->rolling_arm * load;
+        solve_rolling(wide, velocities, load, change, two_sided);
+    }
     struct wide_row *twist = &wide->twist, *tangent_rows = wide->tangent_rows;
     lanes wanted = twist->impulse - angular_velocity(velocities, twist, two_sided) * twist->effective_mass;
     wanted = vmax(vmin(wanted, twist_limit), -twist_limit);
@@ -133,6 +165,8 @@ LANES_INLINE void solve_wide_contact(const struct kernel_work *work, struct wide
         extrapolate_impulse(&wide->tangent_rows[0], beta);
         extrapolate_impulse(&wide->tangent_rows[1], beta);
         extrapolate_impulse(&wide->twist, beta);
+        for (int i = 0; wide->rolls && i < 2; i++)
+            extrapolate_impulse(&wide->rolling_rows[i], beta);
         solve_friction(wide, &velocities, &change, two_sided);
     }
     solve_points(wide, &velocities, &change, two_sided);
@@ -200,6 +234,7 @@ LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pu
     struct wide_contact *end = work->wides + work->count, *ground = end;
     while (ground > work->wides && !ground[-1].two_sided)
         ground--;
+    float threshold = pushing ? CONVERGED_PUSH : converged_velocity(passes);
     // If the contacts cannot all be met, those with the ground are solved last, and so win.
     for (int pass = 0; pass < passes + GROUND_PASSES; pass++) {
         for (struct wide_contact *wide = work->wides; pass < passes && wide < ground && goes_on(work->task);
@@ -207,9 +242,7 @@ LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pu
             solve_wide_contact(work, wide, pushing, true);
         for (struct wide_contact *wide = ground; wide < end; wide++)
             solve_wide_contact(work, wide, pushing, false);
-        if (!goes_on(work->task) ||
-            !check_convergence(work, &islands, pushing ? CONVERGED_PUSH : CONVERGED_VELOCITY,
-                               pass + 1 < passes))
+        if (!goes_on(work->task) || !check_convergence(work, &islands, threshold, pass + 1 < passes))
             break;
         extrapolate_velocities(work, &bodies, pushing ? PUSH : VELOCITY);
     }

@@ -48,6 +48,8 @@ struct manifold {
         float gap;
     } points[MANIFOLD_POINTS];
     struct impulses impulses; // Of the last step, for the warm start.
+    float3 rolling;           // The angular impulse of rolling resistance on a, for the warm start too.
+    float rolling_arm;        // Times the load, the most that rolling resistance gives.
     float slop;               // An overlap this deep is left alone.
     float time;               // The fraction of the step at which the points meet.
     uint8_t count;
@@ -61,7 +63,7 @@ struct solver_result {
     float closing;         // The speed at which the points met.
     float error;           // The change of velocity that the last pass still made.
     float struck, sliding; // 0 or 1.
-    float unused[3];
+    float3 rolling;
 };
 
 struct solver_contact {
@@ -81,4 +83,4 @@ struct solver_task {
 };
 
 // Bounds on a wide contact and on one lane of it, for any processor.
-enum { SOLVER_WIDE_BYTES = 6144, SOLVER_LANE_BYTES = SOLVER_WIDE_BYTES / 8 };
+enum { SOLVER_WIDE_BYTES = 7168, SOLVER_LANE_BYTES = SOLVER_WIDE_BYTES / 8 };

@@ -37,6 +37,7 @@ struct wide_contact {
     char *a[LANES], *b[LANES], *results[LANES];
     uint32_t islands[LANES];
     bool two_sided; // Some b is not the ground.
+    bool rolls;     // Some lane has rolling resistance.
     int point_count;
     lanes3 normal, tangents[2];
     lanes inverse_mass_a, inverse_mass_az, inverse_mass_b,
@@ -45,6 +46,10 @@ struct wide_contact {
     lanes tangent_inverse_mass, twist_inverse_mass;
     struct wide_row tangent_rows[2], twist;
     struct wide_point points[MANIFOLD_POINTS];
+
+    // Rolling resistance, about the two tangents. The rest is set only if some lane has any.
+    lanes rolling_arm, rolling_inverse_mass;
+    struct wide_row rolling_rows[2];
 };
 
 struct velocities {
@@ -142,6 +147,28 @@ LANES_INLINE void set_tangents(struct wide_contact *wide) {
     wide->tangents[1] = (lanes3){b, sign + n.y * n.y * a, -n.y};
 }
 
+// The larger eigenvalue of [p r; r q]. As one inverse mass for two directions it never overshoots.
+LANES_INLINE lanes larger_eigenvalue(lanes p, lanes q, lanes r) {
+    return (p + q) / 2 + vsqrt((p - q) * (p - q) / 4 + r * r);
+}
+
+static void prepare_rolling(struct wide_contact *wide, const block masses[2], char *const manifolds[LANES]) {
+    // The block that ends with them.
+    block tail = gather(manifolds, offsetof(struct manifold, impulses.friction));
+    lanes3 impulse = three(&tail, 4);
+    wide->rolling_arm = tail.at[7];
+    struct wide_row *rows = wide->rolling_rows;
+    for (int i = 0; i < 2; i++) {
+        set_jacobians(&rows[i], masses, wide->tangents[i], wide->tangents[i]);
+        rows[i].impulse = masked(wide->rolling_arm > 0, dot3(impulse, wide->tangents[i]));
+    }
+    wide->rolling_inverse_mass =
+        masked(wide->rolling_arm > 0,
+               larger_eigenvalue(angular_response(&rows[0], &rows[0]), angular_response(&rows[1], &rows[1]),
+                                 angular_response(&rows[0], &rows[1])));
+    rows[0].effective_mass = effective_mass_of(wide->rolling_inverse_mass, splat(0));
+}
+
 // Friction acts once for the whole contact, amid the points that will touch in this step.
 LANES_INLINE void prepare_friction(struct wide_contact *wide, const block masses[2], const lanes3 arms[],
                                    const lanes end_gaps[], lanes3 arm_offset, const block *impulses) {
@@ -167,12 +194,11 @@ LANES_INLINE void prepare_friction(struct wide_contact *wide, const block masses
         set_jacobians(&tangent_rows[i], masses, cross3(middle, t[i]), cross3(add3(middle, arm_offset), t[i]));
         tangent_rows[i].impulse = dot3(three(impulses, 4), t[i]);
     }
-    // One effective mass for both directions, or friction would not oppose the slide. Its inverse is the
-    // larger eigenvalue of [p r; r q], which never overshoots.
+    // One effective mass for both directions, or friction would not oppose the slide.
     lanes p = linear_response(wide, t[0], t[0]) + angular_response(&tangent_rows[0], &tangent_rows[0]);
     lanes q = linear_response(wide, t[1], t[1]) + angular_response(&tangent_rows[1], &tangent_rows[1]);
     lanes r = linear_response(wide, t[0], t[1]) + angular_response(&tangent_rows[0], &tangent_rows[1]);
-    wide->tangent_inverse_mass = (p + q) / 2 + vsqrt((p - q) * (p - q) / 4 + r * r);
+    wide->tangent_inverse_mass = larger_eigenvalue(p, q, r);
     tangent_rows[0].effective_mass = effective_mass_of(wide->tangent_inverse_mass, splat(0));
 
     set_jacobians(&wide->twist, masses, wide->normal, wide->normal);
@@ -187,7 +213,7 @@ static void prepare_wide_contact(struct wide_contact *wide, const struct solver_
     for (int i = 0; i < MANIFOLD_POINTS; i++)
         nothing.points[i].gap = NO_POINT_GAP;
     char *manifolds[LANES];
-    wide->two_sided = false;
+    wide->two_sided = wide->rolls = false;
     wide->point_count = 1;
     for (int lane = 0; lane < LANES; lane++) {
         struct solver_contact contact = order[lane] < task->contact_count ? task->contacts[order[lane]]
@@ -200,6 +226,7 @@ static void prepare_wide_contact(struct wide_contact *wide, const struct solver_
         wide->error[lane] = 0;
         wide->slop[lane] = contact.manifold->slop;
         wide->two_sided |= contact.b != 0;
+        wide->rolls |= contact.manifold->rolling_arm > 0;
         if (contact.manifold->count > wide->point_count)
             wide->point_count = contact.manifold->count;
     }
@@ -242,4 +269,6 @@ static void prepare_wide_contact(struct wide_contact *wide, const struct solver_
         end_gaps[i] = vmax(point->gap - is * task->step, zero);
     }
     prepare_friction(wide, masses, arms, end_gaps, arm_offset, &impulses);
+    if (wide->rolls)
+        prepare_rolling(wide, masses, manifolds);
 }

@@ -34,6 +34,7 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     budget_of(sim)->bodies += BODY_BYTES;
     budget_of(sim)->lists += rigid_list_bytes(rigid);
     sim->character_count += body->kind == BODY_CHARACTER;
+    drive_set_pose(sim, rigid, body->position, body->rotation, body->velocity);
     insert_in_place(sim, rigid);
 
     if (!motion_traits[rigid->type].has_mass) {

@@ -4,6 +4,9 @@
 // A body that is pushed out of an overlap faster than this may be pushed into something else.
 #define PUSHED_SPEED 0.1
 
+// Metres a second squared. A ball gathers speed faster than this on a fifth of a degree.
+#define BALANCED_ACCELERATION 0.02
+
 // Metres in a step: of a move that is always swept, and of the least turn that is ever checked.
 #define SWEPT_DISTANCE 0.1
 #define WIDE_TURN 0.01
@@ -22,8 +25,10 @@ void load_solver_body(const struct rigid *rigid, struct solver_body *body) {
     }
     // R I^-1 R^T.
     mat3 axes = mat3_from_quat(record->rotation);
-    const mat3 *local = &rigid->inverse_inertia;
+    const mat3 *local = &rigid->inertia.inverse;
     mat3 half = {mat3_mul(&axes, local->x), mat3_mul(&axes, local->y), mat3_mul(&axes, local->z)};
+    half = (mat3){v3_scale(half.x, rigid->inverse_mass), v3_scale(half.y, rigid->inverse_mass),
+                  v3_scale(half.z, rigid->inverse_mass)};
     float3 x = to_float3(mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)));
     float3 y = to_float3(mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y)));
     float3 z = to_float3(mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z)));
@@ -76,14 +81,18 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
                  struct sim_output *output) {
     struct manifold *manifold = contact->manifold;
     const struct impulses *impulses = &result->impulses;
-    if (!isfinite(result->load + result->closing + impulses->friction.x + impulses->twist)) {
+    if (!isfinite(result->load + result->closing + impulses->friction.x + impulses->twist +
+                  result->rolling.x)) {
         manifold->impulses = (struct impulses){0};
+        manifold->rolling = (float3){0};
         return;
     }
     // An impact's impulse is a bad warm start for the next step, unless the impacts keep coming.
     bool struck = result->struck != 0;
-    if (!struck || manifold->struck)
+    if (!struck || manifold->struck) {
         manifold->impulses = *impulses;
+        manifold->rolling = result->rolling;
+    }
     manifold->struck = struck;
     if (result->load > 0 && !manifold->touching) {
         manifold->touching = true;
@@ -169,6 +178,23 @@ static void limit_move(const struct sim *sim, struct rigid *rigid, const struct 
     rigid->held = fraction == 0;
 }
 
+// A slow body may still be on its way, as at the top of a roll up a gentle slope. Such an
+// acceleration is the same from step to step, unlike the solver's noise. Among other moving bodies there is
+// little but noise.
+static void judge_balance(const struct sim *sim, struct rigid *rigid) {
+    vec3 change = v3_sub(rigid->velocity, rigid->record.velocity);
+    double change2 = v3_length2(change), least = BALANCED_ACCELERATION * sim->step;
+    rigid->balanced = change2 < least * least || rigid->contact_count > 0 || rigid->held || rigid->wet ||
+                      v3_length2(v3_sub(change, rigid->last_change)) > change2 / 4;
+    rigid->last_change = change;
+}
+
+// Wedged between an entity and the ground, a body would otherwise shoot out far faster than the entity goes.
+static vec3 limit_leaving(const struct rigid *rigid, const struct rigid *entity, vec3 velocity) {
+    double own = v3_length(rigid->velocity) * max_of(1, rigid->record.bounce);
+    return v3_limit(velocity, 2 * entity->drive.trusted_speed + max_of(own, CATCH_UP_SPEED));
+}
+
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct constraint_summary *summary) {
     if (rigid->type == MOTION_DRIVEN) {
@@ -185,9 +211,11 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     if (summary->constraints > 0) {
         velocity = v3_add(velocity, limit_velocity(solved->push.linear));
         spin = v3_add(spin, limit_spin(rigid, solved->push.angular));
-        rigid->velocity = limit_velocity(solved->velocity.linear);
+        vec3 last = limit_velocity(solved->velocity.linear);
+        rigid->velocity = summary->entity ? limit_leaving(rigid, summary->entity, last) : last;
         rigid->spin = limit_spin(rigid, solved->velocity.angular);
     }
+    judge_balance(sim, rigid);
     record->velocity = rigid->velocity;
     record->spin = rigid->spin;
     rigid->supported = summary->loaded > 0 && summary->impacts == 0;
@@ -210,7 +238,11 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
     else
         rigid->held = false;
 
-    quat rotation = integrate_rotation(record->rotation, rigid->turned, false);
+    quat rotation = record->rotation;
+    if (summary->loaded == 0 && v3_equal(rigid->turned, v3_scale(record->spin, sim->step)))
+        tumble(&rigid->inertia, sim->step, &rotation, &record->spin);
+    else
+        rotation = integrate_rotation(rotation, rigid->turned, false);
     vec3 position = v3_add(record->position, rigid->moved);
     if (v3_length2(rigid->offset) > 0)
         position = v3_add(position, v3_sub(quat_rotate(record->rotation, rigid->offset),

@@ -1,13 +1,41 @@
 #include "daemon/engine/step/islands.h"
 
-// The most passes that an island gets. Stacks need many, and so does a heavy body on a light one. In a heap
-// the weight spreads out, and what one step leaves undone the next starts from.
-static const struct {
-    uint32_t bodies;      // At most.
-    bool high_mass_ratio; // It may join bodies of very different masses.
-    int passes;
-} island_classes[] = {
-    {1, false, 16}, {4, false, 16}, {32, false, 32}, {32, true, 128}, {UINT32_MAX, true, 12}};
+#include "common/vec.h"
+
+// The passes that a group may get. An island takes the first that is enough for it, and stops early if it
+// can.
+static const int pass_steps[] = {12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024};
+
+// Islands of one body are grouped apart, because all their contacts are one-sided.
+enum { LONE_CLASS = COUNT_OF(pass_steps), CLASSES };
+
+enum { SMALL_BODIES = 4, SMALL_PASSES = 16 };
+
+// The most passes for an island of this many bodies. A larger one gets fewer in proportion: in a heap the
+// weight spreads out, and what one step leaves undone the next starts from.
+enum { USUAL_BODIES = 32, USUAL_PASSES = 32, HIGH_MASS_RATIO_PASSES = 128 };
+
+// A stack that is higher than this many bodies gets more, until its passes times its edges come to the limit.
+enum { LOW_HEIGHT = 3, TALL_WORK_LIMIT = 100000 };
+
+// A pass hands a load on by about one body, and bending takes longer still to settle.
+static double passes_for(const struct island_node *island) {
+    double most = island->high_mass_ratio ? HIGH_MASS_RATIO_PASSES : USUAL_PASSES;
+    if (island->bodies <= SMALL_BODIES && !island->high_mass_ratio)
+        return SMALL_PASSES;
+    double above = max_of(0, (double)island->height - LOW_HEIGHT),
+           tall = min_of(2 * above * above, (double)TALL_WORK_LIMIT / island->edges);
+    return max_of(most * min_of(1, (double)USUAL_BODIES / island->bodies), tall);
+}
+
+static size_t class_of(const struct island_node *island) {
+    if (island->bodies == 1)
+        return LONE_CLASS;
+    size_t step = 0;
+    for (double passes = passes_for(island); step + 1 < COUNT_OF(pass_steps) && pass_steps[step] < passes;)
+        step++;
+    return step;
+}
 
 // Union-find, with path halving.
 static uint32_t find_root(struct island_node *nodes, uint32_t index) {
@@ -40,21 +68,54 @@ static void join_islands(struct islands *islands, uint32_t body_count) {
     }
 }
 
+// A breadth-first search from the ground, for the islands that are large enough to be tall.
+static void measure_heights(struct islands *islands, uint32_t body_count) {
+    struct island_node *nodes = islands->nodes.items;
+    const struct constraint_edge *edges = islands->edges.items;
+    array_reserve(&islands->links, 2 * islands->edges.count + 1);
+    array_reserve(&islands->members, body_count);
+    // Edge i has the ends 2i + 1 at a and 2i + 2 at b, so that 0 is none.
+    uint32_t *links = islands->links.items, *queue = islands->members.items, queued = 0;
+    for (uint32_t i = 0; i < islands->edges.count; i++) {
+        struct island_node *a = &nodes[edges[i].a];
+        if (!edges[i].carries || nodes[a->root].bodies <= SMALL_BODIES)
+            continue;
+        if (edges[i].b != NOWHERE) {
+            links[2 * i + 1] = a->first_link;
+            a->first_link = 2 * i + 1;
+            links[2 * i + 2] = nodes[edges[i].b].first_link;
+            nodes[edges[i].b].first_link = 2 * i + 2;
+        } else if (a->level == 0) {
+            a->level = 1;
+            queue[queued++] = edges[i].a;
+        }
+    }
+    for (uint32_t next = 0; next < queued; next++) {
+        const struct island_node *node = &nodes[queue[next]];
+        nodes[node->root].height = node->level;
+        for (uint32_t end = node->first_link; end; end = links[end]) {
+            uint32_t other = end % 2 ? edges[end / 2].b : edges[end / 2 - 1].a;
+            if (nodes[other].level == 0) {
+                nodes[other].level = node->level + 1;
+                queue[queued++] = other;
+            }
+        }
+    }
+}
+
 static void form_groups(struct islands *islands, uint32_t body_count) {
-    uint32_t open[COUNT_OF(island_classes)];
+    uint32_t open[CLASSES];
     for (size_t i = 0; i < COUNT_OF(open); i++)
         open[i] = NOWHERE;
     islands->groups.count = 0;
     for (struct island_node *node = islands->nodes.items; node < islands->nodes.items + body_count; node++) {
         if (node->bodies == 0)
             continue;
-        size_t kind = 0;
-        while (node->bodies > island_classes[kind].bodies ||
-               node->high_mass_ratio > island_classes[kind].high_mass_ratio)
-            kind++;
+        size_t kind = class_of(node);
         if (open[kind] == NOWHERE) {
             open[kind] = (uint32_t)islands->groups.count;
-            array_push(&islands->groups, (struct island_group){.passes = island_classes[kind].passes});
+            array_push(&islands->groups,
+                       (struct island_group){.passes = kind == LONE_CLASS ? SMALL_PASSES : pass_steps[kind]});
         }
         struct island_group *group = &islands->groups.items[node->group = open[kind]];
         group->member_count += node->bodies;
@@ -89,6 +150,7 @@ static void sort_into_groups(struct islands *islands) {
 
 void islands_build(struct islands *islands, uint32_t body_count) {
     join_islands(islands, body_count);
+    measure_heights(islands, body_count);
     form_groups(islands, body_count);
     sort_into_groups(islands);
 }
@@ -97,6 +159,7 @@ void islands_free(struct islands *islands) {
     array_free(&islands->edges);
     array_free(&islands->nodes);
     array_free(&islands->groups);
+    array_free(&islands->links);
     array_free(&islands->members);
     array_free(&islands->group_edges);
 }

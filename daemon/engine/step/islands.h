@@ -15,13 +15,17 @@ enum { GROUP_EDGES = 48 };
 struct constraint_edge {
     uint32_t a, b;
     bool high_mass_ratio; // One of the bodies is far heavier than the other.
+    bool carries;         // Weight can pass through it.
 };
 
 struct island_node {
     uint32_t root;                 // The first body of its island.
     uint32_t constraints;          // The edges at this body. With none, the solver does not see it.
-    uint32_t bodies, edges, group; // Of the island, in its root, as is the next.
+    uint32_t bodies, edges, group; // Of the island, in its root, as are the next two.
+    uint32_t height;               // The most bodies that any weight passes through on its way to the ground.
     bool high_mass_ratio;
+
+    uint32_t level, first_link; // Scratch for finding the height.
 };
 
 struct island_group {
@@ -34,6 +38,7 @@ struct islands {
     ARRAY(struct constraint_edge) edges; // The input.
     ARRAY(struct island_node) nodes;     // For each body.
     ARRAY(struct island_group) groups;
+    ARRAY(uint32_t) links;                // Scratch: for each end of an edge, the next end at the same body.
     ARRAY(uint32_t) members, group_edges; // Indices of bodies and of edges, by group and in rising order.
 };
 

@@ -29,10 +29,20 @@ void manifold_set(struct manifold *manifold, const struct collision *collision,
         manifold->points[i].gap = NO_POINT_GAP;
 }
 
-void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
-                          double bounce_b) {
-    manifold->friction = (float)min_of(sqrt(max_of(a->friction, 0) * max_of(friction_b, 0)), FRICTION_LIMIT);
-    manifold->bounce = (float)min_of(max_of(a->bounce, 0) * max_of(bounce_b, 0), BOUNCE_LIMIT);
+// The arm at which a contact's load resists the rolling of a body.
+static double rolling_arm(const struct rigid *rigid) {
+    double radius = rigid->convex.kind == CONVEX_CYLINDER ? rigid->convex.half.x : rigid->inner_radius;
+    return rigid->type == MOTION_DYNAMIC ? min_of(rigid->record.rolling_resistance, FRICTION_LIMIT) * radius
+                                         : 0;
+}
+
+void manifold_set_surface(struct manifold *manifold, const struct rigid *a, const struct rigid *b,
+                          double friction_b, double bounce_b) {
+    double bounce_limit = min_of(min_of(a->bounce_limit, b ? b->bounce_limit : INFINITY), BOUNCE_LIMIT);
+    manifold->friction =
+        (float)min_of(sqrt(max_of(a->record.friction, 0) * max_of(friction_b, 0)), FRICTION_LIMIT);
+    manifold->bounce = (float)min_of(max_of(a->record.bounce, 0) * max_of(bounce_b, 0), bounce_limit);
+    manifold->rolling_arm = (float)max_of(rolling_arm(a), b ? rolling_arm(b) : 0);
 }
 
 static float distance2(float3 a, float3 b) {
@@ -47,6 +57,7 @@ void manifold_inherit(struct manifold *manifold, const struct manifold *old) {
         return;
     manifold->impulses.friction = old->impulses.friction;
     manifold->impulses.twist = old->impulses.twist;
+    manifold->rolling = old->rolling;
     // Each old impulse goes to the nearest new point, so the load stays whole when the points change.
     for (int from = 0; from < old->count; from++) {
         int nearest = 0;

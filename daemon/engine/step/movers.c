@@ -69,6 +69,8 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     rigid->velocity = v3_limit(v3_scale(motion, sim->settings.rate), SPEED_LIMIT);
     rigid->spin = v3_limit(v3_scale(turn, sim->settings.rate), SPIN_LIMIT);
     rigid->motion = v3_scale(rigid->velocity, sim->step);
+    if (entity)
+        drive_limit_push(sim, rigid);
     rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
     if (rigid->type == MOTION_SENSOR) {
         notify_neighbours(sim, rigid, NULL);

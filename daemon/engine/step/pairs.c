@@ -164,7 +164,7 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
     manifold_set(manifold, &collision, &approach, a->convex.centre, b->convex.centre);
     if (manifold_least_gap(manifold, a, b, sim->step) > a->skin + b->skin)
         return clear_points(manifold);
-    manifold_set_surface(manifold, &a->record, b->record.friction, b->record.bounce);
+    manifold_set_surface(manifold, a, b, b->record.friction, b->record.bounce);
     if (old.count > 0)
         manifold_inherit(manifold, &old);
     return true;

@@ -24,12 +24,26 @@ TRAITS_COMPLETE(KIND_MOTION_ROWS, body_kind_count);
 
 static const struct { enum motion_type type; } kind_motions[] = {KIND_MOTION_ROWS(TRAITS_ROW)};
 
+// A turn counts as movement by this share of the way that it takes the furthest point, at an arm of no less
+// than this.
+#define SLEEP_ARM_SHARE 0.6
+#define SLEEP_ARM_LOWEST 0.02
+
+static vec3 sleep_arms2(const struct shape *shape) {
+    vec3 half = shape->hull ? aabb_half(shape->hull->bounds) : v3_scale(shape->spec.size, 0.5);
+    vec3 square = v3_scale(v3_mul(half, half), SLEEP_ARM_SHARE * SLEEP_ARM_SHARE);
+    return v3_max(v3(square.y + square.z, square.z + square.x, square.x + square.y),
+                  v3_splat(SLEEP_ARM_LOWEST * SLEEP_ARM_LOWEST));
+}
+
 struct rigid *rigid_create(const struct body *body, const struct shape *shape, double contact_distance) {
     struct rigid *rigid = allocate(1, sizeof *rigid);
     rigid->type = kind_motions[body->kind].type;
     rigid->slot = NOWHERE;
     rigid->record = *body;
     rigid->shape = *shape;
+    if (shape->hull)
+        body_take_shape(&rigid->record, shape);
     rigid->offset = shape_centre(shape);
     if (shape->spec.kind == SHAPE_MESH) {
         rigid->outer_radius = v3_length(aabb_half(shape->mesh->bounds));
@@ -40,6 +54,8 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
     rigid->tolerance = clamp(rigid->inner_radius / 20, TOLERANCE_LOWEST, TOLERANCE);
     rigid->skin = max_of(min_of(contact_distance, rigid->outer_radius / 2), rigid->tolerance) / 2;
     rigid->wake_reason = "created";
+    rigid->sleep_arms2 = sleep_arms2(shape);
+    rigid->bounce_limit = INFINITY;
     if (rigid->type == MOTION_DYNAMIC) {
         // Allocated now and at the usual size, these mostly land on the same page of memory as the body.
         rigid->static_contacts.items =
@@ -49,7 +65,6 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
     }
     rigid_update_mass(rigid);
     rigid_place(rigid);
-    rigid->drive = (struct drive){body->position, body->velocity, body->rotation};
     return rigid;
 }
 
@@ -77,10 +92,7 @@ void rigid_update_mass(struct rigid *rigid) {
         m.y.y += trace / INERTIA_RATIO_LIMIT;
         m.z.z += trace / INERTIA_RATIO_LIMIT;
     }
-    // The inverse of a symmetric matrix: its cofactors over its determinant.
-    double scale = rigid->inverse_mass / v3_dot(m.x, v3_cross(m.y, m.z));
-    rigid->inverse_inertia = (mat3){v3_scale(v3_cross(m.y, m.z), scale), v3_scale(v3_cross(m.z, m.x), scale),
-                                    v3_scale(v3_cross(m.x, m.y), scale)};
+    rigid->inertia = inertia_make(m);
 }
 
 void rigid_place(struct rigid *rigid) {

@@ -5,6 +5,7 @@
 #include "daemon/engine/solve/solver.h"
 #include "daemon/engine/step/broad_phase.h"
 #include "daemon/engine/step/islands.h"
+#include "daemon/engine/step/tumble.h"
 #include "world/traits.h"
 
 // Which tree a body is in, and how a step treats it.
@@ -73,6 +74,12 @@ struct drive {
     vec3 position, velocity;
     quat rotation;
     double age;
+
+    // How far the velocities in its poses can be believed; see drive.c.
+    double trusted_speed, claimed_speed;
+    vec3 heading;             // Of the claimed velocity.
+    double promised, covered; // Metres of late: by those velocities, and by the positions.
+    uint32_t step_number;     // When the pose came.
 };
 
 struct rigid {
@@ -89,6 +96,7 @@ struct rigid {
     bool candidates_cut;     // A limit left some of its static candidates out.
     bool steady;             // Its contacts can be kept, as it has hardly moved. Of a mover: it stands still.
     bool supported;          // In the last step a constraint carried an impulse, and none was an impact.
+    bool balanced;           // The last step showed no force that would set it going.
     bool held;               // A sweep kept it from moving at all in the last step.
     bool wet, sunk;          // In water; stopped by the floor.
     bool zones_pending;      // It is in the sim's list of bodies to check against the zones.
@@ -109,17 +117,22 @@ struct rigid {
     double drift;          // How far it has moved since its contacts were made.
     double tolerance, inner_radius, outer_radius;
     double inverse_mass;
-    mat3 inverse_inertia; // In the body's axes.
+    double bounce_limit; // Of an entity: no contact with it bounces more in this step.
 
-    vec3 rest_centre; // Where it has stayed for `rest_time`.
+    vec3 rest_centre; // Where it was `window_time` ago.
     quat rest_rotation;
-    double rest_time;
+    double window_time;
+    double rest_time; // For how long it has been slow.
+    vec3 last_change; // Of its velocity, in the last step.
+    vec3 sleep_arms2; // For each of its axes, the square of the arm by which a turn about that counts as
+                      // movement.
 
     ARRAY(struct pair_link) neighbours;
     ARRAY(struct static_candidate) candidates;
     ARRAY(struct static_contact) static_contacts;
     ARRAY(struct zone_link) zones; // Those that it has entered.
 
+    struct inertia inertia; // Of one kilogram.
     struct shape shape;
     struct body record; // prefetch_rigid() covers it only up to `sync_error`.
     struct broad_phase_proxy proxy;

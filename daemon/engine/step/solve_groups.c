@@ -4,11 +4,15 @@
 // A mover's contact that is still this far off after the last pass is crushing something.
 #define CRUSHING_ERROR 0.05f
 
+// A steeper static contact is taken for a wall.
+#define GROUND_COSINE 0.5f
+
 struct body_solution {
     struct constraint_summary summary;
     uint32_t solver_index;
-    uint32_t island; // Its number in the solver's task. This and the next two are kept in an island's root.
-    bool restless, crushed;
+    uint32_t island; // Its number in the solver's task. This and the flags are kept in an island's root.
+    bool restless, crushed, chained;
+    bool pulled, borne; // A body is giving way to a force; something holds one up.
 };
 
 static struct body_solution *root_of(const struct sim *sim, uint32_t slot) {
@@ -59,8 +63,39 @@ static void solve_group(struct sim *sim, const struct island_group *group) {
                                      budget_of(sim)->abandon});
 }
 
+static void pass_impacts_on(struct sim *sim, const struct island_group *group) {
+    struct solving *solving = &sim->solving;
+    const struct solver_contact *contacts = solving->contacts.items;
+    for (uint32_t i = 0; i < group->edge_count; i++) {
+        if (solving->results.items[i].struck == 0 || contacts[i].manifold->bounce < CHAIN_BOUNCE_LOWEST)
+            continue;
+        uint32_t root = sim->islands.nodes.items[contact_at(sim, group, i)->a].root;
+        const struct island_node *island = &sim->islands.nodes.items[root];
+        struct body_solution *solution = &solving->solutions.items[root];
+        if (solution->chained || island->bodies < 2 || island->edges > CHAIN_CONTACTS_LIMIT)
+            continue;
+        solution->chained = true;
+        struct chain_contact chain[CHAIN_CONTACTS_LIMIT];
+        size_t count = 0;
+        for (uint32_t k = 0; k < group->edge_count; k++)
+            if (root_of(sim, contact_at(sim, group, k)->a) == solution)
+                chain[count++] = (struct chain_contact){
+                    contact_at(sim, group, k),
+                    &solving->results.items[k],
+                    {&solving->bodies.items[contacts[k].a], &solving->bodies.items[contacts[k].b]}};
+        solve_impact_chain(sim, chain, count);
+    }
+}
+
+// `other` is NULL for what stands still.
 static void add_to_summary(struct constraint_summary *summary, const struct contact *contact,
-                           const struct solver_result *result) {
+                           const struct rigid *other, const struct solver_result *result) {
+    if (!other || other->type != MOTION_DYNAMIC) {
+        summary->supports++;
+        bool posed = other && other->record.kind != BODY_STATIC;
+        if (posed && (!summary->entity || other->drive.trusted_speed > summary->entity->drive.trusted_speed))
+            summary->entity = other;
+    }
     summary->loaded++;
     summary->pushers += !contact->static_contact || contact->static_contact->mover;
     summary->impacts += result->struck != 0;
@@ -92,10 +127,14 @@ static void take_results(struct sim *sim, const struct island_group *group, stru
         take_result(sim, contact, &results[i], output);
         if (results[i].load == 0)
             continue;
-        add_to_summary(&solutions[contact->a].summary, contact, &results[i]);
+        add_to_summary(&solutions[contact->a].summary, contact,
+                       contact->static_contact ? contact->static_contact->mover
+                                               : sim->awake.items[contact->b],
+                       &results[i]);
         any_impact |= results[i].struck != 0 && !contact->static_contact;
         if (!contact->static_contact)
-            add_to_summary(&solutions[contact->b].summary, contact, &results[i]);
+            add_to_summary(&solutions[contact->b].summary, contact, sim->awake.items[contact->a],
+                           &results[i]);
         else if (contact->static_contact->mover && results[i].error > CRUSHING_ERROR)
             any_crushed = root_of(sim, contact->a)->crushed = true;
     }
@@ -129,11 +168,15 @@ static void finish_group(struct sim *sim, const struct island_group *group, stru
         prefetch_next(sim, group, i);
         advance_body(sim, rigid, &sim->solving.bodies.items[solution->solver_index], &solution->summary);
         rigid->touching_count = rigid->contact_count = 0;
-        root_of(sim, members[i])->restless |= !may_sleep(sim, rigid, solution->summary.constraints > 0);
+        struct body_solution *root = root_of(sim, members[i]);
+        root->restless |= !may_sleep(sim, rigid, solution->summary.constraints > 0);
+        root->borne |= solution->summary.supports > 0 || rigid->held || rigid->wet;
+        root->pulled |= !root->restless && rigid->type == MOTION_DYNAMIC && is_pulled(rigid);
     }
     for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
         struct rigid *rigid = sim->awake.items[members[i]];
-        if (rigid->sunk || !root_of(sim, members[i])->restless)
+        const struct body_solution *root = root_of(sim, members[i]);
+        if (rigid->sunk || (!root->restless && (root->borne || !root->pulled)))
             fall_asleep(sim, rigid, output);
         if (rigid->type == MOTION_DYNAMIC) {
             array_push(&output->motions, body_motion(&rigid->record));
@@ -146,8 +189,11 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
     // Edge i is contact i.
     sim->islands.edges.count = 0;
     ARRAY_EACH (contact, &sim->contacts)
-        array_push(&sim->islands.edges,
-                   (struct constraint_edge){contact->a, contact->b, contact->high_mass_ratio});
+        array_push(
+            &sim->islands.edges,
+            (struct constraint_edge){contact->a, contact->b, contact->high_mass_ratio,
+                                     contact->adjacent && (!contact->static_contact ||
+                                                           contact->manifold->normal.z > GROUND_COSINE)});
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solving.solutions, sim->awake.count);
     ARRAY_EACH (group, &sim->islands.groups) {
@@ -156,6 +202,7 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
         solve_group(sim, group);
         if (is_abandoned(sim))
             return;
+        pass_impacts_on(sim, group);
         take_results(sim, group, output);
         finish_group(sim, group, output);
     }
@@ -165,7 +212,7 @@ size_t scratch_memory(const struct sim *sim) {
     const struct islands *islands = &sim->islands;
     const struct solving *solving = &sim->solving;
     return ARRAY_BYTES(&sim->contacts) + ARRAY_BYTES(&islands->edges) + ARRAY_BYTES(&islands->nodes) +
-           ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->members) +
+           ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->links) + ARRAY_BYTES(&islands->members) +
            ARRAY_BYTES(&islands->group_edges) + ARRAY_BYTES(&solving->solutions) +
            ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) + ARRAY_BYTES(&solving->contacts) +
            ARRAY_BYTES(&solving->results) + solver_memory(&solving->solver);

@@ -20,6 +20,7 @@ struct contact {
     uint32_t a, b; // Slots in the awake list; b is NOWHERE for a static contact.
     const struct static_contact *static_contact; // Or NULL.
     bool high_mass_ratio;                        // One of the bodies is far heavier than the other.
+    bool adjacent;                               // No other body of their size fits between them.
 };
 
 // What solve_groups.c keeps from step to step so as not to allocate.
@@ -149,6 +150,9 @@ void deactivate(struct sim *sim, struct rigid *rigid);
 // Counts the time for which a body has stayed in place, and says whether it could sleep.
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained);
 
+// Whether a moving object is giving way to gravity or its acceleration, however slowly.
+bool is_pulled(const struct rigid *rigid);
+
 // Within a step: marks it asleep, and leaves a gap in the awake list for the step to close.
 void fall_asleep(struct sim *sim, struct rigid *rigid, struct sim_output *output);
 
@@ -183,10 +187,18 @@ bool apply_water(const struct sim *sim, struct rigid *rigid);
 
 // drive.c
 
+// A body may push this much faster than its trusted speed.
+#define CATCH_UP_SPEED 1.0
+
+// Records a pose; take_pose() also sets the body going.
+void drive_set_pose(const struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
 void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
 
 // The velocity that takes a driven or kinematic body towards its pose in this step. Ages the pose.
 vec3 drive_velocity(struct sim *sim, struct rigid *rigid);
+
+// Holds the velocity, the spin and the bounce that contacts see in this step to what the poses bear out.
+void drive_limit_push(const struct sim *sim, struct rigid *rigid);
 
 bool drive_is_extrapolating(const struct rigid *rigid);
 bool drive_has_arrived(const struct rigid *rigid);
@@ -229,8 +241,9 @@ void update_static_contacts(const struct sim *sim, struct rigid *rigid);
 // Makes a manifold of a collision, with no impulses. `centre_b` is that of the body which the solver turns.
 void manifold_set(struct manifold *manifold, const struct collision *collision,
                   const struct approach *approach, vec3 centre_a, vec3 centre_b);
-void manifold_set_surface(struct manifold *manifold, const struct body *a, double friction_b,
-                          double bounce_b);
+// `b` is NULL for the map and for what stands still, of which only the friction and the bounce are known.
+void manifold_set_surface(struct manifold *manifold, const struct rigid *a, const struct rigid *b,
+                          double friction_b, double bounce_b);
 
 // Carries over what the same contact had in the last step.
 void manifold_inherit(struct manifold *manifold, const struct manifold *old);
@@ -258,6 +271,8 @@ struct constraint_summary {
     uint32_t constraints, loaded; // How many it has, and how many of them carried an impulse.
     uint32_t impacts;
     uint32_t pushers;             // Loaded contacts with things that move.
+    uint32_t supports;            // Loaded contacts with anything but moving objects.
+    const struct rigid *entity;   // The fastest of the entities and characters that pushed it, or NULL.
     const struct manifold *slide; // One on which it slid.
     const struct manifold *halt;  // The impact at which its move ends, if any.
 };
@@ -271,6 +286,24 @@ void take_result(struct sim *sim, const struct contact *contact, const struct so
 // Moves a body through the step. `solved` is read only if it has constraints.
 void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body *solved,
                   const struct constraint_summary *summary);
+
+// impact_chain.c
+
+// Contacts that bounce less than this do much the same whether an impact is solved at once or passed on.
+#define CHAIN_BOUNCE_LOWEST 0.2f
+
+// In an island with more contacts, impacts are solved at once.
+enum { CHAIN_CONTACTS_LIMIT = 256 };
+
+struct chain_contact {
+    const struct contact *contact;
+    struct solver_result *result;
+    struct solver_body *bodies[2];
+};
+
+// Takes all the solved contacts of an island that was struck. If the impact passes through bodies that only
+// touch, replaces the velocities with which they end the step.
+void solve_impact_chain(const struct sim *sim, const struct chain_contact *contacts, size_t count);
 
 // secondary_impact.c
 

@@ -201,6 +201,7 @@ static void inherit(struct static_contact *contact, struct static_contact *old, 
     if (best) {
         manifold_inherit(&contact->manifold, &best->manifold);
         best->manifold.impulses = (struct impulses){0};
+        best->manifold.rolling = (float3){0};
     }
 }
 
@@ -240,7 +241,7 @@ void update_static_contacts(const struct sim *sim, struct rigid *rigid) {
                      (contact.mover ? contact.mover : rigid)->convex.centre);
         if (manifold_least_gap(&contact.manifold, rigid, contact.mover, sim->step) > 2 * rigid->skin)
             continue;
-        manifold_set_surface(&contact.manifold, &rigid->record, candidate->friction, candidate->bounce);
+        manifold_set_surface(&contact.manifold, rigid, contact.mover, candidate->friction, candidate->bounce);
         inherit(&contact, old, old_count);
         if (!budget_make_room(budget_of(sim), &rigid->static_contacts, ASSURED_CONTACTS))
             break;

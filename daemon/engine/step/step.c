@@ -40,6 +40,9 @@ static void begin(struct sim *sim, struct rigid *rigid) {
     }
     if (rigid->unpaired)
         find_pairs(sim, rigid);
+    // With nothing near to push, it keeps up with its pose.
+    if (rigid->type == MOTION_DRIVEN && rigid->neighbours.count > 0)
+        drive_limit_push(sim, rigid);
 }
 
 static bool take_contact_room(struct sim *sim, size_t solver_bytes) {
@@ -66,6 +69,11 @@ static bool admit_contact(struct sim *sim, const struct pair *pair) {
     return true;
 }
 
+// Only a body that is thinner than the gap at which contacts begin can have any past its neighbour.
+static bool is_adjacent(const struct manifold *manifold, const struct rigid *rigid) {
+    return rigid->inner_radius > 2 * rigid->skin || manifold_gap(manifold) < rigid->inner_radius;
+}
+
 static void collide_pairs(struct sim *sim, struct rigid *rigid) {
     for (size_t i = 0; i < rigid->neighbours.count; i++) {
         struct pair_link neighbour = rigid->neighbours.items[i];
@@ -80,9 +88,10 @@ static void collide_pairs(struct sim *sim, struct rigid *rigid) {
         if (neighbour.other->slot == NOWHERE)
             wake(sim, neighbour.other, "touched", rigid->record.handle);
         double ratio = pair->a->inverse_mass / pair->b->inverse_mass;
-        array_push(&sim->contacts, (struct contact){&pair->manifold, pair->a->slot, pair->b->slot,
-                                                    .high_mass_ratio = ratio > HIGH_MASS_RATIO ||
-                                                                       ratio < 1 / HIGH_MASS_RATIO});
+        array_push(&sim->contacts,
+                   (struct contact){&pair->manifold, pair->a->slot, pair->b->slot,
+                                    .high_mass_ratio = ratio > HIGH_MASS_RATIO || ratio < 1 / HIGH_MASS_RATIO,
+                                    .adjacent = is_adjacent(&pair->manifold, pair->a)});
     }
 }
 
@@ -90,7 +99,8 @@ static void collide_statics(struct sim *sim, struct rigid *rigid) {
     update_static_contacts(sim, rigid);
     ARRAY_EACH (static_contact, &rigid->static_contacts) {
         array_push(&sim->contacts,
-                   (struct contact){&static_contact->manifold, rigid->slot, NOWHERE, static_contact});
+                   (struct contact){&static_contact->manifold, rigid->slot, NOWHERE, static_contact,
+                                    .adjacent = is_adjacent(&static_contact->manifold, rigid)});
         // Never refused. It stays in the solver's memory for long only as part of a large island.
         if (rigid->neighbours.count > 0)
             take_contact_room(sim, SOLVER_LANE_BYTES);

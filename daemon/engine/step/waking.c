@@ -1,16 +1,19 @@
 #include "daemon/engine/step/state.h"
 
-// A body may sleep once it has stayed within this distance for this long.
-#define SLEEP_DISTANCE 0.015
+// A body may sleep once it has been slower than this for this long. Its speed is taken over windows, in which
+// the trembling of a heap cancels out.
+#define SLEEP_SPEED 0.03
 #define SLEEP_TIME 0.5
+#define WINDOW_TIME 0.25
 
-// A turn counts by how far it takes a point at this share of the outer radius, but no nearer than this.
-#define SLEEP_ARM_SHARE 0.6
-#define SLEEP_ARM_LOWEST 0.1
-
-static void begin_rest(struct rigid *rigid) {
+static void begin_window(struct rigid *rigid) {
     rigid->rest_centre = rigid->convex.centre;
     rigid->rest_rotation = rigid->record.rotation;
+    rigid->window_time = 0;
+}
+
+static void begin_rest(struct rigid *rigid) {
+    begin_window(rigid);
     rigid->rest_time = 0;
 }
 
@@ -45,25 +48,43 @@ void deactivate(struct sim *sim, struct rigid *rigid) {
     rigid->motion = rigid->velocity = rigid->spin = v3_splat(0);
 }
 
+static bool has_moved(const struct rigid *rigid, double distance) {
+    if (v3_length2(v3_sub(rigid->convex.centre, rigid->rest_centre)) > distance * distance)
+        return true;
+    // The turn since the window began, about the body's axes. Its quaternion holds half the angle.
+    quat from = rigid->rest_rotation,
+         turn = quat_mul(quat_make(-from.x, -from.y, -from.z, from.w), rigid->record.rotation);
+    vec3 half = v3(turn.x, turn.y, turn.z);
+    return rigid->type == MOTION_DYNAMIC &&
+           4 * v3_dot(v3_mul(half, half), rigid->sleep_arms2) > distance * distance;
+}
+
+// A small ball can turn full circle in one step, and then seems not to have turned.
+static bool spins_fast(const struct rigid *rigid) {
+    return v3_length2(rigid->turned) > 1;
+}
+
 bool may_sleep(const struct sim *sim, struct rigid *rigid, bool constrained) {
-    double cosine =
-        rigid->type == MOTION_DYNAMIC ? quat_dot(rigid->rest_rotation, rigid->record.rotation) : 1;
-    double arm = max_of(SLEEP_ARM_SHARE * rigid->outer_radius, SLEEP_ARM_LOWEST);
-    // `cosine` is that of half the angle, and the chord is 2 arm sin(angle / 2).
-    double chord2 = 4 * (1 - cosine * cosine) * arm * arm;
-    double distance2 = v3_length2(v3_sub(rigid->convex.centre, rigid->rest_centre));
-    if (max_of(chord2, distance2) > SLEEP_DISTANCE * SLEEP_DISTANCE)
+    rigid->window_time += sim->step;
+    rigid->rest_time += sim->step;
+    if (has_moved(rigid, SLEEP_SPEED * max_of(WINDOW_TIME, sim->step)) || spins_fast(rigid))
         begin_rest(rigid);
-    else
-        rigid->rest_time += sim->step;
+    else if (rigid->window_time > WINDOW_TIME - 1e-9)
+        begin_window(rigid);
     bool rested = rigid->rest_time > SLEEP_TIME - 1e-9;
     if (rigid->type == MOTION_DYNAMIC)
-        return rested;
+        return rested && rigid->balanced;
     // This guards against a use after free. A driven body must not sleep while it owes a jump: woken by a
     // contact, it would jump within that step, and find_pairs() would free the pair whose manifold is in
     // sim->contacts.
     return !drive_is_extrapolating(rigid) &&
            (drive_has_arrived(rigid) || (rested && constrained && !drive_must_jump(rigid)));
+}
+
+bool is_pulled(const struct rigid *rigid) {
+    vec3 pull = body_acceleration(&rigid->record);
+    return v3_length2(rigid->record.velocity) > 0 &&
+           v3_length2(v3(pull.x, pull.y, rigid->record.planar ? 0 : pull.z)) > 0;
 }
 
 static void come_to_rest(struct sim *sim, struct rigid *rigid) {

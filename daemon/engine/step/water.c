@@ -137,9 +137,8 @@ bool apply_water(const struct sim *sim, struct rigid *rigid) {
     double stiffness = submerged ? 0 : fabs(lift) / (bounds.max.z - bounds.min.z);
     double implicit = 1 / (1 + stiffness * step * step), kept = max_of(0, 1 - record->drag * step);
     rigid->velocity.z = (rigid->velocity.z + lift * share * step) * implicit;
-    vec3 moment =
-        quat_unrotate(record->rotation, v3_cross(arm, v3(0, 0, lift * share * record->mass * step)));
-    vec3 spin = v3_add(rigid->spin, quat_rotate(record->rotation, mat3_mul(&rigid->inverse_inertia, moment)));
+    vec3 moment = quat_unrotate(record->rotation, v3_cross(arm, v3(0, 0, lift * share * step)));
+    vec3 spin = v3_add(rigid->spin, quat_rotate(record->rotation, mat3_mul(&rigid->inertia.inverse, moment)));
     rigid->spin = v3_scale(v3(spin.x * implicit, spin.y * implicit, spin.z), kept);
     rigid->velocity = v3_scale(rigid->velocity, kept);
     return true;

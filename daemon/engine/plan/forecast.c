@@ -27,6 +27,15 @@ static int gather(struct local_geometry *near, const struct sim *sim,
     return steps;
 }
 
+// `pressed` is the velocity that the contacts took from it. Their friction then slows its centre too.
+static void resist_rolling(struct proxy_body *proxy, const struct body *body, double pressed) {
+    vec3 inverse = proxy->inverse_inertia;
+    double loss = body->rolling_resistance * pressed * (proxy->radius + proxy->rim_radius) *
+                  max_of(inverse.x, max_of(inverse.y, inverse.z));
+    if (loss > 0)
+        proxy->spin = v3_limit(proxy->spin, max_of(0, v3_length(proxy->spin) - loss));
+}
+
 // How it moves through one step, or through as much of one as comes before a hard impact.
 struct forecast_step {
     vec3 travel, turn;
@@ -53,6 +62,7 @@ static struct forecast_step take_step(struct proxy_body *proxy, const struct loc
         proxy->spin = spin;
         return (struct forecast_step){v3_scale(open, until), v3_scale(spin, until), until, .hits = true};
     }
+    resist_rolling(proxy, request->body, response.velocity_change);
     if (response.bounces) {
         response.travel = v3_lerp(proxy->velocity, open, response.share);
         response.turning = v3_lerp(proxy->spin, spin, response.share);

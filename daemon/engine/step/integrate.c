@@ -1,6 +1,8 @@
 // Takes bodies to the solver, and what it found back to them: velocities, new poses and collisions.
 #include "daemon/engine/step/state.h"
 
+#include <string.h>
+
 // A body that is pushed out of an overlap faster than this may be pushed into something else.
 #define PUSHED_SPEED 0.1
 
@@ -23,19 +25,22 @@ void load_solver_body(const struct rigid *rigid, struct solver_body *body) {
         *body = (struct solver_body){now, now, .inverse_mass = inverse_mass, .inverse_mass_z = inverse_mass};
         return;
     }
-    // R I^-1 R^T.
-    mat3 axes = mat3_from_quat(record->rotation);
-    const mat3 *local = &rigid->inertia.inverse;
-    mat3 half = {mat3_mul(&axes, local->x), mat3_mul(&axes, local->y), mat3_mul(&axes, local->z)};
-    half = (mat3){v3_scale(half.x, rigid->inverse_mass), v3_scale(half.y, rigid->inverse_mass),
-                  v3_scale(half.z, rigid->inverse_mass)};
-    float3 x = to_float3(mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)));
-    float3 y = to_float3(mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y)));
-    float3 z = to_float3(mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z)));
     *body = (struct solver_body){now, solver_velocity(record->velocity, record->spin),
                                  .inverse_mass = inverse_mass,
-                                 .inverse_mass_z = record->planar ? 0 : inverse_mass,
-                                 .inverse_inertia = {x.x, x.y, x.z, y.y, y.z, z.z}};
+                                 .inverse_mass_z = record->planar ? 0 : inverse_mass};
+    const mat3 *local = &rigid->inertia.inverse;
+    float *out = body->inverse_inertia;
+    if (rigid->inertia.symmetry == SYMMETRY_FULL) {
+        out[0] = out[3] = out[5] = (float)(local->x.x * rigid->inverse_mass);
+        return;
+    }
+    // R I^-1 R^T, of which row i is R I^-1 times row i of R.
+    mat3 axes = mat3_from_quat(record->rotation);
+    mat3 half = {mat3_mul(&axes, local->x), mat3_mul(&axes, local->y), mat3_mul(&axes, local->z)};
+    float3 x = to_float3(v3_scale(mat3_mul(&half, v3(axes.x.x, axes.y.x, axes.z.x)), rigid->inverse_mass));
+    float3 y = to_float3(v3_scale(mat3_mul(&half, v3(axes.x.y, axes.y.y, axes.z.y)), rigid->inverse_mass));
+    float3 z = to_float3(v3_scale(mat3_mul(&half, v3(axes.x.z, axes.y.z, axes.z.z)), rigid->inverse_mass));
+    memcpy(out, (float[]){x.x, x.y, x.z, y.y, y.z, z.z}, sizeof body->inverse_inertia);
 }
 
 // A body that meets two faces of one thing in a step has hit it once, at the greater speed.
@@ -109,9 +114,12 @@ static vec3 limit_velocity(float3 solved) {
                                                 : v3_splat(0);
 }
 
-static vec3 limit_spin(const struct rigid *rigid, float3 solved) {
+static inline vec3 limit_spin(const struct rigid *rigid, float3 solved) {
     vec3 spin = from_float3(solved);
-    return isfinite(v3_length2(spin)) ? body_limit_spin(&rigid->record, spin) : v3_splat(0);
+    double length2 = v3_length2(spin);
+    return length2 <= SPIN_LIMIT * SPIN_LIMIT ? spin
+           : isfinite(length2)                ? body_limit_fast_spin(&rigid->record, spin)
+                                              : v3_splat(0);
 }
 
 // A body that was deflected out of its tree box must still be found by zones, commands and look-ups.
@@ -239,7 +247,8 @@ void advance_body(struct sim *sim, struct rigid *rigid, const struct solver_body
         rigid->held = false;
 
     quat rotation = record->rotation;
-    if (summary->loaded == 0 && v3_equal(rigid->turned, v3_scale(record->spin, sim->step)))
+    if (summary->loaded == 0 && rigid->inertia.symmetry != SYMMETRY_FULL &&
+        v3_equal(rigid->turned, v3_scale(record->spin, sim->step)))
         tumble(&rigid->inertia, sim->step, &rotation, &record->spin);
     else
         rotation = integrate_rotation(rotation, rigid->turned, false);

@@ -117,7 +117,8 @@ struct rigid {
     double drift;          // How far it has moved since its contacts were made.
     double tolerance, inner_radius, outer_radius;
     double inverse_mass;
-    double bounce_limit; // Of an entity: no contact with it bounces more in this step.
+    struct inertia inertia; // Of one kilogram.
+    double bounce_limit;    // Of an entity: no contact with it bounces more in this step.
 
     vec3 rest_centre; // Where it was `window_time` ago.
     quat rest_rotation;
@@ -132,7 +133,6 @@ struct rigid {
     ARRAY(struct static_contact) static_contacts;
     ARRAY(struct zone_link) zones; // Those that it has entered.
 
-    struct inertia inertia; // Of one kilogram.
     struct shape shape;
     struct body record; // prefetch_rigid() covers it only up to `sync_error`.
     struct broad_phase_proxy proxy;

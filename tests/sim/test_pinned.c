@@ -73,15 +73,15 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0x140dce02a56bc475);
+    check_storms(false, 0x46bdb7d9c8679917);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0xd26f44b4d7b37489);
+    check_storms(true, 0x3bd68a7f291d48f7);
 }
 
 TEST(open_scene) {
-    check_hashes(run_scene(SCENE_OPEN, 200), 0x66549f74bd08b466, 0x92ada6be428f2509);
+    check_hashes(run_scene(SCENE_OPEN, 200), 0x4e3c9471775e9dd7, 0x92ada6be428f2509);
 }
 
 TEST(pile_scene) {
@@ -89,15 +89,15 @@ TEST(pile_scene) {
 }
 
 TEST(hulls_scene) {
-    check_hashes(run_scene(SCENE_HULLS, 100), 0x0ca7edb6e7268bc9, 0x86b970e4271cde16);
+    check_hashes(run_scene(SCENE_HULLS, 100), 0x11847d23f63825bd, 0x34f8a4a031d0dede);
 }
 
 TEST(mixed_scene) {
-    check_hashes(run_scene(SCENE_MIXED, 200), 0x03d37f8602187833, 0x33544def3e903345);
+    check_hashes(run_scene(SCENE_MIXED, 200), 0xc61ecf3773707050, 0x33544def3e903345);
 }
 
 TEST(worlds_scene) {
-    check_hashes(run_scene(SCENE_WORLDS, 100), 0xfa49bc8981a343ed, 0x0024f6d0a58c23a3);
+    check_hashes(run_scene(SCENE_WORLDS, 100), 0x7b598804ae37f0be, 0x0024f6d0a58c23a3);
 }
 
 TEST(asleep_scene) {

@@ -137,6 +137,8 @@ static int run_replay(const struct invocation *invocation) {
     struct model_cache *model_cache = model_cache_create(map);
     replay.models = space_models_create(model_cache);
     replay.engine = engine_create(map, &replay.start->settings, replay.start->step);
+    if (replay.start->engine_memory_limit)
+        engine_set_memory_limit(replay.engine, replay.start->engine_memory_limit);
 
     bool cut_short = play(&replay, recording, path) == READING_CUT;
     if (invocation->json)

@@ -230,9 +230,15 @@ static void started(struct job *job) {
         return;
     const struct state *state = recorder->space->state;
     const struct map_info *map = map_info(state->map);
-    struct recording_start start = {
-        A3D_VERSION,   recording_machine(), recorder->space->name.text, map->path,
-        map->checksum, state->settings,     recorder->first_step,       PHYSICS_REVISION};
+    struct recording_start start = {A3D_VERSION,
+                                    recording_machine(),
+                                    recorder->space->name.text,
+                                    map->path,
+                                    map->checksum,
+                                    state->settings,
+                                    recorder->first_step,
+                                    PHYSICS_REVISION,
+                                    stepper_engine_memory_limit(recorder->space->stepper)};
     recording_put_preamble(&recorder->output);
     recording_put(&recorder->output, ENTRY_START, &start);
     recorder->phase = RECORDER_RUNNING;

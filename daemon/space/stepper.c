@@ -154,7 +154,7 @@ static void begin_work(struct stepper *stepper, uint32_t steps) {
     stepper->working = true;
     stepper->began = system_now();
     stepper->memory += work->queue.bytes.count;
-    work->memory_limit = ((size_t)stepper->settings->limits.space_memory << 20) / 2;
+    work->memory_limit = stepper_engine_memory_limit(stepper);
     timer_set(&stepper->timer, on_stalled, stepper->began + STALL_SECONDS);
     if (!work->advancing) {
         array_append(&work->tasks, &stepper->tasks);
@@ -382,4 +382,8 @@ bool stepper_is_running(const struct stepper *stepper) {
 
 const struct step_statistics *stepper_statistics(const struct stepper *stepper) {
     return &stepper->statistics;
+}
+
+size_t stepper_engine_memory_limit(const struct stepper *stepper) {
+    return ((size_t)stepper->settings->limits.space_memory << 20) / 2;
 }

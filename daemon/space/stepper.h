@@ -52,6 +52,9 @@ void stepper_close(struct stepper *stepper);
 // Returns the bytes that it takes while it waits.
 size_t stepper_push(struct stepper *stepper, const struct queue_item *item);
 
+// The share of the space's memory at which its engine starts to leave out contacts.
+size_t stepper_engine_memory_limit(const struct stepper *stepper);
+
 // A frozen space makes no steps, and owes none afterwards.
 void stepper_freeze(struct stepper *stepper, bool frozen);
 

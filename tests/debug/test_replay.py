@@ -138,6 +138,29 @@ class Recording(ToolTest):
         self.assertEqual(self.json("replay", "run.a3drec").steps, len(steps_of(self.folder / "run.a3drec")))
         self.assertFalse(self.json("spaces")[0].recording)
 
+    def test_a_wake_that_a_crowd_put_off_survives_the_start_of_a_recording(self):
+        self.start("--database", self.build_map())
+        shard, admin = self.shard(), self.admin()
+        admin.call("pace", paused=True)
+        shelf = shard.create(shard.block([0, 0, 49], [60, 60, 1]))
+        shard.create(*(shard.ball([i % 25 * 2 - 25, i // 25 * 2 - 25, 50], awake=False) for i in range(625)))
+        admin.call("pace", paused=True, steps=1)
+        shard.write(("destroy", {"handle": shelf}))
+        recorder = self.start_recording()
+        self.assertEqual(admin.call("pace", paused=True, steps=1).awake, 625)
+        self.finish(recorder, interrupt=True)
+
+    def test_a_space_at_its_limit_of_memory_replays(self):
+        self.start("--database", self.build_map(), "--max-space-memory", 16)
+        shard, admin = self.shard(), self.admin()
+        admin.call("pace", paused=True)
+        recorder = self.start_recording()
+        places = ([i % 14 * 0.55, i // 14 % 14 * 0.55, 5 + i // 196 * 0.55] for i in range(2000))
+        shard.create(*map(shard.ball, places))
+        self.assertIn("memory", admin.call("pace", paused=True, steps=3).limited_by)
+        self.finish(recorder, interrupt=True)
+        self.assertEqual(self.tool("replay", "run.a3drec"), "all 3 steps match\n")
+
     def test_custom_models_that_were_replaced_replay(self):
         self.start("--database", self.build_map())
         shard, admin = self.shard(), self.admin()

@@ -18,6 +18,8 @@
 // wins.
 #define TELEPORT_ECHO_SECONDS 1.0
 
+enum { PREFETCHED_ORDERS = 64 };
+
 void follow_start(const struct follow_setup *setup) {
     double now = setup->now();
     followers.setup = *setup;
@@ -145,6 +147,9 @@ void follow_take_frame(const struct frame *frame, double rate) {
     ARRAY_EACH (move, &frame->moves)
         take_move(move, planning_time(frame, move->step, step_time, rate), now);
     ARRAY_EACH (order, &frame->orders) {
+        size_t index = (size_t)(order - frame->orders.items), left = frame->orders.count - index;
+        if (index % PREFETCHED_ORDERS == 0)
+            player_objects_prefetch(order, left < PREFETCHED_ORDERS ? left : PREFETCHED_ORDERS);
         if (order->kind == ORDER_TOUCHED)
             repairs_note_touch(order->handle);
         else

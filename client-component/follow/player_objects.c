@@ -1,5 +1,7 @@
 #include "client-component/follow/player_objects.h"
 
+#include "common/prefetch.h"
+
 // The highest ids are left for the streamer and for global objects, by a player who has at least a few.
 enum { FEW_OBJECTS = 32 };
 #define CAPACITY_RETRY_SECONDS 5.0
@@ -78,8 +80,28 @@ static struct player_object *take_show(struct player *player, struct player_obje
     return object;
 }
 
+static struct player *addressee(const struct object_order *order) {
+    return order->player < SERVER_MAX_PLAYERS ? players.by_id[order->player] : NULL;
+}
+
+void player_objects_prefetch(const struct object_order *orders, size_t count) {
+    const struct player *player;
+    for (size_t i = 0; i < count; i++)
+        if ((player = addressee(&orders[i])))
+            table_prefetch(&player->objects.slot_of, orders[i].handle);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = (player = addressee(&orders[i]))
+                            ? handle_table_slot(&player->objects, orders[i].handle)
+                            : NO_SLOT;
+        if (slot == NO_SLOT)
+            continue;
+        prefetch_bytes(&player->queue.entries.items[slot], sizeof(struct queue_entry));
+        prefetch_bytes(player->objects.slots.items[slot], sizeof(struct player_object));
+    }
+}
+
 void player_objects_take_order(const struct object_order *order, double planned) {
-    struct player *player = order->player < SERVER_MAX_PLAYERS ? players.by_id[order->player] : NULL;
+    struct player *player = addressee(order);
     if (!player || order->visit != player->told.visit || order->visit == 0 ||
         !pose_is_sane(order->position, order->rotation))
         return;

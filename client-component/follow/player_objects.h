@@ -19,6 +19,9 @@ struct player_object {
     struct linear_move current;
 };
 
+// Hints that these are about to be taken. The waits for memory then overlap.
+void player_objects_prefetch(const struct object_order *orders, size_t count);
+
 // `planned` is when the order's step was due, on this server's clock.
 void player_objects_take_order(const struct object_order *order, double planned);
 

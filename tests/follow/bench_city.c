@@ -84,6 +84,14 @@ static double measure(const struct host_daemon *daemon, double *rpcs, double *da
     return host_timing(live.host)->cpu_seconds / (2 * WAVE_SECONDS);
 }
 
+// A daemon that is short of processor time drops steps, and the component then has too little to do.
+static bool kept_up(const char *name, double rpcs) {
+    enum { LEAST_RPCS = 22000 }; // The waves cost a player 110 a second before any crate is swapped.
+    if (rpcs < LEAST_RPCS)
+        bench_skip(name, "the machine is too busy to run the city in real time");
+    return rpcs >= LEAST_RPCS;
+}
+
 int main(void) {
     struct host_daemon *daemon =
         host_daemon_create(&(struct host_daemon_options){.config = "{\"max_bodies\": 250000}"});
@@ -97,16 +105,20 @@ int main(void) {
     walk(0);
     settle();
     double rpcs, in_daemon, share = measure(daemon, &rpcs, &in_daemon);
-    bench_row("nearby in real time, city: the component", share * 100, "% of a core", BENCH_AT_MOST, 5,
-              "%.0f RPCs/s; longest tick %.1f ms; the daemon %.0f%%", rpcs,
-              host_timing(live.host)->longest_tick * 1000, in_daemon * 100);
+    const char *name = "nearby in real time, city: the component";
+    bool valid = kept_up(name, rpcs);
+    if (valid)
+        bench_row(name, share * 100, "% of a core", BENCH_AT_MOST, 5,
+                  "%.0f RPCs/s; longest tick %.1f ms; the daemon %.0f%%", rpcs,
+                  host_timing(live.host)->longest_tick * 1000, in_daemon * 100);
 
     add_crates(v3(3000, -2000, 0), 10 * PLACES * (PLACE_CRATES + WAVE_BOXES), 500, 5);
     settle();
     double crowded = measure(daemon, &rpcs, &in_daemon);
-    bench_row("nearby in real time, city: with ten times the bodies elsewhere", crowded / share, "times",
-              BENCH_AT_MOST, 1.5, "%.1f%% of a core; %.0f RPCs/s; the daemon %.0f%%", crowded * 100, rpcs,
-              in_daemon * 100);
+    name = "nearby in real time, city: with ten times the bodies elsewhere";
+    if (kept_up(name, valid ? rpcs : 0))
+        bench_row(name, crowded / share, "times", BENCH_AT_MOST, 1.5,
+                  "%.1f%% of a core; %.0f RPCs/s; the daemon %.0f%%", crowded * 100, rpcs, in_daemon * 100);
     host_destroy(live.host);
     host_daemon_destroy(daemon);
     return 0;

@@ -1,5 +1,5 @@
 // What single players see and are sent, in simulated time. An argument picks city, rain, links,
-// global-links or npcs.
+// global-links or npcs; `link SECONDS PERCENT` tries one stall and one loss.
 #include "tests/follow/outings.h"
 #include "tests/support/bench.h"
 
@@ -72,6 +72,8 @@ static bool wanted(int argc, char **argv, const char *part) {
 }
 
 int main(int argc, char **argv) {
+    if (argc > 3)
+        measure_link(true, strtod(argv[2], NULL), strtod(argv[3], NULL) / 100);
     if (wanted(argc, argv, "city"))
         measure_city();
     if (wanted(argc, argv, "rain"))

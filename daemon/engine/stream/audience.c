@@ -65,9 +65,9 @@ void subject_halt_move(const struct stream *stream, struct subject *subject) {
                                   stream->step,    GLIDE_SECONDS,          .rest = true};
 }
 
-struct sight *sight_add(struct stream *stream, struct viewer *viewer, struct subject *subject) {
-    struct sight *sight = allocate(1, sizeof *sight);
-    *sight = (struct sight){subject, viewer, subject->sights, .index = (uint32_t)viewer->sights.count};
+struct viewer_sight *sight_add(struct stream *stream, struct viewer *viewer, struct subject *subject) {
+    struct viewer_sight *sight = allocate(1, sizeof *sight);
+    *sight = (struct viewer_sight){subject, viewer, subject->sights, .index = (uint32_t)viewer->sights.count};
     if (subject->sights) {
         subject->sights->previous = sight;
     } else {
@@ -80,7 +80,7 @@ struct sight *sight_add(struct stream *stream, struct viewer *viewer, struct sub
     return sight;
 }
 
-void sight_remove(struct stream *stream, struct sight *sight) {
+void sight_remove(struct stream *stream, struct viewer_sight *sight) {
     struct viewer *viewer = sight->viewer;
     sight_want(sight, 0, sight->wants, stream->now);
     viewer->sights.items[viewer->sights.count - 1]->index = sight->index;
@@ -94,13 +94,13 @@ void sight_remove(struct stream *stream, struct sight *sight) {
     free(sight);
 }
 
-void sight_hide(struct stream *stream, struct sight *sight) {
+void sight_hide(struct stream *stream, struct viewer_sight *sight) {
     if (!(sight->wants & WANT_SHOW))
         array_push(&sight->viewer->hides, sight->subject->handle);
     sight_remove(stream, sight);
 }
 
-void sight_want(struct sight *sight, unsigned add, unsigned drop, double now) {
+void sight_want(struct viewer_sight *sight, unsigned add, unsigned drop, double now) {
     struct viewer *viewer = sight->viewer;
     unsigned wants = (sight->wants & ~drop) | add;
     if (wants && !sight->wants) {
@@ -114,13 +114,13 @@ void sight_want(struct sight *sight, unsigned add, unsigned drop, double now) {
     sight->wants = wants;
 }
 
-vec3 sight_position(const struct sight *sight, double now) {
+vec3 sight_position(const struct viewer_sight *sight, double now) {
     if (now >= sight->end)
         return sight->to.position;
     return v3_lerp(sight->from, sight->to.position, (now - sight->start) / (sight->end - sight->start));
 }
 
-void sight_stand(struct sight *sight, transform pose) {
+void sight_stand(struct viewer_sight *sight, transform pose) {
     sight->to = pose;
     sight->end = -INFINITY;
 }

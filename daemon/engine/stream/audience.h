@@ -19,18 +19,18 @@ void viewer_remove(struct stream *stream, struct audience *audience, struct view
 void viewer_clear(struct stream *stream, struct viewer *viewer);
 
 // A sight that wants nothing. The planner follows a subject for as long as it has any.
-struct sight *sight_add(struct stream *stream, struct viewer *viewer, struct subject *subject);
-void sight_remove(struct stream *stream, struct sight *sight);
+struct viewer_sight *sight_add(struct stream *stream, struct viewer *viewer, struct subject *subject);
+void sight_remove(struct stream *stream, struct viewer_sight *sight);
 
 // Removes it, and has its object destroyed if it has one.
-void sight_hide(struct stream *stream, struct sight *sight);
+void sight_hide(struct stream *stream, struct viewer_sight *sight);
 
 // Adds and takes away WANT flags.
-void sight_want(struct sight *sight, unsigned add, unsigned drop, double now);
+void sight_want(struct viewer_sight *sight, unsigned add, unsigned drop, double now);
 
 // Where the viewer sees the object.
-vec3 sight_position(const struct sight *sight, double now);
-void sight_stand(struct sight *sight, transform pose);
+vec3 sight_position(const struct viewer_sight *sight, double now);
+void sight_stand(struct viewer_sight *sight, transform pose);
 
 // Makes its latest move one that ends where it is now.
 void subject_halt_move(const struct stream *stream, struct subject *subject);

@@ -127,7 +127,7 @@ void nearest_notice_fresh(struct stream *stream) {
         if (!subject)
             continue;
         subject->fresh = false;
-        for (struct sight *sight = subject->sights; sight; sight = sight->next)
+        for (struct viewer_sight *sight = subject->sights; sight; sight = sight->next)
             sight->viewer->review_due = true;
         if (!many)
             notice_everywhere(stream, subject);

@@ -18,7 +18,7 @@
 #define NEARLY_OVER_SECONDS 0.1
 #define USUAL_COST 1.3 // RPCs of an update.
 
-void spending_offer_move(const struct stream *stream, struct sight *sight) {
+void spending_offer_move(const struct stream *stream, struct viewer_sight *sight) {
     const struct move *move = &sight->subject->move;
     bool there = v3_length2(v3_sub(sight->to.position, move->position)) <= SAME_PLACE * SAME_PLACE &&
                  fabs(quat_dot(sight->to.rotation, move->rotation)) >= 1 - SAME_TURN &&
@@ -42,7 +42,7 @@ static void refill(struct viewer *viewer, double now) {
 }
 
 // The error that would remain if it were not sent, as a share of the screen.
-static double wrongness(const struct sight *sight) {
+static double wrongness(const struct viewer_sight *sight) {
     const struct subject *subject = sight->subject;
     double error = WORST_ERROR;
     if (sight->wants == WANT_MOVE)
@@ -56,7 +56,7 @@ static double wrongness(const struct sight *sight) {
     return error / (distance2 + CAMERA_DISTANCE * CAMERA_DISTANCE);
 }
 
-static bool is_nearly_over(const struct stream *stream, const struct sight *sight) {
+static bool is_nearly_over(const struct stream *stream, const struct viewer_sight *sight) {
     const struct move *move = &sight->subject->move;
     double left = move_arrival(stream, move) - stream->now;
     return sight->wants == WANT_MOVE && !move->rest && left > 0 &&
@@ -73,7 +73,7 @@ static struct object_order *add_order(order_list *orders, const struct audience 
     return &orders->items[orders->count - 1].order;
 }
 
-static void serve(const struct stream *stream, const struct audience *audience, struct sight *sight,
+static void serve(const struct stream *stream, const struct audience *audience, struct viewer_sight *sight,
                   order_list *orders) {
     const struct subject *subject = sight->subject;
     const struct move *move = &subject->move;

@@ -4,8 +4,9 @@
 
 #include "common/box_tree.h"
 #include "daemon/engine/plan/current_move.h"
+#include "daemon/engine/plan/plan.h"
 #include "daemon/engine/plan/replan_queue.h"
-#include "daemon/engine/stream/stream.h"
+#include "daemon/engine/stream/orders.h"
 #include "world/command.h"
 #include "world/handle_table.h"
 
@@ -20,18 +21,18 @@ struct subject {
     box_leaf leaf; // In the tree of its world.
     struct sync_tolerance sync;
     struct move move; // The latest. Only kept up while it has sights.
-    struct sight *sights;
+    struct viewer_sight *sights;
     bool fresh; // It has appeared or jumped since the last step.
 };
 
 enum { WANT_SHOW = 1, WANT_PLACE = 2, WANT_MOVE = 4 };
 
-struct sight {
+struct viewer_sight {
     struct subject *subject;
     struct viewer *viewer;
-    struct sight *next, *previous; // Of its subject.
-    uint32_t index, waiting_index; // In its viewer's lists.
-    unsigned wants;                // It is in `waiting` while it has any.
+    struct viewer_sight *next, *previous; // Of its subject.
+    uint32_t index, waiting_index;        // In its viewer's lists.
+    unsigned wants;                       // It is in `waiting` while it has any.
     double since;
 
     // The last move that the viewer was sent.
@@ -42,7 +43,7 @@ struct sight {
 
 struct viewer {
     struct viewer_state state;
-    ARRAY(struct sight *) sights, waiting;
+    ARRAY(struct viewer_sight *) sights, waiting;
     ARRAY(uint64_t) hides; // They go before all else, to make room.
 
     bool review_due;

@@ -87,7 +87,7 @@ void stream_take_shown(struct stream *stream, uint32_t identity, const struct sh
     }
     if (subject->sights && subject->sights->viewer == viewer)
         return;
-    struct sight *sight = sight_add(stream, viewer, subject);
+    struct viewer_sight *sight = sight_add(stream, viewer, subject);
     sight_stand(sight, transform_make(shown->position, quat_normalize(shown->rotation)));
     spending_offer_move(stream, sight);
 }
@@ -142,7 +142,7 @@ static void take_moves(struct stream *stream) {
     ARRAY_EACH (move, planner_watched_moves(stream->planner)) {
         struct subject *subject = subject_find(stream, move->handle);
         subject->move = *move;
-        for (struct sight *sight = subject->sights; sight; sight = sight->next)
+        for (struct viewer_sight *sight = subject->sights; sight; sight = sight->next)
             if (!(sight->wants & (WANT_SHOW | WANT_PLACE)))
                 spending_offer_move(stream, sight);
     }
@@ -170,7 +170,7 @@ void stream_spend(struct stream *stream, order_list *orders) {
 
 size_t stream_memory(const struct stream *stream) {
     return handle_table_count(&stream->subjects) * (sizeof(struct subject) + TREE_AND_TABLE_BYTES) +
-           stream->sight_count * sizeof(struct sight);
+           stream->sight_count * sizeof(struct viewer_sight);
 }
 
 bool stream_is_idle(const struct stream *stream) {
@@ -180,7 +180,7 @@ bool stream_is_idle(const struct stream *stream) {
 void stream_describe(const struct stream *stream, uint32_t identity, uint32_t player, shown_list *shown) {
     const struct viewer *viewer = viewer_find(audience_find(stream, identity), player);
     for (size_t i = 0; viewer && i < viewer->sights.count; i++) {
-        const struct sight *sight = viewer->sights.items[i];
+        const struct viewer_sight *sight = viewer->sights.items[i];
         if (!(sight->wants & WANT_SHOW))
             array_push(shown, (struct shown_object){player, sight->subject->handle, sight->to.position,
                                                     sight->to.rotation, sight_position(sight, stream->now),

@@ -3,20 +3,10 @@
 #pragma once
 
 #include "daemon/engine/plan/plan.h"
-
-// What is past this waits for the next step.
-enum { STEP_ORDERS_LIMIT = 8192 };
+#include "daemon/engine/stream/orders.h"
 
 struct stream;
 
-enum { EVERY_SHARD = 0 };
-
-struct shard_order {
-    uint32_t identity;
-    struct object_order order;
-};
-
-typedef ARRAY(struct shard_order) order_list;
 typedef ARRAY(struct shown_object) shown_list;
 
 struct stream *stream_create(struct planner *planner, double rate);

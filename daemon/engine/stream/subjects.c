@@ -67,7 +67,7 @@ void subject_join(struct stream *stream, const struct audience *audience, const 
 
 void subject_leave(struct stream *stream, const struct audience *audience, struct subject *subject) {
     subject->audiences[audience->bit / 64] &= ~((uint64_t)1 << audience->bit % 64);
-    for (struct sight *sight = subject->sights, *next; sight; sight = next) {
+    for (struct viewer_sight *sight = subject->sights, *next; sight; sight = next) {
         next = sight->next;
         if (viewer_find(audience, sight->viewer->state.player) == sight->viewer)
             sight_hide(stream, sight);
@@ -99,7 +99,7 @@ void subject_move(struct stream *stream, struct subject *subject, transform pose
 void subject_teleport(struct stream *stream, struct subject *subject, transform pose) {
     subject_move(stream, subject, pose);
     subject_halt_move(stream, subject);
-    for (struct sight *sight = subject->sights; sight; sight = sight->next)
+    for (struct viewer_sight *sight = subject->sights; sight; sight = sight->next)
         sight_want(sight, WANT_PLACE, 0, stream->now);
     mark_fresh(stream, subject);
 }

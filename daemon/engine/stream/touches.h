@@ -3,7 +3,8 @@
 #pragma once
 
 #include "common/table.h"
-#include "daemon/engine/stream/stream.h"
+#include "daemon/engine/step/sim.h"
+#include "daemon/engine/stream/orders.h"
 
 struct touches {
     struct table loose; // A set of those bodies.

@@ -9,6 +9,7 @@
 #include "client-component/local/records.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
+#include "client-component/mirror/ignoring.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/natives/status.h"
@@ -77,7 +78,8 @@ void component_tick(void) {
         in_scripts += system_now();
     }
     follow_tick();
-    entities_tick(start + in_scripts, session_welcome()->settings.rate);
+    if (entities_tick(start + in_scripts, session_welcome()->settings.rate))
+        ignoring_tick(start);
     link_send(start + in_scripts);
     next_idle_tick = link_is_idle(start) ? start + IDLE_TICK_SECONDS : 0;
     status_add_seconds(system_now() - start - in_scripts);
@@ -104,6 +106,7 @@ void component_object_destroyed(int object_id) {
 void component_stop(void) {
     link_stop();
     entities_forget();
+    ignoring_stop();
     records_stop();
     models_clear();
     custom_models_stop();

@@ -119,6 +119,10 @@ native bool:A3D_SetSpin(Physic:physicid, Float:x, Float:y, Float:z);
 native bool:A3D_ApplyImpulse(Physic:physicid, Float:x, Float:y, Float:z);
 native bool:A3D_ApplyImpulseAt(Physic:physicid, Float:x, Float:y, Float:z, Float:pointX, Float:pointY, Float:pointZ);
 native bool:A3D_IsMoving(Physic:physicid);
+native bool:A3D_Wake(Physic:physicid);
+native bool:A3D_Sleep(Physic:physicid);
+native bool:A3D_SetFrozen(Physic:physicid, bool:frozen = true);
+native bool:A3D_IsFrozen(Physic:physicid);
 
 // Properties
 
@@ -128,6 +132,9 @@ native bool:A3D_SetAcceleration(Physic:physicid, Float:ax, Float:ay, Float:az);
 native bool:A3D_SetGravity(Physic:physicid, Float:gravity);
 native bool:A3D_SetFriction(Physic:physicid, Float:friction);
 native bool:A3D_SetRollingFriction(Physic:physicid, Float:deceleration);
+native bool:A3D_SetRollingResistance(Physic:physicid, Float:coefficient);
+native bool:A3D_SetAirDrag(Physic:physicid, Float:drag);
+native bool:A3D_SetLift(Physic:physicid, Float:lift);
 native bool:A3D_SetBounce(Physic:physicid, Float:bounce);
 native bool:A3D_SetDamping(Physic:physicid, Float:linear, Float:angular);
 native bool:A3D_SetBuoyancy(Physic:physicid, Float:buoyancy, Float:drag = 1.0);
@@ -139,6 +146,14 @@ native A3D_GetWorld(Physic:physicid);
 native bool:A3D_SetWorld(Physic:physicid, worldid);
 native A3D_GetInterior(Physic:physicid);
 native bool:A3D_SetInterior(Physic:physicid, interiorid);
+
+// Passing through one thing
+
+native bool:A3D_IgnoreObject(Physic:physicid, Physic:otherid, Float:seconds = 0.0);
+native bool:A3D_IgnorePlayer(Physic:physicid, playerid, Float:seconds = 0.0);
+native bool:A3D_IgnoreVehicle(Physic:physicid, vehicleid, Float:seconds = 0.0);
+native bool:A3D_IgnoreActor(Physic:physicid, actorid, Float:seconds = 0.0);
+native bool:A3D_IgnoreNothing(Physic:physicid);
 
 // Extras
 

@@ -135,6 +135,8 @@ void answer_hello(const struct request *request) {
         .map_checksum = map_info(peer->spaces->map)->checksum,
         .bodies_limit = peer->spaces->settings->limits.bodies,
         .streams = true,
+        .properties = property_count,
+        .commands = COMMAND_UNKNOWN,
     };
     request_reply(request, &welcome);
     if (shard && map_descriptor(peer->spaces->map) >= 0)

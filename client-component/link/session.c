@@ -92,6 +92,7 @@ static bool check_welcome(const struct welcome *welcome, struct error *error) {
 static void keep_welcome(const struct welcome *welcome) {
     session.welcome = *welcome;
     mirror_set_limit(welcome->bodies_limit);
+    mirror_set_vocabulary(welcome->properties, welcome->commands);
     session.welcome.release = text_escape(session.release, sizeof session.release, welcome->release);
     text_copy(session.map_path, sizeof session.map_path, welcome->map_path);
     session.welcome.map_path = session.map_path;

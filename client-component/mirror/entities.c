@@ -1,6 +1,7 @@
 #include "client-component/mirror/entities.h"
 
 #include "client-component/follow/peds.h"
+#include "client-component/mirror/pace.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/settings/settings.h"
 
@@ -11,10 +12,19 @@
 // A little under a walk, in m/s.
 #define LEANING_SPEED 1.2
 
+// In m/s. Whatever a script puts from place to place faster than this is being teleported.
+#define FASTEST_PED 20.0
+#define FASTEST_VEHICLE 100.0
+#define WHEEL_RADIUS 0.35 // The server does not know each model's.
+
+// The server has a train's carriages where its engine is. Only players' games know where they are.
+enum { FREIGHT_CARRIAGE = 569, PASSENGER_CARRIAGE = 570 };
+
 struct tracked {
     uint64_t handle;           // 0 while it has no body.
     struct server_entity last; // As the server gave it.
-    double changed_at, retry_at;
+    struct pace pace;
+    double changed_at, moved_at, retry_at;
     uint32_t seen_in; // The scan that last found it.
 };
 
@@ -49,20 +59,35 @@ static bool same_rotation(quat a, quat b) {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }
 
+// On each axis a model's size is twice the larger of its two extents, so a tall vehicle's reaches far under
+// the road. Where it has wheels, it ends with them.
+static bool vehicle_box(int model, struct shape_spec *box) {
+    vec3 size, front, rear;
+    if (!server_vehicle_model_info(model, SERVER_VEHICLE_SIZE, &size))
+        return false;
+    double top = size.z / 2, bottom = -top;
+    if (server_vehicle_model_info(model, SERVER_VEHICLE_FRONT_WHEELS, &front)) {
+        bool has_rear = server_vehicle_model_info(model, SERVER_VEHICLE_REAR_WHEELS, &rear);
+        bottom = clamp((has_rear ? min_of(front.z, rear.z) : front.z) - WHEEL_RADIUS, bottom, 0);
+    }
+    *box = box_spec(v3(size.x, size.y, top - bottom));
+    box->offset.z = (top + bottom) / 2;
+    return true;
+}
+
 static bool create_body(struct tracked *tracked, enum server_entity_kind kind, int id,
                         const struct server_entity *entity) {
     struct body body = body_defaults(body_kind_of[kind]);
     if (kind == SERVER_VEHICLE) {
-        vec3 size;
-        if (!server_vehicle_model_info(entity->model, SERVER_VEHICLE_SIZE, &size))
+        if (!vehicle_box(entity->model, &body.shape))
             return false;
-        body.shape = box_spec(size);
         body.model = entity->model;
     }
     body.id = id;
     body.position = entity->position;
     body.rotation = entity->rotation;
-    body.velocity = kind == SERVER_VEHICLE && !entity->driven ? v3_splat(0) : entity->velocity;
+    body.velocity =
+        entity->npc || (kind == SERVER_VEHICLE && !entity->driven) ? v3_splat(0) : entity->velocity;
     body.world = entity->world;
     body.interior = entity->interior;
     const struct mirror_body *created = mirror_create(&body, 0);
@@ -71,6 +96,7 @@ static bool create_body(struct tracked *tracked, enum server_entity_kind kind, i
     if (!tracked->handle)
         entities.with_body[entities.with_body_count++] = tracked;
     tracked->handle = created->body.handle;
+    tracked->pace = (struct pace){0};
     return true;
 }
 
@@ -84,18 +110,28 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
 
     // The server keeps the last velocity that a client reported, however old it is.
     bool same_velocity = v3_equal(entity->velocity, tracked->last.velocity);
-    bool stale;
-    if (same_velocity && v3_equal(entity->position, tracked->last.position) &&
-        same_rotation(entity->rotation, tracked->last.rotation)) {
+    bool same_place = v3_equal(entity->position, tracked->last.position);
+    vec3 velocity = v3_splat(0);
+    if (same_velocity && same_place && same_rotation(entity->rotation, tracked->last.rotation)) {
         if (now - tracked->changed_at < STALE_SECONDS || v3_length2(body->body.velocity) == 0)
             return true;
-        stale = true;
     } else {
         tracked->changed_at = now;
-        stale = body->body.kind == BODY_VEHICLE && !entity->driven && same_velocity;
+        if (!same_place) {
+            pace_note(&tracked->pace, v3_sub(entity->position, tracked->last.position),
+                      now - tracked->moved_at);
+            tracked->moved_at = now;
+        }
+        bool is_vehicle = body->body.kind == BODY_VEHICLE;
+        bool by_script = body->body.kind == BODY_ACTOR || (is_vehicle && !entity->driven && same_velocity);
+        if (!entity->npc && !by_script)
+            velocity = entity->velocity;
+        else if (now - tracked->moved_at < STALE_SECONDS)
+            velocity = pace_velocity(&tracked->pace, entity->npc ? entity->velocity : v3_splat(0),
+                                     is_vehicle ? FASTEST_VEHICLE : FASTEST_PED);
     }
     struct entity_pose pose = {body->body.handle, entity->position, entity->rotation,
-                               stale ? v3_splat(0) : entity->velocity};
+                               v3_limit(velocity, SPEED_LIMIT)};
     return mirror_write(body, (struct command){COMMAND_POSE, .pose = pose});
 }
 
@@ -110,14 +146,14 @@ static void lean_if_held_up(struct server_entity *player, int id) {
 static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, int id, double now) {
     struct server_entity entity;
     if ((kind != SERVER_VEHICLE && ped_follows_character(kind, id)) ||
-        !server_entity_get(kind, id, &entity) || entity.state != SERVER_STATE_PRESENT)
+        !server_entity_get(kind, id, &entity) || entity.state != SERVER_STATE_PRESENT ||
+        entity.model == FREIGHT_CARRIAGE || entity.model == PASSENGER_CARRIAGE)
         return false;
     if (kind == SERVER_PLAYER && !entity.npc)
         lean_if_held_up(&entity, id);
     // An upright capsule is the same at any heading, so turning on the spot costs no traffic.
     if (kind != SERVER_VEHICLE)
         entity.rotation = quat_identity();
-    entity.velocity = v3_limit(entity.velocity, SPEED_LIMIT);
 
     struct mirror_body *body = tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
     if (body && entity.model != tracked->last.model) {
@@ -151,9 +187,9 @@ static void drop_unseen(void) {
     }
 }
 
-void entities_tick(double now, double rate) {
+bool entities_tick(double now, double rate) {
     if (now < entities.next_scan)
-        return;
+        return false;
     double step = 1 / rate;
     entities.next_scan = max_of(entities.next_scan + step, now + step / 2);
     entities.scan++;
@@ -169,6 +205,7 @@ void entities_tick(double now, double rate) {
         }
     }
     drop_unseen();
+    return true;
 }
 
 void entities_forget(void) {

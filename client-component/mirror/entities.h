@@ -4,8 +4,8 @@
 #include "client-component/mirror/mirror.h"
 #include "client-component/omp/server.h"
 
-// Compares the server with the mirror, at most `rate` times a second.
-void entities_tick(double now, double rate);
+// Compares the server with the mirror, at most `rate` times a second. Says whether it did.
+bool entities_tick(double now, double rate);
 
 // NULL if it has no body now.
 struct mirror_body *entities_body(enum server_entity_kind kind, int id);

@@ -103,7 +103,8 @@ static bool supersedes(const struct command *later, const struct command *earlie
         return false;
     switch (later->op) {
     case COMMAND_SET:
-        return later->set.property == earlier->set.property;
+        // Freezing takes the velocity away for good.
+        return later->set.property == earlier->set.property && later->set.property != PROPERTY_FROZEN;
     case COMMAND_SET_VECTOR:
         return later->set_vector.property == earlier->set_vector.property;
     case COMMAND_SET_EXTRA:

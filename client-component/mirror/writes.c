@@ -4,6 +4,33 @@
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/supports.h"
+#include "client-component/omp/server.h"
+#include "protocol/schema.h"
+
+static struct {
+    uint32_t properties, commands;
+    bool told;
+} vocabulary = {property_count, COMMAND_UNKNOWN};
+
+void mirror_set_vocabulary(uint32_t properties, uint32_t commands) {
+    vocabulary.properties = properties;
+    vocabulary.commands = commands;
+}
+
+static bool daemon_understands(const struct command *command) {
+    bool is_set = command->op == COMMAND_SET;
+    if ((uint32_t)command->op < vocabulary.commands &&
+        (!is_set || (uint32_t)command->set.property < vocabulary.properties))
+        return true;
+    if (!vocabulary.told)
+        server_log(SERVER_LOG_WARNING,
+                   "the daemon is of an older release that lacks `%s`, so the natives for that, and for "
+                   "whatever else it lacks, fail: install this release of a3dd",
+                   is_set ? choice_label(property_choice(), command->set.property)
+                          : command_info(command->op)->name);
+    vocabulary.told = true;
+    return false;
+}
 
 static bool daemon_knows(const struct mirror_body *body) {
     return body->foreign || body->created_in > 0;
@@ -48,7 +75,8 @@ static bool takes_body_away(const struct command *command) {
 
 bool mirror_write(struct mirror_body *body, struct command command) {
     struct error error;
-    if (!command_check(&command, &error) || !command_fits(&command, &body->body))
+    if (!command_check(&command, &error) || !command_fits(&command, &body->body) ||
+        !daemon_understands(&command))
         return false;
     if (command.op == COMMAND_SET_EXTRA) {
         if (!mirror_apply_extra(body, &command.set_extra))
@@ -76,6 +104,12 @@ bool mirror_set(struct mirror_body *body, enum property property, double value) 
 bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 value) {
     return mirror_write(
         body, (struct command){COMMAND_SET_VECTOR, .set_vector = {body->body.handle, property, value}});
+}
+
+void mirror_hold_pose(struct mirror_body *body) {
+    struct rotation_write rotation = {body->body.handle, body->body.rotation};
+    mirror_set_vector(body, PROPERTY_POSITION, body->body.position);
+    mirror_write(body, (struct command){COMMAND_SET_ROTATION, .set_rotation = rotation});
 }
 
 // The bodies that a rebuild has yet to restate are those from this slot on, up to this generation.

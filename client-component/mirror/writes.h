@@ -4,6 +4,9 @@
 #include "client-component/mirror/mirror.h"
 #include "world/record_store.h"
 
+// How many properties and commands the daemon knows. A write of any other fails, with one line in the log.
+void mirror_set_vocabulary(uint32_t properties, uint32_t commands);
+
 // Adds a body of this shard, with a new handle. NULL if it fails command_check() or the world is full.
 struct mirror_body *mirror_create(const struct body *from, uint32_t script);
 void mirror_destroy(struct mirror_body *body);
@@ -16,6 +19,10 @@ void mirror_drop_script(uint32_t script);
 bool mirror_write(struct mirror_body *body, struct command command);
 bool mirror_set(struct mirror_body *body, enum property property, double value);
 bool mirror_set_vector(struct mirror_body *body, enum property property, vec3 value);
+
+// For a body that was just stopped "in place", which is where the script saw it: the daemon is a little
+// ahead.
+void mirror_hold_pose(struct mirror_body *body);
 
 // Takes it that the daemon knows no body. Each call of the second then gives the commands that make the next
 // body, if that is this shard's, for sealing ahead of the log. False at the end.

@@ -87,8 +87,8 @@ NATIVE(A3D_CreateObject, 9, NO_BODY_ID) {
     body.rotation = arg_rotation(call, 4);
     body.mass = mass > 0 ? mass : body.mass;
     body.collision_speed = default_collision_speed();
-    // The daemon gives its own default to a model that has no sync error in models.json.
-    if (body.sync_error == session_welcome()->settings.sync_error)
+    // An older daemon does not say whose value it is, so any but its default is the model's too.
+    if (!info->has_sync_error && body.sync_error == session_welcome()->settings.sync_error)
         body.sync_error = default_sync_error();
     return create_for_script(call, &body, 8);
 }
@@ -146,9 +146,6 @@ NATIVE(A3D_StopObject, 1, false) {
     if (!body || !body->body.awake ||
         !mirror_write(body, (struct command){COMMAND_HALT, .halt = {body->body.handle}}))
         return false;
-    // The daemon is a little ahead of the mirror, and "in place" is where the script saw it.
-    struct rotation_write rotation = {body->body.handle, body->body.rotation};
-    mirror_set_vector(body, PROPERTY_POSITION, body->body.position);
-    mirror_write(body, (struct command){COMMAND_SET_ROTATION, .set_rotation = rotation});
+    mirror_hold_pose(body);
     return true;
 }

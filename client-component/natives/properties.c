@@ -1,5 +1,7 @@
 // The getters and setters. command_fits() decides which kinds of body a setter suits.
+#include "client-component/mirror/ignoring.h"
 #include "client-component/natives/native.h"
+#include "common/system.h"
 
 enum { MOVING = KIND_BIT(BODY_MOVING), CHARACTER = KIND_BIT(BODY_CHARACTER) };
 
@@ -32,6 +34,7 @@ GETTER(A3D_GetCollisions, 1, 0, MOVING, body->collisions);
 GETTER(A3D_GetWorld, 1, -1, KINDS_ALL, body->world);
 GETTER(A3D_GetInterior, 1, -1, KINDS_ALL, body->interior);
 GETTER(A3D_IsMoving, 1, false, KINDS_ALL, body->awake);
+GETTER(A3D_IsFrozen, 1, false, MOVING, body->frozen);
 GETTER(A3D_GetCharacterState, 1, 0, CHARACTER, body->state);
 
 static cell set_number(const struct server_call *call, enum property property, double value) {
@@ -43,6 +46,10 @@ NATIVE_ROW(A3D_SetMass, 2, false, set_number(call, PROPERTY_MASS, arg_float(call
 NATIVE_ROW(A3D_SetGravity, 2, false, set_number(call, PROPERTY_GRAVITY, arg_float(call, 1)));
 NATIVE_ROW(A3D_SetFriction, 2, false, set_number(call, PROPERTY_FRICTION, arg_float(call, 1)));
 NATIVE_ROW(A3D_SetRollingFriction, 2, false, set_number(call, PROPERTY_ROLLING_FRICTION, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetRollingResistance, 2, false,
+           set_number(call, PROPERTY_ROLLING_RESISTANCE, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetAirDrag, 2, false, set_number(call, PROPERTY_AIR_DRAG, arg_float(call, 1)));
+NATIVE_ROW(A3D_SetLift, 2, false, set_number(call, PROPERTY_LIFT, arg_float(call, 1)));
 NATIVE_ROW(A3D_SetBounce, 2, false, set_number(call, PROPERTY_BOUNCE, arg_float(call, 1)));
 NATIVE_ROW(A3D_SetCollisionSpeed, 2, false, set_number(call, PROPERTY_COLLISION_SPEED, arg_float(call, 1)));
 NATIVE_ROW(A3D_SetSyncError, 2, false, set_number(call, PROPERTY_SYNC_ERROR, arg_float(call, 1)));
@@ -117,6 +124,49 @@ static cell push(const struct server_call *call, bool at_point) {
 
 NATIVE_ROW(A3D_ApplyImpulse, 4, false, push(call, false));
 NATIVE_ROW(A3D_ApplyImpulseAt, 7, false, push(call, true));
+
+NATIVE(A3D_Wake, 1, false) {
+    struct mirror_body *body = body_to_write(call);
+    return body && !body->body.frozen &&
+           mirror_write(body, (struct command){COMMAND_WAKE, .wake = {body->body.handle}});
+}
+
+NATIVE(A3D_Sleep, 1, false) {
+    struct mirror_body *body = body_to_write(call);
+    return body && mirror_write(body, (struct command){COMMAND_SLEEP, .sleep = {body->body.handle}});
+}
+
+NATIVE(A3D_SetFrozen, 2, false) {
+    struct mirror_body *body = body_to_write(call);
+    bool frozen = arg_int(call, 1), was_awake = body && body->body.awake;
+    if (!body || !mirror_set(body, PROPERTY_FROZEN, frozen))
+        return false;
+    if (frozen && was_awake)
+        mirror_hold_pose(body);
+    return true;
+}
+
+// The third argument is the time.
+static cell ignore(const struct server_call *call, struct mirror_body *body, struct ignored what) {
+    double seconds = arg_float_or(call, 2, 0);
+    return body && isfinite(seconds) && seconds >= 0 &&
+           ignoring_start(body, what, seconds > 0 ? system_now() + seconds : INFINITY);
+}
+
+static cell ignore_entity(const struct server_call *call, enum server_entity_kind kind) {
+    return ignore(call, body_to_write(call), (struct ignored){.is_entity = true, kind, arg_int(call, 1)});
+}
+
+NATIVE(A3D_IgnoreObject, 2, false) {
+    struct mirror_body *body = body_to_write(call), *other = arg_body(call, 1);
+    return other && kind_traits(other->body.kind)->solid &&
+           ignore(call, body, (struct ignored){other->body.handle});
+}
+
+NATIVE_ROW(A3D_IgnorePlayer, 2, false, ignore_entity(call, SERVER_PLAYER));
+NATIVE_ROW(A3D_IgnoreVehicle, 2, false, ignore_entity(call, SERVER_VEHICLE));
+NATIVE_ROW(A3D_IgnoreActor, 2, false, ignore_entity(call, SERVER_ACTOR));
+NATIVE_ROW(A3D_IgnoreNothing, 1, false, ignore(call, body_to_write(call), (struct ignored){0}));
 
 static const struct extra *find_extra(const struct server_call *call) {
     const struct mirror_body *body = arg_body(call, 0);

@@ -166,7 +166,8 @@ enum server_entity_state {
 struct server_entity {
     vec3 position;
     quat rotation; // Textbook, unit length, w >= 0. Players and actors have only a heading.
-    vec3 velocity; // m/s, also for an NPC and the vehicle it drives. Zero for an actor and a seated player
+    vec3 velocity; // m/s, but 20 times that while an NPC plays a recording. Zero for an actor and a seated
+                   // player
     int world;
     int interior; // -1 for an actor, which shows in all of them
     int model;    // a vehicle's, else 0

@@ -139,6 +139,7 @@ struct model_info describe_model(const struct model_setting *setting, const stru
     info.can_move = physics && moving_shape(setting, model, hull, &shape);
     if (info.can_move)
         info.moving = moving_body(setting, model, &shape, physics);
+    info.has_sync_error = info.can_move && !isnan(setting->sync_error);
     if (!model)
         return info;
 

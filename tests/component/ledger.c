@@ -5,7 +5,7 @@
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 
-enum { CUBES_IN_A_ROW = 200, TOWER_HEIGHT = 12, BODY_KINDS = 6 };
+enum { CUBES_IN_A_ROW = 200, TOWER_HEIGHT = 12, BODY_KINDS = 6, FIRST_FORCE_THING = LEDGER_BODIES + 3 };
 
 vec3 cube_centre(int cube) {
     int row = cube / CUBES_IN_A_ROW;
@@ -92,6 +92,26 @@ static void make_fixtures(struct ledger *ledger) {
     CHECK(CALL(shard.script, "A3D_GetModelBoundingSphere", CUBE_MODEL, &(vec3){0}, &(double){0}));
 }
 
+// These wait at rest, so that audit_forces() can see what they still do.
+static void make_forces(struct ledger *ledger) {
+    struct shard shard = ledger->shard;
+    int *const bodies[] = {&ledger->frozen,  &ledger->asleep, &ledger->falling,
+                           &ledger->curving, &ledger->ghost,  &ledger->thrown};
+    for (int i = 0; i < (int)COUNT_OF(bodies); i++)
+        *bodies[i] = tagged(ledger, add_ball(shard, place_of(ledger, FIRST_FORCE_THING + i, 0)));
+    for (size_t i = 2; i < COUNT_OF(bodies); i++)
+        CHECK(CALL(shard.script, "A3D_SetGravity", *bodies[i], 0.0));
+    int wall = tagged(ledger, CALL(shard.script, "A3D_CreateStaticBox", v3_splat(1),
+                                   place_of(ledger, FIRST_FORCE_THING + 4, 2), v3_splat(0), ANY, ANY));
+    int player = host_add_player(shard.host, place_of(ledger, FIRST_FORCE_THING + 5, 2))->id;
+    CHECK(CALL(shard.script, "A3D_SetFrozen", ledger->frozen, 1) &&
+          CALL(shard.script, "A3D_Sleep", ledger->asleep));
+    CHECK(CALL(shard.script, "A3D_SetAirDrag", ledger->falling, 10.0) &&
+          CALL(shard.script, "A3D_SetLift", ledger->curving, 0.1));
+    CHECK(CALL(shard.script, "A3D_IgnoreObject", ledger->ghost, wall) &&
+          CALL(shard.script, "A3D_IgnorePlayer", ledger->thrown, player));
+}
+
 void ledger_open(struct ledger *ledger, const struct host_daemon *daemon, int number, int cubes) {
     struct host *host =
         shard_prepare((struct host_options){.daemon = daemon, .space = "pitch", .streamer = true});
@@ -102,6 +122,7 @@ void ledger_open(struct ledger *ledger, const struct host_daemon *daemon, int nu
                               1000000 * number,
                               allocate((size_t)cubes, sizeof *ledger->removed)};
     make_fixtures(ledger);
+    make_forces(ledger);
     for (int i = 0; i < LEDGER_BODIES; i++)
         make_body(ledger, i);
     for (int cube = 0; cube < cubes; cube++)
@@ -167,6 +188,27 @@ static int audit_bodies(struct ledger *ledger, const struct host_daemon *daemon)
     return faults;
 }
 
+static int audit_forces(struct ledger *ledger) {
+    struct shard shard = ledger->shard;
+    int faults = FAULT_UNLESS(CALL(shard.script, "A3D_IsFrozen", ledger->frozen) &&
+                              position_of(shard, ledger->frozen).z == 0);
+    faults += FAULT_UNLESS(!is_moving(shard, ledger->asleep) && position_of(shard, ledger->asleep).z == 0);
+    const int thrown[] = {ledger->curving, ledger->ghost, ledger->thrown};
+    for (size_t i = 0; i < COUNT_OF(thrown); i++)
+        CHECK(CALL(shard.script, "A3D_SetVelocity", thrown[i], v3(0, 0, 8)));
+    CHECK(CALL(shard.script, "A3D_SetSpin", ledger->curving, v3(180, 0, 0)) &&
+          CALL(shard.script, "A3D_SetGravity", ledger->falling, 10.0));
+    simulate(shard, 0.6);
+    faults += FAULT_UNLESS(fabs(velocity_of(shard, ledger->falling).z + 1) < 0.1);
+    faults += FAULT_UNLESS(velocity_of(shard, ledger->curving).y < -1);
+    faults +=
+        FAULT_UNLESS(velocity_of(shard, ledger->ghost).z == 8 && velocity_of(shard, ledger->thrown).z == 8);
+    for (size_t i = 0; i < COUNT_OF(thrown); i++)
+        CHECK(CALL(shard.script, "A3D_Sleep", thrown[i]));
+    CHECK(CALL(shard.script, "A3D_Sleep", ledger->falling));
+    return faults;
+}
+
 int ledger_audit(struct ledger *ledger, const struct host_daemon *daemon) {
     struct shard shard = ledger->shard;
     CHECK(HOST_WAIT(is_connected(shard), PATIENCE));
@@ -177,7 +219,7 @@ int ledger_audit(struct ledger *ledger, const struct host_daemon *daemon) {
             for (int ask_daemon = 0; ask_daemon <= 1; ask_daemon++)
                 wrong_cubes += cube_stands(shard, ledger->number * ledger->cubes + cube, world, ask_daemon) ==
                                ledger->removed[cube][world];
-    faults += FAULT_UNLESS(wrong_cubes == 0);
+    faults += FAULT_UNLESS(wrong_cubes == 0) + audit_forces(ledger);
     faults += FAULT_UNLESS(ledger->travels > 0 && count_events(shard, "A3D_OnMoved") == ledger->travels);
     faults +=
         FAULT_UNLESS(count_events(shard, "A3D_OnEntered") == 1 && count_events(shard, "A3D_OnLeft") == 0);

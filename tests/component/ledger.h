@@ -29,6 +29,7 @@ struct ledger {
         double mass; // 0 unless it moves.
     } bodies[LEDGER_BODIES];
     int tower, lift, travels, walker, shown, dynamic_object;
+    int frozen, asleep, falling, curving, ghost, thrown;
     struct host_entity *actor;
 };
 

@@ -15,6 +15,9 @@ foreach name, more : {'natives': [], 'mirror': [], 'pose_cache': [], 'events': [
     depends: component, kwargs: test_options, suite: 'component')
 endforeach
 
+test('component-pace', executable('test_pace', 'test_pace.c', pace_source, dependencies: [check_dep, world_dep]),
+  kwargs: test_options, suite: 'component')
+
 fuzz_component_dep = declare_dependency(sources: files('fuzz_component.c'), link_whole: component_lib,
   dependencies: [host_dep, component_deps, map_fixtures_dep])
 test('component-fuzz', executable('test_fuzz', 'test_fuzz.c', dependencies: [check_dep, fuzz_component_dep]),

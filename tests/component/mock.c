@@ -90,6 +90,8 @@ struct mock *mock_start(void (*configure)(struct mock *mock)) {
     record_init(welcome_schema(), &mock->welcome);
     mock->welcome.version = PROTOCOL_VERSION;
     mock->welcome.epoch = 1;
+    mock->welcome.properties = property_count;
+    mock->welcome.commands = COMMAND_UNKNOWN;
     mock->welcome.bodies_limit = 100000;
     mock->decoder = decoder_create();
     mock->peer = -1;

@@ -74,13 +74,86 @@ TEST(velocities_are_in_metres_a_second_and_expire) {
         struct host_entity *walker = (npc ? host_add_npc : host_add_player)(mock->shard.host, v3(0, 0, 1));
         wait_for(mock, COMMAND_CREATE, 1);
         walker->velocity = v3(5, 0, 0);
-        CHECK(HOST_WAIT(mock_count(mock, COMMAND_POSE) > 0, PATIENCE));
-        CHECK_VEC(mock->commands.items[1].pose.velocity, v3(5, 0, 0), 1e-4);
-        // The client has gone quiet, and the server still holds its last velocity.
-        wait_for(mock, COMMAND_POSE, 2);
-        CHECK_VEC(last_pose(mock).velocity, v3_splat(0), 0);
+        // A client is believed at once, and an NPC when its positions agree.
+        walker->travels = npc;
+        CHECK(HOST_WAIT(v3_distance(last_pose(mock).velocity, v3(5, 0, 0)) < 1e-4, PATIENCE));
+        // It has gone quiet, and the server still holds its last velocity.
+        walker->travels = false;
+        CHECK(HOST_WAIT(v3_length2(last_pose(mock).velocity) == 0, PATIENCE));
         mock_stop(mock);
     }
+}
+
+TEST(an_npc_that_plays_a_recording_goes_as_fast_as_it_moves) {
+    struct mock *mock = mock_start(NULL);
+    struct host_entity *car = host_add_vehicle(mock->shard.host, 411, v3(2900, 2900, 1));
+    host_put_in_vehicle(host_add_npc(mock->shard.host, car->position), car, true);
+    // In a recording it reports what the client did, which is 20 times an NPC's figure.
+    car->velocity = v3(0, 20 * 20, 0);
+    for (double start = system_now(); mock_count(mock, COMMAND_POSE) < 20; host_tick_all())
+        car->position.y = 2900 + 20 * (system_now() - start);
+    ARRAY_EACH (command, &mock->commands)
+        CHECK(command->op == COMMAND_POSE ? v3_length(command->pose.velocity) < 45
+                                          : v3_length2(command->create.velocity) == 0);
+    CHECK(v3_length(last_pose(mock).velocity) > 8);
+    mock_stop(mock);
+}
+
+TEST(a_vehicle_ends_with_its_wheels_and_a_carriage_has_no_body) {
+    struct mock *mock = mock_start(NULL);
+    struct host *host = mock->shard.host;
+    host_set_vehicle_model_info(host, 414, 1, v3(2.52, 7.07, 4.6));
+    host_set_vehicle_model_info(host, 414, 5, v3(1, 2.14, -0.62));
+    host_set_vehicle_model_info(host, 400, 1, v3(2.33, 5.12, 1.64));
+    host_set_vehicle_model_info(host, 400, 5, v3(1, 1.38, -0.61));
+    const struct {
+        int model;
+        double bottom, top;
+    } boxes[] = {{414, -0.97, 2.3}, {400, -0.82, 0.82}, {538, -0.75, 0.75}};
+    host_add_vehicle(host, 569, v3(0, 0, 1));
+    host_add_vehicle(host, 570, v3(0, 0, 1));
+    for (int i = 0; i < 3; i++) {
+        int id = host_add_vehicle(host, boxes[i].model, v3(0, 0, 1))->id;
+        wait_for(mock, COMMAND_CREATE, i + 1);
+        struct shape_spec box = mock_created(mock, BODY_VEHICLE, id).shape;
+        CHECK_NEAR(box.offset.z - box.size.z / 2, boxes[i].bottom, 1e-5);
+        CHECK_NEAR(box.offset.z + box.size.z / 2, boxes[i].top, 1e-5);
+    }
+    mock_stop(mock);
+}
+
+static bool ignores(struct mock *mock, enum body_kind kind, int id) {
+    uint64_t other = 0;
+    ARRAY_EACH (command, &mock->commands)
+        other = command->op == COMMAND_IGNORE ? command->ignore.other : other;
+    ARRAY_EACH (command, &mock->commands)
+        if (command->op == COMMAND_CREATE && command->create.handle == other)
+            return command->create.kind == kind && command->create.id == id;
+    return id == NO_ID;
+}
+
+TEST(a_body_ignores_its_thrower_on_foot_and_in_a_vehicle_until_they_leave) {
+    struct mock *mock = mock_start(NULL);
+    struct host *host = mock->shard.host;
+    struct host_script *script = mock->shard.script;
+    int ball = add_ball(mock->shard, v3(0, 0, 1));
+    mock_catch_up(mock);
+    struct host_entity *player = host_add_player(host, v3(0, 0, 1)),
+                       *car = host_add_vehicle(host, 411, v3(5, 0, 1));
+    CHECK(!CALL(script, "A3D_IgnorePlayer", ball, 7) &&
+          !CALL(script, "A3D_IgnorePlayer", ball, player->id, -1.0) &&
+          !CALL(script, "A3D_IgnoreObject", ball, ball));
+    CHECK(CALL(script, "A3D_IgnorePlayer", ball, player->id));
+    CHECK(HOST_WAIT(ignores(mock, BODY_PLAYER, player->id), PATIENCE));
+    host_put_in_vehicle(player, car, false);
+    CHECK(HOST_WAIT(ignores(mock, BODY_VEHICLE, car->id), PATIENCE));
+    host_remove_entity(host, player);
+    CHECK(HOST_WAIT(ignores(mock, BODY_PLAYER, NO_ID), PATIENCE));
+    CHECK(CALL(script, "A3D_IgnoreVehicle", ball, car->id, 0.05));
+    int before = mock_count(mock, COMMAND_IGNORE);
+    wait_for(mock, COMMAND_IGNORE, before + 2);
+    CHECK(ignores(mock, BODY_PLAYER, NO_ID));
+    mock_stop(mock);
 }
 
 TEST(a_player_at_an_impossible_place_has_no_body_until_they_return) {

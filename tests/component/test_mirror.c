@@ -283,3 +283,24 @@ TEST(a_daemon_of_another_version_gets_one_line_that_says_what_to_do) {
         mock_stop(mock);
     }
 }
+
+TEST(what_an_older_daemon_lacks_fails_with_one_line) {
+    struct mock *mock = mock_start(NULL);
+    struct welcome released;
+    record_init(welcome_schema(), &released);
+    CHECK(released.properties == PROPERTY_ROLLING_RESISTANCE && released.commands == COMMAND_WAKE);
+    mock->welcome.properties = released.properties;
+    mock->welcome.commands = released.commands;
+    mock_reconnect(mock);
+    struct host_script *script = mock->shard.script;
+    int ball = add_ball(mock->shard, v3(0, 0, 1)), other = add_ball(mock->shard, v3(0, 0, 5));
+    mock_catch_up(mock);
+    mock->commands.count = 0;
+    CHECK(!CALL(script, "A3D_SetAirDrag", ball, 0.1) && !CALL(script, "A3D_SetFrozen", ball, 1) &&
+          !CALL(script, "A3D_Sleep", ball) && !CALL(script, "A3D_IgnoreObject", ball, other, 1.0));
+    CHECK(is_moving(mock->shard, ball) && CALL(script, "A3D_SetMass", ball, 3.0));
+    mock_catch_up(mock);
+    CHECK_INT(mock->commands.count, 1);
+    CHECK_INT(host_count_log_lines(mock->shard.host, "older release"), 1);
+    mock_stop(mock);
+}

@@ -114,6 +114,11 @@ static void call_something(struct host_script *script) {
     case 8:
         CALL(script, one_of(2) ? "A3D_GetObjectID" : "A3D_DetachDynamicObject", id);
         break;
+    case 10:
+        CALL(script, one_of(2) ? "A3D_IgnorePlayer" : "A3D_IgnoreObject", id,
+             one_of(2) ? 999 - one_of(PEDS) : one_of(IDS), 0.05 * one_of(3));
+        CALL(script, one_of(2) ? "A3D_SetFrozen" : "A3D_Sleep", one_of(IDS), one_of(2));
+        break;
     case 9:
         probe_down((struct shard){game.host, script}, place.x, place.y, ANY);
         break;

@@ -219,3 +219,31 @@ TEST(scripts_may_load_before_the_component_is_ready_and_exit_after_it) {
     host_destroy(host);
     check_no_child_is_left();
 }
+
+TEST(a_models_sync_error_counts_even_if_it_is_the_daemons_default) {
+    const char *const arguments[] = {
+        "--models",
+        scratch_write_text("models.json", "{\"7\": {\"shape\": \"sphere\", \"radius\": 1, \"sync_error\": "
+                                          "0.1}, \"8\": {\"shape\": \"sphere\", \"radius\": 1}}"),
+        NULL};
+    struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){.arguments = arguments});
+    struct host *host = shard_prepare((struct host_options){.daemon = daemon});
+    host_set_float(host, "3dandreas.sync_error", 1000);
+    struct shard shard = shard_start(host);
+    // A body that is pushed aside gets a new move at once only if it must stay close to its object.
+    int moves[2];
+    for (int i = 0; i < 2; i++) {
+        int ball = CALL(shard.script, "A3D_CreateObject", 7 + i, v3(0, 0, 100), v3_splat(0), 0.0, ANY, ANY);
+        CHECK(CALL(shard.script, "A3D_SetGravity", ball, 0.0));
+        host_rpcs(host)->count = 0;
+        for (int turn = 0; turn < 20; turn++) {
+            CHECK(CALL(shard.script, "A3D_SetVelocity", ball, v3(turn % 2 ? -20 : 20, 0, 0)));
+            simulate(shard, 0.04);
+        }
+        moves[i] = host_count_rpcs(host, HOST_RPC_MOVE);
+        CHECK(CALL(shard.script, "A3D_DestroyObject", ball));
+    }
+    CHECK_THAT(moves[0] >= 15 && moves[0] > moves[1], "%d and %d moves", moves[0], moves[1]);
+    host_destroy(host);
+    host_daemon_destroy(daemon);
+}

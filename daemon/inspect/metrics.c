@@ -33,11 +33,14 @@ static const struct metric traffic_metrics[] = {
 };
 
 static const struct metric space_metrics[] = {
-    {"space_state", "0 running, 1 idle, 2 paused, 3 frozen.", AT(space_status, choice, state)},
+    {"space_state", "0 running, 1 idle, 2 paused, 3 frozen, 4 stalled.", AT(space_status, choice, state)},
     {"space_steps_total", "The number of the latest step.", AT(space_status, u64, step)},
     {"space_dropped_steps_total", "Steps given up while behind.", AT(space_status, u64, dropped_steps)},
     {"space_busy_seconds_total", "Time spent on steps.", AT(space_status, f64, busy)},
     {"space_last_step_seconds", "Time that the latest step took.", AT(space_status, f64, last_step)},
+    {"space_step_age_seconds", "Time that the step in hand has taken so far.", AT(space_status, f64, step_age)},
+    {"space_memory_bytes", "Its memory, by the daemon's estimate.", AT(space_status, u64, memory)},
+    {"space_memory_limit_bytes", "The bound on that.", AT(space_status, u64, memory_limit)},
     {"space_bodies", "Bodies of every kind.", AT(space_status, u32, bodies)},
     {"space_awake_bodies", "Bodies that are awake.", AT(space_status, u32, awake)},
     {"space_waiting_commands", "Commands for the next step.", AT(space_status, u32, waiting_commands)},

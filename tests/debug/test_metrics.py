@@ -52,6 +52,10 @@ class Metrics(ToolTest):
             samples["a3d_shard_entities", 'shard="north",identity="000000ab",space="yard",space_id="1"'], 1
         )
         self.assertEqual(samples["a3d_connections", None], 3)
+        yard = 'space="yard",space_id="1"'
+        self.assertEqual(samples["a3d_space_memory_limit_bytes", yard], 2048 << 20)
+        self.assertTrue(0 < samples["a3d_space_memory_bytes", yard] < 1 << 20)
+        self.assertIn(("a3d_space_step_age_seconds", yard), samples)
         self.assertEqual(
             len([labels for name, labels in samples if name == "a3d_space_bodies" and "pwned" in labels]), 2
         )

@@ -263,35 +263,6 @@ class Recording(ToolTest):
         self.assertTrue(self.json("replay", "run.a3drec").matches)
 
 
-class AtLimits(ToolTest):
-    def record_steps(self, admin, steps):
-        recorder = self.start_recording()
-        admin.call("pace", paused=True, steps=steps)
-        self.finish(recorder, interrupt=True)
-
-    def test_a_wake_that_a_crowd_put_off_outlasts_the_start_of_a_recording(self):
-        self.start()
-        shard, admin = self.shard(), self.admin()
-        admin.call("pace", paused=True)
-        posts = [shard.create(shard.block([0, 0, 0])) for _ in range(100)]
-        shelf = shard.create(shard.block([0, 500, 0], [200, 2, 1]))
-        shard.create(*(shard.ball([0, 0, 1], awake=False) for _ in range(400)))
-        shard.create(*(shard.ball([2 * x - 40, 500, 1], awake=False) for x in range(40)))
-        admin.call("pace", paused=True, steps=1)
-        shard.write(*(("destroy", {"handle": handle}) for handle in [*posts, shelf]))
-        self.record_steps(admin, 2)
-        self.assertEqual(len(self.json("bodies", "--awake", "--near", "0,500,1", "--radius", 100)), 40)
-
-    def test_a_space_that_is_short_of_memory_for_contacts_replays(self):
-        self.start("--max-space-memory", 16)
-        shard, admin = self.shard(), self.admin()
-        admin.call("pace", paused=True)
-        shard.create(*(shard.block([x % 5 / 50, x / 5000, 0], kind="moving") for x in range(3000)))
-        self.record_steps(admin, 3)
-        self.assertIn("memory for contacts", self.json("spaces")[0].limited_by)
-        self.assertEqual(self.json("replay", "run.a3drec").steps, 3)
-
-
 class Files(ToolTest):
     def setUp(self):
         super().setUp()

@@ -1,4 +1,4 @@
-"""1,500 bodies in six places, seen by NPCs beside the streamer, through a disconnect, a restart and a kill -9."""
+"""1,500 bodies in six places, beside the streamer, through a disconnect, a restart and a kill -9."""
 
 
 def run(lab):

@@ -100,7 +100,23 @@ static struct command any_number_write(struct run *run, uint64_t handle) {
     return (struct command){COMMAND_SET, .set = {handle, property, value}};
 }
 
+static struct command any_control(struct run *run, uint64_t handle) {
+    static const enum property properties[] = {PROPERTY_ROLLING_RESISTANCE, PROPERTY_AIR_DRAG, PROPERTY_LIFT};
+    uint32_t pick = random_below(&run->random, 7);
+    if (pick < COUNT_OF(properties))
+        return (struct command){COMMAND_SET,
+                                .set = {handle, properties[pick], fabs(number(run, 0.3, NUMBER_LIMIT))}};
+    if (pick == 3)
+        return (struct command){COMMAND_SET, .set = {handle, PROPERTY_FROZEN, random_below(&run->random, 2)}};
+    if (pick < 6)
+        return (struct command){pick == 4 ? COMMAND_WAKE : COMMAND_SLEEP, .wake = {handle}};
+    uint64_t other = handle_of(run, random_below(&run->random, run->created));
+    return (struct command){COMMAND_IGNORE, .ignore = {handle, other == handle ? 0 : other}};
+}
+
 static struct command any_change(struct run *run, uint64_t handle) {
+    if (run->storm.controls && random_below(&run->random, 2))
+        return any_control(run, handle);
     vec3 spot = place(run), value = vector(run, 10, NUMBER_LIMIT);
     quat rotation = quat_from_turn(vector(run, 2, 2));
     switch (random_below(&run->random, 12)) {

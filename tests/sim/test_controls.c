@@ -1,5 +1,5 @@
 // Waking, sleeping, freezing and ignoring, at a script's word.
-#include "tests/sim/lab.h"
+#include "tests/sim/storm.h"
 
 static void tell(struct lab *lab, enum command_op op, uint64_t handle) {
     lab_apply(lab, (struct command){op, .wake = {handle}});
@@ -109,4 +109,14 @@ TEST(a_sleeper_falls_through_a_support_that_comes_to_ignore_it) {
     lab_settle(&lab, 3);
     CHECK_NEAR(lab_position(&lab, upper).z, 0.25, 0.002);
     lab_close(&lab);
+}
+
+TEST(a_storm_of_controls_gives_the_same_bits_with_either_solver_and_any_handles) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        check_context("seed %d", (int)seed);
+        struct storm storm = {seed, 120, seed % 2, .controls = true}, other = storm;
+        other.portable = true;
+        other.scramble = 77;
+        CHECK(storm_run(storm) == storm_run(other));
+    }
 }

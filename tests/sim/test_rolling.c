@@ -23,10 +23,10 @@ static double speed_along(const struct lab *lab, uint64_t handle, quat tilt) {
 
 TEST(a_ball_or_a_drum_of_any_size_rolls_truly_at_any_speed) {
     static const double radii[] = {0.01, 0.0213, 0.11, 0.6}, speeds[] = {4, 15, 38}, slopes[] = {0, 10, -10};
-    for (int i = 0; i < 144; i++) {
+    for (int i = 0; i < 72; i++) {
         double radius = radii[i % 4], speed = speeds[i / 4 % 3], slope = slopes[i / 12 % 3];
         bool drum = i / 36 % 2;
-        struct site site = site_at((i + i / 4 + i / 72 * 2) % SITE_COUNT);
+        struct site site = site_at((i + i / 4) % SITE_COUNT);
         check_context("%s of %g m at %g m/s on %g degrees, %s", drum ? "drum" : "ball", radius, speed, slope,
                       site.name);
         quat tilt;

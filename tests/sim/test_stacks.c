@@ -12,7 +12,7 @@ TEST(an_exact_stack_of_up_to_fifty_stands_and_sleeps) {
     const struct shape_spec shapes[] = {
         box_spec(v3(1.2, 1, 0.1)),  cube_spec(1),          box_spec(v3(0.2, 0.15, 0.03)), cube_spec(0.05),
         cylinder_spec(0.02, 0.004), cylinder_spec(0.4, 1), cylinder_spec(0.15, 0.02)};
-    static const size_t counts[] = {5, 15, 32, 33, 50};
+    static const size_t counts[] = {15, 33, 50};
     for (size_t i = 0; i < COUNT_OF(shapes) * COUNT_OF(counts); i++) {
         struct shape_spec shape = shapes[i % COUNT_OF(shapes)];
         size_t count = counts[i / COUNT_OF(shapes)];

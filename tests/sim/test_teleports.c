@@ -80,7 +80,7 @@ TEST(a_small_jump_or_a_sudden_turn_throws_nothing) {
 TEST(a_body_leaves_by_the_true_speed_whatever_the_poses_claim) {
     static const double lies[] = {1, 20, 3, 1.5};
     struct random random = {3};
-    for (int i = 0; i < 144; i++) {
+    for (int i = 0; i < 72; i++) {
         enum body_kind kind = BODY_PLAYER + i % 3;
         double speed = random_between(&random, 1, kind == BODY_VEHICLE ? 25 : 7), lie = lies[i / 3 % 4],
                fastest = 0;

@@ -54,12 +54,18 @@ static vec3 centre_of(const struct shape_spec *shape, struct drawn drawn) {
 double depth_in_block(const struct shape_spec *shape, struct drawn drawn, aabb block) {
     vec3 centre = centre_of(shape, drawn), apart = v3_sub(centre, aabb_centre(block)),
          half = aabb_half(block);
-    vec3 axes[16] = {v3(1, 0, 0), v3(0, 1, 0), v3(0, 0, 1),
+    vec3 axes[18] = {v3(1, 0, 0), v3(0, 1, 0), v3(0, 0, 1),
                      v3_sub(centre, v3_min(v3_max(centre, block.min), block.max))};
     for (int i = 0; i < 3; i++) {
         axes[4 + i] = column(&drawn.attitude, i);
         for (int j = 0; j < 3; j++)
             axes[7 + 3 * i + j] = v3_cross(axes[4 + i], axes[j]);
+    }
+    // The ball at each end of a capsule meets an edge or a corner along an axis of its own.
+    double core = (v3_get(shape->size, (int)shape->axis) - spec_width(shape)) / 2;
+    for (int i = 0; i < 2; i++) {
+        vec3 end = v3_add_scaled(centre, axes[4 + shape->axis], i ? core : -core);
+        axes[16 + i] = v3_sub(end, v3_min(v3_max(end, block.min), block.max));
     }
     double depth = INFINITY;
     for (size_t i = 0; i < COUNT_OF(axes) && depth > 0; i++) {

@@ -34,8 +34,9 @@ TEST(a_crowd_at_rest_sends_nothing) {
 
 TEST(a_rain_stays_at_the_cap) {
     struct traffic traffic = scene_run(SCENE_RAIN, 1, 2, 6).traffic;
-    CHECK(traffic.most_updates <= 1000 && traffic.most_rpcs <= 2000);
-    CHECK(traffic.updates > 900);
+    CHECK(traffic.most_updates <= 1000 && traffic.most_rpcs <= 1000);
+    // Some moves take two RPCs, so of the two limits this is the one that it meets.
+    CHECK_THAT(traffic.rpcs > 900, "%g RPCs and %g updates a second", traffic.rpcs, traffic.updates);
 }
 
 static int throw_anything(struct random *random, vec3 from) {

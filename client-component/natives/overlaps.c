@@ -1,10 +1,14 @@
 // Overlaps and explosions.
 #include "client-component/local/models.h"
+#include "client-component/local/rays.h"
 #include "client-component/mirror/shards.h"
 #include "client-component/natives/native.h"
 
 // Nearer to the blast than this, a body has no direction from it and goes up.
 #define BLAST_CORE 0.01
+
+// Cover is judged from this far above the blast, so that the ground under it shelters nothing.
+#define BLAST_LIFT 0.02
 
 static bool ask_overlap(struct overlap_query *query, vec3 angles, struct party_list *answer) {
     vec3 size = query->shape.size;
@@ -64,34 +68,80 @@ NATIVE(A3D_IsModelColliding, 4, false) {
 struct blast {
     vec3 centre;
     double radius, force;
+    double speed_limit; // Of what it adds, or 0 for none.
     cell pushed;
+
+    // With cover: the bodies within reach, and the way to each.
+    ARRAY(uint64_t) handles;
+    ARRAY(struct segment) ways;
+    bool incomplete;
 };
 
-static bool push_away(void *context, const struct indexed_body *entry) {
-    struct mirror_body *body = (struct mirror_body *)entry->body;
-    struct blast *blast = context;
-    vec3 away = v3_sub(transform_point(body_place(&body->body), body->body.shape.offset), blast->centre);
+static vec3 centre_of(const struct body *body) {
+    return transform_point(body_place(body), body->shape.offset);
+}
+
+static void push_away(struct blast *blast, struct mirror_body *body) {
+    vec3 away = v3_sub(centre_of(&body->body), blast->centre);
     double distance = v3_length(away);
     if (distance >= blast->radius)
-        return true;
+        return;
+    double impulse = blast->force * (1 - distance / blast->radius),
+           most = blast->speed_limit * body->body.mass;
     vec3 direction = distance <= BLAST_CORE ? v3(0, 0, 1) : v3_scale(away, 1 / distance);
     struct impulse push = {body->body.handle,
-                           v3_scale(direction, blast->force * (1 - distance / blast->radius))};
+                           v3_scale(direction, most > 0 ? clamp(impulse, -most, most) : impulse)};
     blast->pushed += mirror_write(body, (struct command){COMMAND_PUSH, .push = push});
+}
+
+static bool push_at_once(void *blast, const struct indexed_body *entry) {
+    push_away(blast, (struct mirror_body *)entry->body);
     return true;
+}
+
+static bool note_target(void *context, const struct indexed_body *entry) {
+    struct blast *blast = context;
+    struct segment way = {v3_add(blast->centre, v3(0, 0, BLAST_LIFT)), centre_of(entry->body)};
+    blast->incomplete =
+        v3_distance(way.to, blast->centre) < blast->radius &&
+        !(array_try_push(&blast->ways, way) && array_try_push(&blast->handles, entry->body->handle));
+    return !blast->incomplete;
+}
+
+// Asking the daemon takes frames, in which bodies may go, so each is found again by its handle.
+static bool push_the_exposed(struct blast *blast, struct query_filter filter) {
+    size_t count = blast->handles.count;
+    struct hit_row *rows = malloc((count + 1) * sizeof *rows);
+    filter.flags = SIGHT_FLAGS;
+    bool known = rows && !blast->incomplete && ask_rays(blast->ways.items, count, &filter, true, rows);
+    for (size_t i = 0; known && i < count; i++) {
+        struct mirror_body *body = rows[i].found ? NULL : mirror_by_handle(blast->handles.items[i]);
+        if (body)
+            push_away(blast, body);
+    }
+    free(rows);
+    array_free(&blast->handles);
+    array_free(&blast->ways);
+    return known;
 }
 
 // The pushes go through the mirror, so the next getter sees them, and they need no daemon.
 NATIVE(A3D_CreateExplosion, 5, 0) {
-    struct blast blast = {arg_vec3(call, 0), arg_float(call, 3), arg_float(call, 4)};
-    if (!v3_finite(blast.centre) || !isfinite(blast.radius) || !isfinite(blast.force) || blast.radius <= 0)
+    struct blast blast = {arg_vec3(call, 0), arg_float(call, 3), arg_float(call, 4),
+                          arg_float_or(call, 8, 0)};
+    if (!v3_finite(blast.centre) || !isfinite(blast.radius) || !isfinite(blast.force) || blast.radius <= 0 ||
+        !(blast.speed_limit >= 0))
         return answer_nothing();
     struct query_filter filter = {arg_int_or(call, 5, -1), arg_int_or(call, 6, -1), COLLIDE_OBJECTS};
+    bool cover = arg_int_or(call, 7, false);
     const double whole = 1;
     link_make_room();
     struct body_index *index = mirror_index(filter.flags);
-    body_index_visit(index, &(struct body_search){&filter, aabb_around(blast.centre, v3_splat(blast.radius)),
-                                                  .limit = &whole, .visit = push_away, .context = &blast});
+    body_index_visit(index, &(struct body_search){
+                                &filter, aabb_around(blast.centre, v3_splat(blast.radius)), .limit = &whole,
+                                .visit = cover ? note_target : push_at_once, .context = &blast});
     link_set_query_failed(index->incomplete);
+    if (cover && !push_the_exposed(&blast, filter))
+        link_set_query_failed(true);
     return blast.pushed;
 }

@@ -1,6 +1,8 @@
 // Rays, sight, the ground, sweeps and throws.
 #include "client-component/natives/rays.h"
 
+#include "client-component/local/models.h"
+
 enum { RAYS_A_CALL_LIMIT = 1 << 16, HIT_NONE = -1 };
 
 static struct ray_query arg_ray(const struct server_call *call, int filter_index, uint32_t flags) {
@@ -145,6 +147,54 @@ NATIVE(A3D_PredictTrajectory, 13, false) {
         return answer_nothing();
     return link_call(METHOD_THROW, &query, &hit) && hit.found &&
            PUT(call, 6, VECTOR_CELLS(hit.point), cell_from_float(hit.fraction), PARTY_CELLS(hit));
+}
+
+// From `index` on come the outputs of A3D_PredictTrajectory, and the duration.
+static cell predict_flight(const struct server_call *call, int index, struct body body) {
+    struct flight_query query = {body, min_of(NUMBER_LIMIT, arg_float_or(call, index + 7, 10))};
+    struct hit hit;
+    if (body.kind != BODY_MOVING || !put_cells(call, index, NULL, 7) || !v3_finite(body.position) ||
+        !v3_finite(body.velocity) || !v3_finite(body.spin) || !isfinite(body.rotation.w + query.duration))
+        return answer_nothing();
+    query.body.position = within_world(body.position);
+    return link_call(METHOD_FLIGHT, &query, &hit) && hit.found &&
+           PUT(call, index, VECTOR_CELLS(hit.point), cell_from_float(hit.fraction), PARTY_CELLS(hit));
+}
+
+static vec3 arg_spin(const struct server_call *call, int index) {
+    return v3_scale(arg_vec3_or(call, index, v3_splat(0)), RADIANS_PER_DEGREE);
+}
+
+NATIVE(A3D_PredictLanding, 8, false) {
+    const struct mirror_body *body = arg_body(call, 0);
+    return body ? predict_flight(call, 1, body->body) : answer_nothing();
+}
+
+NATIVE(A3D_PredictKick, 11, false) {
+    const struct mirror_body *body = arg_body(call, 0);
+    if (!body)
+        return answer_nothing();
+    struct body kicked = body->body;
+    kicked.velocity = arg_vec3(call, 1);
+    kicked.spin = arg_spin(call, 12);
+    return predict_flight(call, 4, kicked);
+}
+
+NATIVE(A3D_PredictThrow, 14, false) {
+    const struct model_info *info = models_find(arg_int(call, 0), MODEL_WHOLE);
+    if (!info || !info->can_move)
+        return false;
+    struct body thrown = info->moving;
+    thrown.kind = BODY_MOVING;
+    thrown.position = arg_vec3(call, 1);
+    thrown.velocity = arg_vec3(call, 4);
+    thrown.spin = arg_spin(call, 15);
+    thrown.rotation = quat_from_euler(arg_vec3_or(call, 18, v3_splat(0)));
+    struct query_filter filter = arg_filter(call, 21, COLLIDE_ALL);
+    thrown.world = filter.world;
+    thrown.interior = filter.interior;
+    thrown.collisions = filter.flags & (COLLIDE_ALL | COLLIDE_WATER);
+    return predict_flight(call, 7, thrown);
 }
 
 NATIVE_ROW(A3D_GetRayStats, 2, false, PUT(call, 0, (cell)ray_counts().local, (cell)ray_counts().remote));

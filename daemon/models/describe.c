@@ -115,6 +115,9 @@ static struct body moving_body(const struct model_setting *setting, const struct
     body.linear_damping = given_or(setting->linear_damping, body.linear_damping);
     body.angular_damping = given_or(setting->angular_damping, body.angular_damping);
     body.rolling_friction = given_or(setting->rolling_friction, body.rolling_friction);
+    body.rolling_resistance = given_or(setting->rolling_resistance, body.rolling_resistance);
+    body.air_drag = given_or(setting->air_drag, body.air_drag);
+    body.lift = given_or(setting->lift, body.lift);
     body.buoyancy = given_or(setting->buoyancy, body.buoyancy);
     body.drag = given_or(setting->drag, body.drag);
     body.sync_error = given_or(setting->sync_error, physics->sync_error);

@@ -16,6 +16,7 @@ struct model_setting {
     vec3 size, offset;
     double mass, friction, bounce, linear_damping, angular_damping, rolling_friction, buoyancy, drag,
         sync_error;
+    double rolling_resistance, air_drag, lift;
     uint32_t in_game; // IN_GAME_ flags; 0 if the file leaves it out.
 };
 

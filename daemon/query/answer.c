@@ -179,6 +179,28 @@ static const void *answer_throw(struct query_run *run, const void *params) {
     return give_hit(run, (struct hit){0});
 }
 
+static const void *answer_flight(struct query_run *run, const void *params) {
+    const struct flight_query *query = params;
+    struct command check = {COMMAND_CREATE, .create = query->body};
+    struct body *body = &check.create;
+    body->kind = BODY_MOVING;
+    body->handle = 1; // Any will do for the check, but none.
+    if (!command_check(&check, &run->error))
+        return NULL;
+    body->handle = query->body.handle;
+    // A body keeps the hull that it was made with, also if its model has been replaced since.
+    const struct stored_body *existing = state_find(run->state, body->handle);
+    if (existing && !existing->shape.mesh)
+        run->probe = existing->shape;
+    else if (!run->has_probe &&
+             !space_models_shape(run->state->models, &body->shape, &run->probe, &run->error))
+        return NULL;
+    body_take_shape(body, &run->probe);
+    const struct physics_settings *settings = &run->state->settings;
+    return give_hit(run, cast_flight(&run->world, body, &run->probe, 1 / settings->rate, query->duration,
+                                     settings->floor));
+}
+
 static const void *answer_inside_map(struct query_run *run, const void *params) {
     const struct point_query *query = params;
     double depth = 0;
@@ -275,6 +297,7 @@ static handler *const HANDLERS[METHOD_UNKNOWN] = {
     [METHOD_SWEEP] = answer_sweep,
     [METHOD_OVERLAP] = answer_overlap,
     [METHOD_THROW] = answer_throw,
+    [METHOD_FLIGHT] = answer_flight,
     [METHOD_INSIDE_MAP] = answer_inside_map,
     [METHOD_FIND_SPOT] = answer_find_spot,
     [METHOD_WATER_LEVEL] = answer_water_level,

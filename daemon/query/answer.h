@@ -14,8 +14,8 @@ enum { HURRIED_WORK_LIMIT = 10000, HURRIED_REFIT_LIMIT = 2048 };
 struct query_run {
     bool hurried; // Set by the caller. A query that would take long fails, with `gave_up` set.
     bool gave_up;
-    // The shape of an overlap. Only the loop thread may look one up, so a worker is given it, with
-    // `has_probe`.
+    // The shape of an overlap or a flight. Only the loop thread may look one up, so a worker is given it,
+    // with `has_probe`.
     struct shape probe;
     bool has_probe;
 

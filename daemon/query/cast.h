@@ -12,3 +12,8 @@ struct hit cast_ball(const struct query_world *world, double radius, vec3 from, 
 // Leaves up to `count` in `found`.
 void find_overlaps(const struct query_world *world, const struct convex *convex,
                    const struct query_filter *filter, size_t count, party_array *found);
+
+// Flies a body as the engine would, in steps of `step` seconds, with all else held still. The hit's `point`
+// is the body's origin, and its `fraction` the time.
+struct hit cast_flight(const struct query_world *world, const struct body *body, const struct shape *shape,
+                       double step, double duration, double floor);

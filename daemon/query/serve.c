@@ -161,8 +161,12 @@ static bool has_hull(const struct request *request, struct space *space) {
         const struct model_request *model = request->params;
         return model->fixed || space_has_hull(space, peer, model->model);
     }
-    const struct overlap_query *overlap = request->method == METHOD_OVERLAP ? request->params : NULL;
-    return !overlap || overlap->shape.kind != SHAPE_HULL || space_has_hull(space, peer, overlap->shape.model);
+    const struct shape_spec *shape = NULL;
+    if (request->method == METHOD_OVERLAP)
+        shape = &((const struct overlap_query *)request->params)->shape;
+    if (request->method == METHOD_FLIGHT)
+        shape = &((const struct flight_query *)request->params)->body.shape;
+    return !shape || shape->kind != SHAPE_HULL || space_has_hull(space, peer, shape->model);
 }
 
 void query_serve(struct query_run *run, const struct request *request) {

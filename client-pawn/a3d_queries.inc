@@ -79,7 +79,8 @@ native bool:A3D_PredictTrajectory(Float:x, Float:y, Float:z, Float:vx, Float:vy,
 native bool:A3D_PredictLanding(Physic:physicid, &Float:hitX, &Float:hitY, &Float:hitZ, &Float:time = 0.0, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:duration = 10.0);
 native bool:A3D_PredictKick(Physic:physicid, Float:vx, Float:vy, Float:vz, &Float:hitX, &Float:hitY, &Float:hitZ, &Float:time = 0.0, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:duration = 10.0, Float:spinX = 0.0, Float:spinY = 0.0, Float:spinZ = 0.0);
 native bool:A3D_PredictThrow(modelid, Float:x, Float:y, Float:z, Float:vx, Float:vy, Float:vz, &Float:hitX, &Float:hitY, &Float:hitZ, &Float:time = 0.0, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:duration = 10.0, Float:spinX = 0.0, Float:spinY = 0.0, Float:spinZ = 0.0, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
-native A3D_CreateExplosion(Float:x, Float:y, Float:z, Float:radius, Float:force, worldid = -1, interiorid = -1, bool:cover = false, Float:maxspeed = 0.0);
+native A3D_CreateExplosion(Float:x, Float:y, Float:z, Float:radius, Float:force, worldid = -1, interiorid = -1);
+native A3D_CreateBlast(Float:x, Float:y, Float:z, Float:radius, Float:force, Float:maxspeed = 30.0, bool:cover = true, worldid = -1, interiorid = -1);
 native bool:A3D_GetRayStats(&local, &remote);
 
 // Searches

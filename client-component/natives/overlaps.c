@@ -126,14 +126,13 @@ static bool push_the_exposed(struct blast *blast, struct query_filter filter) {
 }
 
 // The pushes go through the mirror, so the next getter sees them, and they need no daemon.
-NATIVE(A3D_CreateExplosion, 5, 0) {
-    struct blast blast = {arg_vec3(call, 0), arg_float(call, 3), arg_float(call, 4),
-                          arg_float_or(call, 8, 0)};
+static cell explode(const struct server_call *call, int world_index, double speed_limit, bool cover) {
+    struct blast blast = {arg_vec3(call, 0), arg_float(call, 3), arg_float(call, 4), speed_limit};
     if (!v3_finite(blast.centre) || !isfinite(blast.radius) || !isfinite(blast.force) || blast.radius <= 0 ||
         !(blast.speed_limit >= 0))
         return answer_nothing();
-    struct query_filter filter = {arg_int_or(call, 5, -1), arg_int_or(call, 6, -1), COLLIDE_OBJECTS};
-    bool cover = arg_int_or(call, 7, false);
+    struct query_filter filter = {arg_int_or(call, world_index, -1), arg_int_or(call, world_index + 1, -1),
+                                  COLLIDE_OBJECTS};
     const double whole = 1;
     link_make_room();
     struct body_index *index = mirror_index(filter.flags);
@@ -145,3 +144,6 @@ NATIVE(A3D_CreateExplosion, 5, 0) {
         link_set_query_failed(true);
     return blast.pushed;
 }
+
+NATIVE_ROW(A3D_CreateExplosion, 5, 0, explode(call, 5, 0, false));
+NATIVE_ROW(A3D_CreateBlast, 7, 0, explode(call, 7, arg_float(call, 5), arg_int(call, 6)));

@@ -70,7 +70,7 @@ static KickOff()
 		has_pitch = true;
 		ball = A3D_CreateSphere(BALL_MODEL, BALL_RADIUS, CENTRE_X, CENTRE_Y, GROUND_Z + 1.0, 0.45);
 		A3D_SetBounce(ball, 0.6);
-		A3D_SetRollingFriction(ball, 0.8);
+		A3D_SetRollingResistance(ball, 0.11);
 		A3D_SetSyncError(ball, 0.05);
 		A3D_SetExtra(ball, IS_MATCH_BALL, true);
 	}

@@ -1,5 +1,5 @@
-// A filterscript with /grenade: it bounces off the map, then throws what lies near and hurts players who
-// have no cover.
+// A filterscript with /grenade: it bounces off the map, then throws the things and hurts the players that
+// are near and have no cover.
 
 #define FILTERSCRIPT
 #include <open.mp>
@@ -10,6 +10,7 @@
 #define FUSE_MILLISECONDS 3000
 #define BLAST_RADIUS 8.0
 #define BLAST_FORCE 120.0
+#define BLAST_SPEED_LIMIT 25.0
 #define BLAST_DAMAGE 90.0
 // It looks like a blast, and does no damage of its own.
 #define HARMLESS_EXPLOSION 12
@@ -47,7 +48,7 @@ public Detonate(Physic:grenade)
 		return;
 	new world = A3D_GetWorld(grenade), interior = A3D_GetInterior(grenade);
 	A3D_DestroyObject(grenade);
-	A3D_CreateExplosion(x, y, z, BLAST_RADIUS, BLAST_FORCE, world, interior);
+	A3D_CreateBlast(x, y, z, BLAST_RADIUS, BLAST_FORCE, BLAST_SPEED_LIMIT, .worldid = world, .interiorid = interior);
 
 	new players[MAX_PLAYERS];
 	for (new i = A3D_GetPlayersInSphere(x, y, z, 200.0, players, .worldid = world, .interiorid = interior); i--;)

@@ -14,7 +14,9 @@ static bool visit_part(void *context, const struct part *part) {
     struct leg *leg = context;
     struct convex_hit hit;
     // A body that starts on the ground touches it, and does not land on it as long as it is leaving.
-    if (convex_sweep(&leg->convex, leg->by, &part->convex, &hit) && v3_dot(hit.normal, leg->by) < 0 &&
+    // One that has turned into something may be given no normal.
+    if (convex_sweep(&leg->convex, leg->by, &part->convex, &hit) &&
+        (v3_dot(hit.normal, leg->by) < 0 || v3_length2(hit.normal) == 0) &&
         hit_is_beaten(&leg->nearest, hit.fraction, part->party.handle))
         leg->nearest = (struct hit){true,
                                     part->party,

@@ -1,8 +1,8 @@
-// The example's grenade stays on the thrower's side of a wall, throws a crate, and spares a player in cover.
+// The example's grenade stays on the thrower's side of a wall, throws a crate, and spares what is in cover.
 
 #include "player.inc"
 
-static covered, Physic:crate, hits[MAX_PLAYERS];
+static covered, Physic:crate, Physic:sheltered, hits[MAX_PLAYERS];
 
 main() {}
 
@@ -12,7 +12,8 @@ public OnGameModeInit()
 	new Physic:walls[4];
 	A3D_CreateStaticBox(50.0, 50.0, 2.0, 0.0, 0.0, -1.0);
 	A3D_CreateArea(-1.5, -1.5, 1.5, 1.5, 0.0, 20.0, walls, .width = 0.05);
-	crate = A3D_CreateBox(-1, 0.5, 0.5, 0.5, 3.0, 0.0, 0.25, .mass = 10.0);
+	crate = A3D_CreateBox(-1, 0.3, 0.3, 0.3, 1.3, -1.3, 0.15, .mass = 10.0);
+	sheltered = A3D_CreateBox(-1, 0.5, 0.5, 0.5, 3.0, 0.0, 0.25, .mass = 10.0);
 	SetTimer("Gather", 200, false);
 	return 1;
 }
@@ -48,7 +49,9 @@ public OnPlayerHitByGrenade(playerid, Float:damage)
 	Check(0.0 < damage < 90.0, "the damage falls with the distance");
 	new Float:x, Float:y, Float:z;
 	A3D_GetVelocity(crate, x, y, z);
-	Check(x > 0.5, "the blast throws the crate outward, through the wall");
+	Check(VectorSize(x, y, z) > 5.0, "the blast throws the crate in the yard");
+	A3D_GetVelocity(sheltered, x, y, z);
+	Check(VectorSize(x, y, z) < 0.01, "and not the one behind the wall");
 }
 
 forward Wait();

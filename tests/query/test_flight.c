@@ -69,7 +69,8 @@ TEST(a_prediction_lands_within_one_percent_of_the_throw) {
 
         struct hit predicted = ASK(hit, METHOD_FLIGHT, flight_query, state_find(stage, thrown)->body, 15);
         struct hit real = really_throw(floor, thrown);
-        CHECK(predicted.found && predicted.party.handle == floor);
+        CHECK_THAT(predicted.found && predicted.party.handle == floor, "it lands after %g s at %g, %g, %g",
+                   real.fraction, real.point.x, real.point.y, real.point.z);
         CHECK_NEAR(level_distance(predicted.point, real.point), 0,
                    0.01 * level_distance(real.point, body.position));
         CHECK_NEAR(predicted.fraction, real.fraction, 1.5 / stage->settings.rate);

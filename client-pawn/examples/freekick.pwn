@@ -15,7 +15,7 @@
 // Degrees a second about the vertical, which bends the ball to the left.
 #define SIDE_SPIN 3600.0
 
-static Physic:ball = INVALID_PHYSIC_ID, Physic:wall = INVALID_PHYSIC_ID, wall_object = INVALID_OBJECT_ID;
+static Physic:ball = INVALID_PHYSIC_ID, Physic:wall = INVALID_PHYSIC_ID, wall_object = INVALID_OBJECT_ID, bool:flying;
 
 static Physic:CreateFootball(Float:x, Float:y, Float:z, world)
 {
@@ -58,11 +58,22 @@ public Physic:TakeFreeKick(Float:x, Float:y, Float:z, Float:heading, world)
 	}
 	A3D_SetVelocity(ball, vx, vy, vz);
 	A3D_SetSpin(ball, 0.0, 0.0, SIDE_SPIN);
+	flying = true;
 
 	A3D_GetOffsetPosition(x, y, z, 0.0, 0.0, heading, 0.0, WALL_DISTANCE, 0.0, x, y, z);
 	wall = A3D_CreateStaticBox(1.5, 0.4, 6.0, x, y, z + 3.0, 0.0, 0.0, heading, world);
 	wall_object = CreateObject(WALL_MODEL, x, y, z, 0.0, 0.0, heading);
 	return ball;
+}
+
+public A3D_OnCollided(Physic:physicid, A3D_HIT:type, hitid, Float:x, Float:y, Float:z, Float:speed)
+{
+	if (physicid == ball && flying)
+	{
+		flying = false;
+		CallRemoteFunction("OnFreeKickLanded", "fff", x, y, z);
+	}
+	return 1;
 }
 
 public OnFilterScriptExit()

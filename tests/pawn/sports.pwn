@@ -68,13 +68,14 @@ public A3D_OnCollided(Physic:physicid, A3D_HIT:type, hitid, Float:x, Float:y, Fl
 		CheckPoint(x, y, z, golfX, golfY, 0.0, 0.01 * (golfY - FAR), "the drive lands as predicted");
 		Done();
 	}
-	else if (physicid == football)
-	{
-		football = INVALID_PHYSIC_ID;
-		CheckPoint(x, y, z, FAR - 28.0, FAR, 0.0, 0.28, "the free kick comes down straight behind the wall");
-		Done();
-	}
 	return 1;
+}
+
+forward OnFreeKickLanded(Float:x, Float:y, Float:z);
+public OnFreeKickLanded(Float:x, Float:y, Float:z)
+{
+	CheckPoint(x, y, z, FAR - 28.0, FAR, 0.0, 0.28, "the free kick comes down straight behind the wall");
+	Done();
 }
 
 forward OnPinsCounted(fallen);

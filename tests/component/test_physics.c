@@ -248,8 +248,7 @@ TEST(a_filterscripts_bodies_outlive_a_restart_and_get_new_objects) {
 
 TEST(forty_zones_over_two_thousand_bodies_report_every_entry) {
     enum { ZONES = 40, BODIES = 2000 };
-    struct host_daemon *daemon =
-        host_daemon_create(&(struct host_daemon_options){.config = "{\"max_events\": 100000}"});
+    struct host_daemon *daemon = host_daemon_create(NULL);
     struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon}));
     for (int i = 0; i < BODIES; i++)
         add_drifter(shard, v3(2 * i, 0, 0), v3_splat(0));

@@ -35,7 +35,8 @@ test('sim-pinned', executable('test_pinned', 'test_pinned.c', '../character/walk
 pileups_needs = [engine_dep, map_fixtures_dep, dependency('threads')]
 pileups_dep = declare_dependency(dependencies: pileups_needs,
   link_with: static_library('pileups', 'pileups.c', dependencies: pileups_needs))
-test('sim-pileups', executable('test_pileups', 'test_pileups.c', dependencies: [check_dep, pileups_dep]),
+test('sim-pileups', executable('test_pileups', 'test_pileups.c', 'test_planned.c',
+    dependencies: [check_dep, pileups_dep]),
   kwargs: test_options, suite: 'sim')
 test('sim-abandon', executable('test_abandon', 'test_abandon.c', dependencies: [check_dep, pileups_dep]),
   kwargs: test_options, suite: ['sim', 'threads'])

@@ -116,11 +116,17 @@ static bool is_in_the_way(const struct geometry_search *search, const struct par
     return v3_dot(v3_sub(search->body->velocity, other->velocity), towards) > HARD_HIT_SPEED;
 }
 
+static bool is_ignored(const struct geometry_search *search, struct party party) {
+    const struct body *other = party.handle ? sim_body(search->sim, party.handle) : NULL;
+    return other && bodies_ignore(search->body, other);
+}
+
 static bool take_part(void *context, const struct part *part) {
     struct geometry_search *search = context;
     struct local_geometry *near = search->near;
     aabb bounds = convex_bounds(&part->convex);
-    if (!aabb_overlaps(bounds, near->box) || (can_be_pushed(part->party) && !is_in_the_way(search, part)))
+    if (!aabb_overlaps(bounds, near->box) || is_ignored(search, part->party) ||
+        (can_be_pushed(part->party) && !is_in_the_way(search, part)))
         return true;
     if (near->obstacle_count == NEAR_PARTS_LIMIT)
         return false;

@@ -74,6 +74,7 @@ bool session_hello(uint32_t id, byte_buffer *out) {
         .epoch = outbox_is_open() ? session.welcome.epoch : 0,
         .events_seen = outbox_is_open() ? session.events_seen : 0,
         .peers = {peers, shards_peers(peers)},
+        .paced = true,
     };
     return encode_request(out, id, METHOD_HELLO, &hello);
 }

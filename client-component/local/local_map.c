@@ -11,6 +11,7 @@ static struct {
     struct record_store records;
     enum record_trust trust;
     bool given_up, has_peers;
+    bool bodies_behind, records_behind; // As the last frame said.
 } local;
 
 static void open_map(const struct welcome *welcome, int descriptor) {
@@ -55,6 +56,8 @@ bool local_map_connected(const struct welcome *welcome) {
 }
 
 void local_map_frame(const struct frame *frame) {
+    local.bodies_behind = frame->bodies_behind;
+    local.records_behind = frame->records_behind;
     if (frame->shards.count)
         local.has_peers = frame->shards.count > 1;
 }
@@ -92,7 +95,7 @@ void local_map_set_trust(enum record_trust trust) {
 }
 
 const struct map *local_map_if_current(void) {
-    return local.trust == TRUST_CURRENT && link_is_up() ? local_map() : NULL;
+    return local.trust == TRUST_CURRENT && !local.records_behind && link_is_up() ? local_map() : NULL;
 }
 
 const struct map *local_map_as_last_known(void) {
@@ -105,4 +108,8 @@ const struct map *local_map_in_outage(void) {
 
 bool space_has_peers(void) {
     return local.has_peers;
+}
+
+bool mirror_is_behind(void) {
+    return local.bodies_behind;
 }

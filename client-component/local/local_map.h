@@ -41,3 +41,6 @@ struct query_world local_world(void);
 
 // Whether any other shard is in the space.
 bool space_has_peers(void);
+
+// Whether the daemon is holding back what other shards wrote to bodies.
+bool mirror_is_behind(void);

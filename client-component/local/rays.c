@@ -52,9 +52,10 @@ static bool cast_in_outage(vec3 from, vec3 to, const struct query_filter *filter
     return answered;
 }
 
-// The daemon does not tell a shard where the players of the others are.
+// The daemon does not tell a shard where the players of the others are, and may be late with their bodies.
 static const struct map *map_for(const struct query_filter *filter) {
     bool unseen = filter->flags & (COLLIDE_PLAYERS | COLLIDE_VEHICLES | COLLIDE_ACTORS) && space_has_peers();
+    unseen |= filter->flags & (COLLIDE_STATIC | COLLIDE_OBJECTS) && mirror_is_behind();
     return unseen ? NULL : local_map_if_current();
 }
 

@@ -141,7 +141,7 @@ static bool divert_definition(const struct request *request, struct space *space
         (old.size == size && memcmp(old.data, model->collision.data, size) == 0))
         return false;
     struct error error;
-    if (!space_has_room(space, size, &error)) {
+    if (!space_has_room(space, peer_of(request->connection)->shard, size, &error)) {
         request_refuse(request, FAILURE_LIMIT, "model %d: %s", (int)model->model, error.text);
         return true;
     }

@@ -27,7 +27,7 @@ static bool may_create(const struct shard *shard, const struct body *body, enum 
 static bool is_permitted(struct shard *shard, const struct command *command, enum failure_code *code,
                          struct error *error) {
     *code = FAILURE_LIMIT;
-    if (!space_admits(shard->space, command, error))
+    if (!space_admits(shard->space, shard, command, error))
         return false;
     *code = FAILURE_DENIED;
     if (command->op == COMMAND_CREATE)
@@ -99,6 +99,7 @@ static void take_budget(struct shard *shard, const struct move_budget *budget) {
 
 // A rebuild freezes the space once: it can begin only with the first batch of an epoch.
 static void follow_rebuild(struct shard *shard, const struct batch *batch) {
+    shard->restoring &= batch->rebuilding;
     bool rebuilding = batch->rebuilding && (shard->rebuilding || shard->applied == 0);
     if (rebuilding != shard->rebuilding) {
         shard->rebuilding = rebuilding;

@@ -119,6 +119,15 @@ static bool paced_lane_is_due(const struct feed *feed) {
     return !lane_is_empty(&feed->dirty.lanes[LANE_PACED]) && system_now() >= feed->paced_until;
 }
 
+static bool bodies_are_behind(const struct feed *feed) {
+    const struct lane *lane = &feed->dirty.lanes[LANE_PACED];
+    return lane_length(lane) + lane->destroyed.count > 0;
+}
+
+static bool records_are_behind(const struct feed *feed) {
+    return feed->dirty.lanes[LANE_PACED].records.count > 0;
+}
+
 // A token bucket, kept as the time at which it stops being empty.
 static void gather_paced(struct frame_parts *parts, struct subscriber *subscriber) {
     struct feed *feed = &subscriber->feed;
@@ -209,6 +218,8 @@ static void send_frame(struct subscriber *subscriber) {
     feed->applied = subscriber->shard ? subscriber->shard->applied : 0;
     feed->active = statistics->active;
     feed->watched = space->report_users > 0;
+    feed->bodies_behind = bodies_are_behind(feed);
+    feed->records_behind = records_are_behind(feed);
     feed->sent_at = system_now();
     struct frame frame = {
         .step = statistics->step,
@@ -227,6 +238,8 @@ static void send_frame(struct subscriber *subscriber) {
         .active = feed->active,
         .busy = statistics->busy,
         .events_lost = take_lost_events(subscriber),
+        .bodies_behind = feed->bodies_behind,
+        .records_behind = feed->records_behind,
     };
     record_batch_attach(&parts->records, &frame);
     frame.orders.count = (size_t)fmin((double)viewers_ready_orders(subscriber->shard), ORDERS_PER_FRAME);
@@ -257,7 +270,8 @@ static bool is_dirty(const struct subscriber *subscriber) {
            subscriber->events.lost > 0 || listing_is_complete(subscriber) ||
            (subscriber->shard && feed->applied != subscriber->shard->applied) ||
            feed->active != stepper_statistics(space->stepper)->active ||
-           feed->watched != (space->report_users > 0);
+           feed->watched != (space->report_users > 0) || feed->bodies_behind != bodies_are_behind(feed) ||
+           feed->records_behind != records_are_behind(feed);
 }
 
 void frames_offer(struct subscriber *subscriber) {

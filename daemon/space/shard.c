@@ -236,7 +236,7 @@ static struct shard *add_shard(struct space *space, const struct connection *con
     shard->name = connection->name;
     shard->joined = system_now();
     shard->epoch = new_epoch();
-    shard->rebuilding = hello->epoch != 0;
+    shard->rebuilding = shard->restoring = hello->epoch != 0;
     timer_init(space->set->network->loop, &shard->timer, shard);
     array_push(&space->shards, shard);
 
@@ -296,6 +296,7 @@ bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resume
             return fail(error, "the space already has its limit of %d shards", SPACE_SHARDS_LIMIT);
         shard = add_shard(space, connection, hello);
     }
+    shard->paced = hello->paced;
     connect_shard(shard, peer);
     if (!*resumed)
         warn_of_namesake(shard);

@@ -50,8 +50,19 @@ size_t space_memory_limit(const struct space *space) {
     return (size_t)space->set->settings->limits.space_memory << 20;
 }
 
-bool space_has_room(struct space *space, size_t bytes, struct error *error) {
-    if (space_memory(space) + bytes < space_memory_limit(space))
+// A rebuild also holds whatever scripts made while the daemon was away. So that one shard cannot use up the
+// room that is kept for all, its own share, by the count of bodies, may pass the limit by no more than a
+// burst can.
+static bool may_restore(const struct space *space, const struct shard *shard, size_t memory) {
+    double limit = (double)space_memory_limit(space);
+    double share = shard->bodies / (handle_table_count(&space->state->bodies) + 1.0);
+    return shard->restoring && (double)memory < RESTORING_MEMORY_FACTOR * limit &&
+           share * (double)memory < 1.25 * limit;
+}
+
+bool space_has_room(struct space *space, const struct shard *author, size_t bytes, struct error *error) {
+    size_t memory = space_memory(space) + bytes;
+    if (memory < space_memory_limit(space) || (author && may_restore(space, author, memory)))
         return true;
     unsigned limit = space->set->settings->limits.space_memory;
     space_warn(space, TROUBLE_MEMORY,

@@ -73,8 +73,10 @@ struct shard {
     size_t queued_bytes;   // What its writes take while they wait for a worker.
     uint32_t memberships;  // COMMAND_INSIDE in this epoch.
     bool rebuilding, has_budget;
-    bool holds_steps;        // With stepper_hold.
-    uint64_t credential;     // A hash of its token, or of its local user.
+    bool restoring;      // It had a daemon before, and has not finished its rebuild, however long that takes.
+    bool paced;          // As its `hello` said.
+    bool holds_steps;    // With stepper_hold.
+    uint64_t credential; // A hash of its token, or of its local user.
     uint64_t highest_handle; // Of those that it has created.
 
     // Its bodies go a slice at a time.
@@ -147,8 +149,12 @@ void space_release(struct space *space);
 size_t space_memory(const struct space *space);
 size_t space_memory_limit(const struct space *space);
 
-// Whether it may grow by that many bytes. If not, the cause is given, and logged.
-bool space_has_room(struct space *space, size_t bytes, struct error *error);
+// A space takes nothing new past its limit of memory. But others may have filled it while a shard was away,
+// so what a shard restores is taken up to this many times the limit.
+enum { RESTORING_MEMORY_FACTOR = 2 };
+
+// Whether `author`, which may be NULL, may add that much. If not, the log and the error name the limit.
+bool space_has_room(struct space *space, const struct shard *author, size_t bytes, struct error *error);
 
 // Logs `space "NAME" (#ID) ` and the text, unless it has lately.
 PRINTF_LIKE(3, 4) void space_warn(struct space *space, enum trouble trouble, const char *format, ...);

@@ -24,7 +24,7 @@ static bool follows(const struct subscriber *subscriber, bool entity) {
 
 // While a space is rebuilt, a shard that waits for its listing needs all of it as soon as can be.
 static enum lane_kind lane_for(const struct subscriber *subscriber, const struct shard *author) {
-    bool prompt = !subscriber->shard || subscriber->shard == author ||
+    bool prompt = !subscriber->shard || !subscriber->shard->paced || subscriber->shard == author ||
                   (subscriber->feed.listing && subscriber->space->frozen);
     return prompt ? LANE_PROMPT : LANE_PACED;
 }

@@ -145,15 +145,16 @@ static bool adds_extra(const struct state *state, const struct extra_write *writ
     return entry && !write->erase && !extras_find(&entry->extras, write->extra.key);
 }
 
-bool space_admits(struct space *space, const struct command *command, struct error *error) {
+bool space_admits(struct space *space, const struct shard *author, const struct command *command,
+                  struct error *error) {
     // Players come and go, and a space that was full could otherwise never take theirs again.
     if (command->op == COMMAND_CREATE && kind_is_entity(command->create.kind) &&
-        space_memory(space) < space_memory_limit(space) / 8 * 9)
+        space_memory(space) < space_memory_limit(space) / 8 * (8 * RESTORING_MEMORY_FACTOR + 1))
         return true;
     bool adds = command->op == COMMAND_CREATE || command->op == COMMAND_INSIDE ||
                 (command->op == COMMAND_SET_EXTRA && adds_extra(space->state, &command->set_extra)) ||
                 (command_traits(command->op)->subject == SUBJECT_RECORD && record_command_adds(command));
-    return !adds || space_has_room(space, 0, error);
+    return !adds || space_has_room(space, author, 0, error);
 }
 
 struct hull_job {
@@ -222,7 +223,7 @@ bool space_is_ready_for(struct space *space, struct space_peer *peer, const stru
 }
 
 bool space_submit(struct space *space, struct command command, struct error *error) {
-    if (!command_check(&command, error) || !space_admits(space, &command, error))
+    if (!command_check(&command, error) || !space_admits(space, NULL, &command, error))
         return false;
     enum apply_outcome outcome = space_apply(space, NULL, &command, error);
     if (outcome == APPLY_IGNORED)

@@ -9,8 +9,9 @@
 enum apply_outcome space_apply(struct space *space, struct shard *author, const struct command *command,
                                struct error *error);
 
-// Whether the space has room for what such a command adds, if anything.
-bool space_admits(struct space *space, const struct command *command, struct error *error);
+// Whether the space has room for what such a command adds, if anything. `author` may be NULL.
+bool space_admits(struct space *space, const struct shard *author, const struct command *command,
+                  struct error *error);
 
 // The wait that a peer's next command needs before it is given: for a worker to build its hull, for the
 // engine to take what has queued, or for the state. If false, take the message again; peer_retry is called.

@@ -83,12 +83,61 @@ class Memory(DaemonTest):
         self.assert_only_the_greedy_is_full()
 
 
+class FullSpace(DaemonTest):
+    def fill(self, shard, **fields):
+        for number in range(100):
+            shard.write(*blocks(shard, 500, z=100 + 2 * number), **fields)
+            if shard.refusals:
+                return
+        self.fail("nothing was refused")
+
+    def test_a_shard_that_returns_gets_its_bodies_back_whatever_a_neighbour_has_taken(self):
+        self.start("--max-space-memory", 16, "--rebuild-wait", 0.01)
+        # An epoch says that they had a daemon before. The first rebuilds far more than it can have had.
+        greedy = self.shard(space="s", epoch=1)
+        self.fill(greedy, rebuilding=True)
+        greedy.write()
+        modest = self.shard(space="s", epoch=1)
+        modest.write(*blocks(modest, 500), rebuilding=True)
+        modest.call("define_model", model=-1000, collision=ball_of_points(20))
+        modest.write(*blocks(modest, 500, z=5))
+        modest.write(modest.player([0, 0, 500]))
+        self.assertEqual(modest.refusals, [])
+
+        for shard in modest, self.shard(space="s"):
+            shard.write(shard.block([0, 0, 50]))
+            self.assertEqual([refusal.code for refusal in shard.refusals], ["limit"])
+
+    def test_shards_that_never_finish_rebuilding_meet_a_ceiling(self):
+        self.start("--max-space-memory", 16, "--rebuild-wait", 0.01)
+        for _ in range(3):
+            self.fill(self.shard(space="s", epoch=1), rebuilding=True)
+        self.assertLess(self.peer().greet("admin").call("status").spaces[0].memory, 2.25 * (16 << 20))
+
+
 class Floods(DaemonTest):
     def setUp(self):
         super().setUp()
         self.start()
-        self.writer, self.reader = self.shard(space="s"), self.shard(space="s")
+        self.writer, self.reader = self.shard(space="s"), self.shard(space="s", paced=True)
         self.reader.call("ping")
+
+    def test_only_a_shard_that_heeds_it_is_kept_behind_and_every_frame_says_so(self):
+        released = self.shard(space="s")
+        take_frame, seen = self.reader.take_frame, []
+
+        def note(frame):
+            take_frame(frame)
+            seen.append((len(self.reader.bodies), frame.bodies_behind))
+
+        self.reader.take_frame = note
+        self.writer.create(*blocks(self.writer, 12000))
+        released.call("ping")
+        self.assertEqual((len(released.bodies), released.frame.bodies_behind), (12000, False))
+        self.reader.until(lambda: seen[-1:] == [(12000, False)])
+        # The writes come in several batches, and the reader may be up to date between two of the first.
+        late = [behind for count, behind in seen if 9000 < count < 12000]
+        self.assertTrue(late and all(late), seen)
 
     def test_an_answer_waits_only_for_the_body_that_it_names(self):
         last = self.writer.create(*blocks(self.writer, 12000), self.writer.block([-9, -9, 0]))

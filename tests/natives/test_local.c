@@ -176,6 +176,42 @@ TEST(a_ray_meets_what_another_shard_has) {
     visit_close(first);
 }
 
+// The daemon holds back most of these from the second server for a while.
+TEST(a_ray_meets_what_another_server_has_just_made_and_misses_what_it_has_destroyed) {
+    enum { COUNT = 20000 };
+    static int ids[COUNT];
+    struct visit first = visit_open(town_map(), MAP_AT_HAND, "yard"), second = visit_join(first, "yard");
+    const vec3 last = v3(2 * (COUNT - 1), 500, 20), up = v3(0, 0, 5);
+    for (int made = 1; made >= 0; made--) {
+        for (int i = 0; i < COUNT; i++) {
+            if (made)
+                ids[i] = CALL(first.script, "A3D_CreateStaticBox", v3_splat(1), v3(2 * i, 500, 20),
+                              v3_splat(0), ANY, ANY);
+            else
+                CALL(first.script, "A3D_DestroyObject", ids[i]);
+        }
+        // The first answer shows that the daemon has all the writes. The second server's next frame comes
+        // between its two answers.
+        probe_down((struct shard){first.host, first.script}, 0, 0, ANY);
+        probe_down((struct shard){second.host, second.script}, 0, 0, ANY);
+        probe_down((struct shard){second.host, second.script}, 0, 0, ANY);
+        for (int i = 0; i < COUNT; i += 1999) {
+            vec3 place = v3(last.x - 2 * i, last.y, last.z);
+            CHECK_INT(
+                ray_in(second.script, v3_add(place, up), v3_sub(place, up), ANY, COLLIDE_STATIC, ANY).hit,
+                made);
+        }
+        // When it has caught up, it answers by itself again.
+        int local = ray_stats(second.script).local;
+        CHECK(HOST_WAIT(
+            ray_in(second.script, v3_add(last, up), v3_sub(last, up), ANY, COLLIDE_STATIC, ANY).hit == made &&
+                ray_stats(second.script).local > local,
+            PATIENCE));
+    }
+    host_destroy(second.host);
+    visit_close(first);
+}
+
 TEST(another_map_under_the_same_name_is_not_used) {
     struct visit first = visit_open(town_map(), MAP_BY_PATH, NULL);
     struct map *other = fixture_flat_map(v3(0, 0, 33), 2, 10);

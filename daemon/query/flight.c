@@ -1,4 +1,5 @@
 #include "daemon/engine/step/dynamics.h"
+#include "daemon/engine/step/tumble.h"
 #include "daemon/query/cast.h"
 
 // One step: the shape goes straight, turned as it is halfway.
@@ -55,12 +56,18 @@ static transform place_around(vec3 centre, quat rotation, vec3 offset) {
     return transform_make(v3_sub(centre, quat_rotate(rotation, offset)), rotation);
 }
 
+static quat turned_after(const struct inertia *inertia, double seconds, quat rotation, vec3 spin) {
+    tumble(inertia, seconds, &rotation, &spin);
+    return rotation;
+}
+
 struct hit cast_flight(const struct query_world *world, const struct body *body, const struct shape *shape,
                        double step, double duration, double floor) {
     struct query_filter filter = {body->world, body->interior,
                                   body->collisions | (body->buoyancy > 0 ? COLLIDE_WATER : 0), body->handle,
                                   body->ignored};
     struct body flying = *body;
+    struct inertia inertia = inertia_make(shape_unit_inertia(shape));
     vec3 offset = shape_centre(shape), centre = transform_point(body_place(body), offset);
     if (flying.planar)
         flying.velocity.z = 0;
@@ -69,22 +76,21 @@ struct hit cast_flight(const struct query_world *world, const struct body *body,
          steps++) {
         vec3 velocity = flying.velocity, spin = flying.spin;
         apply_flight_forces(&flying, body_acceleration(&flying), step, &velocity, &spin);
-        vec3 turn = v3_scale(spin, step);
-        quat halfway = integrate_rotation(flying.rotation, v3_scale(turn, 0.5), false);
+        quat halfway = turned_after(&inertia, step / 2, flying.rotation, spin);
         struct leg leg = {world->work, shape_convex(shape, place_around(centre, halfway, offset)),
                           v3_scale(v3_add(flying.velocity, velocity), step / 2)};
         cast_leg(world, &filter, &leg);
         struct hit hit = leg.nearest;
         if (hit.found) {
-            quat rotation = integrate_rotation(flying.rotation, v3_scale(turn, hit.fraction), false);
+            quat rotation = turned_after(&inertia, step * hit.fraction, flying.rotation, spin);
             hit.point = place_around(v3_add_scaled(centre, leg.by, hit.fraction), rotation, offset).position;
             hit.fraction = (steps + hit.fraction) * step;
             return hit.fraction <= duration ? hit : (struct hit){0};
         }
         centre = v3_add(centre, leg.by);
-        flying.rotation = integrate_rotation(flying.rotation, turn, false);
+        tumble(&inertia, step, &flying.rotation, &spin);
         flying.velocity = velocity;
-        flying.spin = spin;
+        flying.spin = body_limit_spin(&flying, spin);
     }
     return (struct hit){0};
 }

@@ -109,7 +109,7 @@ struct flood {
     const struct host_daemon *daemon;
     double rate; // Creations a second.
     atomic_bool stop;
-    double made;
+    double made, seconds; // The second is its thread's processor time.
 };
 
 // Each static lasts for 50,000 creations, so most could be told to the other server.
@@ -129,6 +129,7 @@ static void *flood_with_statics(void *context) {
         bench_shard_send(shard);
         bench_shard_listen(shard, start + flood->made / flood->rate);
     }
+    flood->seconds = bench_thread_time();
     bench_shard_leave(shard);
     return NULL;
 }
@@ -143,7 +144,7 @@ static struct host *start_server(const struct host_daemon *daemon, struct host_s
 
 static void measure_flood(double rate) {
     enum { SECONDS = 5 };
-    struct host_daemon *daemon = start_daemon("{\"max_command_rate\": 5000000}", NULL);
+    struct host_daemon *daemon = start_daemon(NULL, NULL);
     struct host_script *script;
     struct host *host = start_server(daemon, &script);
     struct flood flood = {daemon, rate};
@@ -166,11 +167,16 @@ static void measure_flood(double rate) {
     flood.stop = true;
     pthread_join(thread, NULL);
     char name[96];
-    snprintf(name, sizeof name, "failed queries beside a peer that churns %.0f statics a second", rate);
+    snprintf(name, sizeof name, "failed queries beside a peer that tries to churn %.0f statics a second",
+             rate);
     bench_row(name, failed, "queries", BENCH_AT_MOST, 0,
-              "of %d; the longest took %.1f ms; the peer reached %.0f a second", asked, longest * 1e3,
-              flood.made / SECONDS);
-    snprintf(name, sizeof name, "a server's thread beside a peer that churns %.0f statics a second", rate);
+              "of %d; the longest took %.1f ms; the peer reached %.0f a second; each static cost the daemon "
+              "%.1f us, and the peer %.1f us",
+              asked, longest * 1e3, flood.made / SECONDS,
+              bench_process_time(host_daemon_pid(daemon)) / flood.made * 1e6,
+              flood.seconds / flood.made * 1e6);
+    snprintf(name, sizeof name, "a server's thread beside a peer that tries to churn %.0f statics a second",
+             rate);
     bench_row(name, used * 100, "% of a core", BENCH_AT_MOST, 10, "%s", "with a query in every tick");
     host_destroy(host);
     host_daemon_destroy(daemon);
@@ -354,7 +360,7 @@ int main(int count, char **words) {
     }
     if (strstr("flood", part)) {
         measure_flood(200000);
-        measure_flood(2000000);
+        measure_flood(2000000); // Far past its quota, which holds it to 250,000.
     }
     if (strstr("events", part)) {
         measure_events(40);

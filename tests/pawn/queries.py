@@ -2,7 +2,7 @@
 
 import struct
 
-from lab import SOURCE, wait_until
+from lab import SOURCE, free_port, wait_until
 
 GROUND, HOUSE, CRATE, BED = 1000, 1001, 1002, 1003
 GRASS, STONE, WOOD = 9, 35, 43
@@ -12,6 +12,7 @@ BOX_FACES = [(0, 1, 2), (1, 3, 2), (4, 6, 5), (5, 6, 7), (0, 4, 1), (1, 4, 5),
 MODELS = {GROUND: ((-50, -50, -1), (50, 50, 0), GRASS), HOUSE: ((-5, -5, 0.25), (5, 5, 8), STONE),
           CRATE: ((-0.5, -1, 0), (0.5, 1, 3), WOOD), BED: ((-50, -50, -1), (50, 50, 0), STONE)}
 PLACEMENTS = [(GROUND, (0, 0, 0)), (HOUSE, (20, 0, 0)), (BED, (150, 0, -10))]
+TOKEN = "a-token-for-the-test"
 
 
 def corners(low, high):
@@ -69,11 +70,13 @@ def run(lab):
     folder = lab.folder / "maps"
     folder.mkdir()
     (folder / "world.db").write_bytes(world_db())
-    daemon = lab.daemon("--database", folder / "world.db",
-                        config={"models": str(SOURCE / "client-pawn/models.json")})
+    # Over a Unix socket the daemon would pass its map along, so this server comes over TCP.
+    address = f"tcp:127.0.0.1:{free_port()}"
+    daemon = lab.daemon("--database", folder / "world.db", "--listen", address,
+                        config={"models": str(SOURCE / "client-pawn/models.json"), "tokens": [{"token": TOKEN}]})
     wait_until(lambda: "is ready" in daemon.log(), "the daemon")
     folder.rename(lab.folder / "out-of-reach")
-    server = lab.server(config={"artwork": {"enable": True}, "3dandreas": {"daemon": daemon.address}},
+    server = lab.server(config={"artwork": {"enable": True}, "3dandreas": {"daemon": address, "token": TOKEN}},
                         defines={"MAP_AT_HAND": 0})
     put_models(server)
     server.start().finish()

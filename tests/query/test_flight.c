@@ -2,6 +2,7 @@
 #include "common/random.h"
 #include "daemon/engine/engine.h"
 #include "tests/query/stage.h"
+#include "tests/query/town.h"
 
 #include <stdlib.h>
 
@@ -74,6 +75,49 @@ TEST(a_prediction_lands_within_one_percent_of_the_throw) {
         CHECK_NEAR(level_distance(predicted.point, real.point), 0,
                    0.01 * level_distance(real.point, body.position));
         CHECK_NEAR(predicted.fraction, real.fraction, 1.5 / stage->settings.rate);
+        stage_close();
+    }
+}
+
+// Where the engine has the body's origin at that time, with nothing in its way.
+static vec3 free_position(uint64_t thrown, double time) {
+    struct engine *engine = engine_create(stage->map, &stage->settings, 0);
+    give(engine, thrown);
+    double steps = time * stage->settings.rate;
+    vec3 before = {0};
+    for (int step = 0; step <= steps; step++) {
+        before = engine_body(engine, thrown)->position;
+        engine_step(engine);
+    }
+    vec3 position = v3_lerp(before, engine_body(engine, thrown)->position, steps - floor(steps));
+    engine_destroy(engine);
+    return position;
+}
+
+// Their lift follows their spin, and the wedge's origin is at a corner, so both show a wrong rotation.
+TEST(a_tumbling_box_and_a_hull_land_within_one_percent_too) {
+    struct random random = {8};
+    vec3 place = v3(2900, 2900, 10);
+    for (int round = 0; round < 40; round++) {
+        check_context("round %d", round);
+        stage_open(town_map(), NULL);
+        struct body body = body_defaults(BODY_MOVING);
+        body.shape = round % 2 ? box_spec(v3(0.2, 0.6, 1.2))
+                               : (struct shape_spec){SHAPE_HULL, v3_splat(1), .model = TOWN_WEDGE};
+        body.position = v3_add(place, v3(0, 0, 3));
+        body.velocity = v3(random_between(&random, 15, 30), 0, random_between(&random, 20, 26));
+        body.spin = v3(random_between(&random, -3, 3), random_between(&random, -9, 9),
+                       random_between(&random, -3, 3));
+        body.angular_damping = 0;
+        body.lift = 0.01;
+        uint64_t ground = stage_add(make_floor(place)), thrown = stage_add(body);
+
+        struct hit predicted = ASK(hit, METHOD_FLIGHT, flight_query, state_find(stage, thrown)->body, 15);
+        CHECK(predicted.found && predicted.party.handle == ground);
+        CHECK_VEC(predicted.point, free_position(thrown, predicted.fraction), 0.01);
+        // The touch came at some time in the step that reported it.
+        vec3 real = free_position(thrown, really_throw(ground, thrown).fraction - 0.5 / stage->settings.rate);
+        CHECK_NEAR(level_distance(predicted.point, real), 0, 0.01 * level_distance(real, body.position));
         stage_close();
     }
 }

@@ -21,7 +21,7 @@ struct sample {
     double time, body, screen, gap;
 };
 
-static ARRAY(struct sample) samples;
+static ARRAY(struct sample) frames;
 
 static double x_of(double time) {
     return LEFT + time / SECONDS * (RIGHT - LEFT);
@@ -37,7 +37,7 @@ static void take_sample(void *screen) {
     screen_advance(screen, host_rpcs(rig.host), time);
     vec3 body = rig_body(0)->position;
     if (screen_look(screen, false, rig_object(0), &drawn))
-        array_push(&samples,
+        array_push(&frames,
                    (struct sample){time, body.z, drawn.position.z, 100 * v3_distance(body, drawn.position)});
 }
 
@@ -53,7 +53,7 @@ static void draw_panel(const struct panel *panel) {
 static void draw_curve(const struct panel *panel, size_t field, const char *colour, double width) {
     printf("<polyline fill='none' stroke-linejoin='round' stroke='%s' stroke-width='%g' points='", colour,
            width);
-    ARRAY_EACH (sample, &samples) {
+    ARRAY_EACH (sample, &frames) {
         printf("%.1f,%.1f ", x_of(sample->time), y_of(panel, *(double *)((char *)sample + field)));
     }
     puts("'/>");
@@ -106,7 +106,7 @@ int main(void) {
     puts("</svg>");
 
     free(rig.step_context);
-    array_free(&samples);
+    array_free(&frames);
     rig_stop();
     return 0;
 }

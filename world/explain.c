@@ -74,6 +74,8 @@ struct phrase why_passes_body(struct traveller traveller, const struct body *oth
         body->kind == BODY_MOVING || (other->kind == BODY_MOVING && body->kind != BODY_CHARACTER);
     if (!has_static && !has_object)
         return say("only the map and statics stop a character");
+    if (body->ignored == other->handle || (body->handle && other->ignored == body->handle))
+        return say("a script told one to ignore the other");
     if (ignores(body, body_party(other).type))
         return say_ignored(body, body_party(other).type);
     return ignores(other, body_party(body).type) ? say_ignored(other, body_party(body).type) : silence;

@@ -120,6 +120,13 @@ static void add_properties(struct columns *columns, const struct body *body) {
     columns_pair(columns, "mass", "%g kg%s", body->mass, body->planar ? ", planar" : "");
     columns_pair(columns, "damping", "linear %g, angular %g, rolling %g", body->linear_damping,
                  body->angular_damping, body->rolling_friction);
+    if (body->rolling_resistance > 0 || body->air_drag > 0 || body->lift > 0)
+        columns_pair(columns, "resistance", "rolling %g, air drag %g, lift %g", body->rolling_resistance,
+                     body->air_drag, body->lift);
+    if (body->frozen)
+        columns_pair(columns, "frozen", "%s", "yes");
+    if (body->ignored)
+        columns_pair(columns, "ignores", "%016llx", (unsigned long long)body->ignored);
     columns_pair(columns, "gravity", "%g, and an acceleration of %s", body->gravity,
                  show_vector(body->acceleration).text);
     columns_pair(columns, "in water", "buoyancy %g, drag %g", body->buoyancy, body->drag);

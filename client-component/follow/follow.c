@@ -35,6 +35,7 @@ void follow_start(const struct follow_setup *setup) {
 
 void follow_stop(void) {
     players_stop(player_objects_forget);
+    player_objects_stop();
     viewers_stop();
     array_free(&followers.touched);
     ARRAY_EACH (follower, &followers.all.slots)

@@ -12,6 +12,14 @@ enum { RECORDS_PER_OBJECT = 3 };
 // An object that is further than this from the line of its move, in metres, is somebody else's.
 #define OWN_DISTANCE 0.5
 
+// Records come and go by the thousand, and the last one freed is still in the cache.
+enum { SPARE_RECORDS_LIMIT = 2048 };
+static struct player_object *spare_records[SPARE_RECORDS_LIMIT];
+static size_t spare_count;
+
+// The clock, as read after the last send.
+static double sent_at;
+
 // Those that go make room, so they are first. The rest keep the order in which they came.
 static void enqueue(struct player_object *object) {
     struct queue *queue = &object->player->queue;
@@ -50,7 +58,10 @@ static void discard(struct player_object *object) {
     lose_id(object);
     queue_remove(&player->queue, object->slot);
     handle_table_remove(&player->objects, object->handle);
-    free(object);
+    if (spare_count < SPARE_RECORDS_LIMIT)
+        spare_records[spare_count++] = object;
+    else
+        free(object);
 }
 
 // With this done, nothing else that happens to it can run out of memory.
@@ -58,7 +69,9 @@ static struct player_object *add(struct player *player, const struct body *body)
     size_t count = handle_table_count(&player->objects) + 1;
     bool room = count <= (size_t)followers.setup.player_objects * RECORDS_PER_OBJECT &&
                 queue_reserve(&player->queue, count) && table_try_reserve(&player->by_object_id, count);
-    struct player_object *object = room ? malloc(sizeof *object) : NULL;
+    struct player_object *object = !room             ? NULL
+                                   : spare_count > 0 ? spare_records[--spare_count]
+                                                     : malloc(sizeof *object);
     uint32_t slot = object ? handle_table_add(&player->objects, body->handle, object) : NO_SLOT;
     if (slot == NO_SLOT) {
         free(object);
@@ -145,6 +158,11 @@ void player_objects_forget(struct player *player) {
     player->restate = true;
 }
 
+void player_objects_stop(void) {
+    while (spare_count > 0)
+        free(spare_records[--spare_count]);
+}
+
 transform player_object_goal(const struct player_object *object) {
     return object->wants & WANT_MOVE    ? object->move.target
            : object->wants & WANT_PLACE ? object->place
@@ -173,7 +191,8 @@ static void note_lost(struct player_object *object) {
 }
 
 static void spend(struct player *player, uint32_t rpcs) {
-    player_spend(player, rpcs);
+    sent_at = followers.setup.now();
+    player_spend(player, rpcs, sent_at);
     followers.updates++;
 }
 
@@ -219,6 +238,7 @@ static void create(struct player_object *object) {
     object->id = id;
     table_try_set(&player->by_object_id, (uint64_t)id, object->slot);
     followers.setup.tell(object->handle, "A3D_OnStreamIn", player->who.id, id);
+    sent_at = followers.setup.now();
 }
 
 static void destroy(struct player_object *object) {
@@ -269,6 +289,7 @@ static bool try_move(struct player_object *object, const struct server_player_ob
     if (!player_has_room(object->player, rpcs))
         return false;
     object->wants = 0;
+    queue_remove(&object->player->queue, object->slot);
     if (!move_is_needed(&object->current, move, now))
         return true;
     transform from = {found->position, move_pose(&object->current, now).rotation};
@@ -296,14 +317,14 @@ static bool try_send(struct player_object *object) {
             return false;
         (exists ? destroy : create)(object);
     } else {
-        return (object->wants & (WANT_PLACE | WANT_REPAIR) ? try_place : try_move)(object, &found,
-                                                                                   followers.setup.now());
+        return (object->wants & (WANT_PLACE | WANT_REPAIR) ? try_place : try_move)(object, &found, sent_at);
     }
     return true;
 }
 
 void player_objects_send(void) {
     enum { MOST_TURNS = 4 }; // Of one object, unless scripts keep changing it.
+    sent_at = followers.setup.now();
     ARRAY_EACH (each, &players.all) {
         struct player *player = *each;
         for (size_t turns = MOST_TURNS * player->queue.heap.count; turns > 0 && player->queue.heap.count > 0;

@@ -32,6 +32,9 @@ void player_objects_repair(struct follower *follower);
 // The server has freed all that the player had.
 void player_objects_forget(struct player *player);
 
+// After every player is forgotten.
+void player_objects_stop(void);
+
 // Sends what waits, for every player. Runs scripts.
 void player_objects_send(void);
 

@@ -164,17 +164,12 @@ uint32_t player_allowance(const struct player *player) {
     return (uint32_t)max_of(0, (own_ceiling(player) - player->window.shared) * ALLOWANCE_SHARE);
 }
 
-// Reads the clock, since a long tick may have passed into later slices and nothing may expire early.
-static struct player_rpcs *current_slice(struct player *player) {
-    double now = followers.setup.now();
+void player_spend(struct player *player, uint32_t rpcs, double now) {
+    // A long tick may have passed into later slices.
     int64_t slice = (int64_t)(now * PLAYER_SLICES_A_SECOND);
     if (slice > players.slice)
         begin_slice(slice, now);
-    return &player->slices[(uint64_t)players.slice % WINDOW_SLICES];
-}
-
-void player_spend(struct player *player, uint32_t rpcs) {
-    current_slice(player)->all += rpcs;
+    player->slices[(uint64_t)players.slice % WINDOW_SLICES].all += rpcs;
     player->window.all += rpcs;
     player->link.sent += rpcs;
     note_busiest(player);
@@ -199,11 +194,12 @@ enum onlookers players_check_near(struct vicinity near, uint32_t rpcs) {
 }
 
 void players_spend_near(struct vicinity near, uint32_t rpcs) {
+    double now = followers.setup.now();
     ARRAY_EACH (each, &players.all) {
         struct player *player = *each;
         if (!is_near(player, near))
             continue;
-        player_spend(player, rpcs);
+        player_spend(player, rpcs, now);
         player->slices[(uint64_t)players.slice % WINDOW_SLICES].shared += rpcs;
         player->window.shared += rpcs;
         player->shared_credit = max_of(0, player->shared_credit - rpcs);

@@ -17,7 +17,7 @@ struct player {
     // `shared` is the part for streamer objects and actors.
     struct player_rpcs {
         uint32_t all, shared;
-    } slices[WINDOW_SLICES], window;
+    } window;
     double shared_credit; // Spreads those over the second.
 
     struct handle_table objects; // Of struct player_object, by body.
@@ -29,6 +29,8 @@ struct player {
     struct viewer_state told; // To the daemon. Its `visit` is 0 until the first.
     double told_time;
     bool restate; // The daemon's picture of its objects is wrong, so a new visit is due.
+
+    struct player_rpcs slices[WINDOW_SLICES]; // Last, to keep the rest in few lines of the cache.
 };
 
 struct players {
@@ -55,7 +57,8 @@ void players_scan_soon(void);
 
 // For player objects, which give way to all else and to a poor link.
 bool player_has_room(const struct player *player, uint32_t rpcs);
-void player_spend(struct player *player, uint32_t rpcs);
+// Read the clock after sending, so that they never expire early.
+void player_spend(struct player *player, uint32_t rpcs, double now);
 uint32_t player_allowance(const struct player *player);
 
 // Who gets a streamer object or an actor: everybody in that world within `range`.

@@ -1,4 +1,4 @@
-// What single players see and are sent, in simulated time. An argument picks city, rain, links,
+// What single players see and are sent, in simulated time. An argument picks city, in-step, rain, links,
 // global-links or npcs; `link SECONDS PERCENT` tries one stall and one loss.
 #include "tests/follow/outings.h"
 #include "tests/support/bench.h"
@@ -7,7 +7,7 @@
 enum { STALLED_RUNS = 2, LOSSY_RUNS = 5 };
 
 static void measure_city(void) {
-    struct city city = {.places = 20, .resting = 900, .seconds = 10};
+    struct city city = {.places = 20, .resting = 900, .seconds = 10, .apart = 0.5};
     city_run(&city);
     bench_row("nearby, city: distance within 30 m, p99", city.distance.p99, "m", BENCH_AT_MOST, 0.15,
               "median %.3f, worst %.3f", city.distance.median, city.distance.worst);
@@ -15,6 +15,14 @@ static void measure_city(void) {
               "most in one second %d", city.most_rpcs);
     bench_row("nearby, city: RPCs for a player 1 km away", (double)city.far_rpcs, "", BENCH_AT_MOST, 0, "%s",
               "");
+}
+
+static void measure_city_in_step(void) {
+    struct city city = {.places = 20, .resting = 900, .seconds = 5};
+    city_run(&city);
+    bench_row("nearby, city, all waves in one step: looks that find no object", city.missing * 100, "%",
+              BENCH_AT_MOST, 1, "%.2f%% within 10 m; median distance %.3f m, p99 %.3f",
+              city.missing_near * 100, city.distance.median, city.distance.p99);
 }
 
 static void measure_rain(void) {
@@ -76,6 +84,8 @@ int main(int argc, char **argv) {
         measure_link(true, strtod(argv[2], NULL), strtod(argv[3], NULL) / 100);
     if (wanted(argc, argv, "city"))
         measure_city();
+    if (wanted(argc, argv, "in-step"))
+        measure_city_in_step();
     if (wanted(argc, argv, "rain"))
         measure_rain();
     if (wanted(argc, argv, "links"))

@@ -8,7 +8,7 @@ enum { PLACES_LIMIT = 20, PLACES_IN_A_ROW = 5, PLACE_PLAYERS = 10, NEAREST = 50,
 
 #define PLACE_HALF 150.0
 #define CLOSE_DISTANCE 30.0
-#define WAVES_APART 0.5 // Seconds between one place's and the next's.
+#define NEAR_DISTANCE 10.0
 #define STALL_START 8.0
 
 // The step after a body's creation is the first that can show it.
@@ -20,7 +20,8 @@ static struct {
     struct host_entity *players[PLACES_LIMIT][PLACE_PLAYERS];
     int count;
     uint64_t frame;
-    double from;
+    double from, apart;
+    double looks[2], misses[2]; // Within CLOSE_DISTANCE, and within NEAR_DISTANCE.
     samples distances;
     void (*look)(double time);
 } outing;
@@ -47,9 +48,17 @@ static bool is_due_on_screen(int id, double time) {
 static void look_at_city(double time) {
     ARRAY_EACH (motion, &rig.result.motions) {
         int id = rig_id(motion->handle);
-        for (int place = 0; place < outing.count && is_due_on_screen(id, time); place++)
-            if (v3_distance(motion->position, outing.visitors[place]->player->position) <= CLOSE_DISTANCE)
-                array_push(&outing.distances, visitor_error(outing.visitors[place], id, time));
+        for (int place = 0; place < outing.count && is_due_on_screen(id, time); place++) {
+            double distance = v3_distance(motion->position, outing.visitors[place]->player->position);
+            if (distance > CLOSE_DISTANCE)
+                continue;
+            double error = visitor_error(outing.visitors[place], id, time);
+            array_push(&outing.distances, error);
+            for (int i = 0; i <= (distance <= NEAR_DISTANCE); i++) {
+                outing.looks[i]++;
+                outing.misses[i] += isinf(error) != 0;
+            }
+        }
     }
 }
 
@@ -60,7 +69,7 @@ static vec3 place_centre(int place) {
 
 static void tick_city(void *context) {
     (void)context;
-    for (int place = 0; place < outing.count && rig_now() >= place * WAVES_APART; place++) {
+    for (int place = 0; place < outing.count && rig_now() >= place * outing.apart; place++) {
         if (!outing.stages[place])
             outing.stages[place] =
                 scene_begin(SCENE_WAVES, (uint64_t)place + 1, place_centre(place), PLACE_PLAYERS);
@@ -94,6 +103,7 @@ static void run_city(void *data) {
     for (; outing.count < city->places; outing.count++)
         build_place(outing.count, city->resting);
     int far = host_add_player(rig.host, v3_sub(place_centre(0), v3(1000, 0, 0)))->id;
+    outing.apart = city->apart;
     rig.on_tick = tick_city;
     // The first wave comes as the players arrive, and shares their budgets with all that lies there.
     const double from = 9.9;
@@ -104,6 +114,8 @@ static void run_city(void *data) {
         city->far_rpcs += !rpc->personal || rpc->player == far;
         city->mean_rpcs += (rpc->time >= from) / (city->seconds * city->places * PLACE_PLAYERS);
     }
+    city->missing = outing.misses[0] / max_of(1, outing.looks[0]);
+    city->missing_near = outing.misses[1] / max_of(1, outing.looks[1]);
     city->distance = spread_of(&outing.distances);
     for (int place = 0; place < outing.count; place++) {
         visitor_receive(outing.visitors[place]);

@@ -235,6 +235,27 @@ TEST(a_shard_that_is_held_gets_nothing_and_then_only_the_latest) {
     stop(visitor);
 }
 
+TEST(when_a_step_cannot_hold_all_orders_every_player_gets_the_nearest_first) {
+    enum { PLAYERS = 100, CRATES = 200 };
+    struct visitor *visitor = start((struct rig_options){0});
+    for (int i = 1; i < PLAYERS; i++)
+        host_add_player(rig.host, v3(0, 0, 1));
+    crate_at(900, 0);
+    rig_run(0.3);
+    add_row(CRATES, 0.6);
+    while (host_rpcs(rig.host)->count == 0)
+        rig_tick();
+    CHECK(host_rpcs(rig.host)->count <= STEP_ORDERS_LIMIT);
+    for (int player = 0; player < PLAYERS; player++) {
+        check_context("player %d", player);
+        for (int id = 1; id <= 70; id++)
+            CHECK(CALL(rig.script, "A3D_GetPlayerObjectID", id, player) != NO_OBJECT);
+    }
+    rig_run(0.1);
+    CHECK_INT(host_rpcs(rig.host)->count, PLAYERS * CRATES);
+    stop(visitor);
+}
+
 TEST(player_objects_leave_ids_for_others) {
     struct visitor *visitor = start((struct rig_options){0});
     for (int i = 0; i < 800; i++)

@@ -73,6 +73,21 @@ static struct object_order *add_order(order_list *orders, const struct audience 
     return &orders->items[orders->count - 1].order;
 }
 
+static void hide(const struct audience *audience, struct viewer *viewer, size_t index, order_list *orders) {
+    add_order(orders, audience, viewer, ORDER_HIDE, viewer->hides.items[index], 1);
+    array_swap_remove(&viewer->hides, index);
+}
+
+// If this body's old object has yet to go, that must be the one.
+static void make_room(const struct audience *audience, struct viewer *viewer, uint64_t handle,
+                      order_list *orders) {
+    size_t index = 0;
+    while (index + 1 < viewer->hides.count && viewer->hides.items[index] != handle)
+        index++;
+    if (viewer->hides.count > 0)
+        hide(audience, viewer, index, orders);
+}
+
 static void serve(const struct stream *stream, const struct audience *audience, struct viewer_sight *sight,
                   order_list *orders) {
     const struct subject *subject = sight->subject;
@@ -80,6 +95,8 @@ static void serve(const struct stream *stream, const struct audience *audience, 
     double now = stream->now;
     if (sight->wants & (WANT_SHOW | WANT_PLACE)) {
         bool shows = sight->wants & WANT_SHOW;
+        if (shows)
+            make_room(audience, sight->viewer, subject->handle, orders);
         struct object_order *order =
             add_order(orders, audience, sight->viewer, shows ? ORDER_SHOW : ORDER_PLACE, subject->handle,
                       shows ? 1 : 2 + (now < sight->end));
@@ -107,18 +124,25 @@ static void serve(const struct stream *stream, const struct audience *audience, 
     sight_want(sight, 0, WANT_MOVE, now);
 }
 
-static bool may_order(const struct viewer *viewer, const order_list *orders) {
-    return viewer->credit > 0 && orders->count + 2 <= STEP_ORDERS_LIMIT;
+bool spending_has_work(const struct viewer *viewer) {
+    return viewer->state.allowance > 0 && viewer->hides.count + viewer->waiting.count > 0;
 }
 
-bool spending_run(struct stream *stream, const struct audience *audience, struct viewer *viewer,
+static bool may_order(const struct viewer *viewer, const order_list *orders, size_t limit) {
+    return viewer->credit > 0 && orders->count + SERVING_ORDERS <= limit;
+}
+
+bool spending_run(struct stream *stream, const struct audience *audience, struct viewer *viewer, size_t share,
                   order_list *orders) {
     refill(viewer, stream->now);
-    while (viewer->hides.count > 0 && may_order(viewer, orders))
-        add_order(orders, audience, viewer, ORDER_HIDE, viewer->hides.items[--viewer->hides.count], 1);
+    size_t limit = orders->count + share;
+    // Where the share is too small for all, one hide goes first, and the rest as shows need their room.
+    size_t first_hides = viewer->hides.count + 2 * viewer->waiting.count > share ? 1 : SIZE_MAX;
+    while (first_hides-- > 0 && viewer->hides.count > 0 && may_order(viewer, orders, limit))
+        hide(audience, viewer, viewer->hides.count - 1, orders);
 
-    if (viewer->waiting.count > 0 && may_order(viewer, orders)) {
-        size_t room = (size_t)(viewer->credit / USUAL_COST) + 1;
+    if (viewer->waiting.count > 0 && may_order(viewer, orders, limit)) {
+        size_t room = (size_t)min_of(viewer->credit / USUAL_COST, (double)share / SERVING_ORDERS) + 1;
         replan_queue *ranking = &stream->ranking;
         ranking->count = 0;
         ARRAY_EACH (sight, &viewer->waiting)
@@ -126,10 +150,15 @@ bool spending_run(struct stream *stream, const struct audience *audience, struct
                 array_push(ranking,
                            (struct replan_request){(*sight)->index, (*sight)->since,
                                                    room < viewer->waiting.count ? wrongness(*sight) : 0});
-        replan_queue_select(ranking, room, stream->now, &viewer->overdue_debt);
-        while (room-- > 0 && ranking->count > 0 && may_order(viewer, orders))
-            serve(stream, audience, viewer->sights.items[ranking->items[--ranking->count].track], orders);
+        // A share that is left over goes to the next worst.
+        while (ranking->count > 0 && may_order(viewer, orders, limit)) {
+            replan_queue_select(ranking, room, stream->now, &viewer->overdue_debt);
+            for (size_t i = 0; i < room && ranking->count > 0 && may_order(viewer, orders, limit); i++)
+                serve(stream, audience, viewer->sights.items[ranking->items[--ranking->count].track], orders);
+        }
     }
+    while (viewer->hides.count > 0 && may_order(viewer, orders, limit))
+        hide(audience, viewer, viewer->hides.count - 1, orders);
     // Steps are the only clock here, so they go on until the credit is back.
     return viewer->state.allowance > 0 && (viewer->hides.count + viewer->waiting.count > 0 ||
                                            viewer->credit < viewer->state.allowance * BURST_SECONDS);

@@ -44,7 +44,7 @@ struct viewer_sight {
 struct viewer {
     struct viewer_state state;
     ARRAY(struct viewer_sight *) sights, waiting;
-    ARRAY(uint64_t) hides; // They go before all else, to make room.
+    ARRAY(uint64_t) hides; // One goes before each show, to make room.
 
     bool review_due;
     double reviewed; // When its sights were last picked, and where it stood.

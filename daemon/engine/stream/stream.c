@@ -148,23 +148,40 @@ static void take_moves(struct stream *stream) {
     }
 }
 
-static void spend_for(struct stream *stream, struct audience *audience, order_list *orders) {
+static size_t count_with_work(const struct stream *stream) {
+    size_t count = 0;
+    ARRAY_EACH (audience, &stream->audiences)
+        for (size_t i = 0; *audience && !(*audience)->held && i < (*audience)->viewers.count; i++)
+            count += (*audience)->viewers.items[i] && spending_has_work((*audience)->viewers.items[i]);
+    return count;
+}
+
+// Each viewer with work gets an equal share of the orders that the step has left.
+static void spend_for(struct stream *stream, struct audience *audience, size_t *with_work,
+                      order_list *orders) {
     size_t count = audience->viewers.count, first = audience->first_viewer;
-    for (size_t i = 0; i < count && orders->count + 2 <= STEP_ORDERS_LIMIT; i++) {
+    for (size_t i = 0; i < count; i++) {
         audience->first_viewer = (first + i) % count;
         struct viewer *viewer = audience->viewers.items[audience->first_viewer];
-        stream->busy |= viewer && spending_run(stream, audience, viewer, orders);
+        size_t left = STEP_ORDERS_LIMIT - orders->count;
+        if (left < SERVING_ORDERS) {
+            stream->busy = true;
+            return;
+        }
+        size_t share = viewer && spending_has_work(viewer) ? left / (*with_work)-- : 0;
+        stream->busy |= viewer && spending_run(stream, audience, viewer,
+                                               share > SERVING_ORDERS ? share : SERVING_ORDERS, orders);
     }
 }
 
 void stream_spend(struct stream *stream, order_list *orders) {
     take_moves(stream);
-    // When a step cannot hold all orders, shards and viewers take turns to go first.
-    size_t count = stream->audiences.count;
+    // When a step cannot serve every viewer, shards and viewers take turns to go first.
+    size_t count = stream->audiences.count, with_work = count_with_work(stream);
     for (size_t i = 0; i < count; i++) {
         struct audience *audience = stream->audiences.items[(stream->step + i) % count];
         if (audience && !audience->held)
-            spend_for(stream, audience, orders);
+            spend_for(stream, audience, &with_work, orders);
     }
 }
 

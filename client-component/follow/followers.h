@@ -5,6 +5,7 @@
 #include "client-component/follow/linear_move.h"
 #include "client-component/follow/queue.h"
 #include "client-component/follow/setup.h"
+#include "client-component/follow/streamer.h"
 #include "client-component/omp/server.h"
 #include "world/command.h"
 #include "world/handle_table.h"
@@ -48,7 +49,9 @@ struct follower {
 
     enum object_kind object_kind;
     int object_id;
-    uint32_t bridge_script;     // The serial of the script that attached a streamer object.
+    uint32_t bridge_script;      // The serial of the script that attached a streamer object.
+    struct streamer_reach reach; // Of that object.
+    double reach_expiry;
     struct linear_move current; // The last that was sent.
     struct waiting_move move;
 

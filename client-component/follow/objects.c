@@ -3,13 +3,12 @@
 #include "client-component/follow/player_objects.h"
 #include "client-component/follow/reports.h"
 #include "client-component/follow/streamer.h"
-#include "client-component/follow/viewers.h"
 
 // The plugin stops the object before every move or placement.
 enum { DYNAMIC_MOVE_RPCS = 2, DYNAMIC_PLACE_RPCS = 3 };
 
-// The plugin's default. It does not say who has an object.
-#define STREAMER_RANGE 300.0
+// A script can change a streamer object's worlds and distance, so the plugin is asked again this often.
+#define REACH_SECONDS 1.0
 
 static void take_object(struct follower *follower, enum object_kind kind, int id, transform pose) {
     follower->object_kind = kind;
@@ -25,9 +24,6 @@ static void show_nearby(struct follower *follower) {
     followers.overflow_count += follower->overflowed;
     if (followers.nearby_count++ == 0)
         players_scan_soon();
-    // The daemon will never hear that it stopped showing, and so believes in objects that have gone.
-    if (follower->report_why & REPORT_LEFT)
-        viewers_restate_all();
     report(follower, 0);
 }
 
@@ -133,9 +129,14 @@ void object_drop(struct follower *follower) {
 }
 
 // Who is sent an update. A global object goes to all, which a range of 0 stands for.
-static struct vicinity vicinity_of(const struct follower *follower, const struct body *body) {
-    return (struct vicinity){body->position, follower->object_kind == OBJECT_DYNAMIC ? STREAMER_RANGE : 0,
-                             body->world};
+static struct vicinity vicinity_of(struct follower *follower, const struct body *body) {
+    if (follower->object_kind != OBJECT_DYNAMIC)
+        return (struct vicinity){0};
+    if (followers.tick_time >= follower->reach_expiry) {
+        follower->reach = streamer_reach(follower->object_id);
+        follower->reach_expiry = followers.tick_time + REACH_SECONDS;
+    }
+    return (struct vicinity){body->position, follower->reach.distance, follower->reach.world};
 }
 
 static bool has_room(struct vicinity near, enum budget_use use, uint32_t rpcs) {
@@ -176,6 +177,7 @@ void object_attach_dynamic(struct follower *follower, const struct body *body, i
     }
     take_object(follower, OBJECT_DYNAMIC, id, body_place(body));
     follower->bridge_script = script;
+    follower->reach_expiry = -INFINITY;
     report(follower, REPORT_PLACED);
     struct vicinity near = vicinity_of(follower, body);
     streamer_move(script, id, body->position, 0, exact_angles(body->rotation));

@@ -71,7 +71,10 @@ bool ped_try_send(struct follower *follower, const struct body *body) {
     bool shifts = !positions_match(follower->ped_position, position), turns = heading >= 0;
     uint32_t rpcs = (uint32_t)shifts + turns;
     // Nobody acknowledges an NPC's sync, and an actor costs only those who are near it.
-    struct vicinity near = {position, followers.actor_range, body->world};
+    struct vicinity near = {position, followers.actor_range, -1};
+    struct server_entity actor;
+    if (follower->ped_kind == PED_ACTOR && server_entity_get(SERVER_ACTOR, follower->ped_id, &actor))
+        near.world = actor.world;
     enum onlookers onlookers =
         rpcs > 0 && follower->ped_kind == PED_ACTOR ? players_check_near(near, rpcs) : ONLOOKERS_NONE;
     if (onlookers == ONLOOKERS_FULL ||

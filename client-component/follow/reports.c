@@ -48,7 +48,8 @@ static struct move_report describe(const struct follower *follower, double now) 
                                     .target_rotation = quat_identity(),
                                     .unseen = true,
                                     .refused = follower->nearby || (follower->report_why & REPORT_REFUSED),
-                                    .nearby = follower->nearby};
+                                    .nearby = follower->nearby,
+                                    .placed = follower->nearby && (follower->report_why & REPORT_LEFT)};
     transform pose = move_pose(&follower->current, now);
     return (struct move_report){.handle = follower->handle,
                                 .held = follower->report_why & REPORT_HELD,

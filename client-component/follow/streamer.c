@@ -13,6 +13,17 @@ bool streamer_has_object(int id) {
     return server_call_native("IsValidDynamicObject", &argument, 1, 0) != 0;
 }
 
+struct streamer_reach streamer_reach(int id) {
+    enum { TYPE_OBJECT = 0, DATA_STREAM_DISTANCE = 43, DATA_WORLD_ID = 48 };
+    cell distance[] = {TYPE_OBJECT, id, DATA_STREAM_DISTANCE, 0}, world[] = {TYPE_OBJECT, id, DATA_WORLD_ID};
+    server_call_native("Streamer_GetFloatData", distance, COUNT_OF(distance), 0x8);
+    bool one_world = server_call_native("Streamer_GetArrayDataLength", world, COUNT_OF(world), 0) == 1;
+    // A negative distance makes it static, for everybody.
+    return (struct streamer_reach){
+        cell_to_float(distance[3]) > 0 ? cell_to_float(distance[3]) : INFINITY,
+        one_world ? server_call_native("Streamer_GetIntData", world, COUNT_OF(world), 0) : -1};
+}
+
 static void set_vector(const char *native, int id, vec3 value) {
     cell args[] = {id, VECTOR_CELLS(value)};
     server_call_native(native, args, COUNT_OF(args), 0);

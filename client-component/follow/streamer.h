@@ -3,7 +3,14 @@
 
 #include "client-component/omp/server.h"
 
-// These two run no script.
+// Who can have an object. Where the plugin does not say, or names several worlds, it errs towards everybody.
+struct streamer_reach {
+    double distance; // Positive, and maybe infinite.
+    int world;       // -1 for all.
+};
+
+// These three run no script.
+struct streamer_reach streamer_reach(int id);
 bool streamer_is_loaded(void);
 bool streamer_has_object(int id);
 

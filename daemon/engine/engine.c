@@ -113,7 +113,7 @@ void engine_report(struct engine *engine, uint32_t identity, const struct move_r
     planner_report(engine->planner, identity, report);
     const struct body *body = engine_body(engine, report->handle);
     if (body)
-        stream_take_report(engine->stream, identity, body, report->nearby);
+        stream_take_report(engine->stream, identity, body, report);
 }
 
 void engine_budget(struct engine *engine, uint32_t identity, const struct move_budget *budget) {
@@ -131,7 +131,7 @@ struct step_result engine_step(struct engine *engine) {
     budget->others = memory_beside_sim(engine);
     sim_step(engine->sim, output);
     crowd_step(engine->crowd, output);
-    stream_choose(engine->stream, ++engine->step, output);
+    stream_choose(engine->stream, ++engine->step, output, budget);
     planner_step(engine->planner, engine->step, output, &engine->moves);
     engine->orders.count = 0;
     stream_spend(engine->stream, &engine->orders);

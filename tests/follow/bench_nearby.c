@@ -20,9 +20,11 @@ static void measure_city(void) {
 static void measure_city_in_step(void) {
     struct city city = {.places = 20, .resting = 900, .seconds = 5};
     city_run(&city);
-    bench_row("nearby, city, all waves in one step: looks that find no object", city.missing * 100, "%",
-              BENCH_AT_MOST, 1, "%.2f%% within 10 m; median distance %.3f m, p99 %.3f",
-              city.missing_near * 100, city.distance.median, city.distance.p99);
+    bench_row(
+        "nearby, city, all waves in one step: distance within 30 m, p99", city.distance.p99, "m",
+        BENCH_AT_MOST, 0.15,
+        "median %.3f; %.2f%% of the looks find no object within a metre, %.2f%% within 10 m of the player",
+        city.distance.median, city.missing * 100, city.missing_near * 100);
 }
 
 static void measure_rain(void) {

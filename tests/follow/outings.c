@@ -56,7 +56,7 @@ static void look_at_city(double time) {
             array_push(&outing.distances, error);
             for (int i = 0; i <= (distance <= NEAR_DISTANCE); i++) {
                 outing.looks[i]++;
-                outing.misses[i] += isinf(error) != 0;
+                outing.misses[i] += error > 1;
             }
         }
     }

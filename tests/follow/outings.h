@@ -10,11 +10,12 @@ struct city {
     double seconds;
     double apart; // Seconds between one place's waves and the next's.
 
-    struct spread distance;       // Of awake bodies within 30 m of one player of each place.
-    double missing, missing_near; // The share of those looks that find no object; the same within 10 m.
-    double mean_rpcs;             // A second, over all players of the places.
-    int most_rpcs;                // In one second, of those who are measured.
-    size_t far_rpcs;              // Of a player 1 km from the nearest place.
+    struct spread distance; // Of awake bodies within 30 m of one player of each place.
+    double missing,
+        missing_near; // The share of those looks that find no object within a metre; the same within 10 m.
+    double mean_rpcs; // A second, over all players of the places.
+    int most_rpcs;    // In one second, of those who are measured.
+    size_t far_rpcs;  // Of a player 1 km from the nearest place.
 };
 
 void city_run(struct city *city);

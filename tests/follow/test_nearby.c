@@ -256,6 +256,24 @@ TEST(when_a_step_cannot_hold_all_orders_every_player_gets_the_nearest_first) {
     stop(visitor);
 }
 
+TEST(a_crowd_too_large_to_rank_does_not_hide_what_is_nearer) {
+    struct visitor *visitor = start((struct rig_options){.player_objects = 20});
+    for (int i = 0; i < 1500; i++) {
+        int row = i / 40;
+        crate_at(60 + row, i % 40 - 20);
+    }
+    add_row(10, 2);
+    rig_run(0.6);
+    size_t mark = watch_mark();
+    CHECK_INT(count_owned(visitor), 20);
+    for (int id = 1500; id < 1510; id++)
+        check_shows_at_rest(visitor, id);
+    for (int i = 0; i < 5; i++, rig_run(0.3))
+        visitor->player->position.y = i % 2 * 0.6;
+    CHECK_INT(host_rpcs(rig.host)->count, mark);
+    stop(visitor);
+}
+
 TEST(player_objects_leave_ids_for_others) {
     struct visitor *visitor = start((struct rig_options){0});
     for (int i = 0; i < 800; i++)

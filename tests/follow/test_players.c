@@ -68,6 +68,29 @@ TEST(a_crowd_of_actors_costs_nothing_to_a_player_elsewhere) {
     rig_stop();
 }
 
+TEST(the_reach_of_a_streamer_object_or_an_actor_says_who_pays_and_not_its_body) {
+    rig_start((struct rig_options){.streamer = true});
+    host_add_player(rig.host, v3(0, 0, 1))->world = 5;
+    host_add_player(rig.host, v3(500, 0, 1))->world = 2;
+    host_add_player(rig.host, v3(900, 0, 1))->world = 2;
+    host_add_player(rig.host, v3(0, 0, 1))->world = 3;
+    add_streamer_flyer(v3(0, 9, 5));
+    host_set_dynamic_object_reach(rig.host, 1, 2, 600);
+    int walker = rig_create(rig_character(v3(0, 5, 0.9)));
+    struct host_entity *actor = host_add_actor(rig.host, v3(0, 5, 0.9));
+    actor->world = 3;
+    CHECK(CALL(rig.script, "A3D_AttachActor", walker, actor->id));
+    rig_set_vector(walker, PROPERTY_INPUT, v3(0.2, 0, 0));
+    rig_set(0, PROPERTY_WORLD, 5);
+    rig_set(walker, PROPERTY_WORLD, 5);
+    rig_run(4);
+    CHECK_INT(rig.viewers[0].rpcs, 0);
+    CHECK_NEAR(rig.viewers[1].rpcs, 2 / 0.3, 2);
+    CHECK_INT(rig.viewers[2].rpcs, 0);
+    CHECK_NEAR(rig.viewers[3].rpcs, 20, 2);
+    rig_stop();
+}
+
 TEST(the_component_holds_the_ceiling_whatever_the_daemon_orders) {
     rig_start((struct rig_options){.nearby = true, .player_objects = 20, .acks_limit = 300});
     struct visitor *visitor = visitor_join(v3(0, 0, 1));

@@ -213,6 +213,8 @@ void host_destroy_player_object(struct host *host, int player, int id);
 // DynamicObjectRot.
 const struct host_object *host_dynamic_object(const struct host *host, int id);
 int host_create_dynamic_object(struct host *host, int model, vec3 position, vec3 angles);
+// What Streamer_GetIntData and its like give. At first, world -1 and 300 m.
+void host_set_dynamic_object_reach(struct host *host, int id, int world, double stream_distance);
 void host_destroy_dynamic_object(struct host *host, int id);
 
 // As AddSimpleModel: `dff` is a name under the folder's "models".

@@ -96,6 +96,8 @@ struct dynamic_object {
     bool moving;
     vec3 from, from_angles, to, to_angles;
     double start, duration, speed;
+    int world;
+    double stream_distance;
 };
 
 enum entity_kind { PLAYER, VEHICLE, ACTOR, ENTITY_KINDS };

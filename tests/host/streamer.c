@@ -25,8 +25,14 @@ int host_create_dynamic_object(struct host *host, int model, vec3 position, vec3
     dynamic->position = as_floats(position);
     dynamic->angles = as_floats(angles);
     dynamic->object.shown = (struct host_object){id, model, dynamic->position, dynamic->angles};
+    host_set_dynamic_object_reach(host, id, -1, 300);
     object_created(host, &dynamic->object, true);
     return id;
+}
+
+void host_set_dynamic_object_reach(struct host *host, int id, int world, double stream_distance) {
+    find(host, id)->world = world;
+    find(host, id)->stream_distance = stream_distance;
 }
 
 void host_destroy_dynamic_object(struct host *host, int id) {
@@ -156,13 +162,38 @@ static int32_t tick_rate(UNUSED void *amx, UNUSED const int32_t *params) {
     return TICKS_PER_UPDATE;
 }
 
+enum { E_STREAMER_STREAM_DISTANCE = 43, E_STREAMER_WORLD_ID = 48 };
+
+static struct dynamic_object *data_subject(const int32_t *params, int count, int data) {
+    subject(params, count);
+    return params[1] == 0 && params[3] == data ? find(current, params[2]) : NULL;
+}
+
+static int32_t get_float_data(void *amx, const int32_t *params) {
+    const struct dynamic_object *dynamic = data_subject(params, 4, E_STREAMER_STREAM_DISTANCE);
+    if (dynamic)
+        memcpy(script_cell(amx, params[4]), &(float){(float)dynamic->stream_distance}, sizeof(float));
+    return dynamic != NULL;
+}
+
+static int32_t get_int_data(UNUSED void *amx, const int32_t *params) {
+    const struct dynamic_object *dynamic = data_subject(params, 3, E_STREAMER_WORLD_ID);
+    return dynamic ? dynamic->world : 0;
+}
+
+static int32_t get_array_length(UNUSED void *amx, const int32_t *params) {
+    const struct dynamic_object *dynamic = data_subject(params, 3, E_STREAMER_WORLD_ID);
+    return dynamic && dynamic->world >= 0;
+}
+
 void streamer_load(struct host *host) {
     static const struct native natives[] = {
         {"IsValidDynamicObject", is_valid},    {"IsDynamicObjectMoving", is_moving},
         {"GetDynamicObjectPos", get_position}, {"GetDynamicObjectRot", get_angles},
         {"SetDynamicObjectPos", set_position}, {"SetDynamicObjectRot", set_angles},
         {"MoveDynamicObject", move},           {"StopDynamicObject", stop},
-        {"Streamer_GetTickRate", tick_rate},
+        {"Streamer_GetTickRate", tick_rate},   {"Streamer_GetFloatData", get_float_data},
+        {"Streamer_GetIntData", get_int_data}, {"Streamer_GetArrayDataLength", get_array_length},
     };
     for (size_t i = 0; i < COUNT_OF(natives); i++)
         host_add_native(host, natives[i].name, natives[i].function);

@@ -19,6 +19,7 @@ struct planner {
     unsigned overdue_debt;
     ARRAY(uint64_t) teleported; // Since the last step.
     move_list watched_moves;
+    size_t watched_due, watched_planned, watched_turns; // In this step.
     struct rate_limit limit;
     struct plan_scratch *scratch; // Made on first use, since an idle space should cost next to nothing.
 };
@@ -245,6 +246,16 @@ static void plan_move(struct planner *planner, struct track *track, bool scarce,
     emit_move(planner, track, priority, moves);
 }
 
+// When more were due in the last step than it could plan, bodies take turns.
+static bool may_plan_watched(struct planner *planner, const struct track *track) {
+    planner->watched_due++;
+    if (planner->watched_planned == WATCHED_MOVES_LIMIT ||
+        (handle_table_slot(&planner->tracks, track->handle) + planner->step) % planner->watched_turns != 0)
+        return false;
+    planner->watched_planned++;
+    return true;
+}
+
 static void take_motion(struct planner *planner, const struct motion *motion, move_list *moves) {
     struct track *track = find_track(planner, motion->handle);
     if (!track)
@@ -262,8 +273,10 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
                needs_replan(&track->move, track->sync, motion, track->velocity, track->last_velocity,
                             planner->now, track_interval(track, &planner->settings))) {
         if (track->watched) {
+            if (!may_plan_watched(planner, track))
+                return;
             dequeue(planner, track);
-            plan_move(planner, track, false, moves);
+            plan_move(planner, track, planner->watched_turns > 1, moves);
         } else {
             enqueue(planner, track,
                     v3_distance(shown_position(&track->move, planner->now), motion->position));
@@ -303,7 +316,8 @@ static void tell_teleports(struct planner *planner, move_list *moves) {
 
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves) {
     planner->step = step;
-    planner->watched_moves.count = 0;
+    planner->watched_turns = 1 + planner->watched_due / (WATCHED_MOVES_LIMIT + 1);
+    planner->watched_moves.count = planner->watched_due = planner->watched_planned = 0;
     planner->now = (double)step / planner->settings.rate;
     rate_limit_refill(&planner->limit, 1 / planner->settings.rate);
     ARRAY_EACH (motion, &output->motions)

@@ -24,6 +24,9 @@ void planner_report(struct planner *planner, uint32_t identity, const struct mov
 // move that is due gets planned.
 void planner_budget(struct planner *planner, uint32_t identity, const struct move_budget *budget);
 
+// Moves of awake, watched bodies in one step.
+enum { WATCHED_MOVES_LIMIT = 1024 };
+
 // Says whether any player has the body as a player object. Such a body's moves are planned as they fall due,
 // whatever the shards' budgets. Call it before the step, in which the first such player sees the true pose.
 void planner_watch(struct planner *planner, uint64_t handle, bool watched);

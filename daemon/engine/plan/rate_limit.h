@@ -1,5 +1,6 @@
 // A token bucket for planning: no more moves than the shard with the largest allowance can send. This bounds
-// the planner's cost, however many bodies are awake. All zeros knows no shard, and sets no bound.
+// the cost of global and streamer objects, however many are awake. All zeros knows no shard, and sets no
+// bound.
 #pragma once
 
 #include "common/array.h"

@@ -8,7 +8,10 @@
 
 #define REVIEW_SECONDS 0.25
 #define JUMP_DISTANCE 10.0 // A viewer who has come so far does not wait for that.
-#define LEAST_SEARCH 8.0
+#define LEAST_SEARCH 0.5
+
+// One search ends once it has found this many times the capacity, or has come across so many bodies in all.
+enum { FOUND_PER_SIGHT = 4, LEAST_FOUND_LIMIT = 256, VISITS_LIMIT = 1 << 15 };
 
 // With more fresh subjects than this, reviewing every viewer is the cheaper way.
 enum { FRESH_CHECKS_LIMIT = 1024 };
@@ -18,6 +21,8 @@ struct search {
     const struct audience *audience;
     const struct viewer_state *viewer;
     double radius;
+    double inner; // What is no further than this has been ranked.
+    size_t visits, most_found;
 };
 
 static bool could_see(const struct audience *audience, const struct viewer_state *viewer,
@@ -29,30 +34,47 @@ static bool could_see(const struct audience *audience, const struct viewer_state
 static void rank(const struct search *search, const struct subject *subject, double factor) {
     double distance2 =
         v3_length2(v3_sub(subject->pose.position, search->viewer->position)) / (factor * factor);
-    if (distance2 <= search->radius * search->radius && could_see(search->audience, search->viewer, subject))
+    if (distance2 <= search->radius * search->radius && distance2 > search->inner * fabs(search->inner) &&
+        could_see(search->audience, search->viewer, subject))
         array_push(&search->stream->ranking, (struct replan_request){subject->slot, .priority = -distance2});
 }
 
 static bool rank_stranger(void *context, uint32_t slot) {
-    const struct search *search = context;
+    struct search *search = context;
     const struct subject *subject = handle_table_at(&search->stream->subjects, slot);
     if (subject->review != search->stream->reviews)
         rank(search, subject, 1);
-    return true;
+    return ++search->visits < VISITS_LIMIT && search->stream->ranking.count < search->most_found;
 }
 
-// Searches outwards from the last reach, so that the cost follows the capacity and not the crowd beyond it.
+// Adds those between the two radii to the ranking. False if there were too many.
+static bool rank_ring(struct search search, const struct viewer *viewer) {
+    const struct viewer_state *state = &viewer->state;
+    search.most_found = FOUND_PER_SIGHT * (size_t)state->capacity + LEAST_FOUND_LIMIT;
+    ARRAY_EACH (sight, &viewer->sights)
+        rank(&search, (*sight)->subject, KEEP_FACTOR);
+    return subjects_visit(search.stream, state->world, aabb_around(state->position, v3_splat(search.radius)),
+                          rank_stranger, &search);
+}
+
+// Searches from the last reach, inwards or outwards, so that the cost follows the capacity and not the crowd.
+// Where a crowd begins within a factor of two in distance, any of it will do.
 static void rank_enough(struct stream *stream, const struct audience *audience, const struct viewer *viewer) {
     const struct viewer_state *state = &viewer->state;
-    struct search search = {stream, audience, state, max_of(viewer->reach * KEEP_FACTOR, LEAST_SEARCH)};
-    for (;; search.radius *= 2) {
-        search.radius = min_of(search.radius, state->stream_distance);
+    struct search search = {stream, audience, state, max_of(viewer->reach * KEEP_FACTOR, LEAST_SEARCH),
+                            .inner = -1};
+    search.radius = min_of(search.radius, state->stream_distance);
+    for (;; search.radius /= 2) {
         stream->ranking.count = 0;
-        ARRAY_EACH (sight, &viewer->sights)
-            rank(&search, (*sight)->subject, KEEP_FACTOR);
-        subjects_visit(stream, state->world, aabb_around(state->position, v3_splat(search.radius)),
-                       rank_stranger, &search);
-        if (stream->ranking.count >= state->capacity || search.radius == state->stream_distance)
+        if (rank_ring(search, viewer))
+            break;
+        if (search.radius <= LEAST_SEARCH)
+            return;
+    }
+    while (stream->ranking.count < state->capacity && search.radius < state->stream_distance) {
+        search.inner = search.radius;
+        search.radius = min_of(2 * search.radius, state->stream_distance);
+        if (!rank_ring(search, viewer))
             return;
     }
 }
@@ -70,7 +92,7 @@ static void pick_sights(struct stream *stream, const struct audience *audience, 
     double furthest2 = 0;
     for (size_t i = ranking->count - count; i < ranking->count; i++) {
         struct subject *subject = handle_table_at(&stream->subjects, ranking->items[i].track);
-        if (subject->review != had)
+        if (subject->review != had && stream->sight_count < SPACE_SIGHTS_LIMIT)
             sight_want(sight_add(stream, viewer, subject), WANT_SHOW, 0, stream->now);
         subject->review = kept;
         furthest2 = max_of(furthest2, -ranking->items[i].priority);
@@ -129,7 +151,7 @@ void nearest_notice_fresh(struct stream *stream) {
         subject->fresh = false;
         for (struct viewer_sight *sight = subject->sights; sight; sight = sight->next)
             sight->viewer->review_due = true;
-        if (!many)
+        if (!many && !budget_abandoned(stream->budget))
             notice_everywhere(stream, subject);
     }
     stream->fresh.count = 0;

@@ -10,6 +10,9 @@
 #include "world/command.h"
 #include "world/handle_table.h"
 
+// Player objects in a space, at about 200 bytes each.
+enum { SPACE_SIGHTS_LIMIT = 1 << 19 };
+
 struct subject {
     uint64_t handle;
     transform pose;
@@ -65,6 +68,7 @@ struct audience {
 
 struct stream {
     struct planner *planner;
+    const struct budget *budget; // Of the step in hand.
     double rate, now;
     uint64_t step;
 

@@ -77,7 +77,8 @@ void stream_take_viewer(struct stream *stream, uint32_t identity, const struct v
 void stream_take_shown(struct stream *stream, uint32_t identity, const struct shown_object *shown) {
     const struct audience *audience = audience_find(stream, identity);
     struct viewer *viewer = viewer_find(audience, shown->player);
-    if (!viewer || viewer->sights.count + viewer->hides.count >= VIEWER_OBJECTS_LIMIT)
+    if (!viewer || viewer->sights.count + viewer->hides.count >= VIEWER_OBJECTS_LIMIT ||
+        stream->sight_count >= SPACE_SIGHTS_LIMIT)
         return;
     stream->busy = viewer->review_due = true;
     struct subject *subject = subject_find(stream, shown->handle);
@@ -88,19 +89,22 @@ void stream_take_shown(struct stream *stream, uint32_t identity, const struct sh
     if (subject->sights && subject->sights->viewer == viewer)
         return;
     struct viewer_sight *sight = sight_add(stream, viewer, subject);
-    sight_stand(sight, transform_make(shown->position, quat_normalize(shown->rotation)));
+    bool sane = v3_length2(shown->position) < 100 * COORDINATE_LIMIT * COORDINATE_LIMIT &&
+                fabs(quat_dot(shown->rotation, shown->rotation) - 1) < 0.01;
+    sight_stand(sight,
+                sane ? transform_make(shown->position, quat_normalize(shown->rotation)) : subject->pose);
+    sight_want(sight, sane ? 0 : WANT_PLACE, 0, stream->now);
     spending_offer_move(stream, sight);
 }
 
-void stream_take_report(struct stream *stream, uint32_t identity, const struct body *body, bool nearby) {
-    if (nearby && kind_traits(body->kind)->sleeps && body_has_model(body)) {
-        subject_join(stream, audience_get(stream, identity), body);
-        return;
-    }
+void stream_take_report(struct stream *stream, uint32_t identity, const struct body *body,
+                        const struct move_report *report) {
     struct subject *subject = subject_find(stream, body->handle);
     const struct audience *audience = subject ? audience_find(stream, identity) : NULL;
-    if (audience && subject_is_in(subject, audience))
+    if ((!report->nearby || report->placed) && audience && subject_is_in(subject, audience))
         subject_leave(stream, audience, subject);
+    if (report->nearby && kind_traits(body->kind)->sleeps && body_has_model(body))
+        subject_join(stream, audience_get(stream, identity), body);
 }
 
 void stream_hold(struct stream *stream, uint32_t identity, bool held) {
@@ -120,7 +124,9 @@ void stream_forget_shard(struct stream *stream, uint32_t identity) {
     audience_remove(stream, audience);
 }
 
-void stream_choose(struct stream *stream, uint64_t step, const struct sim_output *output) {
+void stream_choose(struct stream *stream, uint64_t step, const struct sim_output *output,
+                   const struct budget *budget) {
+    stream->budget = budget;
     stream->step = step;
     stream->now = (double)step / stream->rate;
     if (handle_table_count(&stream->subjects) == 0 && !stream->busy)
@@ -134,7 +140,7 @@ void stream_choose(struct stream *stream, uint64_t step, const struct sim_output
     stream->busy = false;
     ARRAY_EACH (audience, &stream->audiences)
         for (size_t i = 0; *audience && i < (*audience)->viewers.count; i++)
-            if ((*audience)->viewers.items[i])
+            if ((*audience)->viewers.items[i] && !budget_abandoned(budget))
                 stream->busy |= nearest_review(stream, *audience, (*audience)->viewers.items[i]);
 }
 
@@ -175,6 +181,8 @@ static void spend_for(struct stream *stream, struct audience *audience, size_t *
 }
 
 void stream_spend(struct stream *stream, order_list *orders) {
+    if (budget_abandoned(stream->budget))
+        return;
     take_moves(stream);
     // When a step cannot serve every viewer, shards and viewers take turns to go first.
     size_t count = stream->audiences.count, with_work = count_with_work(stream);

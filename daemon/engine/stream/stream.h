@@ -19,7 +19,8 @@ void stream_apply(struct stream *stream, const struct command *command);
 // the report is about.
 void stream_take_viewer(struct stream *stream, uint32_t identity, const struct viewer_state *state);
 void stream_take_shown(struct stream *stream, uint32_t identity, const struct shown_object *shown);
-void stream_take_report(struct stream *stream, uint32_t identity, const struct body *body, bool nearby);
+void stream_take_report(struct stream *stream, uint32_t identity, const struct body *body,
+                        const struct move_report *report);
 bool viewer_state_is_sane(const struct viewer_state *state);
 
 // While a shard is held it gets no orders, and what it lacks is remembered.
@@ -28,7 +29,8 @@ void stream_forget_shard(struct stream *stream, uint32_t identity);
 
 // The two halves of step number `step`. The first picks who sees what, so it comes before the planner's step.
 // The second appends the orders.
-void stream_choose(struct stream *stream, uint64_t step, const struct sim_output *output);
+void stream_choose(struct stream *stream, uint64_t step, const struct sim_output *output,
+                   const struct budget *budget);
 void stream_spend(struct stream *stream, order_list *orders);
 
 size_t stream_memory(const struct stream *stream);

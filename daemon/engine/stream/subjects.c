@@ -97,11 +97,14 @@ void subject_move(struct stream *stream, struct subject *subject, transform pose
 }
 
 void subject_teleport(struct stream *stream, struct subject *subject, transform pose) {
+    // A shorter jump changes little in who sees it, and waits for the viewers' turns.
+    if (v3_distance(subject->pose.position, pose.position) > TREE_PADDING)
+        mark_fresh(stream, subject);
+    stream->busy = true;
     subject_move(stream, subject, pose);
     subject_halt_move(stream, subject);
     for (struct viewer_sight *sight = subject->sights; sight; sight = sight->next)
         sight_want(sight, WANT_PLACE, 0, stream->now);
-    mark_fresh(stream, subject);
 }
 
 void subject_set_layer(struct stream *stream, struct subject *subject, int32_t world, int32_t interior) {
@@ -112,14 +115,14 @@ void subject_set_layer(struct stream *stream, struct subject *subject, int32_t w
     mark_fresh(stream, subject);
 }
 
-void subjects_visit(const struct stream *stream, int32_t world, aabb box, box_visitor *visit, void *context) {
+bool subjects_visit(const struct stream *stream, int32_t world, aabb box, box_visitor *visit, void *context) {
     if (world < 0) {
         ARRAY_EACH (tree, &stream->trees)
-            box_tree_visit(tree, box, visit, context);
-        return;
+            if (!box_tree_visit(tree, box, visit, context))
+                return false;
+        return true;
     }
-    const struct box_tree *trees[] = {tree_of(stream, world), tree_of(stream, -1)};
-    for (size_t i = 0; i < COUNT_OF(trees); i++)
-        if (trees[i])
-            box_tree_visit(trees[i], box, visit, context);
+    const struct box_tree *own = tree_of(stream, world), *everywhere = tree_of(stream, -1);
+    return (!own || box_tree_visit(own, box, visit, context)) &&
+           (!everywhere || box_tree_visit(everywhere, box, visit, context));
 }

@@ -18,5 +18,5 @@ void subject_move(struct stream *stream, struct subject *subject, transform pose
 void subject_teleport(struct stream *stream, struct subject *subject, transform pose);
 void subject_set_layer(struct stream *stream, struct subject *subject, int32_t world, int32_t interior);
 
-// Visits the slots of at least those in `box` whose world meets `world`.
-void subjects_visit(const struct stream *stream, int32_t world, aabb box, box_visitor *visit, void *context);
+// Visits the slots of at least those in `box` whose world meets `world`. False if the visitor ended it.
+bool subjects_visit(const struct stream *stream, int32_t world, aabb box, box_visitor *visit, void *context);

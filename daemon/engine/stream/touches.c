@@ -74,7 +74,8 @@ void touches_step(const struct touches *touches, const struct sim *sim, const st
             is_loose(touches, event->subject))
             tell(orders, event->subject);
     size_t turns = (size_t)max_of(1, CHECK_SECONDS * rate);
-    for (size_t i = step % turns; i < touches->movers.count; i += turns) {
+    for (size_t i = step % turns; i < touches->movers.count && !budget_abandoned(sim_budget(sim));
+         i += turns) {
         const struct body *mover = sim_body(sim, touches->movers.items[i]);
         if (!mover)
             continue;

@@ -10,7 +10,8 @@
 // Between attempts to create a body that was refused.
 #define RETRY_SECONDS 2.0
 // A little under a walk, in m/s.
-#define LEANING_SPEED 1.2
+#define HELD_UP_SPEED 1.2
+#define LEAN 0.15 // Metres.
 
 // In m/s. Whatever a script puts from place to place faster than this is being teleported.
 #define FASTEST_PED 20.0
@@ -136,10 +137,11 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
 }
 
 // A solid object on screen stops a player just where their capsule would begin to push its body. So one who
-// is held up while they walk goes on leaning the way they face.
+// is held up while they walk leans the way they face. A velocity would not do: the daemon believes only
+// one that the positions bear out.
 static void lean_if_held_up(struct server_entity *player, int id) {
-    if (v3_length2(player->velocity) < LEANING_SPEED * LEANING_SPEED && server_player_is_walking(id))
-        player->velocity = quat_rotate(player->rotation, v3(0, LEANING_SPEED, 0));
+    if (v3_length2(player->velocity) < HELD_UP_SPEED * HELD_UP_SPEED && server_player_is_walking(id))
+        player->position = v3_add(player->position, quat_rotate(player->rotation, v3(0, LEAN, 0)));
 }
 
 // Whether it should keep a body.

@@ -1,6 +1,8 @@
 // The main job and each property, from the native through the real daemon and back.
 #include "tests/component/shard.h"
+#include "tests/map/fixtures.h"
 #include "tests/support/check.h"
+#include "tests/support/scratch.h"
 
 static void wait_for_rest(struct shard shard, int id) {
     CHECK_THAT(HOST_WAIT(!is_moving(shard, id), PATIENCE), "body %d does not stop", id);
@@ -257,4 +259,51 @@ TEST(forty_zones_over_two_thousand_bodies_report_every_entry) {
     CHECK(HOST_WAIT(count_events(shard, "A3D_OnEntered") == ZONES * BODIES, PATIENCE));
     host_destroy(shard.host);
     host_daemon_destroy(daemon);
+}
+
+// A tetrahedron with three edges of 1, 2 and 3 m along the axes, as FIXTURE_MODEL.
+static const char *save_tetrahedron_map(void) {
+    static const struct map_vertex vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}};
+    static const uint32_t corners[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+    struct map_model_source source = {FIXTURE_MODEL, .vertices = vertices, .corners = corners,
+                                      .vertex_count = 4, .face_count = 4};
+    struct error error;
+    struct map_builder *builder = map_builder_create();
+    fixture_require(map_builder_add_model(builder, &source, &error), &error);
+    fixture_place(builder, FIXTURE_MODEL, v3(90, 0, 0), quat_identity());
+    struct map *map = fixture_bake(builder);
+    const char *path = scratch_path("tetrahedron.a3dmap");
+    fixture_require(map_save(map, path, &error), &error);
+    map_close(map);
+    return path;
+}
+
+static vec3 spin_of(struct shard shard, int id) {
+    vec3 spin = {0};
+    CHECK(CALL(shard.script, "A3D_GetSpin", id, &spin));
+    return v3_scale(spin, RADIANS_PER_DEGREE);
+}
+
+// With edges a, b and c, the covariances of its points are 3 a^2 / 80 and -a b / 80.
+TEST(a_push_spins_a_hull_by_its_true_inertia_in_the_mirror_and_in_the_engine) {
+    const mat3 inertia = {
+        {39 / 80.0, 2 / 80.0, 3 / 80.0}, {2 / 80.0, 30 / 80.0, 6 / 80.0}, {3 / 80.0, 6 / 80.0, 15 / 80.0}};
+    const vec3 start = {0, 0, 20}, point = {1, 0, 0}, centre = {0.25, 0.5, 0.75},
+               impulse = {0.02, -0.04, 0.01};
+    const double mass = 4;
+    struct shard shard =
+        shard_start(shard_prepare((struct host_options){.database = save_tetrahedron_map()}));
+    int hull = CALL(shard.script, "A3D_CreateObject", FIXTURE_MODEL, start, v3_splat(0), mass, ANY);
+    CHECK(CALL(shard.script, "A3D_SetGravity", hull, 0.0) &&
+          CALL(shard.script, "A3D_SetDamping", hull, 0.0, 0.0));
+    CHECK(CALL(shard.script, "A3D_SetPosition", hull, start) &&
+          CALL(shard.script, "A3D_SetVelocity", hull, v3(0, 0, 1)));
+    CHECK(CALL(shard.script, "A3D_ApplyImpulseAt", hull, impulse, v3_add(start, point)));
+    vec3 mirrored = spin_of(shard, hull), moment = v3_cross(v3_sub(point, centre), impulse);
+    CHECK_VEC(v3_scale(mat3_mul(&inertia, mirrored), mass), moment, 0.001 * v3_length(moment));
+
+    // Only the engine moves it. So slow a spin hardly changes by tumbling meanwhile.
+    CHECK(HOST_WAIT(position_of(shard, hull).z > start.z + 0.01, PATIENCE));
+    CHECK_VEC(spin_of(shard, hull), mirrored, 0.03 * v3_length(mirrored));
+    host_destroy(shard.host);
 }

@@ -81,8 +81,7 @@ forward End();
 public End()
 {
 	Check(!A3D_IsMoving(rolling) && Coordinate(rolling, 1) > 1.0, "a ball rolls to a stop");
-	// A step applies gravity and then drag, so the speed at its end is short by half a step of gravity.
-	CheckNear(A3D_GetSpeed(feather), 2.0 - 9.81 / 60.0 / 2.0, 0.04, "a body falls at its terminal speed");
+	CheckNear(A3D_GetSpeed(feather), 2.0, 0.04, "a body falls at its terminal speed");
 	Check(Coordinate(curving, 0) < -60.0, "a spin about z curves a ball to its left");
 	CheckNear(Coordinate(frozen, 2), frozenAt, 0.001, "a frozen ball stays where the script saw it");
 	Check(Coordinate(dropped, 1) < 0.0 && Coordinate(frozen, 0) == 20.0, "and stops a box");

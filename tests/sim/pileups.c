@@ -7,7 +7,7 @@
 struct pileup pileup_open(uint32_t count) {
     struct physics_settings settings;
     record_init(physics_settings_schema(), &settings);
-    settings.rate = 20; // So that characters tick in every step.
+    settings.rate = PILEUP_RATE;
     struct map *map = fixture_flat_map(v3(0, 0, 0), 40, 20);
     return (struct pileup){map, engine_create(map, &settings, 0), count};
 }

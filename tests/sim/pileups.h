@@ -3,6 +3,9 @@
 
 #include "daemon/engine/engine.h"
 
+// Steps a second, so that characters tick in every step.
+enum { PILEUP_RATE = 20 };
+
 // An engine on flat ground at z = 0. Handles count from 1.
 struct pileup {
     struct map *map;

@@ -27,6 +27,19 @@ TEST(air_drag_gives_the_textbook_slowing_and_terminal_speed) {
     lab_close(&lab);
 }
 
+TEST(a_fall_ends_at_the_true_terminal_speed_for_any_drag) {
+    static const double terminals[] = {0.001, 0.1, 2, 8};
+    for (size_t i = 0; i < COUNT_OF(terminals); i++) {
+        struct lab lab = lab_empty();
+        struct body body = undamped(sphere_spec(0.1), v3(0, 0, 500));
+        body.air_drag = GRAVITY / (terminals[i] * terminals[i]);
+        uint64_t ball = lab_add(&lab, body);
+        lab_run(&lab, 6);
+        CHECK_NEAR(-lab_body(&lab, ball)->velocity.z, terminals[i], 1e-4 * terminals[i]);
+        lab_close(&lab);
+    }
+}
+
 TEST(lift_curves_a_spinning_ball_round_a_circle) {
     struct lab lab = lab_empty();
     struct body body = floating(sphere_spec(0.11));

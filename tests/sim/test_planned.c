@@ -31,3 +31,29 @@ TEST(a_move_goes_on_through_what_the_body_ignores) {
         CHECK(first_move(kinds[i], true) > 1.4);
     }
 }
+
+// Without the air, each of these moves would end over 10 cm from where the body then is.
+TEST(moves_end_where_drag_and_lift_take_the_body) {
+    for (int lifts = 0; lifts < 2; lifts++) {
+        check_context("%s", lifts ? "lift" : "drag");
+        struct pileup pileup = pileup_open(0);
+        struct body ball = pileup_body(BODY_MOVING, sphere_spec(0.04));
+        ball.position = v3(0, 0, 50);
+        ball.velocity.x = 20;
+        ball.spin.z = 100;
+        ball.gravity = ball.linear_damping = ball.angular_damping = 0;
+        ball.air_drag = lifts ? 0 : 0.1;
+        ball.lift = lifts ? 0.02 : 0;
+        ball.tracked = true;
+        uint64_t handle = pileup_add(&pileup, ball, 1);
+        struct step_result result = pileup_step(&pileup);
+        CHECK_INT(result.moves.count, 1);
+        struct move move = result.moves.items[0];
+        const struct body *now = engine_body(pileup.engine, handle);
+        CHECK(v3_distance(move.position, v3_add_scaled(now->position, now->velocity, move.duration)) > 0.1);
+        for (long steps = lround(move.duration * PILEUP_RATE); steps > 0; steps--)
+            pileup_step(&pileup);
+        CHECK_VEC(engine_body(pileup.engine, handle)->position, move.position, 0.002);
+        pileup_close(&pileup);
+    }
+}

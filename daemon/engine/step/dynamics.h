@@ -19,13 +19,18 @@ static inline void apply_rolling_friction(const struct body *body, double step, 
     *spin = v3_scale(*spin, kept);
 }
 
-// Drag is dv/dt = -k |v| v, whose solution is v / (1 + k |v| t). Lift is dv/dt = lift (spin x v), which turns
-// the velocity about the spin and leaves the speed alone. Both are exact, so no value makes them unstable.
-static inline vec3 through_air(const struct body *body, double step, vec3 velocity, vec3 spin) {
+// Lift is dv/dt = lift (spin x v), which turns the velocity about the spin. Drag is dv/dt = -k |v| v, which
+// divides it by 1 + k s t for some speed s. The speed `before` the step's forces makes that exact for drag
+// alone. For a body that gains speed, s is that of implicit Euler, s + k s^2 t = |v|, which is stable for any
+// k. With either, a fall ends at the true terminal speed.
+static inline vec3 through_air(const struct body *body, double step, vec3 before, vec3 velocity, vec3 spin) {
     if (body->lift > 0)
         velocity = quat_rotate(quat_from_turn(v3_scale(spin, body->lift * step)), velocity);
-    return body->air_drag > 0 ? v3_scale(velocity, 1 / (1 + body->air_drag * v3_length(velocity) * step))
-                              : velocity;
+    if (body->air_drag == 0)
+        return velocity;
+    double drag = body->air_drag * step, speed = v3_length(velocity);
+    double implicit = 2 * speed / (1 + sqrt(1 + 4 * drag * speed));
+    return v3_scale(velocity, 1 / (1 + drag * max_of(v3_length(before), implicit)));
 }
 
 static inline vec3 body_acceleration(const struct body *body) {
@@ -36,7 +41,10 @@ static inline vec3 body_acceleration(const struct body *body) {
 // The centre then moves by the mean of the velocities before and after, times `step`.
 static inline void apply_flight_forces(const struct body *body, vec3 acceleration, double step,
                                        vec3 *velocity, vec3 *spin) {
-    *velocity = through_air(body, step, v3_add_scaled(*velocity, acceleration, step), *spin);
+    vec3 pulled = v3_add_scaled(*velocity, acceleration, step);
+    if (body->planar)
+        velocity->z = pulled.z = 0;
+    *velocity = through_air(body, step, *velocity, pulled, *spin);
     if (body->planar)
         velocity->z = 0;
     apply_rolling_friction(body, step, velocity, spin);

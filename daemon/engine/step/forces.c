@@ -16,7 +16,10 @@ void apply_forces(const struct sim *sim, struct rigid *rigid) {
     rigid->spin = record->spin;
     // The water's implicit step must see gravity, so that is added first.
     rigid->wet = record->buoyancy > 0 && apply_water(sim, rigid);
-    apply_flight_forces(record, v3_splat(0), step, &rigid->velocity, &rigid->spin);
+    if (!rigid->wet)
+        rigid->velocity = record->velocity;
+    apply_flight_forces(record, rigid->wet ? v3_splat(0) : body_acceleration(record), step, &rigid->velocity,
+                        &rigid->spin);
     if (record->planar)
         record->velocity.z = 0;
 

@@ -73,7 +73,8 @@ class Memory(DaemonTest):
     def test_removals(self):
         self.greedy.take_frame = lambda frame: self.greedy.refusals.extend(frame.refusals)
         change = {"action": "remove", "owner": self.greedy.identity << 32, "radius": 5000}
-        self.write_until_refused(lambda number: [("building", {**change, "world": 300 * number + i}) for i in range(300)])
+        self.write_until_refused(
+            lambda number: [("building", {**change, "world": 300 * number + i}) for i in range(300)])
 
     def test_custom_models(self):
         collision = ball_of_points(20000)
@@ -199,7 +200,8 @@ class SlowRequests(DaemonTest):
         ray = shard.request("ray", **{"from": [0, 0, 9], "to": [0, 0, -9]})
         shard.send(define, shard.batch(creation), ray)
         self.assertAlmostEqual(shard.response(ray).point[2], 1, delta=0.1)
-        self.assert_refused("invalid", "model -7", shard.call, "define_model", model=-7, collision=bytes(50000))
+        self.assert_refused("invalid", "model -7", shard.call, "define_model",
+                            model=-7, collision=bytes(50000))
 
     def test_a_large_query_sees_the_writes_before_it_and_none_after(self):
         self.start()
@@ -213,7 +215,8 @@ class SlowRequests(DaemonTest):
         self.assertEqual(found, {handle_of(creation) for creation in creations[1:]})
 
         moved = [handle_of(creation) for creation in creations[2:4000]]
-        shard.write(*(set_vector(handle, "position", [index * 2, -50, 0]) for index, handle in enumerate(moved)))
+        shard.write(*(set_vector(handle, "position", [index * 2, -50, 0])
+                      for index, handle in enumerate(moved)))
         segments = [{"from": [index * 2, -50, 9], "to": [index * 2, -50, -9]} for index in range(3)]
         self.assertEqual(shard.call("rays", segments=segments).rows[0].handle, moved[0])
 
@@ -224,7 +227,8 @@ class SlowRequests(DaemonTest):
         removals = [("building", {**change, "world": world}) for world in range(10)]
         remover.write(*removals, ("building", {**change, "action": "restore"}), *removals[:7])
         self.assertEqual({len(claims) for claims in remover.removals.values()}, {7})
-        other.until(lambda: len(other.removals) == 401 and all(len(each) == 7 for each in other.removals.values()))
+        other.until(lambda: len(other.removals) == 401
+                    and all(len(each) == 7 for each in other.removals.values()))
         remover.send(remover.notice("leave"))
         other.until(lambda: not any(other.removals.values()))
 

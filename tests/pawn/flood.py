@@ -4,7 +4,8 @@
 def run(lab):
     daemon = lab.daemon()
     maker, asker = (
-        lab.server(config={"3dandreas": {"daemon": daemon.address, "space": "yard", "name": name, "timeout": 2000}},
+        lab.server(config={"3dandreas": {"daemon": daemon.address, "space": "yard", "name": name,
+                                         "timeout": 2000}},
                    defines={"MAKER": int(name == "maker")})
         for name in ("maker", "asker"))
     maker.start().wait_for("made them in")

@@ -6,7 +6,8 @@ from lab import SOURCE
 def run(lab):
     daemon = lab.daemon("--database", str(SOURCE / "tests/map/samples/version1.a3dmap"))
     server = lab.server(config={"3dandreas": {"daemon": daemon.address},
-                                "test": {"expected_errors": ["lost the daemon", "cannot use the daemon"]}}).start()
+                                "test": {"expected_errors": ["lost the daemon",
+                                                             "cannot use the daemon"]}}).start()
     server.wait_for("the crate rests")
     daemon.kill()
     server.wait_for("connection lost")

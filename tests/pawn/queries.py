@@ -73,10 +73,12 @@ def run(lab):
     # Over a Unix socket the daemon would pass its map along, so this server comes over TCP.
     address = f"tcp:127.0.0.1:{free_port()}"
     daemon = lab.daemon("--database", folder / "world.db", "--listen", address,
-                        config={"models": str(SOURCE / "client-pawn/models.json"), "tokens": [{"token": TOKEN}]})
+                        config={"models": str(SOURCE / "client-pawn/models.json"),
+                                "tokens": [{"token": TOKEN}]})
     wait_until(lambda: "is ready" in daemon.log(), "the daemon")
     folder.rename(lab.folder / "out-of-reach")
-    server = lab.server(config={"artwork": {"enable": True}, "3dandreas": {"daemon": address, "token": TOKEN}},
+    server = lab.server(config={"artwork": {"enable": True},
+                                "3dandreas": {"daemon": address, "token": TOKEN}},
                         defines={"MAP_AT_HAND": 0})
     put_models(server)
     server.start().finish()

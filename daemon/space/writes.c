@@ -31,8 +31,9 @@ struct record_job {
 
 static void note_key(void *context, struct record_key key) {
     struct record_job *job = context;
-    const struct record_key *last = job->changed.items ? &job->changed.items[job->changed.count - 1] : NULL;
-    if (!last || last->kind != key.kind || last->id != key.id)
+    size_t count = job->changed.count;
+    if (!count || job->changed.items[count - 1].kind != key.kind ||
+        job->changed.items[count - 1].id != key.id)
         array_push(&job->changed, key);
 }
 

@@ -14,8 +14,8 @@ static struct random dice = {1};
 static vec3 follow(struct pace *pace, vec3 velocity, enum way_of_moving way, double period) {
     vec3 reported = v3_scale(velocity, way == WALK ? 1 : way == PLAYBACK ? 20 : 0), judged = {0};
     double phase = random_between(&dice, 0, period), moved_at = -9, shown = 0;
-    for (double now = 0; now < 1.5; now += STEP) {
-        double at = floor((now + phase) / period) * period;
+    for (int step = 0; step * STEP < 1.5; step++) {
+        double now = step * STEP, at = floor((now + phase) / period) * period;
         if (at == shown)
             continue;
         pace_note(pace, v3_scale(velocity, at - shown), now - moved_at);

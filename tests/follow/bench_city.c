@@ -58,7 +58,7 @@ static void walk(double time) {
 }
 
 static void settle(void) {
-    int active, updates;
+    int active = 0, updates = 0;
     double milliseconds;
     HOST_WAIT(CALL(live.script, "A3D_GetStats", &active, &updates, &milliseconds) && active == 0, 120);
     host_run(2);

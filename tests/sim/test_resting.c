@@ -119,16 +119,16 @@ TEST(every_shipped_model_that_friction_can_hold_sleeps_on_a_slope) {
 
 TEST(a_change_that_unbalances_a_sleeper_sets_it_going) {
     static const struct {
-        enum property property;
         double holds, frees;
+        enum property property;
         bool ball, of_ground;
-    } changes[] = {{PROPERTY_GRAVITY, 0, GRAVITY},
-                   {PROPERTY_FRICTION, 1, 0},
-                   {PROPERTY_FRICTION, 1, 0, false, true},
-                   {PROPERTY_LINEAR_DAMPING, 100, 0, true},
-                   {PROPERTY_ROLLING_FRICTION, 50, 0, true},
-                   {PROPERTY_ROLLING_RESISTANCE, 1, 0, true},
-                   {PROPERTY_FROZEN, 1, 0, true}};
+    } changes[] = {{0, GRAVITY, PROPERTY_GRAVITY},
+                   {1, 0, PROPERTY_FRICTION},
+                   {1, 0, PROPERTY_FRICTION, false, true},
+                   {100, 0, PROPERTY_LINEAR_DAMPING, true},
+                   {50, 0, PROPERTY_ROLLING_FRICTION, true},
+                   {1, 0, PROPERTY_ROLLING_RESISTANCE, true},
+                   {1, 0, PROPERTY_FROZEN, true}};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         check_context("change %zu", i);
         quat tilt;

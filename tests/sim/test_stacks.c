@@ -92,7 +92,7 @@ TEST(a_break_of_a_tight_rack_never_gains_energy) {
     for (int i = 0; i < 40; i++) {
         check_context("case %d", i);
         double speed = random_between(&random, 1, 12), bounce = i % 2 ? 1 : 0.97,
-               pitch = radius * (1 + i % 4 / 2 * 0.004);
+               pitch = radius * (i % 4 < 2 ? 1 : 1.004);
         struct lab lab = lab_at(site_at(i / 4 % SITE_COUNT));
         uint64_t cue =
             add_ball(&lab, radius, v3(-0.2, random_between(&random, -0.02, 0.02), radius), speed, bounce);

@@ -93,8 +93,11 @@ TEST(a_body_leaves_by_the_true_speed_whatever_the_poses_claim) {
         uint64_t ball = lab_add(&lab, body);
         double sent = 0, arrives = 0;
         for (int step = 0; step * STEP < 0.9 + 3 / speed; step++) {
-            for (; arrives <= step * STEP; arrives = (sent += 0.03) + random_between(&random, 0, 0.015))
+            while (arrives <= step * STEP) {
                 lab_pose(&lab, entity, v3_add(start, v3(speed * sent, 0, 0)), v3(speed * lie, 0, 0));
+                sent += 0.03;
+                arrives = sent + random_between(&random, 0, 0.015);
+            }
             lab_step(&lab);
             fastest = max_of(fastest, level_speed(&lab, ball));
         }

@@ -20,7 +20,8 @@ static int symmetry_of(mat3 m) {
     return fabs(m.x.x - m.y.y) < small ? 2 : SYMMETRY_NONE;
 }
 
-struct inertia inertia_make(mat3 m) {
+struct inertia inertia_make(mat3 tensor) {
+    mat3 m = tensor;
     // The inverse of a symmetric matrix: its cofactors over its determinant.
     double scale = 1 / v3_dot(m.x, v3_cross(m.y, m.z));
     mat3 inverse = {v3_scale(v3_cross(m.y, m.z), scale), v3_scale(v3_cross(m.z, m.x), scale),

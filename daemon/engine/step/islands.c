@@ -108,7 +108,8 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
     for (size_t i = 0; i < COUNT_OF(open); i++)
         open[i] = NOWHERE;
     islands->groups.count = 0;
-    for (struct island_node *node = islands->nodes.items; node < islands->nodes.items + body_count; node++) {
+    for (uint32_t body = 0; body < body_count; body++) {
+        struct island_node *node = &islands->nodes.items[body];
         if (node->bodies == 0)
             continue;
         size_t kind = class_of(node);

@@ -29,6 +29,8 @@ def ball_of_points(count):
 
 class Stopping(DaemonTest):
     def test_sigterm_ends_a_daemon_whose_loop_is_stuck(self):
+        if os.environ.get("A3D_BUILD", "").endswith("tsan"):
+            self.skipTest("ThreadSanitizer holds a signal back while its thread waits in open()")
         os.mkfifo(self.folder / "models.json")
         daemon = self.prepare("--models", self.folder / "models.json").launch()
         daemon.await_log("running with no map")

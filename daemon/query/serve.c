@@ -45,6 +45,8 @@ static void reply(const struct request *request, struct space_peer *peer, const 
     if (!dirty || dirty->wanted.count == 0 ||
         !encode_result(&peer->answer, request->id, request->method, result))
         request_reply(request, result);
+    else
+        query_continue_answer(peer); // At once, before another peer's turn can destroy what it names.
 }
 
 struct query_job {

@@ -42,7 +42,7 @@ public Replace()
 
 #else
 
-static asked, wrong, entered, timer;
+static asked, missed, unknown, entered, timer;
 
 public OnGameModeInit()
 {
@@ -54,12 +54,15 @@ forward Ask();
 public Ask()
 {
 	new Float:x = random(250) * 2.0, Float:y = random(200) * 2.0, Float:z, A3D_HIT:type, id;
-	if (!A3D_SweepSphere(0.1, x, y, 9.0, x, y, -9.0, x, y, z, type, id) || !A3D_IsValidObject(Physic:id))
-		wrong++;
+	if (!A3D_SweepSphere(0.1, x, y, 9.0, x, y, -9.0, x, y, z, type, id))
+		missed++;
+	else if (!A3D_IsValidObject(Physic:id))
+		unknown++;
 	if (++asked < 400)
 		return;
 	KillTimer(timer);
-	CheckEqual(wrong, 0, "every query finds a static that this server knows");
+	CheckEqual(missed, 0, "every query finds a static");
+	CheckEqual(unknown, 0, "that this server knows");
 	for (new index = 0; index < 2000; index++)
 		A3D_SetGravity(A3D_CreateSphere(-1, 0.5, index % 50 * 2.0, index / 50 * 2.0, 900.0), 0.0);
 	for (new index = 0; index < 40; index++)

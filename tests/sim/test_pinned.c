@@ -73,11 +73,11 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0x46bdb7d9c8679917);
+    check_storms(false, 0xa0d50328fc131649);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0x3bd68a7f291d48f7);
+    check_storms(true, 0xb27aa932ca31c5d1);
 }
 
 TEST(open_scene) {

@@ -106,3 +106,31 @@ TEST(a_body_leaves_by_the_true_speed_whatever_the_poses_claim) {
         lab_close(&lab);
     }
 }
+
+// The shortest way out is down, into the ground.
+TEST(what_a_truck_lands_on_leaves_by_its_side) {
+    for (int i = 0; i < 12; i++) {
+        check_context("case %d", i);
+        struct lab lab = lab_at(site_at(i % SITE_COUNT));
+        struct body truck = body_defaults(BODY_VEHICLE);
+        truck.shape = box_spec(v3(2.6, 7, 3));
+        truck.position = v3(0, -15, 1.63);
+        uint64_t entity = lab_add(&lab, truck);
+        const struct shape_spec shapes[] = {cube_spec(0.8), sphere_spec(0.3), cylinder_spec(0.3, 0.9)};
+        struct body body = moving(shapes[i / 4], v3(0.2 * (i % 4), 0.5, shapes[i / 4].size.z / 2));
+        body.bounce = 1;
+        uint64_t thing = lab_add(&lab, body);
+        lab_settle(&lab, 2);
+        quat turn = quat_from_turn(v3(0, 0, 0.35));
+        lab_apply(&lab,
+                  (struct command){COMMAND_POSE, .pose = {entity, v3_add(lab.origin, v3(0, 0, 1.63)), turn}});
+        for (int step = 0; step < 180; step++) {
+            lab_step(&lab);
+            CHECK_THAT(level_speed(&lab, thing) <= 1, "%g m/s", level_speed(&lab, thing));
+        }
+        vec3 place = quat_unrotate(turn, lab_position(&lab, thing));
+        CHECK_THAT(fabs(place.x) > 1.3, "it is %g m from the middle", place.x);
+        CHECK_NEAR(place.z, body.position.z, 0.005);
+        lab_close(&lab);
+    }
+}

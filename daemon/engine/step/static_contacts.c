@@ -19,6 +19,11 @@ enum { ASSURED_CONTACTS = 4 };
 #define NOT_A_RIM 0.9     // A face is too level to be the hidden side of the next floor tile.
 #define SAME_CONTACT 0.9f // It is the same contact as in the last step.
 
+// A face whose normal points down by more than this cosine is an underside, and this many metres into it is
+// deep.
+#define UNDERSIDE 0.75
+#define PINNED_DEPTH 0.05
+
 struct static_collision {
     struct collision collision;
     struct approach approach;
@@ -95,15 +100,44 @@ static void add_collision(struct narrow_phase *phase, const struct static_candid
         *furthest = fresh;
 }
 
+// The shortest way out of a vehicle that has landed on a body may be down, where the ground is. So a body
+// that is smaller than the vehicle, and deep in its underside, leaves level by the nearest side instead.
+static void leave_by_side(const struct rigid *rigid, const struct convex *vehicle,
+                          struct collision *collision) {
+    if (collision->normal.z > -UNDERSIDE || rigid->outer_radius > v3_length(vehicle->half) ||
+        contact_set_gap(&collision->set) > -max_of(rigid->inner_radius / 2, PINNED_DEPTH))
+        return;
+    double best = -INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 side =
+            turned_towards(column(&vehicle->axes, axis), v3_sub(rigid->convex.centre, vehicle->centre));
+        if (fabs(side.z) > UNDERSIDE)
+            continue;
+        vec3 normal = v3_normalize(v3(side.x, side.y, 0));
+        double gap = gap_along(&rigid->convex, vehicle, normal);
+        if (gap > best)
+            *collision = (struct collision){normal, .set = {1, {{v3_splat(0), best = gap}}}};
+    }
+}
+
 static void try_candidate(struct narrow_phase *phase, const struct static_candidate *candidate,
                           const struct approach *approach) {
     struct collision collision;
-    if (collide(&phase->rigid->convex, &candidate->convex, approach, &collision))
-        add_collision(phase, candidate, approach, &collision);
+    if (!collide(&phase->rigid->convex, &candidate->convex, approach, &collision))
+        return;
+    if (candidate->party.type == HIT_VEHICLE && candidate->convex.kind == CONVEX_BOX)
+        leave_by_side(phase->rigid, &candidate->convex, &collision);
+    add_collision(phase, candidate, approach, &collision);
 }
 
 static bool is_under(const struct static_collision *face, vec3 point) {
     return v3_dot(point, face->collision.normal) - face->plane <= 2 * face->approach.tolerance;
+}
+
+// A vehicle has no seam with anything, and a body that is deep in its side must still feel the ground.
+static bool may_hide(const struct static_collision *face, const struct static_candidate *other) {
+    return face->collision.on_face && face->candidate->mover == other->mover &&
+           face->candidate->party.type != HIT_VEHICLE;
 }
 
 // The face whose plane hides all of a triangle, or NULL.
@@ -112,8 +146,8 @@ static const struct static_collision *face_over(const struct narrow_phase *phase
     const vec3 *corners = triangle->convex.corners;
     for (const struct static_collision *face = phase->collisions; face < phase->collisions + phase->count;
          face++)
-        if (face->collision.on_face && face->candidate->mover == triangle->mover &&
-            is_under(face, corners[0]) && is_under(face, corners[1]) && is_under(face, corners[2]))
+        if (may_hide(face, triangle) && is_under(face, corners[0]) && is_under(face, corners[1]) &&
+            is_under(face, corners[2]))
             return face;
     return NULL;
 }
@@ -172,8 +206,7 @@ static void try_candidates(struct narrow_phase *phase) {
 
 static bool hides(const struct static_collision *face, const struct static_collision *found) {
     const struct collision *collision = &found->collision;
-    if (face == found || face->hidden || !face->collision.on_face ||
-        face->candidate->mover != found->candidate->mover ||
+    if (face == found || face->hidden || !may_hide(face, found->candidate) ||
         (collision->on_face && v3_dot(collision->normal, face->collision.normal) > NOT_A_RIM))
         return false;
     for (const struct contact_point *point = collision->set.points;

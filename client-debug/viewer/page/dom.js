@@ -66,10 +66,14 @@ export function onPress(button, action) {
  * @param {number} chosen
  */
 export function offer(select, choices, chosen) {
-    const key = JSON.stringify([choices, chosen]);
+    const listed = JSON.stringify(choices), key = `${chosen} ${listed}`;
+    // The options stay while only the choice changes, so that an open list is not pulled from under the pointer.
+    if (select.dataset.listed !== listed) {
+        select.dataset.listed = listed;
+        select.replaceChildren(...choices.map(([value, text]) => new Option(text, String(value))));
+    }
     if (select.dataset.key !== key) {
         select.dataset.key = key;
-        select.replaceChildren(...choices.map(([value, text]) => new Option(text, String(value))));
         select.value = String(chosen);
     }
 }

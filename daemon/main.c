@@ -66,6 +66,7 @@ static bool load_world(struct program *program, struct error *error) {
         model_cache_read_settings(daemon->spaces.model_cache, path, given, log_model_warning, NULL);
     if (count > 0)
         log_info("%s describes %zu models", path, count);
+    model_cache_add_built_in(daemon->spaces.model_cache);
     return true;
 }
 

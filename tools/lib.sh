@@ -103,12 +103,11 @@ find_jolt() {
     fi
 }
 
-# lay_out FOLDER COMPONENT PROGRAM...: puts a3d where a server looks for it. An owner's models.json stays.
+# lay_out FOLDER COMPONENT PROGRAM...: puts a3d where a server looks for it. models.json is the owner's alone.
 lay_out() {
     local folder=$1
     install -D -m 755 -t "$folder/components" "$2"
     install -m 755 -t "$folder" "${@:3}"
     install -D -m 644 -t "$folder/qawno/include" client-pawn/*.inc
-    [[ -e $folder/scriptfiles/3dandreas/models.json ]] ||
-        install -D -m 644 -t "$folder/scriptfiles/3dandreas" client-pawn/models.json
+    install -D -m 644 client-pawn/models.json "$folder/scriptfiles/3dandreas/models.built-in.json"
 }

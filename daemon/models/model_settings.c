@@ -2,11 +2,13 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "daemon/settings/text_file.h"
 
-#include <cJSON.h>
+#include <assert.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 enum model_key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_IN_GAME, KEY_NUMBER, KEY_VECTOR };
 
@@ -173,45 +175,6 @@ static bool read_entry(struct model_settings *settings, const cJSON *entry, stru
     return true;
 }
 
-typedef ARRAY(char) file_text;
-
-// The text ends in a NUL that `count` leaves out.
-static bool read_file(FILE *file, file_text *text, struct error *error) {
-    enum { CHUNK = 1 << 16 };
-    size_t got;
-    do {
-        array_reserve(text, text->count + CHUNK + 1);
-        got = fread(text->items + text->count, 1, CHUNK, file);
-        text->count += got;
-        if (text->count > MODEL_SETTINGS_BYTES_LIMIT)
-            return fail(error, "it is over the limit of %d MB", MODEL_SETTINGS_BYTES_LIMIT >> 20);
-    } while (got == CHUNK);
-    text->items[text->count] = 0;
-    return !ferror(file) || fail(error, "%s", strerror(errno));
-}
-
-static cJSON *parse(const file_text *text, struct error *error) {
-    if (strlen(text->items) != text->count) {
-        error_set(error, "it holds NUL bytes, as UTF-16 does: save it as UTF-8");
-        return NULL;
-    }
-    const char *end = text->items;
-    cJSON *json = cJSON_ParseWithOpts(text->items, &end, true);
-    if (!json) {
-        int line = 1;
-        for (const char *at = text->items; at < end && *at; at++)
-            line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-        error_set(error,
-                  "syntax error on line %d (JSON allows no comments, and no comma after the last item)",
-                  line);
-    } else if (!cJSON_IsObject(json)) {
-        error_set(error, "it must hold one object whose keys are model ids");
-        cJSON_Delete(json);
-        return NULL;
-    }
-    return json;
-}
-
 struct warnings {
     const char *path;
     warning_sink *sink;
@@ -228,7 +191,7 @@ PRINTF_LIKE(2, 3) static void warn_about(const struct warnings *warnings, const 
     warnings->sink(warnings->context, line);
 }
 
-static void read_entries(struct model_settings *settings, const cJSON *json,
+static bool read_entries(struct model_settings *settings, const cJSON *json,
                          const struct warnings *warnings) {
     int skipped = 0;
     for (const cJSON *entry = json->child; entry; entry = entry->next) {
@@ -240,26 +203,34 @@ static void read_entries(struct model_settings *settings, const cJSON *json,
     }
     if (skipped > MODEL_WARNINGS_LIMIT)
         warn_about(warnings, "%d more models are skipped", skipped - MODEL_WARNINGS_LIMIT);
+    return skipped == 0;
 }
 
-void model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
+bool model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
                          void *context) {
+    if (!required && access(path, F_OK) != 0 && errno == ENOENT)
+        return true;
     struct warnings warnings = {path, warn, context};
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        if (required || errno != ENOENT)
-            warn_about(&warnings, "no model settings are used: %s", strerror(errno));
-        return;
-    }
-    file_text text = {0};
     struct error error;
-    cJSON *json = read_file(file, &text, &error) ? parse(&text, &error) : NULL;
-    fclose(file);
-    array_free(&text);
-    if (json)
-        read_entries(settings, json, &warnings);
+    cJSON *json =
+        text_file_parse_json(text_file_read_up_to(path, MODEL_SETTINGS_BYTES_LIMIT, &error), &error);
+    bool good =
+        json && (cJSON_IsObject(json) || fail(&error, "it must hold one object whose keys are model ids"));
+    if (good)
+        good = read_entries(settings, json, &warnings);
     else
-        warn_about(&warnings, "no model settings are used: %s", error.text);
+        warn_about(&warnings, "the file is skipped: %s", error.text);
+    cJSON_Delete(json);
+    return good;
+}
+
+void model_settings_add_built_in(struct model_settings *settings) {
+    struct error error;
+    cJSON *json = text_file_parse_json(strdup(built_in_models), &error);
+    assert(json);
+    // An id that the owner has given is refused as a repeat.
+    for (const cJSON *entry = json->child; entry; entry = entry->next)
+        read_entry(settings, entry, &error);
     cJSON_Delete(json);
 }
 

@@ -1,4 +1,4 @@
-// The owner's models.json, read and checked.
+// The owner's models.json, read and checked, on top of the one that is built in.
 #pragma once
 
 #include "common/array.h"
@@ -29,9 +29,16 @@ struct model_settings {
 // Takes one line for the log. Users' text in it is already escaped.
 typedef void warning_sink(void *context, const char *warning);
 
-// See model_cache_read_settings.
-void model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
+// The text of client-pawn/models.json.
+extern const char built_in_models[];
+
+// Each bad entry gets a warning, as does a file that cannot be read or parsed. A missing one gets it only if
+// `required`. False after any warning.
+bool model_settings_read(struct model_settings *settings, const char *path, bool required, warning_sink *warn,
                          void *context);
+
+// Adds the built-in entries for the ids that have none yet.
+void model_settings_add_built_in(struct model_settings *settings);
 void model_settings_free(struct model_settings *settings);
 
 // A setting with nothing given, if the file has none for that model.

@@ -77,6 +77,10 @@ size_t model_cache_read_settings(struct model_cache *cache, const char *path, bo
     return cache->settings.entries.count;
 }
 
+void model_cache_add_built_in(struct model_cache *cache) {
+    model_settings_add_built_in(&cache->settings);
+}
+
 struct space_models *space_models_create(struct model_cache *cache) {
     struct space_models *models = allocate(1, sizeof *models);
     models->cache = cache;

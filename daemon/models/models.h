@@ -26,6 +26,9 @@ const struct map *model_cache_map(const struct model_cache *cache);
 size_t model_cache_read_settings(struct model_cache *cache, const char *path, bool required,
                                  warning_sink *warn, void *context);
 
+// Call after that, for the models that the file leaves out.
+void model_cache_add_built_in(struct model_cache *cache);
+
 // The cache outlives it.
 struct space_models *space_models_create(struct model_cache *cache);
 void space_models_destroy(struct space_models *models);

@@ -14,7 +14,7 @@
 
 const struct key settings_keys[] = {
     {"database", KEY_PATH, AT(database), "The map: a baked one, a world.db or a .cadb."},
-    {"models", KEY_PATH, AT(models), "The models.json."},
+    {"models", KEY_PATH, AT(models), "Your models.json, on top of the built-in one."},
     {"cache", KEY_PATH, AT(cache), "The folder for baked maps; else beside the database."},
     {"metrics", KEY_ADDRESS, AT(metrics), "Serve Prometheus metrics there."},
     {"log_level", KEY_LOG_LEVEL, AT(log_level), "error, warning, info or debug."},

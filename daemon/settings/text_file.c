@@ -7,18 +7,18 @@
 
 #define WHITE_SPACE " \t\r\n"
 
-char *text_file_read(const char *path, struct error *error) {
+char *text_file_read_up_to(const char *path, size_t limit, struct error *error) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         error_set(error, "cannot read it: %s", strerror(errno));
         return NULL;
     }
-    char *text = allocate(TEXT_FILE_BYTES_LIMIT + 2, 1);
-    size_t size = fread(text, 1, TEXT_FILE_BYTES_LIMIT + 1, file);
+    char *text = allocate(limit + 2, 1);
+    size_t size = fread(text, 1, limit + 1, file);
     bool good = !ferror(file) || fail(error, "cannot read it: %s", strerror(errno));
     fclose(file);
-    if (good && size > TEXT_FILE_BYTES_LIMIT)
-        good = fail(error, "it is larger than %d bytes", TEXT_FILE_BYTES_LIMIT);
+    if (good && size > limit)
+        good = fail(error, "it is over the limit of %d MB", (int)(limit >> 20));
     if (good && strlen(text) < size)
         good = fail(error, "it is UTF-16, or not text at all: save it as UTF-8");
     if (!good) {
@@ -28,6 +28,10 @@ char *text_file_read(const char *path, struct error *error) {
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
         memmove(text, text + 3, size - 2);
     return text;
+}
+
+char *text_file_read(const char *path, struct error *error) {
+    return text_file_read_up_to(path, TEXT_FILE_BYTES_LIMIT, error);
 }
 
 static char *skip_string(char *quote) {
@@ -52,7 +56,7 @@ static void blank_comments_and_last_commas(char *text) {
         char *end = skip_comment(at);
         if (end != at) {
             for (; at < end; at++)
-                *at = *at == '\n' ? '\n' : ' ';
+                *at = *at == '\n' || *at == '\r' ? *at : ' ';
             continue;
         }
         if (comma && (*at == '}' || *at == ']'))
@@ -66,8 +70,9 @@ static void blank_comments_and_last_commas(char *text) {
 static void describe_mistake(const char *text, const char *mistake, struct error *error) {
     unsigned line = 1, column = 1;
     for (const char *at = text; at < mistake; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + 1;
+        bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
+        line += ends_line;
+        column = ends_line ? 1 : column + 1;
     }
     const char *hint = !*mistake ? "it ends too soon"
                        : *mistake == '\\'
@@ -76,8 +81,7 @@ static void describe_mistake(const char *text, const char *mistake, struct error
     error_set(error, "line %u, column %u: this is not JSON: %s", line, column, hint);
 }
 
-cJSON *text_file_read_json(const char *path, struct error *error) {
-    char *text = text_file_read(path, error);
+cJSON *text_file_parse_json(char *text, struct error *error) {
     if (!text)
         return NULL;
     blank_comments_and_last_commas(text);
@@ -88,4 +92,8 @@ cJSON *text_file_read_json(const char *path, struct error *error) {
         describe_mistake(text, mistake, error);
     free(text);
     return json;
+}
+
+cJSON *text_file_read_json(const char *path, struct error *error) {
+    return text_file_parse_json(text_file_read(path, error), error);
 }

@@ -99,6 +99,7 @@ class Sampctl(InFolder):
                      for pattern in [*resource["plugins"], *resource["files"]]]
             wanted = [f"components/{binaries[0]}", *resource["files"].values()]
             self.assertEqual(taken, [[name] for name in wanted])
+            self.assertNotIn("scriptfiles/3dandreas/models.json", files, "that file is the owner's")
             self.assertEqual(len(taken), sum(not name.endswith(".inc") for name in files))
 
 

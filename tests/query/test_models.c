@@ -146,10 +146,11 @@ TEST(a_bad_entry_costs_that_model_alone) {
 
 TEST(a_syntax_error_costs_the_file_and_names_its_line) {
     static const char *const cases[][2] = {
-        {"{\n\"1\": {\"shape\": \"sphere\", \"radius\": 1},\n// A comment\n\"2\": {}\n}", "line 3"},
+        {"{\n\"1\": {\"shape\": \"sphere\", \"radius\": 1},\n/* A comment\n\"2\": {}\n}", "line 3"},
+        {"{\r\"1\": {\"shape\": \"sphere\", \"radius\": 1}\r/*\r*/\"2\": {}}", "line 4"},
         {"{\r\n\"1\": {\"shape\": \"sphere\", \"radius\": 1}\r\n\r\n\"2\": {}}", "line 4"},
         {"{\"1\": {\"shape\": \"sphere\", \"radius\": 1}}\n}", "line 2"},
-        {"", "line 1"},
+        {"{", "line 1"},
         {"[]", "one object"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -159,6 +160,16 @@ TEST(a_syntax_error_costs_the_file_and_names_its_line) {
         CHECK(!describe(1).can_move);
         stage_close();
     }
+}
+
+TEST(comments_and_a_last_comma_are_taken) {
+    stage_open(map_empty(),
+               "// mine\n{\"1\": {\"name\": \"a // b,}\", /* , */ \"shape\": \"box\", # \"mass\": 1,\n"
+               "\"size\": [1, 2, 3,], \"mass\": 4,},\n}");
+    CHECK_TEXT(stage_warnings(), "");
+    CHECK_VEC(moving(1).shape.size, v3(1, 2, 3), 0);
+    CHECK_NEAR(moving(1).mass, 4, 0);
+    stage_close();
 }
 
 static void keep_last(void *context, const char *warning) {
@@ -178,7 +189,7 @@ TEST(a_file_that_cannot_be_read_says_why) {
     CHECK_INT(read_settings(scratch_path("absent.json"), false, &warning), 0);
     CHECK_TEXT(warning.text, "");
     read_settings(scratch_path("absent.json"), true, &warning);
-    CHECK_CONTAINS(warning.text, "absent.json: no model settings are used: No such file");
+    CHECK_CONTAINS(warning.text, "absent.json: the file is skipped: cannot read it: No such file");
     read_settings(scratch_folder(), false, &warning);
     CHECK_CONTAINS(warning.text, "directory");
     read_settings(scratch_write("wide.json", "\xff\xfe{\0}\0", 6), false, &warning);
@@ -187,6 +198,21 @@ TEST(a_file_that_cannot_be_read_says_why) {
     read_settings(scratch_write("huge.json", huge, MODEL_SETTINGS_BYTES_LIMIT + 1), false, &warning);
     CHECK_CONTAINS(warning.text, "limit of 16 MB");
     free(huge);
+}
+
+TEST(the_owners_entries_replace_the_built_in_ones_model_by_model) {
+    struct model_settings settings = {0};
+    struct error warning;
+    const char *path = scratch_write_text(
+        "models.json", "{\"1598\": {\"mass\": 7}, \"1946\": {\"mass\": -1}, \"5\": {\"mass\": 2}}");
+    CHECK(!model_settings_read(&settings, path, true, keep_last, &warning));
+    model_settings_add_built_in(&settings);
+    CHECK_NEAR(model_settings_get(&settings, 1598).mass, 7, 0);
+    CHECK(isnan(model_settings_get(&settings, 1598).radius));
+    CHECK_NEAR(model_settings_get(&settings, 1946).mass, 0.62, 0);
+    CHECK_NEAR(model_settings_get(&settings, 1225).mass, 30, 0);
+    CHECK_NEAR(model_settings_get(&settings, 5).mass, 2, 0);
+    model_settings_free(&settings);
 }
 
 // Of a new body that shows the model, has another shape, and claims every mark.

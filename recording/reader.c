@@ -34,6 +34,8 @@ static bool check_command(const struct command *command, struct error *error) {
         sound = is_unit(command->set_rotation.value);
     else if (command->op == COMMAND_TRAVEL)
         sound = is_unit(command->travel.rotation);
+    else if (command->op == COMMAND_TURN)
+        sound = is_unit(command->turn.rotation);
     else if (command->op == COMMAND_POSE)
         sound = is_unit(command->pose.rotation);
     return sound || fail(error, "a command has an impossible rotation or speed");

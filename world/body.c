@@ -56,7 +56,7 @@ static unsigned wake(struct body *body) {
 }
 
 static unsigned end_travel(struct body *body) {
-    body->travel_speed = 0;
+    body->travel_speed = body->turn_speed = 0;
     return fall_asleep(body) | CHANGED_PROPERTY;
 }
 
@@ -128,11 +128,22 @@ static unsigned start_travel(struct body *body, const struct travel *travel) {
     body->travel_position = travel->position;
     body->travel_rotation = travel->rotation;
     body->travel_speed = travel->speed;
+    body->turn_speed = 0;
     if (v3_distance(body->position, travel->position) >= TRAVEL_SHORTEST)
         return CHANGED_MOTION | CHANGED_PROPERTY;
     body->position = travel->position;
     body->rotation = travel->rotation;
     return CHANGED_MOTION | CHANGED_PROPERTY | CHANGED_POSE;
+}
+
+static unsigned start_turn(struct body *body, const struct turn *turn) {
+    body->awake = true;
+    body->travel_position = within_world(transform_point(body_place(body), turn->pivot));
+    body->travel_rotation = turn->rotation;
+    body->travel_speed = 0;
+    body->turn_speed = min_of(turn->speed, SPIN_LIMIT);
+    body->turn_axis = turn->axis;
+    return CHANGED_MOTION | CHANGED_PROPERTY;
 }
 
 unsigned body_apply(struct body *body, const struct command *command) {
@@ -150,6 +161,8 @@ unsigned body_apply(struct body *body, const struct command *command) {
         return knock_back(body, command->knock_back.direction);
     case COMMAND_TRAVEL:
         return start_travel(body, &command->travel);
+    case COMMAND_TURN:
+        return start_turn(body, &command->turn);
     case COMMAND_HALT:
         return end_travel(body);
     case COMMAND_WAKE:

@@ -18,6 +18,12 @@ static inline bool body_has_model(const struct body *body) {
     return body->model != -1;
 }
 
+// The model that its object would have, or -1. A static of a model shows only once it is `tracked`.
+static inline int32_t body_shown_model(const struct body *body) {
+    return body->kind == BODY_STATIC && shape_traits(body->shape.kind)->from_model ? body->shape.model
+                                                                                   : body->model;
+}
+
 // Whether each player's game moves or smashes its object by itself.
 static inline bool body_is_loose(const struct body *body) {
     return body->in_game & (IN_GAME_MOVES | IN_GAME_SMASHES | IN_GAME_EXPLODES);
@@ -46,6 +52,10 @@ struct body body_defaults(enum body_kind kind);
 
 // The body that a command is about; 0 if its subject is not a body.
 uint64_t command_handle(const struct command *command);
+
+static inline bool command_starts_travel(const struct command *command) {
+    return command->op == COMMAND_TRAVEL || command->op == COMMAND_TURN;
+}
 
 // The check at the boundary: finite numbers, known choices, and the limits of protocol/bounds.h.
 // Rotations are scaled to unit length, and a new body's speed and spin are capped.

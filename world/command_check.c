@@ -1,6 +1,7 @@
 #include "world/command.h"
 #include "world/extras.h"
 #include "world/properties.h"
+#include "world/travel.h"
 
 #include <float.h>
 #include <string.h>
@@ -114,6 +115,8 @@ static bool check_body(struct body *body, struct error *error) {
         !check_rotation(&body->rotation, error) || !check_rotation(&body->travel_rotation, error) ||
         !check_position(body->travel_position, "travel_position", error) ||
         !check_number(body->travel_speed, 0, NUMBER_LIMIT, "travel_speed", error) ||
+        !check_number(body->turn_speed, 0, SPIN_LIMIT, "turn_speed", error) ||
+        !check_any_vector(body->turn_axis, "turn_axis", error) ||
         !check_number(body->fall_distance, 0, NUMBER_LIMIT, "fall_distance", error) ||
         !check_vector(body->inertia, 0, INERTIA_LIMIT, "inertia", error) ||
         !check_vector(body->inertia_products, -INERTIA_LIMIT, INERTIA_LIMIT, "inertia_products", error))
@@ -128,7 +131,7 @@ static bool check_body(struct body *body, struct error *error) {
         body->velocity = body->spin = v3_splat(0);
     }
     if (kind_traits(body->kind)->travels)
-        body->awake = body->awake && body->travel_speed > 0;
+        body->awake = body_is_travelling(body);
     return true;
 }
 
@@ -169,6 +172,11 @@ bool command_check(struct command *command, struct error *error) {
         return check_position(command->travel.position, "position", error) &&
                check_rotation(&command->travel.rotation, error) &&
                check_number(command->travel.speed, FLT_MIN, NUMBER_LIMIT, "speed", error);
+    case COMMAND_TURN:
+        return check_rotation(&command->turn.rotation, error) &&
+               check_number(command->turn.speed, FLT_MIN, NUMBER_LIMIT, "speed", error) &&
+               check_vector(command->turn.pivot, -SIZE_LIMIT, SIZE_LIMIT, "pivot", error) &&
+               check_any_vector(command->turn.axis, "axis", error);
     case COMMAND_POSE:
         if (!check_position(command->pose.position, "position", error) ||
             !check_rotation(&command->pose.rotation, error) ||

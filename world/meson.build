@@ -1,5 +1,6 @@
 world_sources = files('body.c', 'body_index.c', 'buildings.c', 'command_check.c', 'explain.c', 'extras.c',
-  'handle_table.c', 'physics_settings.c', 'properties.c', 'ray.c', 'record_cache.c', 'record_store.c', 'shape.c')
+  'handle_table.c', 'physics_settings.c', 'properties.c', 'ray.c', 'record_cache.c', 'record_store.c', 'shape.c',
+  'travel.c')
 world_needs = [protocol_dep, map_dep]
 world_dep = declare_dependency(dependencies: world_needs,
   link_with: static_library('world', world_sources, dependencies: world_needs))

@@ -69,7 +69,7 @@ static bool takes_body_away(const struct command *command) {
     if (command->op == COMMAND_SET)
         return command->set.property == PROPERTY_WORLD || command->set.property == PROPERTY_INTERIOR ||
                command->set.property == PROPERTY_COLLISIONS;
-    return command->op == COMMAND_SET_ROTATION || command->op == COMMAND_TRAVEL ||
+    return command->op == COMMAND_SET_ROTATION || command_starts_travel(command) ||
            (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION);
 }
 

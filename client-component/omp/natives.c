@@ -26,7 +26,11 @@ __attribute__((noinline)) static cell dispatch(struct amx *amx, const cell *para
     SIXTEEN(F, 0x0) SIXTEEN(F, 0x1) SIXTEEN(F, 0x2) SIXTEEN(F, 0x3) \
     SIXTEEN(F, 0x4) SIXTEEN(F, 0x5) SIXTEEN(F, 0x6) SIXTEEN(F, 0x7) \
     SIXTEEN(F, 0x8) SIXTEEN(F, 0x9) SIXTEEN(F, 0xa) SIXTEEN(F, 0xb) \
-    SIXTEEN(F, 0xc) SIXTEEN(F, 0xd) SIXTEEN(F, 0xe) SIXTEEN(F, 0xf)
+    SIXTEEN(F, 0xc) SIXTEEN(F, 0xd) SIXTEEN(F, 0xe) SIXTEEN(F, 0xf) \
+    SIXTEEN(F, 0x10) SIXTEEN(F, 0x11) SIXTEEN(F, 0x12) SIXTEEN(F, 0x13) \
+    SIXTEEN(F, 0x14) SIXTEEN(F, 0x15) SIXTEEN(F, 0x16) SIXTEEN(F, 0x17) \
+    SIXTEEN(F, 0x18) SIXTEEN(F, 0x19) SIXTEEN(F, 0x1a) SIXTEEN(F, 0x1b) \
+    SIXTEEN(F, 0x1c) SIXTEEN(F, 0x1d) SIXTEEN(F, 0x1e) SIXTEEN(F, 0x1f)
 // clang-format on
 
 #define DEFINE_ENTRY(index)                                          \

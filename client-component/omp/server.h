@@ -116,7 +116,7 @@ struct server_native {
     cell failure; // the result of such a call, and of every call after component_stop()
 };
 
-enum { SERVER_MAX_NATIVES = 256 };
+enum { SERVER_MAX_NATIVES = 512 };
 
 // Offers natives to every script. Call it before component_start() returns, even as the library loads; the
 // table must outlive the component. False if that would make more than SERVER_MAX_NATIVES.

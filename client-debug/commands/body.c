@@ -3,13 +3,14 @@
 #include "client-debug/commands.h"
 #include "client-debug/json.h"
 #include "client-debug/session.h"
+#include "world/travel.h"
 
 #include <inttypes.h>
 
 static const char *show_state(const struct body *body) {
     if (kind_traits(body->kind)->sleeps)
         return body->awake ? "awake" : "asleep";
-    return body->awake && body->travel_speed > 0 ? "travelling" : "-";
+    return body_is_travelling(body) ? "travelling" : "-";
 }
 
 static void add_body_row(void *columns, const struct owned_body *found) {
@@ -85,7 +86,11 @@ static void add_motion(struct columns *columns, const struct body_report *report
         columns_pair(columns, "state", "awake: %s", report->wake_reason);
     else if (kind_traits(body->kind)->sleeps)
         columns_pair(columns, "state", "%s", show_state(body));
-    else if (body->awake && body->travel_speed > 0)
+    else if (body->awake && travel_is_turn(body))
+        columns_pair(columns, "state", "%s about %s at %g degrees a second",
+                     travel_is_endless(body) ? "spinning" : "turning",
+                     show_vector(body->travel_position).text, body->turn_speed / RADIANS_PER_DEGREE);
+    else if (body_is_travelling(body))
         columns_pair(columns, "state", "travelling to %s at %g m/s", show_vector(body->travel_position).text,
                      body->travel_speed);
     columns_pair(columns, "position", "%s", show_vector(body->position).text);

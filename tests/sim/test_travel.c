@@ -119,3 +119,92 @@ TEST(a_crushed_crate_stays_above_the_ground_and_is_not_shot_away) {
         lab_close(&lab);
     }
 }
+
+static void start_turn(struct lab *lab, struct turn turn) {
+    turn.speed *= RADIANS_PER_DEGREE;
+    lab_apply(lab, (struct command){COMMAND_TURN, .turn = turn});
+}
+
+TEST(a_turn_keeps_its_pivot_and_its_rate_and_ends_exactly) {
+    struct lab lab = lab_empty();
+    uint64_t door = lab_add(&lab, fixed(BODY_STATIC, box_spec(v3(2, 0.1, 2)), v3(2901, 2900, 1)));
+    quat open = quat_from_euler(v3(0, 0, 270));
+    start_turn(&lab, (struct turn){door, open, 45, .pivot = {-1, 0, 0}});
+    lab_run(&lab, 1);
+    CHECK_VEC(lab_position(&lab, door), v3(2900 + sqrt(0.5), 2900 - sqrt(0.5), 1), 1e-9);
+    CHECK_VEC(lab_body(&lab, door)->spin, v3(0, 0, -PI / 4), 1e-9);
+    CHECK_NEAR(lab_settle(&lab, 2), 1, 1e-9);
+    CHECK_VEC(lab_position(&lab, door), v3(2900, 2899, 1), 1e-9);
+    CHECK_VEC(quat_turn_between(lab_body(&lab, door)->rotation, open), v3(0, 0, 0), 1e-15);
+    CHECK_INT(lab_count(&lab, EVENT_MOVED, door), 1);
+
+    start_turn(&lab, (struct turn){door, open, 45});
+    lab_settle(&lab, STEP);
+    CHECK_INT(lab_count(&lab, EVENT_MOVED, door), 2);
+    start_turn(&lab, (struct turn){door, quat_identity(), 1});
+    lab_travel(&lab, door, v3(2900, 2899, 2), open, 2);
+    CHECK_NEAR(lab_settle(&lab, 1), 0.5, 1e-9);
+    lab_close(&lab);
+}
+
+TEST(a_door_that_turns_shoves_a_sleeping_crate_at_any_speed) {
+    for (int i = 0; i < 8; i++) {
+        double speed = 10 * pow(4, i / 2);
+        check_context("%g degrees a second, site %d", speed, i % 2 * 3);
+        struct lab lab = lab_at(site_at(i % 2 * 3));
+        struct body body = moving(cube_spec(0.4), v3(1.2, 0.7, 0.2));
+        body.bounce = 0;
+        uint64_t crate = lab_add(&lab, body),
+                 behind = lab_add(&lab, moving(cube_spec(0.4), v3(1.2, -0.4, 0.2)));
+        uint64_t door = lab_add(&lab, fixed(BODY_STATIC, box_spec(v3(4, 0.1, 2)), v3(2, 0, 1)));
+        lab_settle(&lab, 1);
+        start_turn(&lab, (struct turn){door, quat_from_euler(v3(0, 0, 70)), speed, .pivot = {-2, 0, 0}});
+        while (lab_body(&lab, door)->awake) {
+            lab_step(&lab);
+            vec3 from_door =
+                transform_unpoint(body_place(lab_body(&lab, door)), lab_body(&lab, crate)->position);
+            CHECK_THAT(from_door.y > 0.22, "%g m from the door's middle", from_door.y);
+            CHECK(v3_length(lab_body(&lab, crate)->velocity) < 4 * speed * RADIANS_PER_DEGREE);
+        }
+        CHECK_VEC(lab_position(&lab, behind), v3(1.2, -0.4, 0.2), 0.002);
+        lab_close(&lab);
+    }
+}
+
+TEST(a_spin_takes_its_load_round_until_it_is_halted) {
+    struct lab lab = lab_at(site_at(1));
+    uint64_t crate = lab_add(&lab, undamped(cube_spec(0.8), v3(2, 0, 0.4)));
+    lab_settle(&lab, 1);
+    start_turn(&lab, (struct turn){lab.ground, quat_identity(), 30, .axis = {0, 0, 5}});
+    lab_run(&lab, 15);
+    CHECK_VEC(quat_to_turn(lab_body(&lab, lab.ground)->rotation), v3(0, 0, PI / 2), 1e-9);
+    // It slips by v^2 / (2 mu g) at the start.
+    CHECK_VEC(lab_position(&lab, crate), v3(0, 2, 0.4), 0.2);
+    lab_apply(&lab, (struct command){COMMAND_HALT, .halt = {lab.ground}});
+    lab_settle(&lab, 2);
+    CHECK_INT(lab_count(&lab, EVENT_MOVED, 0), 0);
+    lab_close(&lab);
+}
+
+TEST(a_copy_of_a_turning_static_carries_on) {
+    struct lab lab = lab_empty();
+    uint64_t door = lab_add(&lab, fixed(BODY_STATIC, cube_spec(1), v3(1, 0, 0)));
+    start_turn(&lab, (struct turn){door, quat_from_euler(v3(0, 90, 0)), 90, .pivot = {-1, 0, 0}});
+    lab_run(&lab, 0.25);
+    uint64_t copy = lab_add(&lab, *lab_body(&lab, door));
+    CHECK_NEAR(lab_settle(&lab, 1), 0.75, 1e-9);
+    CHECK_VEC(lab_position(&lab, copy), v3(0, 0, -1), 1e-9);
+    lab_close(&lab);
+}
+
+TEST(a_zone_that_turns_on_the_spot_finds_a_sleeper) {
+    struct lab lab = lab_flat();
+    lab_add(&lab, moving(cube_spec(0.4), v3(2, 2, 0.2)));
+    uint64_t beam = lab_add(&lab, fixed(BODY_ZONE, box_spec(v3(8, 0.2, 2)), v3(0, 0, 1)));
+    lab_settle(&lab, 1);
+    start_turn(&lab, (struct turn){beam, quat_from_euler(v3(0, 0, 90)), 90});
+    lab_settle(&lab, 2);
+    CHECK_INT(lab_count(&lab, EVENT_ENTERED, beam), 1);
+    CHECK_INT(lab_count(&lab, EVENT_LEFT, beam), 1);
+    lab_close(&lab);
+}

@@ -114,6 +114,7 @@ export class Inspector {
                 ["Velocity", `${triple(body.velocity)} m/s`],
                 ["Spin", moving && `${triple(body.spin)} rad/s`],
                 ["Travelling to", !moving && body.awake && body.travel_speed > 0 && triple(body.travel_position)],
+                ["Turning about", !moving && body.awake && body.turn_speed > 0 && triple(body.travel_position)],
                 ["Exists in", layers(body)],
                 ...zones.map(zone => /** @type {Row} */ ([body.kind === "zone" ? "Holds" : "Inside", this.mentionBody(zone)]))]),
             ...section("As players see it", this.ghostRows(body.handle)),

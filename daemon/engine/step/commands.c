@@ -1,6 +1,7 @@
 #include "daemon/engine/step/state.h"
 
 #include "world/buildings.h"
+#include "world/travel.h"
 
 // A body, with its usual share of the trees, the handle table and the sim's lists of bodies.
 #define BODY_BYTES (sizeof(struct rigid) + HANDLE_BYTES + 224)
@@ -39,8 +40,7 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
 
     if (!motion_traits[rigid->type].has_mass) {
         notify_neighbours(sim, rigid, NULL);
-        if (kind_is_entity(body->kind) ? drive_is_extrapolating(rigid)
-                                       : body->awake && body->travel_speed > 0)
+        if (kind_is_entity(body->kind) ? drive_is_extrapolating(rigid) : body_is_travelling(body))
             start_moving(sim, rigid);
         else if (!kind_is_entity(body->kind))
             rigid->record.awake = false;
@@ -120,7 +120,7 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     if (!motion_traits[rigid->type].has_mass) {
         if (changes)
             notify_neighbours(sim, rigid, reason);
-        if (command->op == COMMAND_TRAVEL)
+        if (command_starts_travel(command))
             start_moving(sim, rigid);
         else if (!kind_is_entity(rigid->record.kind) && !rigid->record.awake)
             deactivate(sim, rigid);

@@ -1,6 +1,8 @@
 // Kinematic bodies and zones in motion: travelling statics and zones, vehicles and actors.
 #include "daemon/engine/step/state.h"
 
+#include "world/travel.h"
+
 // Few, because each may cost a collision test, and no body is missed past them.
 enum { MOVER_VISITS = 32 };
 
@@ -9,15 +11,6 @@ void start_moving(struct sim *sim, struct rigid *rigid) {
         return;
     rigid->slot = (uint32_t)sim->movers.count;
     array_push(&sim->movers, rigid);
-}
-
-static transform next_on_travel(const struct sim *sim, const struct body *record) {
-    double left = v3_distance(record->position, record->travel_position);
-    double distance = record->travel_speed * sim->step;
-    if (left <= distance * (1 + 1e-6))
-        return transform_make(record->travel_position, record->travel_rotation);
-    return transform_make(v3_lerp(record->position, record->travel_position, distance / left),
-                          quat_slerp(record->rotation, record->travel_rotation, distance / left));
 }
 
 static transform next_on_drive(struct sim *sim, struct rigid *rigid) {
@@ -60,7 +53,7 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     struct body *record = &rigid->record;
     bool entity = kind_is_entity(record->kind);
     vec3 before = rigid->convex.centre;
-    rigid->next = entity ? next_on_drive(sim, rigid) : next_on_travel(sim, record);
+    rigid->next = entity ? next_on_drive(sim, rigid) : travel_pose_after(record, sim->step);
     bool jumped = !v3_equal(before, rigid->convex.centre);
     bool turns =
         record->kind != BODY_ACTOR && fabs(quat_dot(record->rotation, rigid->next.rotation)) < 1 - 1e-15;
@@ -124,11 +117,11 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
     if (kind_is_entity(record->kind))
         return drive_is_extrapolating(rigid) || !drive_has_arrived(rigid);
 
-    record->awake = !v3_equal(record->position, record->travel_position);
+    record->awake = !travel_has_arrived(record);
     record->velocity = record->awake ? rigid->velocity : v3_splat(0);
     record->spin = record->awake ? rigid->spin : v3_splat(0);
     if (!record->awake) {
-        record->travel_speed = 0;
+        record->travel_speed = record->turn_speed = 0;
         array_push(&output->events,
                    (struct event){EVENT_MOVED, record->handle, .position = record->position});
     }

@@ -78,7 +78,11 @@ struct map_placement map_placement_at(const struct map *map, uint32_t index);
 struct map_filter {
     int32_t world, interior;
     const struct map_removals *removals; // Or NULL.
+    const struct map_sieve *sieve;       // Or NULL. Only rays heed it.
 };
+
+// One that passes the surfaces with any of those flags.
+struct map_sieve map_sieve_for(const struct map *map, uint32_t flags);
 
 #define MAP_EVERYTHING ((struct map_filter){-1, -1, NULL})
 
@@ -107,6 +111,10 @@ bool map_visit_origins(const struct map *map, struct map_filter filter, vec3 cen
 // True within a box or a sphere (`*depth` is 0), or if the first face above, within 2000 m, shows its back
 // and so does the first below, if there is one (`*depth` is the distance to the one above).
 bool map_point_inside(const struct map *map, struct map_filter filter, vec3 point, double *depth);
+
+// The same, with the model that it is in.
+bool map_point_inside_what(const struct map *map, struct map_filter filter, vec3 point, double *depth,
+                           int32_t *model);
 
 // Water is made of triangles, with open sea at level 0 outside the area that they span. A map with no
 // triangles has no sea either.

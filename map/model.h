@@ -64,6 +64,24 @@ struct map_hit {
     bool back; // A face showed its inner side.
 };
 
+// What a ray or a sweep passes through. Get one from map_sieve_for().
+struct map_sieve {
+    const struct map_surface *surfaces;
+    uint32_t surface_count;
+    uint32_t flags;   // Each part whose surface has one of these.
+    bool skips_model; // Each placement of `model`.
+    int32_t model;
+};
+
+// A sieve of NULL lets nothing pass.
+static inline bool sieve_passes_surface(const struct map_sieve *sieve, uint32_t surface) {
+    return sieve && surface < sieve->surface_count && sieve->surfaces[surface].flags & sieve->flags;
+}
+
+static inline bool sieve_passes_model(const struct map_sieve *sieve, int32_t model) {
+    return sieve && sieve->skips_model && sieve->model == model;
+}
+
 // The nearest hit. `hit` is untouched on a miss.
 bool map_model_ray(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hit);
 
@@ -71,6 +89,14 @@ bool map_model_ray(const struct map_model *model, vec3 from, vec3 to, struct map
 // faces share counts once.
 size_t map_model_ray_all(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hits,
                          size_t capacity);
+
+// The same, without the surfaces that the sieve passes.
+size_t map_model_ray_sifted(const struct map_model *model, const struct map_sieve *sieve, vec3 from, vec3 to,
+                            struct map_hit *hits, size_t capacity);
+
+// True within a box or a sphere, and where the model's faces show their backs above and below. If no face is
+// below, as in a house with no floor, they must do so on all four sides.
+bool map_model_holds_point(const struct map_model *model, vec3 point);
 
 struct map_part {
     enum map_part_kind kind;

@@ -144,10 +144,15 @@ struct visit {
     const struct body_search *search;
 };
 
-static bool filter_sees(const struct query_filter *filter, const struct body *body) {
+static bool is_named(const struct party *party, const struct body *body) {
+    return party->type == kind_traits(body->kind)->hit_type && party->id == body->id &&
+           handle_identity(party->handle) == handle_identity(body->handle);
+}
+
+bool filter_sees(const struct query_filter *filter, const struct body *body) {
     return layers_meet(body->world, filter->world) && layers_meet(body->interior, filter->interior) &&
            filter->flags & 1u << kind_traits(body->kind)->hit_type && body->handle != filter->skip &&
-           body->handle != filter->skip_too;
+           body->handle != filter->skip_too && !(filter->ignores && is_named(&filter->ignored, body));
 }
 
 static bool visit_if_seen(void *context, uint32_t slot) {

@@ -75,5 +75,7 @@ struct body_search {
     bool zones; // They count as statics. Otherwise none is visited.
 };
 
+bool filter_sees(const struct query_filter *filter, const struct body *body);
+
 // Visits at least the bodies that the filter sees and that the box touches on its way.
 void body_index_visit(struct body_index *index, const struct body_search *search);

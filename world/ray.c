@@ -15,7 +15,14 @@ struct ray {
     // When several are.
     struct ray_hits *all;
     size_t count;
+
+    struct map_filter map_filter;
 };
+
+static void prepare_filter(struct ray *ray, const struct query_filter *filter, struct map_sieve *room) {
+    ray->map_filter = query_map_filter(ray->world, filter);
+    ray->map_filter.sieve = query_sieve(ray->world, filter, room);
+}
 
 static struct hit hit_on_map(const struct map_hit *hit) {
     return (struct hit){.found = true,
@@ -26,12 +33,24 @@ static struct hit hit_on_map(const struct map_hit *hit) {
                         .placement = hit->placement};
 }
 
+static size_t meet_mesh(const struct ray *ray, const struct indexed_body *entry, struct map_hit *hits,
+                        size_t capacity) {
+    transform place = body_place(entry->body);
+    size_t count =
+        map_model_ray_sifted(entry->mesh, ray->map_filter.sieve, transform_unpoint(place, ray->from),
+                             transform_unpoint(place, ray->to), hits, capacity);
+    for (size_t i = 0; i < count; i++)
+        hits[i].normal = quat_rotate(place.rotation, hits[i].normal);
+    return count;
+}
+
 static bool meet_body(const struct ray *ray, const struct indexed_body *entry, struct hit *hit) {
     const struct body *body = entry->body;
     struct shape shape = indexed_shape(entry);
     struct map_hit met;
     work_spend(ray->world->work, shape.mesh ? RAY_WORK / 2 : 0);
-    if (!shape_ray(&shape, body_place(body), ray->from, ray->to, &met))
+    if (shape.mesh ? !meet_mesh(ray, entry, &met, 1)
+                   : !shape_ray(&shape, body_place(body), ray->from, ray->to, &met))
         return false;
     *hit =
         body_hit(body, met.fraction, met.normal, shape.mesh ? met.surface : kind_traits(body->kind)->surface);
@@ -39,10 +58,19 @@ static bool meet_body(const struct ray *ray, const struct indexed_body *entry, s
 }
 
 static void visit_bodies(struct ray *ray, const struct query_filter *filter, body_visitor *visit) {
-    body_index_visit(ray->world->bodies,
-                     &(struct body_search){filter, aabb_make(ray->from, ray->from),
-                                           v3_sub(ray->to, ray->from), &ray->limit, ray->world->work, visit,
-                                           ray, ray->world->zones});
+    const struct query_world *world = ray->world;
+    struct body_search search = {filter,
+                                 aabb_make(ray->from, ray->from),
+                                 v3_sub(ray->to, ray->from),
+                                 .limit = &ray->limit,
+                                 world->work,
+                                 visit,
+                                 ray,
+                                 world->zones};
+    if (world->visit_bodies)
+        world->visit_bodies(world->context, &search);
+    else
+        body_index_visit(world->bodies, &search);
 }
 
 static void take_if_nearer(struct ray *ray, struct hit hit) {
@@ -80,11 +108,13 @@ bool ray_cast(const struct query_world *world, vec3 from, vec3 to, const struct 
     *nearest = (struct hit){0};
     if (!work_spend(world->work, RAY_WORK) || v3_equal(from, to))
         return true;
+    struct map_sieve sieve;
+    prepare_filter(&ray, filter, &sieve);
     if (filter->flags & COLLIDE_MAP) {
         struct map_hit hit;
-        if (any && map_ray_any(world->map, query_map_filter(world, filter), from, to))
+        if (any && map_ray_any(world->map, ray.map_filter, from, to))
             return nearest->found = true;
-        if (!any && map_ray(world->map, query_map_filter(world, filter), from, to, &hit))
+        if (!any && map_ray(world->map, ray.map_filter, from, to, &hit))
             take_if_nearer(&ray, hit_on_map(&hit));
     }
     double fraction;
@@ -140,12 +170,9 @@ static bool visit_for_all(void *context, const struct indexed_body *entry) {
         return true;
     }
     struct map_hit *hits = ray->all->of_one_mesh.items;
-    transform place = body_place(entry->body);
-    size_t count = map_model_ray_all(entry->mesh, transform_unpoint(place, ray->from),
-                                     transform_unpoint(place, ray->to), hits, ray->count);
+    size_t count = meet_mesh(ray, entry, hits, ray->count);
     for (size_t i = 0; i < count; i++)
-        collect(ray, body_hit(entry->body, hits[i].fraction, quat_rotate(place.rotation, hits[i].normal),
-                              hits[i].surface));
+        collect(ray, body_hit(entry->body, hits[i].fraction, hits[i].normal, hits[i].surface));
     return work_spend(ray->world->work, RAY_WORK / 2);
 }
 
@@ -156,9 +183,10 @@ void ray_cast_all(const struct query_world *world, vec3 from, vec3 to, const str
     if (!work_spend(world->work, RAY_WORK) || count == 0 || v3_equal(from, to))
         return;
     array_reserve(&out->of_one_mesh, count);
+    struct map_sieve sieve;
+    prepare_filter(&ray, filter, &sieve);
     if (filter->flags & COLLIDE_MAP) {
-        size_t found =
-            map_ray_all(world->map, query_map_filter(world, filter), from, to, out->of_one_mesh.items, count);
+        size_t found = map_ray_all(world->map, ray.map_filter, from, to, out->of_one_mesh.items, count);
         for (size_t i = 0; i < found; i++)
             collect(&ray, hit_on_map(&out->of_one_mesh.items[i]));
     }

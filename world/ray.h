@@ -19,11 +19,27 @@ struct query_world {
     // For a process that has only a copy of the bodies: whether it knows this one's pose and form to the last
     // bit. NULL if it knows all.
     bool (*is_exact)(const struct indexed_body *entry);
+
+    // If set, a ray meets the bodies that this visits, in place of those of the index.
+    void (*visit_bodies)(void *context, const struct body_search *search);
+    void *context;
 };
 
 static inline struct map_filter query_map_filter(const struct query_world *world,
                                                  const struct query_filter *filter) {
     return (struct map_filter){filter->world, filter->interior, world->removals};
+}
+
+// What the filter lets a ray or a sweep pass of the map and of meshes: `room`, filled in, or NULL for
+// nothing.
+static inline const struct map_sieve *query_sieve(const struct query_world *world,
+                                                  const struct query_filter *filter, struct map_sieve *room) {
+    if (!filter->through && !filter->ignores)
+        return NULL;
+    *room = map_sieve_for(world->map, filter->through);
+    room->skips_model = filter->ignores && filter->ignored.type == HIT_MAP;
+    room->model = filter->ignored.id;
+    return room;
 }
 
 // The nearest hit; with `any`, only `found` is filled in. False if a body that is not known exactly could

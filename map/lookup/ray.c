@@ -72,6 +72,8 @@ static size_t find_same_crossing(const struct model_ray *ray, const struct map_h
 
 static void keep(const struct model_ray *ray, struct map_hit *hit) {
     struct ray_search *search = ray->search;
+    if (sieve_passes_surface(search->sieve, hit->surface))
+        return;
     hit->fraction = clamp(hit->fraction, 0, 1);
     hit->placement = ray->placement;
     hit->model = ray->tree->id;
@@ -212,9 +214,9 @@ void ray_search_tree(struct ray_search *search, const struct map_tree *tree, uin
     }
 }
 
-size_t map_model_ray_all(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hits,
-                         size_t capacity) {
-    struct ray_search search = {hits, 0, capacity, 1, false};
+size_t map_model_ray_sifted(const struct map_model *model, const struct map_sieve *sieve, vec3 from, vec3 to,
+                            struct map_hit *hits, size_t capacity) {
+    struct ray_search search = {hits, 0, capacity, 1, false, sieve};
     vec3 by = v3_sub(to, from);
     if (capacity && segment_is_usable(from, by))
         ray_search_tree(&search, model->tree, MAP_NO_PLACEMENT, &from, &by);
@@ -223,6 +225,11 @@ size_t map_model_ray_all(const struct map_model *model, vec3 from, vec3 to, stru
     return search.count;
 }
 
+size_t map_model_ray_all(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hits,
+                         size_t capacity) {
+    return map_model_ray_sifted(model, NULL, from, to, hits, capacity);
+}
+
 bool map_model_ray(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hit) {
-    return map_model_ray_all(model, from, to, hit, 1);
+    return map_model_ray_sifted(model, NULL, from, to, hit, 1);
 }

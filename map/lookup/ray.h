@@ -8,8 +8,9 @@
 struct ray_search {
     struct map_hit *hits;
     size_t count, capacity;
-    double limit; // No later hit can be kept.
-    bool any;     // The first hit found will do.
+    double limit;                  // No later hit can be kept.
+    bool any;                      // The first hit found will do.
+    const struct map_sieve *sieve; // Or NULL.
 };
 
 static inline bool ray_search_is_done(const struct ray_search *search) {

@@ -115,7 +115,7 @@ void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
     ARRAY_EACH (state, &frame->bodies)
         put_extras(put_body(mirror, &state->body), state->extras.items, state->extras.count);
     record_store_take_frame(&mirror->records, frame);
-    mirror->map_version += frame_has_records(frame);
+    mirror->map_version += frame_changes_map(frame);
     mirror_take_results(mirror, frame->step,
                         &(struct recorded_results){{frame->motions.items, frame->motions.count},
                                                    {frame->events.items, frame->events.count}});

@@ -42,6 +42,8 @@ static const struct {
     [METHOD_READ_MAP] = {handle_read_map},
     [METHOD_STOP_RECORDING] = {handle_stop_recording},
     [METHOD_FIND_BODIES] = {.in_space = handle_find_bodies},
+    [METHOD_FIND_JOINTS] = {.in_space = handle_find_joints},
+    [METHOD_JOINT_LOAD] = {.in_space = handle_joint_load},
     [METHOD_INSPECT] = {.in_space = handle_inspect},
     [METHOD_CONTACTS] = {.in_space = handle_contacts},
     [METHOD_EXPLAIN_RAY] = {.in_space = handle_explain_ray},

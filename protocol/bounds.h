@@ -16,6 +16,8 @@ enum {
     FRAME_EVENTS_LIMIT = 8192,
 
     SPACE_BODIES_LIMIT = 1 << 18,
+    SPACE_JOINTS_LIMIT = 1 << 16,
+    JOINT_PAGE_LIMIT = 512,
     SPACE_SHARDS_LIMIT = 256,
     SHARD_VIEWERS_LIMIT = 1000, // Every player id is below it.
     VIEWER_OBJECTS_LIMIT = 2000,
@@ -30,6 +32,8 @@ enum {
 #define CHARACTER_SIZE_LIMIT 20.0
 #define MASS_LOWEST 1e-6
 #define MASS_LIMIT 1e9
+#define SPRING_FREQUENCY_LIMIT 1000.0 // Hertz.
+#define SPRING_DAMPING_LIMIT 1000.0
 #define NUMBER_LIMIT 3.4028234663852886e38 // The largest float, for what has no range of its own.
 
 // A value past one of these is scaled down to it. Metres and radians a second.

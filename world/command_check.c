@@ -1,50 +1,15 @@
+#include "world/checks.h"
 #include "world/command.h"
 #include "world/extras.h"
+#include "world/joint.h"
 #include "world/properties.h"
 #include "world/travel.h"
 
 #include <float.h>
 #include <string.h>
 
-// So that the float nearest to a limit, which is what a script passes, is within it.
-#define FLOAT_SLACK 1e-7
-
 // Above that of any hull within the limits of a model.
 #define INERTIA_LIMIT 1e15
-
-static bool check_number(double value, double lowest, double highest, const char *name, struct error *error) {
-    if (value >= lowest - (lowest > 0 ? lowest * FLOAT_SLACK : 0) && value <= highest)
-        return true;
-    if (!isfinite(value))
-        return fail(error, "%s is not finite", name);
-    return fail(error, "%s is %g, outside %g to %g", name, value, lowest, highest);
-}
-
-static bool check_vector(vec3 value, double lowest, double highest, const char *name, struct error *error) {
-    return check_number(value.x, lowest, highest, name, error) &&
-           check_number(value.y, lowest, highest, name, error) &&
-           check_number(value.z, lowest, highest, name, error);
-}
-
-static bool check_position(vec3 value, const char *name, struct error *error) {
-    return check_vector(value, -COORDINATE_LIMIT, COORDINATE_LIMIT, name, error);
-}
-
-static bool check_any_vector(vec3 value, const char *name, struct error *error) {
-    return check_vector(value, -NUMBER_LIMIT, NUMBER_LIMIT, name, error);
-}
-
-// A unit rotation is left alone, so that checking a command twice does not change a bit of it.
-static bool check_rotation(quat *rotation, struct error *error) {
-    double length2 = quat_dot(*rotation, *rotation);
-    if (!isfinite(length2))
-        return fail(error, "rotation is not finite");
-    if (length2 < 1e-12)
-        return fail(error, "rotation is zero");
-    if (fabs(length2 - 1) > 1e-12)
-        *rotation = quat_normalize(*rotation);
-    return true;
-}
 
 static vec3 capped(vec3 value, double limit) {
     return v3_length(value) > limit * (1 + 1e-12) ? v3_limit(value, limit) : value;
@@ -151,6 +116,8 @@ bool command_check(struct command *command, struct error *error) {
     case COMMAND_INSIDE:
     case COMMAND_WAKE:
     case COMMAND_SLEEP:
+    case COMMAND_UNJOIN:
+    case COMMAND_CARRY:
         return true;
     case COMMAND_IGNORE:
         return command->ignore.other != command->ignore.handle || fail(error, "a body cannot ignore itself");
@@ -186,6 +153,10 @@ bool command_check(struct command *command, struct error *error) {
         return true;
     case COMMAND_BUILDING:
         return check_building(&command->building, error);
+    case COMMAND_JOIN:
+        return joint_check(&command->join, error);
+    case COMMAND_SET_JOINT:
+        return joint_write_check(&command->set_joint, error);
     case COMMAND_UNKNOWN:
         break;
     }

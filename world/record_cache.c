@@ -36,7 +36,7 @@ bool record_cache_take_frame(struct record_cache *cache, const struct frame *fra
     bool whole = true;
     EACH_KIND (kind) {
         struct any_list records = frame_records(frame, kind);
-        for (size_t i = 0; i < records.count; i++)
+        for (size_t i = 0; i < records.count && record_kind_changes_map(kind); i++)
             whole &= keep(cache, kind, record_at(records, kind, i));
         for (size_t slot = 0; frame->listed && slot < cache->by_id[kind].slots.count; slot++)
             if (cache->unlisted[kind].items[slot])

@@ -3,7 +3,8 @@
 #include <string.h>
 
 const struct record_type *record_type(enum record_kind kind) {
-    static const struct record_type *(*const types[])(void) = {[RECORD_REMOVAL] = removal_type};
+    static const struct record_type *(*const types[])(void) = {
+        [RECORD_REMOVAL] = removal_type, [RECORD_JOINT] = joint_type};
     _Static_assert(COUNT_OF(types) == RECORD_KIND_COUNT, "every kind of record has a type");
     return types[kind]();
 }
@@ -15,16 +16,18 @@ bool record_store_open(struct record_store *store, const struct map *map) {
 
 bool record_store_copy(struct record_store *copy, const struct record_store *store) {
     *copy = (struct record_store){store->map, map_removals_copy(store->removals)};
-    return copy->removals;
+    return copy->removals && joint_set_copy(&copy->joints, &store->joints);
 }
 
 void record_store_close(struct record_store *store) {
     map_removals_destroy(store->removals);
+    joint_set_free(&store->joints);
     *store = (struct record_store){0};
 }
 
 void record_store_clear(struct record_store *store) {
     map_removals_clear(store->removals);
+    joint_set_free(&store->joints);
 }
 
 void record_store_rebind(struct record_store *store, const struct map *map) {
@@ -71,7 +74,8 @@ void record_store_list(const struct record_store *store, struct key_sink keys) {
 
 void record_store_restate(const struct record_store *store, struct command_sink commands) {
     EACH_KIND (kind)
-        record_type(kind)->restate_all(store, commands);
+        if (record_kind_changes_map(kind))
+            record_type(kind)->restate_all(store, commands);
 }
 
 bool record_store_next_release(const struct record_store *store, uint32_t identity, struct command *command) {
@@ -81,19 +85,31 @@ bool record_store_next_release(const struct record_store *store, uint32_t identi
     return false;
 }
 
-bool record_store_take_frame(struct record_store *store, const struct frame *frame) {
+bool record_kind_changes_map(enum record_kind kind) {
+    return record_type(kind)->restate;
+}
+
+static bool take_records(struct record_store *store, const struct frame *frame, bool all) {
     bool whole = true;
     EACH_KIND (kind) {
         struct any_list records = frame_records(frame, kind);
-        for (size_t i = 0; i < records.count; i++)
+        for (size_t i = 0; i < records.count && (all || record_kind_changes_map(kind)); i++)
             whole &= record_type(kind)->put(store, record_at(records, kind, i));
     }
     return whole;
 }
 
-bool frame_has_records(const struct frame *frame) {
+bool record_store_take_frame(struct record_store *store, const struct frame *frame) {
+    return take_records(store, frame, true);
+}
+
+bool record_store_take_map_changes(struct record_store *store, const struct frame *frame) {
+    return take_records(store, frame, false);
+}
+
+bool frame_changes_map(const struct frame *frame) {
     EACH_KIND (kind)
-        if (frame_records(frame, kind).count)
+        if (record_kind_changes_map(kind) && frame_records(frame, kind).count)
             return true;
     return false;
 }

@@ -1,13 +1,13 @@
-// What a space holds that is not a body, as records: so far, building removals. Commands change records,
-// frames carry the changed ones whole, and a record can be restated as the commands that make it. The daemon,
-// the component and a3dctl replicate every kind through this file and record_cache.h, and name none of them.
+// What a space holds that is not a body, as records: building removals and joints. Commands change records,
+// and frames carry the changed ones whole. The daemon and a3dctl replicate every kind through this file. The
+// component keeps those that change the map in a store and in record_cache.h, and joints in its mirror.
 // record_type.h says what a new kind must supply. Nothing here aborts.
 #pragma once
 
 #include "common/array.h"
 #include "common/error.h"
 #include "map/lookup/removals.h"
-#include "world/traits.h"
+#include "world/joint_set.h"
 
 struct record_key {
     enum record_kind kind;
@@ -29,6 +29,7 @@ struct command_sink {
 struct record_store {
     const struct map *map; // Outlives the store.
     struct map_removals *removals;
+    struct joint_set joints;
 };
 
 // Each is false when memory runs out.
@@ -38,6 +39,7 @@ void record_store_close(struct record_store *store);
 void record_store_clear(struct record_store *store);
 // Moves it to another copy of the same map.
 void record_store_rebind(struct record_store *store, const struct map *map);
+// Whether they change the map in the same way.
 bool record_stores_equal(const struct record_store *a, const struct record_store *b);
 
 // Whether a shard of that identity may give a command whose subject is a record.
@@ -58,16 +60,19 @@ bool record_store_apply(struct record_store *store, const struct command *comman
 // Tells of each key at least once.
 void record_store_list(const struct record_store *store, struct key_sink keys);
 
-// Gives commands that make an equal store out of an empty one.
+// Gives commands that make its changes to the map in an empty store.
 void record_store_restate(const struct record_store *store, struct command_sink commands);
 
 // Makes a command that takes away some of what a shard holds. False once it holds nothing.
 bool record_store_next_release(const struct record_store *store, uint32_t identity, struct command *command);
 
-// Puts the records of a frame in place of those with their keys. False when memory runs out.
+// Puts the records of a frame in place of those with their keys: all, or those that change the map. False
+// when memory runs out.
 bool record_store_take_frame(struct record_store *store, const struct frame *frame);
+bool record_store_take_map_changes(struct record_store *store, const struct frame *frame);
 
-bool frame_has_records(const struct frame *frame);
+bool frame_changes_map(const struct frame *frame);
+bool record_kind_changes_map(enum record_kind kind);
 
 // The records of a frame that is being put together. All zeros is none.
 struct record_batch {

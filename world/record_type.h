@@ -8,9 +8,11 @@ struct record_type {
     size_t size;
     size_t frame_list; // The offset of its LIST in `struct frame`.
 
-    // Of a record alone, which is all that a shard with no map has.
-    uint64_t (*id)(const void *record);
     size_t (*bytes)(const void *record); // With its lists.
+
+    // Of a record alone, which is all that a shard with no map has. Only a kind that changes the map has
+    // these, and `restate_all`.
+    uint64_t (*id)(const void *record);
     bool (*is_gone)(const void *record);
     void *(*copy)(const void *record); // One block for free(), or NULL.
     // The commands that make the part of it that `identity` holds.
@@ -37,6 +39,7 @@ const struct record_type *record_type(enum record_kind kind);
 
 // One for each kind.
 const struct record_type *removal_type(void);
+const struct record_type *joint_type(void);
 
 static inline struct any_list frame_records(const struct frame *frame, enum record_kind kind) {
     return list_load((const char *)frame + record_type(kind)->frame_list);

@@ -20,7 +20,7 @@ struct shape_traits {
 };
 
 // The kinds of shared state that are not bodies; see record_store.h.
-enum record_kind { RECORD_REMOVAL, RECORD_KIND_COUNT };
+enum record_kind { RECORD_REMOVAL, RECORD_JOINT, RECORD_KIND_COUNT };
 
 enum command_subject {
     SUBJECT_NONE,   // It changes nothing that peers can see.
@@ -64,23 +64,27 @@ _Static_assert(KINDS_ALL == KIND_BIT(body_kind_count) - 1, "every kind of body i
     ROW(SHAPE_HULL, .from_model = true, .convex = true) \
     ROW(SHAPE_MESH, .from_model = true)
 
-#define COMMAND_ROWS(ROW)                                           \
-    ROW(COMMAND_CREATE, SUBJECT_BODY, 0)                            \
-    ROW(COMMAND_DESTROY, SUBJECT_BODY, KINDS_ALL)                   \
-    ROW(COMMAND_SET, SUBJECT_BODY, KINDS_ALL)                       \
-    ROW(COMMAND_SET_VECTOR, SUBJECT_BODY, KINDS_ALL)                \
-    ROW(COMMAND_SET_ROTATION, SUBJECT_BODY, KINDS_SCRIPTED)         \
-    ROW(COMMAND_SET_EXTRA, SUBJECT_BODY, KINDS_SCRIPTED)            \
-    ROW(COMMAND_PUSH, SUBJECT_BODY, KINDS_SLEEPING)                 \
-    ROW(COMMAND_KNOCK_BACK, SUBJECT_BODY, KIND_BIT(BODY_CHARACTER)) \
-    ROW(COMMAND_TRAVEL, SUBJECT_BODY, KINDS_TRAVELLING)             \
-    ROW(COMMAND_TURN, SUBJECT_BODY, KINDS_TRAVELLING)               \
-    ROW(COMMAND_HALT, SUBJECT_BODY, KINDS_TRAVELLING)               \
-    ROW(COMMAND_POSE, SUBJECT_BODY, KINDS_ENTITY)                   \
-    ROW(COMMAND_WAKE, SUBJECT_BODY, KINDS_SLEEPING)                 \
-    ROW(COMMAND_SLEEP, SUBJECT_BODY, KIND_BIT(BODY_MOVING))         \
-    ROW(COMMAND_IGNORE, SUBJECT_BODY, KIND_BIT(BODY_MOVING))        \
-    ROW(COMMAND_INSIDE, SUBJECT_NONE)                               \
+#define COMMAND_ROWS(ROW)                                               \
+    ROW(COMMAND_CREATE, SUBJECT_BODY, 0)                                \
+    ROW(COMMAND_DESTROY, SUBJECT_BODY, KINDS_ALL)                       \
+    ROW(COMMAND_SET, SUBJECT_BODY, KINDS_ALL)                           \
+    ROW(COMMAND_SET_VECTOR, SUBJECT_BODY, KINDS_ALL)                    \
+    ROW(COMMAND_SET_ROTATION, SUBJECT_BODY, KINDS_SCRIPTED)             \
+    ROW(COMMAND_SET_EXTRA, SUBJECT_BODY, KINDS_SCRIPTED)                \
+    ROW(COMMAND_PUSH, SUBJECT_BODY, KINDS_SLEEPING)                     \
+    ROW(COMMAND_KNOCK_BACK, SUBJECT_BODY, KIND_BIT(BODY_CHARACTER))     \
+    ROW(COMMAND_TRAVEL, SUBJECT_BODY, KINDS_TRAVELLING)                 \
+    ROW(COMMAND_TURN, SUBJECT_BODY, KINDS_TRAVELLING)                   \
+    ROW(COMMAND_HALT, SUBJECT_BODY, KINDS_TRAVELLING)                   \
+    ROW(COMMAND_POSE, SUBJECT_BODY, KINDS_ENTITY)                       \
+    ROW(COMMAND_WAKE, SUBJECT_BODY, KINDS_SLEEPING)                     \
+    ROW(COMMAND_SLEEP, SUBJECT_BODY, KIND_BIT(BODY_MOVING))             \
+    ROW(COMMAND_IGNORE, SUBJECT_BODY, KIND_BIT(BODY_MOVING))            \
+    ROW(COMMAND_CARRY, SUBJECT_BODY, KIND_BIT(BODY_MOVING))             \
+    ROW(COMMAND_JOIN, SUBJECT_RECORD, .record_kind = RECORD_JOINT)      \
+    ROW(COMMAND_SET_JOINT, SUBJECT_RECORD, .record_kind = RECORD_JOINT) \
+    ROW(COMMAND_UNJOIN, SUBJECT_RECORD, .record_kind = RECORD_JOINT)    \
+    ROW(COMMAND_INSIDE, SUBJECT_NONE)                                   \
     ROW(COMMAND_BUILDING, SUBJECT_RECORD, .record_kind = RECORD_REMOVAL)
 
 // A list of rows must have one for every constant. The compiler warns of a constant that has two.

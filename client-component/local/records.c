@@ -178,15 +178,15 @@ void records_frame(const struct frame *frame) {
         acknowledged++;
     listed |= frame->listed;
     if (!record_cache_take_frame(&told, frame) ||
-        (remake.begun && !record_store_take_frame(&remake.store, frame)))
+        (remake.begun && !record_store_take_map_changes(&remake.store, frame)))
         local_map_give_up();
     struct record_store *store = local_map_trust() == TRUST_CURRENT ? local_records() : NULL;
-    bool has_records = store && frame_has_records(frame);
+    bool has_records = store && frame_changes_map(frame);
     // A command that the daemon refused is still in the store.
     if ((store && frame->refusals.count > 0 && pending.count > 0) ||
         (has_records && pending.count - acknowledged > REPLAYED_LIMIT))
         local_map_set_trust(TRUST_LAST_KNOWN);
-    else if (has_records && !record_store_take_frame(store, frame))
+    else if (has_records && !record_store_take_map_changes(store, frame))
         local_map_give_up();
     else if (has_records)
         apply_unacknowledged();

@@ -152,6 +152,8 @@ void events_take(const struct event *event) {
         add_cell(&callback, (cell)event->old_state);
         queue(STAGE_CHARACTER, callback);
         break;
+    case EVENT_BROKEN: // The joint's record says so too, and cannot be lost.
+        break;
     }
 }
 

@@ -16,6 +16,7 @@ request_handler handle_status, handle_watch, handle_read_map, handle_stop_record
 typedef void space_handler(const struct request *request, struct space *space);
 space_handler handle_find_bodies, handle_inspect, handle_contacts, handle_explain_ray, handle_read_model;
 space_handler handle_spawn, handle_write, handle_pace, handle_record, handle_viewers;
+space_handler handle_find_joints, handle_joint_load;
 
 // Call when the connection of a peer that has a recorder ends.
 void recorder_lose_peer(struct recorder *recorder);

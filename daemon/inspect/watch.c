@@ -12,16 +12,9 @@ void handle_watch(const struct request *request) {
         request_refuse(request, FAILURE_DENIED, "a shard keeps the space that it greeted with");
         return;
     }
-    struct error error;
-    struct space *space = space_find(peer, watch->space, &error);
-    if (!space) {
-        request_refuse(request, FAILURE_NOT_FOUND, "%s", error.text);
+    struct space *space = space_for_request(request, watch->space);
+    if (!space)
         return;
-    }
-    if (space->lent) {
-        peer_retry(peer, RETRY_SECONDS);
-        return;
-    }
     reply_space_status(request, space);
     observer_enter(peer, space, watch->frames, watch->ghosts);
 }

@@ -91,6 +91,47 @@ static const void *answer_identify(struct query_run *run, const void *params) {
     return &run->identified;
 }
 
+static const void *answer_keep_history(struct query_run *run, const void *params) {
+    double seconds = ((const struct history_request *)params)->seconds;
+    struct state *state = run->state;
+    if (!(seconds > 0 && seconds <= HISTORY_SECONDS_LIMIT)) {
+        error_set(&run->error, "a history is longer than 0 and no longer than %g s", HISTORY_SECONDS_LIMIT);
+        return NULL;
+    }
+    if (!state->history)
+        state->history = history_create(&state->index, run->past.bytes_limit, run->past.now);
+    history_lengthen(state->history, seconds, run->past.now);
+    return &run->nothing;
+}
+
+struct moment {
+    const struct history *history;
+    double time;
+};
+
+static void visit_past_bodies(void *context, const struct body_search *search) {
+    const struct moment *moment = context;
+    history_visit(moment->history, moment->time, search);
+}
+
+static const void *answer_past_ray(struct query_run *run, const void *params) {
+    const struct past_ray_query *query = params;
+    const struct history *history = run->state->history;
+    double ago = 0, waited = run->past.now - run->past.asked;
+    if (history)
+        ago = clamp(query->ago, 0, max_of(history_reach(history, run->past.now) - waited, 0));
+    struct moment moment = {history, run->past.asked - ago};
+    run->world.visit_bodies = history ? visit_past_bodies : NULL;
+    run->world.context = &moment;
+    const struct hit *hit = answer_ray(run, &query->ray);
+    run->world = state_world(run->state, &run->work);
+    if (!hit)
+        return NULL;
+    struct past_hit answer = {*hit, ago};
+    run->past_hit = answer;
+    return &run->past_hit;
+}
+
 static const void *answer_ray_all(struct query_run *run, const void *params) {
     const struct ray_all_query *query = params;
     if (!in_range(run, query->from) || !in_range(run, query->to))
@@ -235,11 +276,12 @@ static bool is_good_spot(struct query_run *run, const struct hit *ground, double
                            (struct map_filter){filter->world, -1, run->state->records.removals}, lifted,
                            &depth))
         return false;
-    if (clearance == 0)
-        return true;
+    // With no clearance a place may touch a wall, but still lies in nobody.
+    struct query_filter blocking = *filter;
+    blocking.flags = clearance > 0 ? COLLIDE_ALL : COLLIDE_ALL & ~(uint32_t)(COLLIDE_MAP | COLLIDE_STATIC);
     // On a slope a ball rests higher than its radius.
     struct convex ball = convex_sphere(v3_add(lifted, v3(0, 0, clearance / ground->normal.z)), clearance);
-    find_overlaps(&run->world, &ball, filter, 1, &run->parties);
+    find_overlaps(&run->world, &ball, &blocking, 1, &run->parties);
     return run->parties.count == 0;
 }
 
@@ -248,6 +290,10 @@ static const void *answer_find_spot(struct query_run *run, const void *params) {
     if (!is_positive(run, query->height, "the height") || !in_range(run, query->centre) ||
         !in_range(run, v3(query->radius, query->clearance, 0)))
         return NULL;
+    if (query->radius < 0) {
+        error_set(&run->error, "the radius must not be negative");
+        return NULL;
+    }
     struct query_filter filter = {query->world, query->interior,
                                   COLLIDE_MAP | COLLIDE_STATIC | COLLIDE_WATER};
     struct random random = {query->seed};
@@ -292,6 +338,8 @@ static handler *const HANDLERS[METHOD_UNKNOWN] = {
     [METHOD_MODEL_COLLISION] = answer_model_collision,
     [METHOD_RAY] = answer_ray,
     [METHOD_IDENTIFY] = answer_identify,
+    [METHOD_KEEP_HISTORY] = answer_keep_history,
+    [METHOD_PAST_RAY] = answer_past_ray,
     [METHOD_RAY_ALL] = answer_ray_all,
     [METHOD_RAYS] = answer_rays,
     [METHOD_SWEEP] = answer_sweep,

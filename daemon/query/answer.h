@@ -10,6 +10,12 @@ enum { QUERY_WORK_LIMIT = 1 << 18 };
 // What a hurried query may do, which takes a millisecond or two.
 enum { HURRIED_WORK_LIMIT = 10000, HURRIED_REFIT_LIMIT = 2048 };
 
+// What the requests about the history need besides the state.
+struct past_setting {
+    double now, asked; // By system_now(). `ago` counts from the second.
+    size_t bytes_limit;
+};
+
 // What a query needs while it runs, and its answer. The memory is kept for the next. All zeros is empty.
 struct query_run {
     bool hurried; // Set by the caller. A query that would take long fails, with `gave_up` set.
@@ -18,6 +24,7 @@ struct query_run {
     // with `has_probe`.
     struct shape probe;
     bool has_probe;
+    struct past_setting past; // Set by the caller.
 
     struct state *state;
     struct query_world world;
@@ -28,6 +35,7 @@ struct query_run {
         struct custom_model custom;
         struct hit hit;
         struct identified_hit identified;
+        struct past_hit past_hit;
         struct hit_list hit_list;
         struct hit_rows hit_rows;
         struct party_list party_list;

@@ -1,5 +1,6 @@
 #include "daemon/query/serve.h"
 
+#include "common/system.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/job.h"
 #include "daemon/space/writes.h"
@@ -14,6 +15,8 @@ static void want_named_bodies(struct subscriber *subscriber, enum method method,
         subscriber_want(subscriber, run->hit.party.handle);
     if (result == identified_hit_schema())
         subscriber_want(subscriber, run->identified.hit.party.handle);
+    if (result == past_hit_schema())
+        subscriber_want(subscriber, run->past_hit.hit.party.handle);
     if (result == hit_list_schema())
         ARRAY_EACH (hit, &run->hit_list.hits)
             subscriber_want(subscriber, hit->party.handle);
@@ -87,6 +90,7 @@ static void start_query(const struct request *request, struct space *space, cons
     job->params = memcpy(allocate(1, size), request->params, size);
     job->run.probe = hurried->probe;
     job->run.has_probe = true;
+    job->run.past = hurried->past;
     // Only the first of many rays can give up, and an answer may end after any.
     if (request->method == METHOD_RAYS) {
         struct rays_query *rays = job->params;
@@ -171,23 +175,26 @@ static bool has_hull(const struct request *request, struct space *space) {
     return !shape || shape->kind != SHAPE_HULL || space_has_hull(space, peer, shape->model);
 }
 
+static struct past_setting past_setting_for(const struct request *request, const struct space *space) {
+    enum { SHARE_OF_SPACE = 8 };
+    struct shard *shard = peer_of(request->connection)->shard;
+    size_t share = space_memory_limit(space) / SHARE_OF_SPACE;
+    double now = system_now(), asked = now;
+    if (shard && request->method == METHOD_PAST_RAY)
+        asked = shard_clock_read(&shard->clock, ((const struct past_ray_query *)request->params)->clock, now);
+    return (struct past_setting){now, asked, share < HISTORY_BYTES_LIMIT ? share : HISTORY_BYTES_LIMIT};
+}
+
 void query_serve(struct query_run *run, const struct request *request) {
     struct space_peer *peer = peer_of(request->connection);
-    struct error error;
-    struct space *space = peer->space ? peer->space : space_find(peer, "", &error);
-    if (!space) {
-        request_refuse(request, FAILURE_NOT_FOUND, "%s", error.text);
-        return;
-    }
-    if (space->lent) {
-        peer_retry(peer, RETRY_SECONDS);
-        return;
-    }
-    if (!has_hull(request, space) ||
+    struct space *space = space_for_request(request, NULL);
+    if (!space || !has_hull(request, space) ||
         (request->method == METHOD_DEFINE_MODEL && divert_definition(request, space)))
         return;
     struct failure failure = {0};
     run->hurried = true;
+    if (request->method == METHOD_PAST_RAY || request->method == METHOD_KEEP_HISTORY)
+        run->past = past_setting_for(request, space);
     const void *result = query_answer(run, space->state, request->method, request->params, &failure);
     if (!run->gave_up)
         reply(request, peer, run, result, failure);

@@ -96,6 +96,17 @@ void space_describe_limits(const struct space *space, struct error *words) {
     }
 }
 
+struct space *space_for_request(const struct request *request, const char *name) {
+    struct space_peer *peer = peer_of(request->connection);
+    struct error error;
+    struct space *space = !name && peer->space ? peer->space : space_find(peer, name ? name : "", &error);
+    if (!space)
+        request_refuse(request, FAILURE_NOT_FOUND, "%s", error.text);
+    else if (space->lent)
+        peer_retry(peer, RETRY_SECONDS);
+    return space && !space->lent ? space : NULL;
+}
+
 uint64_t space_new_handle(struct space *space) {
     return handle_make(DAEMON_IDENTITY, ++space->last_serial);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/net/request.h"
+#include "daemon/space/shard_clock.h"
 #include "daemon/space/state.h"
 #include "daemon/space/stepper.h"
 
@@ -67,8 +68,9 @@ struct shard {
     bool streams, held;                 // See viewers.c.
 
     uint64_t epoch;
-    uv_timer_t timer;      // Ends the grace period, or looks for a stall.
-    double heard;          // When its last message was taken.
+    uv_timer_t timer; // Ends the grace period, or looks for a stall.
+    double heard;     // When its last message was taken.
+    struct shard_clock clock;
     size_t commands_taken; // Of a batch that is half applied.
     size_t queued_bytes;   // What its writes take while they wait for a worker.
     uint32_t memberships;  // COMMAND_INSIDE in this epoch.
@@ -169,6 +171,10 @@ bool peer_may_see(const struct space_peer *peer, const struct space *space);
 // The space that `name` means to that peer: one by "#ID", else a shared one, else a private one by its
 // shard's name. "" means the only one that it may see. NULL with the cause, which lists the choices.
 struct space *space_find(const struct space_peer *peer, const char *name, struct error *error);
+
+// The space that `name` means, if its state can be used. Else NULL, and the request is refused or will be
+// taken again. With `name` NULL, the peer's own space or the only one.
+struct space *space_for_request(const struct request *request, const char *name);
 
 // The identity in the handles of bodies that the daemon itself makes. They last as long as the space.
 enum { DAEMON_IDENTITY = 0 };

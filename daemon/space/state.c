@@ -23,6 +23,7 @@ static void free_body(struct stored_body *entry) {
 void state_destroy(struct state *state) {
     ARRAY_EACH (entry, &state->bodies.slots)
         free_body(*entry);
+    history_destroy(state->history);
     handle_table_free(&state->bodies);
     body_index_free(&state->index);
     record_store_close(&state->records);
@@ -36,7 +37,8 @@ size_t state_memory(const struct state *state) {
         SLOT_BYTES = 384
     }; // In the table of handles, the index and the space's arrays, which never shrink.
     return handle_table_count(&state->bodies) * sizeof(struct stored_body) +
-           state->summaries.count * SLOT_BYTES + state->extras_bytes + space_models_memory(state->models);
+           state->summaries.count * SLOT_BYTES + state->extras_bytes + space_models_memory(state->models) +
+           (state->history ? history_memory(state->history) : 0);
 }
 
 bool state_table_is_full(const struct state *state) {
@@ -92,8 +94,29 @@ static bool create_body(struct state *state, const struct body *body, uint32_t *
     array_pad(&state->summaries, *slot + 1);
     state->summaries.items[*slot] =
         (struct slot_summary){handle_identity(body->handle), true, kind_is_entity(body->kind)};
+    if (state->history)
+        history_came(state->history, *slot);
     tell_watcher(state, *slot);
     return true;
+}
+
+// Most commands move nothing, and which do is known only afterwards.
+static unsigned apply_with_history(struct state *state, uint32_t slot, const struct command *command) {
+    struct body *body = &((struct stored_body *)handle_table_at(&state->bodies, slot))->body;
+    if (command->op == COMMAND_POSE) {
+        unsigned changed = body_apply(body, command);
+        history_moved(state->history, slot, false);
+        return changed;
+    }
+    struct body after = *body;
+    unsigned changed = body_apply(&after, command);
+    bool jumped = changed & (CHANGED_POSE | CHANGED_LAYER);
+    if (jumped)
+        history_will_move(state->history, slot);
+    *body = after;
+    if (jumped)
+        history_moved(state->history, slot, true);
+    return changed;
 }
 
 enum apply_outcome state_apply(struct state *state, const struct command *command, struct key_sink records,
@@ -113,6 +136,8 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
         return APPLY_IGNORED;
     change->slot = slot;
     if (command->op == COMMAND_DESTROY) {
+        if (state->history)
+            history_will_go(state->history, slot);
         body_index_remove(&state->index, slot);
         handle_table_remove(&state->bodies, entry->body.handle);
         state->summaries.items[slot] = (struct slot_summary){0};
@@ -128,7 +153,8 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
         state->extras_bytes += bytes_of(&entry->extras) - before;
         tell_watcher(state, slot);
     } else {
-        change->changed = body_apply(&entry->body, command);
+        change->changed =
+            state->history ? apply_with_history(state, slot, command) : body_apply(&entry->body, command);
         if (change->changed & (CHANGED_MOTION | CHANGED_POSE))
             body_index_moved(&state->index, slot);
     }
@@ -145,7 +171,11 @@ uint32_t state_take_motion(struct state *state, const struct motion *motion) {
     uint32_t slot = handle_table_slot(&state->bodies, motion->handle);
     if (slot != NO_SLOT) {
         struct stored_body *entry = handle_table_at(&state->bodies, slot);
+        if (state->history)
+            history_will_move(state->history, slot);
         body_take_motion(&entry->body, motion);
+        if (state->history)
+            history_moved(state->history, slot, false);
         body_index_moved(&state->index, slot);
     }
     return slot;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/models/models.h"
+#include "daemon/space/history.h"
 #include "world/extras.h"
 #include "world/handle_table.h"
 #include "world/ray.h"
@@ -30,6 +31,7 @@ struct state {
     struct record_store records;
     ARRAY(struct slot_summary) summaries; // By slot.
     size_t extras_bytes;
+    struct history *history; // NULL until a shard asks for one. Tell it the time before each change.
 
     // If set, it is told of each slot whose body has come or gone, or whose extras have changed.
     void (*watcher)(void *context, uint32_t slot);

@@ -106,6 +106,12 @@ static void announce_creation(struct space *space, const struct shard *author, c
     mark_created(space, author, slot, may_be_reused);
 }
 
+static void date_write(struct history *history, struct shard *author, const struct command *command) {
+    double now = author ? author->heard : system_now();
+    bool dated = author && command->op == COMMAND_POSE;
+    history_set_time(history, dated ? shard_clock_read(&author->clock, command->pose.time, now) : now, now);
+}
+
 enum apply_outcome space_apply(struct space *space, struct shard *author, const struct command *command,
                                struct error *error) {
     if (command_traits(command->op)->subject == SUBJECT_RECORD)
@@ -113,6 +119,8 @@ enum apply_outcome space_apply(struct space *space, struct shard *author, const 
     const struct stored_body *doomed =
         command->op == COMMAND_DESTROY ? state_find(space->state, command->destroy.handle) : NULL;
     bool entity_ends = doomed && kind_is_entity(doomed->body.kind);
+    if (space->state->history)
+        date_write(space->state->history, author, command);
     struct state_change change;
     enum apply_outcome outcome = state_apply(space->state, command, (struct key_sink){0}, &change, error);
     if (outcome != APPLY_DONE)
@@ -339,6 +347,8 @@ static void repeat_write(struct space *space, const struct command *command) {
 void space_take_results(struct space *space, struct step_results *results,
                         const struct engine_queue *unseen) {
     array_pad(&space->merged, handle_table_slot_limit(&space->state->bodies));
+    if (space->state->history)
+        history_set_time(space->state->history, stepper_statistics(space->stepper)->due, system_now());
     state_prefetch(space->state, results->motions.items, results->motions.count);
     ARRAY_EACH (motion, &results->motions) {
         uint32_t slot = state_take_motion(space->state, motion);

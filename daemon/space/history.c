@@ -1,0 +1,293 @@
+#include "daemon/space/history.h"
+
+#include "daemon/space/trail.h"
+#include "map/simd.h"
+
+// A track's box grows by this much more than it must, so that most steps leave it alone.
+#define BOX_PADDING 1.0
+
+// One unit of a query's work reads this many groups of boxes, or poses.
+enum { GROUPS_A_UNIT = 8, POSES_A_UNIT = 4 };
+
+enum { ENTITY_FLAGS = COLLIDE_PLAYERS | COLLIDE_VEHICLES | COLLIDE_ACTORS };
+
+struct track {
+    struct trail trail;
+    aabb recent;               // Around all that it has been since the last review.
+    double radius;             // Of the body, about its origin.
+    struct indexed_body entry; // Once the body has gone, it points at a copy that the track owns.
+    double came, went;
+    uint32_t slot; // While it has not gone.
+};
+
+// Around all that four tracks have been since the review before the last. Nearly every box changes several
+// times a second, so keeping them in a tree would cost more than a ray's pass over all of them.
+struct box_group {
+    float4 low[3], high[3];
+};
+
+_Static_assert(sizeof(struct track) + sizeof(struct box_group) / 4 <= HISTORY_TRACK_BYTES, "as documented");
+
+struct history {
+    struct body_index *index;
+    double seconds, since; // It is whole for that long, but no earlier than this.
+    double time, now, reviewed;
+    size_t bytes_limit;
+    struct pose_log log;
+    ARRAY(struct track) tracks;
+    ARRAY(struct box_group) boxes;
+    ARRAY(uint32_t) numbers; // By slot: one more than its track's place, or 0.
+    size_t entities, gone;   // Tracks of entities that exist, and of bodies that do not.
+};
+
+static bool has_gone(const struct track *track) {
+    return track->went < INFINITY;
+}
+
+static struct track *track_in(const struct history *history, uint32_t slot) {
+    uint32_t number = slot < history->numbers.count ? history->numbers.items[slot] : 0;
+    return number ? &history->tracks.items[number - 1] : NULL;
+}
+
+static void write_box(struct history *history, size_t place, aabb box, bool merge) {
+    struct box_group *group = &history->boxes.items[place / 4];
+    for (int axis = 0; axis < 3; axis++) {
+        float low = (float)v3_get(box.min, axis), high = (float)v3_get(box.max, axis);
+        if (!merge || low < group->low[axis][place % 4])
+            group->low[axis][place % 4] = low;
+        if (!merge || high > group->high[axis][place % 4])
+            group->high[axis][place % 4] = high;
+    }
+}
+
+static aabb present_box(const struct track *track) {
+    const struct body *body = track->entry.body;
+    return aabb_sweep(aabb_around(body->position, v3_splat(track->radius)),
+                      v3_scale(body->velocity, TRAIL_EXTRAPOLATION_SECONDS));
+}
+
+static void add_track(struct history *history, uint32_t slot, double came, double still_since) {
+    const struct indexed_body *entry = &history->index->by_slot.items[slot];
+    struct shape shape = indexed_shape(entry);
+    aabb bounds = shape_local_bounds(&shape);
+    struct track track = {trail_start(entry->body, still_since),
+                          .radius = v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max))),
+                          *entry,
+                          came,
+                          INFINITY,
+                          slot};
+    track.recent = aabb_grow(present_box(&track), BOX_PADDING);
+    array_push(&history->tracks, track);
+    array_pad(&history->boxes, (history->tracks.count + 3) / 4);
+    write_box(history, history->tracks.count - 1, track.recent, false);
+    array_pad(&history->numbers, (size_t)slot + 1);
+    history->numbers.items[slot] = (uint32_t)history->tracks.count;
+    history->entities += kind_is_entity(entry->body->kind);
+}
+
+static bool is_needed(const struct track *track, double oldest) {
+    if (has_gone(track))
+        return track->went > oldest;
+    return kind_is_entity(track->entry.body->kind) || track->trail.latest.time > oldest;
+}
+
+// Drops what is older than anybody can ask for, and lets the boxes shrink.
+static void review(struct history *history) {
+    double oldest = max_of(history->since, history->now - history->seconds), written;
+    size_t kept = 0;
+    ARRAY_EACH (track, &history->tracks) {
+        bool needed = is_needed(track, oldest);
+        if (!has_gone(track)) {
+            history->numbers.items[track->slot] = needed ? (uint32_t)kept + 1 : 0;
+        } else if (!needed) {
+            free((struct body *)track->entry.body);
+            history->gone--;
+        }
+        if (!needed)
+            continue;
+        write_box(history, kept, track->recent, false);
+        track->recent = aabb_grow(present_box(track), BOX_PADDING);
+        write_box(history, kept, track->recent, true);
+        history->tracks.items[kept++] = *track;
+    }
+    history->tracks.count = kept;
+    history->boxes.count = (kept + 3) / 4;
+    while (pose_log_drop_page(&history->log, oldest, &written))
+        continue;
+    history->reviewed = history->now;
+}
+
+size_t history_memory(const struct history *history) {
+    return pose_log_memory(&history->log) + history->tracks.count * HISTORY_TRACK_BYTES +
+           history->gone * sizeof(struct body);
+}
+
+static void keep_within_limit(struct history *history) {
+    double written;
+    while (history_memory(history) > history->bytes_limit + history->entities * HISTORY_TRACK_BYTES) {
+        if (!pose_log_drop_page(&history->log, INFINITY, &written)) {
+            history->since = history->now;
+            review(history);
+            return;
+        }
+        history->since = max_of(history->since, written);
+    }
+}
+
+struct history *history_create(struct body_index *index, size_t bytes_limit, double now) {
+    struct history *history = allocate(1, sizeof *history);
+    *history = (struct history){index, 0, now, now, now, now, bytes_limit};
+    for (uint32_t slot = 0; slot < index->by_slot.count; slot++)
+        if (index->by_slot.items[slot].body && index->by_slot.items[slot].group == GROUP_ENTITIES)
+            add_track(history, slot, -INFINITY, now);
+    return history;
+}
+
+void history_destroy(struct history *history) {
+    if (!history)
+        return;
+    ARRAY_EACH (track, &history->tracks)
+        if (has_gone(track))
+            free((struct body *)track->entry.body);
+    pose_log_free(&history->log);
+    array_free(&history->tracks);
+    array_free(&history->boxes);
+    array_free(&history->numbers);
+    free(history);
+}
+
+double history_reach(const struct history *history, double now) {
+    return clamp(now - history->since, 0, history->seconds);
+}
+
+void history_lengthen(struct history *history, double seconds, double now) {
+    if (seconds <= history->seconds)
+        return;
+    history->since = now - history_reach(history, now);
+    history->seconds = seconds;
+}
+
+void history_set_time(struct history *history, double time, double now) {
+    history->now = max_of(history->now, now);
+    history->time = min_of(time, history->now);
+    if (history->now - history->reviewed >= history->seconds)
+        review(history);
+}
+
+static bool is_seen(const struct history *history, uint32_t slot) {
+    return history->index->by_slot.items[slot].group != GROUP_ZONES;
+}
+
+void history_came(struct history *history, uint32_t slot) {
+    if (!is_seen(history, slot))
+        return;
+    add_track(history, slot, history->time, history->time);
+    keep_within_limit(history);
+}
+
+void history_will_move(struct history *history, uint32_t slot) {
+    if (!track_in(history, slot) && is_seen(history, slot))
+        add_track(history, slot, -INFINITY, max_of(history->since, history->now - history->seconds));
+}
+
+void history_moved(struct history *history, uint32_t slot, bool jumped) {
+    struct track *track = track_in(history, slot);
+    if (!track)
+        return;
+    if (trail_extend(&track->trail, &history->log, track->entry.body, history->time, jumped, history->now)) {
+        aabb box = present_box(track);
+        if (!aabb_contains(track->recent, box)) {
+            track->recent = aabb_union(track->recent, aabb_grow(box, BOX_PADDING));
+            write_box(history, (size_t)(track - history->tracks.items), track->recent, true);
+        }
+    }
+    keep_within_limit(history);
+}
+
+void history_will_go(struct history *history, uint32_t slot) {
+    history_will_move(history, slot);
+    struct track *track = track_in(history, slot);
+    if (!track)
+        return;
+    const struct body *body = track->entry.body;
+    track->entry.body = memcpy(allocate(1, sizeof *body), body, sizeof *body);
+    track->went = history->time;
+    history->numbers.items[slot] = 0;
+    history->entities -= kind_is_entity(body->kind);
+    history->gone++;
+    keep_within_limit(history);
+}
+
+struct visit {
+    const struct history *history;
+    const struct body_search *search;
+    bool ended;
+};
+
+static bool visit_if_untracked(void *context, const struct indexed_body *entry) {
+    struct visit *visit = context;
+    if (!track_in(visit->history, (uint32_t)(entry - visit->history->index->by_slot.items)))
+        visit->ended = !visit->search->visit(visit->search->context, entry);
+    return !visit->ended;
+}
+
+static bool visit_track(const struct history *history, const struct track *track, double time,
+                        const struct body_search *search) {
+    if (time < track->came || time >= track->went)
+        return true;
+    struct body body = *track->entry.body;
+    struct indexed_body entry = track->entry;
+    entry.body = &body;
+    return work_spend(search->work,
+                      1 + trail_rewind(&track->trail, &history->log, time, &body) / POSES_A_UNIT) &&
+           (!filter_sees(search->filter, &body) || search->visit(search->context, &entry));
+}
+
+// The search's box on its way, in floats and widened by more than they can err.
+struct course {
+    float4 low[3], high[3], inverse[3];
+};
+
+static struct course course_of(const struct body_search *search) {
+    struct course course;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = v3_get(search->box.min, axis), high = v3_get(search->box.max, axis);
+        double by = v3_get(search->by, axis), error = 0.05 + (fabs(low) + fabs(high)) * 0x1p-20;
+        course.low[axis] = f4_splat((float)max_of(low - error, -NUMBER_LIMIT));
+        course.high[axis] = f4_splat((float)min_of(high + error, NUMBER_LIMIT));
+        course.inverse[axis] = f4_splat(fabs(by) > 1e-20 ? (float)(1 / by) : 1e20f);
+    }
+    return course;
+}
+
+// One bit for each of the four boxes that it meets before `limit`.
+ALWAYS_INLINE unsigned course_meets(const struct course *course, const struct box_group *group, float limit) {
+    float4 enter = f4_splat(0), leave = f4_splat(limit);
+    for (int axis = 0; axis < 3; axis++) {
+        float4 a = (group->low[axis] - course->high[axis]) * course->inverse[axis];
+        float4 b = (group->high[axis] - course->low[axis]) * course->inverse[axis];
+        enter = f4_max(enter, f4_min(a, b));
+        leave = f4_min(leave, f4_max(a, b));
+    }
+    return mask_bits(enter <= leave);
+}
+
+void history_visit(const struct history *history, double time, const struct body_search *search) {
+    struct visit visit = {history, search};
+    struct query_filter others = *search->filter;
+    others.flags &= ~(uint32_t)ENTITY_FLAGS;
+    body_index_visit(history->index, &(struct body_search){&others, search->box, search->by, search->limit,
+                                                           search->work, visit_if_untracked, &visit});
+    if (visit.ended || !work_spend(search->work, (uint32_t)history->boxes.count / GROUPS_A_UNIT))
+        return;
+    const struct course course = course_of(search);
+    for (size_t group = 0; group < history->boxes.count; group++) {
+        for (unsigned met = course_meets(&course, &history->boxes.items[group], (float)*search->limit); met;
+             met &= met - 1) {
+            size_t place = 4 * group + (size_t)__builtin_ctz(met);
+            if (place < history->tracks.count &&
+                !visit_track(history, &history->tracks.items[place], time, search))
+                return;
+        }
+    }
+}

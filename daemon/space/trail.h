@@ -1,0 +1,27 @@
+// The way that one body has come: its latest pose, and through the log those before it. Between two poses it
+// moves in a straight line. A teleport is two poses with the same time, so nothing lies between them.
+#pragma once
+
+#include "daemon/space/pose_log.h"
+#include "world/command.h"
+
+// An entity goes on at its velocity for this long after its latest pose, as it does in the engine.
+#define TRAIL_EXTRAPOLATION_SECONDS 0.1
+
+struct trail {
+    struct past_pose latest;
+    float velocity[3]; // As the body had it then.
+    float measured[3]; // Over the step to `latest`.
+};
+
+// For a body that has been where it is since `time`.
+struct trail trail_start(const struct body *body, double time);
+
+// Adds the body's pose. With `jumped` it was put there; an entity's teleports are told from its speed.
+// A time that is no later than the latest corrects that pose. False if the body is where it was.
+bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *body, double time,
+                  bool jumped, double now);
+
+// Gives `body` the pose and the layers that it had then; before the oldest pose, those of the oldest.
+// Returns how many poses it has read.
+uint32_t trail_rewind(const struct trail *trail, const struct pose_log *log, double time, struct body *body);

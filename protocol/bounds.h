@@ -23,6 +23,10 @@ enum {
     VIEWER_OBJECTS_LIMIT = 2000,
     BODY_EXTRAS_LIMIT = 4096,
     CUSTOM_MODEL_BYTES_LIMIT = 8 << 20, // Of one COL record.
+    COMPOUND_PARTS_LIMIT = 64,
+    PART_POINTS_LIMIT = 64,
+    VEHICLE_MODEL_FIRST = 400,
+    VEHICLE_MODELS = 212,
 };
 
 // A value past one of these is refused. Metres and kilograms.

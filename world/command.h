@@ -61,6 +61,9 @@ static inline bool command_starts_travel(const struct command *command) {
 // Rotations are scaled to unit length, and a new body's speed and spin are capped.
 bool command_check(struct command *command, struct error *error);
 
+// The part of that which checks the shape of a new body of that kind.
+bool shape_spec_check(const struct shape_spec *spec, enum body_kind kind, struct error *error);
+
 // Whether a checked command about one body suits that body's kind. False for COMMAND_CREATE.
 bool command_fits(const struct command *command, const struct body *body);
 

@@ -36,12 +36,15 @@ static bool check_vector_write(enum property property, vec3 value, struct error 
     return check_vector(value, info->lowest, info->highest, property_name(property), error);
 }
 
-static bool check_shape(const struct shape_spec *spec, enum body_kind kind, struct error *error) {
+bool shape_spec_check(const struct shape_spec *spec, enum body_kind kind, struct error *error) {
     if (!CHOICE_IS_KNOWN(shape_kind, spec->kind))
         return fail(error, "shape kind %u is unknown", spec->kind);
     const struct shape_traits *traits = shape_traits(spec->kind);
-    if (!traits->convex && kind != BODY_STATIC)
-        return fail(error, "only a static can be a mesh");
+    bool fixed = kind == BODY_STATIC || kind == BODY_VEHICLE;
+    if (spec->kind == SHAPE_MESH && !fixed)
+        return fail(error, "only a static or a vehicle can be a mesh");
+    if (spec->kind == SHAPE_COMPOUND && !fixed && kind != BODY_MOVING)
+        return fail(error, "only a moving object, a static or a vehicle can be a compound");
     if (kind == BODY_CHARACTER && (spec->kind != SHAPE_BOX || !v3_equal(spec->offset, v3_splat(0))))
         return fail(error, "a character must be a box with no offset");
     if (spec->axis > 2)
@@ -76,7 +79,7 @@ static bool check_body(struct body *body, struct error *error) {
         return fail(error, "handle is 0");
     if (!CHOICE_IS_KNOWN(body_kind, body->kind))
         return fail(error, "body kind %u is unknown", body->kind);
-    if (!check_shape(&body->shape, body->kind, error) || !check_properties(body, error) ||
+    if (!shape_spec_check(&body->shape, body->kind, error) || !check_properties(body, error) ||
         !check_rotation(&body->rotation, error) || !check_rotation(&body->travel_rotation, error) ||
         !check_position(body->travel_position, "travel_position", error) ||
         !check_number(body->travel_speed, 0, NUMBER_LIMIT, "travel_speed", error) ||

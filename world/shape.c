@@ -1,6 +1,7 @@
 #include "world/shape.h"
 
 #include "common/ray_clip.h"
+#include "world/compound.h"
 #include "world/traits.h"
 
 struct shape_spec box_spec(vec3 size) {
@@ -19,6 +20,44 @@ struct shape_spec cylinder_spec(double radius, double height) {
 }
 struct shape_spec capsule_spec(double radius, double height) {
     return round_spec(SHAPE_CAPSULE, radius, height);
+}
+
+double shape_volume(const struct shape *shape) {
+    const struct shape_spec *spec = &shape->spec;
+    double box = spec->size.x * spec->size.y * spec->size.z;
+    if (shape->compound)
+        return shape->compound->volume;
+    if (spec->kind == SHAPE_HULL)
+        return shape->hull->volume;
+    if (spec->kind == SHAPE_BOX)
+        return box;
+    // A ball takes two thirds of the cylinder around it.
+    return PI / 4 * (box - (spec->kind == SHAPE_CYLINDER ? 0 : pow(spec_width(spec), 3) / 3));
+}
+
+double shape_inner_radius(const struct shape *shape) {
+    vec3 size = shape->spec.size;
+    if (shape->compound)
+        return shape->compound->inner_radius;
+    return shape->spec.kind == SHAPE_HULL ? shape->hull->inner_radius
+                                          : min_of(size.x, min_of(size.y, size.z)) / 2;
+}
+
+double shape_outer_radius(const struct shape *shape) {
+    const struct shape_spec *spec = &shape->spec;
+    switch (spec->kind) {
+    case SHAPE_HULL:
+        return shape->hull->outer_radius;
+    case SHAPE_COMPOUND:
+        return shape->compound->outer_radius;
+    case SHAPE_CYLINDER:
+        return v3_length(v3(spec_width(spec) / 2, spec_half_length(spec), 0));
+    case SHAPE_SPHERE:
+    case SHAPE_CAPSULE:
+        return spec_half_length(spec);
+    default:
+        return v3_length(spec->size) / 2;
+    }
 }
 
 static vec3 principal_moments(const struct shape_spec *spec) {
@@ -42,12 +81,14 @@ static vec3 principal_moments(const struct shape_spec *spec) {
 mat3 shape_unit_inertia(const struct shape *shape) {
     if (shape->hull)
         return shape->hull->unit_inertia;
+    if (shape->compound)
+        return shape->compound->unit_inertia;
     vec3 moments = principal_moments(&shape->spec);
     return (mat3){{moments.x, 0, 0}, {0, moments.y, 0}, {0, 0, moments.z}};
 }
 
 void body_take_shape(struct body *body, const struct shape *shape) {
-    mat3 m = shape->hull ? shape->hull->unit_inertia : (mat3){0};
+    mat3 m = shape->hull || shape->compound ? shape_unit_inertia(shape) : (mat3){0};
     body->shape = shape->spec;
     body->inertia = v3(m.x.x, m.y.y, m.z.z);
     body->inertia_products = v3(m.y.z, m.z.x, m.x.y);
@@ -65,6 +106,8 @@ aabb shape_local_bounds(const struct shape *shape) {
     const struct shape_spec *spec = &shape->spec;
     if (shape->mesh)
         return shape->mesh->bounds;
+    if (shape->compound)
+        return shape->compound->bounds;
     if (shape->hull)
         return aabb_around(v3_add(shape->hull->centre, aabb_centre(shape->hull->bounds)),
                            aabb_half(shape->hull->bounds));
@@ -119,15 +162,36 @@ static bool enter_convex(struct span *span, const struct shape *shape, vec3 from
     case SHAPE_HULL:
         return shape->hull && clip_to_hull(span, from, by, shape->hull);
     case SHAPE_MESH:
+    case SHAPE_COMPOUND:
         break;
     }
     return false;
+}
+
+// The segment is in the body's frame.
+static bool compound_ray(const struct compound *compound, vec3 from, vec3 to, struct map_hit *nearest) {
+    struct span span = {0, 1};
+    if (!clip_to_box(&span, from, v3_sub(to, from), compound->bounds, SIZE_LOWEST))
+        return false;
+    bool found = false;
+    for (size_t i = 0; i < compound->count; i++) {
+        struct map_hit hit;
+        if (shape_ray(&compound->parts[i].shape, compound->parts[i].place, from, to, &hit) &&
+            (!found || hit.fraction < nearest->fraction)) {
+            *nearest = hit;
+            found = true;
+        }
+    }
+    return found;
 }
 
 bool shape_ray(const struct shape *shape, transform place, vec3 from, vec3 to, struct map_hit *hit) {
     vec3 start = transform_unpoint(place, from);
     if (shape->mesh) {
         if (!map_model_ray(shape->mesh, start, transform_unpoint(place, to), hit))
+            return false;
+    } else if (shape->compound) {
+        if (!compound_ray(shape->compound, start, transform_unpoint(place, to), hit))
             return false;
     } else {
         struct span span = WHOLE_LINE;

@@ -9,8 +9,9 @@
 // thread may read it. For a primitive, `(struct shape){spec}` is all it takes.
 struct shape {
     struct shape_spec spec;
-    const struct hull *hull;      // For SHAPE_HULL.
-    const struct map_model *mesh; // For SHAPE_MESH.
+    const struct hull *hull;         // For SHAPE_HULL.
+    const struct map_model *mesh;    // For SHAPE_MESH.
+    const struct compound *compound; // For SHAPE_COMPOUND; see compound.h.
 };
 
 struct shape_spec sphere_spec(double radius);
@@ -25,6 +26,16 @@ static inline double spec_width(const struct shape_spec *spec) {
     return v3_get(spec->size, (int)(spec->axis + 1) % 3);
 }
 
+static inline double spec_half_length(const struct shape_spec *spec) {
+    return v3_get(spec->size, (int)spec->axis) / 2;
+}
+
+// These take any shape but a mesh. The parts of a compound each count in full, and its inner radius is that
+// of the thinnest.
+double shape_volume(const struct shape *shape);
+double shape_inner_radius(const struct shape *shape); // From the centre to the nearest surface.
+double shape_outer_radius(const struct shape *shape); // From the centre to the furthest point.
+
 // The inertia tensor of one kilogram about the centre, in the body's axes. Without its hull or mesh, the
 // shape of a model counts as a box of its size.
 mat3 shape_unit_inertia(const struct shape *shape);
@@ -34,9 +45,9 @@ mat3 shape_unit_inertia(const struct shape *shape);
 void body_take_shape(struct body *body, const struct shape *shape);
 mat3 body_unit_inertia(const struct body *body);
 
-// In the body's frame, and never too small, even without the hull or the mesh.
+// In the body's frame, and never too small, even without the hull, the mesh or the compound.
 aabb shape_local_bounds(const struct shape *shape);
 
 // Where the segment first meets a shape whose body is at `place`: the fraction, the normal in the
-// world, and the surface of a mesh. It misses a convex shape that it starts in.
+// world, and the surface of a mesh. It misses a convex shape or part that it starts in.
 bool shape_ray(const struct shape *shape, transform place, vec3 from, vec3 to, struct map_hit *hit);

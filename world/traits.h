@@ -62,7 +62,8 @@ _Static_assert(KINDS_ALL == KIND_BIT(body_kind_count) - 1, "every kind of body i
     ROW(SHAPE_CYLINDER, .round = true, .convex = true)  \
     ROW(SHAPE_CAPSULE, .round = true, .convex = true)   \
     ROW(SHAPE_HULL, .from_model = true, .convex = true) \
-    ROW(SHAPE_MESH, .from_model = true)
+    ROW(SHAPE_MESH, .from_model = true)                 \
+    ROW(SHAPE_COMPOUND, .convex = false)
 
 #define COMMAND_ROWS(ROW)                                               \
     ROW(COMMAND_CREATE, SUBJECT_BODY, 0)                                \

@@ -28,6 +28,7 @@ struct space_models {
     ARRAY(struct definition) definitions;
     struct table latest; // From a model's id to its definition.
     size_t bytes, parsed_bytes;
+    struct compound_set compounds;
     struct hull_cache hulls;
 };
 
@@ -97,6 +98,7 @@ void space_models_destroy(struct space_models *models) {
     array_free(&models->definitions);
     table_free(&models->latest);
     free_hulls(&models->hulls);
+    compound_set_free(&models->compounds);
     free(models);
 }
 
@@ -129,11 +131,28 @@ void space_models_adopt_hull(struct space_models *models, const struct map_model
 }
 
 size_t space_models_memory(const struct space_models *models) {
-    return models->bytes + models->parsed_bytes + models->hulls.hulls.count * sizeof(struct hull);
+    return models->bytes + models->parsed_bytes + models->compounds.bytes +
+           models->hulls.hulls.count * sizeof(struct hull);
+}
+
+const struct compound *space_models_add_compound(struct space_models *models,
+                                                 const struct compound_spec *spec, struct error *error) {
+    return compound_set_add(&models->compounds, spec, hull_build, error);
+}
+
+const struct compound *space_models_compound(const struct space_models *models, uint64_t hash) {
+    return compound_set_find(&models->compounds, hash);
 }
 
 bool space_models_shape(struct space_models *models, const struct shape_spec *spec, struct shape *shape,
                         struct error *error) {
+    if (spec->kind == SHAPE_COMPOUND) {
+        const struct compound *compound = space_models_compound(models, spec->compound);
+        if (!compound)
+            return fail(error, "the space was not given the parts of that compound");
+        *shape = compound_shape(compound);
+        return true;
+    }
     if (!shape_traits(spec->kind)->from_model) {
         *shape = (struct shape){*spec};
         return true;

@@ -36,8 +36,15 @@ void space_models_destroy(struct space_models *models);
 // The collision of a model, custom or the map's, or NULL.
 const struct map_model *space_models_find(const struct space_models *models, int32_t model);
 
-// False, with the cause, for a hull or a mesh whose model has no collision. What the shape points at
-// lasts as long as `models`.
+// The space's compound of those parts, which it keeps from now on; or NULL, with the cause.
+const struct compound *space_models_add_compound(struct space_models *models,
+                                                 const struct compound_spec *spec, struct error *error);
+
+// NULL if it has none of that hash.
+const struct compound *space_models_compound(const struct space_models *models, uint64_t hash);
+
+// False, with the cause, for a hull or a mesh whose model has no collision, and for a compound that was not
+// added. What the shape points at lasts as long as `models`.
 bool space_models_shape(struct space_models *models, const struct shape_spec *spec, struct shape *shape,
                         struct error *error);
 
@@ -64,7 +71,7 @@ const struct map_model *space_models_slow_hull(struct space_models *models, int3
 // Takes over what hull_of_model made of it.
 void space_models_adopt_hull(struct space_models *models, const struct map_model *model, struct hull *hull);
 
-// About how many bytes the custom models and their hulls hold.
+// About how many bytes the custom models, their hulls and the compounds hold.
 size_t space_models_memory(const struct space_models *models);
 
 // Every definition so far, oldest first. The list only grows, and defining its entries in order makes an

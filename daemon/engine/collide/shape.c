@@ -14,12 +14,12 @@ vec3 shape_centre(const struct shape *shape) {
 aabb shape_bounds(const struct shape *shape, transform place) {
     if (shape->spec.kind == SHAPE_MESH)
         return aabb_transform(shape->mesh->bounds, place);
-    struct convex convex = shape_convex(shape, place);
-    return convex_bounds(&convex);
-}
-
-static double half_length(const struct shape_spec *spec) {
-    return v3_get(spec->size, (int)spec->axis) / 2;
+    aabb bounds = aabb_empty();
+    for (size_t i = 0; i < shape_part_count(shape); i++) {
+        struct convex convex = shape_part_convex(shape, i, place);
+        bounds = aabb_union(bounds, convex_bounds(&convex));
+    }
+    return bounds;
 }
 
 struct convex shape_convex(const struct shape *shape, transform place) {
@@ -28,7 +28,7 @@ struct convex shape_convex(const struct shape *shape, transform place) {
     struct convex convex =
         convex_box(transform_make(transform_point(place, shape_centre(shape)), place.rotation),
                    v3_scale(spec->size, 0.5));
-    if (spec->kind == SHAPE_BOX)
+    if (spec->kind == SHAPE_BOX || spec->kind == SHAPE_COMPOUND)
         return convex;
     if (spec->kind == SHAPE_HULL) {
         convex.kind = CONVEX_HULL;
@@ -42,45 +42,13 @@ struct convex shape_convex(const struct shape *shape, transform place) {
     double radius = spec_width(spec) / 2;
     if (spec->kind == SHAPE_CYLINDER) {
         convex.kind = CONVEX_CYLINDER;
-        convex.half = v3(radius, radius, half_length(spec));
+        convex.half = v3(radius, radius, spec_half_length(spec));
     } else {
         convex.kind = spec->kind == SHAPE_SPHERE ? CONVEX_SPHERE : CONVEX_CAPSULE;
-        convex.half = v3(0, 0, half_length(spec) - radius);
+        convex.half = v3(0, 0, spec_half_length(spec) - radius);
         convex.radius = radius;
     }
     return convex;
-}
-
-double shape_volume(const struct shape *shape) {
-    const struct shape_spec *spec = &shape->spec;
-    double box = spec->size.x * spec->size.y * spec->size.z;
-    if (spec->kind == SHAPE_HULL)
-        return shape->hull->volume;
-    if (spec->kind == SHAPE_BOX)
-        return box;
-    // A ball takes two thirds of the cylinder around it.
-    return PI / 4 * (box - (spec->kind == SHAPE_CYLINDER ? 0 : pow(spec_width(spec), 3) / 3));
-}
-
-double shape_inner_radius(const struct shape *shape) {
-    vec3 size = shape->spec.size;
-    return shape->spec.kind == SHAPE_HULL ? shape->hull->inner_radius
-                                          : min_of(size.x, min_of(size.y, size.z)) / 2;
-}
-
-double shape_outer_radius(const struct shape *shape) {
-    const struct shape_spec *spec = &shape->spec;
-    switch (spec->kind) {
-    case SHAPE_HULL:
-        return shape->hull->outer_radius;
-    case SHAPE_CYLINDER:
-        return v3_length(v3(spec_width(spec) / 2, half_length(spec), 0));
-    case SHAPE_SPHERE:
-    case SHAPE_CAPSULE:
-        return half_length(spec);
-    default:
-        return v3_length(spec->size) / 2;
-    }
 }
 
 struct hull *hull_of_model(const struct map_model *model) {
@@ -142,11 +110,16 @@ bool shape_visit_parts(const struct shape *shape, transform place, struct party 
     struct part_walk walk = {visit, context, box, .part = {.party = party, .placement = MAP_NO_PLACEMENT}};
     if (shape->spec.kind == SHAPE_MESH)
         return visit_model(&walk, shape->mesh, place);
-    walk.part.convex = shape_convex(shape, place);
     for (enum body_kind kind = 0; CHOICE_IS_KNOWN(body_kind, kind); kind++)
         if (kind_traits(kind)->hit_type == party.type)
             walk.part.surface = kind_traits(kind)->surface;
-    return visit(context, &walk.part);
+    for (size_t i = 0; i < shape_part_count(shape); i++) {
+        walk.part.convex = shape_part_convex(shape, i, place);
+        if ((!shape->compound || aabb_overlaps(convex_bounds(&walk.part.convex), box)) &&
+            !visit(context, &walk.part))
+            return false;
+    }
+    return true;
 }
 
 static bool visit_placement(void *context, const struct map_placement *placement) {

@@ -3,7 +3,7 @@
 
 #include "daemon/engine/collide/convex.h"
 #include "map/map.h"
-#include "world/shape.h"
+#include "world/compound.h"
 
 // In the body's frame. For a mesh, the centre of its bounds.
 vec3 shape_centre(const struct shape *shape);
@@ -11,11 +11,18 @@ vec3 shape_centre(const struct shape *shape);
 // In the world, for a body whose origin is at `place`.
 aabb shape_bounds(const struct shape *shape, transform place);
 
-// These take any shape but a mesh.
+// Of any shape but a mesh. For a compound it is only the box of its spec.
 struct convex shape_convex(const struct shape *shape, transform place);
-double shape_volume(const struct shape *shape);
-double shape_inner_radius(const struct shape *shape); // From the centre to the nearest surface.
-double shape_outer_radius(const struct shape *shape); // From the centre to the furthest point.
+
+// The true form of any shape but a mesh: one part, or those of a compound.
+static inline size_t shape_part_count(const struct shape *shape) {
+    return shape->compound ? shape->compound->count : 1;
+}
+
+static inline struct convex shape_part_convex(const struct shape *shape, size_t index, transform place) {
+    const struct compound_part *part = shape->compound ? &shape->compound->parts[index] : NULL;
+    return part ? shape_convex(&part->shape, transform_mul(place, part->place)) : shape_convex(shape, place);
+}
 
 // The hull of a model's vertices, box corners and the six poles of each sphere; see hull_build.
 struct hull *hull_of_model(const struct map_model *model);

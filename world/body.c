@@ -1,4 +1,5 @@
 #include "world/command.h"
+#include "world/goal.h"
 #include "world/knockback.h"
 #include "world/properties.h"
 
@@ -87,6 +88,11 @@ static unsigned set_vector(struct body *body, const struct vector_write *write) 
     case PROPERTY_SPIN:
         body->spin = body_limit_spin(body, write->value);
         return wake(body);
+    case PROPERTY_INPUT:
+        if (body->goal.kind != GOAL_NONE)
+            body_take_goal(body, &(struct goal){GOAL_NONE});
+        body->input = write->value;
+        return CHANGED_PROPERTY | wake(body);
     default:
         *(vec3 *)((char *)body + property_info(write->property)->offset) = write->value;
         return CHANGED_PROPERTY | wake(body);
@@ -172,6 +178,11 @@ unsigned body_apply(struct body *body, const struct command *command) {
     case COMMAND_IGNORE:
         body->ignored = command->ignore.other;
         return CHANGED_PROPERTY | wake(body);
+    case COMMAND_SET_GOAL:
+        body_take_goal(body, &command->set_goal.goal);
+        return CHANGED_PROPERTY | wake(body);
+    case COMMAND_STEER:
+        return body_take_steering(body, &command->steer) ? CHANGED_PROPERTY | wake(body) : 0;
     case COMMAND_POSE:
         body->position = command->pose.position;
         body->rotation = command->pose.rotation;

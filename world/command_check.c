@@ -74,6 +74,19 @@ static bool check_properties(const struct body *body, struct error *error) {
     return true;
 }
 
+static bool check_goal_status(enum goal_status status, struct error *error) {
+    return CHOICE_IS_KNOWN(goal_status, status) || fail(error, "goal status %u is unknown", status);
+}
+
+static bool check_goal(const struct goal *goal, uint64_t handle, struct error *error) {
+    if (!CHOICE_IS_KNOWN(goal_kind, goal->kind))
+        return fail(error, "goal kind %u is unknown", goal->kind);
+    if (goal->kind == GOAL_BODY && goal->target == handle)
+        return fail(error, "a character cannot follow itself");
+    return check_goal_status(goal->status, error) && check_position(goal->position, "goal", error) &&
+           check_number(goal->range, 0, COORDINATE_LIMIT, "range", error);
+}
+
 static bool check_body(struct body *body, struct error *error) {
     if (body->handle == 0)
         return fail(error, "handle is 0");
@@ -88,6 +101,8 @@ static bool check_body(struct body *body, struct error *error) {
         !check_number(body->fall_distance, 0, NUMBER_LIMIT, "fall_distance", error) ||
         !check_vector(body->inertia, 0, INERTIA_LIMIT, "inertia", error) ||
         !check_vector(body->inertia_products, -INERTIA_LIMIT, INERTIA_LIMIT, "inertia_products", error))
+        return false;
+    if (!check_goal(&body->goal, body->handle, error))
         return false;
     body->velocity = capped(body->velocity, SPEED_LIMIT);
     vec3 spin = body_limit_spin(body, body->spin);
@@ -147,6 +162,11 @@ bool command_check(struct command *command, struct error *error) {
                check_number(command->turn.speed, FLT_MIN, NUMBER_LIMIT, "speed", error) &&
                check_vector(command->turn.pivot, -SIZE_LIMIT, SIZE_LIMIT, "pivot", error) &&
                check_any_vector(command->turn.axis, "axis", error);
+    case COMMAND_SET_GOAL:
+        return check_goal(&command->set_goal.goal, command->set_goal.handle, error);
+    case COMMAND_STEER:
+        return check_any_vector(command->steer.input, "input", error) &&
+               check_goal_status(command->steer.status, error);
     case COMMAND_POSE:
         if (!check_position(command->pose.position, "position", error) ||
             !check_rotation(&command->pose.rotation, error) ||

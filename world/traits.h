@@ -85,6 +85,8 @@ _Static_assert(KINDS_ALL == KIND_BIT(body_kind_count) - 1, "every kind of body i
     ROW(COMMAND_JOIN, SUBJECT_RECORD, .record_kind = RECORD_JOINT)      \
     ROW(COMMAND_SET_JOINT, SUBJECT_RECORD, .record_kind = RECORD_JOINT) \
     ROW(COMMAND_UNJOIN, SUBJECT_RECORD, .record_kind = RECORD_JOINT)    \
+    ROW(COMMAND_SET_GOAL, SUBJECT_BODY, KIND_BIT(BODY_CHARACTER))       \
+    ROW(COMMAND_STEER, SUBJECT_BODY, KIND_BIT(BODY_CHARACTER))          \
     ROW(COMMAND_INSIDE, SUBJECT_NONE)                                   \
     ROW(COMMAND_BUILDING, SUBJECT_RECORD, .record_kind = RECORD_REMOVAL)
 

@@ -3,6 +3,7 @@
 #include "client-component/follow/follow.h"
 #include "client-component/follow/sending.h"
 #include "client-component/link/link.h"
+#include "client-component/local/creation.h"
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
 #include "client-component/local/models.h"
@@ -108,6 +109,7 @@ void component_stop(void) {
     entities_forget();
     ignoring_stop();
     records_stop();
+    creation_stop();
     models_clear();
     custom_models_stop();
     local_map_stop();

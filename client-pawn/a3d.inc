@@ -46,6 +46,33 @@ enum A3D_STATE (<<= 1)
 	A3D_STATE_AGAINST_WALL
 }
 
+enum A3D_KIND (<<= 1)
+{
+	A3D_KIND_MOVING = 1,
+	A3D_KIND_STATIC,
+	A3D_KIND_ZONE,
+	A3D_KIND_CHARACTER
+}
+
+#define A3D_KIND_NONE (A3D_KIND:0)
+#define A3D_KIND_ALL (A3D_KIND:15)
+
+enum A3D_SHAPE
+{
+	A3D_SHAPE_NONE = -1,
+	A3D_SHAPE_SPHERE,
+	A3D_SHAPE_BOX,
+	A3D_SHAPE_CYLINDER,
+	A3D_SHAPE_CAPSULE,
+	A3D_SHAPE_HULL,
+	A3D_SHAPE_MESH,
+	A3D_SHAPE_COMPOUND
+}
+
+// In place of a script's id, when listing bodies.
+#define A3D_THIS_SCRIPT (-1)
+#define A3D_ANY_SCRIPT (-2)
+
 enum A3D_SHOW
 {
 	A3D_SHOW_GLOBAL,
@@ -91,16 +118,32 @@ native Physic:A3D_CreateZoneSphere(Float:radius, Float:x, Float:y, Float:z, worl
 native bool:A3D_DestroyObject(Physic:physicid);
 native bool:A3D_IsValidObject(Physic:physicid);
 native A3D_MoveObject(Physic:physicid, Float:x, Float:y, Float:z, Float:speed, Float:rx = -1000.0, Float:ry = -1000.0, Float:rz = -1000.0);
+native A3D_TurnObject(Physic:physicid, Float:rx, Float:ry, Float:rz, Float:speed, Float:pivotX = 0.0, Float:pivotY = 0.0, Float:pivotZ = 0.0);
+native bool:A3D_SpinObject(Physic:physicid, Float:x, Float:y, Float:z, Float:pivotX = 0.0, Float:pivotY = 0.0, Float:pivotZ = 0.0);
+native bool:A3D_GetMoveTarget(Physic:physicid, &Float:x, &Float:y, &Float:z, &Float:rx = 0.0, &Float:ry = 0.0, &Float:rz = 0.0);
 native bool:A3D_StopObject(Physic:physicid);
+
+// Listing
+
+native A3D_GetObjects(Physic:ids[], size = sizeof (ids), A3D_KIND:kinds = A3D_KIND_ALL, scriptid = A3D_THIS_SCRIPT, Physic:after = INVALID_PHYSIC_ID);
+native A3D_CountObjects(A3D_KIND:kinds = A3D_KIND_ALL, scriptid = A3D_THIS_SCRIPT);
+native A3D_GetObjectsInRange(Float:x, Float:y, Float:z, Float:range, Physic:ids[], size = sizeof (ids), A3D_KIND:kinds = A3D_KIND_ALL, scriptid = A3D_ANY_SCRIPT, worldid = -1, interiorid = -1);
+native A3D_GetObjectsInArea(Float:minX, Float:minY, Float:minZ, Float:maxX, Float:maxY, Float:maxZ, Physic:ids[], size = sizeof (ids), A3D_KIND:kinds = A3D_KIND_ALL, scriptid = A3D_ANY_SCRIPT, worldid = -1, interiorid = -1);
+native A3D_KIND:A3D_GetKind(Physic:physicid);
+native A3D_GetModel(Physic:physicid);
+native A3D_SHAPE:A3D_GetShape(Physic:physicid, &Float:sizeX = 0.0, &Float:sizeY = 0.0, &Float:sizeZ = 0.0, &Float:offsetX = 0.0, &Float:offsetY = 0.0, &Float:offsetZ = 0.0, &axis = 0);
+native A3D_GetObjectScript(Physic:physicid);
 
 // What players see
 
 native bool:A3D_SetShowMode(Physic:physicid, A3D_SHOW:mode);
+native A3D_SHOW:A3D_GetShowMode(Physic:physicid);
 native A3D_GetObjectID(Physic:physicid);
 native Physic:A3D_GetObjectPhysic(objectid, bool:dynamic = false);
 native A3D_GetPlayerObjectID(Physic:physicid, playerid);
 native Physic:A3D_GetPlayerObjectPhysic(playerid, objectid);
 native bool:A3D_AttachDynamicObject(Physic:physicid, objectid);
+native A3D_GetDynamicObjectID(Physic:physicid);
 native bool:A3D_DetachDynamicObject(Physic:physicid);
 native bool:A3D_SetSyncError(Physic:physicid, Float:error);
 
@@ -154,12 +197,14 @@ native bool:A3D_IgnorePlayer(Physic:physicid, playerid, Float:seconds = 0.0);
 native bool:A3D_IgnoreVehicle(Physic:physicid, vehicleid, Float:seconds = 0.0);
 native bool:A3D_IgnoreActor(Physic:physicid, actorid, Float:seconds = 0.0);
 native bool:A3D_IgnoreNothing(Physic:physicid);
+native bool:A3D_GetIgnored(Physic:physicid, &A3D_HIT:type, &hitid);
 
 // Extras
 
 native bool:A3D_SetExtra(Physic:physicid, slot, value);
 native A3D_GetExtra(Physic:physicid, slot);
 native bool:A3D_HasExtra(Physic:physicid, slot);
+native A3D_GetExtraKeys(Physic:physicid, keys[], size = sizeof (keys));
 native bool:A3D_RemoveExtra(Physic:physicid, slot);
 
 // Characters
@@ -171,6 +216,8 @@ native A3D_STATE:A3D_GetCharacterState(Physic:physicid);
 native bool:A3D_SetCharacterRules(Physic:physicid, A3D_RULES:rules);
 native bool:A3D_SetZoneMedium(Physic:zoneid, A3D_MEDIUM:medium);
 native bool:A3D_AttachActor(Physic:physicid, actorid);
+native A3D_GetAttachedActor(Physic:physicid);
+native A3D_GetAttachedNPC(Physic:physicid);
 native bool:A3D_AttachNPC(Physic:physicid, npcid);
 
 // The daemon and other shards

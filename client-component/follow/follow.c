@@ -189,6 +189,9 @@ void follow_link_changed(bool rebuilding) {
             follower->teleports = 0;
         if (body && follower->object_kind != OBJECT_NONE)
             glide_to_body(follower, body);
+        // The daemon plans a whole travel at once, so it must hear that the object has left that move.
+        if (body && follower->object_kind != OBJECT_NONE && body->kind == BODY_STATIC && body->awake)
+            report(follower, REPORT_PLACED);
     }
 }
 

@@ -33,12 +33,13 @@ struct follower *follower_add(const struct body *body, int id) {
         reserve(handle_table_count(&followers.all) + 1) ? malloc(sizeof *follower) : NULL;
     uint32_t slot = follower ? handle_table_add(&followers.all, body->handle, follower) : NO_SLOT;
     if (slot != NO_SLOT) {
-        *follower = (struct follower){body->handle,
-                                      id,
-                                      slot,
-                                      body_has_model(body),
-                                      .mode = followers.setup.show_mode,
-                                      .teleport_time = -INFINITY};
+        *follower =
+            (struct follower){body->handle,
+                              id,
+                              slot,
+                              body_shown_model(body) != -1,
+                              .mode = body->kind == BODY_STATIC ? SHOW_NONE : followers.setup.show_mode,
+                              .teleport_time = -INFINITY};
         return follower;
     }
     free(follower);

@@ -1,4 +1,5 @@
-// What the files of this folder share: a record for each moving object and character.
+// What the files of this folder share: a record for each moving object and character, and for each static
+// that a script has asked to show.
 #pragma once
 
 #include "client-component/follow/budget.h"

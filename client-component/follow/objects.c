@@ -67,12 +67,11 @@ static void go_without_object(struct follower *follower) {
         return;
     }
     if (!followers.told_pool_full)
-        server_log(SERVER_LOG_WARNING,
-                   "the server has no room for more global objects, so body %d and others like it %s",
-                   follower->id,
-                   followers.streams
-                       ? "show only to nearby players; set 3dandreas.objects to \"nearby\" in config.json"
-                       : "will be invisible; update a3dd, which can then show them to nearby players");
+        server_log(
+            SERVER_LOG_WARNING,
+            "the server has no room for more global objects, so body %d and others like it %s", follower->id,
+            followers.streams ? "show only to nearby players; set a3d.objects to \"nearby\" in config.json"
+                              : "will be invisible; update a3dd, which can then show them to nearby players");
     followers.told_pool_full = true;
     if (!followers.streams)
         return;
@@ -92,7 +91,7 @@ void object_create(struct follower *follower, const struct body *body, enum budg
 
     bool was_sending = followers.sending;
     followers.sending = followers.creating = true;
-    int id = server_object_create(body->model, pose.position, exact_angles(pose.rotation),
+    int id = server_object_create(body_shown_model(body), pose.position, exact_angles(pose.rotation),
                                   followers.setup.draw_distance);
     followers.sending = was_sending;
     followers.creating = false;

@@ -77,7 +77,7 @@ static struct player_object *add(struct player *player, const struct body *body)
         free(object);
         return NULL;
     }
-    *object = (struct player_object){player, body->handle, slot, body->model, SERVER_NO_OBJECT};
+    *object = (struct player_object){player, body->handle, slot, body_shown_model(body), SERVER_NO_OBJECT};
     return object;
 }
 
@@ -203,7 +203,7 @@ static void go_without_id(struct player_object *object) {
     if (!followers.told_no_ids && player_find(player->who.id))
         server_log(SERVER_LOG_WARNING,
                    "player %d has object ids for only %u nearby bodies; global objects, the streamer's and "
-                   "3dandreas.player_objects share %d, so lower one of them",
+                   "a3d.player_objects share %d, so lower one of them",
                    player->who.id, (unsigned)player->capacity, followers.object_id_limit - 1);
     followers.told_no_ids |= player_find(player->who.id) != NULL;
     note_lost(object);

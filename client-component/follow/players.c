@@ -121,7 +121,7 @@ static void warn_of_global_traffic(double now) {
     server_log(
         SERVER_LOG_WARNING,
         "global objects cost every player %u RPCs a second, and past %d a player who loses packets gets "
-        "chat and dialogs seconds late; set 3dandreas.objects to \"nearby\" in config.json",
+        "chat and dialogs seconds late; set a3d.objects to \"nearby\" in config.json",
         (unsigned)rpcs, HEAVY_GLOBAL_RPCS);
 }
 

@@ -24,4 +24,7 @@ struct follow_setup {
     double stream_distance;
     int player_objects;
     bool show_to_npcs;
+
+    // Told that a body is about to drive that streamer object. May be NULL.
+    void (*takes_dynamic_object)(int object_id);
 };

@@ -61,6 +61,10 @@ void mirror_set_limit(uint32_t bodies) {
     mirror.own_limit = bodies;
 }
 
+bool mirror_is_full(void) {
+    return handle_table_count(&mirror.bodies) >= SPACE_BODIES_LIMIT || mirror.own_count >= mirror.own_limit;
+}
+
 static struct mirror_body *up_to_date(struct mirror_body *body) {
     if (body && body->pose_cached)
         pose_cache_apply(body);

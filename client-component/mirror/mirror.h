@@ -19,6 +19,7 @@ uint64_t mirror_next_handle(void);
 
 // How many bodies of its own this shard may have.
 void mirror_set_limit(uint32_t bodies);
+bool mirror_is_full(void);
 
 // Each gives NULL if there is none. Entities, local and foreign, have no id.
 struct mirror_body *mirror_by_id(int id);

@@ -17,7 +17,10 @@ void mirror_set_vocabulary(uint32_t properties, uint32_t commands) {
     vocabulary.commands = commands;
 }
 
-static bool daemon_understands(const struct command *command) {
+static bool daemon_understands(const struct command *command, const struct body *body) {
+    // Objects have followed statics since the release that brought turns.
+    if (command->op == COMMAND_SET && command->set.property == PROPERTY_TRACKED && body->kind == BODY_STATIC)
+        return daemon_understands(&(struct command){COMMAND_TURN}, body);
     bool is_set = command->op == COMMAND_SET;
     if ((uint32_t)command->op < vocabulary.commands &&
         (!is_set || (uint32_t)command->set.property < vocabulary.properties))
@@ -36,15 +39,24 @@ static bool daemon_knows(const struct mirror_body *body) {
     return body->foreign || body->created_in > 0;
 }
 
-struct mirror_body *mirror_create(const struct body *from, uint32_t script) {
+struct mirror_body *mirror_try_create(const struct body *from, uint32_t script, struct error *error) {
     struct command creation = {COMMAND_CREATE, .create = *from};
     creation.create.handle = mirror_next_handle();
-    struct error error;
-    struct mirror_body *body =
-        command_check(&creation, &error) ? mirror_add(&creation.create, false, script) : NULL;
+    if (!command_check(&creation, error))
+        return NULL;
+    struct mirror_body *body = mirror_add(&creation.create, false, script);
     if (body)
         outbox_add(body, &creation);
+    else if (mirror_is_full())
+        error_set(error, "this server or its space has as many bodies as the daemon allows (see max_bodies)");
+    else
+        error_set(error, "out of memory");
     return body;
+}
+
+struct mirror_body *mirror_create(const struct body *from, uint32_t script) {
+    struct error ignored;
+    return mirror_try_create(from, script, &ignored);
 }
 
 void mirror_destroy(struct mirror_body *body) {
@@ -76,7 +88,7 @@ static bool takes_body_away(const struct command *command) {
 bool mirror_write(struct mirror_body *body, struct command command) {
     struct error error;
     if (!command_check(&command, &error) || !command_fits(&command, &body->body) ||
-        !daemon_understands(&command))
+        !daemon_understands(&command, &body->body))
         return false;
     if (command.op == COMMAND_SET_EXTRA) {
         if (!mirror_apply_extra(body, &command.set_extra))

@@ -9,6 +9,7 @@ void mirror_set_vocabulary(uint32_t properties, uint32_t commands);
 
 // Adds a body of this shard, with a new handle. NULL if it fails command_check() or the world is full.
 struct mirror_body *mirror_create(const struct body *from, uint32_t script);
+struct mirror_body *mirror_try_create(const struct body *from, uint32_t script, struct error *error);
 void mirror_destroy(struct mirror_body *body);
 
 // Destroys all that the script owns.

@@ -14,7 +14,8 @@ __attribute__((noinline)) static cell dispatch(struct amx *amx, const cell *para
     const struct server_native *native = natives[index];
     if (!binding_running)
         return native->failure;
-    struct server_call call = {scripts_find_by_amx(amx), params + 1, params[0] / (cell)sizeof(cell)};
+    struct server_call call = {scripts_find_by_amx(amx), params + 1, params[0] / (cell)sizeof(cell),
+                               native->name};
     return call.script && call.count >= native->min_args ? native->run(&call) : native->failure;
 }
 

@@ -52,7 +52,7 @@ enum server_log_level { SERVER_LOG_DEBUG, SERVER_LOG_INFO, SERVER_LOG_WARNING, S
 // Writes one line, prefixed with "[a3d] " and cut at 1,000 bytes.
 PRINTF_LIKE(2, 3) void server_log(enum server_log_level level, const char *format, ...);
 
-// Settings. A key is a dotted path in config.json, such as "3dandreas.rate".
+// Settings. A key is a dotted path in config.json, such as "a3d.rate".
 
 enum server_config_result {
     SERVER_CONFIG_FOUND,
@@ -107,6 +107,7 @@ struct server_call {
     struct server_script *script;
     const cell *args; // args[0] is the first argument
     int count;        // at least the native's min_args
+    const char *name;
 };
 
 struct server_native {

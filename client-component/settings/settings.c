@@ -14,8 +14,16 @@ const struct settings *settings(void) {
     return &current;
 }
 
+// Under "a3d", unless only "3dandreas" has it.
 static const char *full_key(char key[KEY_SIZE], const char *name) {
-    snprintf(key, KEY_SIZE, "3dandreas.%s", name);
+    char old[KEY_SIZE];
+    snprintf(key, KEY_SIZE, "a3d.%s", name);
+    snprintf(old, sizeof old, "3dandreas.%s", name);
+    if (!server_config_has(old))
+        return key;
+    if (!server_config_has(key))
+        return memcpy(key, old, KEY_SIZE);
+    server_log(SERVER_LOG_WARNING, "config.json: %s is ignored, since %s is given too", old, key);
     return key;
 }
 
@@ -26,13 +34,17 @@ static bool found(enum server_config_result result, const char *key, const char 
     return result == SERVER_CONFIG_FOUND;
 }
 
-static void read_text(const char *name, char *value, size_t size) {
-    char key[KEY_SIZE];
-    enum server_config_result result = server_config_string(full_key(key, name), value, size);
+static void read_text_at(const char *key, char *value, size_t size) {
+    enum server_config_result result = server_config_string(key, value, size);
     if (result == SERVER_CONFIG_TOO_LONG)
         server_log(SERVER_LOG_WARNING, "config.json: %s is ignored: it is longer than %u bytes", key,
                    (unsigned)size - 1);
     found(result, key, "text in quotes");
+}
+
+static void read_text(const char *name, char *value, size_t size) {
+    char key[KEY_SIZE];
+    read_text_at(full_key(key, name), value, size);
 }
 
 static bool read_number(const char *name, double *value, double lowest, double highest) {
@@ -72,10 +84,10 @@ static void read_physics(struct physics_settings *physics) {
 
 static void read_showing(void) {
     char objects[SETTING_TEXT_SIZE] = "global", key[KEY_SIZE];
-    read_text("objects", objects, sizeof objects);
+    read_text_at(full_key(key, "objects"), objects, sizeof objects);
     current.nearby = strcmp(objects, "nearby") == 0;
     if (!current.nearby && strcmp(objects, "global") != 0)
-        found(SERVER_CONFIG_WRONG_TYPE, full_key(key, "objects"), "\"global\" or \"nearby\"");
+        found(SERVER_CONFIG_WRONG_TYPE, key, "\"global\" or \"nearby\"");
     current.stream_distance = 200;
     read_number("stream_distance", &current.stream_distance, 1, STREAM_DISTANCE_LIMIT);
     current.player_objects = read_whole_number("player_objects", 300, 1, PLAYER_OBJECTS_LIMIT);

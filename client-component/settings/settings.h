@@ -1,4 +1,4 @@
-// What config.json says under "3dandreas", read once.
+// What config.json says under "a3d" or "3dandreas", read once.
 #pragma once
 
 #include "protocol/records.h"

@@ -129,7 +129,7 @@ TEST_CASES(heavy_global_traffic_gets_one_line_in_the_log, 2) {
     for (int i = 0; i < (number ? 150 : 50); i++)
         add_flyer(v3(0, i, 5), RIG_MODEL);
     rig_run(8);
-    CHECK_INT(host_count_log_lines(rig.host, "set 3dandreas.objects to \"nearby\""), number);
+    CHECK_INT(host_count_log_lines(rig.host, "set a3d.objects to \"nearby\""), number);
     rig_stop();
 }
 

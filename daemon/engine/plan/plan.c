@@ -4,6 +4,7 @@
 #include "daemon/engine/plan/rate_limit.h"
 #include "daemon/engine/plan/replan_queue.h"
 #include "daemon/engine/plan/track.h"
+#include "daemon/engine/plan/travel_plan.h"
 #include "world/command.h"
 #include "world/handle_table.h"
 
@@ -53,11 +54,11 @@ static struct track *find_track(const struct planner *planner, uint64_t handle) 
     return handle_table_find(&planner->tracks, handle);
 }
 
-// NULL for a body that is gone, or that no object can follow.
+// NULL for a body that is gone, or that no object can follow. Statics are many, and few of them show.
 static struct track *get_track(struct planner *planner, uint64_t handle) {
     struct track *track = find_track(planner, handle);
     const struct body *body = track ? NULL : sim_body(planner->sim, handle);
-    if (!body || !kind_traits(body->kind)->sleeps)
+    if (!body || !(kind_traits(body->kind)->sleeps || (body->kind == BODY_STATIC && body->tracked)))
         return track;
     track = allocate(1, sizeof *track);
     *track = track_make(body, sim_shape(planner->sim, handle), planner->now);
@@ -102,10 +103,25 @@ static void take_teleport(struct planner *planner, uint64_t handle, const vec3 *
     track->pose.position = position ? *position : track->pose.position;
     track->pose.rotation = rotation ? *rotation : track->pose.rotation;
     track->move = still_move(track->pose, planner->now);
+    track->awake &= !track->travels;
     track->teleports++;
     if (!track->teleport_pending)
         array_push(&planner->teleported, handle);
     track->teleport_pending = true;
+}
+
+// A static that has set off is planned at its next motion. One that has halted gives no more.
+static void take_change_of_course(struct planner *planner, const struct command *command) {
+    struct track *track = find_track(planner, command_handle(command));
+    if (!track || !track->travels)
+        return;
+    const struct body *body = sim_body(planner->sim, track->handle);
+    if (command->op == COMMAND_TRAVEL && v3_equal(body->position, body->travel_position))
+        take_teleport(planner, track->handle, &body->position, &body->rotation);
+    track->awake = body->awake;
+    track->move.renewal = -INFINITY;
+    if (!body->awake)
+        enqueue(planner, track, 0);
 }
 
 static void take_setting(struct planner *planner, const struct number_write *write) {
@@ -138,6 +154,8 @@ void planner_apply(struct planner *planner, const struct command *command) {
         take_teleport(planner, command->set_vector.handle, &command->set_vector.value, NULL);
     } else if (command->op == COMMAND_SET_ROTATION) {
         take_teleport(planner, command->set_rotation.handle, NULL, &command->set_rotation.value);
+    } else if (command_starts_travel(command) || command->op == COMMAND_HALT) {
+        take_change_of_course(planner, command);
     }
 }
 
@@ -215,7 +233,9 @@ const move_list *planner_watched_moves(const struct planner *planner) {
 
 static void emit_move(struct planner *planner, struct track *track, double priority, move_list *moves) {
     const struct current_move *move = &track->move;
-    planner->busy_until = max_of(planner->busy_until, move->end);
+    // A travel keeps the steps going by itself, and may be cut short.
+    if (!(track->travels && track->awake))
+        planner->busy_until = max_of(planner->busy_until, move->end);
     track->teleport_pending = false;
     struct move told = {.handle = track->handle,
                         .position = move->to.position,
@@ -231,12 +251,22 @@ static void emit_move(struct planner *planner, struct track *track, double prior
         array_push(&planner->watched_moves, told);
 }
 
+static void plan_awake(struct planner *planner, struct track *track, bool scarce) {
+    if (track->travels) {
+        track->move =
+            travel_plan(sim_body(planner->sim, track->handle), shown_pose(&track->move, planner->now),
+                        planner->now, track_interval(track, &planner->settings));
+        return;
+    }
+    if (!planner->scratch)
+        planner->scratch = allocate(1, sizeof *planner->scratch);
+    track_plan(track, planner->scratch, planner->sim, &planner->settings, planner->now, scarce);
+}
+
 static void plan_move(struct planner *planner, struct track *track, bool scarce, move_list *moves) {
     double priority = v3_distance(shown_position(&track->move, planner->now), track->pose.position);
     if (track->awake) {
-        if (!planner->scratch)
-            planner->scratch = allocate(1, sizeof *planner->scratch);
-        track_plan(track, planner->scratch, planner->sim, &planner->settings, planner->now, scarce);
+        plan_awake(planner, track, scarce);
         if (!track->watched)
             rate_limit_spend(&planner->limit);
     } else {
@@ -256,6 +286,13 @@ static bool may_plan_watched(struct planner *planner, const struct track *track)
     return true;
 }
 
+static bool is_due(const struct planner *planner, struct track *track, const struct motion *motion) {
+    return track->travels
+               ? planner->now > track->move.renewal
+               : needs_replan(&track->move, track->sync, motion, track->velocity, track->last_velocity,
+                              planner->now, track_interval(track, &planner->settings));
+}
+
 static void take_motion(struct planner *planner, const struct motion *motion, move_list *moves) {
     struct track *track = find_track(planner, motion->handle);
     if (!track)
@@ -269,9 +306,7 @@ static void take_motion(struct planner *planner, const struct motion *motion, mo
     if (!motion->awake) {
         dequeue(planner, track);
         plan_move(planner, track, false, moves);
-    } else if (track->queue_place ||
-               needs_replan(&track->move, track->sync, motion, track->velocity, track->last_velocity,
-                            planner->now, track_interval(track, &planner->settings))) {
+    } else if (track->queue_place || is_due(planner, track, motion)) {
         if (track->watched) {
             if (!may_plan_watched(planner, track))
                 return;

@@ -19,6 +19,7 @@ struct track track_make(const struct body *body, const struct shape *shape, doub
         .handle = body->handle,
         .sync = {body->sync_error, shape_outer_radius(shape) + v3_length(shape_centre(shape))},
         .character = body->kind == BODY_CHARACTER,
+        .travels = kind_traits(body->kind)->travels,
         .has_model = body_has_model(body),
         .tracked = body->tracked,
         .pose = pose,

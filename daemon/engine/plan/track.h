@@ -10,6 +10,7 @@ struct track {
     uint64_t handle;
     struct sync_tolerance sync;
     bool character;
+    bool travels;            // It is a static.
     bool has_model, tracked; // With neither, only its teleports are counted.
     uint64_t unseen_by;      // Shards that have no object for it; see rate_limit.h.
     bool watched;            // See planner_watch().

@@ -26,6 +26,7 @@ struct subject {
     struct move move; // The latest. Only kept up while it has sights.
     struct viewer_sight *sights;
     bool fresh; // It has appeared or jumped since the last step.
+    bool travels;
 };
 
 enum { WANT_SHOW = 1, WANT_PLACE = 2, WANT_MOVE = 4 };

@@ -7,6 +7,8 @@
 
 enum { TREE_AND_TABLE_BYTES = 128 }; // Of one subject, roughly.
 
+#define AHEAD_DISTANCE 0.1
+
 struct stream *stream_create(struct planner *planner, double rate) {
     struct stream *stream = allocate(1, sizeof *stream);
     stream->planner = planner;
@@ -93,7 +95,9 @@ void stream_take_shown(struct stream *stream, uint32_t identity, const struct sh
                 fabs(quat_dot(shown->rotation, shown->rotation) - 1) < 0.01;
     sight_stand(sight,
                 sane ? transform_make(shown->position, quat_normalize(shown->rotation)) : subject->pose);
-    sight_want(sight, sane ? 0 : WANT_PLACE, 0, stream->now);
+    // The moves of a static are long, so its object may have run far ahead while the daemon was away.
+    bool ahead = subject->travels && v3_distance(sight->to.position, subject->pose.position) > AHEAD_DISTANCE;
+    sight_want(sight, sane && !ahead ? 0 : WANT_PLACE, 0, stream->now);
     spending_offer_move(stream, sight);
 }
 
@@ -103,7 +107,8 @@ void stream_take_report(struct stream *stream, uint32_t identity, const struct b
     const struct audience *audience = subject ? audience_find(stream, identity) : NULL;
     if ((!report->nearby || report->placed) && audience && subject_is_in(subject, audience))
         subject_leave(stream, audience, subject);
-    if (report->nearby && kind_traits(body->kind)->sleeps && body_has_model(body))
+    if (report->nearby && body_shown_model(body) != -1 &&
+        (kind_traits(body->kind)->sleeps || (body->kind == BODY_STATIC && body->tracked)))
         subject_join(stream, audience_get(stream, identity), body);
 }
 

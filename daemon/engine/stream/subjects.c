@@ -53,8 +53,12 @@ void subject_join(struct stream *stream, const struct audience *audience, const 
     struct subject *subject = subject_find(stream, body->handle);
     if (!subject) {
         subject = allocate(1, sizeof *subject);
-        *subject = (struct subject){body->handle, body_place(body), body->world, body->interior,
-                                    .sync = {.reach = v3_length(body->shape.size) / 2}};
+        *subject = (struct subject){body->handle,
+                                    body_place(body),
+                                    body->world,
+                                    body->interior,
+                                    .sync = {.reach = v3_length(body->shape.size) / 2},
+                                    .travels = kind_traits(body->kind)->travels};
         subject->slot = handle_table_add(&stream->subjects, body->handle, subject);
         if (subject->slot == NO_SLOT)
             out_of_memory();

@@ -57,16 +57,17 @@ static void place_in_tree(struct body_index *index, uint32_t slot) {
         index->incomplete = true;
 }
 
-void body_index_put(struct body_index *index, uint32_t slot, const struct body *body, const struct hull *hull,
-                    const struct map_model *mesh) {
+void body_index_put(struct body_index *index, uint32_t slot, const struct body *body,
+                    const struct shape *shape) {
     if (!make_room(index, slot)) {
         index->incomplete = true;
         return;
     }
     struct indexed_body *entry = &index->by_slot.items[slot];
     entry->body = body;
-    entry->hull = hull;
-    entry->mesh = mesh;
+    entry->hull = shape->hull;
+    entry->mesh = shape->mesh;
+    entry->compound = shape->compound;
     entry->group = group_of(body->kind);
     index->changes_since_packing += entry->group == GROUP_STATICS;
     // An index that packs would only take most of these out of the tree again.

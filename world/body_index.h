@@ -12,6 +12,7 @@ struct indexed_body {
     const struct body *body; // NULL in a free slot.
     const struct hull *hull;
     const struct map_model *mesh;
+    const struct compound *compound;
 
     // The rest is the index's own.
     box_leaf leaf; // In its group's tree, if it is not packed.
@@ -38,16 +39,16 @@ struct body_index {
     bool incomplete; // Memory has run out, so some bodies may be missing.
 };
 
-// Adds a body, or gives the one in that slot another hull or mesh. The index reads `body` until it is
-// removed.
-void body_index_put(struct body_index *index, uint32_t slot, const struct body *body, const struct hull *hull,
-                    const struct map_model *mesh);
+// Adds a body, or gives the one in that slot another hull, mesh or compound: those that `shape` points at.
+// The index reads `body` until it is removed.
+void body_index_put(struct body_index *index, uint32_t slot, const struct body *body,
+                    const struct shape *shape);
 void body_index_remove(struct body_index *index, uint32_t slot);
 void body_index_moved(struct body_index *index, uint32_t slot);
 void body_index_free(struct body_index *index);
 
 static inline struct shape indexed_shape(const struct indexed_body *entry) {
-    return (struct shape){entry->body->shape, entry->hull, entry->mesh};
+    return (struct shape){entry->body->shape, entry->hull, entry->mesh, entry->compound};
 }
 
 // What a query may cost, counted in bodies, placements and faces tested.

@@ -3,6 +3,7 @@
 #include "client-component/link/link.h"
 #include "client-component/local/local_map.h"
 #include "client-component/mirror/mirror.h"
+#include "world/compound.h"
 
 enum { RAYS_A_REQUEST = 1024, ALL_HITS_LIMIT = 4096 };
 
@@ -11,6 +12,8 @@ static struct ray_counts counts;
 // This process has no hulls, and may lack the mesh of a custom model.
 static bool has_known_form(const struct indexed_body *entry) {
     enum shape_kind kind = entry->body->shape.kind;
+    if (kind == SHAPE_COMPOUND)
+        return entry->compound && entry->compound->whole;
     return !shape_traits(kind)->from_model || (kind == SHAPE_MESH && entry->mesh);
 }
 

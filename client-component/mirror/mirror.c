@@ -116,7 +116,8 @@ static void count_active(struct mirror_body *body, bool active) {
 }
 
 static void put_in_index(const struct mirror_body *body) {
-    body_index_put(&mirror.index, body->slot, &body->body, NULL, mirror.collision_of(&body->body.shape));
+    body_index_put(&mirror.index, body->slot, &body->body,
+                   &(struct shape){.mesh = mirror.collision_of(&body->body.shape)});
 }
 
 static void update_index(uint32_t slot) {

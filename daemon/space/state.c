@@ -88,7 +88,7 @@ static bool create_body(struct state *state, const struct body *body, uint32_t *
     entry->body.in_game = space_models_in_game(state->models, body);
     *slot = handle_table_add(&state->bodies, body->handle, entry);
     if (*slot != NO_SLOT)
-        body_index_put(&state->index, *slot, &entry->body, shape.hull, shape.mesh);
+        body_index_put(&state->index, *slot, &entry->body, &shape);
     if (*slot == NO_SLOT || state->index.incomplete)
         out_of_memory();
     array_pad(&state->summaries, *slot + 1);

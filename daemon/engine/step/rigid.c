@@ -42,8 +42,10 @@ struct rigid *rigid_create(const struct body *body, const struct shape *shape, d
     rigid->slot = NOWHERE;
     rigid->record = *body;
     rigid->shape = *shape;
-    if (shape->hull)
+    if (shape->hull || shape->compound)
         body_take_shape(&rigid->record, shape);
+    if (shape->compound)
+        rigid->parts = allocate(shape->compound->count, sizeof *rigid->parts);
     rigid->offset = shape_centre(shape);
     if (shape->spec.kind == SHAPE_MESH) {
         rigid->outer_radius = v3_length(aabb_half(shape->mesh->bounds));
@@ -73,12 +75,14 @@ void rigid_free(struct rigid *rigid) {
     array_free(&rigid->candidates);
     array_free(&rigid->static_contacts);
     array_free(&rigid->zones);
+    free(rigid->parts);
     free(rigid);
 }
 
 size_t rigid_list_bytes(const struct rigid *rigid) {
     return ARRAY_BYTES(&rigid->neighbours) + ARRAY_BYTES(&rigid->candidates) +
-           ARRAY_BYTES(&rigid->static_contacts) + ARRAY_BYTES(&rigid->zones);
+           ARRAY_BYTES(&rigid->static_contacts) + ARRAY_BYTES(&rigid->zones) +
+           (rigid->parts ? rigid_part_count(rigid) * sizeof *rigid->parts : 0);
 }
 
 void rigid_update_mass(struct rigid *rigid) {
@@ -108,12 +112,21 @@ void rigid_place(struct rigid *rigid) {
     } else {
         rigid->convex = shape_convex(&rigid->shape, place);
     }
+    for (size_t i = 0; rigid->parts && i < rigid_part_count(rigid); i++) {
+        rigid->parts[i].convex = shape_part_convex(&rigid->shape, i, place);
+        rigid->parts[i].bounds = convex_bounds(&rigid->parts[i].convex);
+    }
 }
 
 aabb rigid_bounds(const struct rigid *rigid) {
     if (rigid->shape.spec.kind == SHAPE_MESH)
         return shape_bounds(&rigid->shape, body_place(&rigid->record));
-    return convex_bounds(&rigid->convex);
+    if (!rigid->parts)
+        return convex_bounds(&rigid->convex);
+    aabb bounds = aabb_empty();
+    for (size_t i = 0; i < rigid_part_count(rigid); i++)
+        bounds = aabb_union(bounds, rigid->parts[i].bounds);
+    return bounds;
 }
 
 uint32_t rigid_flag(const struct rigid *rigid) {
@@ -134,5 +147,9 @@ bool rigid_visit_parts(const struct rigid *rigid, aabb box, part_visitor *visit,
     if (rigid->shape.spec.kind == SHAPE_MESH)
         return shape_visit_parts(&rigid->shape, body_place(&rigid->record), party, box, visit, context);
     uint8_t surface = kind_traits(rigid->record.kind)->surface;
-    return visit(context, &(struct part){rigid->convex, surface, party, MAP_NO_PLACEMENT});
+    for (size_t i = 0; i < rigid_part_count(rigid); i++)
+        if ((!rigid->parts || aabb_overlaps(rigid->parts[i].bounds, box)) &&
+            !visit(context, &(struct part){*rigid_convex(rigid, i), surface, party, MAP_NO_PLACEMENT}))
+            return false;
+    return true;
 }

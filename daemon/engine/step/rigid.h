@@ -82,6 +82,12 @@ struct drive {
     uint32_t step_number;     // When the pose came.
 };
 
+// A part of a compound, where it is now.
+struct rigid_part {
+    struct convex convex;
+    aabb bounds;
+};
+
 struct rigid {
     enum motion_type type;
     uint32_t index;          // Among the sim's bodies.
@@ -105,7 +111,7 @@ struct rigid {
 
     aabb reach;           // Holds it throughout this step, with the margin.
     aabb box;             // In the tree. Holds the reach.
-    struct convex convex; // For a mesh, only the centre is set.
+    struct convex convex; // For a mesh, only the centre is set. For a compound, a box around its parts.
     vec3 offset;          // From the origin to the centre, in the body's frame.
 
     vec3 velocity, spin;   // After this step's forces. The record keeps those from before.
@@ -133,6 +139,7 @@ struct rigid {
     ARRAY(struct static_contact) static_contacts;
     ARRAY(struct zone_link) zones; // Those that it has entered.
 
+    struct rigid_part *parts; // Of a compound; else NULL.
     struct shape shape;
     struct body record; // prefetch_rigid() covers it only up to `sync_error`.
     struct broad_phase_proxy proxy;
@@ -158,6 +165,19 @@ static inline vec3 from_float3(float3 v) {
 static inline double aabb_extent(aabb box) {
     vec3 size = v3_sub(box.max, box.min);
     return max_of(size.x, max_of(size.y, size.z));
+}
+
+// The true form of any body but a mesh is this many convex parts.
+static inline size_t rigid_part_count(const struct rigid *rigid) {
+    return rigid->parts ? rigid->shape.compound->count : 1;
+}
+
+static inline const struct convex *rigid_convex(const struct rigid *rigid, size_t part) {
+    return rigid->parts ? &rigid->parts[part].convex : &rigid->convex;
+}
+
+static inline double rigid_inner_radius(const struct rigid *rigid, size_t part) {
+    return rigid->parts ? rigid->shape.compound->parts[part].inner_radius : rigid->inner_radius;
 }
 
 // With thousands awake, a step would spend most of its time waiting for memory.

@@ -33,7 +33,12 @@ void players_listen(bool listen);
 // NULL once that player has left.
 capi_handle players_find(struct server_player player);
 
+// attachments.c
+void attachments_on_vehicle_destroyed(capi_handle vehicle);
+
 // objects.c
+// NULL unless it is one of ours.
+capi_handle objects_find(int id);
 // SERVER_NO_OBJECT unless it is one of ours.
 int objects_id_of(capi_handle object);
 void objects_on_destroyed(capi_handle object);

@@ -26,6 +26,7 @@ typedef bool capi_event_handler(const struct capi_event *event);
 
 #define CAPI_OWNED capi_handle player, capi_handle object
 #define CAPI_VECTOR float *x, float *y, float *z
+#define CAPI_HELD capi_handle carrier, float x, float y, float z, float rx, float ry, float rz
 
 #define CAPI_FUNCTIONS(F)                                                                                   \
     F(capi_handle, Player_FromID, int id)                                                                   \
@@ -87,6 +88,12 @@ typedef bool capi_event_handler(const struct capi_event *event);
     F(bool, PlayerObject_GetPos, CAPI_OWNED, CAPI_VECTOR)                                                   \
     F(bool, PlayerObject_IsMoving, CAPI_OWNED)                                                              \
     F(bool, PlayerObject_SetNoCameraCollision, CAPI_OWNED)                                                  \
+    F(int, Vehicle_GetID, capi_handle vehicle)                                                              \
+    F(bool, Object_AttachToPlayer, capi_handle object, CAPI_HELD)                                           \
+    F(bool, Object_AttachToVehicle, capi_handle object, CAPI_HELD)                                          \
+    F(bool, Object_GetAttachedData, capi_handle object, int *vehicle, int *parent, int *player)             \
+    F(bool, PlayerObject_AttachToPlayer, CAPI_OWNED, CAPI_HELD)                                             \
+    F(bool, PlayerObject_AttachToVehicle, CAPI_OWNED, CAPI_HELD)                                            \
     F(bool, Player_GetKeys, capi_handle player, int *keys, int *up_down, int *left_right)                   \
     F(int, Player_GetNetworkStats, capi_handle player, struct capi_buffer *text)                            \
     F(bool, Event_AddHandler, const char *name, int priority, capi_event_handler *handler)                  \

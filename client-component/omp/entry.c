@@ -79,8 +79,13 @@ static METHOD void on_object_destroyed(SELF, capi_handle object) {
     objects_on_destroyed(object);
 }
 
-static METHOD void on_vehicles_changed(SELF, UNUSED capi_handle vehicle) {
+static METHOD void on_vehicle_created(SELF, UNUSED capi_handle vehicle) {
     entities_changed(SERVER_VEHICLE);
+}
+
+static METHOD void on_vehicle_destroyed(SELF, capi_handle vehicle) {
+    entities_changed(SERVER_VEHICLE);
+    attachments_on_vehicle_destroyed(vehicle);
 }
 
 static METHOD void on_actors_changed(SELF, UNUSED capi_handle actor) {
@@ -90,7 +95,7 @@ static METHOD void on_actors_changed(SELF, UNUSED capi_handle actor) {
 HANDLER(tick_handler, (any_function)on_tick);
 HANDLER(script_handler, (any_function)on_script_loaded, (any_function)on_script_unloading);
 HANDLER(object_handler, (any_function)on_object_created, (any_function)on_object_destroyed);
-HANDLER(vehicle_handler, (any_function)on_vehicles_changed, (any_function)on_vehicles_changed);
+HANDLER(vehicle_handler, (any_function)on_vehicle_created, (any_function)on_vehicle_destroyed);
 HANDLER(actor_handler, (any_function)on_actors_changed, (any_function)on_actors_changed);
 
 // The phases

@@ -8,7 +8,7 @@ static int id_limit;
 // The server's own reset may come after ours, and would take new objects along.
 static bool resetting;
 
-static capi_handle find(int id) {
+capi_handle objects_find(int id) {
     return binding_running && id >= 0 && id < SERVER_MAX_OBJECTS ? ours[id] : NULL;
 }
 
@@ -56,7 +56,7 @@ int server_object_create(int model, vec3 position, vec3 angles, double draw_dist
 }
 
 bool server_object_destroy(int id) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     if (!object)
         return false;
     ours[id] = NULL;
@@ -64,7 +64,7 @@ bool server_object_destroy(int id) {
 }
 
 bool server_object_move(int id, vec3 target, double speed, vec3 angles) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     if (!object || !((float)speed > 0))
         return false;
     capi.Object_Move(object, target.x, target.y, target.z, speed, angles.x, angles.y, angles.z);
@@ -72,40 +72,40 @@ bool server_object_move(int id, vec3 target, double speed, vec3 angles) {
 }
 
 bool server_object_stop(int id) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     return object && capi.Object_Stop(object);
 }
 
 bool server_object_set_position(int id, vec3 position) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     return object && capi.Object_SetPos(object, position.x, position.y, position.z);
 }
 
 bool server_object_set_angles(int id, vec3 angles) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     return object && capi.Object_SetRot(object, angles.x, angles.y, angles.z);
 }
 
 bool server_object_position(int id, vec3 *position) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     if (object)
         *position = capi_vector(capi.Object_GetPos, object);
     return object;
 }
 
 bool server_object_angles(int id, vec3 *angles) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     if (object)
         *angles = capi_vector(capi.Object_GetRot, object);
     return object;
 }
 
 bool server_object_is_moving(int id) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     return object && capi.Object_IsMoving(object);
 }
 
 bool server_object_recreate(int id) {
-    capi_handle object = find(id);
+    capi_handle object = objects_find(id);
     return object && capi.Object_SetNoCameraCollision(object);
 }

@@ -184,6 +184,12 @@ const struct host_event *host_find_event(const struct host *host, const char *na
 
 // Objects
 
+struct host_attachment {
+    bool attached, to_vehicle;
+    int id;
+    vec3 offset, angles;
+};
+
 struct host_object {
     int id, model;
     vec3 position, angles;
@@ -191,6 +197,7 @@ struct host_object {
     bool moving;
     vec3 target, target_angles;
     double speed;
+    struct host_attachment attachment;
 };
 
 // NULL if there is none with that id.
@@ -303,6 +310,8 @@ struct host_entity *host_add_npc(struct host *host, vec3 position);
 struct host_entity *host_add_vehicle(struct host *host, int model, vec3 position);
 struct host_entity *host_add_actor(struct host *host, vec3 position);
 void host_put_in_vehicle(struct host_entity *player, struct host_entity *vehicle, bool as_driver);
+// The server then takes global objects off that player.
+void host_respawn_player(struct host *host, const struct host_entity *player);
 void host_remove_entity(struct host *host, struct host_entity *entity);
 
 // A bullet hits the global object with that id, or else the player's own.

@@ -1,6 +1,6 @@
 # The component finds the host's $CAPI functions among the program's own symbols.
 host_lib = static_library('host',
-  'arguments.c', 'daemon.c', 'entities.c', 'host.c', 'interface.c', 'objects.c', 'player_objects.c',
+  'arguments.c', 'daemon.c', 'attachments.c', 'entities.c', 'host.c', 'interface.c', 'objects.c', 'player_objects.c',
   'scripts.c', 'sockets.c',
   'streamer.c',
   dependencies: bench_dep)

@@ -30,6 +30,8 @@ void handle_spawn(const struct request *request, struct space *space) {
 static bool submit_write(struct space *space, const struct command *command, struct error *error) {
     if (command->op == COMMAND_CREATE)
         return fail(error, "bodies are made with `spawn`");
+    if (command->op == COMMAND_JOIN || (command->op == COMMAND_CARRY && command->carry.carrier.shard))
+        return fail(error, "only a shard can make a joint or carry a body");
     uint64_t handle = command_handle(command);
     if (handle) {
         const struct stored_body *entry = state_find(space->state, handle);

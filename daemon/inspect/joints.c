@@ -5,11 +5,6 @@
 // A search for one body's joints goes through no more than this many for a page.
 enum { PAGE_TRIES = 8192 };
 
-static const struct body *body_of(const struct space *space, uint64_t handle) {
-    const struct stored_body *entry = state_find(space->state, handle);
-    return entry ? &entry->body : NULL;
-}
-
 void handle_find_joints(const struct request *request, struct space *space) {
     const struct joint_criteria *search = request->params;
     const struct handle_table *table = &space->state->records.joints.by_handle;
@@ -19,8 +14,8 @@ void handle_find_joints(const struct request *request, struct space *space) {
     for (; slot < limit && stories.count < JOINT_PAGE_LIMIT && slot - search->cursor < PAGE_TRIES; slot++) {
         const struct kept_joint *kept = handle_table_at(table, slot);
         if (kept && (!search->body || search->body == kept->joint.a || search->body == kept->joint.b))
-            array_push(&stories, joint_story(kept, body_of(space, kept->joint.a),
-                                             body_of(space, kept->joint.b), shard_names_of(space)));
+            array_push(&stories, joint_story(kept, state_body(space->state, kept->joint.a),
+                                             state_body(space->state, kept->joint.b), shard_names_of(space)));
     }
     ARRAY_EACH (story, &stories)
         array_push(&reports, joint_report_of(story));

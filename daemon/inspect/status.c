@@ -54,6 +54,7 @@ static struct space_status describe_space(const struct space *space, shard_statu
         .busy = statistics->busy,
         .last_step = statistics->last_step,
         .waiting_commands = (uint32_t)statistics->queued,
+        .joints = joint_set_count(&space->state->records.joints),
         .removals = (uint32_t)space->removal_count,
         .recording = space->recorder != NULL,
         .shards = {space->shards.count ? shards->items + first : NULL, space->shards.count},

@@ -80,9 +80,37 @@ void dirty_set_mark_record(struct dirty_set *dirty, enum lane_kind lane, struct 
     } else {
         if (table_get(&to->large_ids[key.kind], key.id) != TABLE_ABSENT)
             return;
-        table_set(&to->large_ids[key.kind], key.id, 0);
+        table_set(&to->large_ids[key.kind], key.id, 2 * (uint32_t)to->records.count);
+        // This lane may tell of it first.
+        struct table *other = &dirty->lanes[!lane].large_ids[key.kind];
+        if (table_get(other, key.id) != TABLE_ABSENT)
+            table_set(other, key.id, table_get(other, key.id) & ~1u);
     }
     array_push(&to->records, key);
+}
+
+void dirty_set_add_record(struct dirty_set *dirty, enum lane_kind lane, struct record_key key) {
+    struct table *ids = &dirty->lanes[lane].large_ids[key.kind];
+    bool waits = table_get(ids, key.id) != TABLE_ABSENT ||
+                 table_get(&dirty->lanes[!lane].large_ids[key.kind], key.id) != TABLE_ABSENT;
+    dirty_set_mark_record(dirty, lane, key);
+    if (!waits && key.id >= SMALL_IDS)
+        table_set(ids, key.id, table_get(ids, key.id) | 1);
+}
+
+void dirty_set_remove_record(struct dirty_set *dirty, enum lane_kind lane, struct record_key key) {
+    struct lane *from = &dirty->lanes[lane];
+    uint32_t entry = table_get(&from->large_ids[key.kind], key.id);
+    if (entry == TABLE_ABSENT || !(entry & 1)) {
+        dirty_set_mark_record(dirty, lane, key);
+        return;
+    }
+    struct record_key last = from->records.items[from->records.count - 1];
+    struct table *ids = &from->large_ids[last.kind];
+    if (last.id >= SMALL_IDS)
+        table_set(ids, last.id, (entry & ~1u) | (table_get(ids, last.id) & 1));
+    array_swap_remove(&from->records, entry / 2);
+    table_remove(&from->large_ids[key.kind], key.id);
 }
 
 struct record_key lane_take_record(struct lane *lane) {

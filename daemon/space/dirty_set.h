@@ -20,7 +20,7 @@ struct lane {
     ARRAY(uint64_t) destroyed;
     ARRAY(struct record_key) records;
     // The same, as sets: a flag for each small id, because a change can mark every building; a table for the
-    // rest.
+    // rest, of twice the place in `records`, and one more if the peer has never heard of it.
     ARRAY(bool) small_ids[RECORD_KIND_COUNT];
     struct table large_ids[RECORD_KIND_COUNT];
 };
@@ -45,6 +45,11 @@ void dirty_set_remove_body(struct dirty_set *dirty, enum lane_kind lane, uint32_
 void dirty_set_mark(struct dirty_set *dirty, enum lane_kind lane, uint32_t slot, unsigned marks);
 void dirty_set_unmark_move(struct dirty_set *dirty, uint32_t slot);
 void dirty_set_mark_record(struct dirty_set *dirty, enum lane_kind lane, struct record_key key);
+
+// For a record that has come or gone, and whose id is never small. As with a body, one that does both while
+// it waits costs nothing.
+void dirty_set_add_record(struct dirty_set *dirty, enum lane_kind lane, struct record_key key);
+void dirty_set_remove_record(struct dirty_set *dirty, enum lane_kind lane, struct record_key key);
 
 bool dirty_set_is_untold(const struct dirty_set *dirty, uint32_t slot);
 

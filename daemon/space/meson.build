@@ -1,5 +1,5 @@
 space_sources = files('batch.c', 'dirty_set.c', 'engine_queue.c', 'event_queue.c', 'frames.c', 'history.c', 'pose_log.c', 'trail.c',
-  'job.c', 'lifecycle.c',
+  'job.c', 'joints.c', 'lifecycle.c',
   'observers.c', 'shard.c', 'space.c', 'state.c', 'stepper.c', 'subscriber.c', 'viewers.c', 'writes.c')
 space_needs = [net_dep, engine_dep, models_dep]
 space_dep = declare_dependency(dependencies: space_needs,

@@ -56,6 +56,11 @@ static inline const struct stored_body *state_find(const struct state *state, ui
     return handle_table_find(&state->bodies, handle);
 }
 
+static inline const struct body *state_body(const struct state *state, uint64_t handle) {
+    const struct stored_body *entry = state_find(state, handle);
+    return entry ? &entry->body : NULL;
+}
+
 static inline const struct stored_body *state_at(const struct state *state, uint32_t slot) {
     return handle_table_at(&state->bodies, slot);
 }

@@ -112,6 +112,19 @@ void mark_record_changed(struct space *space, const struct shard *author, struct
         dirty_set_mark_record(&(*subscriber)->feed.dirty, lane_for(*subscriber, author), key);
 }
 
+void mark_joint_came_or_went(struct space *space, const struct shard *author, uint64_t handle, bool came) {
+    ARRAY_EACH (each, &space->subscribers) {
+        struct subscriber *subscriber = *each;
+        // Its own shard has heard of it, and must be told if anybody else takes it away.
+        bool own = subscriber->shard && subscriber->shard->identity == handle_identity(handle);
+        (own && subscriber->shard != author ? dirty_set_mark_record
+         : came                             ? dirty_set_add_record
+                                            : dirty_set_remove_record)(&subscriber->feed.dirty,
+                                           own ? LANE_PROMPT : lane_for(subscriber, author),
+                                           (struct record_key){RECORD_JOINT, handle});
+    }
+}
+
 void mark_shards_changed(struct space *space) {
     ARRAY_EACH (subscriber, &space->subscribers)
         (*subscriber)->feed.shards_changed = true;
@@ -167,6 +180,9 @@ void subscriber_refuse(struct subscriber *subscriber, const struct command *comm
         text_copy(refusal.reason, sizeof refusal.reason, reason);
         array_push(&feed->refusals, refusal);
     }
+    if (command->op == COMMAND_JOIN || command->op == COMMAND_SET_JOINT)
+        dirty_set_mark_record(&feed->dirty, LANE_PROMPT,
+                              (struct record_key){RECORD_JOINT, joint_command_handle(command)});
     const struct state *state = subscriber->space->state;
     uint32_t slot = handle_table_slot(&state->bodies, command_handle(command));
     if (slot == NO_SLOT) {

@@ -68,6 +68,7 @@ void mark_changed(struct space *space, const struct shard *author, uint32_t slot
 void mark_destroyed(struct space *space, const struct shard *author, uint32_t slot, uint64_t handle,
                     bool entity);
 void mark_record_changed(struct space *space, const struct shard *author, struct record_key key);
+void mark_joint_came_or_went(struct space *space, const struct shard *author, uint64_t handle, bool came);
 void mark_shards_changed(struct space *space);
 void deliver_events(struct space *space, const struct event *events, size_t count);
 

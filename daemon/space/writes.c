@@ -2,6 +2,7 @@
 
 #include "common/system.h"
 #include "daemon/space/job.h"
+#include "daemon/space/joints.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/viewers.h"
 #include "daemon/system/chore.h"
@@ -17,6 +18,16 @@ static void queue_command(struct space *space, struct shard *author, const struc
     size_t bytes = stepper_push(space->stepper, item);
     if (author)
         author->queued_bytes += bytes;
+}
+
+struct authorship {
+    struct space *space;
+    struct shard *author;
+};
+
+static void queue_for(void *context, const struct command *command) {
+    const struct authorship *by = context;
+    queue_command(by->space, by->author, &(struct queue_item){ITEM_COMMAND, .resolved = {*command}});
 }
 
 // A command about records, and what it did.
@@ -51,7 +62,7 @@ static void announce_records(const struct record_job *job, struct shard *author)
     ARRAY_EACH (key, &job->changed)
         mark_record_changed(space, author, *key);
     if (job->done)
-        queue_command(space, author, &(struct queue_item){ITEM_COMMAND, .resolved = {job->command}});
+        queue_for(&(struct authorship){space, author}, &job->command);
 }
 
 static void finish_records(struct job *base) {
@@ -92,6 +103,25 @@ static enum apply_outcome apply_record_command(struct space *space, struct shard
     return job.done ? APPLY_DONE : APPLY_REFUSED;
 }
 
+static enum apply_outcome apply_joint_command(struct space *space, struct shard *author,
+                                              const struct command *command, struct error *error) {
+    struct record_store *records = &space->state->records;
+    uint64_t handle = joint_command_handle(command);
+    bool existed = joint_set_find(&records->joints, handle);
+    if (!existed && command->op != COMMAND_JOIN)
+        return APPLY_IGNORED;
+    if (!record_store_apply(records, command, (struct key_sink){0}, error))
+        return APPLY_REFUSED;
+    space->record_bytes = record_store_memory(records);
+    if (!existed || command->op == COMMAND_UNJOIN)
+        mark_joint_came_or_went(space, author, handle, !existed);
+    else
+        mark_record_changed(space, author, (struct record_key){RECORD_JOINT, handle});
+    joints_forward(space->state, command,
+                   (struct command_sink){queue_for, &(struct authorship){space, author}});
+    return APPLY_DONE;
+}
+
 static void announce_creation(struct space *space, const struct shard *author, const struct body *body,
                               uint32_t slot) {
     struct shard *owner = space_find_shard(space, handle_identity(body->handle));
@@ -115,7 +145,9 @@ static void date_write(struct history *history, struct shard *author, const stru
 enum apply_outcome space_apply(struct space *space, struct shard *author, const struct command *command,
                                struct error *error) {
     if (command_traits(command->op)->subject == SUBJECT_RECORD)
-        return apply_record_command(space, author, command, error);
+        return (command_traits(command->op)->record_kind == RECORD_JOINT
+                    ? apply_joint_command
+                    : apply_record_command)(space, author, command, error);
     const struct stored_body *doomed =
         command->op == COMMAND_DESTROY ? state_find(space->state, command->destroy.handle) : NULL;
     bool entity_ends = doomed && kind_is_entity(doomed->body.kind);
@@ -146,6 +178,9 @@ enum apply_outcome space_apply(struct space *space, struct shard *author, const 
         mark_changed(space, author, change.slot, command->op == COMMAND_POSE ? DIRTY_MOTION : DIRTY_BODY);
     }
     queue_command(space, author, &item);
+    if (command->op == COMMAND_CREATE)
+        joints_resume(space->state, command->create.handle,
+                      (struct command_sink){queue_for, &(struct authorship){space, author}});
     return outcome;
 }
 
@@ -344,6 +379,10 @@ static void repeat_write(struct space *space, const struct command *command) {
         space->merged.items[slot] &= ~MERGED_MOVE;
 }
 
+static void announce_break(void *space, struct record_key key) {
+    mark_record_changed(space, NULL, key);
+}
+
 void space_take_results(struct space *space, struct step_results *results,
                         const struct engine_queue *unseen) {
     array_pad(&space->merged, handle_table_slot_limit(&space->state->bodies));
@@ -376,6 +415,8 @@ void space_take_results(struct space *space, struct step_results *results,
                      (merged & MERGED_MOTION ? DIRTY_MOTION : 0) | (merged & MERGED_MOVE ? DIRTY_MOVE : 0));
     }
     space->merged_slots.count = 0;
+    joints_take_events(space->state, results->events.items, results->events.count,
+                       (struct key_sink){announce_break, space});
     take_events(space, &results->events);
     viewers_deliver_orders(space, results);
 }

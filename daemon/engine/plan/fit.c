@@ -86,8 +86,7 @@ static bool turns_close_and_clear(const struct move_fit *fit, const struct chord
         double apart = v3_distance(pose.position, body->position) + (fit->round ? 0 : sqrt(turn_error2));
         if (apart + FORECAST_DEPTH <= depth || fit->near->obstacle_count == 0)
             continue;
-        struct convex solid = shape_convex(fit->shape, pose);
-        if (local_geometry_overlaps(fit->near, &solid, index * forecast->interval, depth))
+        if (local_geometry_overlaps(fit->near, fit->shape, pose, index * forecast->interval, depth))
             return false;
     }
     return true;

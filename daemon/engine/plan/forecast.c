@@ -131,7 +131,7 @@ static double touch_share(const struct forecast *forecast, const struct convex *
 
 // Corners and planes miss edges, poles and round things. A sweep of the true shape finds those.
 static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geometry *near,
-                                    const struct shape *shape, uint64_t cleared) {
+                                    const struct shape *shape, size_t part, uint64_t cleared) {
     int suspects[NEAR_PARTS_LIMIT], count = 0;
     for (int i = 0; i < near->obstacle_count; i++) {
         if (!(near->obstacles[i].planes & cleared))
@@ -139,7 +139,7 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geom
     }
     struct convex cores[2];
     for (int index = 0; index <= forecast->last && count > 0; index++) {
-        struct convex solid = shape_convex(shape, forecast->samples[index].pose);
+        struct convex solid = shape_part_convex(shape, part, forecast->samples[index].pose);
         cores[index > 0] = convex_shrunk(&solid, FORECAST_DEPTH);
         if (index == 0)
             continue;
@@ -160,8 +160,7 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geom
             end->time = time;
             end->pose.position = v3_add(before->pose.position, travel);
             // The whole step may have relied on its turn to stay clear of something else.
-            solid = shape_convex(shape, end->pose);
-            if (local_geometry_overlaps(near, &solid, time, 1.1 * FORECAST_DEPTH))
+            if (local_geometry_overlaps(near, shape, end->pose, time, 1.1 * FORECAST_DEPTH))
                 end->pose = before->pose;
             forecast->last = index;
         }
@@ -174,7 +173,9 @@ void forecast_run(struct forecast *forecast, struct local_geometry *near, const 
     int steps = gather(near, sim, request);
     forecast->interval = request->interval;
     forecast->last = 0;
-    end_at_unforeseen_touch(forecast, near, request->shape, simulate(forecast, near, request, steps));
+    uint64_t cleared = simulate(forecast, near, request, steps);
+    for (size_t part = 0; part < shape_part_count(request->shape); part++)
+        end_at_unforeseen_touch(forecast, near, request->shape, part, cleared);
     if (forecast->last == 0) {
         // With nothing known of the way ahead, the one safe place is where the body is.
         forecast->samples[forecast->last = 1] = forecast->samples[0];

@@ -205,7 +205,7 @@ static uint64_t planes_cleared(const struct local_geometry *near, const struct c
     return cleared;
 }
 
-bool local_geometry_overlaps(const struct local_geometry *near, const struct convex *solid, double time,
+static bool solid_overlaps(const struct local_geometry *near, const struct convex *solid, double time,
                              double depth) {
     uint64_t cleared = planes_cleared(near, solid, time, depth);
     for (int i = 0; i < near->obstacle_count; i++) {
@@ -215,6 +215,16 @@ bool local_geometry_overlaps(const struct local_geometry *near, const struct con
         struct convex core = convex_shrunk(solid, depth);
         core = convex_moved(&core, v3_scale(obstacle->velocity, -time));
         if (aabb_overlaps(convex_bounds(&core), obstacle->bounds) && convex_overlap(&core, &obstacle->convex))
+            return true;
+    }
+    return false;
+}
+
+bool local_geometry_overlaps(const struct local_geometry *near, const struct shape *shape, transform pose,
+                             double time, double depth) {
+    for (size_t i = 0; i < shape_part_count(shape); i++) {
+        struct convex solid = shape_part_convex(shape, i, pose);
+        if (solid_overlaps(near, &solid, time, depth))
             return true;
     }
     return false;

@@ -54,7 +54,7 @@ static inline double plane_distance(const struct plane *plane, vec3 point, doubl
 // Whether one of its faces lies straight below the point.
 bool plane_covers(const struct local_geometry *near, const struct plane *plane, vec3 point, double time);
 
-// Whether the solid is deeper than `depth` inside an obstacle. It may say so of a thin solid that is less
+// Whether the shape is deeper than `depth` inside an obstacle. It may say so of a thin part that is less
 // deep.
-bool local_geometry_overlaps(const struct local_geometry *near, const struct convex *solid, double time,
+bool local_geometry_overlaps(const struct local_geometry *near, const struct shape *shape, transform pose, double time,
                              double depth);

@@ -31,6 +31,10 @@ static void add_shape_corners(struct proxy_body *proxy, const struct shape *shap
     } else if (spec->kind == SHAPE_HULL) {
         for (size_t i = 0; i < shape->hull->point_count; i++)
             add_corner(proxy, shape->hull->points[i]);
+    } else if (shape->compound && shape->compound->wrap) {
+        const struct hull *wrap = shape->compound->wrap;
+        for (size_t i = 0; i < wrap->point_count; i++)
+            add_corner(proxy, v3_add(wrap->points[i], v3_sub(wrap->centre, shape->compound->centre)));
     } else {
         for (int i = 0; i < 8; i++)
             add_corner(proxy, v3_mul(half, v3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1)));

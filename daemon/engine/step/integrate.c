@@ -51,6 +51,8 @@ static void report_collision(const struct sim *sim, const struct rigid *rigid, s
     struct event event = {EVENT_COLLIDED, rigid->record.handle, other, point, speed};
     for (size_t i = output->events.count; i > sim->first_event; i--) {
         struct event *earlier = &output->events.items[i - 1];
+        if (earlier->subject == other.handle)
+            continue;
         if (earlier->subject != event.subject)
             break;
         if (earlier->other.type == other.type && earlier->other.handle == other.handle &&

@@ -32,6 +32,8 @@ void manifold_set(struct manifold *manifold, const struct collision *collision,
 // The arm at which a contact's load resists the rolling of a body.
 static double rolling_arm(const struct rigid *rigid) {
     double radius = rigid->convex.kind == CONVEX_CYLINDER ? rigid->convex.half.x : rigid->inner_radius;
+    if (rigid->parts)
+        radius = min_of(rigid->convex.half.x, min_of(rigid->convex.half.y, rigid->convex.half.z));
     return rigid->type == MOTION_DYNAMIC ? min_of(rigid->record.rolling_resistance, FRICTION_LIMIT) * radius
                                          : 0;
 }
@@ -69,6 +71,12 @@ void manifold_inherit(struct manifold *manifold, const struct manifold *old) {
         }
         manifold->impulses.normal[nearest] += old->impulses.normal[from];
     }
+}
+
+void manifold_take_over(struct manifold *manifold, struct manifold *old) {
+    manifold_inherit(manifold, old);
+    old->impulses = (struct impulses){0};
+    old->rolling = (float3){0};
 }
 
 // What two bodies' moves and turns add to the gap at an arm: base + dot(arm, slope).

@@ -28,7 +28,10 @@ struct mover_sweep {
 static bool misses_sleeper(void *context, const struct part *part) {
     const struct mover_sweep *sweep = context;
     struct collision collision;
-    return !collide(&sweep->sleeper->convex, &part->convex, &sweep->approach, &collision);
+    for (size_t i = 0; i < rigid_part_count(sweep->sleeper); i++)
+        if (collide(rigid_convex(sweep->sleeper, i), &part->convex, &sweep->approach, &collision))
+            return false;
+    return true;
 }
 
 static bool wake_if_hit(void *context, struct rigid *rigid) {

@@ -23,6 +23,7 @@ static void drop_pair(struct sim *sim, struct pair *pair) {
     unlink_side(pair, 0);
     unlink_side(pair, 1);
     budget_of(sim)->lists -= PAIR_BYTES;
+    budget_free(budget_of(sim), &pair->manifolds);
     free(pair);
 }
 
@@ -61,7 +62,7 @@ static bool add_pair(struct sim *sim, struct rigid *a, struct rigid *b) {
     budget->lists += PAIR_BYTES;
     struct pair *pair = allocate(1, sizeof *pair);
     *pair = (struct pair){
-        0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {counted[0], counted[1]}, a, b};
+        0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {counted[0], counted[1]}, a->parts || b->parts, a, b};
     array_push(&a->neighbours, (struct pair_link){b, pair});
     array_push(&b->neighbours, (struct pair_link){a, pair});
     a->pair_count += counted[0];
@@ -126,8 +127,10 @@ static bool contact_counts(const struct pair *pair, int side) {
     return pair->counted[side] || pair->a->crowded || pair->b->crowded;
 }
 
-static bool clear_points(struct manifold *manifold) {
-    manifold->count = 0;
+static bool clear_points(struct pair *pair) {
+    if (pair->of_compound)
+        pair->manifolds.count = 0;
+    pair->manifold.count = 0;
     return false;
 }
 
@@ -137,16 +140,19 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
     bool keep = a->steady && b->steady && pair->step == sim->step_number - 1 && pair->step != 0;
     pair->step = sim->step_number;
     if (keep) {
-        manifold_follow(manifold, a, b);
-        return manifold->count > 0;
+        for (size_t i = 0; i < pair_manifold_count(pair); i++)
+            manifold_follow(pair_manifold(pair, i), a, b);
+        return pair_manifold_count(pair) > 0;
     }
     if (!aabb_overlaps(a->reach, b->reach) || a->sunk || b->sunk)
-        return clear_points(manifold);
+        return clear_points(pair);
     if ((contact_counts(pair, 0) && a->touching_count >= TOUCHING_LIMIT) ||
         (contact_counts(pair, 1) && b->touching_count >= TOUCHING_LIMIT)) {
         budget_of(sim)->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
-        return clear_points(manifold);
+        return clear_points(pair);
     }
+    if (pair->of_compound)
+        return collide_compound_pair(sim, pair);
     budget_of(sim)->work++;
 
     struct approach approach = {v3_sub(a->motion, b->motion), a->angular_margin + b->angular_margin,
@@ -158,12 +164,12 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
     struct collision collision;
     if (!collide(&a->convex, &b->convex, &approach, &collision)) {
         manifold->normal = to_float3(collision.normal);
-        return clear_points(manifold);
+        return clear_points(pair);
     }
     struct manifold old = *manifold;
     manifold_set(manifold, &collision, &approach, a->convex.centre, b->convex.centre);
     if (manifold_least_gap(manifold, a, b, sim->step) > a->skin + b->skin)
-        return clear_points(manifold);
+        return clear_points(pair);
     manifold_set_surface(manifold, a, b, b->record.friction, b->record.bounce);
     if (old.count > 0)
         manifold_inherit(manifold, &old);
@@ -171,7 +177,7 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
 }
 
 bool update_pair(const struct sim *sim, struct pair *pair) {
-    bool had_points = pair->manifold.count > 0, has_points = update_manifold(sim, pair);
+    bool had_points = pair_manifold_count(pair) > 0, has_points = update_manifold(sim, pair);
     if (has_points != had_points) {
         pair->a->neighbours.items[pair->places[0]].has_points = has_points;
         pair->b->neighbours.items[pair->places[1]].has_points = has_points;

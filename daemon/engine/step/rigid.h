@@ -53,9 +53,20 @@ struct pair {
     uint32_t step;            // The last in which it was looked at; 0 for never.
     uint32_t places[2];       // In the lists of a and b.
     bool counted[2];          // It counts towards that body's limits on pairs and contacts.
+    bool of_compound;         // Either is one. It then has `manifolds` in place of `manifold`.
     struct rigid *a, *b;      // The smaller is a.
     struct manifold manifold; // With no points, its normal is the axis that last kept them apart.
+    ARRAY(struct manifold) manifolds;
 };
+
+// How many of its manifolds have points.
+static inline size_t pair_manifold_count(const struct pair *pair) {
+    return pair->of_compound ? pair->manifolds.count : pair->manifold.count > 0;
+}
+
+static inline struct manifold *pair_manifold(struct pair *pair, size_t index) {
+    return pair->of_compound ? &pair->manifolds.items[index] : &pair->manifold;
+}
 
 struct pair_link {
     struct rigid *other;

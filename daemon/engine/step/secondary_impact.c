@@ -14,16 +14,32 @@
 
 struct secondary_sweep {
     const struct rigid *rigid, *partner;
-    vec3 motion;
+    vec3 motion, deflection;
 };
+
+// A compound partner has other sides than the one that was hit, and moves along.
+static bool hits_part(const struct secondary_sweep *sweep, const struct convex *own, const struct rigid *other) {
+    bool partner = other == sweep->partner;
+    vec3 motion = partner ? v3_sub(sweep->motion, other->motion) : sweep->motion;
+    aabb path = other->parts ? aabb_sweep(convex_bounds(own), motion) : aabb_empty();
+    struct convex_hit hit;
+    for (size_t i = 0; i < rigid_part_count(other); i++)
+        if ((!other->parts || aabb_overlaps(path, other->parts[i].bounds)) &&
+            convex_sweep(own, motion, rigid_convex(other, i), &hit) &&
+            (!partner || (hit.fraction > 0 && v3_dot(hit.normal, sweep->deflection) < 0)))
+            return true;
+    return false;
+}
 
 static bool is_missed(void *context, struct rigid *other) {
     const struct secondary_sweep *sweep = context;
-    struct convex_hit hit;
-    return other == sweep->rigid || other == sweep->partner || other->sunk ||
-           bodies_ignore(&sweep->rigid->record, &other->record) ||
-           !(other->record.collisions & COLLIDE_OBJECTS) ||
-           !convex_sweep(&sweep->rigid->convex, sweep->motion, &other->convex, &hit);
+    if (other == sweep->rigid || (other == sweep->partner && !other->parts) || other->sunk ||
+        bodies_ignore(&sweep->rigid->record, &other->record) || !(other->record.collisions & COLLIDE_OBJECTS))
+        return true;
+    for (size_t i = 0; i < rigid_part_count(sweep->rigid); i++)
+        if (hits_part(sweep, rigid_convex(sweep->rigid, i), other))
+            return false;
+    return true;
 }
 
 bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, const struct solver_body *solved,
@@ -35,7 +51,7 @@ bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, cons
     motion = v3_limit(motion, SPEED_LIMIT * sim->step);
     struct lookup lookup = lookup_near(rigid, aabb_sweep(rigid_bounds(rigid), motion));
     return !visit_rigids(sim, MOTION_DYNAMIC, &lookup, is_missed,
-                         &(struct secondary_sweep){rigid, partner, motion}) ||
+                         &(struct secondary_sweep){rigid, partner, motion, v3_sub(motion, rigid->motion)}) ||
            sweep_fraction(sim, rigid, motion, true) < 1;
 }
 

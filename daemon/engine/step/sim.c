@@ -123,8 +123,9 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
     ARRAY_EACH (static_contact, &rigid->static_contacts)
         visit_manifold(&static_contact->manifold, rigid, static_contact->party, 1, visit, context);
     ARRAY_EACH (neighbour, &rigid->neighbours) {
-        const struct pair *pair = neighbour->pair;
-        visit_manifold(&pair->manifold, pair->a, body_party(&neighbour->other->record),
+        struct pair *pair = neighbour->pair;
+        for (size_t i = 0; i < pair_manifold_count(pair); i++)
+        visit_manifold(pair_manifold(pair, i), pair->a, body_party(&neighbour->other->record),
                        pair->a == rigid ? 1 : -1, visit, context);
     }
 }

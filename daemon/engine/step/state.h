@@ -220,8 +220,13 @@ void advance_movers(struct sim *sim, struct sim_output *output);
 void find_pairs(struct sim *sim, struct rigid *rigid);
 void drop_pairs(struct sim *sim, struct rigid *rigid);
 
-// Renews the manifold. False if it has no points.
+// Renews its manifolds. False if it has none with points.
 bool update_pair(const struct sim *sim, struct pair *pair);
+
+// compound_pairs.c
+
+// Makes the manifolds of a pair with a compound in it anew. False if there are none.
+bool collide_compound_pair(const struct sim *sim, struct pair *pair);
 
 // static_candidates.c and static_contacts.c
 
@@ -247,6 +252,11 @@ void manifold_set_surface(struct manifold *manifold, const struct rigid *a, cons
 
 // Carries over what the same contact had in the last step.
 void manifold_inherit(struct manifold *manifold, const struct manifold *old);
+
+// The same where there are several, so that each old one warm-starts one new one at most. It is the same
+// contact if the cosine between the normals is above SAME_CONTACT.
+#define SAME_CONTACT 0.9f
+void manifold_take_over(struct manifold *manifold, struct manifold *old);
 
 // Updates the gaps of a manifold that is kept. `b` may be NULL.
 void manifold_follow(struct manifold *manifold, const struct rigid *a, const struct rigid *b);

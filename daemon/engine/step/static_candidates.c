@@ -100,6 +100,7 @@ void gather_candidates(const struct sim *sim, struct rigid *rigid) {
 
 struct core_sweep {
     const struct rigid *rigid;
+    const struct convex *convex; // Of the body, or of one of its parts.
     struct convex core;
     vec3 motion;
     aabb box;
@@ -111,7 +112,7 @@ struct core_sweep {
 // Skips the faces that the body has contacts with: the solver has dealt with those, and allowed for its turn.
 static void sweep_whole(struct core_sweep *sweep, const struct convex *fixed) {
     const struct rigid *rigid = sweep->rigid;
-    struct convex body = convex_shrunk(&rigid->convex, WHOLE_INSET_TOLERANCES * rigid->tolerance);
+    struct convex body = convex_shrunk(sweep->convex, WHOLE_INSET_TOLERANCES * rigid->tolerance);
     struct separation axis = find_separation(&body, fixed, v3_length(sweep->motion), rigid->tolerance);
     if (axis.distance <= rigid->tolerance)
         return;
@@ -156,13 +157,14 @@ static bool sweep_body(void *context, struct rigid *fixed) {
            rigid_visit_parts(fixed, sweep->box, sweep_part, sweep);
 }
 
-double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole) {
+static double sweep_part_fraction(const struct sim *sim, const struct rigid *rigid, size_t part, vec3 motion,
+                                  bool whole) {
     const struct body *record = &rigid->record;
-    double radius = min_of(rigid->inner_radius / 2, CORE_RADIUS_LIMIT);
-    aabb box =
-        aabb_sweep(whole ? rigid_bounds(rigid) : aabb_around(rigid->convex.centre, v3_splat(radius)), motion);
+    const struct convex *convex = rigid_convex(rigid, part);
+    double radius = min_of(rigid_inner_radius(rigid, part) / 2, CORE_RADIUS_LIMIT);
+    aabb box = aabb_sweep(whole ? convex_bounds(convex) : aabb_around(convex->centre, v3_splat(radius)), motion);
     bool gathered = aabb_contains(rigid->box, box) && !rigid->candidates_cut;
-    struct core_sweep sweep = {rigid, convex_sphere(rigid->convex.centre, radius), motion, box, 1, whole};
+    struct core_sweep sweep = {rigid, convex, convex_sphere(convex->centre, radius), motion, box, 1, whole};
     if (gathered) {
         ARRAY_EACH (candidate, &rigid->candidates)
             if (!candidate->mover && aabb_overlaps(candidate->bounds, box))
@@ -173,12 +175,28 @@ double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
     visit_rigids(sim, MOTION_KINEMATIC, &lookup, sweep_body, &sweep);
     if (record->collisions & COLLIDE_MAP)
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
-    return sweep.parts < CANDIDATES_LIMIT ? sweep.fraction : sweep_fraction(sim, rigid, motion, false);
+    return sweep.parts < CANDIDATES_LIMIT ? sweep.fraction : sweep_part_fraction(sim, rigid, part, motion, false);
 }
 
-static bool penetrates(const struct rigid *rigid, const struct convex *after) {
+// How far a turn of the body takes the centre of one of its parts.
+static vec3 swing_of(const struct rigid *rigid, size_t part, quat turn) {
+    vec3 arm = v3_sub(rigid_convex(rigid, part)->centre, rigid->convex.centre);
+    return v3_sub(quat_rotate(turn, arm), arm);
+}
+
+double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 motion, bool whole) {
+    if (!rigid->parts)
+        return sweep_part_fraction(sim, rigid, 0, motion, whole);
+    double fraction = 1;
+    quat turn = quat_from_turn(rigid->turned);
+    for (size_t i = 0; i < rigid_part_count(rigid) && fraction > 0; i++)
+        fraction = min_of(fraction, sweep_part_fraction(sim, rigid, i, v3_add(motion, swing_of(rigid, i, turn)), whole));
+    return fraction;
+}
+
+static bool penetrates(const struct rigid *rigid, size_t part, const struct convex *after) {
     double allowance =
-        max_of(rigid->inner_radius * PENETRATION_SHARE, PENETRATION_TOLERANCES * rigid->tolerance);
+        max_of(rigid_inner_radius(rigid, part) * PENETRATION_SHARE, PENETRATION_TOLERANCES * rigid->tolerance);
     aabb bounds = convex_bounds(after);
     ARRAY_EACH (candidate, &rigid->candidates) {
         if (candidate->mover || !aabb_overlaps(candidate->bounds, bounds))
@@ -186,7 +204,20 @@ static bool penetrates(const struct rigid *rigid, const struct convex *after) {
         double gap = find_separation(after, &candidate->convex, -allowance, rigid->tolerance).distance;
         if (gap < -allowance &&
             gap <
-                find_separation(&rigid->convex, &candidate->convex, 0, rigid->tolerance).distance - allowance)
+                find_separation(rigid_convex(rigid, part), &candidate->convex, 0, rigid->tolerance).distance - allowance)
+            return true;
+    }
+    return false;
+}
+
+static bool move_penetrates(const struct rigid *rigid, vec3 motion, quat turn) {
+    mat3 by = mat3_from_quat(turn);
+    for (size_t i = 0; i < rigid_part_count(rigid); i++) {
+        struct convex after = *rigid_convex(rigid, i);
+        after.centre = v3_add(after.centre, rigid->parts ? v3_add(motion, swing_of(rigid, i, turn)) : motion);
+        after.axes =
+            (mat3){mat3_mul(&by, after.axes.x), mat3_mul(&by, after.axes.y), mat3_mul(&by, after.axes.z)};
+        if (penetrates(rigid, i, &after))
             return true;
     }
     return false;
@@ -195,12 +226,7 @@ static bool penetrates(const struct rigid *rigid, const struct convex *after) {
 double rotation_fraction(const struct rigid *rigid, vec3 motion, vec3 turn) {
     double fraction = 1;
     for (int i = 0; i < HALVINGS_LIMIT; i++) {
-        struct convex after = rigid->convex;
-        mat3 by = mat3_from_quat(quat_from_turn(v3_scale(turn, fraction)));
-        after.centre = v3_add_scaled(after.centre, motion, fraction);
-        after.axes =
-            (mat3){mat3_mul(&by, after.axes.x), mat3_mul(&by, after.axes.y), mat3_mul(&by, after.axes.z)};
-        if (!penetrates(rigid, &after))
+        if (!move_penetrates(rigid, v3_scale(motion, fraction), quat_from_turn(v3_scale(turn, fraction))))
             break;
         fraction /= 2;
     }

@@ -108,8 +108,30 @@ static double share_under(const struct convex *convex, double level, vec3 *arm) 
     return min_of(sum.under / sum.whole, 1);
 }
 
+// Water fills what the parts leave open, so only they displace it.
+static double parts_share_under(const struct rigid *rigid, double level, vec3 *arm) {
+    const struct compound *compound = rigid->shape.compound;
+    double under = 0;
+    vec3 moment = v3_splat(0);
+    for (size_t i = 0; i < compound->count; i++) {
+        const struct rigid_part *part = &rigid->parts[i];
+        vec3 centre = part->convex.centre, own = v3_splat(0);
+        double share = level <= part->bounds.min.z   ? 0
+                       : level >= part->bounds.max.z ? 1
+                                                     : share_under(&part->convex, level - centre.z, &own);
+        under += share * compound->parts[i].volume;
+        moment = v3_add_scaled(moment, v3_add(own, v3_sub(centre, rigid->convex.centre)),
+                               share * compound->parts[i].volume);
+    }
+    *arm = under > 0 ? v3(moment.x / under, moment.y / under, 0) : v3_splat(0);
+    return under / compound->volume;
+}
+
 static bool find_level(const struct sim *sim, const struct rigid *rigid, aabb bounds, double *level) {
-    vec3 centre = rigid->convex.centre, low = surface_support(&rigid->convex, v3(0, 0, -1));
+    size_t lowest = 0;
+    for (size_t i = 1; i < rigid_part_count(rigid); i++)
+        lowest = rigid->parts[i].bounds.min.z < rigid->parts[lowest].bounds.min.z ? i : lowest;
+    vec3 centre = rigid->convex.centre, low = surface_support(rigid_convex(rigid, lowest), v3(0, 0, -1));
     const vec3 probes[] = {centre, v3(low.x, low.y, bounds.min.z + PROBE_TOLERANCES * rigid->tolerance)};
     for (size_t i = 0; i < COUNT_OF(probes); i++) {
         double depth;
@@ -129,7 +151,7 @@ bool apply_water(const struct sim *sim, struct rigid *rigid) {
         return false;
     vec3 arm = v3_splat(0);
     bool submerged = level >= bounds.max.z;
-    double share = submerged ? 1 : share_under(&rigid->convex, level - rigid->convex.centre.z, &arm);
+    double share = rigid->parts ? parts_share_under(rigid, level, &arm) : submerged ? 1 : share_under(&rigid->convex, level - rigid->convex.centre.z, &arm);
     double lift = record->gravity * record->buoyancy;
 
     // At the surface the water is a spring, and under a small light body too stiff for an explicit step.

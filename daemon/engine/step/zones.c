@@ -87,38 +87,54 @@ static void report(const struct zone_check *check, enum event_kind kind, const s
                (struct event){kind, zone->record.handle, body_party(record), record->position});
 }
 
-// Whether a body that is outside a zone at both ends of the step went through it in between.
-static bool has_crossed(const struct zone_check *check, const struct rigid *zone) {
-    const struct rigid *rigid = check->rigid;
-    vec3 path = check->path;
-    if (zone->travel_step == check->sim->step_number && v3_length(zone->moved) > rigid->inner_radius)
-        path = v3_sub(zone->moved, rigid->type == MOTION_DYNAMIC ? rigid->moved : v3_splat(0));
+static const struct convex *part_of(const struct zone_check *check, size_t part) {
+    return check->rigid->parts ? rigid_convex(check->rigid, part) : &check->convex;
+}
+
+static bool part_has_crossed(const struct zone_check *check, size_t part, vec3 path, const struct rigid *zone) {
     struct convex_hit hit;
-    if (v3_length2(path) == 0 || !convex_sweep(&check->convex, path, &zone->convex, &hit) ||
-        hit.fraction >= 1)
+    if (!convex_sweep(part_of(check, part), path, &zone->convex, &hit) || hit.fraction >= 1)
         return false;
     // The sweep ignores rotation. If the two then overlap where the step began, the hit may be false, so
     // only a hit by the inscribed ball counts.
-    struct convex start = check->convex, core = convex_sphere(start.centre, rigid->inner_radius);
+    struct convex start = *part_of(check, part);
+    struct convex core = convex_sphere(start.centre, rigid_inner_radius(check->rigid, part));
     start.centre = v3_add(start.centre, path);
     if (convex_distance(&start, &zone->convex).distance > SWEEP_ERROR)
         return true;
     return convex_sweep(&core, path, &zone->convex, &hit) && hit.fraction < 1;
 }
 
-static bool is_inside(const struct zone_check *check, const struct rigid *zone) {
-    if (!aabb_overlaps(check->bounds, zone->reach))
-        return false;
+// Whether a body that is outside a zone at both ends of the step went through it in between.
+static bool has_crossed(const struct zone_check *check, const struct rigid *zone) {
+    const struct rigid *rigid = check->rigid;
+    vec3 path = check->path;
+    if (zone->travel_step == check->sim->step_number && v3_length(zone->moved) > rigid->inner_radius)
+        path = v3_sub(zone->moved, rigid->type == MOTION_DYNAMIC ? rigid->moved : v3_splat(0));
+    for (size_t i = 0; i < rigid_part_count(rigid) && v3_length2(path) > 0; i++)
+        if (part_has_crossed(check, i, path, zone))
+            return true;
+    return false;
+}
+
+static bool touches(const struct convex *part, const struct rigid *zone) {
     // Most bodies in a zone have their centre in it, which needs no GJK.
     const struct convex *convex = &zone->convex;
-    vec3 apart = v3_sub(check->convex.centre, convex->centre);
+    vec3 apart = v3_sub(part->centre, convex->centre);
     if (v3_length2(apart) < zone->inner_radius * zone->inner_radius)
         return true;
     if (convex->kind == CONVEX_BOX &&
         aabb_contains(aabb_around(v3_splat(0), convex->half),
                       aabb_around(mat3_mul_transposed(&convex->axes, apart), v3_splat(0))))
         return true;
-    return convex_overlap(&check->convex, convex);
+    return convex_overlap(part, convex);
+}
+
+static bool is_inside(const struct zone_check *check, const struct rigid *zone) {
+    for (size_t i = 0; i < rigid_part_count(check->rigid) && aabb_overlaps(check->bounds, zone->reach); i++)
+        if (touches(part_of(check, i), zone))
+            return true;
+    return false;
 }
 
 // Only zones that the body misses use up the look-up's visits. The others are bounded by the limit of pairs.

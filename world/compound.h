@@ -62,5 +62,5 @@ const struct compound *compound_set_add(struct compound_set *set, const struct c
 void compound_set_free(struct compound_set *set);
 
 static inline const struct compound *compound_set_find(const struct compound_set *set, uint64_t hash) {
-    return handle_table_find(&set->by_hash, hash);
+    return (const struct compound *)handle_table_find(&set->by_hash, hash);
 }

@@ -206,7 +206,7 @@ static uint64_t planes_cleared(const struct local_geometry *near, const struct c
 }
 
 static bool solid_overlaps(const struct local_geometry *near, const struct convex *solid, double time,
-                             double depth) {
+                           double depth) {
     uint64_t cleared = planes_cleared(near, solid, time, depth);
     for (int i = 0; i < near->obstacle_count; i++) {
         const struct obstacle *obstacle = &near->obstacles[i];

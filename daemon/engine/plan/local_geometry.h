@@ -56,5 +56,5 @@ bool plane_covers(const struct local_geometry *near, const struct plane *plane, 
 
 // Whether the shape is deeper than `depth` inside an obstacle. It may say so of a thin part that is less
 // deep.
-bool local_geometry_overlaps(const struct local_geometry *near, const struct shape *shape, transform pose, double time,
-                             double depth);
+bool local_geometry_overlaps(const struct local_geometry *near, const struct shape *shape, transform pose,
+                             double time, double depth);

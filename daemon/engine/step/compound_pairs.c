@@ -1,5 +1,6 @@
-// A pair with a compound in it. The parts of the larger body are to the smaller what static candidates are, so
-// a ball feels no seam in the floor of a cart, and the pair has a manifold for each side that they touch on.
+// A pair with a compound in it. The parts of the larger body are to the smaller what static candidates are,
+// so a ball feels no seam in the floor of a cart, and the pair has a manifold for each side that they touch
+// on.
 #include "daemon/engine/step/narrow_phase.h"
 
 // A pair gets this many even with no memory to spare.

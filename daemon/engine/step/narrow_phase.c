@@ -1,7 +1,7 @@
 // A floor is many parts, and the edges between them must not be felt. A convex body that lies on a face is
 // wholly above that face's plane, so nothing in or under the plane can really touch it. That rule needs no
-// knowledge of which parts are neighbours, so it holds across the seams of meshes and boxes too. It holds only
-// for what is convex, so each part of a compound has a narrow phase of its own.
+// knowledge of which parts are neighbours, so it holds across the seams of meshes and boxes too. It holds
+// only for what is convex, so each part of a compound has a narrow phase of its own.
 #include "daemon/engine/step/narrow_phase.h"
 
 #include "daemon/engine/collide/support_face.h"
@@ -9,9 +9,9 @@
 enum { DEFERRED_LIMIT = 256 };
 
 // Cosines between normals.
-#define ONE_PLANE 0.9999  // The collisions are merged.
-#define NEAR_LEVEL 0.99   // A triangle under a plane may still carry the body.
-#define NOT_A_RIM 0.9     // A face is too level to be the hidden side of the next floor tile.
+#define ONE_PLANE 0.9999 // The collisions are merged.
+#define NEAR_LEVEL 0.99  // A triangle under a plane may still carry the body.
+#define NOT_A_RIM 0.9    // A face is too level to be the hidden side of the next floor tile.
 
 // A face whose normal points down by more than this cosine is an underside, and this many metres into it is
 // deep.
@@ -40,8 +40,8 @@ static struct approach approach_to(const struct narrow_phase *phase,
     bool has_mass = motion_traits[mover->type].has_mass, alone = has_mass && !mover->parts;
     double angular_margin =
         alone ? mover->angular_margin : v3_length(mover->spin) * phase->step * phase->outer_radius;
-    approach.motion = v3_sub(approach.motion,
-                             alone ? mover->motion : rigid_motion_at(mover, phase->convex->centre, phase->step));
+    approach.motion = v3_sub(
+        approach.motion, alone ? mover->motion : rigid_motion_at(mover, phase->convex->centre, phase->step));
     approach.angular_margin += angular_margin;
     approach.margin += angular_margin;
     if (has_mass) {
@@ -146,14 +146,16 @@ static bool is_under(const struct static_collision *face, vec3 point) {
 // A vehicle has no seam with anything else, and a body that is deep in its side must still feel the ground.
 static bool may_hide(const struct static_collision *face, const struct static_candidate *other) {
     return face->collision.on_face && face->candidate->mover == other->mover &&
-           (face->candidate->party.type != HIT_VEHICLE || face->candidate->party.handle == other->party.handle);
+           (face->candidate->party.type != HIT_VEHICLE ||
+            face->candidate->party.handle == other->party.handle);
 }
 
 // The face whose plane hides all of a triangle, or NULL.
 static const struct static_collision *face_over(const struct narrow_phase *phase,
                                                 const struct static_candidate *triangle) {
     const vec3 *corners = triangle->convex.corners;
-    for (const struct static_collision *face = phase->found->items; face < phase->found->items + phase->found->count; face++)
+    for (const struct static_collision *face = phase->found->items;
+         face < phase->found->items + phase->found->count; face++)
         if (may_hide(face, triangle) && is_under(face, corners[0]) && is_under(face, corners[1]) &&
             is_under(face, corners[2]))
             return face;
@@ -168,8 +170,7 @@ static void try_triangle(struct narrow_phase *phase, const struct static_candida
         return;
     }
     struct separation axis = {turned_towards(triangle->normal, face->collision.normal), gap_now(face), true};
-    if (phase->convex->kind == CONVEX_SPHERE ||
-        v3_dot(axis.normal, face->collision.normal) < NEAR_LEVEL)
+    if (phase->convex->kind == CONVEX_SPHERE || v3_dot(axis.normal, face->collision.normal) < NEAR_LEVEL)
         return;
     struct convex moved = *phase->convex;
     moved.centre = face->centre;
@@ -190,7 +191,8 @@ static bool is_out_of_reach(const struct narrow_phase *phase, const struct stati
 
 // Solids go first, with the triangles that lie under the body's lowest point. Their planes then spare most
 // of the other triangles the full test.
-static void try_candidates(struct narrow_phase *phase, const struct static_candidate *candidates, size_t count) {
+static void try_candidates(struct narrow_phase *phase, const struct static_candidate *candidates,
+                           size_t count) {
     const struct static_candidate *deferred[DEFERRED_LIMIT];
     int deferred_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -252,9 +254,11 @@ static struct narrow_phase phase_of_part(const struct rigid *rigid, size_t index
     struct approach approach = {rigid_motion_at(rigid, part->convex.centre, step), angular_margin,
                                 rigid->margin - rigid->angular_margin + angular_margin + rigid->skin,
                                 rigid->tolerance};
-    return (struct narrow_phase){rigid, step, &part->convex, form->outer_radius, approach,
-                                 aabb_grow(aabb_sweep(part->bounds, approach.motion), approach.margin),
-                                 part->bounds};
+    return (struct narrow_phase){
+        rigid,         step,
+        &part->convex, form->outer_radius,
+        approach,      aabb_grow(aabb_sweep(part->bounds, approach.motion), approach.margin),
+        part->bounds};
 }
 
 static vec3 shift_of(const struct static_collision *found) {
@@ -297,8 +301,14 @@ void find_collisions(const struct rigid *rigid, const struct static_candidate *c
         find_part_collisions(rigid, candidates, count, step, found);
         return;
     }
-    struct narrow_phase phase = {rigid, step, &rigid->convex, rigid->outer_radius,
-                                 {rigid->motion, rigid->angular_margin, rigid->margin + rigid->skin, rigid->tolerance},
-                                 aabb_grow(rigid->reach, rigid->skin), rigid->reach, found};
+    struct narrow_phase phase = {
+        rigid,
+        step,
+        &rigid->convex,
+        rigid->outer_radius,
+        {rigid->motion, rigid->angular_margin, rigid->margin + rigid->skin, rigid->tolerance},
+        aabb_grow(rigid->reach, rigid->skin),
+        rigid->reach,
+        found};
     run_phase(&phase, candidates, count);
 }

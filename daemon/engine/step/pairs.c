@@ -61,8 +61,12 @@ static bool add_pair(struct sim *sim, struct rigid *a, struct rigid *b) {
         return false;
     budget->lists += PAIR_BYTES;
     struct pair *pair = allocate(1, sizeof *pair);
-    *pair = (struct pair){
-        0, {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count}, {counted[0], counted[1]}, a->parts || b->parts, a, b};
+    *pair = (struct pair){0,
+                          {(uint32_t)a->neighbours.count, (uint32_t)b->neighbours.count},
+                          {counted[0], counted[1]},
+                          a->parts || b->parts,
+                          a,
+                          b};
     array_push(&a->neighbours, (struct pair_link){b, pair});
     array_push(&b->neighbours, (struct pair_link){a, pair});
     a->pair_count += counted[0];

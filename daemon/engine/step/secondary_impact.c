@@ -18,7 +18,8 @@ struct secondary_sweep {
 };
 
 // A compound partner has other sides than the one that was hit, and moves along.
-static bool hits_part(const struct secondary_sweep *sweep, const struct convex *own, const struct rigid *other) {
+static bool hits_part(const struct secondary_sweep *sweep, const struct convex *own,
+                      const struct rigid *other) {
     bool partner = other == sweep->partner;
     vec3 motion = partner ? v3_sub(sweep->motion, other->motion) : sweep->motion;
     aabb path = other->parts ? aabb_sweep(convex_bounds(own), motion) : aabb_empty();

@@ -125,8 +125,8 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
     ARRAY_EACH (neighbour, &rigid->neighbours) {
         struct pair *pair = neighbour->pair;
         for (size_t i = 0; i < pair_manifold_count(pair); i++)
-        visit_manifold(pair_manifold(pair, i), pair->a, body_party(&neighbour->other->record),
-                       pair->a == rigid ? 1 : -1, visit, context);
+            visit_manifold(pair_manifold(pair, i), pair->a, body_party(&neighbour->other->record),
+                           pair->a == rigid ? 1 : -1, visit, context);
     }
 }
 

@@ -162,7 +162,8 @@ static double sweep_part_fraction(const struct sim *sim, const struct rigid *rig
     const struct body *record = &rigid->record;
     const struct convex *convex = rigid_convex(rigid, part);
     double radius = min_of(rigid_inner_radius(rigid, part) / 2, CORE_RADIUS_LIMIT);
-    aabb box = aabb_sweep(whole ? convex_bounds(convex) : aabb_around(convex->centre, v3_splat(radius)), motion);
+    aabb box =
+        aabb_sweep(whole ? convex_bounds(convex) : aabb_around(convex->centre, v3_splat(radius)), motion);
     bool gathered = aabb_contains(rigid->box, box) && !rigid->candidates_cut;
     struct core_sweep sweep = {rigid, convex, convex_sphere(convex->centre, radius), motion, box, 1, whole};
     if (gathered) {
@@ -175,7 +176,8 @@ static double sweep_part_fraction(const struct sim *sim, const struct rigid *rig
     visit_rigids(sim, MOTION_KINEMATIC, &lookup, sweep_body, &sweep);
     if (record->collisions & COLLIDE_MAP)
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
-    return sweep.parts < CANDIDATES_LIMIT ? sweep.fraction : sweep_part_fraction(sim, rigid, part, motion, false);
+    return sweep.parts < CANDIDATES_LIMIT ? sweep.fraction
+                                          : sweep_part_fraction(sim, rigid, part, motion, false);
 }
 
 // How far a turn of the body takes the centre of one of its parts.
@@ -190,13 +192,14 @@ double sweep_fraction(const struct sim *sim, const struct rigid *rigid, vec3 mot
     double fraction = 1;
     quat turn = quat_from_turn(rigid->turned);
     for (size_t i = 0; i < rigid_part_count(rigid) && fraction > 0; i++)
-        fraction = min_of(fraction, sweep_part_fraction(sim, rigid, i, v3_add(motion, swing_of(rigid, i, turn)), whole));
+        fraction = min_of(
+            fraction, sweep_part_fraction(sim, rigid, i, v3_add(motion, swing_of(rigid, i, turn)), whole));
     return fraction;
 }
 
 static bool penetrates(const struct rigid *rigid, size_t part, const struct convex *after) {
-    double allowance =
-        max_of(rigid_inner_radius(rigid, part) * PENETRATION_SHARE, PENETRATION_TOLERANCES * rigid->tolerance);
+    double allowance = max_of(rigid_inner_radius(rigid, part) * PENETRATION_SHARE,
+                              PENETRATION_TOLERANCES * rigid->tolerance);
     aabb bounds = convex_bounds(after);
     ARRAY_EACH (candidate, &rigid->candidates) {
         if (candidate->mover || !aabb_overlaps(candidate->bounds, bounds))
@@ -204,7 +207,8 @@ static bool penetrates(const struct rigid *rigid, size_t part, const struct conv
         double gap = find_separation(after, &candidate->convex, -allowance, rigid->tolerance).distance;
         if (gap < -allowance &&
             gap <
-                find_separation(rigid_convex(rigid, part), &candidate->convex, 0, rigid->tolerance).distance - allowance)
+                find_separation(rigid_convex(rigid, part), &candidate->convex, 0, rigid->tolerance).distance -
+                    allowance)
             return true;
     }
     return false;

@@ -91,10 +91,10 @@ static void collide_pairs(struct sim *sim, struct rigid *rigid) {
         size_t next = 0;
         do {
             struct manifold *manifold = pair_manifold(pair, next++);
-            array_push(&sim->contacts,
-                       (struct contact){manifold, pair->a->slot, pair->b->slot,
-                                        .high_mass_ratio = ratio > HIGH_MASS_RATIO || ratio < 1 / HIGH_MASS_RATIO,
-                                        .adjacent = is_adjacent(manifold, pair->a)});
+            array_push(&sim->contacts, (struct contact){manifold, pair->a->slot, pair->b->slot,
+                                                        .high_mass_ratio = ratio > HIGH_MASS_RATIO ||
+                                                                           ratio < 1 / HIGH_MASS_RATIO,
+                                                        .adjacent = is_adjacent(manifold, pair->a)});
         } while (next < pair_manifold_count(pair) && admit_contact(sim, pair));
     }
 }

@@ -151,7 +151,9 @@ bool apply_water(const struct sim *sim, struct rigid *rigid) {
         return false;
     vec3 arm = v3_splat(0);
     bool submerged = level >= bounds.max.z;
-    double share = rigid->parts ? parts_share_under(rigid, level, &arm) : submerged ? 1 : share_under(&rigid->convex, level - rigid->convex.centre.z, &arm);
+    double share = rigid->parts ? parts_share_under(rigid, level, &arm)
+                   : submerged  ? 1
+                                : share_under(&rigid->convex, level - rigid->convex.centre.z, &arm);
     double lift = record->gravity * record->buoyancy;
 
     // At the surface the water is a spring, and under a small light body too stiff for an explicit step.

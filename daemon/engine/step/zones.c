@@ -91,7 +91,8 @@ static const struct convex *part_of(const struct zone_check *check, size_t part)
     return check->rigid->parts ? rigid_convex(check->rigid, part) : &check->convex;
 }
 
-static bool part_has_crossed(const struct zone_check *check, size_t part, vec3 path, const struct rigid *zone) {
+static bool part_has_crossed(const struct zone_check *check, size_t part, vec3 path,
+                             const struct rigid *zone) {
     struct convex_hit hit;
     if (!convex_sweep(part_of(check, part), path, &zone->convex, &hit) || hit.fraction >= 1)
         return false;

@@ -145,6 +145,7 @@ native Physic:A3D_GetPlayerObjectPhysic(playerid, objectid);
 native bool:A3D_AttachDynamicObject(Physic:physicid, objectid);
 native A3D_GetDynamicObjectID(Physic:physicid);
 native bool:A3D_DetachDynamicObject(Physic:physicid);
+native Float:A3D_GetSyncError(Physic:physicid);
 native bool:A3D_SetSyncError(Physic:physicid, Float:error);
 
 // Pose and motion
@@ -171,19 +172,31 @@ native bool:A3D_IsFrozen(Physic:physicid);
 
 native Float:A3D_GetMass(Physic:physicid);
 native bool:A3D_SetMass(Physic:physicid, Float:mass);
+native bool:A3D_GetAcceleration(Physic:physicid, &Float:ax, &Float:ay, &Float:az);
 native bool:A3D_SetAcceleration(Physic:physicid, Float:ax, Float:ay, Float:az);
+native Float:A3D_GetGravity(Physic:physicid);
 native bool:A3D_SetGravity(Physic:physicid, Float:gravity);
+native Float:A3D_GetFriction(Physic:physicid);
 native bool:A3D_SetFriction(Physic:physicid, Float:friction);
+native Float:A3D_GetRollingFriction(Physic:physicid);
 native bool:A3D_SetRollingFriction(Physic:physicid, Float:deceleration);
+native Float:A3D_GetRollingResistance(Physic:physicid);
 native bool:A3D_SetRollingResistance(Physic:physicid, Float:coefficient);
+native Float:A3D_GetAirDrag(Physic:physicid);
 native bool:A3D_SetAirDrag(Physic:physicid, Float:drag);
+native Float:A3D_GetLift(Physic:physicid);
 native bool:A3D_SetLift(Physic:physicid, Float:lift);
+native Float:A3D_GetBounce(Physic:physicid);
 native bool:A3D_SetBounce(Physic:physicid, Float:bounce);
+native bool:A3D_GetDamping(Physic:physicid, &Float:linear, &Float:angular);
 native bool:A3D_SetDamping(Physic:physicid, Float:linear, Float:angular);
+native bool:A3D_GetBuoyancy(Physic:physicid, &Float:buoyancy, &Float:drag = 0.0);
 native bool:A3D_SetBuoyancy(Physic:physicid, Float:buoyancy, Float:drag = 1.0);
+native bool:A3D_IsPlanar(Physic:physicid);
 native bool:A3D_SetPlanar(Physic:physicid, bool:planar = true);
 native A3D_COLLIDE:A3D_GetCollisions(Physic:physicid);
 native bool:A3D_SetCollisions(Physic:physicid, A3D_COLLIDE:flags);
+native Float:A3D_GetCollisionSpeed(Physic:physicid);
 native bool:A3D_SetCollisionSpeed(Physic:physicid, Float:speed);
 native A3D_GetWorld(Physic:physicid);
 native bool:A3D_SetWorld(Physic:physicid, worldid);
@@ -210,10 +223,13 @@ native bool:A3D_RemoveExtra(Physic:physicid, slot);
 // Characters
 
 native Physic:A3D_CreateCharacter(modelid, Float:x, Float:y, Float:z, Float:width = 0.6, Float:height = 1.8, worldid = -1, interiorid = -1);
+native bool:A3D_GetCharacterInput(Physic:physicid, &Float:moveX, &Float:moveY, &bool:jump = false, &bool:sneak = false);
 native bool:A3D_SetCharacterInput(Physic:physicid, Float:moveX, Float:moveY, bool:jump = false, bool:sneak = false);
 native bool:A3D_KnockBack(Physic:physicid, Float:directionX = 0.0, Float:directionY = 0.0);
 native A3D_STATE:A3D_GetCharacterState(Physic:physicid);
+native A3D_RULES:A3D_GetCharacterRules(Physic:physicid);
 native bool:A3D_SetCharacterRules(Physic:physicid, A3D_RULES:rules);
+native A3D_MEDIUM:A3D_GetZoneMedium(Physic:zoneid);
 native bool:A3D_SetZoneMedium(Physic:zoneid, A3D_MEDIUM:medium);
 native bool:A3D_AttachActor(Physic:physicid, actorid);
 native A3D_GetAttachedActor(Physic:physicid);

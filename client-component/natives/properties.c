@@ -35,6 +35,25 @@ GETTER(A3D_GetWorld, 1, -1, KINDS_ALL, body->world);
 GETTER(A3D_GetInterior, 1, -1, KINDS_ALL, body->interior);
 GETTER(A3D_IsMoving, 1, false, KINDS_ALL, body->awake);
 GETTER(A3D_IsFrozen, 1, false, MOVING, body->frozen);
+GETTER(A3D_GetGravity, 1, 0, MOVING, cell_from_float(body->gravity));
+GETTER(A3D_GetFriction, 1, 0, KINDS_SCRIPTED, cell_from_float(body->friction));
+GETTER(A3D_GetRollingFriction, 1, 0, MOVING, cell_from_float(body->rolling_friction));
+GETTER(A3D_GetRollingResistance, 1, 0, MOVING, cell_from_float(body->rolling_resistance));
+GETTER(A3D_GetAirDrag, 1, 0, MOVING, cell_from_float(body->air_drag));
+GETTER(A3D_GetLift, 1, 0, MOVING, cell_from_float(body->lift));
+GETTER(A3D_GetBounce, 1, 0, KINDS_SCRIPTED, cell_from_float(body->bounce));
+GETTER(A3D_GetCollisionSpeed, 1, 0, MOVING, cell_from_float(body->collision_speed));
+GETTER(A3D_GetSyncError, 1, 0, KINDS_SLEEPING, cell_from_float(body->sync_error));
+GETTER(A3D_GetAcceleration, 4, false, MOVING, put_vec3(call, 1, body->acceleration));
+GETTER(A3D_GetDamping, 3, false, MOVING,
+       PUT(call, 1, cell_from_float(body->linear_damping), cell_from_float(body->angular_damping)));
+GETTER(A3D_GetBuoyancy, 3, false, MOVING,
+       PUT(call, 1, cell_from_float(body->buoyancy), cell_from_float(body->drag)));
+GETTER(A3D_IsPlanar, 1, false, MOVING, body->planar);
+GETTER(A3D_GetCharacterInput, 5, false, CHARACTER,
+       PUT(call, 1, cell_from_float(body->input.x), cell_from_float(body->input.y), body->jump, body->sneak));
+GETTER(A3D_GetCharacterRules, 1, 0, CHARACTER, body->rules);
+GETTER(A3D_GetZoneMedium, 1, 0, KIND_BIT(BODY_ZONE), body->medium);
 GETTER(A3D_GetCharacterState, 1, 0, CHARACTER, body->state);
 
 static cell set_number(const struct server_call *call, enum property property, double value) {

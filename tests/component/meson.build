@@ -27,6 +27,12 @@ if not programs
   subdir_done()
 endif
 
+foreach name : ['listing']
+  test('component-' + name,
+    executable('test_' + name, 'test_' + name + '.c', 'small_map.c', dependencies: [check_dep, shard_dep, map_fixtures_dep]),
+    depends: needs, kwargs: test_options, suite: 'component')
+endforeach
+
 ledger_dep = declare_dependency(sources: files('ledger.c', '../query/town.c'), dependencies: map_fixtures_dep)
 test('component-rebuild', executable('test_rebuild', 'test_rebuild.c', dependencies: [check_dep, shard_dep, ledger_dep]),
   depends: needs, kwargs: test_options, suite: 'component')

@@ -41,6 +41,12 @@ class Reference(unittest.TestCase):
         self.assertGreater(len(NATIVES), 100)
         self.assertCountEqual([name for name, _ in table_entries()], map(name_of, NATIVES))
 
+    def test_every_setter_has_a_getter(self):
+        names = set(map(name_of, NATIVES))
+        setters = [name.removeprefix("A3D_Set") for name in names if name.startswith("A3D_Set")]
+        self.assertGreater(len(setters), 25)
+        self.assertEqual([what for what in setters if not {f"A3D_Get{what}", f"A3D_Is{what}"} & names], [])
+
     def test_the_binding_has_an_entry_function_for_each_native(self):
         header = (SOURCE / "client-component/omp/server.h").read_text()
         self.assertLessEqual(len(NATIVES), int(re.findall(r"SERVER_MAX_NATIVES = (\d+)", header)[0]))

@@ -87,6 +87,20 @@ TEST(a_released_daemon_serves_todays_component) {
     mix(true, false);
 }
 
+TEST(with_a_released_daemon_statics_neither_turn_nor_show_and_the_log_says_why) {
+    struct host_daemon *daemon = host_daemon_create(
+        &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});
+    struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon}));
+    int gate =
+        CALL(shard.script, "A3D_CreateStaticObject", MAP_CRATE_MODEL, v3(0, 0, 2), v3_splat(0), ANY, ANY);
+    CHECK(!CALL(shard.script, "A3D_SetShowMode", gate, 0) && host_count_objects(shard.host) == 0);
+    CHECK(!CALL(shard.script, "A3D_TurnObject", gate, v3(0, 0, 90), 90.0, v3_splat(0)) &&
+          !is_moving(shard, gate));
+    CHECK_INT(host_count_log_lines(shard.host, "an older release that lacks `turn`"), 1);
+    host_destroy(shard.host);
+    host_daemon_destroy(daemon);
+}
+
 TEST(with_a_released_daemon_nearby_objects_are_global_and_the_log_says_why) {
     struct host_daemon *daemon = host_daemon_create(
         &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});

@@ -1,6 +1,6 @@
+#include "world/character.h"
 #include "world/command.h"
 #include "world/goal.h"
-#include "world/knockback.h"
 #include "world/properties.h"
 
 #define PERSON_RADIUS 0.35
@@ -123,8 +123,8 @@ static unsigned push(struct body *body, const struct impulse *impulse) {
     return wake(body);
 }
 
-static unsigned knock_back(struct body *body, vec3 direction) {
-    vec3 per_tick = knocked_back(v3_scale(body->velocity, 1 / CHARACTER_TICK_RATE), direction, body->rules);
+static unsigned knock_back(struct body *body, const struct knockback *blow) {
+    vec3 per_tick = knocked_back(v3_scale(body->velocity, 1 / CHARACTER_TICK_RATE), blow, body->rules);
     body->velocity = v3_limit(v3_scale(per_tick, CHARACTER_TICK_RATE), SPEED_LIMIT);
     return wake(body);
 }
@@ -164,7 +164,7 @@ unsigned body_apply(struct body *body, const struct command *command) {
     case COMMAND_PUSH:
         return push(body, &command->push);
     case COMMAND_KNOCK_BACK:
-        return knock_back(body, command->knock_back.direction);
+        return knock_back(body, &command->knock_back);
     case COMMAND_TRAVEL:
         return start_travel(body, &command->travel);
     case COMMAND_TURN:

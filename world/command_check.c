@@ -1,3 +1,4 @@
+#include "world/character.h"
 #include "world/checks.h"
 #include "world/command.h"
 #include "world/extras.h"
@@ -152,7 +153,8 @@ bool command_check(struct command *command, struct error *error) {
         return check_any_vector(command->push.impulse, "impulse", error) &&
                check_position(command->push.point, "point", error);
     case COMMAND_KNOCK_BACK:
-        return check_any_vector(command->knock_back.direction, "direction", error);
+        return check_any_vector(command->knock_back.direction, "direction", error) &&
+               check_number(command->knock_back.strength, 0, KNOCKBACK_STRENGTH_LIMIT, "strength", error);
     case COMMAND_TRAVEL:
         return check_position(command->travel.position, "position", error) &&
                check_rotation(&command->travel.rotation, error) &&

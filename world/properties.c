@@ -1,6 +1,7 @@
 #include "world/properties.h"
 
 #include "common/array.h"
+#include "world/character.h"
 
 #include <float.h>
 
@@ -39,6 +40,9 @@ static const struct property_info properties[] = {
     [PROPERTY_AIR_DRAG] = {AT(air_drag, f64), 0, NUMBER_LIMIT, MOVING, false, true},
     [PROPERTY_LIFT] = {AT(lift, f64), 0, NUMBER_LIMIT, MOVING, false},
     [PROPERTY_FROZEN] = {AT(frozen, bool), 0, 1, MOVING, false, true},
+    [PROPERTY_SPEED_FACTOR] = {AT(speed_factor, f64), 0, SPEED_FACTOR_LIMIT, CHARACTER, false, true},
+    [PROPERTY_OBSTACLES] = {AT(obstacles, u32), 0, OBSTACLE_ALL, CHARACTER, false, true},
+    [PROPERTY_HEAVY_MASS] = {AT(heavy_mass, f64), 0, MASS_LIMIT, CHARACTER, false, true},
 };
 _Static_assert(COUNT_OF(properties) == property_count, "every property has a row");
 

@@ -128,7 +128,7 @@ NATIVE(A3D_KnockBack, 3, false) {
     struct mirror_body *body = body_to_write(call);
     if (!body)
         return false;
-    struct knockback blow = {body->body.handle, v3(arg_float(call, 1), arg_float(call, 2), 0)};
+    struct knockback blow = {body->body.handle, v3(arg_float(call, 1), arg_float(call, 2), 0), 1};
     return mirror_write(body, (struct command){COMMAND_KNOCK_BACK, .knock_back = blow});
 }
 

@@ -24,7 +24,7 @@ static double stored_rise(void) {
 }
 
 static void knock_back(vec3 direction) {
-    submit((struct command){COMMAND_KNOCK_BACK, .knock_back = {HERO, direction}});
+    submit((struct command){COMMAND_KNOCK_BACK, .knock_back = {HERO, direction, 1}});
 }
 
 static void check_flight(double apex, int ticks) {

@@ -2,9 +2,9 @@
 
 #include "common/prefetch.h"
 #include "daemon/engine/character/rules.h"
+#include "world/character.h"
 #include "world/command.h"
 #include "world/handle_table.h"
-#include "world/knockback.h"
 
 // A tick that changes position and velocity by less than this has changed nothing.
 #define STILLNESS 1e-6

@@ -129,6 +129,7 @@ struct step_result engine_step(struct engine *engine) {
     output->motions.count = output->events.count = output->disturbed.count = engine->moves.count = 0;
     struct budget *budget = sim_budget(engine->sim);
     budget->others = memory_beside_sim(engine);
+    crowd_before_step(engine->crowd);
     sim_step(engine->sim, output);
     crowd_step(engine->crowd, output);
     stream_choose(engine->stream, ++engine->step, output, budget);
@@ -152,8 +153,8 @@ struct step_result engine_step(struct engine *engine) {
 }
 
 bool engine_is_idle(const struct engine *engine) {
-    return sim_is_idle(engine->sim) && crowd_awake_count(engine->crowd) == 0 &&
-           planner_is_idle(engine->planner) && stream_is_idle(engine->stream);
+    return sim_is_idle(engine->sim) && crowd_is_idle(engine->crowd) && planner_is_idle(engine->planner) &&
+           stream_is_idle(engine->stream);
 }
 
 const struct body *engine_body(const struct engine *engine, uint64_t handle) {

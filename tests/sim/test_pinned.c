@@ -125,5 +125,5 @@ TEST(walkers_scene) {
     }
     engine_destroy(engine);
     map_close(map);
-    check_hashes(hashes, 0x876224ff2f9b49e4, 0xd65d5d4648ec6aa3);
+    check_hashes(hashes, 0x7426aa8822fd8e41, 0xf8b462da6be5bd52);
 }

@@ -9,7 +9,7 @@
 struct collider collider_from_part(const struct part *part) {
     bool flat = part->convex.kind == CONVEX_TRIANGLE;
     return (struct collider){part->convex, flat ? triangle_normal(part->convex.corners) : v3_splat(0),
-                             part->party.handle};
+                             part->party.handle, SOLID_FIXED};
 }
 
 static bool is_polyhedral(const struct collider *collider) {

@@ -7,10 +7,21 @@
 // Metres of overlap that still count as touching.
 #define TOUCH_DEPTH 1e-7
 
+// A character keeps this far off a wall.
+#define WALL_CLEARANCE 0.001
+
+// How firmly something keeps a character out.
+enum solid_kind {
+    SOLID_FIXED = 1,  // The map and statics. A character is lifted out of them if need be.
+    SOLID_BODY = 2,   // Moving objects and vehicles. It is pushed out of them where there is room.
+    SOLID_PERSON = 4, // Characters, players and actors. It goes no deeper, and edges away.
+};
+
 struct collider {
     struct convex convex;
     vec3 normal;     // Of a triangle, towards either side.
     uint64_t handle; // 0 for the map.
+    enum solid_kind kind;
 };
 
 struct collider collider_from_part(const struct part *part);

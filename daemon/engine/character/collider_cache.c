@@ -1,6 +1,7 @@
 #include "daemon/engine/character/collider_cache.h"
 
 #include "common/prefetch.h"
+#include "common/random.h"
 
 // How much map is kept beyond what a tick needs: metres all round, and ticks and metres of the way ahead.
 #define MAP_MARGIN 0.4
@@ -9,14 +10,15 @@
 
 enum { PREFETCHED_COLLIDERS = 8 };
 
-// A character feels no more parts of the map, parts of statics and zones with a medium than these.
-enum { MAP_PARTS_LIMIT = 16384, STATIC_PARTS_LIMIT = 4096, MEDIA_LIMIT = 64 };
+// A character feels no more parts of the map, parts of bodies and zones with a medium than these.
+enum { MAP_PARTS_LIMIT = 16384, BODY_PARTS_LIMIT = 4096, MEDIA_LIMIT = 64 };
 
 // It gets this many colliders even with no memory to spare.
 enum { ASSURED_COLLIDERS = 32, ASSURED_MEDIA = 4 };
 
-struct collider_cache cache_make(const struct sim *sim, const struct map *map) {
-    return (struct collider_cache){sim, map, .map_region = aabb_empty(), .region = aabb_empty()};
+struct collider_cache cache_make(const struct sim *sim, const struct map *map,
+                                 struct obstacle_search obstacles) {
+    return (struct collider_cache){sim, map, obstacles, .map_region = aabb_empty(), .region = aabb_empty()};
 }
 
 void cache_free(struct collider_cache *cache) {
@@ -37,13 +39,23 @@ static bool is_under_limit(struct budget *budget, size_t count, size_t limit) {
 static bool add_collider(void *context, const struct part *part) {
     struct collider_cache *cache = context;
     struct budget *budget = sim_budget(cache->sim);
-    size_t limit = part->party.handle ? cache->map_count + STATIC_PARTS_LIMIT : MAP_PARTS_LIMIT;
+    size_t limit = part->party.handle ? cache->map_count + BODY_PARTS_LIMIT : MAP_PARTS_LIMIT;
     if (!is_under_limit(budget, cache->colliders.count, limit) ||
         !budget_make_room(budget, &cache->colliders, ASSURED_COLLIDERS) ||
         !budget_make_room(budget, &cache->bounds, ASSURED_COLLIDERS))
         return false;
     array_push(&cache->colliders, collider_from_part(part));
     array_push(&cache->bounds, convex_bounds(&part->convex));
+    return true;
+}
+
+static bool add_obstacle(void *context, const struct part *part) {
+    struct collider_cache *cache = context;
+    if (!add_collider(cache, part))
+        return false;
+    enum body_kind kind = sim_body(cache->sim, part->party.handle)->kind;
+    cache->colliders.items[cache->colliders.count - 1].kind =
+        kind == BODY_MOVING || kind == BODY_VEHICLE ? SOLID_BODY : SOLID_PERSON;
     return true;
 }
 
@@ -69,6 +81,8 @@ static void gather(struct collider_cache *cache, aabb box) {
     cache->colliders.count = cache->bounds.count = cache->map_count;
     cache->zones.count = 0;
     sim_visit_parts(cache->sim, box, cache->world, cache->interior, COLLIDE_STATIC, add_collider, cache);
+    if (cache->obstacles.character->obstacles)
+        obstacles_visit(cache->sim, &cache->obstacles, box, add_obstacle, cache);
     sim_visit_media(cache->sim, box, cache->world, cache->interior, add_zone, cache);
 }
 
@@ -104,8 +118,35 @@ static const struct collider *next_near(const struct collider_cache *cache, aabb
     return NULL;
 }
 
-bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 motion, uint64_t ignored,
-                 struct box_hit *hit, uint64_t *handle) {
+static bool is_felt(const struct collider *collider, const struct solid_filter *filter) {
+    if (!filter)
+        return true;
+    bool listed = false;
+    for (size_t i = 0; i < filter->count && !listed; i++)
+        listed = filter->handles[i] == collider->handle;
+    return listed == filter->only && !(collider->kind & filter->skipped_kinds);
+}
+
+// Level, and of unit length. Two on the same spot get opposite ways, by their handles.
+static vec3 away_from(const struct collider_cache *cache, const struct collider *person, vec3 centre) {
+    vec3 way = v3(centre.x - person->convex.centre.x, centre.y - person->convex.centre.y, 0);
+    if (v3_length(way) > TOUCH_DEPTH)
+        return v3_normalize(way);
+    uint64_t self = cache->obstacles.character->handle, bits = mix_bits(self + person->handle);
+    way = v3_normalize(v3((int16_t)bits + 0.5, (int16_t)(bits >> 16) + 0.5, 0));
+    return self < person->handle ? way : v3_neg(way);
+}
+
+// A sweep passes through what it starts in, but people often start in each other.
+static bool goes_deeper(const struct collider_cache *cache, const struct collider *person, vec3 centre,
+                        vec3 half, vec3 motion, struct box_hit *hit) {
+    vec3 away = away_from(cache, person, centre), way;
+    *hit = (struct box_hit){0, away};
+    return v3_dot(motion, away) < -TOUCH_DEPTH && collider_overlap(person, centre, half, &way);
+}
+
+bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 motion,
+                 const struct solid_filter *filter, struct box_hit *hit, uint64_t *handle) {
     aabb path = aabb_sweep(aabb_around(centre, half), motion);
     cover(cache, path);
     double tie = TOUCH_DEPTH / (fabs(motion.x) + fabs(motion.y) + fabs(motion.z));
@@ -113,8 +154,9 @@ bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 moti
     const struct collider *collider;
     for (size_t index = 0; (collider = next_near(cache, path, &index));) {
         struct box_hit other;
-        if ((ignored && collider->handle == ignored) ||
-            !collider_sweep(collider, centre, half, motion, &other))
+        if (!is_felt(collider, filter) ||
+            !(collider_sweep(collider, centre, half, motion, &other) ||
+              (collider->kind == SOLID_PERSON && goes_deeper(cache, collider, centre, half, motion, &other))))
             continue;
         // Of two hits at once, the one that is more like a floor: at the foot of a wall, the box stands.
         if (!found || other.fraction < hit->fraction - tie ||
@@ -128,14 +170,16 @@ bool cache_sweep(struct collider_cache *cache, vec3 centre, vec3 half, vec3 moti
     return found;
 }
 
-bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, vec3 *way_out) {
+bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, const struct solid_filter *filter,
+                   vec3 *way_out) {
     aabb box = aabb_around(centre, half);
     cover(cache, box);
     double deepest = 0;
     const struct collider *collider;
     for (size_t index = 0; (collider = next_near(cache, box, &index));) {
         vec3 way;
-        if (collider_overlap(collider, centre, half, &way) && v3_length2(way) > deepest) {
+        if (collider->kind != SOLID_PERSON && is_felt(collider, filter) &&
+            collider_overlap(collider, centre, half, &way) && v3_length2(way) > deepest) {
             if (!way_out)
                 return true;
             deepest = v3_length2(way);
@@ -143,6 +187,17 @@ bool cache_overlap(struct collider_cache *cache, vec3 centre, vec3 half, vec3 *w
         }
     }
     return deepest > 0;
+}
+
+vec3 cache_way_from_people(struct collider_cache *cache, vec3 centre, vec3 half) {
+    aabb box = aabb_around(centre, half);
+    cover(cache, box);
+    vec3 sum = v3_splat(0), way;
+    const struct collider *collider;
+    for (size_t index = cache->map_count; (collider = next_near(cache, box, &index));)
+        if (collider->kind == SOLID_PERSON && collider_overlap(collider, centre, half, &way))
+            sum = v3_add_scaled(sum, away_from(cache, collider, centre), v3_length(way) + WALL_CLEARANCE);
+    return sum;
 }
 
 bool cache_touches_medium(struct collider_cache *cache, aabb box, enum medium medium) {

@@ -40,7 +40,7 @@ static void jump(struct walker *walker, enum rules rules, bool in_liquid) {
 static void accelerate(struct walker *walker, const struct controls *controls, double acceleration) {
     double scale = INPUT_SCALE * (controls->sneak ? SNEAK_SCALE : 1);
     vec3 move = v3_limit(v3(controls->move.x * scale, controls->move.y * scale, 0), 1);
-    walker->velocity = v3_add_scaled(walker->velocity, move, acceleration);
+    walker->velocity = v3_add_scaled(walker->velocity, move, acceleration * controls->speed_factor);
 }
 
 // Returns how far the walker rose.
@@ -71,7 +71,7 @@ static void liquid_motion(struct walker *walker, const struct controls *controls
     if (controls->rules == RULES_VANILLA && walker->against_wall) {
         aabb box = box_ahead(walker, LEAVING_REACH - rise);
         leaving = !touches_liquid(walker, box) &&
-                  !cache_overlap(walker->cache, aabb_centre(box), aabb_half(box), NULL);
+                  !cache_overlap(walker->cache, aabb_centre(box), aabb_half(box), NULL, NULL);
     }
     if (leaving)
         walker->velocity.z = LEAVING_SPEED;

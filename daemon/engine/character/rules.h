@@ -7,6 +7,7 @@ struct controls {
     vec3 move;
     bool jump, sneak;
     enum rules rules;
+    double speed_factor;
 };
 
 // Returns the height of the fall that ended in this tick, or 0.

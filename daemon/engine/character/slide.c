@@ -1,12 +1,10 @@
 #include "daemon/engine/character/slide.h"
 
-// Ground is anything up to 50 degrees steep.
-#define GROUND_COSINE 0.64
-#define GROUND_TANGENT 1.2
+// A little more than the steepest ground drops over TREAD_DEPTH.
+#define TREAD_DROP 0.251
 
-// A walker keeps this far off a wall. If it catches on something all the same, it backs off further
-// than the 8 mm by which two pieces of the game's map can be out of line.
-#define WALL_CLEARANCE 0.001
+// A walker that catches on something along a wall backs off further than the 8 mm by which two pieces of the
+// game's map can be out of line.
 #define SNAG_CLEARANCE 0.02
 #define SNAG_PROBE 0.1
 #define SNAG_COSINE 0.96
@@ -17,12 +15,12 @@
 
 #define NO_MOTION 1e-9
 
-enum { SLIDES = 6, PUSHES = 8 };
+enum { SLIDES = 6, PUSHES = 8, STRIDES_LIMIT = 16 };
 
 struct sliding_box {
     struct collider_cache *cache;
     vec3 position, half;
-    uint64_t ignored;
+    const struct solid_filter *filter;
     vec3 normal; // Of the last hit.
     uint64_t touched;
     vec3 wall;    // As in struct slide_state.
@@ -35,7 +33,7 @@ static double advance(struct sliding_box *box, vec3 motion) {
     if (v3_length2(motion) < NO_MOTION * NO_MOTION)
         return 0;
     box->resting = false;
-    if (!cache_sweep(box->cache, box->position, box->half, motion, box->ignored, &hit, &box->touched)) {
+    if (!cache_sweep(box->cache, box->position, box->half, motion, box->filter, &hit, &box->touched)) {
         box->position = v3_add(box->position, motion);
         return 0;
     }
@@ -79,7 +77,7 @@ static bool fall(struct sliding_box *box, double distance) {
 struct walk_result {
     struct sliding_box box;
     vec3 velocity; // What the walls left of it.
-    bool blocked;
+    bool blocked, stepped_up;
 };
 
 static vec3 over_ground(vec3 motion, vec3 ground) {
@@ -155,23 +153,85 @@ static double progress(const struct walk_result *result, vec3 from, vec3 wish) {
     return v3_dot(v3_sub(result->box.position, from), v3_normalize(wish));
 }
 
-static struct walk_result walk_on_ground(struct sliding_box box, vec3 wish) {
-    vec3 from = box.position, level = {0, 0, 1};
-    double slope_drop = v3_length(wish) * GROUND_TANGENT + TOUCH_DEPTH;
-    struct walk_result low = walk(box, wish, is_ground(box.normal) ? box.normal : level);
-    if (low.blocked) {
-        struct sliding_box raised = box;
-        advance(&raised, v3(0, 0, STEP_HEIGHT));
-        struct walk_result high = walk(raised, wish, level);
-        if (progress(&high, from, wish) >
-                progress(&low, from, wish) + SNAG_CLEARANCE * (high.blocked ? 1.5 : 0) &&
-            settle(&high.box, high.box.position.z - from.z + min_of(slope_drop, STEP_HEIGHT)))
-            return high;
+// For a box on the ground: whether it has only a narrow ledge of a wall under it. If so, `off` gets the place
+// beside that ledge.
+static bool is_on_ledge(struct sliding_box box, vec3 *off) {
+    static const struct solid_filter no_people = {SOLID_PERSON};
+    static const vec3 ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
+    const double reach = TREAD_DEPTH * sqrt(2);
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        struct sliding_box probe = box, aside = box;
+        probe.filter = box.filter ? box.filter : &no_people;
+        if (advance(&probe, v3_scale(ways[i], reach)) == 0 || fabs(probe.normal.z) >= GROUND_COSINE)
+            continue;
+        vec3 wall = v3_normalize(v3(probe.normal.x, probe.normal.y, 0));
+        double gap = v3_dot(v3_sub(box.position, probe.position), wall);
+        if (gap < TREAD_DEPTH && advance(&aside, v3_scale(wall, TREAD_DEPTH - gap)) == 0 &&
+            !settle(&aside, TREAD_DROP)) {
+            *off = aside.position;
+            return true;
+        }
     }
-    // Without this, a walker would go down a hill in hops.
-    if (!settle(&low.box, low.box.position.z - from.z + min_of(slope_drop, STEP_HEIGHT)))
-        low.box.touched = box.touched;
-    return low;
+    return false;
+}
+
+// Comes down to no lower than a step below `height`.
+static bool settle_below(struct sliding_box *box, double height) {
+    return settle(box, box->position.z - height + STEP_HEIGHT + WALL_CLEARANCE);
+}
+
+// Replaces `low`, the walk that was blocked, if the walker gets further by first rising that much.
+static bool step_up(struct sliding_box box, vec3 wish, double rise, struct walk_result *low) {
+    vec3 from = box.position, off;
+    advance(&box, v3(0, 0, rise));
+    struct walk_result high = walk(box, wish, v3(0, 0, 1));
+    if (progress(&high, from, wish) <=
+            progress(low, from, wish) + SNAG_CLEARANCE * (high.blocked ? 1.5 : 0) ||
+        !settle_below(&high.box, from.z) || (high.box.position.z > from.z && is_on_ledge(high.box, &off)))
+        return false;
+    high.stepped_up = true;
+    *low = high;
+    return true;
+}
+
+// The result's box is `resting` unless the ground has ended.
+static struct walk_result stride(struct sliding_box box, vec3 wish) {
+    struct walk_result result = walk(box, wish, is_ground(box.normal) ? box.normal : v3(0, 0, 1));
+    if (result.blocked) {
+        if (step_up(box, wish, STEP_HEIGHT, &result))
+            return result;
+        // A doorway over a step may leave less room than that.
+        struct sliding_box ahead = box;
+        ahead.position = v3_add(box.position, wish);
+        double left = advance(&ahead, v3(0, 0, STEP_HEIGHT));
+        if (left > 0 && left < 1 && step_up(box, wish, (1 - left) * STEP_HEIGHT, &result))
+            return result;
+    }
+    // Without this, a walker would go down a hill or stairs in hops.
+    if (!settle_below(&result.box, box.position.z)) {
+        result.box.touched = box.touched;
+        result.box.resting = false;
+    }
+    return result;
+}
+
+// One stride takes one step up or down. So where a long one fails, it is done again in strides that cannot
+// span two.
+static struct walk_result walk_on_ground(struct sliding_box box, vec3 wish) {
+    struct walk_result result = stride(box, wish);
+    double length = v3_length(wish);
+    bool cut_short = result.blocked && (result.stepped_up || length > 2 * TREAD_DEPTH);
+    if (length <= TREAD_DEPTH || (result.box.resting && !cut_short))
+        return result;
+    int strides = (int)min_of(ceil(length / TREAD_DEPTH), STRIDES_LIMIT);
+    bool blocked = false;
+    result = (struct walk_result){box, v3_scale(wish, 1.0 / strides)};
+    for (int i = 0; i < strides && v3_length2(result.velocity) > 0; i++) {
+        result = i == 0 || result.box.resting ? stride(result.box, result.velocity)
+                                              : walk(result.box, result.velocity, v3(0, 0, 1));
+        blocked |= result.blocked;
+    }
+    return (struct walk_result){result.box, v3_scale(result.velocity, strides), blocked};
 }
 
 void slide_move(struct walker *walker) {
@@ -182,6 +242,9 @@ void slide_move(struct walker *walker) {
     vec3 wish = {walker->velocity.x, walker->velocity.y, 0};
     double rise = walker->velocity.z;
     bool cut_short = rise < 0 ? box.resting || fall(&box, -rise) : advance(&box, v3(0, 0, rise)) > 0;
+    bool lands = rise < 0 && box.resting && !walker->on_ground;
+    if (lands && is_on_ledge(box, &box.position))
+        cut_short = box.resting = false;
     walker->on_ground = cut_short && rise < 0;
 
     struct walk_result result = {box, v3_splat(0), false};
@@ -198,35 +261,53 @@ void slide_move(struct walker *walker) {
     walker->support = walker->on_ground ? result.box.touched : 0;
 }
 
-static void slide(struct sliding_box *box, vec3 motion) {
+void slide_along(struct walker *walker, vec3 motion, const struct solid_filter *filter) {
+    struct sliding_box box = {walker->cache, walker->position, walker->half, filter};
     for (int i = 0; i < SLIDES; i++) {
-        double left = advance(box, motion);
-        motion = clipped(v3_scale(motion, left), box->normal);
+        double left = advance(&box, motion);
+        motion = clipped(v3_scale(motion, left), box.normal);
     }
-}
-
-void slide_with_platform(struct walker *walker, vec3 motion, uint64_t platform) {
-    struct sliding_box box = {walker->cache, walker->position, walker->half, .ignored = platform};
-    slide(&box, motion);
     walker->position = box.position;
 }
 
+void slide_pushed(struct walker *walker, vec3 push, const struct solid_filter *filter) {
+    vec3 level = v3(push.x, push.y, 0);
+    if (!walker->on_ground || push.z > NO_MOTION || v3_length(level) < NO_MOTION) {
+        slide_along(walker, push, filter);
+        return;
+    }
+    struct sliding_box box = {walker->cache, walker->position, walker->half, filter};
+    walker->position = walk_on_ground(box, level).box.position;
+}
+
 // Pushes are swept, so the way out of one thing never leads through another.
-bool depenetrate(struct walker *walker) {
-    struct sliding_box box = {walker->cache, walker->position, walker->half};
+bool slide_out(struct walker *walker, const struct solid_filter *filter) {
+    struct walker pushed = *walker;
+    struct solid_filter no_people = filter ? *filter : (struct solid_filter){0};
+    no_people.skipped_kinds |= SOLID_PERSON;
     vec3 way;
-    bool inside = cache_overlap(box.cache, box.position, box.half, &way);
-    for (int i = 0; inside && i < PUSHES; i++) {
-        slide(&box, way);
-        inside = cache_overlap(box.cache, box.position, box.half, &way);
+    for (int i = 0; cache_overlap(pushed.cache, pushed.position, pushed.half, filter, &way); i++) {
+        if (i == PUSHES)
+            return false;
+        slide_along(&pushed, way, &no_people);
     }
-    for (int i = 1; inside && i * LIFT_STEP <= LIFT_LIMIT; i++) {
+    walker->position = pushed.position;
+    return true;
+}
+
+bool depenetrate(struct walker *walker) {
+    // A crate that lies on its head must not get it lifted onto that crate.
+    static const struct solid_filter fixed = {SOLID_BODY | SOLID_PERSON};
+    if (slide_out(walker, NULL) || slide_out(walker, &fixed))
+        return true;
+    struct sliding_box box = {walker->cache, walker->position, walker->half, &fixed};
+    for (int i = 1; i * LIFT_STEP <= LIFT_LIMIT; i++) {
         box.position = v3_add(walker->position, v3(0, 0, i * LIFT_STEP));
-        inside = cache_overlap(box.cache, box.position, box.half, NULL);
-        if (!inside)
+        if (!cache_overlap(box.cache, box.position, box.half, &fixed, NULL)) {
             advance(&box, v3(0, 0, -LIFT_STEP));
+            walker->position = box.position;
+            return true;
+        }
     }
-    if (!inside)
-        walker->position = box.position;
-    return !inside;
+    return false;
 }

@@ -3,7 +3,13 @@
 
 #include "daemon/engine/character/collider_cache.h"
 
+// Ground is anything up to 50 degrees steep.
+#define GROUND_COSINE 0.64
+
+// A walker steps this far up or down. A ledge that reaches less than TREAD_DEPTH out from a wall is part of
+// that wall, unless the next is so little lower that the two make a slope of ground.
 #define STEP_HEIGHT 0.5
+#define TREAD_DEPTH 0.195
 
 // What one move tells the next. Zero it when the walker is put somewhere, or the map changes.
 struct slide_state {
@@ -21,15 +27,23 @@ struct walker {
     bool on_ground;    // The last move was cut short on its way down.
     bool against_wall; // The last move was cut short sideways.
     double fall_distance;
-    uint64_t support; // The static that the last move left it on, or 0.
+    uint64_t support; // The body that the last move left it on, or 0.
 };
 
 // Moves the walker by its velocity as far as solids allow, and takes what was blocked off the velocity.
 void slide_move(struct walker *walker);
 
-// Moves it with the static `platform`, as far as everything else allows.
-void slide_with_platform(struct walker *walker, vec3 motion, uint64_t platform);
+// The next three change only its position, and feel only what `filter` lets through.
 
-// Puts a walker that overlaps something in a free place, and leaves its velocity alone. False if there
-// is none within reach.
+// Moves it along `motion`, and along whatever is in the way.
+void slide_along(struct walker *walker, vec3 motion, const struct solid_filter *filter);
+
+// The same, but on the ground it goes over slopes and steps as if it walked.
+void slide_pushed(struct walker *walker, vec3 push, const struct solid_filter *filter);
+
+// Pushes it out of what it overlaps. False, with nothing changed, if that does not free it.
+bool slide_out(struct walker *walker, const struct solid_filter *filter);
+
+// Puts a walker that overlaps something in a free place, and leaves its velocity alone. False if the
+// map and the statics leave none within reach.
 bool depenetrate(struct walker *walker);

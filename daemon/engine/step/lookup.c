@@ -84,3 +84,9 @@ bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t int
     struct part_visit wrapped = {box, 0, visit, context};
     return visit_parts_of(sim, MOTION_SENSOR, world, interior, &wrapped);
 }
+
+void sim_visit_movers(const struct sim *sim, void (*visit)(void *context, const struct body *body),
+                      void *context) {
+    ARRAY_EACH (rigid, &sim->movers)
+        visit(context, &(*rigid)->record);
+}

@@ -63,6 +63,10 @@ bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t int
 bool sim_visit_media(const struct sim *sim, aabb box, int32_t world, int32_t interior, part_visitor *visit,
                      void *context);
 
+// Visits the statics, zones, vehicles and actors that the next step will move.
+void sim_visit_movers(const struct sim *sim, void (*visit)(void *context, const struct body *body),
+                      void *context);
+
 // The building removals in force, for asking the map directly.
 const struct map_removals *sim_removals(const struct sim *sim);
 

@@ -73,6 +73,19 @@ enum A3D_SHAPE
 #define A3D_THIS_SCRIPT (-1)
 #define A3D_ANY_SCRIPT (-2)
 
+// What stops a character, besides the map and statics.
+enum A3D_OBSTACLE (<<= 1)
+{
+	A3D_OBSTACLE_CHARACTERS = 1,
+	A3D_OBSTACLE_HEAVY,
+	A3D_OBSTACLE_VEHICLES,
+	A3D_OBSTACLE_PLAYERS,
+	A3D_OBSTACLE_ACTORS
+}
+
+#define A3D_OBSTACLE_NONE (A3D_OBSTACLE:0)
+#define A3D_OBSTACLE_ALL (A3D_OBSTACLE:31)
+
 enum A3D_SHOW
 {
 	A3D_SHOW_GLOBAL,
@@ -225,7 +238,11 @@ native bool:A3D_RemoveExtra(Physic:physicid, slot);
 native Physic:A3D_CreateCharacter(modelid, Float:x, Float:y, Float:z, Float:width = 0.6, Float:height = 1.8, worldid = -1, interiorid = -1);
 native bool:A3D_GetCharacterInput(Physic:physicid, &Float:moveX, &Float:moveY, &bool:jump = false, &bool:sneak = false);
 native bool:A3D_SetCharacterInput(Physic:physicid, Float:moveX, Float:moveY, bool:jump = false, bool:sneak = false);
-native bool:A3D_KnockBack(Physic:physicid, Float:directionX = 0.0, Float:directionY = 0.0);
+native bool:A3D_KnockBack(Physic:physicid, Float:directionX = 0.0, Float:directionY = 0.0, Float:strength = 1.0);
+native Float:A3D_GetCharacterSpeed(Physic:physicid);
+native bool:A3D_SetCharacterSpeed(Physic:physicid, Float:factor);
+native bool:A3D_GetCharacterCollisions(Physic:physicid, &A3D_OBSTACLE:obstacles, &Float:heavyMass = 0.0);
+native bool:A3D_SetCharacterCollisions(Physic:physicid, A3D_OBSTACLE:obstacles, Float:heavyMass = 80.0);
 native A3D_STATE:A3D_GetCharacterState(Physic:physicid);
 native A3D_RULES:A3D_GetCharacterRules(Physic:physicid);
 native bool:A3D_SetCharacterRules(Physic:physicid, A3D_RULES:rules);

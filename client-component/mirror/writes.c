@@ -21,6 +21,10 @@ static bool daemon_understands(const struct command *command, const struct body 
     // Objects have followed statics since the release that brought turns.
     if (command->op == COMMAND_SET && command->set.property == PROPERTY_TRACKED && body->kind == BODY_STATIC)
         return daemon_understands(&(struct command){COMMAND_TURN}, body);
+    // And knockbacks have had a strength since characters have had a speed factor.
+    if (command->op == COMMAND_KNOCK_BACK && command->knock_back.strength != 1)
+        return daemon_understands(&(struct command){COMMAND_SET, .set.property = PROPERTY_SPEED_FACTOR},
+                                  body);
     bool is_set = command->op == COMMAND_SET;
     if ((uint32_t)command->op < vocabulary.commands &&
         (!is_set || (uint32_t)command->set.property < vocabulary.properties))

@@ -53,6 +53,9 @@ GETTER(A3D_IsPlanar, 1, false, MOVING, body->planar);
 GETTER(A3D_GetCharacterInput, 5, false, CHARACTER,
        PUT(call, 1, cell_from_float(body->input.x), cell_from_float(body->input.y), body->jump, body->sneak));
 GETTER(A3D_GetCharacterRules, 1, 0, CHARACTER, body->rules);
+GETTER(A3D_GetCharacterSpeed, 1, 0, CHARACTER, cell_from_float(body->speed_factor));
+GETTER(A3D_GetCharacterCollisions, 3, false, CHARACTER,
+       PUT(call, 1, (cell)body->obstacles, cell_from_float(body->heavy_mass)));
 GETTER(A3D_GetZoneMedium, 1, 0, KIND_BIT(BODY_ZONE), body->medium);
 GETTER(A3D_GetCharacterState, 1, 0, CHARACTER, body->state);
 
@@ -78,6 +81,7 @@ NATIVE_ROW(A3D_SetCollisions, 2, false,
 NATIVE_ROW(A3D_SetWorld, 2, false, set_number(call, PROPERTY_WORLD, arg_int(call, 1)));
 NATIVE_ROW(A3D_SetInterior, 2, false, set_number(call, PROPERTY_INTERIOR, arg_int(call, 1)));
 NATIVE_ROW(A3D_SetCharacterRules, 2, false, set_number(call, PROPERTY_RULES, arg_int(call, 1)));
+NATIVE_ROW(A3D_SetCharacterSpeed, 2, false, set_number(call, PROPERTY_SPEED_FACTOR, arg_float(call, 1)));
 NATIVE_ROW(A3D_SetZoneMedium, 2, false, set_number(call, PROPERTY_MEDIUM, arg_int(call, 1)));
 
 // `unit` is that of the script, in ours.
@@ -91,17 +95,21 @@ NATIVE_ROW(A3D_SetVelocity, 4, false, set_vector(call, PROPERTY_VELOCITY, 1));
 NATIVE_ROW(A3D_SetSpin, 4, false, set_vector(call, PROPERTY_SPIN, RADIANS_PER_DEGREE));
 NATIVE_ROW(A3D_SetAcceleration, 4, false, set_vector(call, PROPERTY_ACCELERATION, 1));
 
-// Both or neither.
-static cell set_pair(const struct server_call *call, enum property first, enum property second) {
+// Both or neither. The second value is the third argument.
+static cell set_pair(const struct server_call *call, enum property first, double value,
+                     enum property second) {
     struct mirror_body *body = body_to_write(call);
     struct command last = {COMMAND_SET, .set = {.property = second, .value = arg_float(call, 2)}};
     struct error error;
-    return body && command_check(&last, &error) && mirror_set(body, first, arg_float(call, 1)) &&
+    return body && command_check(&last, &error) && mirror_set(body, first, value) &&
            mirror_set(body, second, last.set.value);
 }
 
-NATIVE_ROW(A3D_SetDamping, 3, false, set_pair(call, PROPERTY_LINEAR_DAMPING, PROPERTY_ANGULAR_DAMPING));
-NATIVE_ROW(A3D_SetBuoyancy, 3, false, set_pair(call, PROPERTY_BUOYANCY, PROPERTY_DRAG));
+NATIVE_ROW(A3D_SetDamping, 3, false,
+           set_pair(call, PROPERTY_LINEAR_DAMPING, arg_float(call, 1), PROPERTY_ANGULAR_DAMPING));
+NATIVE_ROW(A3D_SetBuoyancy, 3, false, set_pair(call, PROPERTY_BUOYANCY, arg_float(call, 1), PROPERTY_DRAG));
+NATIVE_ROW(A3D_SetCharacterCollisions, 3, false,
+           set_pair(call, PROPERTY_OBSTACLES, arg_int(call, 1), PROPERTY_HEAVY_MASS));
 
 NATIVE(A3D_SetRotation, 4, false) {
     struct mirror_body *body = body_to_write(call);
@@ -128,7 +136,8 @@ NATIVE(A3D_KnockBack, 3, false) {
     struct mirror_body *body = body_to_write(call);
     if (!body)
         return false;
-    struct knockback blow = {body->body.handle, v3(arg_float(call, 1), arg_float(call, 2), 0), 1};
+    struct knockback blow = {body->body.handle, v3(arg_float(call, 1), arg_float(call, 2), 0),
+                             arg_float_or(call, 3, 1)};
     return mirror_write(body, (struct command){COMMAND_KNOCK_BACK, .knock_back = blow});
 }
 

@@ -1,4 +1,4 @@
-// The natives of ColAndreas 1.5, as functions over a3d. A script written for them only needs compiling again.
+// The natives and the functions of ColAndreas 1.5, over a3d. A script written for them only needs compiling again.
 // docs/from-colandreas.md lists each difference.
 
 #if defined _colandreas_included
@@ -8,12 +8,16 @@
 
 #include <a3d>
 
-#define COLANDREAS
+#define COLANDREAS (10500)
 #define COLANDREAS_VERSION (10500)
 #define WATER_OBJECT (20000)
 #define MAX_MULTICAST_SIZE (99)
 #if !defined MAX_CA_OBJECTS
 	#define MAX_CA_OBJECTS (10000)
+#endif
+
+#if !defined FLOAT_INFINITY
+	#define FLOAT_INFINITY (Float:0x7F800000)
 #endif
 
 #define CA_EXTRA_1 (0)
@@ -194,11 +198,6 @@ stock CA_RayCastLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float
 	return _CA_ModelOf(type, hitid);
 }
 
-stock CA_FindZ_For2DCoord(Float:x, Float:y, &Float:z)
-{
-	return _:A3D_FindGround(x, y, 700.0, z, .flags = _CA_SEEN, .depth = 1700.0);
-}
-
 stock CA_RayCastLineID(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
 	&Float:x, &Float:y, &Float:z)
 {
@@ -308,6 +307,467 @@ stock CA_RayCastLineAngleEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX
 	return modelid;
 }
 
+// Places
+
+// It looks down from z = 700, and so misses interiors and whatever is built in the sky.
+stock CA_FindZ_For2DCoord(Float:x, Float:y, &Float:z)
+{
+	// Only the first calls look for that mistake, so that the rest cost one ray.
+	static looks = 256;
+	if (looks > 0)
+	{
+		new Float:above;
+		looks--;
+		if (A3D_FindGround(x, y, 20700.0, above, .flags = A3D_COLLIDE_STATIC, .depth = 20000.0))
+		{
+			looks = 0;
+			printf("[a3d] CA_FindZ_For2DCoord looks down from z = 700, so it misses the object at (%.1f, %.1f, %.1f); A3D_FindGround starts where you say", x, y, above);
+		}
+	}
+	return _:A3D_FindGround(x, y, 700.0, z, .flags = _CA_SEEN, .depth = 1700.0);
+}
+
+stock Float:CA_GetRoomHeight(Float:x, Float:y, Float:z)
+{
+	new Float:floor, Float:ceiling, Float:unused;
+	if (!CA_RayCastLine(x, y, z, x, y, z - 1000.0, unused, unused, floor) ||
+		!CA_RayCastLine(x, y, z, x, y, z + 1000.0, unused, unused, ceiling))
+		return 0.0;
+	return ceiling - floor;
+}
+
+// The circle through the hits of three level rays, and not the middle of the room.
+stock Float:CA_GetRoomCenter(Float:x, Float:y, Float:z, &Float:m_x, &Float:m_y)
+{
+	new Float:hitX[3], Float:hitY[3], Float:unused;
+	for (new i = 0; i < 3; i++)
+	{
+		if (!CA_RayCastLine(x, y, z, x + 1000.0 * floatcos(120.0 * i, degrees), y + 1000.0 * floatsin(120.0 * i, degrees), z,
+			hitX[i], hitY[i], unused))
+			return -1.0;
+	}
+	// Measured from the first hit, so that floats keep their digits far from the origin.
+	new Float:bx = hitX[1] - hitX[0], Float:by = hitY[1] - hitY[0], Float:cx = hitX[2] - hitX[0], Float:cy = hitY[2] - hitY[0];
+	new Float:b2 = bx * bx + by * by, Float:c2 = cx * cx + cy * cy, Float:divisor = 2.0 * (bx * cy - by * cx);
+	if (floatabs(divisor) <= 0.000001 * (b2 + c2))
+		return -1.0;
+	new Float:offsetX = (cy * b2 - by * c2) / divisor, Float:offsetY = (bx * c2 - cx * b2) / divisor;
+	m_x = hitX[0] + offsetX;
+	m_y = hitY[0] + offsetY;
+	return VectorSize(offsetX, offsetY, 0.0);
+}
+
+// `intensity` is the angle between two rays, so a larger one casts fewer.
+stock CA_RayCastExplode(Float:cX, Float:cY, Float:cZ, Float:Radius, Float:intensity = 20.0, Float:collisions[][3], size = sizeof (collisions))
+{
+	if (!(1.0 <= intensity <= 360.0) || floatfract(360.0 / intensity) != 0.0)
+		return 0;
+	new count = 0, rings = floatround(480.0 / intensity, floatround_ceil), spokes = floatround(180.0 / intensity, floatround_ceil);
+	for (new ring = 0; ring < rings; ring++)
+	{
+		new Float:pitch = -180.0 + 0.75 * intensity * ring;
+		new Float:across = Radius * floatcos(pitch, degrees), Float:up = Radius * floatsin(pitch, degrees);
+		// The compiler gives a size of 0 for an array whose size it does not know.
+		for (new spoke = 0; spoke < spokes && (count < size || size == 0); spoke++)
+		{
+			new Float:turn = -90.0 + intensity * spoke;
+			if (CA_RayCastLine(cX, cY, cZ, cX - across * floatcos(turn, degrees), cY + across * floatsin(turn, degrees), cZ + up,
+				collisions[count][0], collisions[count][1], collisions[count][2]))
+				count++;
+		}
+	}
+	return count;
+}
+
+// Players and vehicles. Each is a point with a heading.
+
+enum _CA_POSE
+{
+	Float:_CA_X,
+	Float:_CA_Y,
+	Float:_CA_Z,
+	Float:_CA_HEADING
+}
+
+stock bool:_CA_OfPlayer(playerid, pose[_CA_POSE])
+{
+	return GetPlayerPos(playerid, pose[_CA_X], pose[_CA_Y], pose[_CA_Z]) && GetPlayerFacingAngle(playerid, pose[_CA_HEADING]);
+}
+
+stock bool:_CA_OfVehicle(vehicleid, pose[_CA_POSE])
+{
+	return GetVehiclePos(vehicleid, pose[_CA_X], pose[_CA_Y], pose[_CA_Z]) && GetVehicleZAngle(vehicleid, pose[_CA_HEADING]);
+}
+
+stock _CA_Cast(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ)
+{
+	new Float:unused;
+	return CA_RayCastLine(StartX, StartY, StartZ, EndX, EndY, EndZ, unused, unused, unused);
+}
+
+stock bool:_CA_IsOnSurface(const pose[_CA_POSE], Float:tolerance)
+{
+	return _CA_Cast(pose[_CA_X], pose[_CA_Y], pose[_CA_Z], pose[_CA_X], pose[_CA_Y], pose[_CA_Z] - tolerance) != 0;
+}
+
+// Whether water is the first thing between two heights, `dist` away along a heading.
+stock bool:_CA_IsWaterAt(const pose[_CA_POSE], Float:heading, Float:dist, Float:above, Float:below)
+{
+	new Float:x = pose[_CA_X] - dist * floatsin(heading, degrees), Float:y = pose[_CA_Y] + dist * floatcos(heading, degrees), Float:level;
+	// Asking for the level also has the log say so if the map has no water at all.
+	return A3D_GetWaterLevel(x, y, level) && _CA_Cast(x, y, pose[_CA_Z] + above, x, y, pose[_CA_Z] - below) == WATER_OBJECT;
+}
+
+stock bool:_CA_IsNearWater(const pose[_CA_POSE], Float:dist, Float:height)
+{
+	for (new i = 0; i < 6; i++)
+	{
+		if (_CA_IsWaterAt(pose, 60.0 * i, dist, height, height))
+			return true;
+	}
+	return false;
+}
+
+stock bool:_CA_IsBlocked(const pose[_CA_POSE], Float:dist, Float:height)
+{
+	new Float:z = pose[_CA_Z] - 1.0 - height;
+	return _CA_Cast(pose[_CA_X], pose[_CA_Y], z, pose[_CA_X] - dist * floatsin(pose[_CA_HEADING], degrees),
+		pose[_CA_Y] + dist * floatcos(pose[_CA_HEADING], degrees), z) != 0;
+}
+
+stock bool:_CA_IsInWater(const pose[_CA_POSE], &Float:depth, &Float:under)
+{
+	static Float:unused[MAX_MULTICAST_SIZE], Float:heights[sizeof (unused)], A3D_HIT:types[sizeof (unused)], ids[sizeof (unused)];
+	new Float:x = pose[_CA_X], Float:y = pose[_CA_Y], Float:z = pose[_CA_Z], Float:level;
+	if (!A3D_GetWaterLevel(x, y, level) || !A3D_FindGround(x, y, z + 1000.0, level, .flags = A3D_COLLIDE_WATER, .depth = 2000.0))
+		return false;
+	under = level - z;
+	new count = A3D_RayCastAll(x, y, level, x, y, z - 1000.0, unused, unused, heights, types, ids, ids, .flags = _CA_SOLID);
+	depth = count > 0 && level - heights[count - 1] > 0.001 ? level - heights[count - 1] : 100.0;
+	return under >= -2.0;
+}
+
+stock CA_IsPlayerOnSurface(playerid, Float:tolerance = 1.5)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsOnSurface(pose, tolerance));
+}
+
+stock CA_IsPlayerNearWater(playerid, Float:dist = 3.0, Float:height = 3.0)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsNearWater(pose, dist, height));
+}
+
+stock CA_IsPlayerFacingWater(playerid, Float:dist = 3.0, Float:height = 3.0)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsWaterAt(pose, pose[_CA_HEADING], dist, 0.0, height));
+}
+
+stock CA_IsPlayerBlocked(playerid, Float:dist = 1.5, Float:height = 0.5)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsBlocked(pose, dist, height));
+}
+
+stock CA_IsPlayerInWater(playerid, &Float:depth, &Float:playerdepth)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsInWater(pose, depth, playerdepth));
+}
+
+stock CA_IsVehicleOnSurface(vehicleid, Float:tolerance = 1.5)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsOnSurface(pose, tolerance));
+}
+
+stock CA_IsVehicleNearWater(vehicleid, Float:dist = 3.0, Float:height = 3.0)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsNearWater(pose, dist, height));
+}
+
+stock CA_IsVehicleFacingWater(vehicleid, Float:dist = 3.0, Float:height = 3.0)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsWaterAt(pose, pose[_CA_HEADING], dist, 0.0, height));
+}
+
+stock CA_IsVehicleBlocked(vehicleid, Float:dist = 1.5, Float:height = 0.5)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsBlocked(pose, dist, height));
+}
+
+stock CA_IsVehicleInWater(vehicleid, &Float:depth, &Float:vehicledepth)
+{
+	new pose[_CA_POSE];
+	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsInWater(pose, depth, vehicledepth));
+}
+
+// Parts of the map. These take away collision, and nothing that players see.
+
+// `ranges` holds the first and the last model of each run.
+stock _CA_RemoveModels(const ranges[], size = sizeof (ranges))
+{
+	for (new i = 0; i < size; i += 2)
+	{
+		for (new modelid = ranges[i]; modelid <= ranges[i + 1]; modelid++)
+			CA_RemoveBuilding(modelid, 0.0, 0.0, 0.0, 4242.6407);
+	}
+	return 1;
+}
+
+// The road blocks of the single-player game, which no player of a server sees.
+stock CA_RemoveBarriers()
+{
+	static const ranges[] = {1662, 1662, 4504, 4527, 16436, 16439};
+	return _CA_RemoveModels(ranges);
+}
+
+stock CA_RemoveBreakableBuildings()
+{
+	static const ranges[] =
+	{
+		625, 633, 642, 644, 646, 646, 650, 650, 716, 716, 717, 717, 737, 737, 738, 738, 792, 792, 858, 858, 881, 895,
+		904, 904, 905, 905, 941, 941, 955, 955, 956, 956, 959, 959, 961, 961, 990, 990, 993, 993, 996, 996,
+		1209, 1209, 1211, 1211, 1213, 1213, 1219, 1221, 1223, 1232, 1235, 1235, 1238, 1238, 1244, 1244, 1251, 1251,
+		1255, 1255, 1257, 1257, 1262, 1262, 1264, 1264, 1265, 1265, 1270, 1270, 1280, 1291, 1293, 1293, 1294, 1294,
+		1297, 1297, 1300, 1300, 1302, 1302, 1315, 1315, 1328, 1330, 1338, 1338, 1350, 1352, 1370, 1370, 1373, 1375,
+		1407, 1415, 1417, 1426, 1428, 1428, 1429, 1429, 1431, 1433, 1436, 1438, 1440, 1440, 1441, 1441, 1443, 1452,
+		1456, 1483, 1514, 1514, 1517, 1517, 1520, 1520, 1534, 1534, 1543, 1545, 1551, 1551, 1553, 1553, 1554, 1554,
+		1558, 1558, 1564, 1564, 1568, 1568, 1582, 1584, 1588, 1592, 1645, 1647, 1654, 1654, 1664, 1664, 1666, 1670,
+		1672, 1672, 1676, 1676, 1684, 1684, 1686, 1686, 1775, 1775, 1776, 1776, 1949, 1951, 1960, 1962, 1975, 1977,
+		2647, 2647, 2663, 2663, 2682, 2682, 2683, 2683, 2885, 2887, 2900, 2900, 2918, 2918, 2920, 2920, 2925, 2925,
+		2932, 2932, 2933, 2933, 2942, 2942, 2943, 2943, 2945, 2945, 2947, 2947, 2958, 2958, 2959, 2959, 2966, 2966,
+		2968, 2968, 2971, 2971, 2977, 2977, 2987, 2989, 2991, 2991, 2994, 2994, 3006, 3006, 3018, 3024, 3029, 3029,
+		3032, 3032, 3036, 3036, 3058, 3058, 3059, 3059, 3067, 3067, 3083, 3083, 3091, 3091, 3221, 3221, 3260, 3265,
+		3267, 3267, 3275, 3275, 3276, 3276, 3278, 3278, 3280, 3282, 3302, 3302, 3374, 3374, 3409, 3409, 3460, 3460,
+		3516, 3516, 3794, 3794, 3795, 3795, 3797, 3797, 3853, 3853, 3855, 3855, 3864, 3864, 3884, 3884, 11103, 11103,
+		12840, 12840, 16627, 16636, 16732, 16732, 17968, 17968
+	};
+	return _CA_RemoveModels(ranges);
+}
+
+// Objects that players see, with their collision. A pair that can be changed (_DC) has a slot in its script's table.
+
+enum _CA_SLOT
+{
+	bool:_CA_USED,
+	_CA_TYPE,
+	_CA_OBJECT,
+	_CA_INDEX
+}
+
+static _CA_slots[MAX_CA_OBJECTS][_CA_SLOT], _CA_slotsUsed, _CA_highestFree = MAX_CA_OBJECTS - 1;
+
+// Scripts pass slots to the natives as if they were indices of collision, so a slot is its index wherever it can be.
+// The others are taken from the top, out of the way. One must be free.
+stock _CA_Pair(objectid, type, modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz)
+{
+	new index = CA_CreateObject(modelid, x, y, z, rx, ry, rz, true), slot = index;
+	if (!(0 <= slot < MAX_CA_OBJECTS) || _CA_slots[slot][_CA_USED])
+	{
+		while (_CA_slots[_CA_highestFree][_CA_USED])
+			_CA_highestFree--;
+		slot = _CA_highestFree;
+	}
+	_CA_slots[slot][_CA_USED] = true;
+	_CA_slots[slot][_CA_TYPE] = type;
+	_CA_slots[slot][_CA_OBJECT] = objectid;
+	_CA_slots[slot][_CA_INDEX] = index;
+	_CA_slotsUsed++;
+	return slot;
+}
+
+stock _CA_ReadSlot(slot, _CA_SLOT:field)
+{
+	if (!(0 <= slot < MAX_CA_OBJECTS))
+		return -1;
+	return _CA_slots[slot][_CA_USED] ? _:_CA_slots[slot][field] : -2;
+}
+
+stock CA_GetObjectID(const index)
+{
+	return _CA_ReadSlot(index, _CA_OBJECT);
+}
+
+stock CA_GetObjectType(const index)
+{
+	return _CA_ReadSlot(index, _CA_TYPE);
+}
+
+stock CA_GetCollisionObjectID(const index)
+{
+	return _CA_ReadSlot(index, _CA_INDEX);
+}
+
+stock CA_CreateObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:drawdistance = 300.0)
+{
+	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
+	if (objectid != INVALID_OBJECT_ID)
+		CA_CreateObject(modelid, x, y, z, rx, ry, rz);
+	return objectid;
+}
+
+stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:drawdistance = 300.0)
+{
+	if (_CA_slotsUsed == MAX_CA_OBJECTS)
+		return -1;
+	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
+	return objectid == INVALID_OBJECT_ID ? -1 : _CA_Pair(objectid, OBJECT_TYPE_OBJECT, modelid, x, y, z, rx, ry, rz);
+}
+
+#if defined STREAMER_TYPE_OBJECT
+	stock STREAMER_TAG_OBJECT:CA_CreateDynamicObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, vw = -1, interior = -1, playerid = -1,
+		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, STREAMER_TAG_AREA:areaid = STREAMER_TAG_AREA:-1, priority = 0)
+	{
+		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
+			streamdistance, drawdistance, areaid, priority);
+		if (_:objectid != INVALID_STREAMER_ID)
+			CA_CreateObject(modelid, x, y, z, rx, ry, rz);
+		return objectid;
+	}
+
+	stock CA_CreateDynamicObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, vw = -1, interior = -1, playerid = -1,
+		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, STREAMER_TAG_AREA:areaid = STREAMER_TAG_AREA:-1, priority = 0)
+	{
+		if (_CA_slotsUsed == MAX_CA_OBJECTS)
+			return -1;
+		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
+			streamdistance, drawdistance, areaid, priority);
+		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
+	}
+
+	stock STREAMER_TAG_OBJECT:CA_CreateDynamicObjectEx_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz,
+		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, const worlds[] = { -1 }, const interiors[] = { -1 },
+		const players[] = { -1 }, const STREAMER_TAG_AREA:areas[] = { STREAMER_TAG_AREA:-1 }, priority = 0, maxworlds = sizeof worlds,
+		maxinteriors = sizeof interiors, maxplayers = sizeof players, maxareas = sizeof areas)
+	{
+		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
+			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
+		if (_:objectid != INVALID_STREAMER_ID)
+			CA_CreateObject(modelid, x, y, z, rx, ry, rz);
+		return objectid;
+	}
+
+	stock CA_CreateDynamicObjectEx_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz,
+		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, const worlds[] = { -1 }, const interiors[] = { -1 },
+		const players[] = { -1 }, const STREAMER_TAG_AREA:areas[] = { STREAMER_TAG_AREA:-1 }, priority = 0, maxworlds = sizeof worlds,
+		maxinteriors = sizeof interiors, maxplayers = sizeof players, maxareas = sizeof areas)
+	{
+		if (_CA_slotsUsed == MAX_CA_OBJECTS)
+			return -1;
+		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
+			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
+		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
+	}
+#endif
+
+stock CA_DestroyObject_DC(index)
+{
+	new type = CA_GetObjectType(index);
+	if (type < 0)
+		return -1;
+	_CA_slots[index][_CA_USED] = false;
+	_CA_slotsUsed--;
+	_CA_highestFree = max(_CA_highestFree, index);
+	CA_DestroyObject(_CA_slots[index][_CA_INDEX]);
+	if (type == OBJECT_TYPE_OBJECT)
+		DestroyObject(_CA_slots[index][_CA_OBJECT]);
+#if defined STREAMER_TYPE_OBJECT
+	else
+		DestroyDynamicObject(STREAMER_TAG_OBJECT:_CA_slots[index][_CA_OBJECT]);
+#endif
+	return 1;
+}
+
+stock CA_SetObjectPos_DC(index, Float:x, Float:y, Float:z)
+{
+	new type = CA_GetObjectType(index);
+	if (type < 0)
+		return -1;
+	CA_SetObjectPos(_CA_slots[index][_CA_INDEX], x, y, z);
+	if (type == OBJECT_TYPE_OBJECT)
+		SetObjectPos(_CA_slots[index][_CA_OBJECT], x, y, z);
+#if defined STREAMER_TYPE_OBJECT
+	else
+		SetDynamicObjectPos(STREAMER_TAG_OBJECT:_CA_slots[index][_CA_OBJECT], x, y, z);
+#endif
+	return 1;
+}
+
+stock CA_SetObjectRot_DC(index, Float:rx, Float:ry, Float:rz)
+{
+	new type = CA_GetObjectType(index);
+	if (type < 0)
+		return -1;
+	CA_SetObjectRot(_CA_slots[index][_CA_INDEX], rx, ry, rz);
+	if (type == OBJECT_TYPE_OBJECT)
+		SetObjectRot(_CA_slots[index][_CA_OBJECT], rx, ry, rz);
+#if defined STREAMER_TYPE_OBJECT
+	else
+		SetDynamicObjectRot(STREAMER_TAG_OBJECT:_CA_slots[index][_CA_OBJECT], rx, ry, rz);
+#endif
+	return 1;
+}
+
+stock _CA_DestroyPairs(bool:dynamicToo)
+{
+	for (new slot = 0; slot < MAX_CA_OBJECTS && _CA_slotsUsed > 0; slot++)
+	{
+		if (dynamicToo || CA_GetObjectType(slot) == OBJECT_TYPE_OBJECT)
+			CA_DestroyObject_DC(slot);
+	}
+}
+
+stock CA_DestroyAllObjects_DC()
+{
+	_CA_DestroyPairs(true);
+}
+
 #if __Pawn >= 0x030A
 	#pragma warning pop
+#endif
+
+// Global objects would outlive a filterscript, and do not outlive the gamemode. The streamer looks after its own.
+
+public OnGameModeExit()
+{
+	_CA_DestroyPairs(false);
+#if defined CA_OnGameModeExit
+	return CA_OnGameModeExit();
+#else
+	return 1;
+#endif
+}
+#if defined _ALS_OnGameModeExit
+	#undef OnGameModeExit
+#else
+	#define _ALS_OnGameModeExit
+#endif
+#define OnGameModeExit CA_OnGameModeExit
+#if defined CA_OnGameModeExit
+	forward CA_OnGameModeExit();
+#endif
+
+public OnFilterScriptExit()
+{
+	_CA_DestroyPairs(false);
+#if defined CA_OnFilterScriptExit
+	return CA_OnFilterScriptExit();
+#else
+	return 1;
+#endif
+}
+#if defined _ALS_OnFilterScriptExit
+	#undef OnFilterScriptExit
+#else
+	#define _ALS_OnFilterScriptExit
+#endif
+#define OnFilterScriptExit CA_OnFilterScriptExit
+#if defined CA_OnFilterScriptExit
+	forward CA_OnFilterScriptExit();
 #endif

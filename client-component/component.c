@@ -7,7 +7,9 @@
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
 #include "client-component/local/models.h"
+#include "client-component/local/object_shots.h"
 #include "client-component/local/records.h"
+#include "client-component/local/rewind.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/ignoring.h"
@@ -41,6 +43,7 @@ static void connected(const struct welcome *welcome) {
     bool other_map = local_map_connected(welcome);
     custom_models_connected(welcome->resumed);
     records_connected(welcome, other_map);
+    rewind_connected();
     if (!welcome->resumed)
         models_expire_all();
     // Rebuilt bodies get the latest collision of their model.
@@ -62,6 +65,7 @@ void component_start(void) {
     mirror_start(models_collision);
     session_start((struct session_hooks){connected, take_frame, records_restate, records_await_barrier,
                                          records_settle});
+    server_listen_for_bullets(object_shots_take);
     link_start();
 }
 
@@ -70,6 +74,7 @@ void component_tick(void) {
     double start = system_now();
     if (start < next_idle_tick && outbox_waiting() == 0 && !events_are_queued())
         return;
+    rewind_tick(start);
     link_receive(start);
     sending_flush();
     double in_scripts = 0;
@@ -106,6 +111,7 @@ void component_object_destroyed(int object_id) {
 
 void component_stop(void) {
     link_stop();
+    rewind_stop();
     entities_forget();
     ignoring_stop();
     records_stop();

@@ -281,6 +281,7 @@ forward A3D_OnConnectionLost();
 forward A3D_OnConnectionRestored();
 
 #include <a3d_queries>
+#include <a3d_shots>
 
 // The parameters below may share their names with globals of the script.
 #if __Pawn >= 0x030A

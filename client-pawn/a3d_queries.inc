@@ -5,7 +5,7 @@
 #endif
 #define _INC_A3D_QUERIES
 
-// What A3D_RayCastMany gives for a ray that hit nothing.
+// What A3D_RayCastMany gives for a ray that hit nothing, and the `ignoretype` that ignores nothing.
 #define A3D_HIT_NONE (A3D_HIT:-1)
 
 enum A3D_MATERIAL (<<= 1)
@@ -41,6 +41,8 @@ enum A3D_MATERIAL (<<= 1)
 	A3D_MATERIAL_CLIMBABLE
 }
 
+#define A3D_MATERIAL_NONE (A3D_MATERIAL:0)
+
 enum A3D_PART
 {
 	A3D_PART_FRONT_BUMPER,
@@ -63,14 +65,15 @@ enum A3D_PART
 
 // Rays, sweeps, overlaps and explosions
 
-native bool:A3D_RayCast(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
-native bool:A3D_RayCastNormal(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &Float:normalX, &Float:normalY, &Float:normalZ, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
-native A3D_RayCastAll(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, Float:x[], Float:y[], Float:z[], A3D_HIT:types[], hitids[], materials[], size = sizeof (x), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
-native bool:A3D_RayCastObject(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &Float:normalX, &Float:normalY, &Float:normalZ, &modelid, &Float:objectX, &Float:objectY, &Float:objectZ, &Float:rx, &Float:ry, &Float:rz, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
-native A3D_RayCastMany(const Float:rays[], Float:points[], A3D_HIT:types[], hitids[], materials[], count = sizeof (types), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, raysSize = sizeof (rays), pointsSize = sizeof (points));
-native bool:A3D_IsLineOfSight(Float:x1, Float:y1, Float:z1, Float:x2, Float:y2, Float:z2, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_MAP | A3D_COLLIDE_STATIC, interiorid = -1);
-native bool:A3D_FindGround(Float:x, Float:y, Float:z, &Float:groundZ, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_MAP | A3D_COLLIDE_STATIC, Float:depth = 1000.0, interiorid = -1);
-native bool:A3D_SweepSphere(Float:radius, Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
+native bool:A3D_RayCast(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_RayCastNormal(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &Float:normalX, &Float:normalY, &Float:normalZ, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_RayCastAll(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, Float:x[], Float:y[], Float:z[], A3D_HIT:types[], hitids[], materials[], size = sizeof (x), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_RayCastObject(Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &Float:normalX, &Float:normalY, &Float:normalZ, &modelid, &Float:objectX, &Float:objectY, &Float:objectZ, &Float:rx, &Float:ry, &Float:rz, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_RayCastMany(const Float:rays[], Float:points[], A3D_HIT:types[], hitids[], materials[], count = sizeof (types), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, raysSize = sizeof (rays), pointsSize = sizeof (points), A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_IsLineOfSight(Float:x1, Float:y1, Float:z1, Float:x2, Float:y2, Float:z2, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_MAP | A3D_COLLIDE_STATIC, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_FindGround(Float:x, Float:y, Float:z, &Float:groundZ, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_MAP | A3D_COLLIDE_STATIC, Float:depth = 1000.0, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_SweepSphere(Float:radius, Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_SweepCapsule(Float:radius, Float:height, Float:startX, Float:startY, Float:startZ, Float:endX, Float:endY, Float:endZ, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
 native A3D_OverlapSphere(Float:x, Float:y, Float:z, Float:radius, A3D_HIT:types[], hitids[], size = sizeof (hitids), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
 native A3D_OverlapBox(Float:sizeX, Float:sizeY, Float:sizeZ, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, A3D_HIT:types[], hitids[], size = sizeof (hitids), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
 native A3D_OverlapModel(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, A3D_HIT:types[], hitids[], size = sizeof (hitids), worldid = -1, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, interiorid = -1);
@@ -85,11 +88,11 @@ native bool:A3D_GetRayStats(&local, &remote);
 
 // Searches
 
-native A3D_GetPlayersInSphere(Float:x, Float:y, Float:z, Float:radius, players[], size = sizeof (players), worldid = -1, interiorid = -1, bool:sight = false);
-native A3D_GetPlayersInCone(Float:x, Float:y, Float:z, Float:directionX, Float:directionY, Float:directionZ, Float:angle, Float:range, players[], size = sizeof (players), worldid = -1, interiorid = -1, bool:sight = false, exceptid = INVALID_PLAYER_ID);
-native A3D_GetVehiclesInSphere(Float:x, Float:y, Float:z, Float:radius, vehicles[], size = sizeof (vehicles), worldid = -1, interiorid = -1, bool:sight = false);
-native A3D_GetActorsInSphere(Float:x, Float:y, Float:z, Float:radius, actors[], size = sizeof (actors), worldid = -1, bool:sight = false);
-native A3D_GetActorsInCone(Float:x, Float:y, Float:z, Float:directionX, Float:directionY, Float:directionZ, Float:angle, Float:range, actors[], size = sizeof (actors), worldid = -1, bool:sight = false);
+native A3D_GetPlayersInSphere(Float:x, Float:y, Float:z, Float:radius, players[], size = sizeof (players), worldid = -1, interiorid = -1, bool:sight = false, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetPlayersInCone(Float:x, Float:y, Float:z, Float:directionX, Float:directionY, Float:directionZ, Float:angle, Float:range, players[], size = sizeof (players), worldid = -1, interiorid = -1, bool:sight = false, exceptid = INVALID_PLAYER_ID, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetVehiclesInSphere(Float:x, Float:y, Float:z, Float:radius, vehicles[], size = sizeof (vehicles), worldid = -1, interiorid = -1, bool:sight = false, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetActorsInSphere(Float:x, Float:y, Float:z, Float:radius, actors[], size = sizeof (actors), worldid = -1, bool:sight = false, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetActorsInCone(Float:x, Float:y, Float:z, Float:directionX, Float:directionY, Float:directionZ, Float:angle, Float:range, actors[], size = sizeof (actors), worldid = -1, bool:sight = false, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
 
 // The map
 
@@ -129,11 +132,11 @@ native bool:A3D_GetVehiclePartPosition(vehicleid, A3D_PART:part, &Float:x, &Floa
 
 // The screen
 
-native bool:A3D_GetPlayerTarget(playerid, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:range = 100.0, A3D_COLLIDE:flags = A3D_COLLIDE_ALL);
+native bool:A3D_GetPlayerTarget(playerid, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:range = 100.0, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
 native bool:A3D_WorldToScreen(playerid, Float:x, Float:y, Float:z, &Float:screenX, &Float:screenY);
 native bool:A3D_ScreenToWorld(playerid, Float:screenX, Float:screenY, &Float:directionX, &Float:directionY, &Float:directionZ);
-native bool:A3D_GetScreenTarget(playerid, Float:screenX, Float:screenY, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:range = 100.0, A3D_COLLIDE:flags = A3D_COLLIDE_ALL);
-native bool:A3D_IsPointOnScreen(playerid, Float:x, Float:y, Float:z, bool:sight = false);
-native A3D_GetPlayersOnScreen(playerid, players[], size = sizeof (players), bool:sight = false, Float:range = 300.0);
-native A3D_GetVehiclesOnScreen(playerid, vehicles[], size = sizeof (vehicles), bool:sight = false, Float:range = 300.0);
-native A3D_GetActorsOnScreen(playerid, actors[], size = sizeof (actors), bool:sight = false, Float:range = 300.0);
+native bool:A3D_GetScreenTarget(playerid, Float:screenX, Float:screenY, &Float:x, &Float:y, &Float:z, &A3D_HIT:type = A3D_HIT_MAP, &hitid = 0, &material = 0, Float:range = 100.0, A3D_COLLIDE:flags = A3D_COLLIDE_ALL, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native bool:A3D_IsPointOnScreen(playerid, Float:x, Float:y, Float:z, bool:sight = false, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetPlayersOnScreen(playerid, players[], size = sizeof (players), bool:sight = false, Float:range = 300.0, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetVehiclesOnScreen(playerid, vehicles[], size = sizeof (vehicles), bool:sight = false, Float:range = 300.0, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);
+native A3D_GetActorsOnScreen(playerid, actors[], size = sizeof (actors), bool:sight = false, Float:range = 300.0, A3D_MATERIAL:through = A3D_MATERIAL_NONE, A3D_HIT:ignoretype = A3D_HIT_NONE, ignoreid = 0);

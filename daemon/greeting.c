@@ -135,6 +135,7 @@ void answer_hello(const struct request *request) {
         .map_checksum = map_info(peer->spaces->map)->checksum,
         .bodies_limit = peer->spaces->settings->limits.bodies,
         .streams = true,
+        .filters = true,
         .properties = property_count,
         .commands = COMMAND_UNKNOWN,
     };

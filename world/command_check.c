@@ -172,7 +172,8 @@ bool command_check(struct command *command, struct error *error) {
     case COMMAND_POSE:
         if (!check_position(command->pose.position, "position", error) ||
             !check_rotation(&command->pose.rotation, error) ||
-            !check_any_vector(command->pose.velocity, "velocity", error))
+            !check_any_vector(command->pose.velocity, "velocity", error) ||
+            !check_number(command->pose.time, -NUMBER_LIMIT, NUMBER_LIMIT, "time", error))
             return false;
         command->pose.velocity = capped(command->pose.velocity, SPEED_LIMIT);
         return true;

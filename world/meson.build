@@ -1,4 +1,5 @@
-world_sources = files('body.c', 'body_index.c', 'buildings.c', 'checks.c', 'command_check.c', 'compound.c', 'explain.c', 'extras.c',
+world_sources = files('body.c', 'body_index.c', 'buildings.c', 'checks.c', 'command_check.c', 'compound.c', 'enclosure.c',
+  'explain.c', 'extras.c',
   'handle_table.c', 'joint.c', 'joint_record.c', 'joint_report.c', 'joint_set.c',
   'physics_settings.c', 'properties.c', 'ray.c', 'record_cache.c', 'record_store.c', 'shape.c',
   'travel.c')

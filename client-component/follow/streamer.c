@@ -2,6 +2,8 @@
 
 #include "common/array.h"
 
+enum { TYPE_OBJECT = 0 };
+
 bool streamer_is_loaded(void) {
     // An unknown native gives 0, and the plugin's tick rate never is.
     cell unused = 0;
@@ -13,8 +15,14 @@ bool streamer_has_object(int id) {
     return server_call_native("IsValidDynamicObject", &argument, 1, 0) != 0;
 }
 
+int streamer_object_of(int player, int player_object) {
+    cell args[] = {player, TYPE_OBJECT, player_object};
+    cell id = server_call_native("Streamer_GetItemStreamerID", args, COUNT_OF(args), 0);
+    return id > 0 ? id : -1;
+}
+
 struct streamer_reach streamer_reach(int id) {
-    enum { TYPE_OBJECT = 0, DATA_STREAM_DISTANCE = 43, DATA_WORLD_ID = 48 };
+    enum { DATA_STREAM_DISTANCE = 43, DATA_WORLD_ID = 48 };
     cell distance[] = {TYPE_OBJECT, id, DATA_STREAM_DISTANCE, 0}, world[] = {TYPE_OBJECT, id, DATA_WORLD_ID};
     server_call_native("Streamer_GetFloatData", distance, COUNT_OF(distance), 0x8);
     bool one_world = server_call_native("Streamer_GetArrayDataLength", world, COUNT_OF(world), 0) == 1;

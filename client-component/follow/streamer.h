@@ -9,10 +9,11 @@ struct streamer_reach {
     int world;       // -1 for all.
 };
 
-// These three run no script.
+// These four run no script.
 struct streamer_reach streamer_reach(int id);
 bool streamer_is_loaded(void);
 bool streamer_has_object(int id);
+int streamer_object_of(int player, int player_object); // -1 if that is none of the plugin's.
 
 // Through the include's bridge public in the script with that serial. If that script has none, or is gone,
 // through the plugin's natives. A speed of 0 ends any move and puts the object there. Runs scripts.

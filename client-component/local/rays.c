@@ -3,7 +3,9 @@
 #include "client-component/link/link.h"
 #include "client-component/local/local_map.h"
 #include "client-component/mirror/mirror.h"
+#include "client-component/omp/server.h"
 #include "world/compound.h"
+#include "world/enclosure.h"
 
 enum { RAYS_A_REQUEST = 1024, ALL_HITS_LIMIT = 4096 };
 
@@ -33,6 +35,25 @@ static struct query_world world_for(const struct query_filter *filter,
     return world;
 }
 
+// An older daemon would leave out what it does not know of a question, and so answer another.
+static bool ask_daemon(enum method method, const void *params, void *result, bool is_recent) {
+    static uint64_t told_in_epoch;
+    if (!is_recent || session_welcome()->filters || !link_answers())
+        return link_call(method, params, result);
+    if (told_in_epoch != session_welcome()->epoch)
+        server_log(
+            SERVER_LOG_WARNING,
+            "a3dd %s is too old for a capsule, `through` or `ignoretype`, so such queries fail: update it",
+            session_welcome()->release);
+    told_in_epoch = session_welcome()->epoch;
+    link_set_query_failed(true);
+    return false;
+}
+
+static bool passes_any(const struct query_filter *filter) {
+    return filter->through || filter->ignores;
+}
+
 // False if the daemon has to answer.
 static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct query_filter *filter,
                          bool any, struct hit *nearest) {
@@ -45,10 +66,7 @@ static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct
     return ray_cast(&world, from, to, filter, any, nearest);
 }
 
-// For a ray that the daemon has failed to answer. While it is away, players see each body where the mirror
-// has it, so that is where it counts. False, and the query has failed, if a body of unknown form may be hit.
-static bool cast_in_outage(vec3 from, vec3 to, const struct query_filter *filter, bool any,
-                           struct hit *nearest) {
+bool cast_in_outage(vec3 from, vec3 to, const struct query_filter *filter, bool any, struct hit *nearest) {
     struct query_world world = world_for(filter, has_known_form);
     bool answered = local_map_in_outage() && ray_cast(&world, from, to, filter, any, nearest);
     link_set_query_failed(!answered);
@@ -68,7 +86,7 @@ bool ask_ray(const struct ray_query *query, struct hit *hit) {
         link_set_query_failed(false);
         return true;
     }
-    if (link_call(METHOD_RAY, query, hit)) {
+    if (ask_daemon(METHOD_RAY, query, hit, passes_any(&query->filter))) {
         counts.remote++;
         return true;
     }
@@ -78,7 +96,7 @@ bool ask_ray(const struct ray_query *query, struct hit *hit) {
 }
 
 bool ask_identity(const struct ray_query *query, struct identified_hit *answer) {
-    if (link_call(METHOD_IDENTIFY, query, answer))
+    if (ask_daemon(METHOD_IDENTIFY, query, answer, passes_any(&query->filter)))
         return true;
     *answer = (struct identified_hit){.model = -1, .rotation = quat_identity()};
     if (!cast_in_outage(query->from, query->to, &query->filter, false, &answer->hit))
@@ -104,7 +122,7 @@ static bool check_form(void *all_known, const struct indexed_body *entry) {
 bool ask_all_hits(const struct ray_all_query *query, struct hit_list *answer) {
     static struct hit hits[2 * ALL_HITS_LIMIT];
     static struct map_hit of_one_mesh[ALL_HITS_LIMIT];
-    if (link_call(METHOD_RAY_ALL, query, answer))
+    if (ask_daemon(METHOD_RAY_ALL, query, answer, passes_any(&query->filter)))
         return true;
     if (!local_map_in_outage())
         return false;
@@ -125,6 +143,25 @@ bool ask_all_hits(const struct ray_all_query *query, struct hit_list *answer) {
     return true;
 }
 
+bool ask_sweep(const struct sweep_query *query, struct hit *hit) {
+    return ask_daemon(METHOD_SWEEP, query, hit,
+                      passes_any(&query->filter) || query->height > 2 * query->radius);
+}
+
+static bool enclose_locally(const struct enclosure_query *query,
+                            bool (*is_exact)(const struct indexed_body *entry), struct hit *hit) {
+    struct query_world world = world_for(&query->filter, is_exact);
+    return find_enclosure(&world, query->point, &query->filter, hit);
+}
+
+bool ask_enclosure(const struct enclosure_query *query, struct hit *hit) {
+    bool answered = (map_for(&query->filter) && enclose_locally(query, is_known_exactly, hit)) ||
+                    link_call(METHOD_ENCLOSURE, query, hit) ||
+                    (local_map_in_outage() && enclose_locally(query, has_known_form, hit));
+    link_set_query_failed(!answered);
+    return answered;
+}
+
 // The rays that wait for one request, and the rows that their answers go to.
 static struct {
     struct segment segments[RAYS_A_REQUEST];
@@ -138,7 +175,7 @@ static bool ask_waiting(const struct query_filter *filter, bool any) {
     while (done < waiting.count) {
         struct rays_query query = {{waiting.segments + done, waiting.count - done}, *filter, any};
         struct hit_rows answer;
-        if (!link_call(METHOD_RAYS, &query, &answer) || answer.rows.count == 0 ||
+        if (!ask_daemon(METHOD_RAYS, &query, &answer, passes_any(filter)) || answer.rows.count == 0 ||
             answer.rows.count > query.segments.count)
             break;
         counts.remote += (uint32_t)answer.rows.count;

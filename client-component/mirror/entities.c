@@ -7,6 +7,8 @@
 
 // A little longer than the daemon extrapolates an entity, so that one late packet changes nothing.
 #define STALE_SECONDS 0.15
+// One that has moved within this long is expected to move again.
+#define WATCHED_SECONDS 0.25
 // Between attempts to create a body that was refused.
 #define RETRY_SECONDS 2.0
 // A little under a walk, in m/s.
@@ -26,7 +28,9 @@ struct tracked {
     struct server_entity last; // As the server gave it.
     struct pace pace;
     double changed_at, moved_at, retry_at;
-    uint32_t seen_in; // The scan that last found it.
+    vec3 noticed;      // The latest position that a tick has seen,
+    double noticed_at; // and the first tick that did, if that was after the last scan; else 0.
+    uint32_t seen_in;  // The scan that last found it.
 };
 
 enum {
@@ -44,6 +48,14 @@ static struct {
     size_t with_body_count;
     uint32_t scan;
     double next_scan;
+
+    // With dated poses, those that were in motion at the last scan.
+    bool dated;
+    struct watched {
+        enum server_entity_kind kind;
+        int id;
+    } watched[ENTITIES_LIMIT];
+    size_t watched_count;
 } entities;
 
 static struct tracked *find_tracked(enum server_entity_kind kind, int id) {
@@ -103,7 +115,7 @@ static bool create_body(struct tracked *tracked, enum server_entity_kind kind, i
 
 // False if the pose is out of range.
 static bool update_body(struct tracked *tracked, struct mirror_body *body, const struct server_entity *entity,
-                        double now) {
+                        double appeared, double now) {
     if (entity->world != body->body.world)
         mirror_set(body, PROPERTY_WORLD, entity->world);
     if (entity->interior != body->body.interior)
@@ -120,8 +132,8 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
         tracked->changed_at = now;
         if (!same_place) {
             pace_note(&tracked->pace, v3_sub(entity->position, tracked->last.position),
-                      now - tracked->moved_at);
-            tracked->moved_at = now;
+                      appeared - tracked->moved_at);
+            tracked->moved_at = appeared;
         }
         bool is_vehicle = body->body.kind == BODY_VEHICLE;
         bool by_script = body->body.kind == BODY_ACTOR || (is_vehicle && !entity->driven && same_velocity);
@@ -132,7 +144,7 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
                                      is_vehicle ? FASTEST_VEHICLE : FASTEST_PED);
     }
     struct entity_pose pose = {body->body.handle, entity->position, entity->rotation,
-                               v3_limit(velocity, SPEED_LIMIT)};
+                               v3_limit(velocity, SPEED_LIMIT), entities.dated ? appeared : 0};
     return mirror_write(body, (struct command){COMMAND_POSE, .pose = pose});
 }
 
@@ -151,6 +163,10 @@ static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, i
         !server_entity_get(kind, id, &entity) || entity.state != SERVER_STATE_PRESENT ||
         entity.model == FREIGHT_CARRIAGE || entity.model == PASSENGER_CARRIAGE)
         return false;
+    double appeared =
+        tracked->noticed_at && v3_equal(entity.position, tracked->noticed) ? tracked->noticed_at : now;
+    tracked->noticed = entity.position;
+    tracked->noticed_at = 0;
     if (kind == SERVER_PLAYER && !entity.npc)
         lean_if_held_up(&entity, id);
     // An upright capsule is the same at any heading, so turning on the spot costs no traffic.
@@ -165,13 +181,15 @@ static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, i
     }
     bool kept = true;
     if (body) {
-        kept = update_body(tracked, body, &entity, now);
+        kept = update_body(tracked, body, &entity, appeared, now);
     } else if (now >= tracked->retry_at) {
         kept = create_body(tracked, kind, id, &entity);
         tracked->changed_at = now;
         tracked->retry_at = now + RETRY_SECONDS;
     }
     tracked->last = entity;
+    if (entities.dated && now - tracked->moved_at < WATCHED_SECONDS)
+        entities.watched[entities.watched_count++] = (struct watched){kind, id};
     return kept;
 }
 
@@ -189,9 +207,30 @@ static void drop_unseen(void) {
     }
 }
 
+void entities_date_poses(bool on) {
+    entities.dated = on;
+}
+
+// A car covers half a metre between two scans, so the ticks in between note when it moves.
+static void watch_positions(double now) {
+    for (size_t i = 0; i < entities.watched_count; i++) {
+        struct watched watched = entities.watched[i];
+        struct tracked *tracked = find_tracked(watched.kind, watched.id);
+        vec3 position;
+        if (server_entity_position(watched.kind, watched.id, &position) &&
+            !v3_equal(position, tracked->noticed)) {
+            tracked->noticed = position;
+            tracked->noticed_at = now;
+        }
+    }
+}
+
 bool entities_tick(double now, double rate) {
-    if (now < entities.next_scan)
+    if (now < entities.next_scan) {
+        watch_positions(now);
         return false;
+    }
+    entities.watched_count = 0;
     double step = 1 / rate;
     entities.next_scan = max_of(entities.next_scan + step, now + step / 2);
     entities.scan++;

@@ -7,6 +7,9 @@
 // Compares the server with the mirror, at most `rate` times a second. Says whether it did.
 bool entities_tick(double now, double rate);
 
+// For the daemon's history: while it is on, each pose says in which tick of the server it appeared.
+void entities_date_poses(bool on);
+
 // NULL if it has no body now.
 struct mirror_body *entities_body(enum server_entity_kind kind, int id);
 

@@ -17,7 +17,7 @@ enum stage {
 };
 
 enum { KEPT_CALLBACKS = 1 << 14 }; // A queue that a burst made larger is freed.
-enum { EVERY_SCRIPT = 0, CALLBACK_ARGS_LIMIT = 7, COLLIDED_HIT_ID = 2 };
+enum { EVERY_SCRIPT = 0, CALLBACK_ARGS_LIMIT = 9, COLLIDED_HIT_ID = 2 };
 
 // Names a body until it goes, and never the one that takes over its id. All zeros is none.
 struct weak_ref {
@@ -256,6 +256,15 @@ void events_tell_now(uint64_t handle, const char *name, int player, int object) 
     add_cell(&callback, player);
     add_cell(&callback, object);
     deliver(&callback, STAGE_PRESENCE);
+}
+
+void events_object_shot(const struct mirror_body *body, int player, int weapon, vec3 point, vec3 direction) {
+    struct callback callback = about(body, "A3D_OnObjectShot");
+    add_cell(&callback, player);
+    add_cell(&callback, weapon);
+    add_position(&callback, point);
+    add_position(&callback, direction);
+    queue(STAGE_COLLISION, callback);
 }
 
 bool events_are_queued(void) {

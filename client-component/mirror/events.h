@@ -31,6 +31,8 @@ void events_connection_changed(bool up);
 // For news of a player object, which cannot wait. Runs scripts.
 void events_tell_now(uint64_t handle, const char *name, int player, int object);
 
+void events_object_shot(const struct mirror_body *body, int player, int weapon, vec3 point, vec3 direction);
+
 bool events_are_queued(void);
 void events_deliver(void);
 void events_stop(void);

@@ -2,11 +2,13 @@
 #include "client-component/natives/rays.h"
 
 #include "client-component/local/models.h"
+#include "client-component/natives/filters.h"
 
 enum { RAYS_A_CALL_LIMIT = 1 << 16, HIT_NONE = -1 };
 
 static struct ray_query arg_ray(const struct server_call *call, int filter_index, uint32_t flags) {
-    return (struct ray_query){arg_vec3(call, 0), arg_vec3(call, 3), arg_filter(call, filter_index, flags)};
+    return (struct ray_query){arg_vec3(call, 0), arg_vec3(call, 3),
+                              arg_ray_filter(call, filter_index, flags)};
 }
 
 NATIVE_ROW(A3D_RayCast, 12, false, cast_and_store(call, 6, arg_ray(call, 12, COLLIDE_ALL)));
@@ -32,7 +34,7 @@ NATIVE(A3D_RayCastObject, 22, false) {
 
 NATIVE(A3D_RayCastAll, 13, 0) {
     cell size = arg_int(call, 12), *arrays[6];
-    struct ray_all_query query = {arg_vec3(call, 0), arg_vec3(call, 3), arg_filter(call, 13, COLLIDE_ALL),
+    struct ray_all_query query = {arg_vec3(call, 0), arg_vec3(call, 3), arg_ray_filter(call, 13, COLLIDE_ALL),
                                   (uint32_t)size};
     for (int i = 0; i < 6; i++)
         if (!(arrays[i] = arg_array(call, 6 + i, size)))
@@ -86,7 +88,7 @@ NATIVE(A3D_RayCastMany, 11, 0) {
     if (!rays || !out.points || !out.types || !out.ids || !out.materials)
         return answer_nothing();
 
-    struct query_filter filter = arg_filter(call, 6, COLLIDE_ALL);
+    struct query_filter filter = arg_passing(call, 11, arg_filter(call, 6, COLLIDE_ALL));
     struct segment *segments = malloc((size_t)count * sizeof *segments);
     struct hit_row *rows = malloc((size_t)count * sizeof *rows);
     cell hits = 0;
@@ -106,6 +108,8 @@ NATIVE(A3D_IsLineOfSight, 6, false) {
     struct ray_query query = arg_ray(call, 6, SIGHT_FLAGS);
     struct hit hit;
     query.any = true;
+    if (!v3_finite(query.from) || !v3_finite(query.to))
+        return answer_nothing();
     return ask_ray(&query, &hit) && !hit.found;
 }
 
@@ -119,20 +123,25 @@ NATIVE(A3D_FindGround, 4, false) {
         from,
         v3(from.x, from.y, from.z - depth),
         {arg_int_or(call, 4, -1), arg_int_or(call, 7, -1), (uint32_t)arg_int_or(call, 5, SIGHT_FLAGS)}};
+    query.filter = arg_passing(call, 8, query.filter);
     struct hit hit;
     return ask_ray(&query, &hit) && hit.found && put_float(call, 3, hit.point.z);
 }
 
-NATIVE(A3D_SweepSphere, 13, false) {
-    struct sweep_query query = {arg_float(call, 0), arg_vec3(call, 1), arg_vec3(call, 4),
-                                arg_filter(call, 13, COLLIDE_ALL)};
+// From `index` on come the start, the end, the outputs and the filter.
+static cell sweep_and_store(const struct server_call *call, int index, double height) {
+    struct sweep_query query = {arg_float(call, 0), arg_vec3(call, index), arg_vec3(call, index + 3),
+                                arg_ray_filter(call, index + 12, COLLIDE_ALL), height};
     struct hit hit;
-    if (!put_cells(call, 7, NULL, 6) || !put_vec3(call, 7, query.to) || query.radius <= 0 ||
-        !isfinite(query.radius) || !v3_finite(query.from) || !v3_finite(query.to))
+    if (!put_cells(call, index + 6, NULL, 6) || !put_vec3(call, index + 6, query.to) || query.radius <= 0 ||
+        height < 0 || !isfinite(query.radius + height) || !v3_finite(query.from) || !v3_finite(query.to))
         return answer_nothing();
-    return link_call(METHOD_SWEEP, &query, &hit) && hit.found &&
-           PUT(call, 7, VECTOR_CELLS(hit.point), PARTY_CELLS(hit));
+    return ask_sweep(&query, &hit) && hit.found &&
+           PUT(call, index + 6, VECTOR_CELLS(hit.point), PARTY_CELLS(hit));
 }
+
+NATIVE_ROW(A3D_SweepSphere, 13, false, sweep_and_store(call, 1, 0));
+NATIVE_ROW(A3D_SweepCapsule, 14, false, sweep_and_store(call, 2, arg_float(call, 1)));
 
 NATIVE(A3D_PredictTrajectory, 13, false) {
     struct throw_query query = {arg_vec3(call, 0),

@@ -1,5 +1,5 @@
 // What a player sees: a pinhole camera with no roll, built from the last aim data.
-#include "client-component/mirror/entities.h"
+#include "client-component/natives/filters.h"
 #include "client-component/natives/rays.h"
 #include "client-component/natives/search.h"
 
@@ -59,19 +59,13 @@ static vec3 arg_direction_through(const struct server_call *call, const struct v
     return v3_normalize(v3_add_scaled(v3_add_scaled(view->front, view->right, across), view->up, upward));
 }
 
-static uint64_t handle_of(enum server_entity_kind kind, int id) {
-    const struct mirror_body *body = entities_body(kind, id);
-    return body ? body->body.handle : 0;
-}
-
-// From `index` on come the six outputs, `range` and `flags`.
+// From `index` on come the six outputs, `range`, `flags` and what to pass.
 static cell cast_from_eye(const struct server_call *call, int index, const struct view *view,
                           vec3 direction) {
     double range = arg_float_or(call, index + 6, 100);
-    struct query_filter filter = {view->viewer.world, view->viewer.interior,
-                                  (uint32_t)arg_int_or(call, index + 7, COLLIDE_ALL),
-                                  handle_of(SERVER_PLAYER, view->player),
-                                  view->viewer.vehicle ? handle_of(SERVER_VEHICLE, view->viewer.vehicle) : 0};
+    uint32_t flags = (uint32_t)arg_int_or(call, index + 7, COLLIDE_ALL);
+    struct query_filter filter =
+        arg_passing(call, index + 8, filter_of_player(view->player, &view->viewer, flags));
     struct ray_query query = {
         view->eye, v3_add_scaled(view->eye, direction, min_of(range, 4 * COORDINATE_LIMIT)), filter};
     return range > 0 && cast_and_store(call, index, query);
@@ -105,6 +99,7 @@ NATIVE(A3D_IsPointOnScreen, 4, false) {
     if (!arg_view(call, &view) || !screen_holds(&view, point))
         return false;
     struct ray_query line = {view.eye, point, {view.viewer.world, view.viewer.interior, SIGHT_FLAGS}, true};
+    line.filter = arg_passing(call, 5, line.filter);
     struct hit hit;
     return !arg_int_or(call, 4, false) || (ask_ray(&line, &hit) && !hit.found);
 }
@@ -122,6 +117,7 @@ static cell search_screen(const struct server_call *call, enum server_entity_kin
                                    .interior = view.viewer.interior,
                                    .except = own,
                                    .sight = arg_int_or(call, 3, false),
+                                   .passing_index = 5,
                                    .holds = screen_holds,
                                    .region = &view};
     return search_entities(call, 1, &search);

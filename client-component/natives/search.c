@@ -1,7 +1,7 @@
 #include "client-component/natives/search.h"
 
 #include "client-component/local/rays.h"
-#include "client-component/natives/native.h"
+#include "client-component/natives/filters.h"
 
 #define CHEST_HEIGHT 0.5
 
@@ -33,9 +33,10 @@ static bool is_candidate(const struct entity_search *search, int id, struct cand
 }
 
 // Moves those in sight to the front, stopping once there are `wanted`. Returns how many; 0 on failure.
-static size_t keep_in_sight(const struct entity_search *search, struct candidate *found, size_t count,
-                            size_t wanted) {
-    struct query_filter filter = {search->world, search->interior, SIGHT_FLAGS};
+static size_t keep_in_sight(const struct server_call *call, const struct entity_search *search,
+                            struct candidate *found, size_t count, size_t wanted) {
+    struct query_filter filter = arg_passing(
+        call, search->passing_index, (struct query_filter){search->world, search->interior, SIGHT_FLAGS});
     size_t kept = 0;
     for (size_t first = 0; first < count && kept < wanted; first += SIGHT_RAYS_AT_ONCE) {
         struct segment lines[SIGHT_RAYS_AT_ONCE];
@@ -64,7 +65,7 @@ cell search_entities(const struct server_call *call, int index, const struct ent
         count += is_candidate(search, ids[i], &found[count]);
     qsort(found, count, sizeof *found, compare_candidates);
     if (search->sight)
-        count = keep_in_sight(search, found, count, (size_t)size);
+        count = keep_in_sight(call, search, found, count, (size_t)size);
     cell written = 0;
     for (; written < size && (size_t)written < count; written++)
         out[written] = found[written].id;
@@ -81,7 +82,7 @@ static int read_layers_and_sight(const struct server_call *call, int index, stru
 
 static cell search_ball(const struct server_call *call, enum server_entity_kind kind) {
     struct entity_search search = {kind, arg_vec3(call, 0), arg_float(call, 3), .except = -1};
-    read_layers_and_sight(call, 6, &search);
+    search.passing_index = read_layers_and_sight(call, 6, &search);
     return search_entities(call, 4, &search);
 }
 
@@ -101,7 +102,8 @@ static cell search_cone(const struct server_call *call, enum server_entity_kind 
     struct cone cone = {arg_vec3(call, 0), arg_vec3(call, 3), arg_float(call, 6) * RADIANS_PER_DEGREE};
     struct entity_search search = {kind, cone.apex, arg_float(call, 7), true, .holds = cone_holds, &cone};
     int next = read_layers_and_sight(call, 10, &search);
-    search.except = kind == SERVER_PLAYER ? arg_int_or(call, next, -1) : -1;
+    search.except = kind == SERVER_PLAYER ? arg_int_or(call, next++, -1) : -1;
+    search.passing_index = next;
     if (!(v3_length2(cone.direction) > 0 && search.range > 0))
         return answer_nothing();
     return search_entities(call, 8, &search);

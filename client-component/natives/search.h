@@ -11,6 +11,7 @@ struct entity_search {
     int world, interior;
     int except; // An id to leave out, or -1.
     bool sight;
+    int passing_index; // Of the arguments that say what `sight` passes.
 
     // A further test of the chest, or NULL.
     bool (*holds)(const void *region, vec3 point);

@@ -95,6 +95,9 @@ typedef bool capi_event_handler(const struct capi_event *event);
     F(bool, PlayerObject_AttachToPlayer, CAPI_OWNED, CAPI_HELD)                                             \
     F(bool, PlayerObject_AttachToVehicle, CAPI_OWNED, CAPI_HELD)                                            \
     F(bool, Player_GetKeys, capi_handle player, int *keys, int *up_down, int *left_right)                   \
+    F(int, Player_GetPing, capi_handle player)                                                              \
+    F(bool, Player_GetLastShotVectors, capi_handle player, CAPI_VECTOR, float *hit_x, float *hit_y,         \
+      float *hit_z)                                                                                         \
     F(int, Player_GetNetworkStats, capi_handle player, struct capi_buffer *text)                            \
     F(bool, Event_AddHandler, const char *name, int priority, capi_event_handler *handler)                  \
     F(bool, Event_RemoveHandler, const char *name, int priority, capi_event_handler *handler)               \

@@ -8,6 +8,7 @@ enum { EVENT_FIRST = 0, EVENT_LAST = 4, SHOTS_LIMIT = 256, NOT_SPAWNED = 0 };
 static uint32_t departures[SERVER_MAX_PLAYERS];
 static struct server_shot shots[SHOTS_LIMIT];
 static size_t shot_count;
+static void (*bullet_listener)(const struct server_bullet *bullet);
 
 static capi_handle handle_argument(const struct capi_event *event, int index) {
     return *(capi_handle *)event->arguments[index];
@@ -35,6 +36,32 @@ static bool on_player_object_shot(const struct capi_event *event) {
     return note_shot(capi.Player_GetID(player), capi.PlayerObject_GetID(player, handle_argument(event, 1)));
 }
 
+static void pass_bullet(const struct capi_event *event, bool global, int object) {
+    capi_handle player = handle_argument(event, 0);
+    float from[3] = {0}, to[3] = {0};
+    if (!binding_running || !bullet_listener || object == SERVER_NO_OBJECT ||
+        !capi.Player_GetLastShotVectors(player, &from[0], &from[1], &from[2], &to[0], &to[1], &to[2]))
+        return;
+    struct server_bullet bullet = {capi.Player_GetID(player),     *(int *)event->arguments[2], object, global,
+                                   v3(from[0], from[1], from[2]), v3(to[0], to[1], to[2])};
+    if (v3_finite(bullet.origin) && v3_finite(bullet.point))
+        bullet_listener(&bullet);
+}
+
+static bool on_object_shot_allowed(const struct capi_event *event) {
+    pass_bullet(event, true, objects_id_of(handle_argument(event, 1)));
+    return true;
+}
+
+static bool on_player_object_shot_allowed(const struct capi_event *event) {
+    pass_bullet(event, false, capi.PlayerObject_GetID(handle_argument(event, 0), handle_argument(event, 1)));
+    return true;
+}
+
+void server_listen_for_bullets(void (*listener)(const struct server_bullet *bullet)) {
+    bullet_listener = listener;
+}
+
 // A script can keep a shot from later handlers, and can still use a player's objects as they leave.
 static const struct {
     const char *name;
@@ -42,7 +69,9 @@ static const struct {
     capi_event_handler *handler;
 } handlers[] = {{"onPlayerDisconnect", EVENT_LAST, on_disconnect},
                 {"onPlayerShotObject", EVENT_FIRST, on_object_shot},
-                {"onPlayerShotPlayerObject", EVENT_FIRST, on_player_object_shot}};
+                {"onPlayerShotPlayerObject", EVENT_FIRST, on_player_object_shot},
+                {"onPlayerShotObject", EVENT_LAST, on_object_shot_allowed},
+                {"onPlayerShotPlayerObject", EVENT_LAST, on_player_object_shot_allowed}};
 
 void players_listen(bool listen) {
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
@@ -81,6 +110,12 @@ bool server_player_is_walking(int id) {
     capi_handle handle = players_find(server_player_with_id(id));
     int keys = 0, up_down = 0, left_right = 0;
     return handle && capi.Player_GetKeys(handle, &keys, &up_down, &left_right) && (up_down || left_right);
+}
+
+int server_player_ping(int id) {
+    capi_handle handle = players_find(server_player_with_id(id));
+    int ping = handle ? capi.Player_GetPing(handle) : 0;
+    return ping > 0 ? ping : 0;
 }
 
 static bool read_counter(const char *text, const char *label, uint32_t *value) {

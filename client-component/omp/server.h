@@ -269,6 +269,9 @@ bool server_player_view(struct server_player player, struct server_view *view);
 // Whether that player holds a key that moves them.
 bool server_player_is_walking(int id);
 
+// The latest round trip in milliseconds; 0 for an NPC or an unknown id.
+int server_player_ping(int id);
+
 // Counts of messages.
 struct server_link {
     uint32_t queued, unacknowledged;
@@ -285,6 +288,16 @@ struct server_shot {
 
 // False when none is left. Up to 256 are kept between calls.
 bool server_take_shot(struct server_shot *shot);
+
+// The same, for a shot that every script has allowed. The points are as the client gives them, but finite.
+struct server_bullet {
+    int player, weapon, object;
+    bool global; // Otherwise the object is that player's.
+    vec3 origin, point;
+};
+
+// The listener is called inside the server's event, so it must run no script. NULL for none.
+void server_listen_for_bullets(void (*listener)(const struct server_bullet *bullet));
 
 // Player objects. They cost the RPCs that global ones do, and run scripts likewise. Nothing says when a
 // script destroys one, so these act on whatever has that id.

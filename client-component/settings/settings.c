@@ -6,7 +6,7 @@
 #include "world/physics_settings.h"
 
 enum { KEY_SIZE = 64, TIMEOUT_MS_LIMIT = 60000, THREADS_LIMIT = 64, UPDATES_LIMIT = 1000000 };
-enum { STREAM_DISTANCE_LIMIT = 10000, PLAYER_OBJECTS_LIMIT = 1000 };
+enum { STREAM_DISTANCE_LIMIT = 10000, PLAYER_OBJECTS_LIMIT = 1000, HISTORY_MS_LIMIT = 5000 };
 
 static struct settings current;
 
@@ -118,6 +118,9 @@ void settings_read(void) {
 
     current.timeout = read_whole_number("timeout", 100, 1, TIMEOUT_MS_LIMIT) / 1000.0;
     current.start_wait = read_whole_number("start_wait", 10000, 0, TIMEOUT_MS_LIMIT) / 1000.0;
+    double history = 1000;
+    current.has_history = read_number("history", &history, 0, HISTORY_MS_LIMIT);
+    current.history = history / 1000;
     current.max_updates = read_whole_number("max_updates", 1000, 10, UPDATES_LIMIT);
     current.threads = read_whole_number("threads", 2, 0, THREADS_LIMIT);
     read_number("draw_distance", &current.draw_distance, 0, COORDINATE_LIMIT);

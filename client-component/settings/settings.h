@@ -17,6 +17,8 @@ struct settings {
     bool nearby, show_to_npcs;
     double stream_distance;
     int player_objects;
+    double history;   // Seconds.
+    bool has_history; // config.json gives it, so it is kept from the start.
 
     // These set up a private daemon. What holds for the space is in session_welcome().
     char database[SETTING_TEXT_SIZE]; // Empty for the default paths.

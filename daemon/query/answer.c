@@ -2,6 +2,7 @@
 
 #include "common/random.h"
 #include "world/buildings.h"
+#include "world/enclosure.h"
 
 // The protocol's limits on the lists in answers.
 enum { HITS_LIMIT = 4096, PARTIES_LIMIT = 65536 };
@@ -163,9 +164,10 @@ static const void *answer_rays(struct query_run *run, const void *params) {
 static const void *answer_sweep(struct query_run *run, const void *params) {
     const struct sweep_query *query = params;
     if (!is_positive(run, query->radius, "the radius") || !in_range(run, query->from) ||
-        !in_range(run, query->to))
+        !in_range(run, query->to) || !in_range(run, v3_splat(query->height)))
         return NULL;
-    return give_hit(run, cast_ball(&run->world, query->radius, query->from, query->to, &query->filter));
+    return give_hit(
+        run, cast_capsule(&run->world, query->radius, query->height, query->from, query->to, &query->filter));
 }
 
 static bool check_probe(struct query_run *run, const struct shape_spec *spec) {
@@ -249,6 +251,14 @@ static const void *answer_inside_map(struct query_run *run, const void *params) 
         run->state->map, (struct map_filter){query->world, query->interior, run->state->records.removals},
         query->point, &depth);
     return give_measure(run, inside, depth);
+}
+
+static const void *answer_enclosure(struct query_run *run, const void *params) {
+    const struct enclosure_query *query = params;
+    if (!in_range(run, query->point))
+        return NULL;
+    find_enclosure(&run->world, query->point, &query->filter, &run->hit);
+    return &run->hit;
 }
 
 static const void *answer_water_level(struct query_run *run, const void *params) {
@@ -347,6 +357,7 @@ static handler *const HANDLERS[METHOD_UNKNOWN] = {
     [METHOD_THROW] = answer_throw,
     [METHOD_FLIGHT] = answer_flight,
     [METHOD_INSIDE_MAP] = answer_inside_map,
+    [METHOD_ENCLOSURE] = answer_enclosure,
     [METHOD_FIND_SPOT] = answer_find_spot,
     [METHOD_WATER_LEVEL] = answer_water_level,
     [METHOD_IN_WATER] = answer_in_water,

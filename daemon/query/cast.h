@@ -9,6 +9,10 @@ typedef ARRAY(struct party) party_array;
 struct hit cast_ball(const struct query_world *world, double radius, vec3 from, vec3 to,
                      const struct query_filter *filter);
 
+// The same for an upright capsule, which is a ball if `height` is no more than its width.
+struct hit cast_capsule(const struct query_world *world, double radius, double height, vec3 from, vec3 to,
+                        const struct query_filter *filter);
+
 // Leaves up to `count` in `found`.
 void find_overlaps(const struct query_world *world, const struct convex *convex,
                    const struct query_filter *filter, size_t count, party_array *found);

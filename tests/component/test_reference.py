@@ -8,7 +8,11 @@ from pathlib import Path
 import tap
 
 SOURCE = Path(os.environ["A3D_SOURCE"])
-REFERENCES = {"a3d.inc": "natives.md", "a3d_queries.inc": "queries.md"}
+REFERENCES = {
+    "a3d.inc": "natives.md",
+    "a3d_queries.inc": "queries.md",
+    "a3d_shots.inc": "anti-cheat.md",
+}
 
 
 def declarations(include, keywords):
@@ -59,7 +63,8 @@ class Reference(unittest.TestCase):
 
     def test_the_component_calls_exactly_the_callbacks_that_are_declared(self):
         called = set(re.findall(r'"(A3D_On\w+)"', component_text()))
-        self.assertCountEqual(called, map(name_of, declarations("a3d.inc", "forward")))
+        declared = [line for include in REFERENCES for line in declarations(include, "forward")]
+        self.assertCountEqual(called, map(name_of, declared))
 
     def test_each_reference_has_a_row_for_each_declaration_word_for_word(self):
         for include, page in REFERENCES.items():
@@ -84,6 +89,9 @@ class Reference(unittest.TestCase):
         rows = re.findall(r"^\| \W*`((?:\w+:)?A3D_\w+)`[^|]*\| `(.*?)` \|", text, re.MULTILINE)
         theirs = {f"{name}({inside})".replace("\\|", "|") for name, inside in rows if "Route" not in name}
         ours = {line for include in REFERENCES for line in declarations(include, "native|forward|stock")}
+        # Rays end with optional arguments that say what to pass through.
+        ours = {re.sub(r", A3D_MATERIAL:through = \w+, A3D_HIT:ignoretype = \w+, ignoreid = 0\)$", ")", line)
+                for line in ours}
         self.assertGreater(len(theirs), 90)
         self.assertEqual(theirs - ours, set())
 

@@ -220,6 +220,8 @@ void host_destroy_player_object(struct host *host, int player, int id);
 // DynamicObjectRot.
 const struct host_object *host_dynamic_object(const struct host *host, int id);
 int host_create_dynamic_object(struct host *host, int model, vec3 position, vec3 angles);
+// Streamer_GetItemStreamerID then names it for that player object, of any player.
+void host_stream_dynamic_object(struct host *host, int id, int player_object);
 // What Streamer_GetIntData and its like give. At first, world -1 and 300 m.
 void host_set_dynamic_object_reach(struct host *host, int id, int world, double stream_distance);
 void host_destroy_dynamic_object(struct host *host, int id);
@@ -293,7 +295,9 @@ struct host_entity {
     int vehicle; // The one they sit in.
     vec3 camera_position, camera_front;
     double camera_zoom, camera_aspect_ratio;
-    bool walks; // Holds the forward key.
+    int ping;                     // Milliseconds.
+    vec3 shot_origin, shot_point; // Of their last shot.
+    bool walks;                   // Holds the forward key.
     // Writes the text of GetPlayerNetworkStats as snprintf would. With none, the link is perfect.
     int (*network_stats)(void *context, char *text, size_t size);
     void *network_context;

@@ -98,6 +98,7 @@ struct dynamic_object {
     double start, duration, speed;
     int world;
     double stream_distance;
+    int player_object; // 0 for none.
 };
 
 enum entity_kind { PLAYER, VEHICLE, ACTOR, ENTITY_KINDS };

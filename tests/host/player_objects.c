@@ -190,6 +190,15 @@ CAPI(bool, PlayerObject_IsMoving, OWNED) {
     return object->shown.moving;
 }
 
+CAPI(int, Player_GetPing, const struct host_entity *player) {
+    return player->ping;
+}
+
+CAPI(bool, Player_GetLastShotVectors, const struct host_entity *player, float *x, float *y, float *z,
+     float *hit_x, float *hit_y, float *hit_z) {
+    return give_vector(player->shot_origin, x, y, z) && give_vector(player->shot_point, hit_x, hit_y, hit_z);
+}
+
 CAPI(bool, Player_GetKeys, const struct host_entity *player, int *keys, int *up_down, int *left_right) {
     *keys = *left_right = 0;
     *up_down = player->walks ? -128 : 0;

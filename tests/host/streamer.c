@@ -186,14 +186,33 @@ static int32_t get_array_length(UNUSED void *amx, const int32_t *params) {
     return dynamic && dynamic->world >= 0;
 }
 
+void host_stream_dynamic_object(struct host *host, int id, int player_object) {
+    find(host, id)->player_object = player_object;
+}
+
+static int32_t get_streamer_id(UNUSED void *amx, const int32_t *params) {
+    subject(params, 3);
+    for (int id = 1; (size_t)id <= current->dynamic_objects.count; id++)
+        if (params[2] == 0 && find(current, id) && find(current, id)->player_object == params[3])
+            return id;
+    return 0;
+}
+
 void streamer_load(struct host *host) {
     static const struct native natives[] = {
-        {"IsValidDynamicObject", is_valid},    {"IsDynamicObjectMoving", is_moving},
-        {"GetDynamicObjectPos", get_position}, {"GetDynamicObjectRot", get_angles},
-        {"SetDynamicObjectPos", set_position}, {"SetDynamicObjectRot", set_angles},
-        {"MoveDynamicObject", move},           {"StopDynamicObject", stop},
-        {"Streamer_GetTickRate", tick_rate},   {"Streamer_GetFloatData", get_float_data},
-        {"Streamer_GetIntData", get_int_data}, {"Streamer_GetArrayDataLength", get_array_length},
+        {"IsValidDynamicObject", is_valid},
+        {"IsDynamicObjectMoving", is_moving},
+        {"GetDynamicObjectPos", get_position},
+        {"GetDynamicObjectRot", get_angles},
+        {"SetDynamicObjectPos", set_position},
+        {"SetDynamicObjectRot", set_angles},
+        {"MoveDynamicObject", move},
+        {"StopDynamicObject", stop},
+        {"Streamer_GetTickRate", tick_rate},
+        {"Streamer_GetFloatData", get_float_data},
+        {"Streamer_GetItemStreamerID", get_streamer_id},
+        {"Streamer_GetIntData", get_int_data},
+        {"Streamer_GetArrayDataLength", get_array_length},
     };
     for (size_t i = 0; i < COUNT_OF(natives); i++)
         host_add_native(host, natives[i].name, natives[i].function);

@@ -48,7 +48,7 @@ static unsigned fall_asleep(struct body *body) {
 
 // A frozen body loses whatever motion a command has just given it.
 static unsigned wake(struct body *body) {
-    if (!kind_traits(body->kind)->sleeps)
+    if (!kind_traits(body->kind)->sleeps || body_is_carried(body))
         return 0;
     if (body->frozen)
         return fall_asleep(body);
@@ -152,6 +152,15 @@ static unsigned start_turn(struct body *body, const struct turn *turn) {
     return CHANGED_MOTION | CHANGED_PROPERTY;
 }
 
+static unsigned carry(struct body *body, struct carrier carrier) {
+    bool was_carried = body_is_carried(body);
+    body->carrier = carrier;
+    if (!body_is_carried(body))
+        return was_carried ? CHANGED_PROPERTY | wake(body) : 0;
+    body->frozen = false;
+    return CHANGED_PROPERTY | fall_asleep(body);
+}
+
 unsigned body_apply(struct body *body, const struct command *command) {
     switch (command->op) {
     case COMMAND_SET:
@@ -187,7 +196,11 @@ unsigned body_apply(struct body *body, const struct command *command) {
         body->position = command->pose.position;
         body->rotation = command->pose.rotation;
         body->velocity = command->pose.velocity;
+        if (body_is_carried(body))
+            body->awake = v3_length2(body->velocity) > 0;
         return CHANGED_MOTION;
+    case COMMAND_CARRY:
+        return carry(body, command->carry.carrier);
     default:
         return 0;
     }

@@ -32,6 +32,18 @@ static inline bool body_can_be_smashed(const struct body *body) {
     return body->in_game & (IN_GAME_SMASHES | IN_GAME_EXPLODES);
 }
 
+static inline bool body_is_carried(const struct body *body) {
+    return body->carrier.shard != 0;
+}
+static inline bool body_is_carried_by(const struct body *body, uint32_t identity) {
+    return body->carrier.shard == identity;
+}
+
+// Whether a game server moves it, with COMMAND_POSE.
+static inline bool body_is_posed(const struct body *body) {
+    return kind_is_entity(body->kind) || body_is_carried(body);
+}
+
 // Worlds meet, and so do interiors, when they are equal or either is negative.
 static inline bool layers_meet(int32_t a, int32_t b) {
     return a == b || a < 0 || b < 0;
@@ -64,7 +76,8 @@ bool command_check(struct command *command, struct error *error);
 // The part of that which checks the shape of a new body of that kind.
 bool shape_spec_check(const struct shape_spec *spec, enum body_kind kind, struct error *error);
 
-// Whether a checked command about one body suits that body's kind. False for COMMAND_CREATE.
+// Whether a checked command about one body suits that body's kind, and whether it is carried. False for
+// COMMAND_CREATE.
 bool command_fits(const struct command *command, const struct body *body);
 
 enum {

@@ -88,6 +88,13 @@ static bool check_goal(const struct goal *goal, uint64_t handle, struct error *e
            check_number(goal->range, 0, COORDINATE_LIMIT, "range", error);
 }
 
+static bool check_carrier(struct carrier *carrier, struct error *error) {
+    if (!carrier->shard)
+        *carrier = (struct carrier){0};
+    return !carrier->shard || kind_is_entity(carrier->kind) ||
+           fail(error, "a body of kind %u carries nothing", carrier->kind);
+}
+
 static bool check_body(struct body *body, struct error *error) {
     if (body->handle == 0)
         return fail(error, "handle is 0");
@@ -109,7 +116,11 @@ static bool check_body(struct body *body, struct error *error) {
     vec3 spin = body_limit_spin(body, body->spin);
     if (v3_length(body->spin) > v3_length(spin) * (1 + 1e-12))
         body->spin = spin;
-    body->frozen = body->frozen && body->kind == BODY_MOVING;
+    if (body->kind != BODY_MOVING)
+        body->carrier.shard = 0;
+    if (!check_carrier(&body->carrier, error))
+        return false;
+    body->frozen = body->frozen && body->kind == BODY_MOVING && !body_is_carried(body);
     if (body->frozen) {
         body->awake = false;
         body->velocity = body->spin = v3_splat(0);
@@ -136,7 +147,6 @@ bool command_check(struct command *command, struct error *error) {
     case COMMAND_WAKE:
     case COMMAND_SLEEP:
     case COMMAND_UNJOIN:
-    case COMMAND_CARRY:
         return true;
     case COMMAND_IGNORE:
         return command->ignore.other != command->ignore.handle || fail(error, "a body cannot ignore itself");
@@ -179,6 +189,8 @@ bool command_check(struct command *command, struct error *error) {
         return true;
     case COMMAND_BUILDING:
         return check_building(&command->building, error);
+    case COMMAND_CARRY:
+        return check_carrier(&command->carry.carrier, error);
     case COMMAND_JOIN:
         return joint_check(&command->join, error);
     case COMMAND_SET_JOINT:
@@ -197,7 +209,25 @@ uint64_t command_handle(const struct command *command) {
     return handle;
 }
 
+static bool moves_or_stops(const struct command *command) {
+    switch (command->op) {
+    case COMMAND_SET:
+        return command->set.property == PROPERTY_FROZEN;
+    case COMMAND_SET_VECTOR:
+        return command->set_vector.property != PROPERTY_ACCELERATION;
+    case COMMAND_SET_ROTATION:
+    case COMMAND_PUSH:
+    case COMMAND_WAKE:
+    case COMMAND_SLEEP:
+        return true;
+    default:
+        return false;
+    }
+}
+
 bool command_fits(const struct command *command, const struct body *body) {
+    if (body_is_carried(body) && (command->op == COMMAND_POSE || moves_or_stops(command)))
+        return command->op == COMMAND_POSE;
     unsigned kinds = command_traits(command->op)->kinds;
     if (command->op == COMMAND_SET)
         kinds &= property_info(command->set.property)->kinds;

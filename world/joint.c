@@ -157,6 +157,13 @@ bool joint_apply(struct joint *joint, const struct joint_write *write, struct er
     return true;
 }
 
+bool joint_settings_equal(const struct joint *a, const struct joint *b) {
+    return a->length == b->length && a->limited == b->limited && a->low == b->low && a->high == b->high &&
+           a->motor_speed == b->motor_speed && a->motor_force == b->motor_force &&
+           a->spring_frequency == b->spring_frequency && a->spring_damping == b->spring_damping &&
+           a->spring_rest == b->spring_rest && a->break_force == b->break_force && a->collide == b->collide;
+}
+
 // The frame of `a` as that of `b` sees it.
 static transform relative_frame(const struct joint *joint, transform place_a, transform place_b) {
     transform a = transform_mul(place_a, transform_make(joint->anchor_a, joint->frame_a));

@@ -38,6 +38,8 @@ bool joint_write_check(const struct joint_write *write, struct error *error);
 // Takes a checked write. False, with nothing changed, if it does not suit the joint's kind.
 bool joint_apply(struct joint *joint, const struct joint_write *write, struct error *error);
 
+bool joint_settings_equal(const struct joint *a, const struct joint *b);
+
 // The joint that a command of RECORD_JOINT is about.
 static inline uint64_t joint_command_handle(const struct command *command) {
     return command->op == COMMAND_JOIN        ? command->join.handle

@@ -41,6 +41,9 @@ static bool is_permitted(struct shard *shard, const struct command *command, enu
         shard->memberships++;
         return true;
     }
+    if (command->op == COMMAND_CARRY && command->carry.carrier.shard &&
+        command->carry.carrier.shard != shard->identity)
+        return fail(error, "only its own shard may give a player or a vehicle something to carry");
     uint64_t handle = command_handle(command);
     const struct stored_body *foreign =
         handle_identity(handle) == shard->identity ? NULL : state_find(shard->space->state, handle);

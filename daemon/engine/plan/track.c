@@ -73,6 +73,13 @@ static double closing_seconds(const struct track *track, transform shown) {
                                            : INFINITY;
 }
 
+// It goes on as it is, through whatever is in its way.
+static vec3 describe_carried(struct body *body) {
+    body->collisions = 0;
+    body->linear_damping = body->rolling_friction = body->air_drag = body->lift = body->buoyancy = 0;
+    return v3_splat(0);
+}
+
 void track_plan(struct track *track, struct plan_scratch *scratch, const struct sim *sim,
                 const struct physics_settings *settings, double now, bool scarce) {
     struct body body = *sim_body(sim, track->handle);
@@ -84,8 +91,9 @@ void track_plan(struct track *track, struct plan_scratch *scratch, const struct 
     struct forecast_request request = {
         .body = &body,
         .shape = sim_shape(sim, track->handle),
-        .acceleration =
-            track->character ? describe_character(&body, track) : open_acceleration(&body, track, interval),
+        .acceleration = track->character         ? describe_character(&body, track)
+                        : body_is_carried(&body) ? describe_carried(&body)
+                                                 : open_acceleration(&body, track, interval),
         .thorough = !scarce,
         .interval = interval,
         .steps = (int)clamp(horizon / interval + 1e-4, 1, FORECAST_STEPS_LIMIT),

@@ -93,6 +93,11 @@ static void serve(const struct stream *stream, const struct audience *audience, 
     const struct subject *subject = sight->subject;
     const struct move *move = &subject->move;
     double now = stream->now;
+    if (subject->carrier == audience->identity && !(sight->wants & WANT_SHOW)) {
+        sight_stand(sight, subject->pose);
+        sight_want(sight, 0, sight->wants, now);
+        return;
+    }
     if (sight->wants & (WANT_SHOW | WANT_PLACE)) {
         bool shows = sight->wants & WANT_SHOW;
         if (shows)

@@ -27,6 +27,7 @@ struct subject {
     struct viewer_sight *sights;
     bool fresh; // It has appeared or jumped since the last step.
     bool travels;
+    uint32_t carrier; // The shard whose players have it attached to something, or 0.
 };
 
 enum { WANT_SHOW = 1, WANT_PLACE = 2, WANT_MOVE = 4 };

@@ -43,6 +43,8 @@ void stream_apply(struct stream *stream, const struct command *command) {
         subject_remove(stream, subject);
     } else if (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION) {
         subject_teleport(stream, subject, transform_make(command->set_vector.value, subject->pose.rotation));
+    } else if (command->op == COMMAND_CARRY) {
+        subject->carrier = command->carry.carrier.shard;
     } else if (command->op == COMMAND_SET_ROTATION) {
         subject_teleport(stream, subject,
                          transform_make(subject->pose.position, command->set_rotation.value));

@@ -58,7 +58,8 @@ void subject_join(struct stream *stream, const struct audience *audience, const 
                                     body->world,
                                     body->interior,
                                     .sync = {.reach = v3_length(body->shape.size) / 2},
-                                    .travels = kind_traits(body->kind)->travels};
+                                    .travels = kind_traits(body->kind)->travels,
+                                    .carrier = body->carrier.shard};
         subject->slot = handle_table_add(&stream->subjects, body->handle, subject);
         if (subject->slot == NO_SLOT)
             out_of_memory();

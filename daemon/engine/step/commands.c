@@ -35,12 +35,16 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     budget_of(sim)->bodies += BODY_BYTES;
     budget_of(sim)->lists += rigid_list_bytes(rigid);
     sim->character_count += body->kind == BODY_CHARACTER;
+    if (body_is_carried(body))
+        carrying_change_type(sim, rigid);
     drive_set_pose(sim, rigid, body->position, body->rotation, body->velocity);
     insert_in_place(sim, rigid);
 
     if (!motion_traits[rigid->type].has_mass) {
         notify_neighbours(sim, rigid, NULL);
-        if (kind_is_entity(body->kind) ? drive_is_extrapolating(rigid) : body_is_travelling(body))
+        if (body_is_carried(body)        ? body->awake
+            : kind_is_entity(body->kind) ? drive_is_extrapolating(rigid)
+                                         : body_is_travelling(body))
             start_moving(sim, rigid);
         else if (!kind_is_entity(body->kind))
             rigid->record.awake = false;
@@ -66,6 +70,7 @@ static void destroy(struct sim *sim, struct rigid *rigid) {
     budget_of(sim)->lists -= rigid_list_bytes(rigid);
     handle_table_remove(&sim->bodies, rigid->record.handle);
     sim->character_count -= rigid->record.kind == BODY_CHARACTER;
+    sim->carried_count -= body_is_carried(&rigid->record);
     rigid_free(rigid);
 }
 
@@ -80,6 +85,8 @@ static const char *reason_to_leave(const struct body *before, const struct comma
         return "a neighbour changed its world or interior";
     if (sets_number(command, PROPERTY_FROZEN) && before->frozen != (command->set.value != 0))
         return "a neighbour was frozen or freed";
+    if (command->op == COMMAND_CARRY && changes)
+        return "a neighbour was picked up or let go";
     if (sets_number(command, PROPERTY_COLLISIONS) || command->op == COMMAND_IGNORE)
         return "a neighbour changed what it collides with";
     return changes & CHANGED_POSE ? "a neighbour was moved" : NULL;
@@ -109,6 +116,8 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
         notify_neighbours(sim, rigid, reason);
     bool loosens = changed.friction != rigid->record.friction, was_awake = rigid->slot != NOWHERE;
     rigid->record = changed;
+    if (command->op == COMMAND_CARRY)
+        carrying_change_type(sim, rigid);
     // What rests on a body that is not itself woken may now slide off it.
     if (loosens && (rigid->type == MOTION_KINEMATIC || changed.frozen))
         notify_neighbours(sim, rigid, "a neighbour changed its friction");
@@ -120,9 +129,9 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     if (!motion_traits[rigid->type].has_mass) {
         if (changes)
             notify_neighbours(sim, rigid, reason);
-        if (command_starts_travel(command))
+        if (command_starts_travel(command) || command->op == COMMAND_CARRY)
             start_moving(sim, rigid);
-        else if (!kind_is_entity(rigid->record.kind) && !rigid->record.awake)
+        else if (!body_is_posed(&rigid->record) && !rigid->record.awake)
             deactivate(sim, rigid);
         return;
     }

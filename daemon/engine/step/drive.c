@@ -141,11 +141,13 @@ static void jump(struct sim *sim, struct rigid *rigid, vec3 position) {
     rigid->drift = INFINITY;
 }
 
-// How far the turn to its pose takes the far end of a vehicle. The other kinds stay upright.
+// How far the turn to its pose takes the far end of a vehicle or a carried body. The other kinds stay
+// upright.
 static double turn_distance(const struct rigid *rigid) {
     double cosine = quat_dot(rigid->record.rotation, rigid->drive.rotation);
-    return rigid->record.kind == BODY_VEHICLE ? 2 * rigid->outer_radius * sqrt(max_of(0, 1 - cosine * cosine))
-                                              : 0;
+    return rigid->record.kind == BODY_VEHICLE || body_is_carried(&rigid->record)
+               ? 2 * rigid->outer_radius * sqrt(max_of(0, 1 - cosine * cosine))
+               : 0;
 }
 
 vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {

@@ -66,6 +66,11 @@ static bool visit_parts_of(const struct sim *sim, enum motion_type type, int32_t
     return whole || lookup.cut;
 }
 
+static uint32_t flags_of(const struct sim *sim, enum motion_type type) {
+    return motion_traits[type].collide_flags |
+           (type == MOTION_KINEMATIC && sim->carried_count > 0 ? COLLIDE_OBJECTS : 0);
+}
+
 bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t interior, uint32_t mask,
                      part_visitor *visit, void *context) {
     struct map_filter filter = {world, interior, sim->removals};
@@ -73,8 +78,7 @@ bool sim_visit_parts(const struct sim *sim, aabb box, int32_t world, int32_t int
         return false;
     struct part_visit wrapped = {box, mask, visit, context};
     for (enum motion_type type = 0; type < MOTION_TYPES; type++)
-        if ((mask & motion_traits[type].collide_flags) &&
-            !visit_parts_of(sim, type, world, interior, &wrapped))
+        if ((mask & flags_of(sim, type)) && !visit_parts_of(sim, type, world, interior, &wrapped))
             return false;
     return true;
 }

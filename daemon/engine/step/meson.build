@@ -1,4 +1,4 @@
-sim_sources = files('broad_phase.c', 'budget.c', 'commands.c', 'compound_pairs.c', 'drive.c', 'forces.c', 'integrate.c', 'impact_chain.c',
+sim_sources = files('broad_phase.c', 'budget.c', 'carrying.c', 'commands.c', 'compound_pairs.c', 'drive.c', 'forces.c', 'integrate.c', 'impact_chain.c',
   'islands.c', 'lookup.c', 'manifold.c', 'movers.c', 'narrow_phase.c',
   'notices.c', 'pairs.c', 'rigid.c', 'secondary_impact.c', 'sim.c', 'solve_groups.c',
   'static_candidates.c', 'static_contacts.c', 'step.c', 'tumble.c', 'waking.c', 'water.c', 'zones.c')

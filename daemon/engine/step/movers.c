@@ -1,4 +1,4 @@
-// Kinematic bodies and zones in motion: travelling statics and zones, vehicles and actors.
+// Kinematic bodies and zones in motion: travelling statics and zones, vehicles, actors and what is carried.
 #include "daemon/engine/step/state.h"
 
 #include "world/travel.h"
@@ -54,7 +54,7 @@ static bool wake_if_hit(void *context, struct rigid *rigid) {
 
 static void plan(struct sim *sim, struct rigid *rigid) {
     struct body *record = &rigid->record;
-    bool entity = kind_is_entity(record->kind);
+    bool entity = body_is_posed(record);
     vec3 before = rigid->convex.centre;
     rigid->next = entity ? next_on_drive(sim, rigid) : travel_pose_after(record, sim->step);
     bool jumped = !v3_equal(before, rigid->convex.centre);
@@ -112,13 +112,15 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
         notify(sim, notice_from(rigid, EFFECT_DISTURB, rigid->reach));
         refit(sim, rigid, aabb_grow(bounds, rigid->skin));
         notify_neighbours(sim, rigid, "a neighbour was moved");
-    } else if (!kind_is_entity(record->kind)) {
+    } else if (!body_is_posed(record)) {
         if (rigid->type == MOTION_SENSOR)
             notify(sim, notice_from(rigid, EFFECT_CHECK_ZONES, rigid->box));
         notify(sim, notice_from(rigid, EFFECT_DISTURB, rigid->reach));
     }
-    if (kind_is_entity(record->kind))
-        return drive_is_extrapolating(rigid) || !drive_has_arrived(rigid);
+    if (body_is_posed(record)) {
+        bool moves = drive_is_extrapolating(rigid) || !drive_has_arrived(rigid);
+        return body_is_carried(record) ? carrying_report(sim, rigid, moves, output) : moves;
+    }
 
     record->awake = !travel_has_arrived(record);
     record->velocity = record->awake ? rigid->velocity : v3_splat(0);

@@ -21,6 +21,8 @@ enum { MISSES_LIMIT = 64 };
 static bool reach_of(const struct sim *sim, const struct notice *notice, enum motion_type type, aabb *box) {
     bool dynamic = type == MOTION_DYNAMIC;
     *box = notice->box;
+    if (type == MOTION_KINEMATIC)
+        return notice->effect == EFFECT_CHECK_ZONES && sim->carried_count > 0;
     switch (notice->effect) {
     case EFFECT_WAKE:
         *box = aabb_grow(*box, WAKE_DISTANCE);
@@ -78,7 +80,7 @@ static bool deliver_now(void *context, struct rigid *rigid) {
     return true;
 }
 
-static const enum motion_type affected_types[] = {MOTION_DYNAMIC, MOTION_DRIVEN};
+static const enum motion_type affected_types[] = {MOTION_DYNAMIC, MOTION_DRIVEN, MOTION_KINEMATIC};
 
 void notify(struct sim *sim, struct notice notice) {
     struct delivery delivery = {sim, &notice};

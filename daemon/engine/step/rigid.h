@@ -12,7 +12,7 @@
 enum motion_type {
     MOTION_DYNAMIC,
     MOTION_DRIVEN,    // Players and characters: they have a mass, but meet only moving objects.
-    MOTION_KINEMATIC, // Statics, vehicles and actors: nothing pushes them.
+    MOTION_KINEMATIC, // Statics, vehicles, actors and what is carried: nothing pushes them.
     MOTION_SENSOR,
     MOTION_TYPES
 };

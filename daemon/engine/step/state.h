@@ -65,7 +65,7 @@ struct sim {
     double step;          // Seconds.
     uint32_t step_number; // Never 0 within a step.
     uint64_t generations, marks;
-    size_t character_count;
+    size_t character_count, carried_count;
 
     struct handle_table bodies; // Of struct rigid.
     struct broad_phase trees[MOTION_TYPES];
@@ -213,6 +213,14 @@ void plan_movers(struct sim *sim);
 
 // After the solver: takes them there.
 void advance_movers(struct sim *sim, struct sim_output *output);
+
+// carrying.c
+
+// Follows a change of the record's carrier. The body is then in no tree and no list, if its type has changed.
+void carrying_change_type(struct sim *sim, struct rigid *rigid);
+
+// Gives the motion of a carried body that has just advanced, and returns `moves`.
+bool carrying_report(struct sim *sim, struct rigid *rigid, bool moves, struct sim_output *output);
 
 // pairs.c
 

@@ -18,7 +18,7 @@ static void begin_rest(struct rigid *rigid) {
 }
 
 void wake(struct sim *sim, struct rigid *rigid, const char *reason, uint64_t waker) {
-    if (rigid->record.frozen)
+    if (rigid->record.frozen || rigid->type == MOTION_KINEMATIC)
         return;
     rigid->stop_pending = false;
     begin_rest(rigid);

@@ -1,5 +1,6 @@
 #include "client-component/follow/follow.h"
 
+#include "client-component/follow/carried.h"
 #include "client-component/follow/objects.h"
 #include "client-component/follow/peds.h"
 #include "client-component/follow/player_objects.h"
@@ -82,6 +83,28 @@ void follow_body_teleported(const struct body *body, bool counts) {
         sending_teleport(follower);
 }
 
+void follow_body_attached(const struct body *body, const struct server_attachment *attachment) {
+    struct follower *follower = follower_find(body->handle);
+    if (!follower)
+        return;
+    follower->attachment_number = attachment ? ++followers.attachments : 0;
+    if (attachment)
+        follower->attachment = *attachment;
+    player_objects_place(follower, body_place(body));
+    if (follower->object_kind == OBJECT_GLOBAL || follower->object_kind == OBJECT_PENDING)
+        sending_teleport(follower);
+    if (!attachment && follower->object_kind == OBJECT_GLOBAL)
+        report(follower, REPORT_PLACED);
+}
+
+void follow_check_attachment(uint64_t handle) {
+    struct follower *follower = follower_find(handle);
+    if (follower && follower->attachment_sent && !server_object_is_attached(follower->object_id)) {
+        follower->attachment_sent = 0;
+        sending_teleport(follower);
+    }
+}
+
 void follow_character_moved(const struct body *body) {
     struct follower *follower = followers.peds.count > 0 ? follower_find(body->handle) : NULL;
     if (follower && follower->ped_kind != PED_NONE)
@@ -117,7 +140,7 @@ static void take_move(const struct move *move, double planned, double now) {
     struct follower *follower = body && move_is_sane(move) ? follower_find(move->handle) : NULL;
     if (!follower)
         return;
-    if (follower->object_kind == OBJECT_NONE) {
+    if (follower->object_kind == OBJECT_NONE || shows_attached(follower)) {
         follower->teleports = move->teleports > follower->teleports ? move->teleports : follower->teleports;
         report(follower, REPORT_REFUSED);
         return;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "client-component/follow/setup.h"
+#include "client-component/omp/attachments.h"
 
 void follow_start(const struct follow_setup *setup);
 void follow_stop(void);
@@ -16,6 +17,10 @@ void follow_body_removed(uint64_t handle);
 // A script here wrote its position or rotation, and the mirror has the new pose. `counts` says that the
 // daemon will get this write as a command of its own. Teleports by other shards arrive with the moves.
 void follow_body_teleported(const struct body *body, bool counts);
+// A player or a vehicle here now carries it; or with NULL, no longer does.
+void follow_body_attached(const struct body *body, const struct server_attachment *attachment);
+// Attaches its object again if the server has taken it off.
+void follow_check_attachment(uint64_t handle);
 // The mirror took a motion or a state of a character. Other kinds need no call.
 void follow_character_moved(const struct body *body);
 

@@ -7,7 +7,7 @@
 #include "client-component/follow/queue.h"
 #include "client-component/follow/setup.h"
 #include "client-component/follow/streamer.h"
-#include "client-component/omp/server.h"
+#include "client-component/omp/attachments.h"
 #include "world/command.h"
 #include "world/handle_table.h"
 
@@ -56,6 +56,10 @@ struct follower {
     struct linear_move current; // The last that was sent.
     struct waiting_move move;
 
+    struct server_attachment attachment;
+    uint64_t attachment_number; // Tells it from earlier ones. 0 unless something here carries the body.
+    uint64_t attachment_sent;   // The number of the one that its global object has.
+
     uint32_t teleports; // The count that a move planned after all of them would carry.
     double teleport_time;
     uint64_t teleport_tick;
@@ -86,7 +90,7 @@ struct followers {
 
     struct queue queue; // Of slots.
     struct rpc_budget budget;
-    uint64_t updates, ticks, urgent_count;
+    uint64_t updates, ticks, urgent_count, attachments;
     double tick_seconds, tick_time;
     unsigned sent_since_overdue;
 
@@ -125,6 +129,17 @@ struct follower *follower_next(uint32_t *slot);
 struct follower *follower_add(const struct body *body, int id);
 // It must have no object and no ped by now.
 void follower_remove(struct follower *follower);
+
+// A streamer object is not attached, and goes on following by moves.
+static inline bool shows_attached(const struct follower *follower) {
+    return follower->attachment_number && follower->object_kind != OBJECT_DYNAMIC;
+}
+
+// A script that ran in the last call may have destroyed the object, and its id may be another body's by now.
+static inline bool still_shows(int id, uint64_t handle) {
+    const struct follower *follower = follower_in(&followers.by_object, OBJECT_GLOBAL, id);
+    return follower && follower->handle == handle;
+}
 
 // The key of an object or a ped in its index.
 static inline uint64_t index_key(int kind, int id) {

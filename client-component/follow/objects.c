@@ -1,5 +1,6 @@
 #include "client-component/follow/objects.h"
 
+#include "client-component/follow/carried.h"
 #include "client-component/follow/player_objects.h"
 #include "client-component/follow/reports.h"
 #include "client-component/follow/streamer.h"
@@ -16,6 +17,8 @@ static void take_object(struct follower *follower, enum object_kind kind, int id
     followers.global_count += kind == OBJECT_GLOBAL;
     follower->current = move_still(pose);
     table_try_set(&followers.by_object, index_key(kind, id), follower->slot);
+    if (shows_attached(follower))
+        follower_want(follower, WANT_PLACE, WANT_MOVE);
 }
 
 static void show_nearby(struct follower *follower) {
@@ -117,6 +120,7 @@ void object_forget(struct follower *follower) {
         stop_showing_nearby(follower);
     followers.global_count -= follower->object_kind == OBJECT_GLOBAL;
     follower->object_kind = OBJECT_NONE;
+    follower->attachment_sent = 0;
     follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE | WANT_REPAIR);
     report_if_watched(follower);
 }
@@ -193,13 +197,9 @@ static bool forget_if_gone(struct follower *follower) {
     return true;
 }
 
-// A script that ran in the last call may have destroyed the object, and its id may be another body's by now.
-static bool still_shows(int id, uint64_t handle) {
-    const struct follower *follower = follower_in(&followers.by_object, OBJECT_GLOBAL, id);
-    return follower && follower->handle == handle;
-}
-
 bool object_try_place(struct follower *follower, const struct body *body, enum budget_use use) {
+    if (carried_has_object(follower))
+        return carried_try_place(follower, body, use);
     int id = follower->object_id;
     bool dynamic = follower->object_kind == OBJECT_DYNAMIC;
     transform shown = follower->current.to;
@@ -242,6 +242,8 @@ bool object_try_place(struct follower *follower, const struct body *body, enum b
 }
 
 void object_offer_move(struct follower *follower, const struct body *body, struct waiting_move move) {
+    if (shows_attached(follower))
+        return;
     double now = followers.setup.now();
     if (!(follower->wants & WANT_PLACE) && !move_is_needed(&follower->current, &move, now)) {
         follower_want(follower, 0, WANT_MOVE);

@@ -126,6 +126,8 @@ void player_objects_take_order(const struct object_order *order, double planned)
     transform pose = {order->position, quat_normalize(order->rotation)};
     if (order->kind == ORDER_HIDE) {
         detach(object);
+    } else if (order->kind != ORDER_SHOW && shows_attached(object->follower)) {
+        return;
     } else if (order->kind == ORDER_SHOW || order->kind == ORDER_PLACE) {
         object->place = pose;
         object->wants = (object->wants & WANT_REPAIR) | WANT_PLACE;
@@ -147,6 +149,14 @@ void player_objects_drop(struct follower *follower) {
 void player_objects_repair(struct follower *follower) {
     for (struct player_object *object = follower->player_objects; object; object = object->next) {
         object->wants |= WANT_REPAIR;
+        enqueue(object);
+    }
+}
+
+void player_objects_place(struct follower *follower, transform pose) {
+    for (struct player_object *object = follower->player_objects; object; object = object->next) {
+        object->place = pose;
+        object->wants = WANT_PLACE;
         enqueue(object);
     }
 }
@@ -236,6 +246,9 @@ static void create(struct player_object *object) {
         return;
     }
     object->id = id;
+    object->attachment_sent = 0;
+    if (object->follower && shows_attached(object->follower))
+        object->wants = WANT_PLACE;
     table_try_set(&player->by_object_id, (uint64_t)id, object->slot);
     followers.setup.tell(object->handle, "A3D_OnStreamIn", player->who.id, id);
     sent_at = followers.setup.now();
@@ -263,21 +276,47 @@ static void plan_repair(struct player_object *object, double now) {
     }
 }
 
-static bool try_place(struct player_object *object, const struct server_player_object *found, double now) {
+// The server keeps the position at which it stopped, by which is_still_ours() knows it.
+static bool try_attach(struct player_object *object, const struct server_player_object *found, double now) {
     struct player *player = object->player;
+    struct server_attachment attachment = object->follower->attachment;
+    bool travels = found->moving || now < object->current.end;
+    uint32_t rpcs = 1u + (attachment.carrier.kind == SERVER_PLAYER) + travels;
+    if (object->attachment_sent == object->follower->attachment_number) {
+        object->wants = 0;
+        return true;
+    }
+    if (!player_has_room(player, rpcs))
+        return false;
+    object->wants = 0;
+    object->attachment_sent = object->follower->attachment_number;
+    object->current = move_still(transform_make(found->position, object->current.to.rotation));
+    server_player_object_attach(player->who, object->id, travels, &attachment);
+    spend(player, rpcs);
+    return true;
+}
+
+static bool try_place(struct player_object *object, const struct server_player_object *found, double now) {
+    if (shows_attached(object->follower))
+        return try_attach(object, found, now);
+    struct player *player = object->player;
+    bool detaches = object->attachment_sent;
     const struct body *body =
         object->wants & WANT_REPAIR ? followers.setup.body_by_handle(object->handle) : NULL;
     bool travels = found->moving || now < object->current.end, smashed = body && body_can_be_smashed(body);
-    uint32_t rpcs = 2u + travels + smashed;
+    uint32_t rpcs = 2u + travels + (smashed || detaches);
     if (!player_has_room(player, rpcs))
         return false;
     if (!(object->wants & WANT_PLACE))
         plan_repair(object, now);
     object->wants &= WANT_MOVE;
     object->current = move_still(object->place);
+    object->attachment_sent = 0;
     server_player_object_place(player->who, object->id, travels, object->place.position,
                                exact_angles(object->place.rotation));
-    if (smashed)
+    if (detaches)
+        server_player_object_attach(player->who, object->id, false, NULL);
+    else if (smashed)
         server_player_object_recreate(player->who, object->id);
     spend(player, rpcs);
     return true;

@@ -17,6 +17,7 @@ struct player_object {
     transform place;
     struct waiting_move move;
     struct linear_move current;
+    uint64_t attachment_sent; // See struct follower.
 };
 
 // Hints that these are about to be taken. The waits for memory then overlap.
@@ -28,6 +29,9 @@ void player_objects_take_order(const struct object_order *order, double planned)
 // Has each object of the follower destroyed, or put back where it should be.
 void player_objects_drop(struct follower *follower);
 void player_objects_repair(struct follower *follower);
+
+// Has each attached as the follower now is, or else put at that pose.
+void player_objects_place(struct follower *follower, transform pose);
 
 // The server has freed all that the player had.
 void player_objects_forget(struct player *player);

@@ -10,7 +10,7 @@
 void repairs_note_touch(uint64_t handle) {
     struct follower *follower = follower_find(handle);
     const struct body *body = follower ? followers.setup.body_by_handle(handle) : NULL;
-    if (!body || !body_is_loose(body))
+    if (!body || !body_is_loose(body) || shows_attached(follower))
         return;
     double now = followers.setup.now();
     if (!follower->touched && array_try_push(&followers.touched, handle)) {

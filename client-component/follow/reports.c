@@ -42,7 +42,7 @@ bool reports_are_due(void) {
 }
 
 static struct move_report describe(const struct follower *follower, double now) {
-    if (follower->object_kind == OBJECT_NONE)
+    if (follower->object_kind == OBJECT_NONE || shows_attached(follower))
         return (struct move_report){.handle = follower->handle,
                                     .rotation = quat_identity(),
                                     .target_rotation = quat_identity(),

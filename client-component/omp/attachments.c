@@ -42,9 +42,14 @@ void server_object_attach(int id, const struct server_attachment *attachment) {
             at.angles.z);
 }
 
-void server_player_object_attach(struct server_player player, int id,
+void server_player_object_attach(struct server_player player, int id, bool stop,
                                  const struct server_attachment *attachment) {
     capi_handle owner = players_find(player), object = owner ? capi.PlayerObject_FromID(owner, id) : NULL;
+    if (object && stop) {
+        capi.PlayerObject_Stop(owner, object);
+        server_player_object_attach(player, id, false, attachment);
+        return;
+    }
     struct server_attachment at = attachment ? *attachment : (struct server_attachment){0};
     if (object)
         (at.carrier.kind == SERVER_PLAYER ? capi.PlayerObject_AttachToPlayer

@@ -21,11 +21,11 @@ struct server_attachment {
     vec3 offset, angles;
 };
 
-// One RPC each, but two for a player object on a player, and they run scripts. With NULL, players' games make
-// the object anew at the position and the angles that the server has for it, which an attachment leaves as
-// they were.
+// One RPC each, but two for a player object on a player, and one more with `stop`. They run scripts. With
+// NULL, players' games make the object anew at the position and the angles that the server has for it, which
+// an attachment leaves as they were.
 void server_object_attach(int id, const struct server_attachment *attachment);
-void server_player_object_attach(struct server_player player, int id,
+void server_player_object_attach(struct server_player player, int id, bool stop,
                                  const struct server_attachment *attachment);
 
 // The server itself takes a global object off a player who spawns.

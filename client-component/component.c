@@ -10,9 +10,11 @@
 #include "client-component/local/object_shots.h"
 #include "client-component/local/records.h"
 #include "client-component/local/rewind.h"
+#include "client-component/mirror/carrying.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/ignoring.h"
+#include "client-component/mirror/joints.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/natives/status.h"
@@ -62,7 +64,7 @@ void component_start(void) {
         settings()->max_updates, settings()->draw_distance, system_now, body_by_handle, body_by_id,
         write_command, events_tell_now, settings()->nearby ? SHOW_NEARBY : SHOW_GLOBAL,
         settings()->stream_distance, settings()->player_objects, settings()->show_to_npcs});
-    mirror_start(models_collision);
+    mirror_start(models_collision, joints_body_removed);
     session_start((struct session_hooks){connected, take_frame, records_restate, records_await_barrier,
                                          records_settle});
     server_listen_for_bullets(object_shots_take);
@@ -84,8 +86,11 @@ void component_tick(void) {
         in_scripts += system_now();
     }
     follow_tick();
-    if (entities_tick(start + in_scripts, session_welcome()->settings.rate))
+    if (entities_tick(start + in_scripts, session_welcome()->settings.rate)) {
         ignoring_tick(start);
+        joints_follow_vehicles();
+        carrying_tick(start + in_scripts);
+    }
     link_send(start + in_scripts);
     next_idle_tick = link_is_idle(start) ? start + IDLE_TICK_SECONDS : 0;
     status_add_seconds(system_now() - start - in_scripts);
@@ -96,6 +101,7 @@ void component_script_loaded(struct server_script *script) {
 }
 
 void component_script_unloading(struct server_script *script) {
+    joints_drop_script(server_script_serial(script));
     mirror_drop_script(server_script_serial(script));
     records_script_unloading(server_script_serial(script));
     sending_flush();
@@ -114,6 +120,8 @@ void component_stop(void) {
     rewind_stop();
     entities_forget();
     ignoring_stop();
+    carrying_stop();
+    joints_stop();
     records_stop();
     creation_stop();
     models_clear();

@@ -280,6 +280,7 @@ forward A3D_OnForeignDestroyed(Physic:physicid);
 forward A3D_OnConnectionLost();
 forward A3D_OnConnectionRestored();
 
+#include <a3d_joints>
 #include <a3d_queries>
 #include <a3d_shots>
 

@@ -5,6 +5,7 @@
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/frames.h"
+#include "client-component/mirror/joints.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/shards.h"
 #include "client-component/mirror/supports.h"
@@ -223,7 +224,7 @@ static void fill_with_restated(struct batch *batch) {
     if (session.restated_sealed == session.restated.count) {
         session.restated.count = session.restated_sealed = 0;
         while (session.restated.count < OUTBOX_BATCH_COMMANDS / 2 &&
-               (session.hooks.restate(sink) || mirror_restate_next(sink)))
+               (session.hooks.restate(sink) || joints_restate_next(sink) || mirror_restate_next(sink)))
             continue;
     }
     size_t left = session.restated.count - session.restated_sealed;

@@ -4,6 +4,7 @@
 #include "client-component/mirror/pace.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/settings/settings.h"
+#include "common/system.h"
 
 // A little longer than the daemon extrapolates an entity, so that one late packet changes nothing.
 #define STALE_SECONDS 0.15
@@ -191,6 +192,12 @@ static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, i
     if (entities.dated && now - tracked->moved_at < WATCHED_SECONDS)
         entities.watched[entities.watched_count++] = (struct watched){kind, id};
     return kept;
+}
+
+struct mirror_body *entities_body_now(enum server_entity_kind kind, int id) {
+    struct tracked *tracked = find_tracked(kind, id);
+    bool wanted = tracked && (kind != SERVER_VEHICLE || settings()->vehicles);
+    return wanted && scan_entity(tracked, kind, id, system_now()) ? entities_body(kind, id) : NULL;
 }
 
 static void drop_unseen(void) {

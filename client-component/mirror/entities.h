@@ -13,5 +13,8 @@ void entities_date_poses(bool on);
 // NULL if it has no body now.
 struct mirror_body *entities_body(enum server_entity_kind kind, int id);
 
+// The same, once the server and the mirror have been compared for that one.
+struct mirror_body *entities_body_now(enum server_entity_kind kind, int id);
+
 // Destroys all their bodies, as the daemon does when a connection ends. The next tick makes new ones.
 void entities_forget(void);

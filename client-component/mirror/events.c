@@ -8,6 +8,7 @@
 enum stage {
     STAGE_CONNECTION,
     STAGE_PRESENCE,
+    STAGE_PARTING,
     STAGE_CROSSING,
     STAGE_ARRIVAL,
     STAGE_STOP,
@@ -171,7 +172,8 @@ void events_rebuild(void) {
     const struct mirror_body *body;
     for (uint32_t slot = 0; any_rested && (body = mirror_next(&slot));) {
         bool travels = kind_traits(body->body.kind)->travels;
-        if (body->rested_in == era && (travels || body->body.kind == BODY_MOVING))
+        if (body->rested_in == era && !body_is_carried(&body->body) &&
+            (travels || body->body.kind == BODY_MOVING))
             events_take(&(struct event){travels ? EVENT_MOVED : EVENT_STOPPED, body->body.handle,
                                         .position = body->body.position});
     }
@@ -202,6 +204,14 @@ void events_script_loaded(uint32_t script) {
     }
 }
 
+void events_body_dropped(const struct mirror_body *body) {
+    queue(STAGE_PARTING, about(body, "A3D_OnDropped"));
+}
+
+void events_joint_broken(uint32_t script, int id) {
+    queue(STAGE_PARTING, (struct callback){"A3D_OnJointBroken", script, .count = 1, .args = {id}});
+}
+
 void events_connection_changed(bool up) {
     queue(STAGE_CONNECTION, (struct callback){up ? "A3D_OnConnectionRestored" : "A3D_OnConnectionLost"});
 }
@@ -210,7 +220,8 @@ static bool is_still_true(const struct callback *callback, enum stage stage) {
     for (size_t i = 0; i < COUNT_OF(callback->needs); i++)
         if (callback->needs[i].generation && !resolve(callback->needs[i]))
             return false;
-    return stage != STAGE_STOP || !resolve(callback->needs[0])->body.awake;
+    return stage != STAGE_STOP ||
+           !(resolve(callback->needs[0])->body.awake || body_is_carried(&resolve(callback->needs[0])->body));
 }
 
 // Scripts may load and unload in between, so each is found by its serial, which only grows. One that loads

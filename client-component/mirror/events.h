@@ -26,6 +26,11 @@ bool events_body_went(const struct mirror_body *body);
 // Tells a new script of the foreign bodies that the others know.
 void events_script_loaded(uint32_t script);
 
+// A carried body came loose, and no script here asked for that.
+void events_body_dropped(const struct mirror_body *body);
+
+void events_joint_broken(uint32_t script, int id);
+
 void events_connection_changed(bool up);
 
 // For news of a player object, which cannot wait. Runs scripts.

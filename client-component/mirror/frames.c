@@ -1,7 +1,9 @@
 #include "client-component/mirror/frames.h"
 
 #include "client-component/follow/follow.h"
+#include "client-component/mirror/carrying.h"
 #include "client-component/mirror/events.h"
+#include "client-component/mirror/joints.h"
 #include "client-component/mirror/mirror.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/pose_cache.h"
@@ -79,7 +81,8 @@ static void take_motion(const struct frame *frame, const struct motion *motion) 
     if (fabs(quat_dot(motion->rotation, motion->rotation) - 1) > 0.01)
         return;
     struct mirror_body *body = mirror_by_handle(motion->handle);
-    if (!body || !frame_covers(frame, body) || is_own_entity(body))
+    if (!body || !frame_covers(frame, body) || is_own_entity(body) ||
+        body_is_carried_by(&body->body, mirror_identity()))
         return;
     if (body->body.awake && !motion->awake)
         events_body_rested(body);
@@ -95,6 +98,7 @@ void frames_expect_listing(bool rebuilding) {
     listing.number++;
     listing.newest = mirror_last_generation();
     listing.of_rebuild = rebuilding;
+    joints_connected(rebuilding);
 }
 
 static void lose_unlisted(const struct frame *frame) {
@@ -132,4 +136,6 @@ void frames_take_bodies(const struct frame *frame) {
         take_motion(frame, motion);
     if (frame->listed)
         lose_unlisted(frame);
+    joints_take_frame(frame);
+    carrying_take_frame(frame, listing.newest > 0);
 }

@@ -15,9 +15,10 @@ static struct {
     ARRAY(int) spare_ids; // The last is given out first. Has room for all ids, so that freeing cannot fail.
     struct body_index index;
     collision_finder *collision_of;
+    removal_listener *removed;
 } mirror;
 
-void mirror_start(collision_finder *collision_of) {
+void mirror_start(collision_finder *collision_of, removal_listener *removed) {
     if (!system_random(&mirror.identity, sizeof mirror.identity))
         mirror.identity = (uint32_t)mix_bits((uint64_t)(system_now() * 1e9) ^ (uintptr_t)&mirror);
     if (mirror.identity == 0)
@@ -25,6 +26,7 @@ void mirror_start(collision_finder *collision_of) {
     // A pose from a frame holds floats, so it may be this far from the daemon's.
     mirror.index = (struct body_index){.margin = 0.02, .packs_statics = true};
     mirror.collision_of = collision_of;
+    mirror.removed = removed;
 }
 
 static void free_body(struct mirror_body *body) {
@@ -203,6 +205,7 @@ void mirror_remove(struct mirror_body *body, bool keep_id) {
     body_index_remove(&mirror.index, body->slot);
     pose_cache_evict(body);
     handle_table_remove(&mirror.bodies, body->body.handle);
+    mirror.removed(body);
     free_body(body);
 }
 

@@ -74,6 +74,11 @@ size_t shards_peers(uint32_t peers[SPACE_SHARDS_LIMIT]) {
     return count;
 }
 
+bool shards_is_present(uint32_t identity) {
+    const struct shard *shard = find(identity);
+    return shard && shard->present;
+}
+
 const char *shards_name(uint32_t identity) {
     if (identity == mirror_identity())
         return settings()->name;

@@ -13,6 +13,8 @@ void shards_update(const struct shard_name *shards, size_t count);
 // Fills in the identities of the others who are present, and returns their number.
 size_t shards_peers(uint32_t peers[SPACE_SHARDS_LIMIT]);
 
+bool shards_is_present(uint32_t identity);
+
 // This shard's too. Empty for one that the daemon never named.
 const char *shards_name(uint32_t identity);
 

@@ -39,6 +39,10 @@ static bool daemon_understands(const struct command *command, const struct body 
     return false;
 }
 
+bool mirror_daemon_knows(enum command_op op) {
+    return daemon_understands(&(struct command){op}, &(struct body){0});
+}
+
 static bool daemon_knows(const struct mirror_body *body) {
     return body->foreign || body->created_in > 0;
 }
@@ -85,7 +89,8 @@ static bool takes_body_away(const struct command *command) {
     if (command->op == COMMAND_SET)
         return command->set.property == PROPERTY_WORLD || command->set.property == PROPERTY_INTERIOR ||
                command->set.property == PROPERTY_COLLISIONS;
-    return command->op == COMMAND_SET_ROTATION || command_starts_travel(command) ||
+    return command->op == COMMAND_SET_ROTATION || command->op == COMMAND_CARRY ||
+           command_starts_travel(command) ||
            (command->op == COMMAND_SET_VECTOR && command->set_vector.property == PROPERTY_POSITION);
 }
 

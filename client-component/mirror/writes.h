@@ -7,6 +7,9 @@
 // How many properties and commands the daemon knows. A write of any other fails, with one line in the log.
 void mirror_set_vocabulary(uint32_t properties, uint32_t commands);
 
+// The same check for a command that is about no body.
+bool mirror_daemon_knows(enum command_op op);
+
 // Adds a body of this shard, with a new handle. NULL if it fails command_check() or the world is full.
 struct mirror_body *mirror_create(const struct body *from, uint32_t script);
 struct mirror_body *mirror_try_create(const struct body *from, uint32_t script, struct error *error);

@@ -10,7 +10,7 @@ import tap
 SOURCE = Path(os.environ["A3D_SOURCE"])
 REFERENCES = {
     "a3d.inc": "natives.md",
-    "a3d_queries.inc": "queries.md",
+    "a3d_queries.inc": "queries.md", "a3d_joints.inc": "joints.md",
     "a3d_shots.inc": "anti-cheat.md",
 }
 

@@ -214,6 +214,7 @@ static void print_json_summary(struct build *build, const struct map *map, struc
     json_number(&out, "removed_placements", (double)counts.removed_placements);
     json_number(&out, "lod_placements", (double)counts.lod_placements);
     json_number(&out, "placements_without_collision", (double)counts.collisionless_placements);
+    json_number(&out, "unread_placements", (double)counts.unread_placements);
     json_number(&out, "skipped_count", (double)build->note_counts[IMPORT_SKIPPED]);
     json_number(&out, "warning_count", (double)build->note_counts[IMPORT_PROBLEM]);
     for (int kind = 0; kind < IMPORT_NOTE_KINDS; kind++) {
@@ -237,8 +238,9 @@ static void print_summary(const struct build *build, const struct map *map, stru
            counts.script_removals);
     map_print_contents(map);
     printf("Left out:    %" PRIu64 " LOD placements, %" PRIu64 " without collision, %" PRIu64
-           " removed by scripts\n",
-           counts.lod_placements, counts.collisionless_placements, counts.removed_placements);
+           " removed by scripts, %" PRIu64 " that could not be read\n",
+           counts.lod_placements, counts.collisionless_placements, counts.removed_placements,
+           counts.unread_placements);
     bool some_hidden =
         !build->verbose && (notes[IMPORT_SKIPPED] > FEW_NOTES || notes[IMPORT_NUMBERED] > FEW_NOTES);
     printf("Notes:       %zu warnings, %zu skipped, %zu numbered%s\n", notes[IMPORT_PROBLEM],

@@ -38,6 +38,7 @@ struct import_counts {
     uint64_t script_objects, script_removals, removed_placements;
     uint64_t lod_placements;           // Left out.
     uint64_t collisionless_placements; // Left out too.
+    uint64_t unread_placements;        // And these, of scripts: each is in a warning.
 };
 
 struct import *import_create(struct import_options options);

@@ -73,7 +73,7 @@ TEST(what_is_commented_out_or_quoted_is_not_loaded) {
                     "#define OLD \\\n  CreateObject(700, 5, 0, 0, 0, 0, 0)\n"
                     "# CreateObject(700, 6, 0, 0, 0, 0, 0);\n"
                     "native Object:CreateObject(modelid, Float:x);\n"
-                    "MyCreateObject(700, 7, 0, 0, 0, 0, 0); A3D_CreateObject(700, 8, 0, 0, 0, 0, 0);\n");
+                    "MyCreateObject(7, 0); A3D_CreateObject(700, 8, 0, 0, 0, 0, 0);\n");
     CHECK_TEXT(outcome->notes[IMPORT_PROBLEM], "");
     CHECK_INT(map_info(outcome->map)->placement_count, 1);
     placement_at_spot(outcome->map, v3(9, 0, 0));

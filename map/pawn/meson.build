@@ -1,0 +1,1 @@
+map_pawn_sources = files('lexer.c', 'outline.c', 'preprocessor.c', 'symbols.c', 'values.c', 'walk.c')

@@ -6,11 +6,13 @@
 #include "daemon/space/shard.h"
 #include "http/server.h"
 
+#include <string.h>
+
 void daemon_start(struct daemon *daemon, uv_loop_t *loop) {
     struct space_set *spaces = &daemon->spaces;
     daemon->network = (struct network){loop, &daemon->settings, &dispatch_callbacks, &daemon->dispatcher};
     network_open(&daemon->network);
-    daemon->dispatcher.spaces = spaces;
+    daemon->dispatcher.spaces = daemon->dispatcher.reloader.spaces = spaces;
     spaces->network = &daemon->network;
     spaces->settings = &daemon->settings;
     spaces->pool = pool_create(loop, daemon->settings.threads, LONG_TASK_SECONDS);
@@ -48,6 +50,9 @@ void daemon_reload(struct daemon *daemon, struct settings *fresh) {
     daemon->settings.tokens = fresh->tokens;
     daemon->settings.limits = fresh->limits;
     daemon->settings.log_level = fresh->log_level;
+    memcpy(daemon->settings.database, fresh->database, sizeof fresh->database);
+    memcpy(daemon->settings.models, fresh->models, sizeof fresh->models);
+    memcpy(daemon->settings.cache, fresh->cache, sizeof fresh->cache);
     fresh->tokens = old.tokens;
     settings_free(fresh);
 }

@@ -6,7 +6,7 @@
 #include "daemon/net/listener.h"
 
 struct daemon {
-    struct settings settings; // SIGHUP replaces its tokens and limits.
+    struct settings settings; // A reload replaces its tokens, limits and paths.
     struct network network;
     struct listeners listeners;
     struct space_set spaces;
@@ -22,6 +22,6 @@ void daemon_start(struct daemon *daemon, uv_loop_t *loop);
 void daemon_run(struct daemon *daemon);
 void daemon_stop(struct daemon *daemon);
 
-// Takes the tokens, the limits and the log level of `fresh`, and frees it. Peers whose token no longer
-// allows what they are doing are dismissed.
+// Takes the tokens, the limits, the paths and the log level of `fresh`, and frees it. Peers whose token no
+// longer allows what they are doing are dismissed.
 void daemon_reload(struct daemon *daemon, struct settings *fresh);

@@ -29,6 +29,10 @@ static void take_leave(const struct request *request) {
     connection_end(request->connection);
 }
 
+static void answer_reload(const struct request *request) {
+    reload_serve(&((struct dispatcher *)request->network->context)->reloader, request);
+}
+
 // Besides batches and queries. A handler is called once the peer's role and the params are checked.
 static const struct {
     request_handler *plain;
@@ -37,6 +41,7 @@ static const struct {
     [METHOD_HELLO] = {answer_hello},
     [METHOD_PING] = {answer_ping},
     [METHOD_LEAVE] = {take_leave},
+    [METHOD_RELOAD] = {answer_reload},
     [METHOD_STATUS] = {handle_status},
     [METHOD_WATCH] = {handle_watch},
     [METHOD_READ_MAP] = {handle_read_map},

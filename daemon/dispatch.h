@@ -2,12 +2,13 @@
 #pragma once
 
 #include "daemon/query/serve.h"
-#include "daemon/space/space.h"
+#include "daemon/reload.h"
 
 // The network's `context`.
 struct dispatcher {
     struct space_set *spaces;
     struct query_run query;
+    struct reloader reloader;
 };
 
 extern const struct connection_callbacks dispatch_callbacks;

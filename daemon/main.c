@@ -3,11 +3,8 @@
 #include "daemon/settings/flags.h"
 #include "daemon/settings/keys.h"
 #include "daemon/system/process.h"
-#include "map/import/load.h"
 
 #include <signal.h>
-
-#define MODELS_DEFAULT_PATH "scriptfiles/3dandreas/models.json"
 
 // From SIGTERM or SIGINT, the process ends within this time.
 #define STOP_SECONDS 1.5
@@ -18,56 +15,29 @@ struct program {
     struct daemon daemon;
     struct flags flags;
     enum log_style log_style;
-    struct map *map;
     uv_signal_t terminate, interrupt, hang_up;
     uv_timer_t watchdog;
     size_t stalled; // Spaces, as the service manager was last told.
 };
 
 // A private daemon runs on without a map that it cannot use, because its server would have no physics.
-static bool load_map(struct program *program, struct error *error) {
-    const struct settings *settings = &program->daemon.settings;
-    struct map_load_options options = {.path = settings->database,
-                                       .cache_folder = *settings->cache ? settings->cache : NULL,
-                                       .no_cache = program->flags.action == ACTION_CHECK,
-                                       .shareable = true};
-    struct map_load_report report;
-    program->map = map_load(options, &report, error);
-    if (program->map) {
-        const struct map_info *info = map_info(program->map);
-        if (*report.warning.text)
-            log_warning("%s", report.warning.text);
-        log_info("the map %s has %u models and %u placements", report.source, info->model_count,
-                 info->placement_count);
-    } else {
-        program->map = map_empty();
-        if (!report.missing && !program->flags.parent)
-            return false;
-        log_line(report.missing ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "running with no map: %s",
-                 error->text);
-    }
-    program->daemon.spaces.map = program->map;
-    return true;
-}
-
-static void log_model_warning(void *context, const char *warning) {
-    (void)context;
-    log_warning("%s", warning);
-}
-
 static bool load_world(struct program *program, struct error *error) {
-    struct daemon *daemon = &program->daemon;
-    if (!load_map(program, error))
-        return false;
-    bool given = *daemon->settings.models;
-    const char *path = given ? daemon->settings.models : MODELS_DEFAULT_PATH;
-    daemon->spaces.model_cache = model_cache_create(daemon->spaces.map);
-    size_t count =
-        model_cache_read_settings(daemon->spaces.model_cache, path, given, log_model_warning, NULL);
-    if (count > 0)
-        log_info("%s describes %zu models", path, count);
-    model_cache_add_built_in(daemon->spaces.model_cache);
-    return true;
+    const struct settings *settings = &program->daemon.settings;
+    struct asset_paths paths = {settings->database, settings->models, settings->cache,
+                                .no_cache = program->flags.action == ACTION_CHECK};
+    struct assets_report report;
+    struct assets *assets = assets_load(paths, &report);
+    space_set_use(&program->daemon.spaces, assets);
+    bool usable = report.has_map || report.map.missing || program->flags.parent;
+    if (!usable)
+        *error = report.map_error;
+    else if (!report.has_map)
+        log_line(report.map.missing ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "running with no map: %s",
+                 report.map_error.text);
+    if (usable)
+        assets_report_log(&report, assets, settings->models);
+    assets_report_free(&report);
+    return usable;
 }
 
 static void on_stop_signal(uv_signal_t *signal, int number) {
@@ -86,22 +56,25 @@ static void warn_of_fixed_keys(const struct settings *running, const struct sett
             log_warning("the new value of %s needs a restart", key->name);
 }
 
-static void on_reload_signal(uv_signal_t *signal, int number) {
-    (void)number;
-    struct program *program = signal->data;
+static bool read_settings_again(void *context, struct error *error) {
+    struct program *program = context;
     struct daemon *daemon = &program->daemon;
     struct settings fresh;
-    struct error error;
-    process_notify("RELOADING=1");
-    if (flags_load_settings(&program->flags, &fresh, &error)) {
-        warn_of_fixed_keys(&daemon->settings, &fresh);
-        daemon_reload(daemon, &fresh);
-        log_configure(daemon->settings.log_level, program->log_style);
-        log_info("reloaded the limits and %zu tokens", daemon->settings.tokens.count);
-    } else {
-        log_error("keeping the old settings: %s", error.text);
+    if (!flags_load_settings(&program->flags, &fresh, error)) {
+        log_error("keeping the old settings: %s", error->text);
+        return false;
     }
-    process_notify("READY=1");
+    warn_of_fixed_keys(&daemon->settings, &fresh);
+    daemon_reload(daemon, &fresh);
+    log_configure(daemon->settings.log_level, program->log_style);
+    if (!program->flags.parent)
+        log_info("reloaded the limits and %zu tokens", daemon->settings.tokens.count);
+    return true;
+}
+
+static void on_reload_signal(uv_signal_t *signal, int number) {
+    (void)number;
+    reload_start(&((struct program *)signal->data)->daemon.dispatcher.reloader);
 }
 
 // A stalled space harms no other, and a restart would harm them all. So only a lack of workers counts.
@@ -152,12 +125,13 @@ static void announce_readiness(struct program *program) {
 static int start(struct program *program, struct error *error) {
     struct daemon *daemon = &program->daemon;
     watch_signal(program, &program->terminate, SIGTERM, on_stop_signal);
-    if (!program->flags.parent) {
+    if (!program->flags.parent)
         watch_signal(program, &program->interrupt, SIGINT, on_stop_signal);
-        watch_signal(program, &program->hang_up, SIGHUP, on_reload_signal);
-    } else if (!process_follow_parent(program->flags.parent, error)) {
+    else if (!process_follow_parent(program->flags.parent, error))
         return EXIT_BAD_SETTING;
-    }
+    daemon->dispatcher.reloader.context = program;
+    daemon->dispatcher.reloader.read_settings = read_settings_again;
+    watch_signal(program, &program->hang_up, SIGHUP, on_reload_signal);
     if (!listeners_open(&daemon->listeners, &daemon->network, error))
         return EXIT_CANNOT_LISTEN;
     if (!load_world(program, error))
@@ -240,9 +214,7 @@ int main(int count, char **words) {
     log_configure(program.daemon.settings.log_level, program.log_style);
     int status = program.flags.action == ACTION_CHECK ? check(&program) : run(&program);
 
-    model_cache_destroy(program.daemon.spaces.model_cache);
-    if (program.map)
-        map_close(program.map);
+    assets_release(program.daemon.spaces.assets);
     settings_free(&program.daemon.settings);
     return status;
 }

@@ -4,6 +4,6 @@ foreach part : ['system', 'settings', 'engine', 'models', 'net', 'space', 'query
 endforeach
 
 daemon_dep = declare_dependency(dependencies: inspect_dep,
-  link_with: static_library('daemon', 'daemon.c', 'dispatch.c', 'greeting.c', dependencies: inspect_dep))
+  link_with: static_library('daemon', 'daemon.c', 'dispatch.c', 'greeting.c', 'reload.c', dependencies: inspect_dep))
 
 a3dd = executable('a3dd', 'main.c', dependencies: daemon_dep)

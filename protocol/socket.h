@@ -4,7 +4,7 @@
 
 #include "protocol/address.h"
 
-enum { ROUTE_TARGETS_LIMIT = 4 };
+enum { SOCKET_TARGETS_LIMIT = 4 };
 
 // An address, looked up. A value that can be kept and used again.
 struct route {
@@ -14,7 +14,7 @@ struct route {
     struct {
         _Alignas(8) unsigned char bytes[128]; // A struct sockaddr. Unused for a pipe.
         unsigned size;
-    } targets[ROUTE_TARGETS_LIMIT];
+    } targets[SOCKET_TARGETS_LIMIT];
 };
 
 // Blocks only to look up a host's name. Refuses a path that is too long for a socket, and says what to do.

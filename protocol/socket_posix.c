@@ -46,7 +46,7 @@ bool socket_resolve(struct route *route, const struct address *address, struct e
     int status = getaddrinfo(address->place, port, &hints, &found);
     if (status != 0)
         return fail(error, "cannot look up the host: %s", gai_strerror(status));
-    for (struct addrinfo *each = found; each && route->count < ROUTE_TARGETS_LIMIT; each = each->ai_next) {
+    for (struct addrinfo *each = found; each && route->count < SOCKET_TARGETS_LIMIT; each = each->ai_next) {
         memcpy(route->targets[route->count].bytes, each->ai_addr, each->ai_addrlen);
         route->targets[route->count++].size = each->ai_addrlen;
     }

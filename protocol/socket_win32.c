@@ -86,7 +86,7 @@ bool socket_resolve(struct route *route, const struct address *address, struct e
         status = getaddrinfo(address->place, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &list);
     if (status != 0)
         return fail(error, "cannot look up the host: Windows error %d", status);
-    for (struct addrinfo *info = list; info && route->count < ROUTE_TARGETS_LIMIT; info = info->ai_next) {
+    for (struct addrinfo *info = list; info && route->count < SOCKET_TARGETS_LIMIT; info = info->ai_next) {
         route->targets[route->count].size = (unsigned)info->ai_addrlen;
         memcpy(route->targets[route->count++].bytes, info->ai_addr, info->ai_addrlen);
     }

@@ -184,7 +184,8 @@ static void stop(struct recorder *recorder, const char *reason) {
 }
 
 static void lose_space(struct recorder *recorder) {
-    stop(recorder, "the space has closed");
+    const char *reason = recorder->space->closing_reason;
+    stop(recorder, reason ? reason : "the space has closed");
 }
 
 void recorder_lose_peer(struct recorder *recorder) {

@@ -111,6 +111,6 @@ bool key_differs(const struct key *key, const struct settings *a, const struct s
 }
 
 bool key_reloads(const struct key *key) {
-    return key->type == KEY_LOG_LEVEL ||
+    return key->type == KEY_LOG_LEVEL || key->type == KEY_PATH ||
            (key->offset >= AT(limits) && key->offset < AT(limits) + sizeof(struct limits));
 }

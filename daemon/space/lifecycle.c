@@ -55,6 +55,7 @@ struct space *space_open(struct space_set *set, const char *name, bool shared) {
     struct space *space = allocate(1, sizeof *space);
     *space = (struct space){set, ++set->last_id, .shared = shared, .opened = system_now(), .holds = 1};
     text_copy(space->name.text, sizeof space->name.text, name);
+    space->assets = assets_hold(set->assets);
     space->state = state_create(set->model_cache, physics);
     space->stepper =
         stepper_create(set->network->loop, set->pool, engine_create(set->map, physics, 0), set->settings,
@@ -69,8 +70,9 @@ void space_close(struct space *space) {
     while (space->observers.count > 0) {
         struct space_peer *peer = space->observers.items[0];
         if (peer->subscriber)
-            connection_dismiss(&peer->connection, FAILURE_NOT_FOUND,
-                               "space \"%s\" has closed, because its last shard left", space->name.text);
+            connection_dismiss(&peer->connection, FAILURE_NOT_FOUND, "space \"%s\" has closed, because %s",
+                               space->name.text,
+                               space->closing_reason ? space->closing_reason : "its last shard left");
         observer_leave(peer);
     }
     if (space->recorder)

@@ -1,4 +1,4 @@
-space_sources = files('batch.c', 'dirty_set.c', 'engine_queue.c', 'event_queue.c', 'frames.c', 'history.c', 'pose_log.c', 'trail.c',
+space_sources = files('assets.c', 'renewal.c', 'batch.c', 'dirty_set.c', 'engine_queue.c', 'event_queue.c', 'frames.c', 'history.c', 'pose_log.c', 'trail.c',
   'job.c', 'joints.c', 'lifecycle.c',
   'observers.c', 'shard.c', 'space.c', 'state.c', 'stepper.c', 'subscriber.c', 'viewers.c', 'writes.c')
 space_needs = [net_dep, engine_dep, models_dep]

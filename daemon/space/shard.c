@@ -12,6 +12,9 @@
 // read what came meanwhile.
 #define STALL_RECHECK_SECONDS 0.25
 
+// After a reload, a shard has this long to return even if `grace` is shorter.
+#define EXPECTED_SECONDS 5.0
+
 static void release_connection(struct shard *shard) {
     struct space_peer *peer = peer_of(shard->connection);
     subscriber_detach(shard->subscriber);
@@ -206,6 +209,8 @@ static struct space *find_or_open_space(struct space_set *set, const struct conn
         if ((*space)->shared)
             return *space;
         struct shard *old = find_superseded(*space, connection, hello->identity);
+        if (old && old->expected && old->identity == hello->identity)
+            return *space;
         if (old) {
             shard_remove(old);
             break;
@@ -227,13 +232,12 @@ static uint64_t new_epoch(void) {
     return epoch >> 11 | 1;
 }
 
-static struct shard *add_shard(struct space *space, const struct connection *connection,
-                               const struct hello *hello) {
+static struct shard *add_shard(struct space *space, struct name_text name, const struct hello *hello) {
     struct shard *shard = allocate(1, sizeof *shard);
     shard->space = space;
     shard->subscriber = subscriber_create(space, shard);
     shard->identity = hello->identity;
-    shard->name = connection->name;
+    shard->name = name;
     shard->joined = system_now();
     shard->epoch = new_epoch();
     shard->rebuilding = shard->restoring = hello->epoch != 0;
@@ -246,6 +250,17 @@ static struct shard *add_shard(struct space *space, const struct connection *con
     mark_shards_changed(space);
     space_review_freeze(space);
     return shard;
+}
+
+void shard_expect(struct space *space, const struct shard *old) {
+    // Nobody waits for one that was away already.
+    struct hello hello = {.identity = old->identity, .epoch = old->connection ? old->epoch : 0};
+    struct shard *shard = add_shard(space, old->name, &hello);
+    shard->expected = true;
+    shard->credential = old->credential;
+    shard->left = system_now();
+    timer_set(&shard->timer, on_grace_over,
+              shard->left + fmax(space->set->settings->limits.grace, EXPECTED_SECONDS));
 }
 
 static void warn_of_namesake(const struct shard *shard) {
@@ -294,7 +309,7 @@ bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resume
         }
         if (space->shards.count >= SPACE_SHARDS_LIMIT)
             return fail(error, "the space already has its limit of %d shards", SPACE_SHARDS_LIMIT);
-        shard = add_shard(space, connection, hello);
+        shard = add_shard(space, connection->name, hello);
     }
     shard->paced = hello->paced;
     connect_shard(shard, peer);

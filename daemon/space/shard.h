@@ -7,6 +7,9 @@
 // forbids it, or, having called peer_retry, if it must wait for the bodies of a predecessor to go.
 bool shard_join(struct space_peer *peer, const struct hello *hello, bool *resumed, struct error *error);
 
+// Keeps a place in a new space for a shard of another, which is about to be disconnected and will rebuild.
+void shard_expect(struct space *space, const struct shard *old);
+
 // Its connection has ended. Its players, vehicles and actors go, and the grace period begins.
 void shard_disconnect(struct shard *shard);
 

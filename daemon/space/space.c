@@ -5,6 +5,12 @@
 
 #include <stdarg.h>
 
+void space_set_use(struct space_set *set, struct assets *assets) {
+    set->assets = assets;
+    set->map = assets->map;
+    set->model_cache = assets->model_cache;
+}
+
 void peer_retry(struct space_peer *peer, double seconds) {
     peer->retry = true;
     peer->retry_at = seconds > 0 ? system_now() + seconds : 0;
@@ -21,6 +27,7 @@ static void destroy(void *context) {
     array_free(&space->merged_slots);
     array_free(&space->awaited);
     array_free(&space->events);
+    assets_release(space->assets);
     free(space);
 }
 

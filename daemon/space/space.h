@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/net/request.h"
+#include "daemon/space/assets.h"
 #include "daemon/space/shard_clock.h"
 #include "daemon/space/state.h"
 #include "daemon/space/stepper.h"
@@ -13,6 +14,8 @@ enum { QUEUED_BYTES_LIMIT = 16 << 20 };
 struct space_set {
     struct network *network;
     const struct settings *settings;
+    // A reload replaces these three, so what works for a space takes them from that space's state.
+    struct assets *assets; // Owns the other two, unless it is NULL.
     const struct map *map; // map_empty() if there is none.
     struct model_cache *model_cache;
     struct pool *pool;
@@ -21,6 +24,9 @@ struct space_set {
     ARRAY(struct space *) open; // Oldest first.
     uint64_t last_id;
 };
+
+// For the spaces that open from now on.
+void space_set_use(struct space_set *set, struct assets *assets);
 
 // A connection, and its place among the spaces.
 struct space_peer {
@@ -76,6 +82,7 @@ struct shard {
     uint32_t memberships;  // COMMAND_INSIDE in this epoch.
     bool rebuilding, has_budget;
     bool restoring;      // It had a daemon before, and has not finished its rebuild, however long that takes.
+    bool expected;       // It only keeps a place for a shard that has yet to return after a reload.
     bool paced;          // As its `hello` said.
     bool holds_steps;    // With stepper_hold.
     uint64_t credential; // A hash of its token, or of its local user.
@@ -104,6 +111,7 @@ struct space {
     struct name_text name; // A private space has its shard's, which need not be unique.
     bool shared;
     double opened;
+    struct assets *assets; // A hold on those that it opened with.
     struct state *state;
     struct stepper *stepper;
     ARRAY(struct shard *) shards;
@@ -121,6 +129,7 @@ struct space {
     uv_timer_t thaw_timer;
     bool frozen; // It makes no steps, because shards are rebuilding it.
     bool closed;
+    const char *closing_reason; // If it is not that the last shard left.
     unsigned holds;
     unsigned jobs; // That have not finished.
     bool purging;  // A chore is removing the bodies of shards.

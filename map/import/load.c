@@ -154,6 +154,7 @@ struct map *map_load(struct map_load_options options, struct map_load_report *re
     bool first_missing = report->missing;
     map = find_and_load(MAP_FALLBACK_PATH, &options, report, error);
     report->missing &= first_missing;
+    report->fell_back = map && !first_missing;
     if (!map)
         error_set(error, "%s; %s", first.text, error->text);
     else if (!first_missing)

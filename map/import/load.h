@@ -23,6 +23,7 @@ struct map_load_report {
     char source[1024];    // The file that was read, spelled as on disk.
     bool missing;         // The load failed because no file was found.
     bool from_cache;      // An earlier bake was used.
+    bool fell_back;       // The default path holds a bad file, as the warning says.
     struct error warning; // Empty, or something to log: the map was baked in memory, and why.
 };
 

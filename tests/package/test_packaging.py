@@ -116,7 +116,7 @@ class Manual(InFolder):
         a3dd, a3dctl = Path(os.environ["A3DD"]), Path(os.environ["A3DCTL"])
         self.assertEqual(self.complete(a3dd, "a3dd --check"), ["--check-config"])
         self.assertEqual(self.complete(a3dd, "a3dd --config "), [])
-        self.assertEqual(sorted(self.complete(a3dctl, "a3dctl --json re")), ["record", "replay", "resume"])
+        self.assertEqual(sorted(self.complete(a3dctl, "a3dctl --json re")), ["record", "reload", "replay", "resume"])
         self.assertEqual(self.complete(a3dctl, "a3dctl map "), ["build", "info"])
         self.assertEqual(self.complete(a3dctl, "a3dctl map build --out"), ["--output"])
 

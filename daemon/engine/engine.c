@@ -51,6 +51,7 @@ void engine_destroy(struct engine *engine) {
     array_free(&engine->output.motions);
     array_free(&engine->output.events);
     array_free(&engine->output.disturbed);
+    array_free(&engine->output.loads);
     array_free(&engine->moves);
     array_free(&engine->orders);
     free(engine);
@@ -68,7 +69,7 @@ static size_t memory_beside_sim(const struct engine *engine) {
     const struct sim_output *output = &engine->output;
     return crowd_memory(engine->crowd) + planner_memory(engine->planner) + stream_memory(engine->stream) +
            ARRAY_BYTES(&output->motions) + ARRAY_BYTES(&output->events) + ARRAY_BYTES(&output->disturbed) +
-           ARRAY_BYTES(&engine->moves);
+           ARRAY_BYTES(&output->loads) + ARRAY_BYTES(&engine->moves);
 }
 
 size_t engine_memory(const struct engine *engine) {
@@ -127,6 +128,7 @@ struct step_result engine_step(struct engine *engine) {
     if (output->events.capacity > KEPT_EVENTS && output->events.count < output->events.capacity / 4)
         array_free(&output->events);
     output->motions.count = output->events.count = output->disturbed.count = engine->moves.count = 0;
+    output->loads.count = 0;
     struct budget *budget = sim_budget(engine->sim);
     budget->others = memory_beside_sim(engine);
     crowd_before_step(engine->crowd);
@@ -147,6 +149,7 @@ struct step_result engine_step(struct engine *engine) {
         .events = {output->events.items, output->events.count},
         .moves = {engine->moves.items, engine->moves.count},
         .orders = {engine->orders.items, engine->orders.count},
+        .loads = {output->loads.items, output->loads.count},
         .active = sim_active_count(engine->sim) + crowd_awake_count(engine->crowd),
         .limits_met = limits_met,
     };

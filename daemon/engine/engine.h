@@ -19,6 +19,7 @@ struct step_result {
     LIST(struct event) events;
     LIST(struct move) moves;
     LIST(struct shard_order) orders;
+    LIST(struct joint_load) loads; // One for each joint whose bodies were awake.
     uint32_t active;
     uint32_t limits_met; // The ENGINE_LIMIT flags of step/budget.h, for this step and the commands before it.
 };

@@ -1,4 +1,4 @@
-foreach part : ['bullet', 'collide', 'solve', 'step', 'character', 'plan', 'stream']
+foreach part : ['bullet', 'collide', 'solve', 'joint', 'step', 'character', 'plan', 'stream']
   subdir(part)
 endforeach
 

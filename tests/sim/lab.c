@@ -78,6 +78,7 @@ void lab_close(struct lab *lab) {
     array_free(&lab->output.motions);
     array_free(&lab->output.events);
     array_free(&lab->output.disturbed);
+    array_free(&lab->output.loads);
 }
 
 struct body fixed(enum body_kind kind, struct shape_spec shape, vec3 position) {
@@ -183,6 +184,7 @@ void lab_pose(struct lab *lab, uint64_t handle, vec3 position, vec3 velocity) {
 
 void lab_step(struct lab *lab) {
     lab->output.motions.count = lab->output.events.count = lab->output.disturbed.count = 0;
+    lab->output.loads.count = 0;
     sim_step(lab->sim, &lab->output);
     ARRAY_EACH (event, &lab->output.events)
         array_push(&lab->events, *event);

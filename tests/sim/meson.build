@@ -42,3 +42,8 @@ test('sim-abandon', executable('test_abandon', 'test_abandon.c', dependencies: [
   kwargs: test_options, suite: ['sim', 'threads'])
 benchmark('pileups', executable('bench_pileups', 'bench_pileups.c', dependencies: [bench_dep, pileups_dep]),
   env: test_env, timeout: 600)
+
+joint_lab_dep = declare_dependency(dependencies: sim_lab_dep,
+  link_with: static_library('joint_lab', 'joint_lab.c', dependencies: sim_lab_dep))
+test('sim-joints', executable('test_joints', 'test_joint_scenes.c', dependencies: joint_lab_dep),
+  kwargs: test_options, suite: 'sim')

@@ -93,6 +93,20 @@ static void prepare_restitution(struct wide_contact *wide, float rate) {
     }
 }
 
+// The coupling takes up the warm start before any contact is solved, or the contacts would undo it.
+static void solve_coupled_velocities(const struct kernel_work *work) {
+    const struct solver_coupling *coupling = work->task->coupling;
+    coupling->pass(coupling, STAGE_VELOCITY, 0);
+    if (coupling->aim(coupling))
+        coupling->pass(coupling, STAGE_VELOCITY, 0);
+    solve_velocities(work, work->task->passes);
+    if (!goes_on(work->task) || !coupling->aim(coupling))
+        return;
+    coupling->pass(coupling, STAGE_VELOCITY, 0);
+    begin_stage(work, STAGE_VELOCITY);
+    solve_velocities(work, work->task->passes);
+}
+
 static void run(const struct solver_task *task, const uint32_t *order, size_t count, void *memory,
                 struct island_progress *islands, uint32_t *unconverged) {
     struct wide_contact *wides = memory;
@@ -106,14 +120,24 @@ static void run(const struct solver_task *task, const uint32_t *order, size_t co
     for (size_t i = 0; i < task->island_count; i++)
         islands[i].stages = i > 0 ? STAGE_VELOCITY : 0;
     begin_stage(&work, STAGE_VELOCITY);
-    solve_velocities(&work, task->passes);
+    const struct solver_coupling *coupling = task->coupling;
+    if (coupling)
+        solve_coupled_velocities(&work);
+    else
+        solve_velocities(&work, task->passes);
     for (size_t i = 0; i < task->body_count; i++)
         task->bodies[i].move = task->bodies[i].velocity;
 
     for (size_t i = 0; i < count && goes_on(task); i++)
         finish_velocity_stage(&work, &wides[i]);
+    if (coupling && coupling->begin_positions(coupling)) {
+        islands[1].stages |= STAGE_POSITION;
+        coupling->pass(coupling, STAGE_POSITION, 0);
+    }
     if (begin_stage(&work, STAGE_POSITION))
         run_passes(&work, task->passes / 2, true);
+    if (coupling)
+        coupling->end_positions(coupling);
     if (begin_stage(&work, STAGE_RESTITUTION)) {
         for (size_t i = 0; i < count && goes_on(task); i++)
             prepare_restitution(&wides[i], 1 / task->step);

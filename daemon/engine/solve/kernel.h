@@ -5,8 +5,6 @@
 
 enum { KERNEL_ALIGNMENT = 32 };
 
-enum solver_stage { STAGE_VELOCITY = 1, STAGE_POSITION = 2, STAGE_RESTITUTION = 4 };
-
 // How the passes are going for one island.
 struct island_progress {
     float beta; // The share of its search direction that it follows; negative once converged.

@@ -228,6 +228,13 @@ static struct unconverged all_unconverged(uint32_t *room, size_t count) {
     return (struct unconverged){room, count - 1};
 }
 
+static void solve_coupling(const struct kernel_work *work, enum solver_stage stage) {
+    struct island_progress *island = &work->islands[1];
+    struct coupling_change change = work->task->coupling->pass(work->task->coupling, stage, island->beta);
+    island->residual += change.residual;
+    island->error = fmaxf(island->error, change.error);
+}
+
 LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pushing) {
     struct unconverged bodies = all_unconverged(work->unconverged, work->task->body_count);
     struct unconverged islands = all_unconverged(work->unconverged + bodies.count, work->task->island_count);
@@ -240,6 +247,8 @@ LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pu
         for (struct wide_contact *wide = work->wides; pass < passes && wide < ground && goes_on(work->task);
              wide++)
             solve_wide_contact(work, wide, pushing, true);
+        if (work->task->coupling && pass < passes)
+            solve_coupling(work, pushing ? STAGE_POSITION : STAGE_VELOCITY);
         for (struct wide_contact *wide = ground; wide < end; wide++)
             solve_wide_contact(work, wide, pushing, false);
         if (!goes_on(work->task) || !check_convergence(work, &islands, threshold, pass + 1 < passes))

@@ -2,6 +2,8 @@
 // to and from its lanes.
 #pragma once
 
+#include "common/vec.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,6 +12,14 @@
 typedef struct {
     float x, y, z;
 } float3;
+
+static inline float3 to_float3(vec3 v) {
+    return (float3){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline vec3 from_float3(float3 v) {
+    return v3(v.x, v.y, v.z);
+}
 
 struct solver_velocity {
     float3 linear, angular;
@@ -71,6 +81,26 @@ struct solver_contact {
     uint32_t a, b; // Into the bodies. Only b may be immovable, and body 0 is the ground.
 };
 
+enum solver_stage { STAGE_VELOCITY = 1, STAGE_POSITION = 2, STAGE_RESTITUTION = 4 };
+
+// What a pass did to the velocities: the sum of the squares by mass, and the largest.
+struct coupling_change {
+    float residual, error;
+};
+
+// Other constraints on the bodies, which are solved in turn with the contacts.
+struct solver_coupling {
+    // Solves them once, on `push` in the position stage and else on `velocity`. That has just gone on by
+    // `beta` times what the last pass did to it; see passes.h.
+    struct coupling_change (*pass)(const struct solver_coupling *coupling, enum solver_stage stage,
+                                   float beta);
+    // Lets them revise their targets for the present velocities. True if those need solving again.
+    bool (*aim)(const struct solver_coupling *coupling);
+    // These come before and after the position stage, even if it is left out. True if they need it.
+    bool (*begin_positions)(const struct solver_coupling *coupling);
+    void (*end_positions)(const struct solver_coupling *coupling);
+};
+
 struct solver_task {
     struct solver_body *bodies;
     const struct solver_contact *contacts;
@@ -80,6 +110,7 @@ struct solver_task {
     float step, bounce_speed;
     int passes;                 // At most; it stops once they change nothing.
     const atomic_bool *abandon; // Once true, the solver returns soon, and its results mean nothing.
+    const struct solver_coupling *coupling; // Or NULL. With one, there is only island 1.
 };
 
 // Bounds on a wide contact and on one lane of it, for any processor.

@@ -61,6 +61,7 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
 
 static void destroy(struct sim *sim, struct rigid *rigid) {
     notify_neighbours(sim, rigid, "a neighbour was destroyed");
+    joints_forget(sim, rigid);
     deactivate(sim, rigid);
     drop_pairs(sim, rigid);
     broad_phase_remove(&sim->trees[rigid->type], &rigid->proxy);
@@ -96,6 +97,7 @@ static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned change
     vec3 before = rigid->convex.centre;
     if (changes & CHANGED_POSE) {
         rigid_place(rigid);
+        joints_note_teleport(sim, rigid);
         rigid->drive = (struct drive){rigid->record.position, .rotation = rigid->record.rotation};
     }
     // What it hits from a new place is a new collision, even if it touched the same thing before.
@@ -175,6 +177,9 @@ void sim_apply(struct sim *sim, const struct command *command, const struct shap
         create(sim, &command->create, shape);
     } else if (command->op == COMMAND_BUILDING) {
         change_buildings(sim, &command->building);
+    } else if (command->op == COMMAND_JOIN || command->op == COMMAND_SET_JOINT ||
+               command->op == COMMAND_UNJOIN) {
+        joints_apply(sim, command);
     } else if (command->op == COMMAND_INSIDE) {
         if (sim->inside.count < ZONE_PAIRS_LIMIT)
             array_push(&sim->inside, command->inside);

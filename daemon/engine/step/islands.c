@@ -29,7 +29,7 @@ static double passes_for(const struct island_node *island) {
 }
 
 static size_t class_of(const struct island_node *island) {
-    if (island->bodies == 1)
+    if (island->bodies == 1 && !island->jointed)
         return LONE_CLASS;
     size_t step = 0;
     for (double passes = passes_for(island); step + 1 < COUNT_OF(pass_steps) && pass_steps[step] < passes;)
@@ -44,6 +44,11 @@ static uint32_t find_root(struct island_node *nodes, uint32_t index) {
     return index;
 }
 
+static void unite(struct island_node *nodes, const struct constraint_edge *edge) {
+    uint32_t a = find_root(nodes, edge->a), b = find_root(nodes, edge->b);
+    nodes[a > b ? a : b].root = a > b ? b : a;
+}
+
 static void join_islands(struct islands *islands, uint32_t body_count) {
     array_reserve(&islands->nodes, body_count);
     struct island_node *nodes = islands->nodes.items;
@@ -54,8 +59,11 @@ static void join_islands(struct islands *islands, uint32_t body_count) {
         if (edge->b == NOWHERE)
             continue;
         nodes[edge->b].constraints++;
-        uint32_t a = find_root(nodes, edge->a), b = find_root(nodes, edge->b);
-        nodes[a > b ? a : b].root = a > b ? b : a;
+        unite(nodes, edge);
+    }
+    ARRAY_EACH (tie, &islands->ties) {
+        nodes[tie->a].constraints++;
+        unite(nodes, tie);
     }
     // A parent comes before its children, so one pass in order points every body at its root.
     for (uint32_t i = 0; i < body_count; i++) {
@@ -65,6 +73,10 @@ static void join_islands(struct islands *islands, uint32_t body_count) {
     ARRAY_EACH (edge, &islands->edges) {
         nodes[nodes[edge->a].root].edges++;
         nodes[nodes[edge->a].root].high_mass_ratio |= edge->high_mass_ratio;
+    }
+    ARRAY_EACH (tie, &islands->ties) {
+        nodes[nodes[tie->a].root].jointed = true;
+        nodes[nodes[tie->a].root].high_mass_ratio |= tie->high_mass_ratio;
     }
 }
 
@@ -113,6 +125,14 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
         if (node->bodies == 0)
             continue;
         size_t kind = class_of(node);
+        if (node->jointed) {
+            node->group = (uint32_t)islands->groups.count;
+            array_push(&islands->groups, (struct island_group){.member_count = node->bodies,
+                                                               .edge_count = node->edges,
+                                                               .passes = pass_steps[kind],
+                                                               .jointed = true});
+            continue;
+        }
         if (open[kind] == NOWHERE) {
             open[kind] = (uint32_t)islands->groups.count;
             array_push(&islands->groups,
@@ -158,6 +178,7 @@ void islands_build(struct islands *islands, uint32_t body_count) {
 
 void islands_free(struct islands *islands) {
     array_free(&islands->edges);
+    array_free(&islands->ties);
     array_free(&islands->nodes);
     array_free(&islands->groups);
     array_free(&islands->links);

@@ -23,7 +23,7 @@ struct island_node {
     uint32_t constraints;          // The edges at this body. With none, the solver does not see it.
     uint32_t bodies, edges, group; // Of the island, in its root, as are the next two.
     uint32_t height;               // The most bodies that any weight passes through on its way to the ground.
-    bool high_mass_ratio;
+    bool high_mass_ratio, jointed;
 
     uint32_t level, first_link; // Scratch for finding the height.
 };
@@ -31,11 +31,13 @@ struct island_node {
 struct island_group {
     uint32_t first_member, member_count, first_edge, edge_count;
     int passes;
+    bool jointed; // It is one island, which has joints.
 };
 
 // All zeros is empty.
 struct islands {
-    ARRAY(struct constraint_edge) edges; // The input.
+    ARRAY(struct constraint_edge) edges; // The input, with the next.
+    ARRAY(struct constraint_edge) ties;  // One from each body with joints to the first of its mechanism.
     ARRAY(struct island_node) nodes;     // For each body.
     ARRAY(struct island_group) groups;
     ARRAY(uint32_t) links;                // Scratch: for each end of an edge, the next end at the same body.

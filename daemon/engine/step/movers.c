@@ -68,6 +68,10 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     if (entity)
         drive_limit_push(sim, rigid);
     rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
+    if (jumped)
+        joints_note_teleport(sim, rigid);
+    if (rigid->joint_count > 0 && !rigid->steady)
+        wake_partners(sim, rigid);
     if (rigid->type == MOTION_SENSOR) {
         notify_neighbours(sim, rigid, NULL);
         return;

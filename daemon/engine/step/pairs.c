@@ -32,6 +32,16 @@ void drop_pairs(struct sim *sim, struct rigid *rigid) {
         drop_pair(sim, rigid->neighbours.items[i].pair);
 }
 
+void drop_pair_between(struct sim *sim, struct rigid *a, struct rigid *b) {
+    const struct rigid *fewer = a->neighbours.count < b->neighbours.count ? a : b;
+    ARRAY_EACH (link, &fewer->neighbours) {
+        if (link->other == a || link->other == b) {
+            drop_pair(sim, link->pair);
+            return;
+        }
+    }
+}
+
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
     return rigid->type != MOTION_DYNAMIC ||
            (!rigid->record.frozen && rigid->record.ignored != other->record.handle &&
@@ -83,7 +93,7 @@ struct pair_search {
 static bool note_neighbour(void *context, struct rigid *other) {
     struct pair_search *search = context;
     const struct rigid *rigid = search->rigid;
-    if (other == rigid || !allows(rigid, other) || !allows(other, rigid))
+    if (other == rigid || !allows(rigid, other) || !allows(other, rigid) || rigids_joined(rigid, other))
         return true;
     if (other->mark != rigid->mark)
         array_push(&search->sim->found, other);

@@ -106,6 +106,8 @@ struct rigid {
     uint32_t pair_count;     // Pairs with bodies that are not much smaller.
     uint32_t touching_count; // Those of them that have touched in this step.
     uint32_t contact_count;  // Its contacts through pairs in this step, of any size.
+    uint32_t joint_count;
+    struct linkage *linkage; // Of a free body with joints, once it has been awake.
     uint64_t mark;           // Scratch for set operations.
     bool stale;              // Its static candidates must be gathered again.
     bool unpaired;           // It must look for pairs again.
@@ -118,6 +120,7 @@ struct rigid {
     bool wet, sunk;          // In water; stopped by the floor.
     bool zones_pending;      // It is in the sim's list of bodies to check against the zones.
     bool stop_pending;       // A command put it to sleep, and no motion has said so yet.
+    bool teleported;         // It is in the list of bodies that their joints must follow.
     bool disturbed;          // It is in the sim's list of disturbed characters.
 
     aabb reach;           // Holds it throughout this step, with the margin.
@@ -158,20 +161,13 @@ struct rigid {
         frozen_proxy;    // A frozen body is in the kinematic tree too, and is met only there.
     uint64_t generation; // Tells it from earlier bodies with the same index.
     struct drive drive;
-    transform next;        // Of a mover: where this step takes it.
-    uint32_t travel_step;  // Of a zone: the step that `moved` is from.
-    uint32_t member_count; // Of a zone: the links to it.
+    transform next;                 // Of a mover: where this step takes it.
+    uint32_t travel_step;           // Of a zone: the step that `moved` is from.
+    uint32_t member_count;          // Of a zone: the links to it.
+    const struct joint_set *joints; // The sim's, if it has any in that.
     const char *wake_reason;
     uint64_t waker;
 };
-
-static inline float3 to_float3(vec3 v) {
-    return (float3){(float)v.x, (float)v.y, (float)v.z};
-}
-
-static inline vec3 from_float3(float3 v) {
-    return v3(v.x, v.y, v.z);
-}
 
 static inline double aabb_extent(aabb box) {
     vec3 size = v3_sub(box.max, box.min);
@@ -223,6 +219,14 @@ aabb rigid_bounds(const struct rigid *rigid);
 
 // The COLLIDE flag that stands for it.
 uint32_t rigid_flag(const struct rigid *rigid);
+
+// In joints.c. Both have joints.
+bool joint_keeps_apart(const struct rigid *a, const struct rigid *b);
+
+// Whether a joint between them says that they do not meet.
+static inline bool rigids_joined(const struct rigid *a, const struct rigid *b) {
+    return a->joint_count > 0 && b->joint_count > 0 && joint_keeps_apart(a, b);
+}
 
 // Whether a moving object meets a kinematic or frozen body.
 bool rigid_meets_fixed(const struct rigid *rigid, const struct rigid *fixed);

@@ -28,6 +28,7 @@ struct sim *sim_create(const struct map *map, const struct physics_settings *set
 void sim_destroy(struct sim *sim) {
     if (!sim)
         return;
+    joints_free(sim);
     ARRAY_EACH (rigid, &sim->bodies.slots) {
         if (*rigid) {
             drop_pairs(sim, *rigid);
@@ -84,7 +85,8 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
 
 bool sim_is_idle(const struct sim *sim) {
     return !sim->awake.count && !sim->movers.count && !sim->zones_pending.count && !sim->inside.count &&
-           !sim->disturbed.count && !sim->stopped.count && !sim->notices.count;
+           !sim->disturbed.count && !sim->stopped.count && !sim->notices.count &&
+           !sim->joints.teleported.count;
 }
 
 uint32_t sim_active_count(const struct sim *sim) {

@@ -19,6 +19,7 @@ struct sim_output {
     ARRAY(struct event) events;
     // Characters near which a static, a zone or the map has changed since the last step. May repeat.
     ARRAY(uint64_t) disturbed;
+    ARRAY(struct joint_load) loads; // One for each joint whose bodies were awake.
 };
 
 // `map` may be empty but not NULL, and outlives the sim.
@@ -82,6 +83,10 @@ struct sim_contact {
 
 void sim_visit_contacts(const struct sim *sim, uint64_t handle,
                         void (*visit)(void *context, const struct sim_contact *contact), void *context);
+
+// The joints that act, in an order that repeats from run to run.
+void sim_visit_joints(const struct sim *sim, void (*visit)(void *context, const struct joint *joint),
+                      void *context);
 
 // Why the body last woke, in a few words, with the body that woke it or 0.
 const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *waker);

@@ -24,7 +24,11 @@ static const struct contact *contact_at(const struct sim *sim, const struct isla
     return &sim->contacts.items[sim->islands.group_edges.items[group->first_edge + index]];
 }
 
-static void solve_group(struct sim *sim, const struct island_group *group) {
+uint32_t solver_index_of(const struct sim *sim, uint32_t slot) {
+    return sim->solving.solutions.items[slot].solver_index;
+}
+
+struct solver_task load_group(struct sim *sim, const struct island_group *group) {
     struct solving *solving = &sim->solving;
     struct body_solution *solutions = solving->solutions.items;
     array_reserve(&solving->bodies, 1 + (size_t)group->member_count + group->edge_count);
@@ -43,8 +47,12 @@ static void solve_group(struct sim *sim, const struct island_group *group) {
         if (node->root == slot)
             solutions[slot].island = island_count++;
         islands[count] = solutions[node->root].island;
-        load_solver_body(sim->awake.items[slot],
-                         &solving->bodies.items[solutions[slot].solver_index = count++]);
+        struct solver_body *body = &solving->bodies.items[solutions[slot].solver_index = count++];
+        // Joints alone read nothing from it.
+        if (group->edge_count > 0)
+            load_solver_body(sim->awake.items[slot], body);
+        else
+            body->push = (struct solver_velocity){0};
     }
     for (uint32_t i = 0; i < group->edge_count; i++) {
         const struct contact *contact = contact_at(sim, group, i);
@@ -56,11 +64,17 @@ static void solve_group(struct sim *sim, const struct island_group *group) {
         solving->contacts.items[i] =
             (struct solver_contact){contact->manifold, solutions[contact->a].solver_index, b};
     }
-    solver_run(&solving->solver,
-               &(struct solver_task){solving->bodies.items, solving->contacts.items, solving->results.items,
-                                     islands, count, group->edge_count, island_count, (float)sim->step,
-                                     (float)sim->settings.bounce_speed, group->passes,
-                                     budget_of(sim)->abandon});
+    return (struct solver_task){solving->bodies.items,
+                                solving->contacts.items,
+                                solving->results.items,
+                                islands,
+                                count,
+                                group->edge_count,
+                                island_count,
+                                (float)sim->step,
+                                (float)sim->settings.bounce_speed,
+                                group->passes,
+                                budget_of(sim)->abandon};
 }
 
 static void pass_impacts_on(struct sim *sim, const struct island_group *group) {
@@ -138,7 +152,7 @@ static void take_results(struct sim *sim, const struct island_group *group, stru
         else if (contact->static_contact->mover && results[i].error > CRUSHING_ERROR)
             any_crushed = root_of(sim, contact->a)->crushed = true;
     }
-    for (uint32_t i = 0; any_impact && i < group->edge_count && !is_abandoned(sim); i++)
+    for (uint32_t i = 0; any_impact && !group->jointed && i < group->edge_count && !is_abandoned(sim); i++)
         if (results[i].struck != 0 && !contact_at(sim, group, i)->static_contact)
             halt_if_blocked(sim, contact_at(sim, group, i));
     // Between a mover and a wall the impulses would grow without end, and go off like a spring on release.
@@ -163,8 +177,12 @@ static void prefetch_next(const struct sim *sim, const struct island_group *grou
 static void finish_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
     const uint32_t *members = sim->islands.members.items + group->first_member;
     for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
-        const struct body_solution *solution = &sim->solving.solutions.items[members[i]];
+        struct body_solution *solution = &sim->solving.solutions.items[members[i]];
         struct rigid *rigid = sim->awake.items[members[i]];
+        if (rigid->linkage) {
+            solution->summary.loaded++;
+            solution->summary.supports += rigid->linkage->bodies.count > rigid->linkage->free_count;
+        }
         prefetch_next(sim, group, i);
         advance_body(sim, rigid, &sim->solving.bodies.items[solution->solver_index], &solution->summary);
         rigid->touching_count = rigid->contact_count = 0;
@@ -173,6 +191,8 @@ static void finish_group(struct sim *sim, const struct island_group *group, stru
         root->borne |= solution->summary.supports > 0 || rigid->held || rigid->wet;
         root->pulled |= !root->restless && rigid->type == MOTION_DYNAMIC && is_pulled(rigid);
     }
+    if (group->jointed)
+        sink_linkages(sim);
     for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
         struct rigid *rigid = sim->awake.items[members[i]];
         const struct body_solution *root = root_of(sim, members[i]);
@@ -194,15 +214,22 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
             (struct constraint_edge){contact->a, contact->b, contact->high_mass_ratio,
                                      contact->adjacent && (!contact->static_contact ||
                                                            contact->manifold->normal.z > GROUND_COSINE)});
+    tie_islands(sim);
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solving.solutions, sim->awake.count);
     ARRAY_EACH (group, &sim->islands.groups) {
         if (is_abandoned(sim))
             return;
-        solve_group(sim, group);
+        if (group->jointed) {
+            solve_jointed_group(sim, group, output);
+        } else {
+            struct solver_task task = load_group(sim, group);
+            solver_run(&sim->solving.solver, &task);
+        }
         if (is_abandoned(sim))
             return;
-        pass_impacts_on(sim, group);
+        if (!group->jointed)
+            pass_impacts_on(sim, group);
         take_results(sim, group, output);
         finish_group(sim, group, output);
     }
@@ -211,11 +238,11 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
 size_t scratch_memory(const struct sim *sim) {
     const struct islands *islands = &sim->islands;
     const struct solving *solving = &sim->solving;
-    return ARRAY_BYTES(&sim->contacts) + ARRAY_BYTES(&islands->edges) + ARRAY_BYTES(&islands->nodes) +
-           ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->links) + ARRAY_BYTES(&islands->members) +
-           ARRAY_BYTES(&islands->group_edges) + ARRAY_BYTES(&solving->solutions) +
-           ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) + ARRAY_BYTES(&solving->contacts) +
-           ARRAY_BYTES(&solving->results) + solver_memory(&solving->solver);
+    return ARRAY_BYTES(&sim->contacts) + ARRAY_BYTES(&islands->edges) + ARRAY_BYTES(&islands->ties) +
+           ARRAY_BYTES(&islands->nodes) + ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->links) +
+           ARRAY_BYTES(&islands->members) + ARRAY_BYTES(&islands->group_edges) +
+           ARRAY_BYTES(&solving->solutions) + ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) +
+           ARRAY_BYTES(&solving->contacts) + ARRAY_BYTES(&solving->results) + solver_memory(&solving->solver);
 }
 
 void solving_free(struct solving *solving) {

@@ -7,12 +7,15 @@
 
 #include "daemon/engine/collide/collide.h"
 #include "daemon/engine/step/dynamics.h"
+#include "daemon/engine/step/joints.h"
 #include "daemon/engine/step/rigid.h"
 #include "daemon/engine/step/sim.h"
 #include "world/command.h"
 #include "world/handle_table.h"
 
 typedef ARRAY(struct rigid *) rigid_list;
+
+#define HIGH_MASS_RATIO 8.0
 
 // A manifold that this step must solve.
 struct contact {
@@ -85,6 +88,7 @@ struct sim {
     ARRAY(struct contact) contacts;
     size_t contact_room;    // Bytes that this step's contacts may still take.
     uint32_t lone_contacts; // Those of them that will get a wide contact to themselves.
+    struct joints joints;
     struct islands islands;
     struct solving solving;
     size_t first_event; // In the output, of this step.
@@ -227,6 +231,7 @@ bool carrying_report(struct sim *sim, struct rigid *rigid, bool moves, struct si
 // Brings a body's pairs in line with its tree box.
 void find_pairs(struct sim *sim, struct rigid *rigid);
 void drop_pairs(struct sim *sim, struct rigid *rigid);
+void drop_pair_between(struct sim *sim, struct rigid *a, struct rigid *b); // If there is one.
 
 // Renews its manifolds. False if it has none with points.
 bool update_pair(const struct sim *sim, struct pair *pair);
@@ -280,6 +285,11 @@ double manifold_least_gap(const struct manifold *manifold, const struct rigid *a
 // Solves the step's contacts, moves every awake body and lets islands fall asleep.
 void solve_islands(struct sim *sim, struct sim_output *output);
 void solving_free(struct solving *solving);
+
+// Fills in the solver's bodies and contacts for a group. The next then gives the place of an awake body
+// there.
+struct solver_task load_group(struct sim *sim, const struct island_group *group);
+uint32_t solver_index_of(const struct sim *sim, uint32_t slot);
 
 // Bytes that are kept from step to step for contacts, islands and the solver.
 size_t scratch_memory(const struct sim *sim);

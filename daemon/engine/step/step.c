@@ -10,8 +10,6 @@ enum { CACHED_BODIES = 32 };
 // A longer list than this is sorted once in so many steps.
 enum { SORTED_BODIES = 1000, SORT_PERIOD = 16 };
 
-#define HIGH_MASS_RATIO 8.0
-
 // What a contact takes outside the solver's lanes, in arrays that may be half empty.
 enum { CONTACT_BYTES = 320 };
 
@@ -26,6 +24,8 @@ enum { KEPT_SCRATCH_BYTES = 1 << 20 };
 static void begin(struct sim *sim, struct rigid *rigid) {
     if (rigid->type == MOTION_DYNAMIC) {
         apply_forces(sim, rigid);
+        if (rigid->joint_count > 0)
+            wake_linkage(sim, rigid);
     } else {
         rigid->velocity = drive_velocity(sim, rigid);
         rigid->motion = v3_scale(rigid->velocity, sim->step);
@@ -220,6 +220,7 @@ void sim_step(struct sim *sim, struct sim_output *output) {
     finish_stage(sim);
     zones_restore_members(sim);
     plan_movers(sim);
+    follow_teleports(sim);
     finish_stage(sim);
     if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
         sort_awake(sim);
@@ -228,6 +229,7 @@ void sim_step(struct sim *sim, struct sim_output *output) {
         return;
     solve_islands(sim, output);
     drop_sleepers(sim);
+    drop_broken_joints(sim);
     advance_movers(sim, output);
     finish_stage(sim);
     zones_report(sim, output);

@@ -1,0 +1,203 @@
+// The position stage: Newton's method on the gaps that are left at the end of the step. It gives no velocity.
+#include "common/rotation.h"
+#include "common/turn.h"
+#include "daemon/engine/joint/state.h"
+
+// Metres or radians. A first correction is made for a wider gap than the one, and more for the other.
+#define CLOSED_GAP 0.00025
+#define NEARLY_CLOSED_GAP 0.001
+
+#define PUSH_TOLERANCE 0.002 // Metres or radians a second.
+
+// What one correction may do, in radians and metres. The contact solver's takes the smaller gap, because it
+// cannot be checked.
+#define TURN_LIMIT 0.3
+#define GAP_LIMIT 0.25
+#define PUSHED_GAP_LIMIT 0.05
+
+// How far a step's corrections may move a body that has contacts, which they know nothing of.
+#define TOUCHING_MOVE_LIMIT 0.002
+
+// Corrections go on while each leaves less than this share of the sum of the squared gaps.
+#define USEFUL_SHARE 0.9
+
+enum { STEP_CORRECTIONS = 4, ASSEMBLY_CORRECTIONS = 48, LAGGING_PASSES = 8, PATCH_SWEEPS = 4 };
+
+struct gaps {
+    double widest, squares;
+};
+
+static struct pose advanced(struct pose pose, struct twist velocity, double seconds) {
+    return (struct pose){v3_add_scaled(pose.centre, velocity.linear, seconds),
+                         integrate_rotation(pose.rotation, v3_scale(velocity.angular, seconds), false)};
+}
+
+void advance_members(struct mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->body_count; i++) {
+        const struct mechanism_body *body = &mechanism->bodies[i];
+        struct twist velocity = {v3_add(body->move.linear, body->push.linear),
+                                 v3_add(body->move.angular, body->push.angular)};
+        set_pose(&mechanism->members[i],
+                 advanced((struct pose){body->centre, body->rotation}, velocity, mechanism->step));
+    }
+}
+
+// Leaves the errors in the blocks' rows.
+static struct gaps measure(struct mechanism *mechanism) {
+    struct gaps gaps = {0};
+    for (uint32_t i = 0; i < mechanism->joint_count; i++) {
+        const struct link *link = &mechanism->links[i];
+        const struct axis *axis = link->axis;
+        vec3 errors[2];
+        measure_joint(mechanism, i, errors);
+        for (uint32_t k = 0; k < link->block_count; k++)
+            mechanism->blocks[link->block + k].rows.error = errors[k];
+        double past = axis ? axis->measured - clamp(axis->measured, axis->low, axis->high) : 0;
+        double square = v3_length2(errors[0]) + v3_length2(errors[1]) + past * past;
+        gaps.widest = max_of(gaps.widest, square);
+        gaps.squares += square;
+    }
+    gaps.widest = sqrt(gaps.widest);
+    return gaps;
+}
+
+// Sets the stage to close that share of the gaps.
+static void set_targets(struct mechanism *mechanism, double share) {
+    for (uint32_t i = 0; i < mechanism->body_count; i++)
+        mechanism->members[i].velocity = (struct twist){0};
+    for (struct block *block = mechanism->blocks; block < mechanism->blocks + mechanism->block_count;
+         block++) {
+        block->target = v3_scale(block->rows.error, -share / mechanism->step);
+        block->impulse = v3_splat(0);
+    }
+    set_position_laws(mechanism);
+}
+
+bool begin_pushing(struct mechanism *mechanism) {
+    advance_members(mechanism);
+    double widest = measure(mechanism).widest;
+    set_targets(mechanism, widest > CLOSED_GAP ? min_of(1, PUSHED_GAP_LIMIT / widest) : 0);
+    begin_stage(mechanism, PUSH_TOLERANCE);
+    return widest > CLOSED_GAP;
+}
+
+static void solve_correction(struct mechanism *mechanism, double share, bool afresh) {
+    if (afresh) {
+        stiffen_members(mechanism, false);
+        make_rows(mechanism);
+    }
+    set_targets(mechanism, share);
+    for (int i = 0; i < (mechanism_is_exact(mechanism) ? 1 : PATCH_SWEEPS); i++)
+        sweep(mechanism, LAGGING_PASSES);
+}
+
+static double widest_turn(const struct mechanism *mechanism) {
+    double square = 0;
+    for (uint32_t i = 0; i < mechanism->free_count; i++)
+        square = max_of(square, v3_length2(mechanism->members[i].velocity.angular));
+    return sqrt(square) * mechanism->step;
+}
+
+// The rows hold only for small turns. If the correction has wide ones, it is solved again with the bodies
+// stiffened for its impulses, which makes it move them rather than turn them.
+static void find_correction(struct mechanism *mechanism, double share, bool afresh) {
+    solve_correction(mechanism, share, afresh);
+    if (widest_turn(mechanism) <= TURN_LIMIT)
+        return;
+    // For the next step they are stiffened by their loads alone.
+    for (uint32_t i = 0; i < mechanism->free_count; i++)
+        mechanism->members[i].kept_stiffness = mechanism->members[i].stiffness;
+    weigh_loads(mechanism);
+    solve_correction(mechanism, share, true);
+    for (uint32_t i = 0; i < mechanism->free_count; i++)
+        mechanism->members[i].stiffness = mechanism->members[i].kept_stiffness;
+}
+
+static double touching_move(const struct mechanism *mechanism) {
+    double furthest = 0;
+    for (uint32_t i = 0; i < mechanism->free_count; i++) {
+        const struct mechanism_body *body = &mechanism->bodies[i];
+        const struct twist *velocity = &mechanism->members[i].velocity;
+        if (body->touches) // Twice its radius of gyration stands for its size.
+            furthest = max_of(furthest, v3_length(velocity->linear) +
+                                            2 * sqrt(v3_dot(velocity->angular, velocity->angular) *
+                                                     v3_length(diagonal_of(body->inertia))));
+    }
+    return furthest * mechanism->step;
+}
+
+static void shift_members(struct mechanism *mechanism, double share) {
+    for (struct member *member = mechanism->members; member < mechanism->members + mechanism->free_count;
+         member++) {
+        struct twist shift = {member->velocity.linear,
+                              v3_limit(member->velocity.angular, TURN_LIMIT / mechanism->step)};
+        member->before = member->pose;
+        set_pose(member, advanced(member->pose, shift, share * mechanism->step));
+    }
+}
+
+static void shift_back(struct mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->free_count; i++)
+        set_pose(&mechanism->members[i], mechanism->members[i].before);
+}
+
+// True if it moved the members. The first correction uses the factor that there is, unless `afresh`.
+static bool close_gaps(struct mechanism *mechanism, int corrections, double gap_limit, bool afresh) {
+    struct gaps gaps = measure(mechanism);
+    double leeway = TOUCHING_MOVE_LIMIT;
+    bool moved = false;
+    begin_stage(mechanism, PUSH_TOLERANCE);
+    for (int i = 0; i < corrections && leeway > 0 && gaps.widest > (moved ? NEARLY_CLOSED_GAP : CLOSED_GAP);
+         i++) {
+        find_correction(mechanism, min_of(1, gap_limit / gaps.widest), afresh);
+        double wanted = touching_move(mechanism);
+        shift_members(mechanism, wanted > leeway ? leeway / wanted : 1);
+        struct gaps left = measure(mechanism);
+        bool useful = left.squares < USEFUL_SHARE * gaps.squares;
+        if (left.squares < gaps.squares) {
+            gaps = left;
+            leeway -= wanted;
+            moved = true;
+        } else {
+            shift_back(mechanism);
+        }
+        if (afresh && !useful)
+            break;
+        afresh = true;
+    }
+    return moved;
+}
+
+void mechanism_finish(struct mechanism *mechanism) {
+    advance_members(mechanism);
+    if (!close_gaps(mechanism, STEP_CORRECTIONS, GAP_LIMIT, mechanism->fast))
+        return;
+    double rate = 1 / mechanism->step;
+    for (uint32_t i = 0; i < mechanism->free_count; i++) {
+        struct mechanism_body *body = &mechanism->bodies[i];
+        struct pose end = mechanism->members[i].pose;
+        vec3 turn = quat_turn_between(body->rotation, end.rotation);
+        // A small ball may turn by more than half a turn in a step. It then goes without the correction.
+        bool whole = v3_length2(body->move.angular) < (PI - 1) * (PI - 1) * rate * rate;
+        body->push.linear = v3_sub(v3_scale(v3_sub(end.centre, body->centre), rate), body->move.linear);
+        body->push.angular = whole ? v3_sub(v3_scale(turn, rate), body->move.angular) : body->push.angular;
+    }
+}
+
+bool mechanism_assemble(struct mechanism *mechanism, double step) {
+    for (uint32_t i = 0; i < mechanism->body_count; i++)
+        mechanism->members[i].stiffness = v3_splat(0);
+    mechanism->cold = true;
+    mechanism_begin(mechanism, step);
+    for (struct axis *axis = mechanism->axes; axis < mechanism->axes + mechanism->axis_count; axis++) {
+        set_axis_limits(mechanism, axis, INFINITY);
+        axis->kept = (struct axis_state){0};
+    }
+    bool moved = close_gaps(mechanism, ASSEMBLY_CORRECTIONS, INFINITY, false);
+    for (uint32_t i = 0; moved && i < mechanism->free_count; i++) {
+        mechanism->bodies[i].centre = mechanism->members[i].pose.centre;
+        mechanism->bodies[i].rotation = mechanism->members[i].pose.rotation;
+    }
+    mechanism->cold = true;
+    return moved;
+}

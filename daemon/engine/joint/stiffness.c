@@ -1,0 +1,96 @@
+// Geometric stiffness. A light link under a heavy load swings back into line faster than a step can follow,
+// and would shake the chain apart however exactly the rows are solved. So for the step it gets as much more
+// inertia as makes that swing slow enough (Andrews, Teichmann and Kry, 2017). Bodies under ordinary loads get
+// none.
+#include "daemon/engine/joint/state.h"
+
+// Loads may come out this many times what a body was stiffened for.
+#define SAFE_EXCESS 1.5
+
+// Joints that cannot all hold, or that hold the same thing twice, would make the matrix singular. So each row
+// gives way, by this share of what the mechanism's whole mass would under the same impulse.
+#define SOFTNESS 1e-4
+
+// The share of its motion that the added inertia has at the start of a step. Less damps the shaking more.
+#define KEPT_SHARE 0.5
+
+static void stiffen(const struct mechanism_body *body, struct member *member, bool slowing) {
+    double inverse_mass = 1 / body->mass;
+    member->inverse_mass = v3(inverse_mass, inverse_mass, body->planar ? 0 : inverse_mass);
+    vec3 own = v3_scale(diagonal_of(body->inertia), body->mass);
+    member->moments = v3_max(own, member->stiffness);
+    mat3 inverse;
+    if (v3_equal(member->moments, own)) {
+        inverse = mat3_scaled(body->inverse_inertia, inverse_mass);
+    } else {
+        vec3 added = v3_sub(member->moments, own);
+        mat3 tensor = mat3_scaled(body->inertia, body->mass);
+        add_to_diagonal(&tensor, added);
+        inverse = definite_inverse(&tensor, v3_scale(own, 1e-9));
+        vec3 *spin = &member->velocity.angular;
+        vec3 lost = mat3_mul(&inverse, v3_mul(added, mat3_mul_transposed(&member->axes, *spin)));
+        if (slowing)
+            *spin = v3_add_scaled(*spin, mat3_mul(&member->axes, lost), KEPT_SHARE - 1);
+    }
+    mat3 half = mat3_product(&member->axes, &inverse);
+    member->inverse_inertia = mat3_product_transposed(&half, &member->axes);
+}
+
+void stiffen_members(struct mechanism *mechanism, bool slowing) {
+    double mass = 0, moment = 0;
+    for (uint32_t i = 0; i < mechanism->free_count; i++) {
+        const struct mechanism_body *body = &mechanism->bodies[i];
+        struct member *member = &mechanism->members[i];
+        stiffen(body, member, slowing);
+        mass += body->mass;
+        moment += member->moments.x + member->moments.y + member->moments.z +
+                  body->mass * v3_length2(v3_sub(member->pose.centre, mechanism->members->pose.centre));
+    }
+    mechanism->softness[0] = SOFTNESS / mass;
+    mechanism->softness[1] = SOFTNESS / moment;
+}
+
+// The mass at which the ends of a rope would swing through one radian of their cycle in a step.
+static double swing_mass(const struct mechanism *mechanism, const struct axis *axis, double impulse) {
+    return fabs(impulse) * mechanism->step / max_of(axis->position, SIZE_LOWEST);
+}
+
+void steady_rope(struct mechanism *mechanism, struct axis *axis) {
+    struct block *block = &mechanism->blocks[axis->block];
+    const struct member *a = &mechanism->members[block->bodies[0]],
+                        *b = &mechanism->members[block->bodies[1]];
+    double own = 0.5 / (a->inverse_mass.x * a->joint_count + b->inverse_mass.x * b->joint_count);
+    double needed = swing_mass(mechanism, axis, mechanism->joints[axis->joint].force * mechanism->step);
+    axis->swing_mass = max_of(own, needed);
+    block->compliance.x = block->compliance.y = needed > own ? min_of(1 / (needed - own), LIMP) : LIMP;
+    vec3 was = block_speed(block, &mechanism->bodies[block->bodies[0]].start,
+                           &mechanism->bodies[block->bodies[1]].start);
+    block->target.x = was.x * KEPT_SHARE;
+    block->target.y = was.y * KEPT_SHARE;
+}
+
+bool weigh_loads(struct mechanism *mechanism) {
+    bool stable = true;
+    for (uint32_t i = 0; i < mechanism->body_count; i++)
+        mechanism->members[i].stiffness = v3_splat(0);
+    for (const struct link *link = mechanism->links; link < mechanism->links + mechanism->joint_count;
+         link++) {
+        const struct block *block = &mechanism->blocks[link->block];
+        double load = v3_length(block->impulse) * mechanism->step;
+        for (int side = 0; side < 2; side++) {
+            vec3 *stiffness = &mechanism->members[block->bodies[side]].stiffness;
+            *stiffness = v3_add_scaled(*stiffness, link->levers[side], load);
+        }
+        if (link->kind == JOINT_ROPE)
+            stable &=
+                swing_mass(mechanism, link->axis, block->impulse.z) <= SAFE_EXCESS * link->axis->swing_mass;
+    }
+    for (struct member *member = mechanism->members; member < mechanism->members + mechanism->free_count;
+         member++) {
+        vec3 excess = v3_add_scaled(member->stiffness, member->moments, -SAFE_EXCESS);
+        stable &= excess.x <= 0 && excess.y <= 0 && excess.z <= 0;
+        if (!v3_finite(excess))
+            member->stiffness = v3_splat(0);
+    }
+    return stable;
+}

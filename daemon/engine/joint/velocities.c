@@ -1,0 +1,158 @@
+// The velocity stage.
+//
+// Velocities that satisfy the rows at the start of the step carry each anchor along a tangent. Closing the
+// gap afterwards would drain a swing. So the stage aims at the end of the step instead: this is SHAKE
+// (Ryckaert, Ciccotti and Berendsen, 1977) with one iteration, which keeps the energy.
+#include "common/turn.h"
+#include "daemon/engine/joint/state.h"
+
+#define SPEED_TOLERANCE 1e-4
+
+// Radians in a step. A body that turns further has left the rows too far behind for aiming to converge.
+#define AIMED_TURN 0.2
+
+// Metres or radians in a step.
+#define AIM_LIMIT 0.01
+
+// A motor that moves its joint faster than this, or than half its own speed, has not stalled.
+#define STALLED_SPEED 0.002
+
+// Patches start from this share of their last impulses. Impulses that only cancel each other thus die away.
+#define WARM_SHARE 0.95
+
+enum { LAGGING_PASSES = 12 };
+
+static void place_at_start(const struct mechanism_body *body, struct member *member) {
+    member->velocity = body->velocity;
+    set_pose(member, (struct pose){body->centre, body->rotation});
+}
+
+void mechanism_begin(struct mechanism *mechanism, double step) {
+    mechanism->step = step;
+    for (uint32_t i = 0; i < mechanism->body_count; i++)
+        place_at_start(&mechanism->bodies[i], &mechanism->members[i]);
+    stiffen_members(mechanism, true);
+    make_rows(mechanism);
+    for (struct block *block = mechanism->blocks; block < mechanism->blocks + mechanism->block_count; block++)
+        block->target = block->impulse = v3_splat(0);
+    set_velocity_laws(mechanism);
+    for (uint32_t i = 0; !mechanism_is_exact(mechanism) && !mechanism->cold && i < mechanism->block_count;
+         i++)
+        give_impulse(mechanism, &mechanism->blocks[i], v3_scale(mechanism->memories[i].impulse, WARM_SHARE));
+    begin_stage(mechanism, SPEED_TOLERANCE);
+    mechanism->cold = false;
+}
+
+static double aim_joint(struct mechanism *mechanism, uint32_t joint) {
+    const struct link *link = &mechanism->links[joint];
+    double rate = 1 / mechanism->step, change = 0;
+    vec3 errors[2];
+    measure_joint(mechanism, joint, errors);
+    for (uint32_t i = 0; i < link->block_count; i++) {
+        struct block *block = &mechanism->blocks[link->block + i];
+        struct axis *axis = link->axis && link->axis->block == link->block + i ? link->axis : NULL;
+        vec3 speed = present_speed(mechanism, block), target = block->target;
+        vec3 drift = v3_sub(v3_scale(v3_sub(errors[i], block->rows.error), rate), speed);
+        if (link->kind == JOINT_ROPE)
+            drift = v3_splat(0);
+        if (axis)
+            drift.z = link->kind == JOINT_HINGE ? 0 : (axis->measured - axis->position) * rate - speed.z;
+        drift = v3_limit(drift, AIM_LIMIT * rate);
+        if (link->kind != JOINT_ROPE)
+            target = v3_neg(drift);
+        if (axis) {
+            target.z = block->target.z + axis->now.drift - drift.z;
+            axis->now.drift = drift.z;
+        }
+        change = max_of(change, v3_length2(v3_sub(target, block->target)));
+        block->target = target;
+    }
+    return change;
+}
+
+double aim(struct mechanism *mechanism) {
+    double step = mechanism->step, fastest = 0, change = 0;
+    for (uint32_t i = 0; i < mechanism->body_count; i++) {
+        const struct mechanism_body *body = &mechanism->bodies[i];
+        struct member *member = &mechanism->members[i];
+        vec3 turn = v3_scale(member->velocity.angular, step);
+        fastest = max_of(fastest, v3_length2(turn));
+        set_pose(member, (struct pose){v3_add_scaled(body->centre, member->velocity.linear, step),
+                                       integrate_rotation(body->rotation, turn, false)});
+    }
+    mechanism->fast = !(fastest < AIMED_TURN * AIMED_TURN);
+    for (uint32_t i = 0; i < mechanism->joint_count && !mechanism->fast; i++)
+        change = max_of(change, aim_joint(mechanism, i));
+    return sqrt(change) * step;
+}
+
+void keep_moves(struct mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->body_count; i++) {
+        mechanism->bodies[i].move = mechanism->members[i].velocity;
+        mechanism->bodies[i].push = (struct twist){0};
+    }
+}
+
+void mechanism_solve(struct mechanism *mechanism) {
+    sweep(mechanism, LAGGING_PASSES);
+    aim(mechanism);
+    sweep(mechanism, LAGGING_PASSES);
+    keep_moves(mechanism);
+}
+
+void keep_velocity_stage(struct mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->block_count; i++) {
+        mechanism->memories[i].target = mechanism->blocks[i].target;
+        mechanism->memories[i].impulse = mechanism->blocks[i].impulse;
+    }
+    for (uint32_t i = 0; i < mechanism->axis_count; i++)
+        mechanism->axes[i].kept = mechanism->axes[i].now;
+}
+
+void resume_velocity_stage(struct mechanism *mechanism) {
+    for (uint32_t i = 0; i < mechanism->block_count; i++) {
+        mechanism->blocks[i].target = mechanism->memories[i].target;
+        mechanism->blocks[i].impulse = mechanism->memories[i].impulse;
+    }
+    for (uint32_t i = 0; i < mechanism->axis_count; i++)
+        mechanism->axes[i].now = mechanism->axes[i].kept;
+    for (uint32_t i = 0; i < mechanism->body_count; i++)
+        mechanism->members[i].velocity = mechanism->bodies[i].move;
+    follow_pieces(mechanism);
+    begin_stage(mechanism, SPEED_TOLERANCE);
+}
+
+static bool is_driving(const struct mechanism *mechanism, const struct axis *axis) {
+    const struct axis_law *law = &axis->now.law;
+    if (law->backward == law->forward || law->motor_speed == 0)
+        return false;
+    double speed = present_speed(mechanism, &mechanism->blocks[axis->block]).z + axis->now.drift;
+    return (law->motor_speed > 0 ? speed : -speed) > min_of(STALLED_SPEED, fabs(law->motor_speed) / 2);
+}
+
+static double finite_or_zero(double value) {
+    return isfinite(value) ? value : 0;
+}
+
+// A block's rows are unit vectors at right angles, so its impulses have the length of what they add up to.
+bool mechanism_review(struct mechanism *mechanism) {
+    double rate = 1 / mechanism->step;
+    mechanism->driving = false;
+    for (uint32_t i = 0; i < mechanism->joint_count; i++) {
+        const struct link *link = &mechanism->links[i];
+        const struct block *blocks = &mechanism->blocks[link->block];
+        struct mechanism_joint *joint = &mechanism->joints[i];
+        if (joint->broken)
+            continue;
+        double impulse = link->kind == JOINT_ROPE ? fabs(blocks->impulse.z) : v3_length(blocks->impulse);
+        joint->force = finite_or_zero(impulse * rate);
+        joint->torque = link->block_count == 2 ? finite_or_zero(v3_length(blocks[1].impulse) * rate) : 0;
+        mechanism->cold |= !isfinite(impulse);
+        mechanism->driving |= link->axis && is_driving(mechanism, link->axis);
+    }
+    for (uint32_t i = 0; i < mechanism->free_count; i++)
+        mechanism->bodies[i].velocity = mechanism->members[i].velocity;
+    if (mechanism->axis_count > 0 || !mechanism_is_exact(mechanism))
+        keep_velocity_stage(mechanism);
+    return weigh_loads(mechanism);
+}

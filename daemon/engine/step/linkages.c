@@ -1,0 +1,124 @@
+// Finds the mechanisms that joints make of bodies.
+#include "daemon/engine/step/state.h"
+
+void linkage_dissolve(struct sim *sim, struct linkage *linkage) {
+    if (!linkage)
+        return;
+    for (uint32_t i = 0; i < linkage->free_count; i++)
+        linkage->bodies.items[i]->linkage = NULL;
+    budget_of(sim)->bodies -= linkage->bytes;
+    mechanism_destroy(linkage->mechanism);
+    array_free(&linkage->bodies);
+    array_free(&linkage->joints);
+    array_free(&linkage->hinged);
+    free(linkage);
+}
+
+// `places` gives the index of each body by its handle.
+static uint32_t place_of(struct linkage *linkage, struct table *places, struct rigid *rigid) {
+    uint64_t handle = rigid ? rigid->record.handle : 0;
+    uint32_t place = table_get(places, handle);
+    if (place == TABLE_ABSENT) {
+        table_set(places, handle, place = (uint32_t)linkage->bodies.count);
+        array_push(&linkage->bodies, rigid);
+    }
+    return place;
+}
+
+// A breadth-first search, so joints that are near each other end up near each other.
+static void gather_free_bodies(struct sim *sim, struct linkage *linkage, struct table *places) {
+    for (uint32_t next = 0; next < linkage->bodies.count; next++) {
+        struct rigid *rigid = linkage->bodies.items[next];
+        linkage_dissolve(sim, rigid->linkage);
+        for (struct kept_joint *kept = NULL;
+             (kept = joint_set_next_of_body(&sim->joints.set, rigid->record.handle, kept));) {
+            struct rigid *partner = joint_partner(sim, &kept->joint, rigid);
+            if (!partner || !rigid_is_free(partner) || place_of(linkage, places, partner) > next)
+                array_push(&linkage->joints, kept);
+        }
+    }
+    linkage->free_count = (uint32_t)linkage->bodies.count;
+}
+
+static struct mechanism_joint place_joint(const struct sim *sim, struct linkage *linkage,
+                                          struct table *places, const struct joint *record) {
+    struct mechanism_joint joint = {record, record->handle, .arms = {record->anchor_a, record->anchor_b}};
+    for (int side = 0; side < 2; side++) {
+        uint64_t handle = side ? record->b : record->a;
+        struct rigid *rigid = handle ? find_rigid(sim, handle) : NULL;
+        uint32_t place = joint.bodies[side] = place_of(linkage, places, rigid);
+        if (rigid)
+            joint.arms[side] = v3_sub(joint.arms[side], rigid->offset);
+        if (place < linkage->free_count && record->kind != JOINT_BALL && record->kind != JOINT_ROPE)
+            linkage->hinged.items[place] = true;
+    }
+    linkage->breakable |= record->break_force > 0;
+    return joint;
+}
+
+static struct linkage *make_linkage(struct sim *sim, struct rigid *first) {
+    struct linkage *linkage = allocate(1, sizeof *linkage);
+    struct table places = {0};
+    place_of(linkage, &places, first);
+    gather_free_bodies(sim, linkage, &places);
+    array_pad(&linkage->hinged, linkage->free_count);
+    struct mechanism_joint *joints = allocate(linkage->joints.count, sizeof *joints);
+    for (size_t i = 0; i < linkage->joints.count; i++)
+        joints[i] = place_joint(sim, linkage, &places, &linkage->joints.items[i]->joint);
+    linkage->mechanism = mechanism_create(linkage->free_count, (uint32_t)linkage->bodies.count, joints,
+                                          (uint32_t)linkage->joints.count);
+    free(joints);
+    table_free(&places);
+    for (uint32_t i = 0; i < linkage->free_count; i++)
+        linkage->bodies.items[i]->linkage = linkage;
+    linkage->bytes = sizeof *linkage + mechanism_bytes(linkage->mechanism) + ARRAY_BYTES(&linkage->hinged) +
+                     (linkage->bodies.capacity + linkage->joints.capacity) * sizeof(void *);
+    budget_of(sim)->bodies += linkage->bytes;
+    return linkage;
+}
+
+static bool is_current(const struct linkage *linkage) {
+    for (uint32_t i = 0; i < linkage->bodies.count; i++)
+        if (linkage->bodies.items[i] && rigid_is_free(linkage->bodies.items[i]) != (i < linkage->free_count))
+            return false;
+    return true;
+}
+
+struct linkage *linkage_of(struct sim *sim, struct rigid *rigid) {
+    struct linkage *linkage = rigid->linkage;
+    bool checked = linkage && (linkage->woken == sim->step_number || linkage->assembled == sim->step_number);
+    return checked || (linkage && is_current(linkage)) ? linkage : make_linkage(sim, rigid);
+}
+
+void wake_linkage(struct sim *sim, struct rigid *rigid) {
+    struct linkage *linkage = linkage_of(sim, rigid);
+    if (linkage->woken == sim->step_number)
+        return;
+    linkage->woken = sim->step_number;
+    for (uint32_t i = 0; i < linkage->free_count; i++)
+        if (linkage->bodies.items[i]->slot == NOWHERE)
+            wake(sim, linkage->bodies.items[i], "a body that it is joined to woke", rigid->record.handle);
+}
+
+void linkage_load(const struct linkage *linkage) {
+    struct mechanism_body *body = mechanism_bodies(linkage->mechanism);
+    for (uint32_t i = 0; i < linkage->bodies.count; i++, body++) {
+        const struct rigid *rigid = linkage->bodies.items[i];
+        if (!rigid) {
+            body->rotation = quat_identity();
+            continue;
+        }
+        const struct body *record = &rigid->record;
+        body->centre = rigid->convex.centre;
+        body->rotation = record->rotation;
+        body->start = body->velocity = (struct twist){rigid->velocity, rigid->spin};
+        if (i >= linkage->free_count)
+            continue;
+        body->start = (struct twist){record->velocity, record->spin};
+        body->mass = record->mass;
+        body->inertia = &rigid->inertia.tensor;
+        body->inverse_inertia = &rigid->inertia.inverse;
+        body->planar = record->planar;
+        body->touches = false;
+    }
+}

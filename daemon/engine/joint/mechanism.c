@@ -16,9 +16,9 @@ static vec3 levers_of(vec3 arm) {
 static void add_link(struct mechanism *mechanism, uint32_t index) {
     const struct mechanism_joint *joint = &mechanism->joints[index];
     const struct joint *record = joint->record;
-    struct link *link = &mechanism->links[index];
-    *link = (struct link){record->kind, mechanism->block_count, blocks_of(record),
-                          .levers = {levers_of(joint->arms[0]), levers_of(joint->arms[1])}};
+    struct joint_entry *link = &mechanism->links[index];
+    *link = (struct joint_entry){record->kind, mechanism->block_count, blocks_of(record),
+                                 .levers = {levers_of(joint->arms[0]), levers_of(joint->arms[1])}};
     for (uint32_t i = 0; i < link->block_count; i++)
         mechanism->blocks[mechanism->block_count++] =
             (struct block){.bodies = {joint->bodies[0], joint->bodies[1]}, .turns = i == 1};
@@ -44,7 +44,7 @@ struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
                                     .bodies = allocate(body_count, sizeof(struct mechanism_body)),
                                     .members = allocate(body_count, sizeof(struct member)),
                                     .joints = allocate(joint_count, sizeof *joints),
-                                    .links = allocate(joint_count, sizeof(struct link)),
+                                    .links = allocate(joint_count, sizeof(struct joint_entry)),
                                     .blocks = allocate(block_count, sizeof(struct block)),
                                     .memories = allocate(block_count, sizeof(struct block_memory)),
                                     .axes = allocate(axis_count, sizeof(struct axis)),
@@ -73,7 +73,7 @@ void mechanism_destroy(struct mechanism *mechanism) {
 size_t mechanism_bytes(const struct mechanism *mechanism) {
     size_t bytes = sizeof *mechanism + mechanism->patches.capacity * sizeof(struct patch) +
                    mechanism->body_count * (sizeof(struct mechanism_body) + sizeof(struct member)) +
-                   mechanism->joint_count * (sizeof(struct mechanism_joint) + sizeof(struct link)) +
+                   mechanism->joint_count * (sizeof(struct mechanism_joint) + sizeof(struct joint_entry)) +
                    mechanism->block_count * (sizeof(struct block) + sizeof(struct block_memory)) +
                    mechanism->axis_count * sizeof(struct axis);
     ARRAY_EACH (patch, &mechanism->patches)

@@ -89,7 +89,7 @@ static void take_ranks(struct mechanism *mechanism, struct patch *patch) {
 
 // NOLINTNEXTLINE(misc-no-recursion): it halves the joints, and one joint always makes a patch.
 static void add_patches(struct mechanism *mechanism, uint32_t first_joint, uint32_t count) {
-    const struct link *links = &mechanism->links[first_joint];
+    const struct joint_entry *links = &mechanism->links[first_joint];
     const struct patch *last =
         mechanism->patches.count ? &mechanism->patches.items[mechanism->patches.count - 1] : NULL;
     struct patch patch = {links->block, .first_axis = last ? last->first_axis + last->axis_count : 0};

@@ -46,7 +46,7 @@ void advance_members(struct mechanism *mechanism) {
 static struct gaps measure(struct mechanism *mechanism) {
     struct gaps gaps = {0};
     for (uint32_t i = 0; i < mechanism->joint_count; i++) {
-        const struct link *link = &mechanism->links[i];
+        const struct joint_entry *link = &mechanism->links[i];
         const struct axis *axis = link->axis;
         vec3 errors[2];
         measure_joint(mechanism, i, errors);

@@ -57,7 +57,7 @@ static double cone_rows(const mat3 frames[2], struct joint_rows *rows) {
 static double joint_rows(const struct mechanism *mechanism, uint32_t index, struct joint_rows *point,
                          struct joint_rows *turn, double last) {
     const struct mechanism_joint *joint = &mechanism->joints[index];
-    const struct link *link = &mechanism->links[index];
+    const struct joint_entry *link = &mechanism->links[index];
     const struct member *a = &mechanism->members[joint->bodies[0]],
                         *b = &mechanism->members[joint->bodies[1]];
     vec3 arms[2] = {mat3_mul(&a->axes, joint->arms[0]), mat3_mul(&b->axes, joint->arms[1])};
@@ -98,7 +98,7 @@ double row_inverse_mass(const struct mechanism *mechanism, const struct block *b
 
 void make_rows(struct mechanism *mechanism) {
     for (uint32_t i = 0; i < mechanism->joint_count; i++) {
-        const struct link *link = &mechanism->links[i];
+        const struct joint_entry *link = &mechanism->links[i];
         struct block *first = &mechanism->blocks[link->block], *last = first + link->block_count - 1;
         struct axis *axis = link->axis;
         double position = joint_rows(mechanism, i, &first->rows, &last->rows,
@@ -114,7 +114,7 @@ void make_rows(struct mechanism *mechanism) {
 }
 
 void measure_joint(const struct mechanism *mechanism, uint32_t joint, vec3 errors[2]) {
-    const struct link *link = &mechanism->links[joint];
+    const struct joint_entry *link = &mechanism->links[joint];
     const struct block *blocks = &mechanism->blocks[link->block];
     errors[0] = errors[1] = v3_splat(0);
     if (mechanism->joints[joint].broken)

@@ -66,7 +66,7 @@ struct axis {
 };
 
 // What the solver keeps for a joint besides.
-struct link {
+struct joint_entry {
     enum joint_kind kind;
     uint32_t block, block_count;
     struct axis *axis; // Or NULL.
@@ -100,7 +100,7 @@ struct mechanism {
     struct mechanism_body *bodies;
     struct member *members;
     struct mechanism_joint *joints;
-    struct link *links;
+    struct joint_entry *links;
     struct block *blocks;
     struct block_memory *memories;
     struct axis *axes;

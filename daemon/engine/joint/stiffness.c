@@ -73,7 +73,7 @@ bool weigh_loads(struct mechanism *mechanism) {
     bool stable = true;
     for (uint32_t i = 0; i < mechanism->body_count; i++)
         mechanism->members[i].stiffness = v3_splat(0);
-    for (const struct link *link = mechanism->links; link < mechanism->links + mechanism->joint_count;
+    for (const struct joint_entry *link = mechanism->links; link < mechanism->links + mechanism->joint_count;
          link++) {
         const struct block *block = &mechanism->blocks[link->block];
         double load = v3_length(block->impulse) * mechanism->step;

@@ -44,7 +44,7 @@ void mechanism_begin(struct mechanism *mechanism, double step) {
 }
 
 static double aim_joint(struct mechanism *mechanism, uint32_t joint) {
-    const struct link *link = &mechanism->links[joint];
+    const struct joint_entry *link = &mechanism->links[joint];
     double rate = 1 / mechanism->step, change = 0;
     vec3 errors[2];
     measure_joint(mechanism, joint, errors);
@@ -139,7 +139,7 @@ bool mechanism_review(struct mechanism *mechanism) {
     double rate = 1 / mechanism->step;
     mechanism->driving = false;
     for (uint32_t i = 0; i < mechanism->joint_count; i++) {
-        const struct link *link = &mechanism->links[i];
+        const struct joint_entry *link = &mechanism->links[i];
         const struct block *blocks = &mechanism->blocks[link->block];
         struct mechanism_joint *joint = &mechanism->joints[i];
         if (joint->broken)

@@ -7,7 +7,7 @@
 
 #include "daemon/engine/collide/collide.h"
 #include "daemon/engine/step/dynamics.h"
-#include "daemon/engine/step/joints.h"
+#include "daemon/engine/step/joint_state.h"
 #include "daemon/engine/step/rigid.h"
 #include "daemon/engine/step/sim.h"
 #include "world/command.h"

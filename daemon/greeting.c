@@ -124,6 +124,7 @@ void answer_hello(const struct request *request) {
     log_arrival(peer, resumed);
 
     const struct shard *shard = peer->shard;
+    struct vehicle_shape vehicles[VEHICLE_MODELS];
     struct welcome welcome = {
         .version = PROTOCOL_VERSION,
         .release = A3D_VERSION,
@@ -138,6 +139,8 @@ void answer_hello(const struct request *request) {
         .filters = true,
         .properties = property_count,
         .commands = COMMAND_UNKNOWN,
+        .shapes = shape_kind_count,
+        .vehicles = {vehicles, shard ? model_cache_vehicles(peer->spaces->model_cache, vehicles) : 0},
     };
     request_reply(request, &welcome);
     if (shard && map_descriptor(peer->spaces->map) >= 0)

@@ -14,6 +14,8 @@ const struct schema *entry_schema(enum entry_kind kind) {
         return recorded_shards_schema();
     case ENTRY_MODEL:
         return custom_model_schema();
+    case ENTRY_COMPOUND:
+        return compound_spec_schema();
     case ENTRY_WRITES:
         return recorded_writes_schema();
     case ENTRY_GHOSTS:

@@ -3,7 +3,7 @@
 // of protocol/records/inspect.def as MessagePack. Numbers are little-endian. Readers skip unknown kinds.
 //
 // After the start come the shards and the writes that rebuild the space, then BEGUN. Each step is its
-// models, writes, ghosts and results, closed by STEP. A file with no END was cut short.
+// models, compounds, writes, ghosts and results, closed by STEP. A file with no END was cut short.
 #pragma once
 
 #include "protocol/codec.h"
@@ -27,6 +27,7 @@ enum entry_kind {
     ENTRY_RESULTS,   // recorded_results
     ENTRY_STEP,      // recorded_step
     ENTRY_END,       // nothing
+    ENTRY_COMPOUND,  // compound_spec
 };
 
 struct entry_header {

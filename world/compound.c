@@ -3,9 +3,6 @@
 #include "common/random.h"
 #include "world/command.h"
 
-#define DENSITY_LOWEST 1e-6
-#define DENSITY_LIMIT 1e6
-
 // The directions in which the wrap touches a round part: to the neighbours of a cube in a grid.
 enum { DIRECTIONS = 27 };
 
@@ -240,24 +237,32 @@ struct shape compound_shape(const struct compound *compound) {
                           .compound = compound};
 }
 
+static bool has_room(const struct compound_set *set, struct error *error) {
+    return (handle_table_count(&set->by_hash) < COMPOUNDS_LIMIT && set->bytes < COMPOUNDS_BYTES_LIMIT) ||
+           fail(error, "the limit of %d different compounds, or %d MB of them, is reached", COMPOUNDS_LIMIT,
+                COMPOUNDS_BYTES_LIMIT >> 20);
+}
+
+const struct compound *compound_set_adopt(struct compound_set *set, struct compound *compound,
+                                          struct error *error) {
+    const struct compound *known = compound_set_find(set, compound->hash);
+    if (known || !has_room(set, error) ||
+        (handle_table_add(&set->by_hash, compound->hash, compound) == NO_SLOT &&
+         !fail(error, "out of memory"))) {
+        compound_destroy(compound);
+        return known;
+    }
+    set->bytes += compound->bytes;
+    return compound;
+}
+
 const struct compound *compound_set_add(struct compound_set *set, const struct compound_spec *spec,
                                         hull_maker *make_hull, struct error *error) {
     const struct compound *known = compound_set_find(set, compound_hash(spec));
     if (known)
         return known;
-    if (handle_table_count(&set->by_hash) == COMPOUNDS_LIMIT || set->bytes >= COMPOUNDS_BYTES_LIMIT) {
-        error_set(error, "the limit of %d different compounds, or %d MB of them, is reached", COMPOUNDS_LIMIT,
-                  COMPOUNDS_BYTES_LIMIT >> 20);
-        return NULL;
-    }
     struct compound *compound = compound_create(spec, make_hull, error);
-    if (compound && handle_table_add(&set->by_hash, compound->hash, compound) == NO_SLOT) {
-        compound_destroy(compound);
-        error_set(error, "out of memory");
-        return NULL;
-    }
-    set->bytes += compound ? compound->bytes : 0;
-    return compound;
+    return compound ? compound_set_adopt(set, compound, error) : NULL;
 }
 
 void compound_set_free(struct compound_set *set) {

@@ -8,6 +8,9 @@
 // Of the different compounds in one set. None leaves it, because nothing counts who holds a shape.
 enum { COMPOUNDS_LIMIT = 32768, COMPOUNDS_BYTES_LIMIT = 128 << 20 };
 
+#define DENSITY_LOWEST 1e-6
+#define DENSITY_LIMIT 1e6
+
 struct compound_part {
     struct shape shape; // Convex.
     transform place;    // Of that shape, in the body's frame.
@@ -59,6 +62,10 @@ struct compound_set {
 // The set's compound of those parts, which it makes if they are new. NULL, with the cause, also at a limit.
 const struct compound *compound_set_add(struct compound_set *set, const struct compound_spec *spec,
                                         hull_maker *make_hull, struct error *error);
+
+// The same for one that is made already. It takes that over, and frees it if it does not keep it.
+const struct compound *compound_set_adopt(struct compound_set *set, struct compound *compound,
+                                          struct error *error);
 void compound_set_free(struct compound_set *set);
 
 static inline const struct compound *compound_set_find(const struct compound_set *set, uint64_t hash) {

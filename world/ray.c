@@ -1,6 +1,7 @@
 #include "world/ray.h"
 
 #include "common/ray_clip.h"
+#include "world/compound.h"
 
 struct ray {
     const struct query_world *world;
@@ -48,7 +49,9 @@ static bool meet_body(const struct ray *ray, const struct indexed_body *entry, s
     const struct body *body = entry->body;
     struct shape shape = indexed_shape(entry);
     struct map_hit met;
-    work_spend(ray->world->work, shape.mesh ? RAY_WORK / 2 : 0);
+    work_spend(ray->world->work, shape.mesh       ? RAY_WORK / 2
+                                 : shape.compound ? (uint32_t)shape.compound->count / 4
+                                                  : 0);
     if (shape.mesh ? !meet_mesh(ray, entry, &met, 1)
                    : !shape_ray(&shape, body_place(body), ray->from, ray->to, &met))
         return false;
@@ -161,8 +164,20 @@ static void collect(struct ray *ray, struct hit hit) {
         keep_nearest(ray);
 }
 
+static bool collect_parts(struct ray *ray, const struct body *body, const struct compound *compound) {
+    for (const struct compound_part *part = compound->parts; part < compound->parts + compound->count;
+         part++) {
+        struct map_hit met;
+        if (shape_ray(&part->shape, transform_mul(body_place(body), part->place), ray->from, ray->to, &met))
+            collect(ray, body_hit(body, met.fraction, met.normal, kind_traits(body->kind)->surface));
+    }
+    return work_spend(ray->world->work, (uint32_t)compound->count / 4);
+}
+
 static bool visit_for_all(void *context, const struct indexed_body *entry) {
     struct ray *ray = context;
+    if (entry->compound)
+        return collect_parts(ray, entry->body, entry->compound);
     if (!entry->mesh) {
         struct hit hit;
         if (meet_body(ray, entry, &hit))

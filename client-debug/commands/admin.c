@@ -4,6 +4,7 @@
 #include "client-debug/session.h"
 
 #include "common/rotation.h"
+#include "common/system.h"
 #include "common/text.h"
 #include "world/explain.h"
 
@@ -36,7 +37,12 @@ static struct shape_spec read_primitive(const struct invocation *invocation) {
 
 static struct body body_of_model(struct client *client, int32_t model, enum body_kind kind) {
     struct model_info info;
-    session_call(client, METHOD_MODEL, &(struct model_request){model}, &info);
+    struct model_request request = {model, kind == BODY_STATIC, kind == BODY_MOVING};
+    for (session_call(client, METHOD_MODEL, &request, &info); info.pending;
+         session_call(client, METHOD_MODEL, &request, &info))
+        system_sleep(0.01);
+    if (info.problem[0])
+        quit(EXIT_CODE_FAILED, "model %d: %s", (int)model, info.problem);
     if (kind == BODY_STATIC ? !info.is_solid : !info.can_move)
         quit(EXIT_CODE_FAILED, "model %d has no collision", (int)model);
     struct body body = kind == BODY_MOVING ? info.moving : body_defaults(kind);

@@ -62,6 +62,8 @@ static void take_step(struct replay *replay, const struct recorded_step *stored)
 static bool take_entry(struct replay *replay, struct recording_entry entry, struct error *error) {
     if (entry.kind == ENTRY_MODEL)
         return space_models_define(replay->models, entry.record, error);
+    if (entry.kind == ENTRY_COMPOUND)
+        return space_models_add_compound(replay->models, entry.record, error);
     if (entry.kind == ENTRY_WRITES)
         return apply_writes(replay, entry.record, error);
     replay->begun |= entry.kind == ENTRY_BEGUN;

@@ -58,18 +58,29 @@ static bool put_box(const struct pen *pen, aabb box) {
     return room;
 }
 
-static vec3 on_sphere(vec3 centre, double radius, int band, int sector) {
-    double down = PI * band / SPHERE_BANDS, around = 2 * PI * sector / SPHERE_SECTORS;
-    return v3_add_scaled(centre, v3(sin(down) * cos(around), sin(down) * sin(around), cos(down)), radius);
+// A rounded solid about z. A ball has no `core`; `flat` takes the height out of the caps.
+struct round {
+    vec3 centre;
+    double radius, core;
+    bool flat;
+};
+
+// Two rings lie at the middle band, one at each end of the core.
+static vec3 on_round(const struct round *round, int ring, int sector) {
+    bool lower = ring > SPHERE_BANDS / 2;
+    double down = PI * (ring - lower) / SPHERE_BANDS, around = 2 * PI * sector / SPHERE_SECTORS;
+    vec3 way = v3(sin(down) * cos(around), sin(down) * sin(around), round->flat ? 0 : cos(down));
+    return v3_add_scaled(v3_add(round->centre, v3(0, 0, lower ? -round->core : round->core)), way,
+                         round->radius);
 }
 
-static bool put_sphere(const struct pen *pen, vec3 centre, double radius) {
+static bool put_round(const struct pen *pen, const struct round *round) {
     bool room = true;
-    for (int band = 0; band < SPHERE_BANDS; band++)
-        for (int sector = 0; sector < SPHERE_SECTORS; sector++)
-            room = put_quad(
-                pen, on_sphere(centre, radius, band, sector), on_sphere(centre, radius, band + 1, sector),
-                on_sphere(centre, radius, band + 1, sector + 1), on_sphere(centre, radius, band, sector + 1));
+    for (int ring = 0; ring <= SPHERE_BANDS; ring++)
+        for (int sector = 0; sector < SPHERE_SECTORS && (ring != SPHERE_BANDS / 2 || round->core > 0);
+             sector++)
+            room = put_quad(pen, on_round(round, ring, sector), on_round(round, ring + 1, sector),
+                            on_round(round, ring + 1, sector + 1), on_round(round, ring, sector + 1));
     return room;
 }
 
@@ -88,8 +99,9 @@ static bool put_part(void *context, const struct map_part *part) {
     pen->colour = colour_of(part->surface, pen->shade);
     if (part->kind == MAP_PART_FACE)
         return put_triangle(pen, part->corners[0], part->corners[1], part->corners[2]);
-    return part->kind == MAP_PART_BOX ? put_box(pen, part->box)
-                                      : put_sphere(pen, part->sphere.centre, part->sphere.radius);
+    return part->kind == MAP_PART_BOX
+               ? put_box(pen, part->box)
+               : put_round(pen, &(struct round){part->sphere.centre, part->sphere.radius});
 }
 
 struct tile {
@@ -183,12 +195,31 @@ void serve_water(struct viewer *viewer, const char *query, struct http_response 
 }
 
 static void put_hull(struct pen *pen, const struct hull *hull) {
-    pen->place.position = hull->centre;
+    pen->place.position = transform_point(pen->place, hull->centre);
     for (size_t index = 0; index < hull->face_count; index++) {
         const uint16_t *loop = hull->loops + hull->faces[index].first;
         for (size_t i = 2; i < hull->faces[index].count; i++)
             put_triangle(pen, hull->points[loop[0]], hull->points[loop[i - 1]], hull->points[loop[i]]);
     }
+}
+
+// What is round lies along z.
+static void put_convex(struct pen *pen, const struct shape *shape) {
+    vec3 half = v3_scale(shape->spec.size, 0.5);
+    bool flat = shape->spec.kind == SHAPE_CYLINDER;
+    if (shape->hull)
+        put_hull(pen, shape->hull);
+    else if (shape_traits(shape->spec.kind)->round)
+        put_round(pen, &(struct round){shape->spec.offset, half.x, flat ? half.z : half.z - half.x, flat});
+    else
+        put_box(pen, aabb_around(shape->spec.offset, half));
+}
+
+static bool fetch_compound(struct viewer *viewer, uint64_t hash, struct error *error) {
+    struct compound_spec spec;
+    return space_models_compound(viewer->models, hash) ||
+           (live_call(viewer, METHOD_READ_COMPOUND, &(struct compound_request){hash}, &spec, error) &&
+            space_models_add_compound(viewer->models, &spec, error));
 }
 
 void serve_outline(struct viewer *viewer, const char *query, struct http_response *response) {
@@ -199,6 +230,7 @@ void serve_outline(struct viewer *viewer, const char *query, struct http_respons
     struct shape shape;
     struct error error;
     if ((viewer->live && spec.model < 0 && !live_fetch_models(viewer, &error)) ||
+        (viewer->live && spec.kind == SHAPE_COMPOUND && !fetch_compound(viewer, spec.compound, &error)) ||
         !space_models_shape(viewer->models, &spec, &shape, &error)) {
         http_refuse(response, 404, "%s", error.text);
         return;
@@ -206,8 +238,10 @@ void serve_outline(struct viewer *viewer, const char *query, struct http_respons
     struct pen pen = start_drawing(response);
     if (shape.mesh)
         put_model(&pen, shape.mesh);
-    else if (shape.hull)
-        put_hull(&pen, shape.hull);
-    else
-        put_box(&pen, aabb_around(shape.spec.offset, v3_scale(shape.spec.size, 0.5)));
+    else if (!shape.compound)
+        put_convex(&pen, &shape);
+    for (size_t i = 0; shape.compound && i < shape.compound->count; i++) {
+        pen.place = shape.compound->parts[i].place;
+        put_convex(&pen, &shape.compound->parts[i].shape);
+    }
 }

@@ -35,6 +35,8 @@ static void take_entry(struct viewer *viewer, struct recording_entry entry) {
         mirror_take_shards(mirror, list->shards.items, list->shards.count);
     } else if (entry.kind == ENTRY_MODEL && viewer->playback->indexing) {
         space_models_define(viewer->models, entry.record, &ignored);
+    } else if (entry.kind == ENTRY_COMPOUND && viewer->playback->indexing) {
+        space_models_add_compound(viewer->models, entry.record, &ignored);
     } else if (entry.kind == ENTRY_WRITES) {
         const struct recorded_writes *writes = entry.record;
         ARRAY_EACH (command, &writes->commands)

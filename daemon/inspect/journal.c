@@ -36,6 +36,7 @@ struct journal {
     const struct space_models *models;
     struct table model_index;        // From a custom model's id into `written`.
     ARRAY(const void *) written;     // The collision that was last written for each.
+    struct table compounds;          // The hashes of those that were written.
     ARRAY(struct command) unwritten; // For the next ENTRY_WRITES.
 };
 
@@ -60,6 +61,7 @@ void journal_destroy(struct journal *journal) {
     free_buffer(&journal->filling);
     free_buffer(&journal->draining);
     table_free(&journal->model_index);
+    table_free(&journal->compounds);
     array_free(&journal->written);
     array_free(&journal->unwritten);
     free(journal);
@@ -178,6 +180,12 @@ static void put_commands(struct journal *journal, const struct resolved_command 
         if (find_model(journal->models, &commands[i], &model) && is_new_model(journal, &model)) {
             put_unwritten(journal, out);
             recording_put(out, ENTRY_MODEL, &model);
+        }
+        const struct compound *compound =
+            commands[i].command.op == COMMAND_CREATE ? commands[i].shape.compound : NULL;
+        if (compound && table_get(&journal->compounds, compound->hash) == TABLE_ABSENT) {
+            table_set(&journal->compounds, compound->hash, 0);
+            recording_put(out, ENTRY_COMPOUND, &compound->spec);
         }
         array_push(&journal->unwritten, commands[i].command);
     }

@@ -71,6 +71,10 @@ bool moves_as_hull(const struct model_setting *setting, const struct map_model *
 static bool moving_shape(const struct model_setting *setting, const struct map_model *model,
                          const struct shape *hull, struct shape *shape) {
     *shape = hull ? *hull : (struct shape){0};
+    if (setting->compound) {
+        *shape = compound_shape(setting->compound);
+        return true;
+    }
     if (setting->shape != SHAPE_HULL)
         return listed_spec(setting, model, &shape->spec);
     if (!model || moves_as_hull(setting, model))

@@ -1,6 +1,7 @@
 #include "daemon/models/model_settings.h"
 
 #include "common/error.h"
+#include "common/rotation.h"
 #include "common/text.h"
 #include "daemon/settings/text_file.h"
 
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum model_key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_IN_GAME, KEY_NUMBER, KEY_VECTOR };
+enum model_key_type { KEY_IGNORED, KEY_SHAPE, KEY_AXIS, KEY_IN_GAME, KEY_PARTS, KEY_NUMBER, KEY_VECTOR };
 
 struct model_key {
     const char *name;
@@ -22,15 +23,21 @@ struct model_key {
 #define KEY(name, type, lowest, highest) \
     { #name, type, offsetof(struct model_setting, name), lowest, highest }
 
+// A part takes those before `in_game`, and a model those from `name` on.
+enum { FIRST_MODEL_KEY = 2, PART_KEYS = 9 };
+
 static const struct model_key KEYS[] = {
+    KEY(rotation, KEY_VECTOR, -360, 360),
+    KEY(density, KEY_NUMBER, DENSITY_LOWEST, DENSITY_LIMIT),
     {"name", KEY_IGNORED},
     {"shape", KEY_SHAPE},
     {"axis", KEY_AXIS},
-    {"in_game", KEY_IN_GAME},
     KEY(radius, KEY_NUMBER, SIZE_LOWEST / 2, SIZE_LIMIT / 2),
     KEY(height, KEY_NUMBER, SIZE_LOWEST, SIZE_LIMIT),
     KEY(size, KEY_VECTOR, SIZE_LOWEST, SIZE_LIMIT),
     KEY(offset, KEY_VECTOR, -SIZE_LIMIT, SIZE_LIMIT),
+    {"in_game", KEY_IN_GAME},
+    {"parts", KEY_PARTS},
     KEY(mass, KEY_NUMBER, MASS_LOWEST, MASS_LIMIT),
     KEY(friction, KEY_NUMBER, 0, NUMBER_LIMIT),
     KEY(bounce, KEY_NUMBER, 0, NUMBER_LIMIT),
@@ -105,20 +112,69 @@ static bool read_in_game(const cJSON *json, uint32_t *flags, struct error *error
            fail(error, "\"in_game\" has \"not_solid\", which goes with no other word");
 }
 
-static bool read_value(const cJSON *json, const struct model_key *key, struct model_setting *setting,
-                       struct error *error) {
-    static const char *const shape_words[] = {"model", "sphere", "box", "cylinder"};
-    static const enum shape_kind shapes[] = {SHAPE_HULL, SHAPE_SPHERE, SHAPE_BOX, SHAPE_CYLINDER};
+static bool read_shape(const cJSON *json, bool of_part, struct model_setting *setting, struct error *error) {
+    static const char *const words[] = {"capsule", "sphere", "box",     "cylinder",
+                                        "model",   "hollow", "compound"};
+    static const enum shape_kind shapes[] = {SHAPE_CAPSULE, SHAPE_SPHERE, SHAPE_BOX,     SHAPE_CYLINDER,
+                                             SHAPE_HULL,    SHAPE_HULL,   SHAPE_COMPOUND};
+    enum { PART_WORDS = 4, HOLLOW_WORD = 5 };
+    int word = find_word(json, words, of_part ? PART_WORDS : COUNT_OF(words));
+    if (word < 0 || (!of_part && shapes[word] == SHAPE_CAPSULE))
+        return fail(error, "\"shape\" must be %s, in lower case",
+                    of_part ? "\"sphere\", \"box\", \"cylinder\" or \"capsule\""
+                            : "\"model\", \"sphere\", \"box\", \"cylinder\", \"hollow\" or \"compound\"");
+    setting->shape = shapes[word];
+    setting->hollow = word == HOLLOW_WORD;
+    return true;
+}
+
+static bool read_members(const cJSON *json, bool of_part, struct model_setting *setting, struct error *error);
+
+// Unlike a model, a part has nothing to take its sizes from.
+static bool read_part(const cJSON *json, struct shape_part *part, struct error *error) {
+    struct model_setting given = blank_setting(0);
+    if (!read_members(json, true, &given, error))
+        return false;
+    bool box = given.shape == SHAPE_BOX, ball = given.shape == SHAPE_SPHERE;
+    if (given.shape == SHAPE_HULL)
+        return fail(error, "it has no \"shape\"");
+    if (isnan(given.size.x) == box || isnan(given.radius) != box || isnan(given.height) != (box || ball))
+        return fail(error, "that shape is measured by %s alone",
+                    box    ? "\"size\""
+                    : ball ? "\"radius\""
+                           : "\"radius\" and \"height\"");
+    double width = 2 * given.radius, length = ball ? width : given.height;
+    struct shape_spec spec = {given.shape, given.size, isnan(given.offset.x) ? v3_splat(0) : given.offset,
+                              given.axis};
+    if (!box)
+        spec.size = v3(spec.axis == 0 ? length : width, spec.axis == 1 ? length : width,
+                       spec.axis == 2 ? length : width);
+    *part = primitive_part(&spec, isnan(given.rotation.x) ? quat_identity() : quat_from_euler(given.rotation),
+                           isnan(given.density) ? 1 : given.density);
+    return true;
+}
+
+static bool read_parts(const cJSON *json, struct model_setting *setting, struct error *error) {
+    struct shape_part parts[COMPOUND_PARTS_LIMIT];
+    size_t count = 0;
+    if (!cJSON_IsArray(json) || !json->child || cJSON_GetArraySize(json) > COMPOUND_PARTS_LIMIT)
+        return fail(error, "\"parts\" takes from 1 to %d objects, in brackets", COMPOUND_PARTS_LIMIT);
+    for (const cJSON *item = json->child; item; item = item->next)
+        if (!read_part(item, &parts[count++], error))
+            return fail(error, "part %d: %s", (int)count, error->text);
+    setting->compound = compound_create(&(struct compound_spec){{parts, count}}, NULL, error);
+    return setting->compound;
+}
+
+static bool read_value(const cJSON *json, const struct model_key *key, bool of_part,
+                       struct model_setting *setting, struct error *error) {
     static const char *const axis_words[] = {"x", "y", "z"};
     int word;
     switch (key->type) {
     case KEY_SHAPE:
-        word = find_word(json, shape_words, COUNT_OF(shape_words));
-        if (word < 0)
-            return fail(error,
-                        "\"shape\" must be \"model\", \"sphere\", \"box\" or \"cylinder\", in lower case");
-        setting->shape = shapes[word];
-        return true;
+        return read_shape(json, of_part, setting, error);
+    case KEY_PARTS:
+        return read_parts(json, setting, error);
     case KEY_AXIS:
         word = find_word(json, axis_words, COUNT_OF(axis_words));
         if (word < 0)
@@ -136,6 +192,36 @@ static bool read_value(const cJSON *json, const struct model_key *key, struct mo
     }
 }
 
+static bool read_members(const cJSON *json, bool of_part, struct model_setting *setting,
+                         struct error *error) {
+    if (!cJSON_IsObject(json))
+        return fail(error, "its settings must be an object, in braces");
+    bool seen[COUNT_OF(KEYS)] = {0};
+    for (const cJSON *member = json->child; member; member = member->next) {
+        size_t index = of_part ? 0 : FIRST_MODEL_KEY, end = of_part ? PART_KEYS : COUNT_OF(KEYS);
+        while (index < end && strcmp(KEYS[index].name, member->string) != 0)
+            index++;
+        char name[64];
+        if (index == end)
+            return fail(error, "unknown key \"%s\"", text_escape(name, sizeof name, member->string));
+        if (seen[index] && KEYS[index].type != KEY_IGNORED)
+            return fail(error, "\"%s\" is given twice", KEYS[index].name);
+        seen[index] = true;
+        if (!read_value(member, &KEYS[index], of_part, setting, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_parts(const struct model_setting *setting, struct error *error) {
+    if ((setting->shape == SHAPE_COMPOUND) != (setting->compound != NULL))
+        return fail(error, "\"parts\" and \"shape\": \"compound\" go together");
+    return !setting->compound ||
+           (isnan(setting->radius) && isnan(setting->height) && isnan(setting->size.x) &&
+            isnan(setting->offset.x)) ||
+           fail(error, "a compound's sizes and offsets belong in its \"parts\"");
+}
+
 static bool read_model_id(const char *text, int32_t *model) {
     const char *digits = text + (text[0] == '-');
     size_t length = strlen(digits);
@@ -150,25 +236,13 @@ static bool read_entry(struct model_settings *settings, const cJSON *entry, stru
     int32_t model;
     if (!read_model_id(entry->string, &model))
         return fail(error, "that is not a decimal model id");
-    if (!cJSON_IsObject(entry))
-        return fail(error, "its settings must be an object, in braces");
     if (table_get(&settings->by_model, (uint32_t)model) != TABLE_ABSENT)
         return fail(error, "an earlier entry has the same id, and stays");
 
     struct model_setting setting = blank_setting(model);
-    bool seen[COUNT_OF(KEYS)] = {0};
-    for (const cJSON *member = entry->child; member; member = member->next) {
-        size_t index = 0;
-        while (index < COUNT_OF(KEYS) && strcmp(KEYS[index].name, member->string) != 0)
-            index++;
-        char name[64];
-        if (index == COUNT_OF(KEYS))
-            return fail(error, "unknown key \"%s\"", text_escape(name, sizeof name, member->string));
-        if (seen[index] && KEYS[index].type != KEY_IGNORED)
-            return fail(error, "\"%s\" is given twice", KEYS[index].name);
-        seen[index] = true;
-        if (!read_value(member, &KEYS[index], &setting, error))
-            return false;
+    if (!read_members(entry, false, &setting, error) || !check_parts(&setting, error)) {
+        compound_destroy(setting.compound);
+        return false;
     }
     table_set(&settings->by_model, (uint32_t)model, (uint32_t)settings->entries.count);
     array_push(&settings->entries, setting);
@@ -235,6 +309,8 @@ void model_settings_add_built_in(struct model_settings *settings) {
 }
 
 void model_settings_free(struct model_settings *settings) {
+    ARRAY_EACH (setting, &settings->entries)
+        compound_destroy(setting->compound);
     array_free(&settings->entries);
     table_free(&settings->by_model);
 }

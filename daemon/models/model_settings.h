@@ -3,17 +3,21 @@
 
 #include "common/array.h"
 #include "common/table.h"
-#include "protocol/records.h"
+#include "world/compound.h"
 
 enum { MODEL_SETTINGS_BYTES_LIMIT = 16 << 20, MODEL_WARNINGS_LIMIT = 100 };
 
 // A number that the file leaves out is NaN, as is the x of such a vector.
 struct model_setting {
     int32_t model;
-    enum shape_kind shape; // SHAPE_HULL stands for "model".
+    enum shape_kind shape; // SHAPE_HULL stands for "model" and "hollow".
+    bool hollow;
+    struct compound *compound; // For SHAPE_COMPOUND. The settings own it.
     uint32_t axis;
     double radius, height;
     vec3 size, offset;
+    vec3 rotation; // This and the next are of a part.
+    double density;
     double mass, friction, bounce, linear_damping, angular_damping, rolling_friction, buoyancy, drag,
         sync_error;
     double rolling_resistance, air_drag, lift;

@@ -1,6 +1,7 @@
 #include "daemon/models/models.h"
 
 #include "daemon/models/describe.h"
+#include "daemon/models/hollow.h"
 #include "world/command.h"
 
 #include <string.h>
@@ -23,12 +24,23 @@ struct definition {
     size_t size;
 };
 
+// With neither a compound nor a problem, it is yet to be made.
+struct hollow {
+    const struct map_model *model;
+    const struct compound *compound;
+    char *problem;
+};
+
 struct space_models {
     struct model_cache *cache;
     ARRAY(struct definition) definitions;
     struct table latest; // From a model's id to its definition.
     size_t bytes, parsed_bytes;
     struct compound_set compounds;
+    ARRAY(struct hollow) hollows; // In the order in which they were asked for, and are made.
+    struct table hollow_of;       // By the address of the model.
+    size_t hollows_begun, hollows_done;
+    struct error problem; // Of the last description.
     struct hull_cache hulls;
 };
 
@@ -99,6 +111,10 @@ void space_models_destroy(struct space_models *models) {
     table_free(&models->latest);
     free_hulls(&models->hulls);
     compound_set_free(&models->compounds);
+    ARRAY_EACH (hollow, &models->hollows)
+        free(hollow->problem);
+    array_free(&models->hollows);
+    table_free(&models->hollow_of);
     free(models);
 }
 
@@ -138,6 +154,25 @@ size_t space_models_memory(const struct space_models *models) {
 const struct compound *space_models_add_compound(struct space_models *models,
                                                  const struct compound_spec *spec, struct error *error) {
     return compound_set_add(&models->compounds, spec, hull_build, error);
+}
+
+const struct compound *space_models_adopt_compound(struct space_models *models, struct compound *compound,
+                                                   struct error *error) {
+    return compound_set_adopt(&models->compounds, compound, error);
+}
+
+const struct map_model *space_models_begin_hollow(struct space_models *models) {
+    bool idle = models->hollows_begun == models->hollows_done;
+    return idle && models->hollows_begun < models->hollows.count
+               ? models->hollows.items[models->hollows_begun++].model
+               : NULL;
+}
+
+void space_models_adopt_hollow(struct space_models *models, struct compound *compound, struct error *error) {
+    struct hollow *hollow = &models->hollows.items[models->hollows_done++];
+    hollow->compound = compound ? space_models_adopt_compound(models, compound, error) : NULL;
+    if (!hollow->compound)
+        hollow->problem = memcpy(allocate(1, sizeof error->text), error->text, sizeof error->text);
 }
 
 const struct compound *space_models_compound(const struct space_models *models, uint64_t hash) {
@@ -191,6 +226,61 @@ struct model_info space_models_describe(struct space_models *models, int32_t mod
                     space_models_shape(models, &(struct shape_spec){.kind = SHAPE_HULL, .model = model},
                                        &hull, &no_collision);
     return describe_model(&setting, collision, has_hull ? &hull : NULL, settings);
+}
+
+// NULL while it is being made, and with a cause in `problem` if there is none.
+static const struct compound *want_hollow(struct space_models *models, const struct map_model *model) {
+    if (!hollow_is_possible(model, &models->problem))
+        return NULL;
+    if (table_get(&models->hollow_of, (uintptr_t)model) == TABLE_ABSENT) {
+        table_set(&models->hollow_of, (uintptr_t)model, (uint32_t)models->hollows.count);
+        array_push(&models->hollows, (struct hollow){model});
+    }
+    const struct hollow *hollow = &models->hollows.items[table_get(&models->hollow_of, (uintptr_t)model)];
+    if (hollow->problem)
+        error_set(&models->problem, "%s", hollow->problem);
+    return hollow->compound;
+}
+
+struct model_info space_models_answer(struct space_models *models, const struct model_request *request,
+                                      const struct physics_settings *settings) {
+    struct model_info info = space_models_describe(models, request->model, request->fixed ? NULL : settings);
+    struct model_setting setting = model_settings_get(&models->cache->settings, request->model);
+    bool hollow = request->hollow || setting.hollow;
+    if (request->fixed || (!hollow && !setting.compound))
+        return info;
+    if (!request->compounds) {
+        if (setting.compound)
+            body_take_shape(&info.moving,
+                            &(struct shape){spec_around(SHAPE_BOX, setting.compound->bounds, 0)});
+        return info;
+    }
+    models->problem.text[0] = 0;
+    const struct compound *compound =
+        hollow ? want_hollow(models, space_models_find(models, request->model))
+               : space_models_add_compound(models, &setting.compound->spec, &models->problem);
+    info.problem = models->problem.text;
+    info.pending = !compound && !info.problem[0];
+    info.can_move = compound;
+    if (compound) {
+        struct shape shape = compound_shape(compound);
+        body_take_shape(&info.moving, &shape);
+        info.compound = compound->spec;
+    }
+    return info;
+}
+
+size_t model_cache_vehicles(const struct model_cache *cache, struct vehicle_shape vehicles[VEHICLE_MODELS]) {
+    size_t count = 0;
+    for (int32_t id = VEHICLE_MODEL_FIRST; id < VEHICLE_MODEL_FIRST + VEHICLE_MODELS; id++) {
+        const struct compound *compound = model_settings_get(&cache->settings, id).compound;
+        const struct map_model *model = map_find_model(cache->map, id);
+        if (compound)
+            vehicles[count++] = (struct vehicle_shape){id, compound_shape(compound).spec, compound->spec};
+        else if (model && map_model_is_solid(model))
+            vehicles[count++] = (struct vehicle_shape){id, spec_around(SHAPE_MESH, model->bounds, id)};
+    }
+    return count;
 }
 
 static bool is_defined_as(const struct space_models *models, int id, const void *collision, size_t size) {

@@ -29,6 +29,9 @@ size_t model_cache_read_settings(struct model_cache *cache, const char *path, bo
 // Call after that, for the models that the file leaves out.
 void model_cache_add_built_in(struct model_cache *cache);
 
+// The vehicle models that have a compound or collision, and how many there are.
+size_t model_cache_vehicles(const struct model_cache *cache, struct vehicle_shape vehicles[VEHICLE_MODELS]);
+
 // The cache outlives it.
 struct space_models *space_models_create(struct model_cache *cache);
 void space_models_destroy(struct space_models *models);
@@ -51,14 +54,19 @@ bool space_models_shape(struct space_models *models, const struct shape_spec *sp
 // What `body.in_game` is for that body, whatever it says now.
 uint32_t space_models_in_game(const struct space_models *models, const struct body *body);
 
-// With no `settings`, the moving object is left out.
+// With no `settings`, the moving object is left out. It is never hollow.
 struct model_info space_models_describe(struct space_models *models, int32_t model,
                                         const struct physics_settings *settings);
+
+// The same as a peer asks for it, good until the next call. A hollow shape that is not made yet joins those
+// that space_models_begin_hollow gives.
+struct model_info space_models_answer(struct space_models *models, const struct model_request *request,
+                                      const struct physics_settings *settings);
 
 // Copies the bytes. The same bytes again change nothing; others replace the model for later bodies.
 bool space_models_define(struct space_models *models, const struct custom_model *model, struct error *error);
 
-// The next three let a caller do the slow parts on another thread.
+// The next six let a caller do the slow parts on another thread.
 
 // Like space_models_define, for bytes that map_model_from_col has parsed. It takes both over, and frees them
 // if it does not keep them.
@@ -70,6 +78,15 @@ const struct map_model *space_models_slow_hull(struct space_models *models, int3
 
 // Takes over what hull_of_model made of it.
 void space_models_adopt_hull(struct space_models *models, const struct map_model *model, struct hull *hull);
+
+// Like space_models_add_compound, for one that is made. It takes that over.
+const struct compound *space_models_adopt_compound(struct space_models *models, struct compound *compound,
+                                                   struct error *error);
+
+// The next model whose hollow shape is wanted; NULL if there is none, or while one is being made. Give what
+// hollow_of_model made of it, or its cause, to the second.
+const struct map_model *space_models_begin_hollow(struct space_models *models);
+void space_models_adopt_hollow(struct space_models *models, struct compound *compound, struct error *error);
 
 // About how many bytes the custom models, their hulls and the compounds hold.
 size_t space_models_memory(const struct space_models *models);

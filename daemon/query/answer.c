@@ -48,14 +48,24 @@ static const void *give_measure(struct query_run *run, bool found, double value)
 }
 
 static const void *answer_model(struct query_run *run, const void *params) {
-    const struct model_request *request = params;
-    run->model = space_models_describe(run->state->models, request->model,
-                                       request->fixed ? NULL : &run->state->settings);
+    run->model = space_models_answer(run->state->models, params, &run->state->settings);
     return &run->model;
 }
 
 static const void *answer_define_model(struct query_run *run, const void *params) {
     return space_models_define(run->state->models, params, &run->error) ? &run->nothing : NULL;
+}
+
+static const void *answer_define_compound(struct query_run *run, const void *params) {
+    return space_models_add_compound(run->state->models, params, &run->error) ? &run->nothing : NULL;
+}
+
+static const void *answer_read_compound(struct query_run *run, const void *params) {
+    const struct compound_request *request = params;
+    const struct compound *compound = space_models_compound(run->state->models, request->compound);
+    if (!compound)
+        error_set(&run->error, "the space has no such compound");
+    return compound ? &compound->spec : NULL;
 }
 
 static const void *answer_model_collision(struct query_run *run, const void *params) {
@@ -171,11 +181,12 @@ static const void *answer_sweep(struct query_run *run, const void *params) {
 }
 
 static bool check_probe(struct query_run *run, const struct shape_spec *spec) {
-    if (spec->kind == SHAPE_HULL)
+    if (spec->kind == SHAPE_HULL || spec->kind == SHAPE_COMPOUND)
         return true;
     if (!shape_traits(spec->kind)->convex || spec->axis > 2)
-        return fail(&run->error, "an overlap takes a sphere, a box, a cylinder, a capsule or a hull, "
-                                 "and an axis from 0 to 2");
+        return fail(&run->error,
+                    "an overlap takes a sphere, a box, a cylinder, a capsule, a hull or a compound, "
+                    "and an axis from 0 to 2");
     return is_positive(run, min_of(spec->size.x, min_of(spec->size.y, spec->size.z)), "each size") &&
            in_range(run, spec->size) && in_range(run, spec->offset);
 }
@@ -185,9 +196,9 @@ static const void *answer_overlap(struct query_run *run, const void *params) {
     if (!check_probe(run, &query->shape) || !in_range(run, query->position) ||
         (!run->has_probe && !space_models_shape(run->state->models, &query->shape, &run->probe, &run->error)))
         return NULL;
-    struct convex convex =
-        shape_convex(&run->probe, transform_make(query->position, quat_normalize(query->rotation)));
-    find_overlaps(&run->world, &convex, &query->filter, at_most(query->count, PARTIES_LIMIT), &run->parties);
+    transform place = transform_make(query->position, quat_normalize(query->rotation));
+    find_overlaps(&run->world, &run->probe, place, &query->filter, at_most(query->count, PARTIES_LIMIT),
+                  &run->parties);
     run->party_list = (struct party_list){{run->parties.items, run->parties.count}};
     return &run->party_list;
 }
@@ -290,8 +301,8 @@ static bool is_good_spot(struct query_run *run, const struct hit *ground, double
     struct query_filter blocking = *filter;
     blocking.flags = clearance > 0 ? COLLIDE_ALL : COLLIDE_ALL & ~(uint32_t)(COLLIDE_MAP | COLLIDE_STATIC);
     // On a slope a ball rests higher than its radius.
-    struct convex ball = convex_sphere(v3_add(lifted, v3(0, 0, clearance / ground->normal.z)), clearance);
-    find_overlaps(&run->world, &ball, &blocking, 1, &run->parties);
+    transform place = transform_make(v3_add(lifted, v3(0, 0, clearance / ground->normal.z)), quat_identity());
+    find_overlaps(&run->world, &(struct shape){sphere_spec(clearance)}, place, &blocking, 1, &run->parties);
     return run->parties.count == 0;
 }
 
@@ -345,6 +356,8 @@ static const void *answer_count_buildings(struct query_run *run, const void *par
 static handler *const HANDLERS[METHOD_UNKNOWN] = {
     [METHOD_MODEL] = answer_model,
     [METHOD_DEFINE_MODEL] = answer_define_model,
+    [METHOD_DEFINE_COMPOUND] = answer_define_compound,
+    [METHOD_READ_COMPOUND] = answer_read_compound,
     [METHOD_MODEL_COLLISION] = answer_model_collision,
     [METHOD_RAY] = answer_ray,
     [METHOD_IDENTIFY] = answer_identify,

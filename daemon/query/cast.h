@@ -13,8 +13,8 @@ struct hit cast_ball(const struct query_world *world, double radius, vec3 from, 
 struct hit cast_capsule(const struct query_world *world, double radius, double height, vec3 from, vec3 to,
                         const struct query_filter *filter);
 
-// Leaves up to `count` in `found`.
-void find_overlaps(const struct query_world *world, const struct convex *convex,
+// Leaves up to `count` in `found`. The shape is any but a mesh.
+void find_overlaps(const struct query_world *world, const struct shape *shape, transform place,
                    const struct query_filter *filter, size_t count, party_array *found);
 
 // Flies a body as the engine would, in steps of `step` seconds, with all else held still. The hit's `point`

@@ -2,7 +2,7 @@
 #include "daemon/engine/step/tumble.h"
 #include "daemon/query/cast.h"
 
-// One step: the shape goes straight, turned as it is halfway.
+// One step of one part: it goes straight, turned as it is halfway.
 struct leg {
     struct work *work;
     struct convex convex;
@@ -77,9 +77,11 @@ struct hit cast_flight(const struct query_world *world, const struct body *body,
         vec3 velocity = flying.velocity, spin = flying.spin;
         apply_flight_forces(&flying, body_acceleration(&flying), step, &velocity, &spin);
         quat halfway = turned_after(&inertia, step / 2, flying.rotation, spin);
-        struct leg leg = {world->work, shape_convex(shape, place_around(centre, halfway, offset)),
-                          v3_scale(v3_add(flying.velocity, velocity), step / 2)};
-        cast_leg(world, &filter, &leg);
+        struct leg leg = {world->work, .by = v3_scale(v3_add(flying.velocity, velocity), step / 2)};
+        for (size_t part = 0; part < shape_part_count(shape); part++) {
+            leg.convex = shape_part_convex(shape, part, place_around(centre, halfway, offset));
+            cast_leg(world, &filter, &leg);
+        }
         struct hit hit = leg.nearest;
         if (hit.found) {
             quat rotation = turned_after(&inertia, step * hit.fraction, flying.rotation, spin);

@@ -2,7 +2,8 @@
 
 struct overlap {
     const struct query_world *world;
-    const struct convex *convex;
+    const struct convex *parts;
+    size_t part_count;
     aabb bounds;
     size_t count;
     party_array *found;
@@ -11,10 +12,13 @@ struct overlap {
 // Ends the visit of one thing at its first part that is touched.
 static bool visit_part(void *context, const struct part *part) {
     const struct overlap *overlap = context;
-    if (!convex_overlap(overlap->convex, &part->convex))
-        return work_spend(overlap->world->work, 1);
-    array_push(overlap->found, part->party);
-    return false;
+    for (size_t i = 0; i < overlap->part_count; i++) {
+        if (convex_overlap(&overlap->parts[i], &part->convex)) {
+            array_push(overlap->found, part->party);
+            return false;
+        }
+    }
+    return work_spend(overlap->world->work, (uint32_t)overlap->part_count);
 }
 
 static bool test_shape(struct overlap *overlap, const struct shape *shape, transform place,
@@ -34,9 +38,13 @@ static bool visit_body(void *context, const struct indexed_body *entry) {
     return test_shape(context, &shape, body_place(entry->body), body_party(entry->body));
 }
 
-void find_overlaps(const struct query_world *world, const struct convex *convex,
+void find_overlaps(const struct query_world *world, const struct shape *shape, transform place,
                    const struct query_filter *filter, size_t count, party_array *found) {
-    struct overlap overlap = {world, convex, convex_bounds(convex), count, found};
+    struct convex parts[COMPOUND_PARTS_LIMIT];
+    for (size_t i = 0; i < shape_part_count(shape); i++)
+        parts[i] = shape_part_convex(shape, i, place);
+    struct overlap overlap = {world, parts, shape_part_count(shape), shape_bounds(shape, place),
+                              count, found};
     const double whole = 1;
     found->count = 0;
     if (count == 0)

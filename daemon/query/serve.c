@@ -1,6 +1,7 @@
 #include "daemon/query/serve.h"
 
 #include "common/system.h"
+#include "daemon/query/slow_shapes.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/job.h"
 #include "daemon/space/writes.h"
@@ -189,13 +190,16 @@ void query_serve(struct query_run *run, const struct request *request) {
     struct space_peer *peer = peer_of(request->connection);
     struct space *space = space_for_request(request, NULL);
     if (!space || !has_hull(request, space) ||
-        (request->method == METHOD_DEFINE_MODEL && divert_definition(request, space)))
+        (request->method == METHOD_DEFINE_MODEL && divert_definition(request, space)) ||
+        (request->method == METHOD_DEFINE_COMPOUND && divert_compound(request, space)))
         return;
     struct failure failure = {0};
     run->hurried = true;
     if (request->method == METHOD_PAST_RAY || request->method == METHOD_KEEP_HISTORY)
         run->past = past_setting_for(request, space);
     const void *result = query_answer(run, space->state, request->method, request->params, &failure);
+    if (request->method == METHOD_MODEL)
+        make_wanted_hollows(space);
     if (!run->gave_up)
         reply(request, peer, run, result, failure);
     else if (job_may_borrow(space))

@@ -72,6 +72,10 @@ def build_bullet(toolchain: Toolchain, prefix: Path) -> None:
     parts = [source / f"bt{part}All.cpp" for part in ("BulletCollision", "BulletDynamics", "LinearMath")]
     compile_library(toolchain, prefix, "bullet", parts, "-DBT_USE_DOUBLE_PRECISION", f"-I{source}")
     copy_headers(source, prefix / "include/bullet")
+    decomposition = sources() / "bullet/Extras/HACD"
+    compile_library(toolchain, prefix, "HACD-float64", sorted(decomposition.glob("*.cpp")))
+    for pattern in ("*.h", "*.inl"):
+        copy_headers(decomposition, prefix / "include/bullet/HACD", pattern)
     describe(prefix, "bullet-float64", "-lbullet", f"-DBT_USE_DOUBLE_PRECISION -I{prefix}/include/bullet")
 
 
@@ -101,15 +105,16 @@ def build_small_libraries(toolchain: Toolchain, prefix: Path) -> None:
 
 
 def build(toolchain: Toolchain) -> Path:
-    """Returns a prefix with lib/, lib/pkgconfig/ and include/. It is built once."""
+    """Returns a prefix with lib/, lib/pkgconfig/ and include/. It is built again only if this file changes."""
     prefix = WORK / toolchain.name / "dependencies"
     finished = prefix / "finished"
-    if not finished.exists():
+    recipe = Path(__file__).read_text()
+    if not finished.exists() or finished.read_text() != recipe:
         sources()
         say(f"building the dependencies for {toolchain.name}")
         shutil.rmtree(prefix, ignore_errors=True)
         (prefix / "lib").mkdir(parents=True)
         for step in (build_small_libraries, build_libuv, build_bullet):
             step(toolchain, prefix)
-        finished.touch()
+        finished.write_text(recipe)
     return prefix

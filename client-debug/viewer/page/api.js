@@ -1,7 +1,7 @@
 // What a3dctl serves. Addresses are relative, so each carries the secret of the page's own.
 
 /** @typedef {[number, number, number]} Triple */
-/** @typedef {{kind: string, size: Triple, offset: Triple, axis: number, model: number}} Shape */
+/** @typedef {{kind: string, size: Triple, offset: Triple, axis: number, model: number, compound: string}} Shape */
 /**
  * What it takes to draw a body and to name it.
  * @typedef {{slot: number, handle: string, kind: string, id: number, model: number, world: number,

@@ -54,7 +54,7 @@ export class Forms {
     }
 
     /**
-     * A hull or a mesh is a box until its triangles have come.
+     * A hull, a mesh or a compound is a box until its triangles have come.
      * @param {import("./api.js").Look} body
      * @returns {Figure}
      */
@@ -62,7 +62,7 @@ export class Forms {
         const { shape } = body;
         let figure = this.figures.get(shape);
         if (!figure) {
-            const isModel = shape.kind === "hull" || shape.kind === "mesh";
+            const isModel = ["hull", "mesh", "compound"].includes(shape.kind);
             const form = isModel ? this.modelForm(body) : undefined;
             figure = !form ? primitiveFigure(shape) :
                 { form, size: new Vector3(1, 1, 1), stretch: 0, offset: new Vector3(), turn: AXIS_TURNS[2], reach: form.reach };
@@ -75,7 +75,7 @@ export class Forms {
 
     /** @param {import("./api.js").Look} body */
     modelForm(body) {
-        const name = `${body.shape.kind} ${body.shape.model} ${body.shape.size}`;
+        const name = `${body.shape.kind} ${body.shape.model} ${body.shape.size} ${body.shape.compound}`;
         if (!this.models.has(name)) {
             this.models.set(name, undefined);
             getBytes("outline", { body: body.handle }).then(bytes => {

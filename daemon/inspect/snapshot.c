@@ -67,6 +67,12 @@ static void add_member(void *commands, struct zone_member member) {
     add_command(commands, &(struct command){COMMAND_INSIDE, .inside = member});
 }
 
+static void add_joint(void *commands, const struct joint *joint) {
+    struct command command = {COMMAND_JOIN, .join = *joint};
+    command.join.restored = true;
+    add_command(commands, &command);
+}
+
 static int compare_handles(const void *a, const void *b) {
     uint64_t first = ((const struct body_copy *)a)->handle, second = ((const struct body_copy *)b)->handle;
     return (first > second) - (first < second);
@@ -90,6 +96,7 @@ void snapshot_restate(struct snapshot *snapshot, const struct engine *engine, re
         ARRAY_EACH (extra, &copy->extras)
             add_command(commands, &(struct command){COMMAND_SET_EXTRA, .set_extra = {copy->handle, *extra}});
     }
+    sim_visit_joints(engine_sim(engine), add_joint, commands);
     sim_visit_zone_members(engine_sim(engine), add_member, commands);
 }
 

@@ -20,7 +20,7 @@ bool snapshot_copy_slice(struct snapshot *snapshot, double deadline);
 void snapshot_detach(struct snapshot *snapshot);
 
 // On the worker, whose engine holds what the state did at snapshot_detach: the records, the bodies in handle
-// order, each with its extras, and who is in which zone.
+// order, each with its extras, the joints that act, and who is in which zone.
 void snapshot_restate(struct snapshot *snapshot, const struct engine *engine, resolved_list *commands);
 
 // Takes NULL too.

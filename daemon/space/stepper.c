@@ -75,6 +75,7 @@ static void make_step(struct work_item *work) {
     array_append(&work->results.motions, &result.motions);
     array_append(&work->results.events, &result.events);
     array_append(&work->results.moves, &result.moves);
+    array_append(&work->results.loads, &result.loads);
     array_append(&work->results.orders, &result.orders);
     worker->step = result.step;
     work->results.limits_met |= result.limits_met;
@@ -214,6 +215,7 @@ static void free_work(struct task *task) {
     array_free(&work->results.motions);
     array_free(&work->results.events);
     array_free(&work->results.moves);
+    array_free(&work->results.loads);
     array_free(&work->results.orders);
 }
 
@@ -270,7 +272,7 @@ static void on_work_finished(struct task *task) {
     stepper->memory = work->memory;
     work->results.limits_met = 0;
     work->results.motions.count = work->results.events.count = work->results.moves.count = 0;
-    work->results.orders.count = 0;
+    work->results.orders.count = work->results.loads.count = 0;
     engine_queue_clear(&work->queue);
     finish_tasks(&work->tasks);
     stepper->working = false;

@@ -24,6 +24,7 @@ struct step_results {
     ARRAY(struct motion) motions;
     event_array events; // The owner may exchange it for an empty one.
     ARRAY(struct move) moves;
+    ARRAY(struct joint_load) loads;
     order_list orders;
     uint32_t limits_met; // ENGINE_LIMIT flags.
 };

@@ -415,6 +415,7 @@ void space_take_results(struct space *space, struct step_results *results,
                      (merged & MERGED_MOTION ? DIRTY_MOTION : 0) | (merged & MERGED_MOVE ? DIRTY_MOVE : 0));
     }
     space->merged_slots.count = 0;
+    joints_take_loads(space->state, results->loads.items, results->loads.count);
     joints_take_events(space->state, results->events.items, results->events.count,
                        (struct key_sink){announce_break, space});
     take_events(space, &results->events);

@@ -257,6 +257,7 @@ native bool:A3D_AttachNPC(Physic:physicid, npcid);
 
 native bool:A3D_GetStats(&active, &updates, &Float:milliseconds);
 native bool:A3D_IsConnected();
+native bool:A3D_Reload();
 native bool:A3D_DidQueryFail();
 native bool:A3D_GetShardName(name[], size = sizeof (name));
 native bool:A3D_IsForeignObject(Physic:physicid);
@@ -279,6 +280,7 @@ forward A3D_OnForeignCreated(Physic:physicid);
 forward A3D_OnForeignDestroyed(Physic:physicid);
 forward A3D_OnConnectionLost();
 forward A3D_OnConnectionRestored();
+forward A3D_OnReloaded(bool:success);
 
 #include <a3d_joints>
 #include <a3d_queries>

@@ -49,12 +49,15 @@ enum phase { PHASE_OFF, PHASE_WAITING, PHASE_CONNECTING, PHASE_GREETING, PHASE_O
 
 static struct {
     enum phase phase;
-    bool late;      // An answer is overdue.
-    bool up;        // As scripts are told.
+    bool late; // An answer is overdue.
+    bool up;
+    bool told_up;   // As the callbacks have it.
     bool started;   // link_start() is over.
     bool ticked;    // The server runs.
     bool receiving; // No call may start: it would reuse the decoder under the message that is being taken.
     bool query_failed;
+    bool reloading;     // The daemon has said that it is renewing the space.
+    bool reload_untold; // Scripts hear of it once the link is up again.
     bool catching_up; // From the greeting until the daemon has all of the rebuild, and the mirror all of the
                       // space.
     int pings_to_prove; // While it is above 0, the daemon is too slow for queries.
@@ -89,8 +92,14 @@ static const char *address(void) {
 
 static void review_up(void) {
     bool up = link.phase == PHASE_OPEN && !link.late && !link.catching_up;
-    if (link.up != up && link.started)
+    if (link.told_up != up && link.started && !link.reloading)
         events_connection_changed(up);
+    if (!link.reloading)
+        link.told_up = up;
+    if (!link.up && up && link.reload_untold) {
+        link.reload_untold = false;
+        events_reloaded(true);
+    }
     link.up = up;
 }
 
@@ -110,11 +119,13 @@ static bool drop(const char *reason, bool refused) {
     bool was_open = link.phase == PHASE_OPEN;
     link.refused = refused;
     // Ordinary while the daemon starts; and a private one that cannot start says why by itself.
-    if (was_open || refused || (link.started && !is_private()))
+    if (refused || (!link.reloading && (was_open || (link.started && !is_private()))))
         log_outage(reason);
     wire_close();
     link.phase = PHASE_WAITING;
-    link.retry_at = system_now() + (refused ? REFUSED_RETRY_SECONDS : link.started ? RETRY_SECONDS : 0);
+    link.retry_at = system_now() + (refused                           ? REFUSED_RETRY_SECONDS
+                                    : link.started && !link.reloading ? RETRY_SECONDS
+                                                                      : 0);
     link.late = false;
     link.ping.id = 0;
     link.pings_to_prove = 0;
@@ -248,6 +259,23 @@ static bool take_frame(void) {
     return session_take_frame(&frame, &error) || drop(error.text, true);
 }
 
+static bool take_reloaded(void) {
+    struct reload_report report;
+    if (!read_payload(reload_report_schema(), &report))
+        return false;
+    if (report.new_map || report.new_models) {
+        link.reloading = link.reload_untold = true;
+        return drop("it has taken a new map or models.json", false);
+    }
+    char reason[REASON_SIZE];
+    // A private daemon's own line is in this log already.
+    if (*report.refusal && !is_private())
+        server_log(SERVER_LOG_ERROR, "the daemon keeps its old map and models: %s",
+                   text_escape(reason, sizeof reason, report.refusal));
+    events_reloaded(!*report.refusal);
+    return true;
+}
+
 // An abandoned outbox has lost writes, which the next frame would undo. So the space must be rebuilt.
 static bool check_outbox(void) {
     return link.phase != PHASE_OPEN || outbox_is_open() ||
@@ -272,6 +300,8 @@ static bool take_messages(struct pending_call *call) {
             alive = take_refusal();
         else if (message.method == METHOD_FRAME && link.phase == PHASE_OPEN)
             alive = take_frame();
+        else if (message.method == METHOD_RELOADED && link.phase == PHASE_OPEN)
+            alive = take_reloaded();
     }
     link.receiving = false;
     return alive;
@@ -368,6 +398,21 @@ static void advance(double now) {
         watch_silence(now);
 }
 
+// A space of ordinary size is rebuilt within the time that a query may take, so scripts see no outage.
+static void await_renewed_space(void) {
+    double deadline = system_now() + settings()->timeout;
+    for (double now; !link.up && !link.refused && (now = system_now()) < deadline;) {
+        link_send(now);
+        if (is_connected())
+            wire_wait(min_of(deadline, now + RECEIVE_SECONDS));
+        else
+            system_sleep(0.001);
+        advance(system_now());
+    }
+    link.reloading = false;
+    review_up();
+}
+
 void link_receive(double now) {
     // While the server itself stood still, the daemon may have had nothing to answer.
     if (now - link.last_tick > PING_SECONDS)
@@ -380,6 +425,8 @@ void link_receive(double now) {
     link.next_idle_read = now + IDLE_READ_SECONDS;
     if (link.phase != PHASE_OFF)
         advance(now);
+    if (link.reloading)
+        await_renewed_space();
 }
 
 // Also while frames arrive, since the daemon too must hear that we are alive.

@@ -1,4 +1,5 @@
-// The connection to the daemon. It reconnects by itself, and waits only in link_start() and link_call().
+// The connection to the daemon. It reconnects by itself, and waits only in link_start(), link_call() and,
+// after a reload, link_receive().
 #pragma once
 
 #include "client-component/link/session.h"

@@ -216,6 +216,10 @@ void events_connection_changed(bool up) {
     queue(STAGE_CONNECTION, (struct callback){up ? "A3D_OnConnectionRestored" : "A3D_OnConnectionLost"});
 }
 
+void events_reloaded(bool success) {
+    queue(STAGE_CONNECTION, (struct callback){"A3D_OnReloaded", .count = 1, .args = {success}});
+}
+
 static bool is_still_true(const struct callback *callback, enum stage stage) {
     for (size_t i = 0; i < COUNT_OF(callback->needs); i++)
         if (callback->needs[i].generation && !resolve(callback->needs[i]))

@@ -32,6 +32,7 @@ void events_body_dropped(const struct mirror_body *body);
 void events_joint_broken(uint32_t script, int id);
 
 void events_connection_changed(bool up);
+void events_reloaded(bool success);
 
 // For news of a player object, which cannot wait. Runs scripts.
 void events_tell_now(uint64_t handle, const char *name, int player, int object);

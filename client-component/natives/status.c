@@ -18,6 +18,11 @@ NATIVE(A3D_GetStats, 3, false) {
 NATIVE_ROW(A3D_IsConnected, 0, false, link_is_up());
 NATIVE_ROW(A3D_DidQueryFail, 0, true, link_query_failed());
 
+NATIVE(A3D_Reload, 0, false) {
+    struct reload_report empty;
+    return link_call(METHOD_RELOAD, &(struct reload_request){0}, &empty);
+}
+
 static bool put_shard_name(const struct server_call *call, int index, uint32_t identity) {
     return server_script_set_string(call->script, arg_int(call, index), arg_int(call, index + 1),
                                     shards_name(identity));

@@ -37,7 +37,7 @@ ledger_dep = declare_dependency(sources: files('ledger.c', '../query/town.c'), d
 test('component-rebuild', executable('test_rebuild', 'test_rebuild.c', dependencies: [check_dep, shard_dep, ledger_dep]),
   depends: needs, kwargs: test_options, suite: 'component')
 
-foreach name, suites : {'physics': [], 'reentry': [], 'setup': [], 'slow': [], 'shards': ['threads'], 'convergence': ['threads']}
+foreach name, suites : {'physics': [], 'reentry': [], 'reload': ['threads'], 'setup': [], 'slow': [], 'shards': ['threads'], 'convergence': ['threads']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', name == 'physics' ? ['small_map.c'] : [],
       dependencies: [check_dep, shard_dep, map_fixtures_dep]),

@@ -15,7 +15,8 @@ class Reload(ToolTest):
         self.start("--database", "town.map", "--models", "models.json")
 
     def write_models(self, mass):
-        (self.folder / "models.json").write_text(json.dumps({"7": {"shape": "sphere", "radius": 1, "mass": mass}}))
+        ball = {"shape": "sphere", "radius": 1, "mass": mass}
+        (self.folder / "models.json").write_text(json.dumps({"7": ball}))
 
     def mass(self, peer):
         return peer.call("model", model=7).moving.mass

@@ -29,6 +29,14 @@ base_dep = declare_dependency(include_directories: '.', dependencies: cc.find_li
 if programs
   bullet_dep = dependency('bullet-float64', include_type: 'system')
   cjson_dep = dependency('libcjson', include_type: 'system')
+  # Debian's build has no pkg-config file.
+  recast_deps = []
+  has_recast = true
+  foreach name : ['DetourCrowd', 'Detour', 'Recast']
+    recast_deps += meson.get_compiler('cpp').find_library(name, required: get_option('recast'),
+      has_headers: 'recastnavigation/Recast.h')
+    has_recast = has_recast and recast_deps[-1].found()
+  endforeach
   libuv_dep = dependency('libuv', include_type: 'system')
 endif
 

@@ -3,6 +3,7 @@
 #include "common/system.h"
 #include "daemon/greeting.h"
 #include "daemon/inspect/inspect.h"
+#include "daemon/query/walk.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/observers.h"
 #include "daemon/space/shard.h"
@@ -57,6 +58,12 @@ static const struct {
     [METHOD_WRITE] = {.in_space = handle_write},
     [METHOD_PACE] = {.in_space = handle_pace},
     [METHOD_RECORD] = {.in_space = handle_record},
+    [METHOD_WALK_READY] = {handle_walk_ready},
+    [METHOD_WALK_NEAREST] = {.in_space = handle_walk_question},
+    [METHOD_WALK_RANDOM] = {.in_space = handle_walk_question},
+    [METHOD_WALK_RAY] = {.in_space = handle_walk_question},
+    [METHOD_WALK_PATH] = {.in_space = handle_walk_question},
+    [METHOD_WALK_VIEW] = {.in_space = handle_walk_view},
     [METHOD_VIEWERS] = {.in_space = handle_viewers},
 };
 

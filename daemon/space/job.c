@@ -118,7 +118,7 @@ void job_start(struct job *job) {
             job->space->lent = true;
             stepper_lock(job->space->stepper, true);
         }
-        job->task = (struct task){run_alone, finish_alone};
+        job->task = (struct task){run_alone, finish_alone, job->type->weight};
         pool_submit(job->space->set->pool, &job->task);
     }
 }

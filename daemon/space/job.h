@@ -44,6 +44,8 @@ struct job_type {
     void (*finish)(struct job *job);
     // Last, and always, even if `run` was not called: frees what the struct points at.
     void (*release)(struct job *job);
+
+    enum task_weight weight; // A first guess, for a job that runs beside the steps.
 };
 
 // The struct, zeroed but for its job; or NULL, having refused the request. Fill it in, then start it. With no

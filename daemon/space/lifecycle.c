@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "daemon/space/frames.h"
+#include "daemon/space/navigation.h"
 #include "daemon/space/observers.h"
 #include "daemon/space/writes.h"
 #include "daemon/system/timer.h"
@@ -21,6 +22,7 @@ static void take_results(void *context, struct step_results *results, const stru
     if (results->limits_met & ENGINE_LIMIT_ZONE_PAIRS)
         space_warn(space, TROUBLE_ZONE_PAIRS, "is at its limit of bodies in zones, so no more are reported");
     space_take_results(space, results, unseen);
+    navigation_take_results(space, results);
 }
 
 static void report_stall(void *space, bool ended, double seconds) {
@@ -80,6 +82,7 @@ void space_close(struct space *space) {
     space->closed = true;
     array_drop(&space->set->open, space);
     uv_timer_stop(&space->thaw_timer);
+    navigation_close(space);
     stepper_close(space->stepper);
 }
 

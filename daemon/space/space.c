@@ -49,7 +49,7 @@ size_t space_memory(const struct space *space) {
     enum { DIRTY_SLOT_BYTES = 16 };
     // The engine has a copy of the records, and does not count it.
     return state_memory(space->state) + 2 * space->record_bytes + stepper_memory(space->stepper) +
-           space->event_bytes + ARRAY_BYTES(&space->events) +
+           space->navigation_bytes + space->event_bytes + ARRAY_BYTES(&space->events) +
            space->subscribers.count * space->state->summaries.count * DIRTY_SLOT_BYTES;
 }
 
@@ -94,6 +94,7 @@ void space_describe_limits(const struct space *space, struct error *words) {
     static const char *const names[TROUBLE_COUNT] = {[TROUBLE_MEMORY] = "memory",
                                                      [TROUBLE_ENGINE_MEMORY] = "memory for contacts",
                                                      [TROUBLE_NEIGHBOURS] = "neighbours",
+                                                     [TROUBLE_TILE] = "navigation tiles",
                                                      [TROUBLE_ZONE_PAIRS] = "bodies in zones"};
     words->text[0] = 0;
     for (int trouble = 0; trouble < TROUBLE_COUNT; trouble++) {

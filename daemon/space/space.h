@@ -3,6 +3,7 @@
 
 #include "daemon/net/request.h"
 #include "daemon/space/assets.h"
+#include "daemon/space/nav_notes.h"
 #include "daemon/space/shard_clock.h"
 #include "daemon/space/state.h"
 #include "daemon/space/stepper.h"
@@ -101,6 +102,7 @@ enum trouble {
     TROUBLE_ENGINE_MEMORY,
     TROUBLE_NEIGHBOURS,
     TROUBLE_ZONE_PAIRS,
+    TROUBLE_TILE,
     TROUBLE_COUNT
 };
 #define TROUBLE_SECONDS 60.0
@@ -114,6 +116,9 @@ struct space {
     struct assets *assets; // A hold on those that it opened with.
     struct state *state;
     struct stepper *stepper;
+    struct navigation *navigation; // Or NULL.
+    struct nav_notes nav_notes;
+    size_t navigation_bytes;
     ARRAY(struct shard *) shards;
     ARRAY(struct space_peer *) observers;   // The peers other than shards whose `space` it is.
     ARRAY(struct subscriber *) subscribers; // Those that are connected.

@@ -59,8 +59,10 @@ static void announce_records(const struct record_job *job, struct shard *author)
     struct space *space = job->base.space;
     space->record_bytes = record_store_memory(&space->state->records);
     space->removal_count = map_removals_count(space->state->records.removals);
-    ARRAY_EACH (key, &job->changed)
+    ARRAY_EACH (key, &job->changed) {
         mark_record_changed(space, author, *key);
+        nav_notes_record(&space->nav_notes, space->state, *key);
+    }
     if (job->done)
         queue_for(&(struct authorship){space, author}, &job->command);
 }
@@ -154,9 +156,11 @@ enum apply_outcome space_apply(struct space *space, struct shard *author, const 
     if (space->state->history)
         date_write(space->state->history, author, command);
     struct state_change change;
+    nav_notes_command(&space->nav_notes, space->state, command, false);
     enum apply_outcome outcome = state_apply(space->state, command, (struct key_sink){0}, &change, error);
     if (outcome != APPLY_DONE)
         return outcome;
+    nav_notes_command(&space->nav_notes, space->state, command, true);
 
     struct queue_item item;
     item.kind = ITEM_COMMAND;

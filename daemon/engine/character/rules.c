@@ -123,3 +123,12 @@ uint32_t walker_state(const struct walker *walker) {
            (is_in(walker, MEDIUM_LAVA) ? STATE_IN_LAVA : 0) |
            (is_in(walker, MEDIUM_LADDER) ? STATE_ON_LADDER : 0);
 }
+
+struct handling walker_handling(uint32_t state, bool sneak, double speed_factor) {
+    double scale = INPUT_SCALE * (sneak ? SNEAK_SCALE : 1) * speed_factor;
+    if (state & (STATE_IN_WATER | STATE_IN_LAVA))
+        return (struct handling){scale * LOOSE_ACCELERATION,
+                                 state & STATE_IN_WATER ? WATER_FRICTION : LAVA_FRICTION};
+    return state & STATE_ON_GROUND ? (struct handling){scale * GROUND_ACCELERATION, GROUND_DRAG}
+                                   : (struct handling){scale * LOOSE_ACCELERATION, AIR_DRAG};
+}

@@ -10,6 +10,7 @@
 #include "client-component/local/object_shots.h"
 #include "client-component/local/records.h"
 #include "client-component/local/rewind.h"
+#include "client-component/local/solids.h"
 #include "client-component/mirror/carrying.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
@@ -41,6 +42,11 @@ static void write_command(const struct command *command) {
         mirror_write(body, *command);
 }
 
+// Or the body would run into its own object.
+static void take_dynamic_object(int object_id) {
+    solids_remove((struct solid_name){object_id, .dynamic = true});
+}
+
 static void connected(const struct welcome *welcome) {
     bool other_map = local_map_connected(welcome);
     custom_models_connected(welcome->resumed);
@@ -60,10 +66,11 @@ static void take_frame(const struct frame *frame) {
 
 void component_start(void) {
     settings_read();
-    follow_start(&(struct follow_setup){
-        settings()->max_updates, settings()->draw_distance, system_now, body_by_handle, body_by_id,
-        write_command, events_tell_now, settings()->nearby ? SHOW_NEARBY : SHOW_GLOBAL,
-        settings()->stream_distance, settings()->player_objects, settings()->show_to_npcs});
+    follow_start(&(struct follow_setup){settings()->max_updates, settings()->draw_distance, system_now,
+                                        body_by_handle, body_by_id, write_command, events_tell_now,
+                                        settings()->nearby ? SHOW_NEARBY : SHOW_GLOBAL,
+                                        settings()->stream_distance, settings()->player_objects,
+                                        settings()->show_to_npcs, take_dynamic_object});
     mirror_start(models_collision, joints_body_removed);
     session_start((struct session_hooks){connected, take_frame, records_restate, records_await_barrier,
                                          records_settle});
@@ -85,6 +92,7 @@ void component_tick(void) {
         events_deliver();
         in_scripts += system_now();
     }
+    solids_tick(start + in_scripts);
     follow_tick();
     if (entities_tick(start + in_scripts, session_welcome()->settings.rate)) {
         ignoring_tick(start);
@@ -102,6 +110,7 @@ void component_script_loaded(struct server_script *script) {
 
 void component_script_unloading(struct server_script *script) {
     joints_drop_script(server_script_serial(script));
+    solids_script_unloading(server_script_serial(script));
     mirror_drop_script(server_script_serial(script));
     records_script_unloading(server_script_serial(script));
     sending_flush();
@@ -109,10 +118,12 @@ void component_script_unloading(struct server_script *script) {
 
 void component_reset(void) {
     follow_reset();
+    solids_remove_global();
 }
 
 void component_object_destroyed(int object_id) {
     follow_object_destroyed(object_id);
+    solids_remove((struct solid_name){object_id});
 }
 
 void component_stop(void) {
@@ -123,6 +134,7 @@ void component_stop(void) {
     carrying_stop();
     joints_stop();
     records_stop();
+    solids_stop();
     creation_stop();
     models_clear();
     custom_models_stop();

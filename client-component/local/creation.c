@@ -102,8 +102,10 @@ bool creation_static(const char *native, int32_t model, struct body *body) {
 }
 
 struct mirror_body *creation_add(const char *native, struct body *body, const struct server_script *owner) {
-    body->script = owner ? server_script_id(owner) : -1;
-    body->gamemode = owner && server_script_is_gamemode(owner);
+    if (owner) {
+        body->script = server_script_id(owner);
+        body->gamemode = server_script_is_gamemode(owner);
+    }
     link_make_room();
     struct error error;
     struct mirror_body *created = mirror_try_create(body, owner ? server_script_serial(owner) : 0, &error);

@@ -1,2 +1,2 @@
-local_sources = files('creation.c', 'custom_models.c', 'local_map.c', 'models.c', 'rays.c', 'records.c',
+local_sources = files('creation.c', 'custom_models.c', 'local_map.c', 'models.c', 'rays.c', 'records.c', 'solids.c',
   'object_shots.c', 'rewind.c', 'spelling_' + platform + '.c')

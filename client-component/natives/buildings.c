@@ -2,7 +2,9 @@
 #include "world/buildings.h"
 #include "client-component/local/local_map.h"
 #include "client-component/local/records.h"
+#include "client-component/local/solids.h"
 #include "client-component/natives/native.h"
+#include "common/random.h"
 
 // Returns how many placements went or came back. The change is kept even if the daemon is away, when the
 // count may be unknown and is then 0.
@@ -46,3 +48,18 @@ static cell change_buildings(const struct server_call *call, enum building_actio
 
 NATIVE_ROW(A3D_RemoveBuilding, 5, 0, change_buildings(call, BUILDING_REMOVE));
 NATIVE_ROW(A3D_RestoreBuilding, 5, 0, change_buildings(call, BUILDING_RESTORE));
+
+// Scripts repeat all their removals for each player who connects.
+NATIVE(A3D_SolidRemoveBuilding, 5, 0) {
+    uint64_t key = mix_bits(server_script_serial(call->script));
+    for (int i = 0; i < 5; i++)
+        key = mix_bits(key + (uint32_t)arg_int(call, i));
+    if (solids_removal_is_done(key))
+        return 0;
+    bool query_failed = link_query_failed();
+    cell count = change_buildings(call, BUILDING_REMOVE);
+    if (!link_query_failed())
+        solids_note_removal(key);
+    link_set_query_failed(query_failed);
+    return count;
+}

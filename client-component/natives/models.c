@@ -2,6 +2,7 @@
 #include "client-component/local/models.h"
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
+#include "client-component/local/solids.h"
 #include "client-component/local/spelling.h"
 #include "client-component/natives/native.h"
 
@@ -56,6 +57,7 @@ NATIVE(A3D_LoadModel, 2, MODEL_NO_FILE) {
     spell_as_on_disk(path);
     enum model_load result = custom_model_load(model, path);
     models_expire(model);
+    solids_look_again();
     return result;
 }
 

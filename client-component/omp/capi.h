@@ -64,6 +64,7 @@ typedef bool capi_event_handler(const struct capi_event *event);
     F(bool, Actor_SetFacingAngle, capi_handle actor, float heading)                                         \
     F(capi_handle, Object_Create, int model, float x, float y, float z, float rx, float ry, float rz,       \
       float draw_distance, int *id)                                                                         \
+    F(capi_handle, Object_FromID, int id)                                                                   \
     F(bool, Object_Destroy, capi_handle object)                                                             \
     F(int, Object_Move, capi_handle object, float x, float y, float z, float speed, float rx, float ry,     \
       float rz)                                                                                             \

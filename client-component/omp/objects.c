@@ -1,9 +1,10 @@
-// The global objects that a3d made.
+// The global objects that a3d made, and those of scripts that it watches.
 #include "client-component/omp/binding.h"
 
 // By id. The server announces each destruction, so these handles never dangle.
 static capi_handle ours[SERVER_MAX_OBJECTS];
-static int id_limit;
+static capi_handle watched[SERVER_MAX_OBJECTS];
+static int id_limit, watched_limit;
 
 // The server's own reset may come after ours, and would take new objects along.
 static bool resetting;
@@ -20,6 +21,13 @@ int objects_id_of(capi_handle object) {
 }
 
 void objects_on_destroyed(capi_handle object) {
+    for (int id = 0; id < watched_limit; id++) {
+        if (watched[id] == object) {
+            watched[id] = NULL;
+            component_object_destroyed(id);
+            return;
+        }
+    }
     int id = objects_id_of(object);
     if (id == SERVER_NO_OBJECT)
         return;
@@ -29,12 +37,22 @@ void objects_on_destroyed(capi_handle object) {
 
 void objects_on_reset(void) {
     memset(ours, 0, sizeof ours);
-    id_limit = 0;
+    memset(watched, 0, sizeof watched);
+    id_limit = watched_limit = 0;
     resetting = true;
 }
 
 void objects_on_tick(void) {
     resetting = false;
+}
+
+bool server_object_watch(int id) {
+    if (!binding_running || id < 0 || id >= SERVER_MAX_OBJECTS || ours[id])
+        return false;
+    watched[id] = capi.Object_FromID(id);
+    if (watched[id] && id >= watched_limit)
+        watched_limit = id + 1;
+    return watched[id];
 }
 
 int server_object_create(int model, vec3 position, vec3 angles, double draw_distance) {

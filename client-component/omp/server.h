@@ -38,8 +38,8 @@ void component_script_unloading(struct server_script *script);
 // A gamemode restart, after the gamemode unloaded. All our objects are gone by now, with no
 // component_object_destroyed() promised for them, and server_object_create() fails until the next tick.
 void component_reset(void);
-// Somebody else destroyed an object made by server_object_create(). This runs inside that destruction, so
-// take note and call nothing of the server.
+// Somebody else destroyed an object made by server_object_create(), or one that is watched. This runs inside
+// that destruction, so take note and call nothing of the server.
 void component_object_destroyed(int object_id);
 // Once, at the first sign of shutdown. No hook and no native runs after it. Scripts that are still loaded get
 // no component_script_unloading().
@@ -244,6 +244,8 @@ bool server_object_is_moving(int id);
 // One RPC. Players' games make the object anew, with its id and its materials, and from then on their cameras
 // pass through it: that is the one call which has the server send an object again.
 bool server_object_recreate(int id);
+// Has component_object_destroyed() called when that object, a script's, goes. False if there is none.
+bool server_object_watch(int id);
 // Every object id is below this. Global objects and player objects share them.
 int server_object_id_limit(void);
 

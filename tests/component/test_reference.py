@@ -10,6 +10,7 @@ import tap
 SOURCE = Path(os.environ["A3D_SOURCE"])
 REFERENCES = {
     "a3d.inc": "natives.md",
+    "a3d_solid.inc": "solid.md",
     "a3d_queries.inc": "queries.md", "a3d_joints.inc": "joints.md",
     "a3d_shots.inc": "anti-cheat.md",
 }
@@ -17,7 +18,7 @@ REFERENCES = {
 
 def declarations(include, keywords):
     text = (SOURCE / "client-pawn" / include).read_text()
-    return re.findall(rf"^(?:{keywords}) ((?:\w+:)?A3D_\w+\(.*\));?$", text, re.MULTILINE)
+    return re.findall(rf"^\t?(?:{keywords}) ((?:\w+:)?A3D_\w+\(.*\));?$", text, re.MULTILINE)
 
 
 def name_of(declaration):

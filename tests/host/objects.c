@@ -209,6 +209,10 @@ CAPI(struct object *, Object_Create, int model, float x, float y, float z, float
     return object;
 }
 
+CAPI(struct object *, Object_FromID, int id) {
+    return find(capi_host(), id);
+}
+
 CAPI(bool, Object_Destroy, struct object *object) {
     host_destroy_object(capi_host(), object->shown.id);
     return true;

@@ -6,6 +6,9 @@
 // Whole degrees, as floats and then in radians, may come to a little more than a turn.
 #define FULL_TURN (2 * PI * (1 + 1e-6))
 
+// 2,700 degrees a second, of which SPIN_LIMIT falls just short.
+#define MOTOR_SPIN_LIMIT (7.5 * FULL_TURN)
+
 enum {
     ANY_JOINT = JOINT_SETTING_BIT(JOINT_SET_BREAK_FORCE) | JOINT_SETTING_BIT(JOINT_SET_COLLIDE),
     LIMITED = JOINT_SETTING_BIT(JOINT_SET_LIMITS) | JOINT_SETTING_BIT(JOINT_SET_NO_LIMITS),
@@ -83,7 +86,7 @@ static bool check_limits(const struct joint *joint, double reach, struct error *
 
 static bool check_settings(const struct joint *joint, struct error *error) {
     bool turns = joint_traits(joint->kind)->turns;
-    double reach = turns ? FULL_TURN : SIZE_LIMIT, speed = turns ? SPIN_LIMIT : SPEED_LIMIT;
+    double reach = turns ? FULL_TURN : SIZE_LIMIT, speed = turns ? MOTOR_SPIN_LIMIT : SPEED_LIMIT;
     return check_limits(joint, reach, error) &&
            check_number(joint->length, 0, SIZE_LIMIT, "the length", error) &&
            check_number(joint->motor_speed, -speed, speed, "the motor's speed", error) &&

@@ -9,7 +9,8 @@ shard_dep = declare_dependency(
   dependencies: [host_dep, world_dep])
 
 # These need no daemon, so they run against the 32-bit component too.
-foreach name, more : {'natives': [], 'mirror': [], 'pose_cache': [], 'events': [], 'entities': [], 'cost': ['meter.c']}
+foreach name, more : {'natives': [], 'mirror': [], 'pose_cache': [], 'events': [], 'entities': [], 'cost': ['meter.c'],
+    'joint_mirror': []}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', more, dependencies: [check_dep, shard_dep]),
     depends: component, kwargs: test_options, suite: 'component')
@@ -37,7 +38,8 @@ ledger_dep = declare_dependency(sources: files('ledger.c', '../query/town.c'), d
 test('component-rebuild', executable('test_rebuild', 'test_rebuild.c', dependencies: [check_dep, shard_dep, ledger_dep]),
   depends: needs, kwargs: test_options, suite: 'component')
 
-foreach name, suites : {'physics': [], 'reentry': [], 'reload': ['threads'], 'setup': [], 'slow': [], 'shards': ['threads'], 'convergence': ['threads']}
+foreach name, suites : {'carrying': [], 'joints': [],
+    'physics': [], 'reentry': [], 'reload': ['threads'], 'setup': [], 'slow': [], 'shards': ['threads'], 'convergence': ['threads']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', name == 'physics' ? ['small_map.c'] : [],
       dependencies: [check_dep, shard_dep, map_fixtures_dep]),

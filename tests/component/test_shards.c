@@ -1,34 +1,9 @@
 // Several servers on one daemon, and each side's faults.
-#include "tests/component/shard.h"
-#include "tests/support/check.h"
+#include "tests/component/pair.h"
 
 #include <unistd.h>
 
 enum { IDS = 16 };
-
-struct pair {
-    struct host_daemon *daemon;
-    struct shard east, west;
-};
-
-static struct pair start_pair(const char *config) {
-    struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){.config = config});
-    return (struct pair){daemon, shard_join(daemon, "east"), shard_join(daemon, "west")};
-}
-
-static void stop_pair(struct pair pair) {
-    host_destroy(pair.east.host);
-    host_destroy(pair.west.host);
-    host_daemon_destroy(pair.daemon);
-}
-
-// Tags the body, and gives its id on the other shard once it is there.
-static int share(struct shard owner, int id, struct shard other) {
-    static int tag;
-    CHECK(CALL(owner.script, "A3D_SetExtra", id, 0, ++tag));
-    CHECK(HOST_WAIT(find_tagged(other, tag, IDS) != NO_ID, PATIENCE));
-    return find_tagged(other, tag, IDS);
-}
 
 TEST(a_foreign_body_has_a_local_id_and_an_object_and_its_events_go_home) {
     struct pair pair = start_pair(NULL);

@@ -19,7 +19,7 @@ subdir('support')
 areas = ['host', 'map', 'component', 'natives']
 if programs
   areas = ['host', 'common', 'protocol', 'map', 'world', 'shape', 'sim', 'character', 'query', 'daemon', 'component',
-    'natives', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
+    'natives', 'shots', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
 endif
 foreach area : areas
   subdir(area)

@@ -77,7 +77,8 @@ static bool is_teleport(const struct trail *trail, vec3 step, vec3 velocity, dou
     vec3 measured = load(trail->measured);
     return !explains(velocity, step, seconds) &&
            !explains(v3_lerp(load(trail->velocity), velocity, 0.5), step, seconds) &&
-           !(v3_length(measured) <= MEASURED_SPEED_LIMIT && explains(measured, step, seconds));
+           !(v3_dot(measured, step) > 0 && v3_length(measured) <= MEASURED_SPEED_LIMIT &&
+             explains(measured, step, seconds));
 }
 
 static void advance(struct trail *trail, struct pose_log *log, struct past_pose next, double now) {

@@ -21,7 +21,7 @@ foreach name, suites : {'protocol': [], 'spaces': 'threads', 'failures': 'thread
 endforeach
 
 bench_shard_needs = [sim_scenes_dep, host_dep, world_dep, dependency('threads')]
-bench_shard = static_library('bench_shard', 'bench_shard.c', dependencies: bench_shard_needs)
+bench_shard = static_library('bench_shard', 'bench_shard.c', 'echo.c', dependencies: bench_shard_needs)
 daemon_benches = {}
 foreach name : ['daemon', 'round_trip', 'shards']
   daemon_benches += {name: executable('bench_' + name, 'bench_' + name + '.c', link_with: bench_shard,

@@ -101,6 +101,27 @@ TEST(with_a_released_daemon_statics_neither_turn_nor_show_and_the_log_says_why) 
     host_daemon_destroy(daemon);
 }
 
+TEST(with_a_released_daemon_filters_hold_on_the_map_and_what_it_would_get_wrong_fails) {
+    struct host_daemon *daemon = host_daemon_create(
+        &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});
+    struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon}));
+    int player = host_add_player(shard.host, v3(5, 5, 1))->id, type, id, material;
+    vec3 from = v3(20, 0, 9), to = v3(20, 0, -9), point;
+    CHECK(CALL(shard.script, "A3D_RayCast", from, to, &point, &type, &id, &material, ANY, COLLIDE_ALL, ANY, 0,
+               HIT_MAP, MAP_CRATE_MODEL));
+    CHECK_INT(id, MAP_GROUND_MODEL);
+    for (int call = 0; call < 2; call++)
+        CHECK(!CALL(shard.script, "A3D_SweepCapsule", 0.35, 1.8, from, to, &point, &type, &id, &material) &&
+              CALL(shard.script, "A3D_DidQueryFail"));
+    CHECK_INT(host_count_log_lines(shard.host, "too old for a capsule"), 1);
+    CHECK(!CALL(shard.script, "A3D_TraceShot", player, from, to, &point, &type, &id, &material, 100) &&
+          CALL(shard.script, "A3D_DidQueryFail"));
+    host_run(0.1);
+    CHECK_NEAR(probe_down(shard, 5, 5, 0).z, 1.9, 0.001);
+    host_destroy(shard.host);
+    host_daemon_destroy(daemon);
+}
+
 TEST(with_a_released_daemon_nearby_objects_are_global_and_the_log_says_why) {
     struct host_daemon *daemon = host_daemon_create(
         &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});

@@ -1,0 +1,175 @@
+// A3D_TraceShot, from the server's entities to the daemon's history and back.
+#include "common/random.h"
+#include "tests/shots/range.h"
+
+static bool lacks_history(struct host_script *script) {
+    return CALL(script, "A3D_DidShotLackHistory", &(int){0});
+}
+
+static int milliseconds_since(double time) {
+    return (int)((system_now() - time) * 1000);
+}
+
+// With 5 s of history, so that a slow machine does not run out of it.
+static struct shard start_with_history(struct host_options options) {
+    struct host *host = shard_prepare(options);
+    host_set_int(host, "a3d.history", 5000);
+    return shard_start(host);
+}
+
+// Gives a time in the middle of a stretch in which the servers only tick.
+static double let_a_moment_pass(void) {
+    host_run(0.1);
+    double middle = system_now();
+    host_run(0.1);
+    return middle;
+}
+
+TEST_ON_RANGE(a_shot_passes_its_shooter_their_car_fences_and_other_worlds) {
+    struct host_entity *shooter = host_add_player(visit.host, v3(-5, 0, 1));
+    struct host_entity *target = host_add_player(visit.host, v3(15, 0, 1));
+    await_entity(script, target);
+    const vec3 from = v3(-10, 0, 1), to = v3(50, 0, 1);
+    struct answer got = trace(script, shooter->id, from, to, -1);
+    CHECK(got.hit && got.type == HIT_PLAYER && got.id == target->id && got.material == SURFACE_PED);
+    CHECK_VEC(got.point, v3(14.65, 0, 1), 1e-4);
+    CHECK_INT(trace(script, target->id, from, to, 0).id, shooter->id);
+
+    double on_foot = let_a_moment_pass();
+    struct host_entity *car = host_add_vehicle(visit.host, 411, v3(-2, 0, 1));
+    host_put_in_vehicle(shooter, car, false);
+    await_entity(script, car);
+    CHECK_INT(trace(script, shooter->id, from, to, 0).id, target->id);
+    CHECK_INT(trace(script, shooter->id, from, to, milliseconds_since(on_foot)).id, target->id);
+    shooter->world = 7;
+    CHECK_INT(trace(script, shooter->id, from, to, 0).id, RANGE_PANE);
+    CHECK(!trace(script, shooter->id, v3(200, 0, 5), v3(200, 0, -5), 0).hit);
+    CHECK(!trace(script, 500, from, to, 0).hit && !trace(script, shooter->id, from, v3(NAN, 0, 0), 0).hit);
+    CHECK(!CALL(script, "A3D_DidQueryFail"));
+}
+
+TEST(it_meets_what_has_since_moved_or_gone_also_on_another_server) {
+    struct host_daemon *daemon = host_daemon_create(NULL);
+    struct shard here = start_with_history((struct host_options){.daemon = daemon, .space = "pitch"});
+    struct shard there = shard_join(daemon, "there");
+    struct host_entity *shooter = host_add_player(here.host, v3(-50, 0, 0));
+    struct host_entity *player = host_add_player(there.host, v3(0, 0, 0));
+    struct host_entity *actor = host_add_actor(here.host, v3(0, 10, 0));
+    struct host_entity *car = host_add_vehicle(here.host, 411, v3(0, 20, 0));
+    int ball = add_drifter(here, v3(0, 30, 0), v3_splat(0)),
+        doomed = add_drifter(here, v3(0, 40, 0), v3_splat(0));
+    int gate = CALL(here.script, "A3D_CreateStaticBox", v3_splat(1), v3(0, 50, 0), v3_splat(0), ANY, ANY);
+    await_entity(here.script, player);
+    await_entity(here.script, car);
+    double before = let_a_moment_pass();
+
+    player->position.z = car->position.z = 9;
+    host_remove_entity(here.host, actor);
+    CHECK(CALL(here.script, "A3D_SetVelocity", ball, v3(0, 0, 50)) &&
+          CALL(here.script, "A3D_DestroyObject", doomed));
+    CHECK(CALL(here.script, "A3D_MoveObject", gate, v3(0, 50, 2), 50.0, v3_splat(-1000)));
+    CHECK(HOST_WAIT(position_of(here, ball).z > 2 && position_of(here, gate).z == 2, PATIENCE));
+    await_entity(here.script, player);
+    await_entity(here.script, car);
+    const int types[] = {HIT_PLAYER, HIT_ACTOR, HIT_VEHICLE, HIT_OBJECT, HIT_OBJECT, HIT_STATIC};
+    const int ids[] = {65536, 0, car->id, ball, -1, gate};
+    for (int i = 0; i < 6; i++) {
+        check_context("target %d", i);
+        vec3 from = v3(-10, 10 * i, 0), to = v3(10, 10 * i, 0);
+        shooter->ping = milliseconds_since(before);
+        struct answer then = trace(here.script, shooter->id, from, to, -1);
+        int ago;
+        CHECK(!CALL(here.script, "A3D_DidShotLackHistory", &ago) && ago == shooter->ping);
+        CHECK_INT(then.type, types[i]);
+        CHECK_INT(then.id, ids[i]);
+        CHECK(!trace(here.script, shooter->id, from, to, 0).hit);
+    }
+    host_destroy(there.host);
+    host_destroy(here.host);
+    host_daemon_destroy(daemon);
+}
+
+// A busy machine may stop this process between any two readings of the clock, so a few may be off.
+TEST(a_car_is_where_the_server_had_it_although_scans_and_the_daemon_lag) {
+    enum { SPEED = 30, SHOTS = 51 };
+    struct host_daemon *daemon = host_daemon_create(NULL);
+    struct shard shard = start_with_history((struct host_options){.daemon = daemon});
+    struct host_entity *shooter = host_add_player(shard.host, v3(0, 50, 0));
+    struct host_entity *car = host_add_vehicle(shard.host, 411, v3_splat(0));
+    host_put_in_vehicle(host_add_player(shard.host, v3_splat(0)), car, true);
+    await_entity(shard.script, car);
+    struct random random = {1};
+    double start = system_now(), next = start;
+    for (bool frozen = false; system_now() < start + 0.9 || frozen; system_sleep(0.005)) {
+        if (frozen != (system_now() > start + 0.55 && system_now() < start + 0.75))
+            host_daemon_freeze(daemon, frozen = !frozen);
+        if (system_now() >= next) {
+            next = system_now() + random_between(&random, 0.015, 0.04);
+            car->velocity.x = SPEED;
+            car->position.x = SPEED * (system_now() - start);
+        }
+        host_tick(shard.host);
+    }
+    int close = 0;
+    double end = system_now();
+    for (int shot = 0; shot < SHOTS; shot++) {
+        int ago = 10 * shot + milliseconds_since(end);
+        double truth = SPEED * (system_now() - ago / 1000.0 - start);
+        close += fabs(trace(shard.script, shooter->id, v3(-9, 0, 0), v3(900, 0, 0), ago).point.x + 1 -
+                      truth) < 0.05;
+    }
+    CHECK_THAT(close > SHOTS * 2 / 3, "only %d of %d were within 5 cm", close, SHOTS);
+    host_destroy(shard.host);
+    host_daemon_destroy(daemon);
+}
+
+TEST(no_history_is_told_from_a_miss_at_the_start_and_after_a_restart_or_a_cut) {
+    struct visit visit = visit_open(range_map(), MAP_AT_HAND, NULL);
+    struct host_script *script = visit.script;
+    int shooter = host_add_player(visit.host, v3(0, 9, 1))->id, ago;
+    const vec3 from = v3(0, 0, 1), sky = v3(0, 0, 50), pane = v3(25, 0, 1);
+    host_run(0.15);
+    CHECK(!trace(script, shooter, from, sky, 100).hit && lacks_history(script));
+    CHECK(!trace(script, shooter, from, sky, 0).hit && !lacks_history(script));
+    host_run(0.15);
+    CHECK(!trace(script, shooter, from, sky, 100).hit && !lacks_history(script));
+    CHECK(!trace(script, shooter, from, sky, INT32_MAX).hit && CALL(script, "A3D_DidShotLackHistory", &ago));
+    CHECK(ago >= 150 && ago <= 1000);
+
+    for (int cut = 0; cut <= 1; cut++) {
+        double lost = system_now();
+        if (cut) {
+            host_cut_connections(visit.host);
+            CHECK(HOST_WAIT(!CALL(script, "A3D_IsConnected"), PATIENCE));
+        } else {
+            visit_lose_daemon(visit);
+        }
+        CHECK_INT(trace(script, shooter, from, pane, 100).id, RANGE_PANE);
+        CHECK(!CALL(script, "A3D_DidQueryFail") && CALL(script, "A3D_DidShotLackHistory", &ago) && ago == 0);
+        if (!cut)
+            visit_regain_daemon(visit);
+        CHECK(HOST_WAIT(CALL(script, "A3D_IsConnected"), PATIENCE));
+        host_run(0.15);
+        // It began again without being asked.
+        CHECK(!trace(script, shooter, from, sky, 100).hit && !lacks_history(script));
+        CHECK(!trace(script, shooter, from, sky, milliseconds_since(lost) + 50).hit && lacks_history(script));
+    }
+    visit_close(visit);
+}
+
+TEST(the_setting_can_shorten_the_history_or_forbid_it) {
+    for (int length = 0; length <= 50; length += 50) {
+        struct host *host = shard_prepare((struct host_options){0});
+        host_set_int(host, "a3d.history", length);
+        struct shard shard = shard_start(host);
+        int shooter = host_add_player(host, v3_splat(0))->id, ago;
+        for (int call = 0; call < 2; call++) {
+            host_run(0.1);
+            trace(shard.script, shooter, v3_splat(0), v3_splat(1), 51);
+            CHECK(CALL(shard.script, "A3D_DidShotLackHistory", &ago) &&
+                  !CALL(shard.script, "A3D_DidQueryFail"));
+            CHECK_INT(ago, length);
+        }
+        host_destroy(host);
+    }
+}

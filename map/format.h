@@ -1,10 +1,12 @@
 // The baked file: little-endian, free of pointers, and laid out alike in 32-bit and 64-bit programs.
 //
 // A header, then its sections in the order of `enum section`, each starting on a multiple of LINE bytes.
+// The paths, if there are any, come last. A reader that knows nothing of them can still use the file.
 #pragma once
 
 #include "common/error.h"
 #include "map/parts.h"
+#include "map/paths.h"
 
 #include <assert.h>
 
@@ -37,9 +39,30 @@ struct baked_header {
     uint8_t unused[40]; // Zeros.
     struct {
         uint32_t offset, size;
-    } sections[SECTION_COUNT];
-    uint8_t unused_too[8];
+    } sections[SECTION_COUNT], paths; // The last is all zeros if there are none.
 };
+
+// Followed by the nodes and then the links of each graph.
+struct baked_paths {
+    uint32_t node_counts[MAP_GRAPH_KINDS], link_counts[MAP_GRAPH_KINDS];
+};
+
+static inline uint64_t baked_graph_size(const struct baked_paths *paths, enum map_graph_kind kind) {
+    return (uint64_t)paths->node_counts[kind] * sizeof(struct map_path_node) +
+           (uint64_t)paths->link_counts[kind] * sizeof(struct map_path_link);
+}
+
+static inline uint64_t baked_paths_size(const struct baked_paths *paths) {
+    return sizeof *paths + baked_graph_size(paths, MAP_ROADS) + baked_graph_size(paths, MAP_FOOTPATHS);
+}
+
+struct map_graph baked_graph(const struct baked_paths *paths, enum map_graph_kind kind);
+
+// The surface of a face of the water.
+enum water_kind { WATER_DEEP, WATER_LIMITED };
+
+// In metres: how far down WATER_LIMITED reaches.
+#define LIMITED_WATER_DEPTH 20.0
 
 struct baked_model {
     int32_t id;
@@ -103,7 +126,8 @@ static_assert(sizeof(struct baked_header) == 2 * LINE && sizeof(struct baked_pla
                   sizeof(struct tree_node) == LINE && sizeof(struct map_tree) == LINE &&
                   sizeof(struct baked_model) == 108 && sizeof(struct map_surface) == 60 &&
                   sizeof(struct map_face) == 8 && sizeof(struct map_box) == 28 &&
-                  sizeof(struct map_sphere) == 20,
+                  sizeof(struct map_sphere) == 20 && sizeof(struct map_path_node) == 20 &&
+                  sizeof(struct map_path_link) == 8,
               "the layout is that of the file");
 
 static inline const struct tree_node *tree_nodes(const struct map_tree *tree) {

@@ -1,4 +1,4 @@
-map_sources = files('checksum.c', 'map.c', 'mapping_' + platform + '.c', 'model.c',
+map_sources = files('checksum.c', 'map.c', 'mapping_' + platform + '.c', 'model.c', 'paths.c',
   'tree_build.c', 'validate.c')
 # The component uses only this folder, lookup/ and col/, none of which aborts.
 foreach part : ['lookup', 'col', 'bake', 'pawn', 'import']

@@ -156,6 +156,25 @@ static bool check_surfaces(const struct image *image) {
     return true;
 }
 
+static bool check_paths(const struct image *image) {
+    const struct baked_header *header = image->header;
+    if (header->paths.size == 0)
+        return true;
+    if (header->paths.offset % LINE || header->paths.size < sizeof(struct baked_paths) ||
+        (uint64_t)header->paths.offset + header->paths.size > header->size)
+        return refuse(image, &header->paths, "the paths are out of place");
+    const struct baked_paths *paths = (const struct baked_paths *)(image->bytes + header->paths.offset);
+    if (baked_paths_size(paths) != header->paths.size)
+        return refuse(image, paths, "the paths do not fill their section");
+    for (enum map_graph_kind kind = 0; kind < MAP_GRAPH_KINDS; kind++) {
+        struct map_graph graph = baked_graph(paths, kind);
+        struct error cause;
+        if (!map_graph_check(&graph, &cause))
+            return refuse(image, graph.nodes, cause.text);
+    }
+    return true;
+}
+
 static bool check_header(const struct image *image, size_t size) {
     const struct baked_header *header = image->header;
     if (size < BAKED_MAGIC_SIZE || memcmp(header->magic, BAKED_MAGIC, BAKED_MAGIC_SIZE) != 0)
@@ -185,5 +204,5 @@ static bool check_header(const struct image *image, size_t size) {
 bool baked_validate(const void *bytes, size_t size, struct error *error) {
     const struct image image = {bytes, bytes, error};
     return check_header(&image, size) && check_surfaces(&image) && check_models(&image) &&
-           check_placements(&image) && check_world_trees(&image);
+           check_placements(&image) && check_world_trees(&image) && check_paths(&image);
 }

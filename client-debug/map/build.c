@@ -16,13 +16,14 @@ static const char build_help[] =
     "Makes one map of all the inputs, and replaces FILE with it only if that succeeds.\n"
     "\n"
     "Inputs:\n"
-    "  a San Andreas folder     The game's map, water and surfaces, and SA-MP's models.\n"
+    "  a San Andreas folder     The game's map, water, surfaces and paths, and SA-MP's models.\n"
     "  a map                    An a3d map, a 3DAndreas world.db or a ColAndreas .cadb, to build on.\n"
     "  a map script             Its CreateObject, CreateDynamicObject, RemoveBuildingForPlayer and\n"
     "                           AddSimpleModel lines.\n"
     "  [ID=]MODEL[@PLACE]       A .col or .dff file. PLACE is X,Y,Z or X,Y,Z,RX,RY,RZ. Without an ID it\n"
     "                           replaces the model of its name, or else gets a free id from 20001 up.\n"
-    "  .ide, .ipl, .img files   As in the game. So are water.dat, surfinfo.dat and object.dat.\n"
+    "  .ide, .ipl, .img files   As in the game. So are water.dat, surfinfo.dat, object.dat and\n"
+    "                           nodes0.dat to nodes63.dat.\n"
     "  any other folder         All such files in it and below it.\n"
     "\n"
     "Options:\n"
@@ -179,7 +180,7 @@ static bool may_replace(const struct build *build, struct error *error) {
 }
 
 static bool is_worth_saving(const struct build *build, const struct map *map, struct error *error) {
-    if (!map_info(map)->model_count && !map_info(map)->water_count)
+    if (!map_info(map)->model_count && !map_info(map)->water_count && !map_graph(map, MAP_ROADS).node_count)
         return fail(error,
                     "the inputs hold no collision; a map script also needs the game folder, a database "
                     "or the .col files of its models");

@@ -1,6 +1,7 @@
 #include "client-debug/map/output.h"
 
 #include "common/text.h"
+#include "map/paths.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -56,6 +57,8 @@ byte_buffer map_json_contents(const struct map *map, const char *path) {
     json_flag(&out, "interiors", info->has_interiors);
     json_number(&out, "water_triangles", info->water_count);
     json_number(&out, "surfaces", info->surface_count);
+    json_number(&out, "road_nodes", map_graph(map, MAP_ROADS).node_count);
+    json_number(&out, "foot_nodes", map_graph(map, MAP_FOOTPATHS).node_count);
     map_json_bounds(&out, info->bounds);
     map_json_text(&out, "path", path);
     return out;
@@ -78,6 +81,8 @@ void map_print_contents(const struct map *map) {
     }
     printf("Water:       %u triangles\n", info->water_count);
     printf("Surfaces:    %u\n", info->surface_count);
+    printf("Paths:       %u nodes of roads, %u of footpaths\n", map_graph(map, MAP_ROADS).node_count,
+           map_graph(map, MAP_FOOTPATHS).node_count);
     printf("Baked size:  %.1f MB\n", (double)info->size / 1e6);
     printf("Checksum:    %016" PRIx64 "\n", info->checksum);
 }

@@ -94,11 +94,36 @@ static struct map_model *build_water(const struct map_builder *builder, struct e
     uint32_t count = (uint32_t)builder->water.count, *corners = allocate(count, sizeof *corners);
     for (uint32_t i = 0; i < count; i++)
         corners[i] = i;
-    struct map_model_source source = {
-        .vertices = builder->water.items, .corners = corners, .vertex_count = count, .face_count = count / 3};
+    struct map_model_source source = {.vertices = builder->water.items,
+                                      .corners = corners,
+                                      .surfaces = builder->water_kinds.items,
+                                      .vertex_count = count,
+                                      .face_count = count / 3};
     struct map_model *water = map_model_create(&source, error);
     free(corners);
     return water;
+}
+
+static struct baked_paths count_paths(const struct map_builder *builder) {
+    struct baked_paths paths;
+    for (int kind = 0; kind < MAP_GRAPH_KINDS; kind++) {
+        paths.node_counts[kind] = (uint32_t)builder->path_nodes[kind].count;
+        paths.link_counts[kind] = (uint32_t)builder->path_links[kind].count;
+    }
+    return paths;
+}
+
+static void write_paths(const struct map_builder *builder, struct baked_paths *paths) {
+    *paths = count_paths(builder);
+    for (enum map_graph_kind kind = 0; kind < MAP_GRAPH_KINDS; kind++) {
+        struct map_graph graph = baked_graph(paths, kind);
+        if (graph.node_count)
+            memcpy((void *)graph.nodes, builder->path_nodes[kind].items,
+                   graph.node_count * sizeof *graph.nodes);
+        if (graph.link_count)
+            memcpy((void *)graph.links, builder->path_links[kind].items,
+                   graph.link_count * sizeof *graph.links);
+    }
 }
 
 static bool lay_out(const struct bake *bake, struct baked_header *header, struct error *error) {
@@ -116,6 +141,12 @@ static bool lay_out(const struct bake *bake, struct baked_header *header, struct
         header->sections[section].offset = (uint32_t)offset;
         header->sections[section].size = (uint32_t)sizes[section];
         offset += round_to_line(sizes[section]);
+    }
+    struct baked_paths paths = count_paths(bake->builder);
+    if (baked_paths_size(&paths) > sizeof paths) {
+        header->paths.offset = (uint32_t)offset;
+        header->paths.size = (uint32_t)baked_paths_size(&paths);
+        offset += round_to_line(header->paths.size);
     }
     if (offset > MAP_MAX_SIZE)
         return fail(error, "the map would take %llu bytes, past the limit of %u", (unsigned long long)offset,
@@ -163,6 +194,8 @@ static void write_sections(const struct bake *bake, const struct baked_header *h
     write_tree(image, header->sections[SECTION_PLACEMENT_TREE].offset, bake->placement_tree.tree);
     write_tree(image, header->sections[SECTION_ORIGIN_TREE].offset, bake->origin_tree.tree);
     write_tree(image, header->sections[SECTION_WATER_TREE].offset, bake->water->tree);
+    if (header->paths.size)
+        write_paths(bake->builder, (struct baked_paths *)(image + header->paths.offset));
 }
 
 static struct map *write_image(const struct bake *bake, struct error *error) {

@@ -16,6 +16,11 @@ void map_builder_destroy(struct map_builder *builder) {
     array_free(&builder->placements);
     array_free(&builder->water);
     array_free(&builder->surfaces);
+    array_free(&builder->water_kinds);
+    for (int kind = 0; kind < MAP_GRAPH_KINDS; kind++) {
+        array_free(&builder->path_nodes[kind]);
+        array_free(&builder->path_links[kind]);
+    }
     free(builder);
 }
 
@@ -71,6 +76,28 @@ bool map_builder_add_water(struct map_builder *builder, const vec3 *corners, int
         return fail(error, "a map holds at most %d triangles of water", MAP_MAX_WATER);
     for (int i = 0; i < 3 * (count - 2); i++)
         array_push(&builder->water, vertex_from(corners[strip[i]]));
+    array_pad(&builder->water_kinds, builder->water.count / 3);
+    return true;
+}
+
+bool map_builder_add_limited_water(struct map_builder *builder, const vec3 *corners, int count,
+                                   struct error *error) {
+    size_t triangle = builder->water_kinds.count;
+    bool added = map_builder_add_water(builder, corners, count, error);
+    while (triangle < builder->water_kinds.count)
+        builder->water_kinds.items[triangle++] = WATER_LIMITED;
+    return added;
+}
+
+bool map_builder_set_graph(struct map_builder *builder, enum map_graph_kind kind,
+                           const struct map_graph *graph, struct error *error) {
+    if (!map_graph_check(graph, error))
+        return false;
+    builder->path_nodes[kind].count = builder->path_links[kind].count = 0;
+    for (uint32_t i = 0; i < graph->node_count; i++)
+        array_push(&builder->path_nodes[kind], graph->nodes[i]);
+    for (uint32_t i = 0; i < graph->link_count; i++)
+        array_push(&builder->path_links[kind], graph->links[i]);
     return true;
 }
 

@@ -1,8 +1,8 @@
-// Collects models, placements, water and surfaces, and bakes them into a map.
+// Collects models, placements, water, surfaces and paths, and bakes them into a map.
 // For programs only: it stops the process when memory runs out.
 #pragma once
 
-#include "map/map.h"
+#include "map/paths.h"
 
 #define MAP_MAX_MODELS 1000000
 #define MAP_MAX_PLACEMENTS 4000000
@@ -31,6 +31,14 @@ bool map_builder_place(struct map_builder *builder, int32_t model, transform whe
 
 // Three corners, or four in strip order: the triangles are (0, 1, 2) and (1, 3, 2).
 bool map_builder_add_water(struct map_builder *builder, const vec3 *corners, int count, struct error *error);
+
+// The same for water that reaches only 20 m down.
+bool map_builder_add_limited_water(struct map_builder *builder, const vec3 *corners, int count,
+                                   struct error *error);
+
+// Copies it, in place of any earlier graph of that kind.
+bool map_builder_set_graph(struct map_builder *builder, enum map_graph_kind kind,
+                           const struct map_graph *graph, struct error *error);
 
 // Rows are numbered from 0 as they are added.
 bool map_builder_add_surface(struct map_builder *builder, const struct map_surface *surface,

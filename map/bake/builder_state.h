@@ -15,5 +15,8 @@ struct map_builder {
     struct table model_of_id;
     ARRAY(struct pending_placement) placements;
     ARRAY(struct map_vertex) water; // Three for each triangle.
+    ARRAY(uint8_t) water_kinds;     // One for each.
     ARRAY(struct map_surface) surfaces;
+    ARRAY(struct map_path_node) path_nodes[MAP_GRAPH_KINDS];
+    ARRAY(struct map_path_link) path_links[MAP_GRAPH_KINDS];
 };

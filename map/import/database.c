@@ -2,6 +2,7 @@
 #include "common/text.h"
 #include "map/import/load.h"
 #include "map/import/state.h"
+#include "map/internal.h"
 
 static bool copy_model(struct import *import, const struct map_model *model, struct error *error) {
     uint32_t *corners = allocate(model->face_count, 3 * sizeof *corners);
@@ -38,12 +39,17 @@ static bool copy_map(struct import *import, const char *file, const struct map *
     }
     for (uint32_t i = 0; copied && i < info->water_count; i++) {
         const struct map_vertex *corners = map_water_at(map, i)->corners;
-        copied = map_builder_add_water(
+        bool is_limited = map->water.faces[i].surface == WATER_LIMITED;
+        copied = (is_limited ? map_builder_add_limited_water : map_builder_add_water)(
             import->builder, (vec3[]){map_vec3(corners[0]), map_vec3(corners[1]), map_vec3(corners[2])}, 3,
             error);
     }
     for (uint32_t i = 0; copied && !import->has_surfaces && i < info->surface_count; i++)
         copied = map_builder_add_surface(import->builder, map_surface_at(map, (int32_t)i), error);
+    for (enum map_graph_kind kind = 0; copied && kind < MAP_GRAPH_KINDS; kind++) {
+        struct map_graph graph = map_graph(map, kind);
+        copied = graph.node_count == 0 || map_builder_set_graph(import->builder, kind, &graph, error);
+    }
     import->has_surfaces |= info->surface_count > 0;
     return copied;
 }

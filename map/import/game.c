@@ -25,6 +25,10 @@ static const struct usual_file usual_files[] = {
     {"SAMP/custom.img"},
 };
 
+// SA-MP gives these buildings of the game other models, which can be entered.
+static const struct item_definition renamed_by_samp[] = {
+    {4587, "LSOffice1"}, {4605, "LSOffice1Glass"}, {3781, "LSOffice1Floors"}, {6391, "LSBeachSide"}};
+
 static bool has_file(const char *folder, const char *path) {
     char *found = path_find(folder, path);
     free(found);
@@ -81,9 +85,15 @@ bool import_game(struct import *import, const char *folder, struct error *error)
         if (path && !take(import, path, file->read, error))
             return false;
     }
-    if (!has_file(folder, "SAMP/SAMP.ide"))
+    if (!take_list(import, folder, "data/default.dat", error) || !take_list(import, folder, FILE_LIST, error))
+        return false;
+    if (!has_file(folder, "SAMP/SAMP.ide")) {
         import_note(import, IMPORT_SKIPPED, folder, 0,
                     "SA-MP is not installed here, so its models are left out");
-    return take_list(import, folder, "data/default.dat", error) &&
-           take_list(import, folder, FILE_LIST, error);
+        return true;
+    }
+    // After the game's own, since the last definition whose name has collision counts.
+    for (size_t i = 0; i < COUNT_OF(renamed_by_samp); i++)
+        array_push(&import->definitions, renamed_by_samp[i]);
+    return true;
 }

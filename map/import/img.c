@@ -1,7 +1,15 @@
 // IMG archives, version 2. They run to a gigabyte, so only the entries that matter are read.
+#include "map/import/foreign.h"
 #include "map/import/state.h"
 
-enum { SECTOR = 2048, HEADER_SIZE = 8, ENTRY_SIZE = 32, NAME_SIZE = 24, MOST_ENTRIES = 1 << 20 };
+enum {
+    SECTOR = 2048,
+    HEADER_SIZE = 8,
+    START_SIZE = 28,
+    ENTRY_SIZE = 32,
+    NAME_SIZE = 24,
+    MOST_ENTRIES = 1 << 20
+};
 
 struct archive {
     struct import *import;
@@ -36,9 +44,10 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     uint64_t start = (uint64_t)get_u32(entry) * SECTOR;
     uint64_t size = (uint64_t)(get_u16(entry + 4) ? get_u16(entry + 4) : get_u16(entry + 6)) * SECTOR;
     bool is_col = ends_with_folded(name, ".col");
-    if (!size || !(is_col || (ends_with_folded(name, ".ipl") && is_wanted_ipl(archive, name))))
+    int area = node_area_of(name);
+    if (!size || !(is_col || area >= 0 || (ends_with_folded(name, ".ipl") && is_wanted_ipl(archive, name))))
         return true;
-    if (!is_col && !is_first_of_its_name(archive->import, name)) {
+    if (!is_col && area < 0 && !is_first_of_its_name(archive->import, name)) {
         import_note(archive->import, IMPORT_SKIPPED, archive->file, 0, "an earlier entry is also named %s",
                     name);
         return true;
@@ -54,24 +63,47 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     if (!file_read_part(archive->stream, start, (size_t)size, &bytes, error))
         return false;
     const char *file = import_keep(archive->import, text_format("%s/%s", archive->file, name));
-    bool read = (is_col ? read_game_col : read_ipl)(archive->import, file, &bytes, error) ||
+    bool read = (area >= 0 ? read_node_area(archive->import, area, false, &bytes, error)
+                           : (is_col ? read_game_col : read_ipl)(archive->import, file, &bytes, error)) ||
                 fail(error, "in the entry %s, which starts at byte %llu: %s", name, (unsigned long long)start,
                      error->text);
     free(bytes.data);
     return read;
 }
 
+// In fastman92's, the count follows a 1, which shows that it is not encrypted.
+static bool is_empty(const struct file_bytes *start) {
+    return start->size == 0 || (start->size == START_SIZE && memcmp(start->data, "VERF", 4) == 0 &&
+                                get_u32(start->data + 20) == 1 && get_u32(start->data + 24) == 0);
+}
+
+static bool read_count(const struct archive *archive, const struct file_bytes *start, uint32_t *count,
+                       struct error *error) {
+    const char *kind = foreign_file_kind(start->data, start->size);
+    if (is_empty(start)) {
+        import_note(archive->import, IMPORT_SKIPPED, archive->file, 0, "the archive is empty");
+        return true;
+    }
+    if (kind)
+        return fail(error, "at offset 0: this is %s", kind);
+    if (start->size < HEADER_SIZE)
+        return fail(error, "at offset %d: truncated: the header is missing", (int)start->size);
+    *count = get_u32(start->data + 4);
+    return memcmp(start->data, "VER2", 4) == 0 ||
+           fail(error, "at offset 0: this is not an IMG archive of San Andreas; one of GTA III or Vice City, "
+                       "which has a .dir beside it, is not read");
+}
+
 static bool read_directory(const struct archive *archive, struct file_bytes *directory, struct error *error) {
-    struct file_bytes header;
-    if (archive->size < HEADER_SIZE)
-        return fail(error, "at offset %d: truncated: the header is missing", (int)archive->size);
-    if (!file_read_part(archive->stream, 0, HEADER_SIZE, &header, error))
+    struct file_bytes start;
+    uint32_t count = 0;
+    if (!file_read_part(archive->stream, 0, archive->size < START_SIZE ? (size_t)archive->size : START_SIZE,
+                        &start, error))
         return false;
-    bool known = memcmp(header.data, "VER2", 4) == 0;
-    uint32_t count = get_u32(header.data + 4);
-    free(header.data);
-    if (!known)
-        return fail(error, "at offset 0: this is not an IMG archive of San Andreas");
+    bool known = read_count(archive, &start, &count, error);
+    free(start.data);
+    if (!known || count == 0)
+        return known;
     if (HEADER_SIZE + (uint64_t)count * ENTRY_SIZE > archive->size)
         return fail(error, "at offset 4: truncated: %u entries do not fit in the file", count);
     if (count > MOST_ENTRIES)
@@ -81,7 +113,7 @@ static bool read_directory(const struct archive *archive, struct file_bytes *dir
 
 bool read_img(struct import *import, const char *file, FILE *stream, uint64_t size, struct error *error) {
     struct archive archive = {import, file, stream, size, 0};
-    struct file_bytes directory;
+    struct file_bytes directory = {0};
     if (!read_directory(&archive, &directory, error))
         return import_damaged(import, file, error);
     bool read = true;

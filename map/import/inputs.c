@@ -1,4 +1,5 @@
 // Tells what each input is, and walks folders.
+#include "map/import/foreign.h"
 #include "map/import/load.h"
 #include "map/import/state.h"
 
@@ -21,7 +22,7 @@ static const struct {
 
 enum contents { CONTENTS_DATABASE, CONTENTS_TEXT, CONTENTS_OTHER };
 
-static enum contents sniff(const char *path) {
+static enum contents sniff(const char *path, const char **foreign_kind) {
     uint8_t start[256];
     uint64_t size;
     struct error ignored;
@@ -30,6 +31,7 @@ static enum contents sniff(const char *path) {
         return CONTENTS_TEXT; // Its reader will say what is wrong.
     size_t length = fread(start, 1, sizeof start, file);
     fclose(file);
+    *foreign_kind = foreign_file_kind(start, length);
     struct map_load_report report;
     if (map_identify(path, &report, &ignored))
         return CONTENTS_DATABASE;
@@ -48,7 +50,16 @@ static bool add_file(struct import *import, const char *path, const struct impor
         return import_loose_model(import, path, input ? input : &(struct import_input){0}, error);
     if (ends_with_folded(path, ".img"))
         return import_img(import, path, error);
-    enum contents contents = sniff(path);
+    if (node_area_of(path_name(path)) >= 0)
+        return import_file(import, path, read_nodes, error);
+    const char *foreign_kind = NULL;
+    enum contents contents = sniff(path, &foreign_kind);
+    if (foreign_kind && input)
+        return fail(error, "%s: at offset 0: this is %s", path, foreign_kind);
+    if (foreign_kind) {
+        import_note(import, IMPORT_SKIPPED, path, 0, "this is %s", foreign_kind);
+        return true;
+    }
     if (contents == CONTENTS_DATABASE && input)
         return import_database(import, path, error);
     // A folder may hold the last build's output, which would double every placement.

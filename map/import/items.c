@@ -55,11 +55,14 @@ bool read_ide(struct import *import, const char *file, struct file_bytes *bytes,
     return true;
 }
 
-// The file holds the inverse rotation, and the game sets a model upright if it leans only a little.
+// The file holds the inverse rotation, and the game sets a model upright if it leans only a little. It then
+// takes the heading as 2 acos(w), with the sign from z, so the lean goes into the heading.
 static struct placing make_placing(int32_t model, uint32_t flags, vec3 position, quat stored) {
     bool small = fabs(stored.x) <= (float)SMALL_TILT && fabs(stored.y) <= (float)SMALL_TILT;
-    if (small && !(flags & KEEPS_TILT && stored.x != 0 && stored.y != 0))
-        stored.x = stored.y = 0;
+    if (small && !(flags & KEEPS_TILT && stored.x != 0 && stored.y != 0) && isfinite(stored.z)) {
+        double sine = sqrt(fmax(1 - stored.w * stored.w, 0));
+        stored = quat_make(0, 0, stored.z < 0 ? -sine : sine, stored.w);
+    }
     return (struct placing){transform_make(position, quat_conjugate(stored)), model, -1,
                             (int32_t)(flags & 0xff)};
 }

@@ -7,6 +7,9 @@
 
 #define CACHE_SUFFIX ".a3dmap"
 
+// Part of a cache's name. Change it when a database comes to give another map.
+#define BAKER A3D_VERSION " with paths"
+
 const char *map_format_name(enum map_format format) {
     static const char *const names[] = {[MAP_FORMAT_NONE] = "none",
                                         [MAP_FORMAT_BAKED] = "a3d map",
@@ -85,7 +88,7 @@ static struct map *open_baked(const char *path, const struct map_load_options *o
 static struct map *load_through_cache(const char *path, struct file_bytes bytes,
                                       const struct map_load_options *options, struct map_load_report *report,
                                       struct error *error) {
-    uint64_t key = map_checksum(bytes.data, bytes.size) ^ map_checksum(A3D_VERSION, sizeof A3D_VERSION);
+    uint64_t key = map_checksum(bytes.data, bytes.size) ^ map_checksum(BAKER, sizeof BAKER);
     char *folder = options->cache_folder ? text_format("%s", options->cache_folder) : path_folder(path);
     char *name = text_format("%s.%016llx" CACHE_SUFFIX, path_name(path), (unsigned long long)key);
     char *cache = path_join(folder, name);

@@ -29,6 +29,8 @@ void import_destroy(struct import *import) {
     table_free(&import->area_of_name);
     table_free(&import->files_read);
     table_free(&import->archived_names);
+    for (int area = 0; area < NODE_AREAS; area++)
+        free(import->node_files[area].bytes);
     free(import);
 }
 

@@ -61,6 +61,15 @@ struct script_model {
     uint32_t line;
 };
 
+enum { NODE_AREAS = 64 };
+
+// One of the game's files of path nodes, checked. All zeros if it has not come.
+struct node_file {
+    uint8_t *bytes; // The rest point into it.
+    uint32_t node_count, vehicle_count, lane_count;
+    const uint8_t *nodes, *lanes, *links, *link_lanes;
+};
+
 struct import {
     struct import_options options;
     struct import_counts counts;
@@ -76,6 +85,7 @@ struct import {
     ARRAY(struct script_model) custom_models;
     struct table physics_of_name, area_of_name;
     struct table files_read, archived_names; // Sets.
+    struct node_file node_files[NODE_AREAS];
     bool has_surfaces;
 };
 
@@ -117,7 +127,7 @@ bool read_loose_model(struct import *import, const char *file, const struct file
 bool import_loose_model(struct import *import, const char *path, const struct import_input *input,
                         struct error *error);
 
-// Takes the .col and .ipl entries of an archive.
+// Takes the collision, the placements and the path nodes of an archive.
 bool read_img(struct import *import, const char *file, FILE *stream, uint64_t size, struct error *error);
 bool import_img(struct import *import, const char *path, struct error *error);
 
@@ -142,3 +152,14 @@ bool import_database(struct import *import, const char *path, struct error *erro
 
 // Gives each record its id and adds it to the builder.
 bool bind_models(struct import *import, struct error *error);
+
+// The N of a file called nodesN.dat; else -1.
+int node_area_of(const char *name);
+
+// These take the bytes over. A loose file replaces any earlier one, and an archive's entry none.
+file_reader read_nodes;
+bool read_node_area(struct import *import, int area, bool is_loose, struct file_bytes *bytes,
+                    struct error *error);
+
+// Gives the builder the graphs of the node files, if there are any.
+bool bind_nodes(struct import *import, struct error *error);

@@ -3,12 +3,15 @@
 #include "map/import/rows.h"
 #include "map/import/state.h"
 
-enum { WATER_CORNER_FIELDS = 7, FIRST_SURFACE_FLAG = 6, SURFACE_FLAGS = 29 };
+enum { WATER_CORNER_FIELDS = 7, LIMITED_DEPTH_FLAG = 2, FIRST_SURFACE_FLAG = 6, SURFACE_FLAGS = 29 };
 
 static bool read_water_row(struct import *import, const struct text_rows *rows, struct error *error) {
     int count = rows->count / WATER_CORNER_FIELDS;
     if (count < 3 || count > 4 || rows->count % WATER_CORNER_FIELDS > 1)
         return fail(error, "the row has %d fields, where a triangle has 22 and a rectangle 29", rows->count);
+    int32_t flags = 0;
+    if (rows->count % WATER_CORNER_FIELDS && !row_integer(rows, rows->count - 1, &flags, error))
+        return false;
     vec3 corners[4];
     for (int i = 0; i < count; i++) {
         double numbers[3];
@@ -23,7 +26,8 @@ static bool read_water_row(struct import *import, const struct text_rows *rows, 
         corners[3] = corners[opposite];
         corners[opposite] = swapped;
     }
-    return map_builder_add_water(import->builder, corners, count, error);
+    return (flags & LIMITED_DEPTH_FLAG ? map_builder_add_limited_water
+                                       : map_builder_add_water)(import->builder, corners, count, error);
 }
 
 bool read_water(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {

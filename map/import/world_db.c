@@ -1,5 +1,6 @@
 // The world.db of 3DAndreas: a header, surfaces, models, placements and water. Version 2 ends with two
-// graphs of paths, which must be whole but are not used.
+// graphs of paths.
+#include "common/array.h"
 #include "map/import/databases.h"
 
 enum {
@@ -124,11 +125,24 @@ static bool read_water(struct reader *reader, struct map_builder *builder, uint3
     return at;
 }
 
-static bool skip_paths(struct reader *reader) {
-    const uint8_t *counts = reader_take(reader, 1, 8, "the counts of the paths");
-    return counts && reader_take(reader, get_u32(counts), PATH_NODE_SIZE, "the paths' nodes") &&
-           reader_take(reader, get_u32(counts) + 1, 4, "the paths' index") &&
-           reader_take(reader, get_u32(counts + 4), PATH_LINK_SIZE, "the paths' links");
+static bool read_paths(struct reader *reader, struct map_builder *builder, enum map_graph_kind kind) {
+    const uint8_t *counts = reader_take(reader, 1, 8, "the counts of the paths"), *node, *start, *link;
+    if (!counts || !(node = reader_take(reader, get_u32(counts), PATH_NODE_SIZE, "the paths' nodes")) ||
+        !(start = reader_take(reader, get_u32(counts) + 1, 4, "the paths' index")) ||
+        !(link = reader_take(reader, get_u32(counts + 4), PATH_LINK_SIZE, "the paths' links")))
+        return false;
+    struct map_path_node *nodes = allocate(get_u32(counts) + 1, sizeof *nodes);
+    struct map_path_link *links = allocate(get_u32(counts + 4) + 1, sizeof *links);
+    struct map_graph graph = {nodes, links, get_u32(counts), get_u32(counts + 4)};
+    for (uint32_t i = 0; i < graph.node_count; i++, node += PATH_NODE_SIZE, start += 4)
+        nodes[i] = (struct map_path_node){get_vertex(node), node[12] & MAP_NODE_FLAGS,
+                                          get_u32(start + 4) - get_u32(start)};
+    for (uint32_t i = 0; i < graph.link_count; i++, link += PATH_LINK_SIZE)
+        links[i] = (struct map_path_link){get_u32(link), link[8]};
+    bool added = map_builder_set_graph(builder, kind, &graph, reader->error);
+    free(nodes);
+    free(links);
+    return added || blame(reader, counts, "graph", kind + 1);
 }
 
 bool world_db_read(struct reader *reader, struct map_builder *builder) {
@@ -147,8 +161,8 @@ bool world_db_read(struct reader *reader, struct map_builder *builder) {
     if (!read_placements(reader, builder, get_u32(header + 16)) ||
         !read_water(reader, builder, get_u32(header + 20)))
         return false;
-    for (int graph = 0; version == 2 && graph < 2; graph++)
-        if (!skip_paths(reader))
+    for (enum map_graph_kind kind = 0; version == 2 && kind < MAP_GRAPH_KINDS; kind++)
+        if (!read_paths(reader, builder, kind))
             return false;
     return true;
 }

@@ -11,14 +11,14 @@ static bool is_open_sea(const struct map *map, double x, double y) {
 }
 
 // The level of the first water on the way from one height to another. It is taken from the triangle's
-// plane, not from the ray, so that level water is exact.
+// plane, not from the ray, so that level water is exact. Water that ends above `from` is none.
 static bool level_between(const struct map *map, double x, double y, double from, double to, double *level) {
     struct map_hit hit;
     if (!map_model_ray(&map->water, v3(x, y, from), v3(x, y, to), &hit))
         return false;
     vec3 corner = map_vec3(map->water_triangles[hit.part].corners[0]);
     *level = corner.z - (hit.normal.x * (x - corner.x) + hit.normal.y * (y - corner.y)) / hit.normal.z;
-    return true;
+    return map->water.faces[hit.part].surface != WATER_LIMITED || *level - from <= LIMITED_WATER_DEPTH;
 }
 
 bool map_water_level(const struct map *map, double x, double y, double *level) {

@@ -62,7 +62,7 @@ static const struct pawn_token *before_tag(const struct pawn_token *name) {
 // A call that lacks its semicolon looks much the same.
 static bool starts_definition(const struct pawn_token *name) {
     const struct pawn_token *body = token_after(name + 1), *before = before_tag(name);
-    if (!token_starts_call(name) || !name[1].span || token_is_one_of(before, "native forward "))
+    if (!token_starts_call(name) || !name[1].span || token_is_one_of(before, "native forward enum "))
         return false;
     if (token_is_mark(body, '{'))
         return body->span > 0;
@@ -181,12 +181,30 @@ static void note_write(void *set, const struct pawn_token *name) {
     table_set(set, token_key(name), 0);
 }
 
+// The first value of a local is no write to a global of its name.
+static void find_writes(struct pawn_outline *outline, const struct pawn_function *function) {
+    const struct pawn_token *rest = function->body;
+    for (const struct pawn_token *token = rest; token < function->end; token++) {
+        if (!token_is_one_of(token, "new static "))
+            continue;
+        const struct pawn_token *end = simple_statement_end(token, function->end);
+        for (const struct pawn_token *part = token; part < end; part = token_after(part)) {
+            if (part->kind != TOKEN_NAME ||
+                (before_tag(part) != token && !token_is_mark(before_tag(part), ',')))
+                continue;
+            outline_visit_writes(outline, rest, part, note_write, &outline->written_by_functions);
+            rest = part + 1;
+        }
+        token = end - 1;
+    }
+    outline_visit_writes(outline, rest, function->end, note_write, &outline->written_by_functions);
+}
+
 void outline_read(struct pawn_outline *outline) {
     find_functions(outline);
     find_calls(outline);
     ARRAY_EACH (function, &outline->functions)
-        outline_visit_writes(outline, function->body, function->end, note_write,
-                             &outline->written_by_functions);
+        find_writes(outline, function);
 }
 
 void outline_free(struct pawn_outline *outline) {

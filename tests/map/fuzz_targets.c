@@ -53,6 +53,11 @@ static bool query_map(struct map *map) {
         map_point_in_water(map, filter, corner, &level);
         INSIST(isfinite(level));
     }
+    for (enum map_graph_kind kind = 0; kind < MAP_GRAPH_KINDS; kind++) {
+        struct map_graph graph = map_graph(map, kind);
+        for (uint32_t i = 0; i < graph.link_count; i++)
+            INSIST(v3_finite(map_vec3(graph.nodes[graph.links[i].target].position)));
+    }
     map_removals_destroy(removals);
     map_close(map);
     return true;
@@ -120,6 +125,12 @@ static bool read_img_bytes(struct import *import, const char *file, struct file_
     return read;
 }
 
+static bool read_node_bytes(struct import *import, const char *file, struct file_bytes *bytes,
+                            struct error *why) {
+    (void)file;
+    return read_node_area(import, 0, true, bytes, why);
+}
+
 static void see_note(void *context, enum import_note kind, const char *where, const char *text) {
     (void)context;
     INSIST(kind < IMPORT_NOTE_KINDS && where && *text);
@@ -146,7 +157,8 @@ bool fuzz_one(const char *target, const uint8_t *data, size_t size) {
         file_reader *read;
     } readers[] = {{"col", read_col_bytes},     {"img", read_img_bytes},         {"ide", read_ide},
                    {"ipl", read_ipl},           {"binary_ipl", read_ipl},        {"water", read_water},
-                   {"surfinfo", read_surfinfo}, {"object_dat", read_object_dat}, {"script", read_script}};
+                   {"surfinfo", read_surfinfo}, {"object_dat", read_object_dat}, {"script", read_script},
+                   {"nodes", read_node_bytes}};
     if (strcmp(target, "cadb") == 0 || strcmp(target, "world_db") == 0)
         return fuzz_database(*target == 'c' ? cadb_read : world_db_read, data, size);
     if (strcmp(target, "dff") == 0)

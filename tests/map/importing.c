@@ -1,7 +1,9 @@
 #include "tests/map/importing.h"
 
 #include "map/bake/files.h"
+#include "tests/map/writer.h"
 #include "tests/support/check.h"
+#include "tests/support/scratch.h"
 
 #include <string.h>
 
@@ -53,4 +55,18 @@ struct map_placement placement_at_spot(const struct map *map, vec3 origin) {
     }
     CHECK_THAT(count == 1, "%d placements are at %g, %g, %g", count, origin.x, origin.y, origin.z);
     return found;
+}
+
+const struct outcome *import_script(const void *text, size_t size) {
+    struct writer writer = {0};
+    put_col(&writer, 3, "samp");
+    const struct import_input inputs[] = {{writer_save(&writer, "a.col"), .has_id = true, .id = 700},
+                                          {scratch_write("map.pwn", text, size)}};
+    import_inputs((struct import_options){0}, inputs, 2);
+    CHECK_THAT(outcome.map, "%s", outcome.error.text);
+    return &outcome;
+}
+
+const struct outcome *import_script_text(const char *text) {
+    return import_script(text, strlen(text));
 }

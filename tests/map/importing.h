@@ -19,3 +19,7 @@ const struct outcome *import_paths(struct import_options options, const char *co
 
 // The placement whose origin is there. Fails the test unless there is exactly one.
 struct map_placement placement_at_spot(const struct map *map, vec3 origin);
+
+// Imports a script called map.pwn, with the sample model of writer.h as 700. Fails the test if that fails.
+const struct outcome *import_script(const void *text, size_t size);
+const struct outcome *import_script_text(const char *text);

@@ -6,7 +6,7 @@ map_tests = files('brute.c', 'scenes.c', 'writer.c', 'test_baked.c', 'test_load.
   'test_removals.c', 'test_sealed.c', 'test_visits.c', 'test_water.c')
 if programs
   map_tests += files('importing.c', 'test_game.c', 'test_real_files.c', 'test_scripts.c', 'fuzz_targets.c',
-    'test_fuzz.c')
+    'test_fuzz.c', 'test_paths.c', 'test_script_names.c')
 endif
 test('map', executable('test_map', map_tests, dependencies: [check_dep, map_fixtures_dep]),
   kwargs: test_options, suite: 'map')
@@ -42,7 +42,7 @@ benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtu
 if get_option('fuzz')
   fuzz_targets = static_library('map_fuzz_targets', 'fuzz_targets.c', dependencies: map_dep)
   foreach name : ['baked', 'cadb', 'world_db', 'col', 'dff', 'img', 'ide', 'ipl', 'binary_ipl', 'water', 'surfinfo',
-      'object_dat', 'file_list', 'script']
+      'object_dat', 'file_list', 'script', 'nodes']
     executable('fuzz_' + name, 'fuzz_main.c', c_args: '-DFUZZ_TARGET="@0@"'.format(name),
       link_args: '-fsanitize=fuzzer', link_with: fuzz_targets, dependencies: map_dep)
   endforeach

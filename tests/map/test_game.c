@@ -1,4 +1,5 @@
 // A small game folder, written as untidily as the real one.
+#include "map/bake/builder.h"
 #include "map/bake/files.h"
 #include "tests/map/importing.h"
 #include "tests/map/writer.h"
@@ -128,6 +129,87 @@ TEST(a_game_folder_gives_its_water_surfaces_and_physics) {
     CHECK(physics->mass == 30 && physics->turn_mass == 40 && physics->elasticity == 0.25f &&
           physics->damage_effect == 20 && physics->special_response == 2);
     CHECK(!map_find_model(map, 19000)->physics);
+}
+
+static double heading_at(const struct map *map, vec3 origin) {
+    vec3 east = quat_rotate(placement_at_spot(map, origin).transform.rotation, v3(1, 0, 0));
+    return atan2(east.y, east.x);
+}
+
+TEST(a_nearly_upright_placement_takes_its_heading_from_w) {
+    const char *game = write_game();
+    scratch_write_text("game/Data/maps/town.ipl",
+                       "inst\n1000, house, 0, 0, 10, 0, 0.04, -0.03, 0, 0.99875, -1\n"
+                       "1001, LODhouse, 0, 200, 0, 0, 0, 0, 0, 1, -1\n"
+                       "1000, house, 0, 0, 20, 0, 0.04, 0.04, -0.02, 0.9982, -1\n"
+                       "1000, house, 0, 0, 30, 0, 0, 0, 0.6, -0.8, -1\n"
+                       "1000, house, 0, 0, 40, 0, 0, 0, 0.001, 1.00001, -1\nend\n");
+    const struct map *map = IMPORT(game)->map;
+    CHECK_NEAR(heading_at(map, v3(0, 10, 0)), -2 * acos(0.99875), 1e-5);
+    CHECK_NEAR(heading_at(map, v3(0, 20, 0)), 2 * acos(0.9982), 1e-5);
+    CHECK_NEAR(heading_at(map, v3(0, 30, 0)), 2 * PI - 2 * acos(-0.8), 1e-5);
+    CHECK_NEAR(heading_at(map, v3(0, 40, 0)), 0, 0);
+}
+
+TEST(samp_gives_four_buildings_other_collision) {
+    static const char *const names[] = {"LSOffice1", "LSOffice1Glass", "LSOffice1Floors", "LSBeachSide"};
+    static const int ids[] = {4587, 4605, 3781, 6391};
+    const char *game = write_game();
+    scratch_write_text("game/Data/maps/town.ide",
+                       "objs\n4587, house\n4605, house\n3781, house\n6391, house\nend\n");
+    struct archive_entry samp = {"AllSAMPCOLs.col"};
+    struct writer writer = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        put_col(&samp.contents, 3, names[i]);
+    put_img(&writer, &samp, 1);
+    writer_save(&writer, "game/samp/SAMPCOL.img");
+    for (int installed = 1; installed >= 0; installed--) {
+        const struct map *map = IMPORT(game)->map;
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            CHECK_TEXT(map_find_model(map, ids[i])->name, installed ? names[i] : "house");
+        file_remove(scratch_path("game/samp/samp.ide"));
+    }
+}
+
+TEST(water_of_limited_depth_ends_20_m_down_also_in_a_map_that_is_built_on) {
+    const char *water =
+        scratch_write_text("water.dat", "0 0 80 0 0 0 0  9 0 80 0 0 0 0  0 9 80 0 0 0 0  9 9 80 0 0 0 0  3\n"
+                                        "20 0 80 0 0 0 0  29 0 80 0 0 0 0  20 9 80 0 0 0 0  1\n"
+                                        "0 0 0 0 0 0 0  9 0 0 0 0 0 0  0 9 0 0 0 0 0  9 9 0 0 0 0 0\n");
+    struct error error;
+    CHECK(map_save(IMPORT(water)->map, scratch_path("pools.a3dmap"), &error));
+    for (int again = 0; again < 2; again++) {
+        const struct map *map = IMPORT(again ? scratch_path("pools.a3dmap") : water)->map;
+        double depth;
+        CHECK(map_point_in_water(map, MAP_EVERYTHING, v3(8, 7, 60), &depth) && depth == 20);
+        CHECK(!map_point_in_water(map, MAP_EVERYTHING, v3(8, 7, 59.9), &depth));
+        CHECK(!map_point_in_water(map, MAP_EVERYTHING, v3(1, 2, 1), &depth));
+        CHECK(map_point_in_water(map, MAP_EVERYTHING, v3(1, 2, -50), &depth) && depth == 50);
+        CHECK(map_point_in_water(map, MAP_EVERYTHING, v3(21, 1, 1), &depth) && depth == 79);
+        CHECK(map_water_level(map, 1, 2, &depth) && depth == 80);
+    }
+}
+
+TEST(an_archive_of_another_kind_is_named_and_an_empty_one_passed_over) {
+    const char *game = write_game();
+    for (int entries = 0; entries < 2; entries++) {
+        struct writer writer = {0};
+        put(&writer, "si", "VERF", 1);
+        put_name(&writer, "fastman92", 12);
+        put(&writer, "ii", 1, entries);
+        put_zeros(&writer, 2020);
+        writer_save(&writer, "game/samp/custom.img");
+        const struct outcome *outcome = IMPORT(game);
+        CHECK_INT(outcome->map == NULL, entries);
+        CHECK_CONTAINS(entries ? outcome->error.text : outcome->notes[IMPORT_SKIPPED],
+                       entries ? "custom.img: at offset 0: this is an IMG archive of fastman92"
+                               : "custom.img: the archive is empty");
+    }
+    scratch_write_text("game/samp/custom.img", "");
+    CHECK_CONTAINS(IMPORT(game)->notes[IMPORT_SKIPPED], "custom.img: the archive is empty");
+    CHECK_CONTAINS(IMPORT(scratch_write_text("own/maps.zip", "PK\3\4CreateObject"))->error.text,
+                   "a ZIP archive");
+    CHECK_CONTAINS(IMPORT(scratch_path("own"))->notes[IMPORT_SKIPPED], "maps.zip: this is a ZIP archive");
 }
 
 TEST(bad_rows_and_missing_files_are_reported_and_the_rest_is_kept) {

@@ -7,21 +7,6 @@
 
 #include <string.h>
 
-// With the sample model as 700.
-static const struct outcome *import_script(const void *text, size_t size) {
-    struct writer writer = {0};
-    put_col(&writer, 3, "samp");
-    const struct import_input inputs[] = {{writer_save(&writer, "a.col"), .has_id = true, .id = 700},
-                                          {scratch_write("map.pwn", text, size)}};
-    const struct outcome *outcome = import_inputs((struct import_options){0}, inputs, 2);
-    CHECK_THAT(outcome->map, "%s", outcome->error.text);
-    return outcome;
-}
-
-static const struct outcome *import_text(const char *text) {
-    return import_script(text, strlen(text));
-}
-
 TEST(every_way_to_write_an_object_gives_the_same_map) {
     static const char *const spellings[] = {
         "CreateObject(700,10,-100,2.5,10,20,30);",
@@ -47,7 +32,7 @@ TEST(every_way_to_write_an_object_gives_the_same_map) {
     uint64_t checksum = 0;
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         check_context("%s", spellings[i]);
-        const struct outcome *outcome = import_text(spellings[i]);
+        const struct outcome *outcome = import_script_text(spellings[i]);
         CHECK_TEXT(outcome->notes[IMPORT_PROBLEM], "");
         transform where = placement_at_spot(outcome->map, v3(10, -100, 2.5)).transform;
         CHECK_VEC(quat_rotate(where.rotation, v3(1, 2, 3)), v3(0.93265, 2.31610, 2.78672), 1e-5);
@@ -65,15 +50,15 @@ TEST(every_way_to_write_an_object_gives_the_same_map) {
 }
 
 TEST(what_is_commented_out_or_quoted_is_not_loaded) {
-    const struct outcome *outcome =
-        import_text("// CreateObject(700, 1, 0, 0, 0, 0, 0);\n"
-                    "/* CreateObject(700, 2, 0, 0, 0, 0, 0);\n CreateObject(700, 3, 0, 0, 0, 0, 0); */\n"
-                    "print(\"\\\" CreateObject(700, 4, 0, 0, 0, 0, 0); /*\"); c = '\"'; CreateObject(700, 9, "
-                    "0, 0, 0, 0, 0);\n"
-                    "#define OLD \\\n  CreateObject(700, 5, 0, 0, 0, 0, 0)\n"
-                    "# CreateObject(700, 6, 0, 0, 0, 0, 0);\n"
-                    "native Object:CreateObject(modelid, Float:x);\n"
-                    "MyCreateObject(7, 0); A3D_CreateObject(700, 8, 0, 0, 0, 0, 0);\n");
+    const struct outcome *outcome = import_script_text(
+        "// CreateObject(700, 1, 0, 0, 0, 0, 0);\n"
+        "/* CreateObject(700, 2, 0, 0, 0, 0, 0);\n CreateObject(700, 3, 0, 0, 0, 0, 0); */\n"
+        "print(\"\\\" CreateObject(700, 4, 0, 0, 0, 0, 0); /*\"); c = '\"'; CreateObject(700, 9, "
+        "0, 0, 0, 0, 0);\n"
+        "#define OLD \\\n  CreateObject(700, 5, 0, 0, 0, 0, 0)\n"
+        "# CreateObject(700, 6, 0, 0, 0, 0, 0);\n"
+        "native Object:CreateObject(modelid, Float:x);\n"
+        "MyCreateObject(7, 0); A3D_CreateObject(700, 8, 0, 0, 0, 0, 0);\n");
     CHECK_TEXT(outcome->notes[IMPORT_PROBLEM], "");
     CHECK_INT(map_info(outcome->map)->placement_count, 1);
     placement_at_spot(outcome->map, v3(9, 0, 0));
@@ -101,24 +86,24 @@ TEST(a_line_that_cannot_be_read_is_reported_and_the_next_is_kept) {
         check_context("%s", lines[i][0]);
         char *text =
             text_format("/* one\r\ntwo */\r\n%s\r\nCreateObject(700, 9, 9, 9, 0, 0, 0);", lines[i][0]);
-        const struct outcome *outcome = import_text(text);
+        const struct outcome *outcome = import_script_text(text);
         CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM], "map.pwn:3: ");
         CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM], lines[i][1]);
         CHECK_INT(map_info(outcome->map)->placement_count, 1);
         placement_at_spot(outcome->map, v3(9, 9, 9));
         free(text);
     }
-    CHECK_CONTAINS(import_text("\n/* open")->notes[IMPORT_PROBLEM],
+    CHECK_CONTAINS(import_script_text("\n/* open")->notes[IMPORT_PROBLEM],
                    "map.pwn:2: this comment is never closed");
-    CHECK_CONTAINS(import_text("CreateObject(5, 0, 0, 0, 0, 0, 0);")->notes[IMPORT_SKIPPED],
+    CHECK_CONTAINS(import_script_text("CreateObject(5, 0, 0, 0, 0, 0, 0);")->notes[IMPORT_SKIPPED],
                    "map.pwn:1: no input gives collision for model 5");
 }
 
 TEST(streamer_objects_keep_their_worlds_and_interiors) {
     const struct map *map =
-        import_text("CreateDynamicObject(700, 0, 0, 0, 0, 0, 0, 1, 4);\n"
-                    "CreateDynamicObject(700, 0, 0, 10, 0, 0, 0, .interiorid = 6, .worldid = 2);\n"
-                    "CreateDynamicObjectEx(700, 0, 0, 20, 0, 0, 0, 9.0, 9.0, {3, 4});\n")
+        import_script_text("CreateDynamicObject(700, 0, 0, 0, 0, 0, 0, 1, 4);\n"
+                           "CreateDynamicObject(700, 0, 0, 10, 0, 0, 0, .interiorid = 6, .worldid = 2);\n"
+                           "CreateDynamicObjectEx(700, 0, 0, 20, 0, 0, 0, 9.0, 9.0, {3, 4});\n")
             ->map;
     static const struct {
         int32_t world, interior;

@@ -586,7 +586,7 @@ stock _CA_ReadSlot(slot, _CA_SLOT:field)
 {
 	if (!(0 <= slot < MAX_CA_OBJECTS))
 		return -1;
-	return _CA_slots[slot][_CA_USED] ? _:_CA_slots[slot][field] : -2;
+	return _CA_slots[slot][_CA_USED] ? (_:_CA_slots[slot][field]) : -2;
 }
 
 stock CA_GetObjectID(const index)

@@ -19,20 +19,20 @@ def corners(low, high):
     return [[(low, high)[index >> axis & 1][axis] for axis in range(3)] for index in range(8)]
 
 
-def world_db():
+def world_db(models=MODELS, placements=PLACEMENTS):
     """With a lake at z = -2 over BED, and another in the west, so that the open sea starts beyond both."""
-    data = b"PHDB" + struct.pack("<5I", 1, 64, len(MODELS), len(PLACEMENTS), 2)
+    data = b"PHDB" + struct.pack("<5I", 1, 64, len(models), len(placements), 2)
     for row in range(64):
         name = b"GRASS_SHORT_LUSH" if row == GRASS else b"OTHER"
         data += bytes([len(name)]) + name + b"\4ROAD" + struct.pack("<2fI", 1, 0, (row == GRASS) << 20)
-    for model, (low, high, surface) in MODELS.items():
+    for model, (low, high, surface) in models.items():
         data += struct.pack("<HBx10f", model, model == CRATE, *low, *high, 0, 0, 1.5, 2)
         if model == CRATE:
             data += struct.pack("<7f4x", 50, 40, 0.99, 0.25, 40, 0, 1)
         data += struct.pack("<2H2I", 0, 0, 8, len(BOX_FACES))
         data += struct.pack("<24h", *(round(128 * n) for corner in corners(low, high) for n in corner))
         data += b"".join(struct.pack("<3HB", *face, surface) for face in BOX_FACES)
-    data += b"".join(struct.pack("<H2x7f", model, *place, 0, 0, 0, 1) for model, place in PLACEMENTS)
+    data += b"".join(struct.pack("<H2x7f", model, *place, 0, 0, 0, 1) for model, place in placements)
     for west in (100, -300):
         data += struct.pack("<B12f", 4, *[west, west + 100] * 2, -50, -50, 50, 50, *[-2] * 4)
     return data

@@ -1,11 +1,21 @@
-// What both ends know of characters: their limits, what can stop them, and the one rule of their movement
-// that acts outside a tick.
+// What both ends know of characters: their speeds and limits, what can stop them, and the one rule of their
+// movement that acts outside a tick.
 #pragma once
 
 #include "protocol/records.h"
 
 // The rules count in metres a tick; `body` counts in metres a second.
 #define CHARACTER_TICK_RATE 20.0
+
+// The figures of the rules for moving sideways.
+#define INPUT_SCALE 0.98
+#define SNEAK_SCALE 0.3
+#define AIR_DRAG 0.91
+#define GROUND_DRAG (AIR_DRAG * 0.6)
+#define LOOSE_ACCELERATION 0.02
+#define GROUND_ACCELERATION (0.1 * 0.16277136 / (GROUND_DRAG * GROUND_DRAG * GROUND_DRAG))
+#define WATER_FRICTION 0.8
+#define LAVA_FRICTION 0.5
 
 // A value past one of these is refused.
 #define SPEED_FACTOR_LIMIT 10.0

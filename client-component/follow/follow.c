@@ -45,6 +45,7 @@ void follow_stop(void) {
     array_free(&followers.to_report);
     array_free(&followers.reports);
     array_free(&followers.peds);
+    array_free(&followers.stopping);
     array_free(&followers.doomed);
     array_free(&followers.due);
     table_free(&followers.by_object);

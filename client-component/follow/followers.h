@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client-component/follow/budget.h"
+#include "client-component/follow/gait.h"
 #include "client-component/follow/linear_move.h"
 #include "client-component/follow/queue.h"
 #include "client-component/follow/setup.h"
@@ -70,6 +71,12 @@ struct follower {
     uint32_t ped_index; // In `peds`.
     vec3 ped_position;
     double ped_heading; // Negative until one was sent.
+    int ped_world;      // When it was last looked at.
+    bool ped_animated;
+    struct gait gait;
+    double gait_time;
+    enum gait_kind shown_gait;
+    struct server_stride shown_stride;
 
     // Of the next report.
     uint32_t report_place; // One more than its index in `to_report`; 0 if it is not there.
@@ -85,6 +92,7 @@ struct followers {
     // What the next flush sends.
     ARRAY(int) doomed;   // Global objects to destroy. Has room for all that there are.
     ARRAY(uint64_t) due; // Bodies to give an object or a teleport. Has room for one of each follower.
+    ARRAY(int) stopping; // Actors that were let go in an animation. Has room for all the peds.
     bool sending;        // A call into the server is under way.
     bool creating;       // That call creates an object.
 

@@ -1,16 +1,21 @@
 // Actors and NPCs that follow characters. They cannot glide, so they are put in place at every tick of the
-// character that the budget has room for.
+// character that the budget has room for, and get its gait.
 #pragma once
 
 #include "client-component/follow/followers.h"
 
-bool ped_exists(enum ped_kind kind, int id);
+// False for one that is gone, and for an NPC that is dead or in a vehicle.
+bool ped_can_follow(enum ped_kind kind, int id);
 
 // Takes it from any other character that it followed. False when memory runs out.
-bool ped_attach(struct follower *follower, const struct body *body, enum ped_kind kind, int id);
-void ped_detach(struct follower *follower);
+bool ped_attach(struct follower *follower, const struct body *body, enum ped_kind kind, int id,
+                bool animated);
 
-// Queues an update if the ped is not where the character is, or faces another way than it walks.
+// Leaves it standing. An actor's animation ends with the next peds_stop_actors(), which runs scripts.
+void ped_detach(struct follower *follower);
+void peds_stop_actors(void);
+
+// Takes the next motion of the character, and queues an update if the ped should now look otherwise.
 void ped_offer(struct follower *follower, const struct body *body);
 
 // Clears WANT_PED and gives true, or gives false with nothing done if the budget has no room. Runs scripts.
@@ -19,7 +24,8 @@ bool ped_try_send(struct follower *follower, const struct body *body);
 // NPCs cost nothing, so they wait in no queue. Runs scripts.
 void peds_send_npcs(void);
 
-// Once a tick. The server does not announce that a ped is gone, and somebody else may get its id.
+// Once a tick. The server does not announce that a ped has changed its world or is gone, and somebody else
+// may get its id.
 void peds_check_some(void);
 
 // True for an actor or a player (an NPC) that follows a character, and so must have no capsule.

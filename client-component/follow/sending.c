@@ -62,12 +62,13 @@ static void send_due(uint64_t handle) {
 // What the scripts that run meanwhile add waits for the next flush, or this one might never end.
 void sending_flush(void) {
     size_t doomed = followers.doomed.count, due = followers.due.count;
-    if (doomed + due == 0 || followers.sending)
+    if (doomed + due + followers.stopping.count == 0 || followers.sending)
         return;
     followers.sending = true;
     while (doomed-- > 0 && followers.doomed.count > 0)
         if (server_object_destroy(followers.doomed.items[--followers.doomed.count]))
             followers_spend(BUDGET_FORCED, 1);
+    peds_stop_actors();
     for (size_t i = 0; i < due; i++)
         send_due(followers.due.items[i]);
     followers.due.count -= due;

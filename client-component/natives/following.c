@@ -124,8 +124,8 @@ static cell attach_ped(const struct server_call *call, enum ped_kind kind) {
     if (!follower || body->kind != BODY_CHARACTER)
         return false;
     int id = arg_int(call, 1);
-    if (ped_exists(kind, id))
-        return ped_attach(follower, body, kind, id);
+    if (ped_can_follow(kind, id))
+        return ped_attach(follower, body, kind, id, arg_int_or(call, 2, true));
     if (follower->ped_kind == kind)
         ped_detach(follower);
     return id < 0 || id == INVALID_PED_ID;

@@ -81,6 +81,8 @@ enum {
     PAWN_AMX_FUNCTIONS = BY_LAYOUT(19, 17),
     PAWN_GAMEMODE = BY_LAYOUT(22, 20),
 
+    NPC_SET_VELOCITY = BY_LAYOUT(25, 24), // The handle that $CAPI gives is the object.
+
     SCRIPT_AMX = 57,
     SCRIPT_PRINT_ERROR = 58,
     SCRIPT_ID = 59,

@@ -51,3 +51,8 @@ static inline vec3 capi_vector(bool (*get)(capi_handle, CAPI_VECTOR), capi_handl
     get(entity, &x, &y, &z);
     return v3(x, y, z);
 }
+
+// What one unit of a reported velocity is in m/s.
+enum { CLIENT_VELOCITY_UNIT = 50, NPC_VELOCITY_UNIT = 1000 };
+
+enum player_state { NOT_SPAWNED = 0, DRIVING = 2, RIDING = 3, DEAD = 7, SPECTATING = 9 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // Stands for an entity, and dangles once that is gone.
 typedef void *capi_handle;
@@ -25,6 +26,7 @@ struct capi_event {
 typedef bool capi_event_handler(const struct capi_event *event);
 
 #define CAPI_OWNED capi_handle player, capi_handle object
+#define CAPI_PLAYING float blend, bool loop, bool lock_x, bool lock_y, bool freeze, int time
 #define CAPI_VECTOR float *x, float *y, float *z
 #define CAPI_HELD capi_handle carrier, float x, float y, float z, float rx, float ry, float rz
 
@@ -46,6 +48,15 @@ typedef bool capi_event_handler(const struct capi_event *event);
     F(capi_handle, NPC_FromID, int id)                                                                      \
     F(bool, NPC_SetPos, capi_handle npc, float x, float y, float z)                                         \
     F(bool, NPC_SetFacingAngle, capi_handle npc, float heading)                                             \
+    F(bool, NPC_IsMoving, capi_handle npc)                                                                  \
+    F(capi_handle, NPC_GetVehicle, capi_handle npc)                                                         \
+    F(capi_handle, NPC_GetEnteringVehicle, capi_handle npc)                                                 \
+    F(bool, NPC_GetKeys, capi_handle npc, uint16_t *up_down, uint16_t *left_right, uint16_t *keys)          \
+    F(bool, NPC_SetKeys, capi_handle npc, uint16_t up_down, uint16_t left_right, uint16_t keys)             \
+    F(bool, NPC_GetAnimation, capi_handle npc, int *index, float *blend, bool *loop, bool *lock_x,          \
+      bool *lock_y, bool *freeze, int *time)                                                                \
+    F(bool, NPC_SetAnimation, capi_handle npc, int index, CAPI_PLAYING)                                     \
+    F(bool, NPC_ResetAnimation, capi_handle npc)                                                            \
     F(capi_handle, Vehicle_FromID, int id)                                                                  \
     F(bool, Vehicle_GetPos, capi_handle vehicle, CAPI_VECTOR)                                               \
     F(bool, Vehicle_GetVelocity, capi_handle vehicle, CAPI_VECTOR)                                          \
@@ -62,6 +73,8 @@ typedef bool capi_event_handler(const struct capi_event *event);
     F(int, Actor_GetVirtualWorld, capi_handle actor)                                                        \
     F(bool, Actor_SetPos, capi_handle actor, float x, float y, float z)                                     \
     F(bool, Actor_SetFacingAngle, capi_handle actor, float heading)                                         \
+    F(bool, Actor_ApplyAnimation, capi_handle actor, const char *name, const char *library, CAPI_PLAYING)   \
+    F(bool, Actor_ClearAnimations, capi_handle actor)                                                       \
     F(capi_handle, Object_Create, int model, float x, float y, float z, float rx, float ry, float rz,       \
       float draw_distance, int *id)                                                                         \
     F(capi_handle, Object_FromID, int id)                                                                   \

@@ -1,12 +1,7 @@
 // Players, NPCs, vehicles and actors, in the units and the conventions of the rest of a3d.
 #include "client-component/omp/binding.h"
 
-// What one unit of a reported velocity is in m/s.
-enum { CLIENT_VELOCITY_UNIT = 50, NPC_VELOCITY_UNIT = 1000 };
-
 enum { SCAN_TURNS = 16 };
-
-enum player_state { NOT_SPAWNED = 0, DRIVING = 2, RIDING = 3, DEAD = 7, SPECTATING = 9 };
 
 static struct id_list {
     uint16_t ids[SERVER_MAX_VEHICLES];
@@ -208,22 +203,4 @@ bool server_player_camera(int player_id, struct server_camera *camera) {
     read.front = v3_normalize(read.front);
     *camera = read;
     return true;
-}
-
-static capi_handle find_ped(bool npc, int id) {
-    return npc && binding_running ? capi.NPC_FromID(id) : find(SERVER_ACTOR, id);
-}
-
-bool server_npc_exists(int id) {
-    return find_ped(true, id);
-}
-
-bool server_ped_set_position(bool npc, int id, vec3 position) {
-    capi_handle ped = find_ped(npc, id);
-    return ped && (npc ? capi.NPC_SetPos : capi.Actor_SetPos)(ped, position.x, position.y, position.z);
-}
-
-bool server_ped_set_heading(bool npc, int id, double heading) {
-    capi_handle ped = find_ped(npc, id);
-    return ped && (npc ? capi.NPC_SetFacingAngle : capi.Actor_SetFacingAngle)(ped, heading);
 }

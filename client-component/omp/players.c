@@ -3,7 +3,7 @@
 
 #include "common/array.h"
 
-enum { EVENT_FIRST = 0, EVENT_LAST = 4, SHOTS_LIMIT = 256, NOT_SPAWNED = 0 };
+enum { EVENT_FIRST = 0, EVENT_LAST = 4, SHOTS_LIMIT = 256 };
 
 static uint32_t departures[SERVER_MAX_PLAYERS];
 static struct server_shot shots[SHOTS_LIMIT];

@@ -179,7 +179,7 @@ TEST(an_actor_and_an_npc_follow_characters_and_face_the_way_they_walk) {
     CHECK_INT(count_since(0, HOST_RPC_ACTOR_HEADING), 1);
     for (int id = 0; id < 2; id++) {
         CHECK(fabs(rig_body(id)->position.x) > 7);
-        CHECK_VEC(peds[id]->position, rig_body(id)->position, 0.001);
+        CHECK_VEC(peds[id]->position, v3(rig_body(id)->position.x, 5 * id, 1), 0.001);
         CHECK_NEAR(peds[id]->angles.z, id ? 270 : 90, 0.01);
         rig_set_vector(id, PROPERTY_INPUT, v3_splat(0));
     }

@@ -7,6 +7,8 @@ static bool ends_update(const host_rpc_list *rpcs, size_t index) {
     if (!next || next->id != rpc->id)
         return true;
     return !(rpc->kind == HOST_RPC_SET_POSITION && next->kind == HOST_RPC_SET_ROTATION) &&
+           !(rpc->kind == HOST_RPC_ACTOR_ANIMATION &&
+             (next->kind == HOST_RPC_ACTOR_HEADING || next->kind == HOST_RPC_ACTOR_POSITION)) &&
            !(rpc->kind == HOST_RPC_ACTOR_HEADING && next->kind == HOST_RPC_ACTOR_POSITION);
 }
 

@@ -3,6 +3,8 @@
 
 #include "common/rotation.h"
 
+#include <stdio.h>
+
 enum { MAX_PLAYERS = 1000, MAX_ACTORS = 1000, FIRST_VEHICLE_MODEL = 400, LAST_VEHICLE_MODEL = 611 };
 
 static struct host_entity *add(struct host *host, enum entity_kind kind, int id, int step, int end,
@@ -23,9 +25,21 @@ struct host_entity *host_add_player(struct host *host, vec3 position) {
                (struct host_entity){.position = position, .state = HOST_ON_FOOT});
 }
 
+struct vector {
+    float x, y, z;
+};
+
+static void set_npc_velocity(struct host_entity *npc, struct vector velocity, bool shifts) {
+    if (shifts)
+        give_up("this would shift the NPC, and then zero its velocity");
+    npc->synced_velocity = v3(velocity.x, velocity.y, velocity.z);
+}
+
+static const method npc_methods[] = {[25] = (method)set_npc_velocity};
+
 struct host_entity *host_add_npc(struct host *host, vec3 position) {
     return add(host, PLAYER, MAX_PLAYERS - 1, -1, -1,
-               (struct host_entity){.position = position, .state = HOST_ON_FOOT, .npc = true});
+               (struct host_entity){npc_methods, .position = position, .state = HOST_ON_FOOT, .npc = true});
 }
 
 struct host_entity *host_add_vehicle(struct host *host, int model, vec3 position) {
@@ -201,4 +215,56 @@ CAPI(bool, NPC_SetPos, struct host_entity *npc, float x, float y, float z) {
 CAPI(bool, NPC_SetFacingAngle, struct host_entity *npc, float heading) {
     npc->angles.z = heading;
     return send(npc, HOST_RPC_NPC_SYNC);
+}
+
+GETTER(bool, NPC_IsMoving, entity->moved_by_script)
+GETTER(void *, NPC_GetEnteringVehicle, entity->entering)
+GETTER(void *, NPC_GetVehicle, find(VEHICLE, entity->vehicle))
+
+CAPI(bool, NPC_GetKeys, ENTITY, uint16_t *up_down, uint16_t *left_right, uint16_t *keys) {
+    *up_down = (uint16_t)entity->up_down;
+    *left_right = 0;
+    *keys = entity->keys;
+    return true;
+}
+
+CAPI(bool, NPC_SetKeys, struct host_entity *npc, uint16_t up_down, UNUSED uint16_t left_right,
+     uint16_t keys) {
+    npc->up_down = (int16_t)up_down;
+    npc->keys = keys;
+    return true;
+}
+
+#define PLAYING \
+    UNUSED float blend, UNUSED bool loop, UNUSED bool lock_x, UNUSED bool lock_y, UNUSED bool freeze
+
+CAPI(bool, NPC_SetAnimation, struct host_entity *npc, int index, PLAYING, int time) {
+    npc->animation = index;
+    npc->animation_time = time;
+    return true;
+}
+
+CAPI(bool, NPC_GetAnimation, ENTITY, int *index, float *blend, bool *loop, bool *lock_x, bool *lock_y,
+     bool *freeze, int *time) {
+    *index = entity->animation;
+    *time = entity->animation_time;
+    *blend = 0;
+    *loop = *lock_x = *lock_y = *freeze = false;
+    return true;
+}
+
+CAPI(bool, NPC_ResetAnimation, struct host_entity *npc) {
+    npc->animation = npc->animation_time = 0;
+    return true;
+}
+
+CAPI(bool, Actor_ApplyAnimation, struct host_entity *actor, const char *name, const char *library, PLAYING,
+     UNUSED int time) {
+    snprintf(actor->animation_name, sizeof actor->animation_name, "%s/%s", library, name);
+    return send(actor, HOST_RPC_ACTOR_ANIMATION);
+}
+
+CAPI(bool, Actor_ClearAnimations, struct host_entity *actor) {
+    actor->animation_name[0] = 0;
+    return send(actor, HOST_RPC_ACTOR_ANIMATION);
 }

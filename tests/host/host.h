@@ -240,7 +240,8 @@ enum host_rpc_kind {
     HOST_RPC_SET_ROTATION, // angles
     HOST_RPC_ACTOR_POSITION,
     HOST_RPC_ACTOR_HEADING, // angles.z
-    HOST_RPC_NPC_SYNC,      // position, angles.z. A sync packet, which no player acknowledges.
+    HOST_RPC_ACTOR_ANIMATION,
+    HOST_RPC_NPC_SYNC, // position, angles.z. A sync packet, which no player acknowledges.
 };
 
 struct host_rpc {
@@ -282,6 +283,7 @@ enum host_player_state {
 
 // Change any field at any time. The host turns them into the server's units and conventions.
 struct host_entity {
+    const void *methods; // The host's own.
     int id;
     vec3 position;
     vec3 angles;   // Degrees, as for objects; z is the heading.
@@ -301,6 +303,15 @@ struct host_entity {
     // Writes the text of GetPlayerNetworkStats as snprintf would. With none, the link is perfect.
     int (*network_stats)(void *context, char *text, size_t size);
     void *network_context;
+
+    // NPCs and actors
+    int16_t up_down;
+    uint16_t keys;
+    vec3 synced_velocity;          // As it was set, in a client's units.
+    int animation, animation_time; // Of an NPC.
+    char animation_name[32];       // Of an actor, as "LIBRARY/NAME".
+    bool moved_by_script;          // With NPC_Move, or on its way to the next.
+    struct host_entity *entering;
 
     // Vehicles
     int model;

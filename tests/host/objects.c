@@ -32,8 +32,8 @@ void host_on_send(struct host *host, void (*callback)(const struct host_rpc *rpc
 bool host_is_sending(const struct host *host, bool dynamic, int id) {
     for (const struct open_send *send = host->innermost_send; send; send = send->outer) {
         enum host_rpc_kind kind = send->rpc.kind;
-        bool of_ped =
-            kind == HOST_RPC_ACTOR_POSITION || kind == HOST_RPC_ACTOR_HEADING || kind == HOST_RPC_NPC_SYNC;
+        bool of_ped = kind == HOST_RPC_ACTOR_POSITION || kind == HOST_RPC_ACTOR_HEADING ||
+                      kind == HOST_RPC_ACTOR_ANIMATION || kind == HOST_RPC_NPC_SYNC;
         if (!of_ped && !send->rpc.personal && send->rpc.dynamic == dynamic && (id < 0 || id == send->rpc.id))
             return true;
     }

@@ -1,6 +1,6 @@
 // A component that is nothing but the binding: its hooks write to the log, and its natives hand the functions
 // of server.h to a script. The same library runs on the stand-in host and on a real server.
-#include "client-component/omp/server.h"
+#include "client-component/omp/peds.h"
 
 #include "common/array.h"
 
@@ -169,6 +169,12 @@ NATIVE(object) {
            GIVE(1, XYZ(position), XYZ(angles), server_object_is_moving(ARG(0)));
 }
 
+// (npc, x, y, z)
+NATIVE(set_npc_velocity) {
+    server_npc_set_stride(ARG(0), (struct server_stride){.velocity = vector_at(&ARG(1))});
+    return true;
+}
+
 // (model, path[], size)
 NATIVE(model_path) {
     char path[64];
@@ -195,6 +201,7 @@ static const struct server_native natives[] = {
     {"Probe_ModelInfo", model_info, 3},
     {"Probe_PlaceActor", place_actor, 5},
     {"Probe_PlaceNPC", place_npc, 5},
+    {"Probe_SetNPCVelocity", set_npc_velocity, 4},
     {"Probe_CreateObject", create_object, 4, SERVER_NO_OBJECT},
     {"Probe_DestroyObject", destroy_object, 1},
     {"Probe_MoveObject", move_object, 8},

@@ -43,6 +43,16 @@ bool Object_GetPos(struct object *object, float *x, float *y, float *z) {
     return true;
 }
 
+static void *npc;
+
+void put_npc(void *only_npc) {
+    npc = only_npc;
+}
+
+void *NPC_FromID(int id) {
+    return id == 0 ? npc : NULL;
+}
+
 // The rest have nothing to do. The caller pops the arguments, so one definition suits them all.
 #define GIVES(name, value) \
     size_t name(void) {    \

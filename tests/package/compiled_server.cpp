@@ -13,6 +13,7 @@ Size strlen(const char *text);
 char *strcpy(char *to, const char *from);
 
 // capi_library.c
+void put_npc(void *npc);
 void *Object_FromID(int id);
 bool Object_Destroy(void *object);
 bool Object_GetPos(void *object, float *x, float *y, float *z);
@@ -298,9 +299,20 @@ struct Server final : Core {
     }
 };
 
+struct OnlyNpc : Npc {
+    Uid uid() override {
+        return 0;
+    }
+    void set_velocity(Vector velocity, bool shifts) override {
+        printf("velocity %.2f %.2f %.2f %d\n", velocity.x, velocity.y, velocity.z, shifts);
+    }
+};
+
 } // namespace
 
 int serve(Component *component) {
+    OnlyNpc npc;
+    put_npc(&npc);
     Server server;
     server.component = component;
     for (char command[NAME_SIZE]; scanf("%255s", command) == 1; fflush(nullptr))

@@ -179,3 +179,11 @@ struct PawnComponent : Component {
     OTHER_2
     virtual Script *gamemode() = 0;
 };
+
+struct Vector {
+    float x, y, z;
+};
+
+struct Npc : Extensible, Identified {
+    OTHER_8 OTHER_8 OTHER_2 OTHER_1 virtual void set_velocity(Vector velocity, bool shifts) = 0;
+};

@@ -39,13 +39,15 @@ class Layouts(unittest.TestCase):
         self.assertEqual(server.call("Probe_CallNative", name, arguments, 4, 0), 1)
         self.assertTrue(server.call("Probe_Object", 1, 0))
         self.assertEqual(server.floats(3), [1, 2, 3])
+        server.call("Probe_SetNPCVelocity", 0, 5.0, -10.0, 1.0)
         server.ask("destroy", 1)
         server.ask("reset")
         server.stop()
 
         self.assertEqual([line.removeprefix("log 1 [a3d] ") for line in server.lines], [
             "component a3d 1.2.3", "start, with port 7001 and 3000 acks", "loaded gamemode 41",
-            "public OnProbe 7 8 9", "object 1 was destroyed", "reset", "unloading 41", "stop"])
+            "public OnProbe 7 8 9", "velocity 0.10 -0.20 0.02 0", "object 1 was destroyed",
+            "reset", "unloading 41", "stop"])
 
 
 tap.main()

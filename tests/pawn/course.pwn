@@ -22,7 +22,7 @@ public Watch()
 	if (NPC_GetAll(npcs) == 0 || !NPC_GetPos(npcs[0], along, across, feet) || floatabs(across - 2500.0) > 0.01)
 		return;
 	along -= 200.0;
-	feet -= 15.5 + 0.9;
+	feet -= 15.5 + 1.0;
 
 	// The box rests on its leading edge, 0.3 m further up the slope, which rises by one in four.
 	if (along > 1.0 && along < 7.0)

@@ -173,14 +173,14 @@ static CheckPeds()
 	new Float:x, Float:y, Float:z, Float:heading, A3D_HIT:type, hit;
 	GetActorPos(actor, x, y, z);
 	Check(x < X - 2.0, "the actor walked west");
-	CheckNear(Gap(walkers[0], x, y, z), 0.0, 0.002, "it stands where its character does");
+	CheckNear(Gap(walkers[0], x, y, z - 0.1), 0.0, 0.002, "it stands where its character does");
 	GetActorFacingAngle(actor, heading);
 	CheckAngle(heading, 90.0, "it faces west");
 	Check(!A3D_RayCast(x, y, z + 3.0, x, y, z, x, y, z, type, hit, .flags = A3D_COLLIDE_ACTORS), "it has no capsule");
 
 	GetPlayerPos(npc, x, y, z);
 	Check(x > X + 2.0, "the NPC walked east");
-	CheckNear(Gap(walkers[1], x, y, z), 0.0, 0.002, "it stands where its character does");
+	CheckNear(Gap(walkers[1], x, y, z - 0.1), 0.0, 0.002, "it stands where its character does");
 	GetPlayerFacingAngle(npc, heading);
 	CheckAngle(heading, 270.0, "it faces east");
 	Check(!A3D_RayCast(x, y, z + 3.0, x, y, z, x, y, z, type, hit, .flags = A3D_COLLIDE_PLAYERS), "it has no capsule");

@@ -1,25 +1,18 @@
 #include "daemon/engine/character/rules.h"
 
+#include "world/character.h"
+
 #define JUMP_SPEED 0.42
 #define SWIM_STROKE 0.04
 
 #define AIR_GRAVITY 0.08
 #define AIR_FRICTION 0.98
 #define LIQUID_GRAVITY 0.02
-#define WATER_FRICTION 0.8
-#define LAVA_FRICTION 0.5
 #define LEAVING_REACH 0.6
 #define LEAVING_SPEED 0.3
 
 #define LADDER_LIMIT 0.15
 #define LADDER_CLIMB 0.2
-
-#define INPUT_SCALE 0.98
-#define SNEAK_SCALE 0.3
-#define AIR_DRAG 0.91
-#define GROUND_DRAG (AIR_DRAG * 0.6)
-#define LOOSE_ACCELERATION 0.02
-#define GROUND_ACCELERATION (0.1 * 0.16277136 / (GROUND_DRAG * GROUND_DRAG * GROUND_DRAG))
 
 // How much of the box does not count, at each end, when asking what the walker is in.
 static const vec3 insets[] = {

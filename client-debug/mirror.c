@@ -2,6 +2,8 @@
 
 #include "common/text.h"
 
+#include <string.h>
+
 struct mirror *mirror_create(const struct map *map) {
     struct mirror *mirror = allocate(1, sizeof *mirror);
     mirror->map = map;
@@ -91,18 +93,46 @@ void mirror_take_shards(struct mirror *mirror, const struct shard_name *shards, 
     }
 }
 
-void mirror_take_results(struct mirror *mirror, uint64_t step, const struct recorded_results *results) {
-    mirror->version++;
-    ARRAY_EACH (motion, &results->motions) {
-        struct mirror_slot *slot = mirror_find(mirror, motion->handle);
+uint64_t mirror_first_event(const struct mirror *mirror) {
+    return mirror->event_count > MIRROR_EVENTS_KEPT ? mirror->event_count - MIRROR_EVENTS_KEPT : 0;
+}
+
+static void note_body(const struct mirror *mirror, uint64_t handle, struct event_body *note) {
+    const struct mirror_slot *slot = mirror_find(mirror, handle);
+    if (slot)
+        *note =
+            (struct event_body){true, slot->body.kind, slot->body.id, slot->body.world, slot->body.interior};
+}
+
+// Of the latest `count` events.
+static void note_bodies(struct mirror *mirror, size_t count) {
+    for (size_t age = 1; age <= count && age <= MIRROR_EVENTS_KEPT; age++) {
+        struct mirror_event *kept = &mirror->events[(mirror->event_count - age) % MIRROR_EVENTS_KEPT];
+        note_body(mirror, kept->event.subject, &kept->subject);
+        note_body(mirror, kept->event.other.handle, &kept->other);
+    }
+}
+
+static void take_events(struct mirror *mirror, uint64_t step, const struct event *events, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        mirror->events[mirror->event_count++ % MIRROR_EVENTS_KEPT] = (struct mirror_event){step, events[i]};
+    note_bodies(mirror, count);
+}
+
+static void take_motions(struct mirror *mirror, const struct motion *motions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct mirror_slot *slot = mirror_find(mirror, motions[i].handle);
         if (slot) {
-            body_take_motion(&slot->body, motion);
+            body_take_motion(&slot->body, &motions[i]);
             slot->moved = mirror->version;
         }
     }
-    ARRAY_EACH (event, &results->events)
-        mirror->events[mirror->event_count++ % MIRROR_EVENTS_KEPT] =
-            (struct mirror_event){mirror->version, step, *event};
+}
+
+void mirror_take_results(struct mirror *mirror, uint64_t step, const struct recorded_results *results) {
+    mirror->version++;
+    take_motions(mirror, results->motions.items, results->motions.count);
+    take_events(mirror, step, results->events.items, results->events.count);
 }
 
 void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
@@ -110,15 +140,16 @@ void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
     mirror->step = frame->step;
     if (frame->shards.count)
         mirror_take_shards(mirror, frame->shards.items, frame->shards.count);
+    // An event may name a body that this frame destroys, or one that it brings.
+    take_events(mirror, frame->step, frame->events.items, frame->events.count);
     ARRAY_EACH (handle, &frame->destroyed)
         drop_body(mirror, *handle);
     ARRAY_EACH (state, &frame->bodies)
         put_extras(put_body(mirror, &state->body), state->extras.items, state->extras.count);
     record_store_take_frame(&mirror->records, frame);
     mirror->map_version += frame_changes_map(frame);
-    mirror_take_results(mirror, frame->step,
-                        &(struct recorded_results){{frame->motions.items, frame->motions.count},
-                                                   {frame->events.items, frame->events.count}});
+    take_motions(mirror, frame->motions.items, frame->motions.count);
+    note_bodies(mirror, frame->events.count);
 }
 
 static void put_shown_pose(struct mirror_slot *slot, struct shown_pose pose) {
@@ -166,7 +197,8 @@ void mirror_apply(struct mirror *mirror, const struct command *command) {
 void mirror_assign(struct mirror *mirror, const struct mirror *source) {
     mirror->version++;
     mirror->step = source->step;
-    mirror->event_count = 0;
+    mirror->event_count = source->event_count;
+    memcpy(mirror->events, source->events, sizeof mirror->events);
     ARRAY_EACH (slot, &mirror->slots)
         if (slot->used && !mirror_find(source, slot->body.handle))
             drop_body(mirror, slot->body.handle);

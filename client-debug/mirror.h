@@ -7,7 +7,7 @@
 #include "world/handle_table.h"
 #include "world/record_store.h"
 
-enum { MIRROR_EVENTS_KEPT = 256 };
+enum { MIRROR_EVENTS_KEPT = 1000 };
 
 // What one shard last did with a body's object: where players see it. The viewer draws it as a ghost.
 struct shown_pose {
@@ -25,9 +25,17 @@ struct mirror_slot {
     ARRAY(struct shown_pose) shown_poses;
 };
 
+// A body as it was at an event, so that it can be named once it has gone.
+struct event_body {
+    bool known; // Not if it is no body, or came and went between two frames.
+    enum body_kind kind;
+    int32_t id, world, interior;
+};
+
 struct mirror_event {
-    uint64_t version, step;
+    uint64_t step;
     struct event event;
+    struct event_body subject, other;
 };
 
 struct mirror_shard {
@@ -59,8 +67,11 @@ void mirror_take_shown_poses(struct mirror *mirror, const struct ghost_news *new
 void mirror_take_shards(struct mirror *mirror, const struct shard_name *shards, size_t count);
 void mirror_take_results(struct mirror *mirror, uint64_t step, const struct recorded_results *results);
 
+// The number of the oldest event that is kept. Events are numbered from 0 to `event_count` - 1.
+uint64_t mirror_first_event(const struct mirror *mirror);
+
 // Takes a command that passed command_check.
 void mirror_apply(struct mirror *mirror, const struct command *command);
 
-// Makes it equal to another mirror of the same map, with no events, stamping only the looks that differ.
+// Makes it equal to another mirror of the same map, stamping only the looks that differ.
 void mirror_assign(struct mirror *mirror, const struct mirror *source);

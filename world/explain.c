@@ -40,11 +40,20 @@ struct phrase name_maker(const struct body *body, struct shard_names names) {
     return say("%s %d of %s", body->gamemode ? "gamemode" : "filterscript", (int)body->script, shard.text);
 }
 
-static struct phrase why_layers_differ(struct traveller traveller, int32_t world, int32_t interior) {
+static struct phrase say_apart(struct traveller traveller, const char *other, const char *layer,
+                               int32_t theirs, int32_t ours) {
+    if (!traveller.body)
+        return say("it is in %s %d, not %s %d", layer, (int)theirs, layer, (int)ours);
+    return say("%s is in %s %d and %s is in %s %d", name_body(traveller.body->kind, traveller.body->id).text,
+               layer, (int)ours, other, layer, (int)theirs);
+}
+
+static struct phrase why_layers_differ(struct traveller traveller, const char *other, int32_t world,
+                                       int32_t interior) {
     if (!layers_meet(traveller.world, world))
-        return say("it is in world %d, not world %d", (int)world, (int)traveller.world);
+        return say_apart(traveller, other, "world", world, traveller.world);
     if (!layers_meet(traveller.interior, interior))
-        return say("it is in interior %d, not interior %d", (int)interior, (int)traveller.interior);
+        return say_apart(traveller, other, "interior", interior, traveller.interior);
     return silence;
 }
 
@@ -60,7 +69,8 @@ static struct phrase say_ignored(const struct body *body, enum hit_type type) {
 
 struct phrase why_passes_body(struct traveller traveller, const struct body *other) {
     const struct body *body = traveller.body;
-    struct phrase layers = why_layers_differ(traveller, other->world, other->interior);
+    struct phrase layers =
+        why_layers_differ(traveller, name_body(other->kind, other->id).text, other->world, other->interior);
     if (layers.text[0])
         return layers;
     if (other->kind == BODY_ZONE || (body && body->kind == BODY_ZONE))
@@ -85,8 +95,9 @@ struct phrase why_passes_placement(struct traveller traveller, const struct map 
                                    const struct map_removals *removals, uint32_t placement,
                                    struct shard_names names) {
     struct map_placement placed = map_placement_at(map, placement);
-    struct phrase layers = why_layers_differ(traveller, placed.world,
-                                             placed.interior == MAP_EVERY_INTERIOR ? -1 : placed.interior);
+    struct phrase layers =
+        why_layers_differ(traveller, name_party((struct party){HIT_MAP, .id = placed.model->id}).text,
+                          placed.world, placed.interior == MAP_EVERY_INTERIOR ? -1 : placed.interior);
     if (layers.text[0])
         return layers;
     if (!map_shows(map, (struct map_filter){traveller.world, traveller.interior, removals}, placement)) {

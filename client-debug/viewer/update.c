@@ -8,6 +8,7 @@
 struct update {
     const struct mirror *mirror;
     uint64_t since;
+    uint64_t events_seen;
     uint32_t shard; // Whose shown poses; 0 for each body's owner.
     bool all_shown_poses;
     byte_buffer json, rows;
@@ -98,17 +99,32 @@ static void put_shown_poses(struct update *update, double now) {
     json_number(&update->json, "ghosts", (double)count);
 }
 
+static void put_event_body(byte_buffer *out, const char *key, const struct event_body *body) {
+    if (!body->known)
+        return;
+    json_open(out, key, '{');
+    json_text(out, "kind", choice_label(body_kind_choice(), body->kind));
+    json_number(out, "id", body->id);
+    json_number(out, "world", body->world);
+    json_number(out, "interior", body->interior);
+    json_close(out, '}');
+}
+
+// A page that has seen more events than there are has gone back in a recording, and gets all anew.
 static void put_events(struct update *update) {
     const struct mirror *mirror = update->mirror;
+    uint64_t first = mirror_first_event(mirror);
+    if (update->events_seen > first && update->events_seen <= mirror->event_count)
+        first = update->events_seen;
+    json_number(&update->json, "event_count", (double)mirror->event_count);
     json_open(&update->json, "events", '[');
-    uint64_t first = mirror->event_count > MIRROR_EVENTS_KEPT ? mirror->event_count - MIRROR_EVENTS_KEPT : 0;
     for (uint64_t number = first; number < mirror->event_count; number++) {
         const struct mirror_event *kept = &mirror->events[number % MIRROR_EVENTS_KEPT];
-        if (kept->version <= update->since)
-            continue;
         json_open(&update->json, NULL, '{');
         json_number(&update->json, "step", (double)kept->step);
         json_fields(&update->json, event_schema(), &kept->event);
+        put_event_body(&update->json, "subject_was", &kept->subject);
+        put_event_body(&update->json, "other_was", &kept->other);
         json_close(&update->json, '}');
     }
     json_close(&update->json, ']');
@@ -169,9 +185,10 @@ void serve_update(struct viewer *viewer, const char *query, struct http_response
     if (viewer->live)
         live_touch(viewer);
     bool continues = query_number(query, "epoch") == (double)viewer->epoch;
-    struct update update = {
-        viewer->mirror, continues ? (uint64_t)clamp(query_number(query, "since"), 0, 0x1p53) : 0,
-        (uint32_t)clamp(query_number(query, "shard"), 0, UINT32_MAX), query_number(query, "all_ghosts") != 0};
+    struct update update = {viewer->mirror, continues ? query_count(query, "since") : 0,
+                            continues ? query_count(query, "events") : 0,
+                            (uint32_t)clamp(query_number(query, "shard"), 0, UINT32_MAX),
+                            query_number(query, "all_ghosts") != 0};
     json_open(&update.json, NULL, '{');
     put_state(&update.json, viewer);
     put_looks(&update);

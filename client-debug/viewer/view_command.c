@@ -28,13 +28,7 @@ struct site {
 static void serve_space(struct viewer *viewer, const char *query, struct http_response *response) {
     (void)response;
     if (viewer->live)
-        live_choose_space(viewer, (uint64_t)clamp(query_number(query, "number"), 0, 0x1p53));
-}
-
-static void serve_seek(struct viewer *viewer, const char *query, struct http_response *response) {
-    (void)response;
-    if (viewer->playback)
-        playback_seek(viewer, (uint64_t)clamp(query_number(query, "position"), 0, 0x1p53));
+        live_choose_space(viewer, query_count(query, "number"));
 }
 
 static const struct {
@@ -45,7 +39,7 @@ static const struct {
     {"update", serve_update},     {"tile", serve_tile},       {"placement", serve_placement},
     {"water", serve_water},       {"outline", serve_outline}, {"body", serve_body},
     {"pick", serve_pick},         {"meet", serve_meet},       {"contacts", serve_contacts},
-    {"space", serve_space, true}, {"seek", serve_seek, true}, {"players", serve_players},
+    {"space", serve_space, true}, {"trail", serve_trail},     {"players", serve_players},
 };
 
 // A name that somebody's DNS points at this machine is refused. Any port will do, for SSH tunnels.
@@ -84,6 +78,9 @@ static void route(struct viewer *viewer, const char *name, const struct http_req
                   struct http_response *response) {
     for (size_t i = 0; i < COUNT_OF(endpoints); i++)
         if (strcmp(name, endpoints[i].name) == 0 && request->post == endpoints[i].post) {
+            // Each request names its step, so that every tab has a place of its own in a recording.
+            if (viewer->playback)
+                playback_seek(viewer, query_count(request->query, "position"));
             endpoints[i].serve(viewer, request->query, response);
             return;
         }

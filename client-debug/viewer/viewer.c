@@ -53,6 +53,10 @@ int32_t query_integer(const char *query, const char *name) {
     return (int32_t)clamp(query_number(query, name), INT32_MIN, INT32_MAX);
 }
 
+uint64_t query_count(const char *query, const char *name) {
+    return (uint64_t)clamp(query_number(query, name), 0, 0x1p53);
+}
+
 uint64_t query_handle(const char *query, const char *name) {
     return strtoull(find_parameter(query, name), NULL, 16);
 }

@@ -47,6 +47,7 @@ typedef void endpoint(struct viewer *viewer, const char *query, struct http_resp
 // A parameter of the query. One that is absent, or is no finite number, is 0.
 double query_number(const char *query, const char *name);
 int32_t query_integer(const char *query, const char *name);
+uint64_t query_count(const char *query, const char *name);
 uint64_t query_handle(const char *query, const char *name);
 
 // From x, y and z, each after `prefix`, and within COORDINATE_LIMIT.
@@ -59,6 +60,7 @@ const struct mirror_slot *query_body(const struct viewer *viewer, const char *qu
 #define JSON_TYPE "application/json"
 #define BYTES_TYPE "application/octet-stream"
 
+endpoint serve_trail;                                                       // trail.c
 endpoint serve_update;                                                      // update.c
 endpoint serve_tile, serve_placement, serve_water, serve_outline;           // geometry.c
 endpoint serve_body, serve_contacts, serve_pick, serve_meet, serve_players; // questions.c

@@ -43,8 +43,12 @@ def open_browser(width, height):
     for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
     browser = webdriver.Chrome(service=LoopbackService(driver), options=options)
+    resize(browser, width, height)
+    return browser
+
+
+def resize(browser, width, height):
     browser.execute_cdp_cmd(
         "Emulation.setDeviceMetricsOverride",
         {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False},
     )
-    return browser

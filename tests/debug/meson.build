@@ -1,4 +1,5 @@
-foreach name, suites : {'commands': [], 'metrics': [], 'replay': 'threads', 'viewer': 'threads', 'page': [], 'reload': 'threads'}
+foreach name, suites : {'commands': [], 'metrics': [], 'replay': 'threads', 'viewer': 'threads', 'page': [],
+    'page_details': [], 'reload': 'threads'}
   test('debug-' + name, python, args: files('test_' + name + '.py'), depends: [a3dd, a3dctl], kwargs: test_options,
     suite: ['debug', suites])
 endforeach

@@ -2,60 +2,16 @@
 
 import stand_in
 import tap
-from browser import open_browser
-from selenium.webdriver import ActionChains, Keys
+from page_rig import PageTest
+from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
-from tool import NASTY, NASTY_ESCAPED, SAMPLE, ToolTest, rig, wait_for
-
-WIDTH, HEIGHT = 1000, 620
-
-# Whether the middle of the picture has the colour of an awake body. A canvas can be read only in the frame
-# that drew it, so this asks for one by resizing.
-MIDDLE_IS_ORANGE = """
-    const done = arguments[0], view = document.getElementById("view");
-    const pen = document.createElement("canvas").getContext("2d");
-    const look = () => {
-        pen.drawImage(view, view.width / 2, view.height / 2, 1, 1, 0, 0, 1, 1);
-        const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;
-        red + green + blue ? done(red > green && green > blue) : again();
-    };
-    const again = () => { dispatchEvent(new Event("resize")); requestAnimationFrame(look); };
-    again();"""
+from tool import NASTY, NASTY_ESCAPED, SAMPLE, rig, wait_for
 
 
-class Page(ToolTest):
-    def text(self, selector):
-        return self.browser.execute_script("return document.querySelector(arguments[0]).innerText", selector)
-
-    def see(self, selector, words):
-        try:
-            wait_for(lambda: words in self.text(selector))
-        except AssertionError:
-            self.fail(
-                f"{selector} lacks {words!r}: {self.text(selector)!r} {self.browser.get_log('browser')}"
-            )
-
-    def element(self, selector):
-        return self.browser.find_element("css selector", selector)
-
-    def go_to(self, text, shown):
-        self.element("#place").clear()
-        self.element("#place").send_keys(text, Keys.ENTER)
-        self.see("#centre", shown)
-
-    def click_middle(self, shift=False):
-        actions = ActionChains(self.browser, duration=0).move_to_element(self.element("#view"))
-        (actions.key_down(Keys.SHIFT).click().key_up(Keys.SHIFT) if shift else actions.click()).perform()
-
-    def middle_is_orange(self):
-        return self.browser.execute_async_script(MIDDLE_IS_ORANGE)
-
+class Page(PageTest):
     def open_stand_in(self, space):
         stand_in.serve(self, space)
-        viewer = self.view()
-        self.browser = open_browser(WIDTH, HEIGHT)
-        self.addCleanup(self.browser.quit)
-        self.browser.get(viewer.address)
+        self.open(self.view())
 
     def test_one_players_objects_and_budget(self):
         self.open_stand_in(stand_in.WITH_PLAYERS)
@@ -83,10 +39,7 @@ class Page(ToolTest):
         )
         shard.create(shard.block([0, 40, 5], id=8, world=2))
         viewer, playback = self.view(), self.view(SAMPLE)
-        self.browser = open_browser(WIDTH, HEIGHT)
-        self.addCleanup(self.browser.quit)
-        self.browser.set_script_timeout(rig.PATIENCE)
-        self.browser.get(viewer.address)
+        self.open(viewer)
         self.see("#bodies", "object 7")
 
         # The ball flies into the middle of the picture, where a click selects it.
@@ -110,7 +63,7 @@ class Page(ToolTest):
 
         self.go_to("0 40 5", "0, 40, 5")
         self.click_middle(shift=True)
-        self.see("#verdict", "static 8: object 7 passes through, because it is in world 2, not world 1.")
+        self.see("#verdict", "passes through, because object 7 is in world 1 and static 8 is in world 2.")
         self.go_to("20, 0, 1", "20, 0, 1")
         self.click_middle()
         self.see("#title", "map model 1001")
@@ -120,9 +73,7 @@ class Page(ToolTest):
 
         self.browser.get(playback.address)
         self.see("#clock", " 0 of 30")
-        self.element("#search").send_keys("object")
-        self.browser.execute_script("document.querySelector('#bodies button').click()")
-        self.see("#title", "object 1")
+        self.choose("object", "object 1")
         self.element("#position").click()
         self.see("#clock", "15 of 30")
         self.see("#details", "1.5, 0, 0")

@@ -51,11 +51,9 @@ class Guards(ToolTest):
             query = dict.fromkeys(
                 "x y z dx dz size world index body since shard radius number position map water".split(), odd
             )
-            for name in ("update", "tile", "placement", "outline", "body", "contacts", "pick", "meet"):
+            for name in ("update", "tile", "placement", "outline", "body", "contacts", "pick", "meet", "trail"):
                 self.assertIn(viewer.fetch(name, **query).status, (200, 404))
-            self.assertEqual(
-                [viewer.fetch(name, "POST", **query).status for name in ("space", "seek")], [200, 200]
-            )
+            self.assertEqual(viewer.fetch("space", "POST", **query).status, 200)
 
 
 class Live(ToolTest):
@@ -136,7 +134,7 @@ class Live(ToolTest):
         self.assertEqual(viewer.ask("contacts", x=50, radius=10, **EVERYWHERE).contacts, [])
         self.assertEqual(
             viewer.ask("meet", body=spelled(crate), other=spelled(wall)).verdict,
-            "object 1 passes through, because it is in world 5, not world 4.",
+            "object 1 passes through, because object 1 is in world 4 and static 0 is in world 5.",
         )
         self.assertEqual(
             viewer.ask("pick", z=5, dz=-1, map=1, body=spelled(crate)).verdict, "solid to object 1."

@@ -86,8 +86,7 @@ class Viewer:
         return wait_for(lambda: (news := self.update(**query)) and condition(news) and news, "the viewer")
 
     def seek(self, position):
-        assert self.fetch("seek", "POST", position=position).status == 200
-        return self.update()
+        return self.update(position=position)
 
 
 class ToolTest(rig.DaemonTest):

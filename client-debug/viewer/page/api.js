@@ -8,7 +8,11 @@
  *     interior: number, medium: string, shape: Shape}} Look
  */
 /** @typedef {{type: string, handle: string, id: number}} Party */
-/** @typedef {{step: number, kind: string, subject: string, other: Party, position: Triple, amount: number}} Happening */
+/** @typedef {{kind: string, id: number, world: number, interior: number}} EventBody A body as it was at an event. */
+/**
+ * @typedef {{step: number, kind: string, subject: string, other: Party, position: Triple, amount: number,
+ *     subject_was?: EventBody, other_was?: EventBody}} Happening
+ */
 /** @typedef {{step_time: number, awake: number, updates: number, updates_limit: number}} Sample */
 /** @typedef {{identity: number, name: string}} Shard */
 /** @typedef {{steps: number, position: number, seconds: number, rate: number, cut_short: boolean}} Progress */
@@ -16,7 +20,7 @@
  * @typedef {{version: number, epoch: number, map_version: number, step: number, clock: number, paused: boolean,
  *     problem: string, trouble: string, memory: string,
  *     space: number, spaces: {number: number, name: string}[], shards: Shard[],
- *     looks: Look[], gone: number[], events: Happening[], samples?: Sample[], recording?: Progress,
+ *     looks: Look[], gone: number[], events: Happening[], event_count: number, samples?: Sample[], recording?: Progress,
  *     poses: number, ghosts: number}} News
  */
 /** @typedef {{other: Party, point: Triple, normal: Triple, distance: number, impulse: number}} Contact */
@@ -43,13 +47,20 @@ const escapeValue = (_, value) => (typeof value === "string" ? escapeText(value)
  */
 const parse = (json) => JSON.parse(json, json.includes("\\u") ? escapeValue : undefined);
 
+let position = 0;
+
+/** @param {number} step Of a recording: all that is asked from now on is about it. */
+export function setPosition(step) {
+    position = step;
+}
+
 /**
  * @param {string} method
  * @param {string} path
  * @param {Query} query
  */
 async function request(method, path, query) {
-    const pairs = Object.entries(query).map(([key, value]) => [key, String(value)]);
+    const pairs = Object.entries({ position, ...query }).map(([key, value]) => [key, String(value)]);
     const response = await fetch(`${path}?${new URLSearchParams(pairs)}`, { method });
     if (!response.ok) {
         throw new Error(escapeText((await response.text()).trimEnd()));

@@ -22,11 +22,13 @@ export function isShortcut(event) {
 export class Orbit {
     /**
      * @param {HTMLCanvasElement} canvas
+     * @param {HTMLElement} stage The part of the canvas that no panel covers. The target is in its middle.
      * @param {{click: (ray: Ray, event: MouseEvent) => void, leave: () => void}} listener `leave` is told
      *     when the user moves the camera away.
      */
-    constructor(canvas, listener) {
+    constructor(canvas, stage, listener) {
         this.canvas = canvas;
+        this.stage = stage;
         this.listener = listener;
         this.camera = new PerspectiveCamera(50, 1, 0.1, 1000);
         this.camera.up.set(0, 0, 1);
@@ -59,6 +61,7 @@ export class Orbit {
         addEventListener("keyup", event => this.keys.delete(event.code));
         addEventListener("blur", () => this.keys.clear());
         addEventListener("resize", () => this.lookAt(this.target));
+        new ResizeObserver(() => this.lookAt(this.target)).observe(stage);
     }
 
     /**
@@ -116,7 +119,10 @@ export class Orbit {
         camera.position.set(Math.sin(heading) * Math.cos(pitch), -Math.cos(heading) * Math.cos(pitch), Math.sin(pitch))
             .multiplyScalar(distance).add(this.target);
         camera.lookAt(this.target);
-        camera.aspect = this.canvas.clientWidth / this.canvas.clientHeight;
+        const { clientWidth: width, clientHeight: height } = this.canvas;
+        const { left, right, top, bottom } = this.stage.getBoundingClientRect();
+        camera.aspect = width / height;
+        camera.setViewOffset(width, height, (width - left - right) / 2, (height - top - bottom) / 2, width, height);
         camera.near = distance / 50;
         camera.far = distance + 2000;
         camera.updateProjectionMatrix();

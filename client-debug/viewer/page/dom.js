@@ -35,27 +35,36 @@ export function swatch(colour) {
 }
 
 /**
- * Replaces a node's children only if they differ, which spares a layout and keeps the focus where it is.
- * @param {HTMLElement} node
+ * Replaces those of a node's descendants that differ, which spares a layout and keeps the focus where it is.
+ * What is highlighted stays as it is, so that it can be copied.
+ * @param {Node} node
  * @param {Node[]} children
- * @param {string} meaning Whatever else tells them apart, such as where their links lead.
  */
-export function refill(node, children, meaning) {
-    const old = node.childNodes;
-    if (node.dataset.meaning !== meaning || old.length !== children.length || children.some((child, i) => !child.isEqualNode(old[i]))) {
-        node.dataset.meaning = meaning;
-        node.replaceChildren(...children);
-    }
+export function refill(node, children) {
+    const selection = getSelection();
+    const old = [...node.childNodes];
+    old.slice(children.length).forEach(child => child.remove());
+    children.forEach((child, i) => {
+        if (!old[i]) {
+            node.appendChild(child);
+        } else if (child instanceof HTMLDListElement && old[i] instanceof HTMLDListElement) {
+            refill(old[i], [...child.childNodes]);
+        } else if (!child.isEqualNode(old[i]) && !(selection && !selection.isCollapsed && selection.containsNode(old[i], true))) {
+            old[i].replaceWith(child);
+        }
+    });
 }
 
 /**
  * Lists are rebuilt while the button is down, which would lose a plain click: so act on the press.
  * @param {HTMLButtonElement} button
- * @param {() => void} action
+ * @param {string} handle It also tells apart, for `refill`, two buttons that read the same.
+ * @param {(handle: string) => void} action
  */
-export function onPress(button, action) {
-    button.addEventListener("pointerdown", event => event.button === 0 && action());
-    button.addEventListener("click", event => event.detail === 0 && action());
+export function onPress(button, handle, action) {
+    button.dataset.handle = handle;
+    button.addEventListener("pointerdown", event => event.button === 0 && action(handle));
+    button.addEventListener("click", event => event.detail === 0 && action(handle));
     return button;
 }
 

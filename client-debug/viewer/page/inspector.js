@@ -1,5 +1,5 @@
 // The panel that says what the chosen thing is and who made it.
-import { find, make, onPress, short, triple } from "./dom.js";
+import { find, make, onPress, refill, short, triple } from "./dom.js";
 import { Quaternion, Vector3 } from "./three.module.js";
 import { nameOf, placeGhost } from "./world.js";
 
@@ -21,6 +21,20 @@ const flags = (names, bits) => names.filter((_, bit) => bits & (1 << bit)).join(
 const layers = ({ world, interior }) =>
     `${world < 0 ? "all worlds" : `world ${world}`}, ${interior < 0 ? "all interiors" : `interior ${interior}`}`;
 
+/** @param {import("./api.js").Shape} shape */
+function describeShape({ kind, size, axis, model }) {
+    const radius = `radius ${short(size[(axis + 1) % 3] / 2, 3)} m`;
+    switch (kind) {
+    case "sphere":
+        return `sphere, ${radius}`;
+    case "cylinder":
+    case "capsule":
+        return `${kind}, ${radius}, ${short(size[axis], 3)} m along ${"xyz"[axis]}`;
+    default:
+        return `${kind}${["hull", "mesh"].includes(kind) ? ` of model ${model}` : ""}, ${size.map(side => short(side)).join(" × ")} m`;
+    }
+}
+
 /**
  * @param {string} heading
  * @param {Row[]} rows
@@ -39,37 +53,43 @@ export class Inspector {
         this.world = world;
         this.choose = choose;
         this.panel = find("inspector", HTMLElement);
+        this.subject = "";
     }
 
     /**
      * A link to a body, or the name of a piece of the map.
      * @param {import("./api.js").Party} party
+     * @param {{kind: string, id: number}} [was]
      */
-    mention(party) {
-        const body = this.world.handles.get(party.handle);
-        if (body) {
-            return onPress(make("button", "link", nameOf(body)), () => this.choose(party.handle));
-        }
-        return party.type === "map" ? `map model ${party.id}` : party.type === "water" ? "water" : `${party.type} ${party.id}`;
-    }
-
-    /** @param {string} handle */
-    mentionBody(handle) {
-        return this.world.handles.has(handle) ? this.mention({ type: "", handle, id: 0 }) : "a body that is gone";
+    mention(party, was) {
+        return party.type === "map" ? `map model ${party.id}` : party.type === "water" ? "water" :
+            this.mentionBody(party.handle, was || { kind: party.type, id: party.id });
     }
 
     /**
+     * @param {string} handle
+     * @param {{kind: string, id: number}} [was] Names it if it has gone.
+     */
+    mentionBody(handle, was) {
+        const [body, owner] = [this.world.handles.get(handle), this.world.ofShard(handle)];
+        return body ? onPress(make("button", "link", nameOf(body) + owner), handle, this.choose) :
+            `${was ? nameOf(was) : "a body"}${owner} (gone)`;
+    }
+
+    /**
+     * @param {string} subject Differs for each thing that can be shown.
      * @param {string} title
      * @param {Node[]} details
      */
-    show(title, details) {
+    show(subject, title, details) {
         this.panel.hidden = false;
         find("title", HTMLElement).textContent = title;
         const target = find("details", HTMLElement);
-        const selection = getSelection();
-        if (!selection || selection.isCollapsed || !target.contains(selection.anchorNode)) { // Let people copy.
-            target.replaceChildren(...details);
+        if (subject !== this.subject) {
+            this.subject = subject;
+            target.replaceChildren();
         }
+        refill(target, details);
     }
 
     /** @param {string} text */
@@ -80,7 +100,7 @@ export class Inspector {
     /** @param {Spot} spot */
     showSpot(spot) {
         const isMap = spot.type === "map";
-        this.show(isMap ? `map model ${spot.model}` : "water", [
+        this.show(String(spot.point), isMap ? `map model ${spot.model}` : "water", [
             ...section("What", [["Made by", "the map"], ["Name", spot.name || false], ["Surface", isMap && spot.surface]]),
             ...section("Where", [["Clicked", triple(spot.point)], ["Normal", triple(spot.normal)],
                 ["Origin", isMap && triple(spot.origin)], ["Rotation", isMap && triple(spot.angles)],
@@ -92,16 +112,15 @@ export class Inspector {
     showBody(report) {
         const { body } = report;
         const [moving, character] = [body.kind === "moving", body.kind === "character"];
-        const isModel = body.shape.kind === "hull" || body.shape.kind === "mesh";
         /** @type {{key: number, value: number}[]} */
         const extras = report.extras;
         /** @type {string[]} */
         const zones = report.zones;
         const woken = Number(`0x${report.woken_by}`) ? [", by ", this.mentionBody(report.woken_by)] : [];
-        this.show(nameOf(body), [
+        this.show(body.handle, nameOf(body) + this.world.ofShard(body.handle), [
             ...section("What", [
                 ["Made by", report.maker],
-                ["Shape", `${body.shape.kind}${isModel ? ` of model ${body.shape.model}` : ""}, ${triple(body.shape.size)}`],
+                ["Shape", describeShape(body.shape)],
                 ["Players see", body.model !== -1 ? `model ${body.model}` : (moving || body.kind === "static") && "nothing"],
                 ["Medium", body.medium !== "none" && body.medium],
                 ["Handle", body.handle]]),
@@ -111,6 +130,7 @@ export class Inspector {
                 ["Standing", character && flags(STATE_BITS, body.state)],
                 ["Position", triple(body.position)],
                 ["Rotation", triple(report.angles)],
+                ["Speed", `${short(Math.hypot(...body.velocity))} m/s`],
                 ["Velocity", `${triple(body.velocity)} m/s`],
                 ["Spin", moving && `${triple(body.spin)} rad/s`],
                 ["Travelling to", !moving && body.awake && body.travel_speed > 0 && triple(body.travel_position)],

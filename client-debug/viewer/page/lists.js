@@ -1,24 +1,26 @@
-// The layers, the list of bodies and the log of events.
-import { find, make, onPress, refill, short, swatch } from "./dom.js";
-import { layerOf, LAYERS, nameOf } from "./world.js";
+// The layers and the list of bodies.
+import { find, make, onPress, swatch } from "./dom.js";
+import { Rows } from "./rows.js";
+import { kindOf, layerOf, LAYERS, nameOf } from "./world.js";
 
-const BODIES_SHOWN = 60;
-const EVENTS_SHOWN = 40;
+/** @typedef {import("./world.js").Body} Body */
+
+const collator = new Intl.Collator("en", { numeric: true });
 
 export class Lists {
     /**
      * @param {import("./world.js").World} world
-     * @param {import("./inspector.js").Inspector} inspector
      * @param {{choose: (handle: string) => void, changed: () => void}} listener
      */
-    constructor(world, inspector, listener) {
+    constructor(world, listener) {
         this.world = world;
-        this.inspector = inspector;
         this.listener = listener;
+        this.chosen = "";
+        this.sorted = { roster: "", bodies: /** @type {Body[]} */ ([]) };
+        /** @type {Rows<Body>} */
+        this.rows = new Rows(find("bodies", HTMLElement), body => this.rowOf(body));
         this.search = find("search", HTMLInputElement);
-        this.onlySelected = find("only-selected", HTMLInputElement);
         this.search.addEventListener("input", listener.changed);
-        this.onlySelected.addEventListener("change", listener.changed);
 
         /** @type {Record<string, HTMLElement>} */
         this.counts = {};
@@ -40,60 +42,52 @@ export class Lists {
     show(chosen, contacts) {
         /** @type {Record<string, number>} */
         const counts = { contacts, ghosts: 0 };
-        const bodies = [...this.world.slots.values()].filter(body => this.world.inLayer(body));
+        const bodies = this.inOrder().filter(body => this.world.inLayer(body));
         for (const body of bodies) {
             counts[layerOf(body)] = (counts[layerOf(body)] || 0) + 1;
             counts.ghosts += Number(this.world.ghostOf(body) !== undefined);
         }
         Object.entries(this.counts).forEach(([layer, node]) => { node.textContent = String(counts[layer] || ""); });
-        this.showBodies(bodies.filter(body => this.world.shows(body)), chosen);
-        this.showEvents(this.onlySelected.checked ? chosen : "");
+        const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
+        const found = bodies.filter(body => this.world.shows(body) && words.every(word => this.matches(body, word)));
+        this.chosen = chosen;
+        this.rows.show(found);
+        find("body-count", HTMLElement).textContent =
+            found.length < bodies.length ? `${found.length} of ${bodies.length}` : String(found.length);
+    }
+
+    /** By shard, then kind, then id. They are sorted again only when bodies or shards come or go. */
+    inOrder() {
+        const { world } = this;
+        const names = (world.news ? world.news.shards : []).map(shard => shard.name).sort(collator.compare);
+        const roster = JSON.stringify([world.roster, names]);
+        if (roster !== this.sorted.roster) {
+            const keyed = [...world.slots.values()]
+                .map(body => ({ body, shard: names.indexOf(world.shardName(body.handle)), kind: kindOf(body) }));
+            keyed.sort((a, b) => a.shard - b.shard || Number(a.kind > b.kind) - Number(a.kind < b.kind) || a.body.id - b.body.id);
+            this.sorted = { roster, bodies: keyed.map(each => each.body) };
+        }
+        return this.sorted.bodies;
     }
 
     /**
-     * @param {import("./world.js").Body[]} bodies
-     * @param {string} chosen
+     * A number is an id or a model, and north/5 is an id of one shard, as a3dctl takes it.
+     * @param {Body} body
+     * @param {string} word
      */
-    showBodies(bodies, chosen) {
-        const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-        const found = bodies.filter(body => words.every(word => /^-?\d{1,9}$/.test(word) ?
-            body.id === Number(word) || body.model === Number(word) :
-            `${nameOf(body)} ${layerOf(body)} ${body.shape.kind} ${body.handle} ${this.world.shardName(body.handle)}`
-                .toLowerCase().includes(word)));
-        const shown = found.slice(0, BODIES_SHOWN);
-        const rows = shown.map(body => onPress(
-            make("button", body.handle === chosen ? "chosen" : "", swatch(LAYERS[layerOf(body)].colour), nameOf(body),
-                make("span", "dim", this.world.shardName(body.handle))),
-            () => this.listener.choose(body.handle)));
-        const more = found.length > rows.length ? `and ${found.length - rows.length} more` : rows.length ? "" : "none";
-        refill(find("bodies", HTMLElement), [...rows, make("div", "dim", more)], shown.map(body => body.handle).join());
+    matches(body, word) {
+        if (/^-?\d{1,9}$/.test(word)) {
+            return body.id === Number(word) || body.model === Number(word);
+        }
+        const shard = this.world.shardName(body.handle).toLowerCase();
+        return word === `${shard}/${body.id}` ||
+            `${nameOf(body)} ${layerOf(body)} ${body.shape.kind} ${body.handle} ${shard}/`.includes(word);
     }
 
-    /** @param {string} handle Of the only body to tell of, or "". */
-    showEvents(handle) {
-        const list = find("events", HTMLElement);
-        if (list.scrollTop > 0) { // Somebody is reading.
-            return;
-        }
-        const events = this.world.events.filter(event => !handle || event.subject === handle || event.other.handle === handle);
-        const shown = events.slice(-EVENTS_SHOWN).reverse();
-        refill(list, shown.map(event => make("div", "", make("span", "dim", String(event.step)), ...this.sentence(event))),
-            shown.map(event => event.subject + event.other.handle).join());
-    }
-
-    /** @param {import("./api.js").Happening} event */
-    sentence(event) {
-        const [subject, other] = [this.inspector.mentionBody(event.subject), this.inspector.mention(event.other)];
-        switch (event.kind) {
-        case "entered":
-        case "left":
-            return [other, ` ${event.kind} `, subject];
-        case "collided":
-            return [subject, " hit ", other, ` at ${short(event.amount, 1)} m/s`];
-        case "landed":
-            return [subject, ` landed after ${short(event.amount, 1)} m`];
-        default:
-            return [subject, ` ${event.kind.replace("_", " ")}`];
-        }
+    /** @param {Body} body */
+    rowOf(body) {
+        const row = make("button", body.handle === this.chosen ? "chosen" : "", swatch(LAYERS[layerOf(body)].colour), nameOf(body),
+            make("span", "dim", this.world.shardName(body.handle)));
+        return onPress(row, body.handle, this.listener.choose);
     }
 }

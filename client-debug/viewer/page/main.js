@@ -1,9 +1,11 @@
 // Starts the viewer, and runs its loops: updates, slower questions, and pictures.
-import { getJson, getUpdate, post } from "./api.js";
+import { getJson, getUpdate, post, setPosition } from "./api.js";
 import { Orbit } from "./camera.js";
 import { find, offer, triple } from "./dom.js";
+import { EventLog } from "./event_log.js";
 import { Lists } from "./lists.js";
 import { Picture } from "./picture.js";
+import { readPlace } from "./place.js";
 import { Players } from "./players.js";
 import { drawPlots } from "./plots.js";
 import { Selection } from "./selection.js";
@@ -12,22 +14,25 @@ import { Timeline } from "./timeline.js";
 import { World } from "./world.js";
 
 const PANEL_SECONDS = 0.25;
+const STILL_RECORDING_SECONDS = 1; // Such a page asks only to learn that a3dctl is still there.
 const CONTACT_METRES = 60;
 
 const world = new World();
 const timeline = new Timeline();
-const orbit = new Orbit(find("view", HTMLCanvasElement), {
+const orbit = new Orbit(find("view", HTMLCanvasElement), find("stage", HTMLElement), {
     click: (ray, event) => selection.click(ray, event).catch(error => showProblem(error.message)),
     leave: () => selection.follow(false),
 });
 const picture = startPicture();
 /** @type {Selection} */
 const selection = new Selection(picture);
-const lists = new Lists(world, selection.inspector, { choose: handle => selection.visit(handle), changed: refreshAll });
+const lists = new Lists(world, { choose: visit, changed: refreshAll });
+const log = new EventLog(world, selection.inspector, showPanels);
 const players = new Players(world, { visit: lookAt, changed: () => { picture.stale = true; } });
 const [spaces, ghostShards] = [find("space", HTMLSelectElement), find("ghost-shard", HTMLSelectElement)];
 
 let [ghostShard, shownGhostShard] = [0, 0];
+let updatedAt = 0;
 let placed = false; // The camera has been brought to the bodies, or to where the user asked.
 
 function startPicture() {
@@ -69,6 +74,7 @@ function showPanels() {
         find("ghost-choice", HTMLElement).hidden = news.shards.length < 2;
         drawPlots(world.samples, news.recording && news.recording.position / Math.max(news.recording.steps, 1));
         lists.show(selection.handle, picture.contacts.length);
+        log.show(selection.handle);
     }
 }
 
@@ -76,11 +82,18 @@ async function update() {
     const last = world.news;
     const fresh = !last || ghostShard !== shownGhostShard;
     shownGhostShard = ghostShard;
-    if (last && last.recording && last.recording.position !== Math.floor(timeline.position)) {
-        await post("seek", { position: Math.floor(timeline.position) });
+    const position = Math.floor(timeline.position);
+    if (last && last.recording) {
+        picture.stale = await picture.trail.replayTo(position) || picture.stale;
+        if (!fresh && position === last.recording.position && performance.now() < updatedAt + STILL_RECORDING_SECONDS * 1000) {
+            timeline.show(last.recording);
+            return timeline.playing;
+        }
     }
+    updatedAt = performance.now();
+    setPosition(position);
     const { news, rows } = await getUpdate({ epoch: last ? last.epoch : 0, since: last ? last.version : 0,
-        shard: ghostShard, all_ghosts: Number(fresh) });
+        events: world.eventCount, shard: ghostShard, all_ghosts: Number(fresh) });
     if (last && last.space !== news.space) {
         placed = false;
         selection.choose("");
@@ -163,25 +176,26 @@ function lookAt(point) {
     placed = true;
 }
 
-/**
- * Takes three numbers however they are set apart, as when pasted from a script.
- * @param {string} text
- */
-function goTo(text) {
-    const numbers = (text.match(/-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/gi) || []).map(Number);
-    if (numbers.length !== 3 || numbers.some(number => Math.abs(number) > 1e6)) {
-        return false;
-    }
-    lookAt(new Vector3(...numbers));
-    return true;
+/** @param {boolean} open In a narrow window, the lists take the place of the picture. */
+function openLists(open) {
+    find("menu", HTMLElement).setAttribute("aria-pressed", String(document.body.classList.toggle("lists-open", open)));
+    showPanels();
+}
+
+/** @param {string} handle */
+function visit(handle) {
+    selection.visit(handle);
+    openLists(false);
 }
 
 const place = find("place", HTMLInputElement);
 place.addEventListener("input", () => place.setCustomValidity(""));
 find("go", HTMLFormElement).addEventListener("submit", event => {
     event.preventDefault();
-    place.setCustomValidity(goTo(place.value) ? "" : "Give three numbers: x, y and z.");
-    if (place.reportValidity()) {
+    const numbers = readPlace(place.value);
+    place.setCustomValidity(numbers ? "" : "Give three numbers, x, y and z, with decimal points. Angles may follow.");
+    if (place.reportValidity() && numbers) {
+        lookAt(new Vector3(...numbers));
         place.blur();
     }
 });
@@ -194,6 +208,18 @@ for (const layer of /** @type {const} */ (["world", "interior"])) {
 }
 spaces.addEventListener("change", () => post("space", { number: spaces.value }).catch(error => showProblem(error.message)));
 ghostShards.addEventListener("change", () => { ghostShard = Number(ghostShards.value); });
+find("menu", HTMLElement).addEventListener("click", () => openLists(!document.body.classList.contains("lists-open")));
+// A control that the mouse has used lets go of the keys, or the space bar would press it again.
+let usedMouse = false;
+addEventListener("pointerdown", () => { usedMouse = true; });
+addEventListener("keydown", () => { usedMouse = false; });
+addEventListener("click", () => {
+    const control = document.activeElement;
+    if (usedMouse && control instanceof HTMLElement && control.matches("button, [type=checkbox]")) {
+        control.blur();
+    }
+});
+find("speed", HTMLElement).addEventListener("change", () => find("position", HTMLElement).focus());
 
 keepUpdating();
 keepAsking();

@@ -4,10 +4,10 @@ import { Lines } from "./lines.js";
 import { shadowMaterial, shared, SKY, SUN } from "./materials.js";
 import { MAP_REACH, Terrain } from "./terrain.js";
 import { Color, NearestFilter, OrthographicCamera, Scene, Vector3, WebGLRenderer, WebGLRenderTarget } from "./three.module.js";
+import { Trail } from "./trail.js";
 import { LAYERS } from "./world.js";
 
 const SHADOW_PIXELS = 1024;
-const TRAIL_POINTS = 600;
 const [CONTACT, WHITE] = [new Color(LAYERS.contacts.colour), new Color("#ffffff")];
 
 const SOFTWARE_FRAME_MILLISECONDS = 100;
@@ -45,23 +45,12 @@ export class Picture {
         this.shadows = new WebGLRenderTarget(SHADOW_PIXELS, SHADOW_PIXELS, { minFilter: NearestFilter, magFilter: NearestFilter });
         /** @type {import("./api.js").Contact[]} */
         this.contacts = [];
-        /** @type {{step: number, point: Vector3}[]} Where the chosen body has been. */
-        this.trail = [];
+        this.trail = new Trail();
     }
 
     /** @param {number} now In milliseconds. */
     isReady(now) {
         return !this.frugal || now - this.drawn > SOFTWARE_FRAME_MILLISECONDS;
-    }
-
-    /** @param {import("./world.js").Body} body */
-    extendTrail(body) {
-        const step = this.world.news ? this.world.news.step : 0;
-        this.trail = this.trail.filter(mark => mark.step <= step).slice(-TRAIL_POINTS);
-        const last = this.trail[this.trail.length - 1];
-        if (!last || last.point.distanceTo(body.position) > 0.01) {
-            this.trail.push({ step, point: body.position.clone() });
-        }
     }
 
     /**
@@ -86,7 +75,7 @@ export class Picture {
         if (spot) {
             this.marks.addPin(spot.point, spot.normal, distance / 25, WHITE);
         }
-        this.trail.forEach((mark, i) => i && this.marks.add(this.trail[i - 1].point, mark.point, WHITE));
+        this.trail.forEachSegment((from, to) => this.marks.add(from, to, WHITE));
         this.moves.finish();
         this.marks.finish();
         this.castShadows();

@@ -57,7 +57,7 @@ export class Players {
         const { chosen } = this;
         const { viewers, shown } = chosen === NOBODY ? { viewers: [], shown: [] } : await ask(Math.floor(chosen / IDS), chosen % IDS);
         const player = viewers.find(each => each.player === chosen % IDS);
-        refill(find("budget", HTMLElement), player ? budgetLines(player, shown).map(line => make("div", "", line)) : [], "");
+        refill(find("budget", HTMLElement), player ? budgetLines(player, shown).map(line => make("div", "", line)) : []);
         if (player && this.visited !== chosen) {
             this.listener.visit(new Vector3(...player.position));
         }

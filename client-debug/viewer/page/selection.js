@@ -36,10 +36,11 @@ export class Selection {
      */
     choose(handle, spot) {
         if (handle !== this.handle) {
-            this.picture.trail = [];
+            this.handle = handle;
+            this.picture.trail.restart(handle);
+            this.picture.stale = true;
             this.follow(false);
         }
-        this.handle = handle;
         this.spot = spot;
         this.picture.terrain.choose(spot && spot.type === "map" ? spot.placement : -1).catch(() => {});
         this.followButton.hidden = !handle;
@@ -79,7 +80,10 @@ export class Selection {
     track() {
         const { body } = this;
         if (body) {
-            this.picture.extendTrail(body);
+            const { news } = this.world;
+            if (news && !news.recording) {
+                this.picture.trail.add(body.position, news.step);
+            }
             if (this.following && !body.position.equals(this.picture.orbit.target)) {
                 this.picture.orbit.lookAt(body.position);
             }
@@ -92,7 +96,7 @@ export class Selection {
         const report = handle && (this.body ? await getJson("body", { body: handle }).catch(error => error) : new Error(absence));
         if (report && handle === this.handle) {
             if (report instanceof Error) {
-                this.inspector.show(this.body ? "Cannot ask the daemon" : report.message, []);
+                this.inspector.show("", this.body ? "Cannot ask the daemon" : report.message, []);
             } else {
                 this.inspector.showBody(report);
             }
@@ -117,7 +121,7 @@ export class Selection {
 
         if (asker !== "0") {
             const verdict = body ? (await getJson("meet", { body: asker, other: body.handle })).verdict : spot.verdict;
-            const name = body ? nameOf(body) : spot.type === "map" ? `map model ${spot.model}` : "water";
+            const name = body ? nameOf(body) + this.world.ofShard(body.handle) : spot.type === "map" ? `map model ${spot.model}` : "water";
             this.inspector.showVerdict(verdict ? `${name}: ${verdict}` : "");
         } else {
             this.choose(body ? body.handle : "", !body && spot.hit ? spot : undefined);

@@ -125,6 +125,7 @@ export class Camera extends Object3D {
 export class PerspectiveCamera extends Camera {
     constructor(degrees: number, aspect: number, near: number, far: number);
     aspect: number;
+    setViewOffset(fullWidth: number, fullHeight: number, x: number, y: number, width: number, height: number): void;
 }
 
 export class OrthographicCamera extends Camera {

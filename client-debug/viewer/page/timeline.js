@@ -21,7 +21,8 @@ export class Timeline {
             if (!this.steps || !isShortcut(event)) {
                 return;
             }
-            if (event.key === " " && !(event.target instanceof HTMLButtonElement)) {
+            // Only the keyboard leaves the focus on a button or a box, and then the space bar is theirs.
+            if (event.key === " " && !(event.target instanceof Element && event.target.matches("button, [type=checkbox]"))) {
                 this.toggle();
             } else if (event.key === "," || event.key === ".") {
                 this.stopAt(this.position + (event.key === "," ? -1 : 1));

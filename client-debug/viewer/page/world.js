@@ -8,7 +8,7 @@ import { Quaternion, Vector3 } from "./three.module.js";
 
 const POSE_FLOATS = 9;
 const GHOST_FLOATS = 18;
-const EVENTS_KEPT = 1000;
+const EVENTS_KEPT = 1000; // MIRROR_EVENTS_KEPT in mirror.h.
 const EARLY_SECONDS = 0.04; // A move can be heard of a frame before the bodies reach its start.
 
 /** @type {(a: number, b: number) => boolean} */
@@ -22,6 +22,9 @@ export class World {
         this.handles = new Map();
         /** @type {import("./api.js").Happening[]} */
         this.events = [];
+        this.eventCount = 0; // Since the start, with those that are no longer kept.
+        this.rewinds = 0; // How often events have been taken back.
+        this.roster = 0; // Changes when a body comes, goes or looks different.
         /** @type {import("./api.js").Sample[]} */
         this.samples = [];
         /** @type {import("./api.js").News | undefined} */
@@ -48,16 +51,20 @@ export class World {
      * @param {Float32Array} rows
      */
     take(news, rows) {
-        if (this.news && this.news.epoch !== news.epoch) {
+        const starts = !this.news || this.news.epoch !== news.epoch;
+        if (starts) {
             this.slots.clear();
             this.handles.clear();
+        }
+        if (starts || news.event_count < this.eventCount) {
             this.events = [];
+            this.rewinds++;
         }
         this.news = news;
         this.samples = news.samples || this.samples;
-        const firstNew = news.events.length ? news.events[0].step : Infinity;
-        const stays = news.recording ? Math.min(news.step, firstNew - 1) : Infinity;
-        this.events = this.events.filter(event => event.step <= stays).concat(news.events).slice(-EVENTS_KEPT);
+        this.events = this.events.concat(news.events).slice(-EVENTS_KEPT);
+        this.eventCount = news.event_count;
+        this.roster += Number(starts || news.gone.length + news.looks.length > 0);
 
         news.gone.forEach(slot => this.drop(slot));
         news.looks.forEach(look => this.drop(look.slot));
@@ -115,7 +122,7 @@ export class World {
         }
     }
 
-    /** @param {Body} body */
+    /** @param {{world: number, interior: number}} body */
     inLayer(body) {
         return layersMeet(body.world, this.filter.world) && layersMeet(body.interior, this.filter.interior);
     }
@@ -131,6 +138,16 @@ export class World {
         const shard = this.news && this.news.shards.find(each => each.identity === identity);
         return shard ? shard.name : "";
     }
+
+    /**
+     * " of north", where an id alone could mean more than one thing.
+     * @param {string} handle
+     */
+    ofShard(handle) {
+        const name = this.shardName(handle);
+        return !this.news || (name && this.news.shards.length === 1) ? "" :
+            ` of ${name || (handle.startsWith("00000000") ? "an admin" : "a shard that has left")}`;
+    }
 }
 
 /** @param {Body} body */
@@ -138,9 +155,14 @@ export function layerOf(body) {
     return body.kind !== "moving" ? body.kind : body.awake ? "awake" : "asleep";
 }
 
+/** @param {{kind: string}} body */
+export function kindOf(body) {
+    return body.kind === "moving" ? "object" : body.kind;
+}
+
 /** @param {{kind: string, id: number}} body */
 export function nameOf(body) {
-    return `${body.kind === "moving" ? "object" : body.kind} ${body.id}`;
+    return `${kindOf(body)} ${body.id}`;
 }
 
 /**

@@ -45,5 +45,6 @@ benchmark('pileups', executable('bench_pileups', 'bench_pileups.c', dependencies
 
 joint_lab_dep = declare_dependency(dependencies: sim_lab_dep,
   link_with: static_library('joint_lab', 'joint_lab.c', dependencies: sim_lab_dep))
-test('sim-joints', executable('test_joints', 'test_joint_scenes.c', dependencies: joint_lab_dep),
+test('sim-joints', executable('test_joints', 'test_joint_extremes.c', 'test_joint_scenes.c', 'test_joints.c',
+    dependencies: joint_lab_dep),
   kwargs: test_options, suite: 'sim')

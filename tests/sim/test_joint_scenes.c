@@ -139,6 +139,30 @@ TEST(a_thrown_chain_stays_closed) {
     }
 }
 
+TEST(a_chain_pulled_past_its_length_stays_calm) {
+    for (int site = 0; site < JOINT_SITES; site++) {
+        struct joint_lab lab = joint_lab_open(site);
+        vec3 points[21];
+        arc_points(points, 20, LINK_LENGTH, 2);
+        uint64_t hook = lab_add(&lab.lab, fixed(BODY_STATIC, cube_spec(0.1), points[20]));
+        join_ball(&lab, add_chain(&lab, 0, points, 20, damped_ghost()), hook, points[20]);
+        double way = 6 - 2 * points[20].x;
+        lab_travel(&lab.lab, hook, v3(points[20].x + way, 0, 0), quat_identity(), 1);
+        joint_lab_run(&lab, way + 2);
+        double pulled = lab.fastest, shared = lab.widest_gap;
+        lab.fastest = 0;
+        lab_travel(&lab.lab, hook, points[20], quat_identity(), 1);
+        joint_lab_run(&lab, way + 1);
+        printf("# fastest link %.1f m/s while pulled, %.1f on the way back; widest gap %.0f mm\n", pulled,
+               lab.fastest, shared * 1000);
+        // The middle would reach 4.5 m/s by falling through its sag.
+        CHECK(pulled < 4.5 && lab.fastest < 4.5);
+        CHECK(shared < 2.0 / 21);
+        CHECK(total_gap(&lab) < 0.005);
+        joint_lab_close(&lab);
+    }
+}
+
 TEST(a_bridge_bears_half_a_tonne_and_falls_asleep) {
     static const double places[] = {0.1, 1.3, -2.2};
     for (int i = 0; i < 3; i++) {

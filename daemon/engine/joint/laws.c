@@ -8,6 +8,9 @@
 // With nothing known, a joint this near to a limit is taken to bear on it.
 #define BEARING_GAP 0.001
 
+// Limits that are a full turn apart are brought in by this, or the poses could not tell at which a hinge is.
+#define FULL_TURN_INSET 0.001
+
 // Radians of a spring's cycle in one step, beyond which steps cannot show the swing.
 #define SHOWN_PHASE 2.0
 
@@ -20,6 +23,10 @@ void set_axis_limits(const struct mechanism *mechanism, struct axis *axis, doubl
     } else if (record->limited) {
         low = record->kind == JOINT_BALL ? -INFINITY : record->low;
         high = record->high;
+        double inset =
+            record->kind == JOINT_HINGE && high - low > 2 * (PI - FULL_TURN_INSET) ? FULL_TURN_INSET : 0;
+        low += inset;
+        high -= inset;
     }
     axis->low = joint->broken ? -INFINITY : min_of(low, axis->position + take_up);
     axis->high = joint->broken ? INFINITY : max_of(high, axis->position - take_up);

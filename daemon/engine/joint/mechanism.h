@@ -24,6 +24,7 @@ struct mechanism_body {
     const mat3 *inertia, *inverse_inertia; // Of one kilogram, in its own axes.
     bool planar;
     bool touches;          // It has contacts, so it may be moved only a little without asking them.
+    bool pinned;           // It is to stay where it is, in mechanism_assemble.
     uint32_t solver_index; // For a coupling.
 
     struct twist move, push; // Out: as in a solver_body.
@@ -67,8 +68,11 @@ void mechanism_finish(struct mechanism *mechanism);
 // Whether a motor is getting anywhere, however slowly.
 bool mechanism_is_driving(const struct mechanism *mechanism);
 
-// Outside a step: moves the free bodies' `centre` and `rotation` to where the joints hold, as near as they
-// can. The lighter a body, the further it goes. False if they held already.
+// These two are for outside a step. Whether the joints hold with the bodies as they are filled in.
+bool mechanism_holds(struct mechanism *mechanism, double step);
+
+// Moves the free bodies' `centre` and `rotation` towards where the joints hold; the lighter a body, the
+// further. False if it did not get there.
 bool mechanism_assemble(struct mechanism *mechanism, double step);
 
 // Products of blocks since the last call. For tests of cost.

@@ -1,4 +1,4 @@
 mechanism_needs = [bullet_binding_dep, solve_dep, world_dep]
 mechanism_dep = declare_dependency(dependencies: mechanism_needs,
-  link_with: static_library('mechanism', 'coupling.c', 'laws.c', 'mechanism.c', 'ordering.c', 'patch.c', 'pieces.c',
+  link_with: static_library('mechanism', 'anchors.c', 'coupling.c', 'laws.c', 'mechanism.c', 'ordering.c', 'patch.c', 'pieces.c',
     'positions.c', 'rows.c', 'sparse.c', 'stiffness.c', 'velocities.c', dependencies: mechanism_needs))

@@ -186,7 +186,8 @@ static void factor(struct mechanism *mechanism, struct patch *patch) {
     patch->stale = false;
 }
 
-// The softness is not in the residual, so each further solve undoes most of what it let through.
+// Unless the mechanism is strained, the softness is not in the residual, so each further solve undoes most of
+// what it let through.
 void patch_solve(struct mechanism *mechanism, struct patch *patch) {
     if (patch->stale)
         factor(mechanism, patch);
@@ -194,9 +195,13 @@ void patch_solve(struct mechanism *mechanism, struct patch *patch) {
     struct block *first = &mechanism->blocks[patch->first_block], *last = first + patch->block_count;
     if (matrix->count > patch->block_count)
         memset(matrix->values, 0, matrix->count * sizeof *matrix->values);
-    for (const struct block *block = first; block < last; block++)
-        matrix->values[block->rank] = v3_sub(v3_sub(block->target, v3_mul(block->compliance, block->impulse)),
+    for (const struct block *block = first; block < last; block++) {
+        vec3 compliance = mechanism->strained
+                              ? v3_add(block->compliance, v3_splat(mechanism->softness[block->turns]))
+                              : block->compliance;
+        matrix->values[block->rank] = v3_sub(v3_sub(block->target, v3_mul(compliance, block->impulse)),
                                              present_speed(mechanism, block));
+    }
     sparse_solve(matrix);
     for (struct block *block = first; block < last; block++)
         give_impulse(mechanism, block, matrix->values[block->rank]);

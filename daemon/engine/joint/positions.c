@@ -7,6 +7,9 @@
 #define CLOSED_GAP 0.00025
 #define NEARLY_CLOSED_GAP 0.001
 
+// A mechanism is strained from when it is left with such a gap until it is nearly closed.
+#define STRAINED_GAP 0.01
+
 #define PUSH_TOLERANCE 0.002 // Metres or radians a second.
 
 // What one correction may do, in radians and metres. The contact solver's takes the smaller gap, because it
@@ -21,7 +24,7 @@
 // Corrections go on while each leaves less than this share of the sum of the squared gaps.
 #define USEFUL_SHARE 0.9
 
-enum { STEP_CORRECTIONS = 4, ASSEMBLY_CORRECTIONS = 48, LAGGING_PASSES = 8, PATCH_SWEEPS = 4 };
+enum { STEP_CORRECTIONS = 4, ASSEMBLY_CORRECTIONS = 32, LAGGING_PASSES = 8, PATCH_SWEEPS = 4 };
 
 struct gaps {
     double widest, squares;
@@ -141,15 +144,21 @@ static void shift_back(struct mechanism *mechanism) {
         set_pose(&mechanism->members[i], mechanism->members[i].before);
 }
 
-// True if it moved the members. The first correction uses the factor that there is, unless `afresh`.
-static bool close_gaps(struct mechanism *mechanism, int corrections, double gap_limit, bool afresh) {
+struct closing {
+    bool moved;
+    double left; // The widest gap.
+};
+
+// The first correction uses the factor that there is, if that is near enough.
+static struct closing close_gaps(struct mechanism *mechanism) {
+    bool afresh = mechanism->fast;
     struct gaps gaps = measure(mechanism);
     double leeway = TOUCHING_MOVE_LIMIT;
     bool moved = false;
     begin_stage(mechanism, PUSH_TOLERANCE);
-    for (int i = 0; i < corrections && leeway > 0 && gaps.widest > (moved ? NEARLY_CLOSED_GAP : CLOSED_GAP);
-         i++) {
-        find_correction(mechanism, min_of(1, gap_limit / gaps.widest), afresh);
+    for (int i = 0;
+         i < STEP_CORRECTIONS && leeway > 0 && gaps.widest > (moved ? NEARLY_CLOSED_GAP : CLOSED_GAP); i++) {
+        find_correction(mechanism, min_of(1, GAP_LIMIT / gaps.widest), afresh);
         double wanted = touching_move(mechanism);
         shift_members(mechanism, wanted > leeway ? leeway / wanted : 1);
         struct gaps left = measure(mechanism);
@@ -165,39 +174,69 @@ static bool close_gaps(struct mechanism *mechanism, int corrections, double gap_
             break;
         afresh = true;
     }
-    return moved;
+    return (struct closing){moved, gaps.widest};
+}
+
+static void set_push(struct mechanism_body *body, struct pose end, double rate) {
+    body->push.linear = v3_sub(v3_scale(v3_sub(end.centre, body->centre), rate), body->move.linear);
+    // A small ball may come near half a turn in a step, which two rotations cannot tell from the other way
+    // round.
+    if (v3_length2(body->move.angular) < (PI - 1) * (PI - 1) * rate * rate)
+        body->push.angular =
+            v3_sub(v3_scale(quat_turn_between(body->rotation, end.rotation), rate), body->move.angular);
+}
+
+// Takes off a velocity what a push has undone of it, and adds nothing.
+static vec3 less_undone(vec3 velocity, vec3 push) {
+    double against = -v3_dot(velocity, push);
+    return against > 0 ? v3_add_scaled(velocity, push, min_of(1, against / v3_length2(push))) : velocity;
 }
 
 void mechanism_finish(struct mechanism *mechanism) {
     advance_members(mechanism);
-    if (!close_gaps(mechanism, STEP_CORRECTIONS, GAP_LIMIT, mechanism->fast))
-        return;
-    double rate = 1 / mechanism->step;
-    for (uint32_t i = 0; i < mechanism->free_count; i++) {
+    struct closing closing = close_gaps(mechanism);
+    for (uint32_t i = 0; closing.moved && i < mechanism->free_count; i++)
+        set_push(&mechanism->bodies[i], mechanism->members[i].pose, 1 / mechanism->step);
+    mechanism->strained = closing.left > (mechanism->strained ? NEARLY_CLOSED_GAP : STRAINED_GAP);
+    // Where gaps stay open, only corrections hold the bodies up. They would gather speed where they hang.
+    for (uint32_t i = 0; closing.left > NEARLY_CLOSED_GAP && i < mechanism->free_count; i++) {
         struct mechanism_body *body = &mechanism->bodies[i];
-        struct pose end = mechanism->members[i].pose;
-        vec3 turn = quat_turn_between(body->rotation, end.rotation);
-        // A small ball may turn by more than half a turn in a step. It then goes without the correction.
-        bool whole = v3_length2(body->move.angular) < (PI - 1) * (PI - 1) * rate * rate;
-        body->push.linear = v3_sub(v3_scale(v3_sub(end.centre, body->centre), rate), body->move.linear);
-        body->push.angular = whole ? v3_sub(v3_scale(turn, rate), body->move.angular) : body->push.angular;
+        body->velocity = (struct twist){less_undone(body->velocity.linear, body->push.linear),
+                                        less_undone(body->velocity.angular, body->push.angular)};
     }
 }
 
-bool mechanism_assemble(struct mechanism *mechanism, double step) {
-    for (uint32_t i = 0; i < mechanism->body_count; i++)
+static void begin_assembly(struct mechanism *mechanism, double step) {
+    for (uint32_t i = 0; i < mechanism->free_count; i++)
         mechanism->members[i].stiffness = v3_splat(0);
     mechanism->cold = true;
+    mechanism->strained = false;
     mechanism_begin(mechanism, step);
+    mechanism->cold = true;
     for (struct axis *axis = mechanism->axes; axis < mechanism->axes + mechanism->axis_count; axis++) {
         set_axis_limits(mechanism, axis, INFINITY);
         axis->kept = (struct axis_state){0};
     }
-    bool moved = close_gaps(mechanism, ASSEMBLY_CORRECTIONS, INFINITY, false);
-    for (uint32_t i = 0; moved && i < mechanism->free_count; i++) {
+}
+
+bool mechanism_holds(struct mechanism *mechanism, double step) {
+    begin_assembly(mechanism, step);
+    return measure(mechanism).widest <= NEARLY_CLOSED_GAP;
+}
+
+bool mechanism_assemble(struct mechanism *mechanism, double step) {
+    begin_assembly(mechanism, step);
+    // The way may be long and need not lead downhill, as when a straight chain must buckle.
+    double left = measure(mechanism).widest;
+    for (int i = 0; i < ASSEMBLY_CORRECTIONS && left > CLOSED_GAP; i++) {
+        begin_stage(mechanism, PUSH_TOLERANCE);
+        find_correction(mechanism, 1, i > 0);
+        shift_members(mechanism, 1);
+        left = measure(mechanism).widest;
+    }
+    for (uint32_t i = 0; i < mechanism->free_count; i++) {
         mechanism->bodies[i].centre = mechanism->members[i].pose.centre;
         mechanism->bodies[i].rotation = mechanism->members[i].pose.rotation;
     }
-    mechanism->cold = true;
-    return moved;
+    return left <= NEARLY_CLOSED_GAP;
 }

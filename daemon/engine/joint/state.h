@@ -20,6 +20,7 @@ struct pose {
 // A body as the solver works on it.
 struct member {
     struct twist velocity; // Of the present stage.
+    struct twist kept;     // Of the velocity stage, during the other.
     vec3 inverse_mass;     // Along each of the world's axes.
     mat3 inverse_inertia;  // In those too, and stiffened.
     struct pose pose;      // Where joints are measured: first at the start of the step, then at its end.
@@ -111,6 +112,7 @@ struct mechanism {
     double tolerance;   // The least change of speed for which a row changes its piece.
     bool cold;          // Nothing is known from the last step.
     bool fast;          // A body turns too far in this step for its start to say much of its end.
+    bool strained;      // The last step could not close its gaps, so the rows give way.
     bool driving;
     size_t work;
 };
@@ -175,6 +177,11 @@ bool weigh_loads(struct mechanism *mechanism);
 
 // Sets the two rows across a rope.
 void steady_rope(struct mechanism *mechanism, struct axis *axis);
+
+// anchors.c
+
+// Slows the anchors' members if the bodies cannot follow them. Call it with the rows made and no impulses.
+void temper_anchors(struct mechanism *mechanism);
 
 // patch.c
 

@@ -11,8 +11,14 @@
 // gives way, by this share of what the mechanism's whole mass would under the same impulse.
 #define SOFTNESS 1e-4
 
+// The same for all its joints in a row while it is strained, as a tow rope is when its load is stuck. That
+// keeps the force to about what would stop the whole mass in a step.
+#define STRAINED_SOFTNESS 1.0
+
 // The share of its motion that the added inertia has at the start of a step. Less damps the shaking more.
 #define KEPT_SHARE 0.5
+
+#define PINNED_MASS_RATIO 1e12
 
 static void stiffen(const struct mechanism_body *body, struct member *member, bool slowing) {
     double inverse_mass = 1 / body->mass;
@@ -42,12 +48,18 @@ void stiffen_members(struct mechanism *mechanism, bool slowing) {
         const struct mechanism_body *body = &mechanism->bodies[i];
         struct member *member = &mechanism->members[i];
         stiffen(body, member, slowing);
+        if (body->pinned) {
+            member->inverse_mass = v3_scale(member->inverse_mass, 1 / PINNED_MASS_RATIO);
+            member->inverse_inertia = mat3_scaled(&member->inverse_inertia, 1 / PINNED_MASS_RATIO);
+        }
         mass += body->mass;
         moment += member->moments.x + member->moments.y + member->moments.z +
                   body->mass * v3_length2(v3_sub(member->pose.centre, mechanism->members->pose.centre));
     }
-    mechanism->softness[0] = SOFTNESS / mass;
-    mechanism->softness[1] = SOFTNESS / moment;
+    double softness =
+        mechanism->strained ? max_of(SOFTNESS, STRAINED_SOFTNESS / mechanism->joint_count) : SOFTNESS;
+    mechanism->softness[0] = softness / mass;
+    mechanism->softness[1] = softness / moment;
 }
 
 // The mass at which the ends of a rope would swing through one radian of their cycle in a step.

@@ -8,11 +8,11 @@
 
 #define SPEED_TOLERANCE 1e-4
 
-// Radians in a step. A body that turns further has left the rows too far behind for aiming to converge.
-#define AIMED_TURN 0.2
-
-// Metres or radians in a step.
-#define AIM_LIMIT 0.01
+// Radians in a step. Past the first, a body turns so far that aiming once is not enough. Past the others it
+// does not converge: sooner for the links of a chain, which flap, than on a hinge.
+#define FAST_TURN 0.2
+#define AIMED_SWING_LIMIT 0.4
+#define AIMED_TURN_LIMIT 0.8
 
 // A motor that moves its joint faster than this, or than half its own speed, has not stalled.
 #define STALLED_SPEED 0.002
@@ -21,6 +21,9 @@
 #define WARM_SHARE 0.95
 
 enum { LAGGING_PASSES = 12 };
+
+// A fast rotor is aimed this often. For a chain that flaps it would gain nothing.
+enum { FAST_AIMS = 3 };
 
 static void place_at_start(const struct mechanism_body *body, struct member *member) {
     member->velocity = body->velocity;
@@ -36,6 +39,7 @@ void mechanism_begin(struct mechanism *mechanism, double step) {
     for (struct block *block = mechanism->blocks; block < mechanism->blocks + mechanism->block_count; block++)
         block->target = block->impulse = v3_splat(0);
     set_velocity_laws(mechanism);
+    temper_anchors(mechanism);
     for (uint32_t i = 0; !mechanism_is_exact(mechanism) && !mechanism->cold && i < mechanism->block_count;
          i++)
         give_impulse(mechanism, &mechanism->blocks[i], v3_scale(mechanism->memories[i].impulse, WARM_SHARE));
@@ -43,6 +47,29 @@ void mechanism_begin(struct mechanism *mechanism, double step) {
     mechanism->cold = false;
 }
 
+static bool may_aim(const struct mechanism *mechanism, const struct joint_entry *link) {
+    bool swings = link->kind == JOINT_BALL || link->kind == JOINT_ROPE;
+    double limit = (swings ? AIMED_SWING_LIMIT : AIMED_TURN_LIMIT) / mechanism->step;
+    for (int side = 0; side < 2; side++) {
+        vec3 spin = mechanism->members[mechanism->blocks[link->block].bodies[side]].velocity.angular;
+        // A body that hangs by its centre may spin as it likes.
+        if (!(v3_length2(spin) < limit * limit) &&
+            (link->block_count == 2 || v3_length2(link->levers[side]) > 0))
+            return false;
+    }
+    return true;
+}
+
+// What the curve of the paths adds to the speed along an axis.
+static double axis_drift(const struct mechanism *mechanism, enum joint_kind kind, const struct axis *axis,
+                         double speed) {
+    double drift = kind == JOINT_HINGE ? 0 : (axis->measured - axis->position) / mechanism->step - speed;
+    // Near its pole, a distance or a cone's angle curves without bound.
+    double most = axis->position * AIMED_SWING_LIMIT * AIMED_SWING_LIMIT / 2 / mechanism->step;
+    return kind == JOINT_SLIDER ? drift : clamp(drift, -fabs(most), fabs(most));
+}
+
+// Returns the square of the largest change of a target.
 static double aim_joint(struct mechanism *mechanism, uint32_t joint) {
     const struct joint_entry *link = &mechanism->links[joint];
     double rate = 1 / mechanism->step, change = 0;
@@ -52,17 +79,12 @@ static double aim_joint(struct mechanism *mechanism, uint32_t joint) {
         struct block *block = &mechanism->blocks[link->block + i];
         struct axis *axis = link->axis && link->axis->block == link->block + i ? link->axis : NULL;
         vec3 speed = present_speed(mechanism, block), target = block->target;
-        vec3 drift = v3_sub(v3_scale(v3_sub(errors[i], block->rows.error), rate), speed);
-        if (link->kind == JOINT_ROPE)
-            drift = v3_splat(0);
-        if (axis)
-            drift.z = link->kind == JOINT_HINGE ? 0 : (axis->measured - axis->position) * rate - speed.z;
-        drift = v3_limit(drift, AIM_LIMIT * rate);
         if (link->kind != JOINT_ROPE)
-            target = v3_neg(drift);
+            target = v3_add_scaled(speed, v3_sub(errors[i], block->rows.error), -rate);
         if (axis) {
-            target.z = block->target.z + axis->now.drift - drift.z;
-            axis->now.drift = drift.z;
+            double drift = axis_drift(mechanism, link->kind, axis, speed.z);
+            target.z = block->target.z + axis->now.drift - drift;
+            axis->now.drift = drift;
         }
         change = max_of(change, v3_length2(v3_sub(target, block->target)));
         block->target = target;
@@ -80,23 +102,28 @@ double aim(struct mechanism *mechanism) {
         set_pose(member, (struct pose){v3_add_scaled(body->centre, member->velocity.linear, step),
                                        integrate_rotation(body->rotation, turn, false)});
     }
-    mechanism->fast = !(fastest < AIMED_TURN * AIMED_TURN);
-    for (uint32_t i = 0; i < mechanism->joint_count && !mechanism->fast; i++)
-        change = max_of(change, aim_joint(mechanism, i));
+    mechanism->fast = !(fastest < FAST_TURN * FAST_TURN);
+    for (uint32_t i = 0; i < mechanism->joint_count; i++)
+        if (!mechanism->fast || may_aim(mechanism, &mechanism->links[i]))
+            change = max_of(change, aim_joint(mechanism, i));
     return sqrt(change) * step;
 }
 
 void keep_moves(struct mechanism *mechanism) {
     for (uint32_t i = 0; i < mechanism->body_count; i++) {
-        mechanism->bodies[i].move = mechanism->members[i].velocity;
+        mechanism->bodies[i].move =
+            i < mechanism->free_count ? mechanism->members[i].velocity : mechanism->bodies[i].velocity;
         mechanism->bodies[i].push = (struct twist){0};
+        mechanism->members[i].kept = mechanism->members[i].velocity;
     }
 }
 
 void mechanism_solve(struct mechanism *mechanism) {
     sweep(mechanism, LAGGING_PASSES);
-    aim(mechanism);
-    sweep(mechanism, LAGGING_PASSES);
+    for (int i = 0; i == 0 || (i < FAST_AIMS && mechanism->fast && mechanism->axis_count > 0); i++) {
+        aim(mechanism);
+        sweep(mechanism, LAGGING_PASSES);
+    }
     keep_moves(mechanism);
 }
 
@@ -117,7 +144,7 @@ void resume_velocity_stage(struct mechanism *mechanism) {
     for (uint32_t i = 0; i < mechanism->axis_count; i++)
         mechanism->axes[i].now = mechanism->axes[i].kept;
     for (uint32_t i = 0; i < mechanism->body_count; i++)
-        mechanism->members[i].velocity = mechanism->bodies[i].move;
+        mechanism->members[i].velocity = mechanism->members[i].kept;
     follow_pieces(mechanism);
     begin_stage(mechanism, SPEED_TOLERANCE);
 }

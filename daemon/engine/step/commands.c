@@ -97,7 +97,6 @@ static void take_new_place(struct sim *sim, struct rigid *rigid, unsigned change
     vec3 before = rigid->convex.centre;
     if (changes & CHANGED_POSE) {
         rigid_place(rigid);
-        joints_note_teleport(sim, rigid);
         rigid->drive = (struct drive){rigid->record.position, .rotation = rigid->record.rotation};
     }
     // What it hits from a new place is a new collision, even if it touched the same thing before.
@@ -117,6 +116,8 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     if (reason)
         notify_neighbours(sim, rigid, reason);
     bool loosens = changed.friction != rigid->record.friction, was_awake = rigid->slot != NOWHERE;
+    if (changes & CHANGED_POSE)
+        joints_note_teleport(sim, rigid, body_place(&rigid->record));
     rigid->record = changed;
     if (command->op == COMMAND_CARRY)
         carrying_change_type(sim, rigid);

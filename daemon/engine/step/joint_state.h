@@ -19,11 +19,16 @@ struct linkage {
     size_t bytes;
 };
 
+struct teleport {
+    uint64_t handle;
+    transform from;
+};
+
 struct joints {
     struct joint_set set;
-    ARRAY(uint64_t) teleported;       // Bodies with joints, since the last step.
-    ARRAY(uint64_t) broken;           // Joints, in this step.
-    ARRAY(struct linkage *) linkages; // This and the next are those of the island that is being solved.
+    ARRAY(struct teleport) teleported; // Bodies with joints, since the last step.
+    ARRAY(uint64_t) broken;            // Joints, in this step.
+    ARRAY(struct linkage *) linkages;  // This and the next are those of the island that is being solved.
     ARRAY(struct mechanism *) mechanisms;
 };
 
@@ -67,7 +72,7 @@ void linkage_load(const struct linkage *linkage);
 
 // teleports.c
 
-void joints_note_teleport(struct sim *sim, struct rigid *rigid);
+void joints_note_teleport(struct sim *sim, struct rigid *rigid, transform from);
 
 // Before a step's contacts: brings along what is joined to the bodies that were teleported.
 void follow_teleports(struct sim *sim);

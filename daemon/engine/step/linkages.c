@@ -119,6 +119,6 @@ void linkage_load(const struct linkage *linkage) {
         body->inertia = &rigid->inertia.tensor;
         body->inverse_inertia = &rigid->inertia.inverse;
         body->planar = record->planar;
-        body->touches = false;
+        body->touches = body->pinned = false;
     }
 }

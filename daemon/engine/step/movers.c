@@ -56,6 +56,7 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     struct body *record = &rigid->record;
     bool entity = body_is_posed(record);
     vec3 before = rigid->convex.centre;
+    transform from = body_place(record);
     rigid->next = entity ? next_on_drive(sim, rigid) : travel_pose_after(record, sim->step);
     bool jumped = !v3_equal(before, rigid->convex.centre);
     bool turns =
@@ -69,7 +70,7 @@ static void plan(struct sim *sim, struct rigid *rigid) {
         drive_limit_push(sim, rigid);
     rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
     if (jumped)
-        joints_note_teleport(sim, rigid);
+        joints_note_teleport(sim, rigid, from);
     if (rigid->joint_count > 0 && !rigid->steady)
         wake_partners(sim, rigid);
     if (rigid->type == MOTION_SENSOR) {

@@ -120,7 +120,6 @@ struct rigid {
     bool wet, sunk;          // In water; stopped by the floor.
     bool zones_pending;      // It is in the sim's list of bodies to check against the zones.
     bool stop_pending;       // A command put it to sleep, and no motion has said so yet.
-    bool teleported;         // It is in the list of bodies that their joints must follow.
     bool disturbed;          // It is in the sim's list of disturbed characters.
 
     aabb reach;           // Holds it throughout this step, with the margin.
@@ -165,6 +164,7 @@ struct rigid {
     uint32_t travel_step;           // Of a zone: the step that `moved` is from.
     uint32_t member_count;          // Of a zone: the links to it.
     const struct joint_set *joints; // The sim's, if it has any in that.
+    uint32_t teleport; // One more than its place among the teleports that joints must follow, or 0.
     const char *wake_reason;
     uint64_t waker;
 };

@@ -1,14 +1,57 @@
-// A teleport takes along what is joined to the body, through anything in the way and with no velocity. Where
-// joints tie the body itself to an anchor, it comes back to the nearest place that they allow.
+// A teleport that opens a joint takes along what is joined to the body, through anything in the way and with
+// no velocity. A body that is put where its anchors do not let it be comes back.
 #include "daemon/engine/step/state.h"
 
-// A teleported body counts as this many times heavier, so that the others come to it.
-#define TELEPORTED_MASS_RATIO 1e9
+void joints_note_teleport(struct sim *sim, struct rigid *rigid, transform from) {
+    if (rigid->joint_count == 0 || rigid->teleport)
+        return;
+    array_push(&sim->joints.teleported, (struct teleport){rigid->record.handle, from});
+    rigid->teleport = (uint32_t)sim->joints.teleported.count;
+}
 
-void joints_note_teleport(struct sim *sim, struct rigid *rigid) {
-    if (rigid->joint_count > 0 && !rigid->teleported)
-        array_push(&sim->joints.teleported, rigid->record.handle);
-    rigid->teleported = rigid->joint_count > 0;
+static transform place_before(const struct sim *sim, const struct rigid *rigid) {
+    return sim->joints.teleported.items[rigid->teleport - 1].from;
+}
+
+// The teleported body that the rest can follow as one piece, because no anchor stayed behind; or NULL. A
+// vehicle is never that, since it also jumps whenever its poses are late.
+static const struct rigid *leader_of(const struct linkage *linkage) {
+    const struct rigid *leader = NULL;
+    for (uint32_t i = 0; i < linkage->bodies.count; i++) {
+        const struct rigid *rigid = linkage->bodies.items[i];
+        if (rigid && rigid->teleport && rigid->record.kind != BODY_VEHICLE)
+            leader = rigid;
+        else if (i >= linkage->free_count)
+            return NULL;
+    }
+    return leader;
+}
+
+static void move_by(struct mechanism_body *body, transform by) {
+    body->centre = transform_point(by, body->centre);
+    body->rotation = quat_normalize(quat_mul(by.rotation, body->rotation));
+}
+
+static transform leap_of(const struct sim *sim, const struct rigid *rigid) {
+    return transform_mul(body_place(&rigid->record), transform_inverse(place_before(sim, rigid)));
+}
+
+// What is tried in turn for the free bodies that were teleported. Anchors always stay where they were put.
+enum remedy { REMEDY_KEEP, REMEDY_MEET, REMEDY_TAKE_BACK };
+
+static bool try_remedy(const struct sim *sim, const struct linkage *linkage, enum remedy remedy) {
+    linkage_load(linkage);
+    struct mechanism_body *bodies = mechanism_bodies(linkage->mechanism);
+    const struct rigid *leader = leader_of(linkage);
+    for (uint32_t i = 0; i < linkage->free_count; i++) {
+        const struct rigid *rigid = linkage->bodies.items[i];
+        bodies[i].pinned = rigid->teleport && remedy == REMEDY_KEEP;
+        if (rigid->teleport && remedy == REMEDY_TAKE_BACK)
+            move_by(&bodies[i], transform_inverse(leap_of(sim, rigid)));
+        else if (!rigid->teleport && leader && remedy != REMEDY_TAKE_BACK)
+            move_by(&bodies[i], leap_of(sim, leader));
+    }
+    return mechanism_assemble(linkage->mechanism, sim->step);
 }
 
 static void put(struct sim *sim, struct rigid *rigid, const struct mechanism_body *body) {
@@ -30,12 +73,13 @@ static void assemble(struct sim *sim, struct rigid *rigid) {
         return;
     linkage->assembled = sim->step_number;
     linkage_load(linkage);
-    struct mechanism_body *bodies = mechanism_bodies(linkage->mechanism);
+    if (mechanism_holds(linkage->mechanism, sim->step))
+        return;
+    for (enum remedy remedy = REMEDY_KEEP; remedy <= REMEDY_TAKE_BACK && !is_abandoned(sim); remedy++)
+        if (try_remedy(sim, linkage, remedy))
+            break;
     for (uint32_t i = 0; i < linkage->free_count; i++)
-        bodies[i].mass *= linkage->bodies.items[i]->teleported ? TELEPORTED_MASS_RATIO : 1;
-    if (mechanism_assemble(linkage->mechanism, sim->step))
-        for (uint32_t i = 0; i < linkage->free_count; i++)
-            put(sim, linkage->bodies.items[i], &bodies[i]);
+        put(sim, linkage->bodies.items[i], &mechanism_bodies(linkage->mechanism)[i]);
 }
 
 static void follow(struct sim *sim, struct rigid *rigid) {
@@ -54,15 +98,15 @@ static void follow(struct sim *sim, struct rigid *rigid) {
 }
 
 void follow_teleports(struct sim *sim) {
-    ARRAY_EACH (handle, &sim->joints.teleported) {
-        struct rigid *rigid = find_rigid(sim, *handle);
+    ARRAY_EACH (teleport, &sim->joints.teleported) {
+        struct rigid *rigid = find_rigid(sim, teleport->handle);
         if (rigid && rigid->joint_count > 0)
             follow(sim, rigid);
     }
-    ARRAY_EACH (handle, &sim->joints.teleported) {
-        struct rigid *rigid = find_rigid(sim, *handle);
+    ARRAY_EACH (teleport, &sim->joints.teleported) {
+        struct rigid *rigid = find_rigid(sim, teleport->handle);
         if (rigid)
-            rigid->teleported = false;
+            rigid->teleport = 0;
     }
     array_free(&sim->joints.teleported);
 }

@@ -18,6 +18,7 @@
 #include "client-component/mirror/joints.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/writes.h"
+#include "client-component/natives/discs.h"
 #include "client-component/natives/status.h"
 #include "client-component/omp/server.h"
 #include "client-component/settings/settings.h"
@@ -112,6 +113,7 @@ void component_script_unloading(struct server_script *script) {
     joints_drop_script(server_script_serial(script));
     solids_script_unloading(server_script_serial(script));
     mirror_drop_script(server_script_serial(script));
+    disc_tables_drop_script(server_script_serial(script));
     records_script_unloading(server_script_serial(script));
     sending_flush();
 }
@@ -134,6 +136,7 @@ void component_stop(void) {
     carrying_stop();
     joints_stop();
     records_stop();
+    disc_tables_stop();
     solids_stop();
     creation_stop();
     models_clear();

@@ -248,10 +248,10 @@ native A3D_RULES:A3D_GetCharacterRules(Physic:physicid);
 native bool:A3D_SetCharacterRules(Physic:physicid, A3D_RULES:rules);
 native A3D_MEDIUM:A3D_GetZoneMedium(Physic:zoneid);
 native bool:A3D_SetZoneMedium(Physic:zoneid, A3D_MEDIUM:medium);
-native bool:A3D_AttachActor(Physic:physicid, actorid);
+native bool:A3D_AttachActor(Physic:physicid, actorid, bool:animate = true);
 native A3D_GetAttachedActor(Physic:physicid);
 native A3D_GetAttachedNPC(Physic:physicid);
-native bool:A3D_AttachNPC(Physic:physicid, npcid);
+native bool:A3D_AttachNPC(Physic:physicid, npcid, bool:animate = true);
 
 // The daemon and other shards
 
@@ -283,6 +283,7 @@ forward A3D_OnConnectionRestored();
 forward A3D_OnReloaded(bool:success);
 
 #include <a3d_joints>
+#include <a3d_discs>
 #include <a3d_queries>
 #include <a3d_shots>
 

@@ -1,2 +1,3 @@
-local_sources = files('creation.c', 'custom_models.c', 'local_map.c', 'models.c', 'rays.c', 'records.c', 'solids.c',
+local_sources = files('creation.c', 'custom_models.c', 'discs.c',
+  'local_map.c', 'models.c', 'rays.c', 'records.c', 'solids.c',
   'object_shots.c', 'rewind.c', 'spelling_' + platform + '.c')

@@ -11,6 +11,7 @@ SOURCE = Path(os.environ["A3D_SOURCE"])
 REFERENCES = {
     "a3d.inc": "natives.md",
     "a3d_solid.inc": "solid.md",
+    "a3d_discs.inc": "discs.md",
     "a3d_queries.inc": "queries.md", "a3d_joints.inc": "joints.md",
     "a3d_shots.inc": "anti-cheat.md",
 }

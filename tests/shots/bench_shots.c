@@ -1,7 +1,9 @@
 // What the history and each kind of query cost, among 1,000 players who run about on the synthetic map.
 #include "common/random.h"
-#include "tests/component/shard.h"
+#include "protocol/records.h"
 #include "tests/daemon/echo.h"
+#include "tests/host/host.h"
+#include "tests/host/script_words.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
@@ -43,9 +45,11 @@ static void send_poses(struct host *host, void *context) {
 static void start(struct server *server, const char *map, int history) {
     struct random random = {1};
     server->daemon = host_daemon_create(&(struct host_daemon_options){.database = map});
-    struct host *host = shard_prepare((struct host_options){.daemon = server->daemon});
+    struct host *host = host_create(&(struct host_options){.daemon = server->daemon});
+    host_set_int(host, "a3d.timeout", 30000);
     host_set_int(host, "a3d.history", history);
-    server->shard = shard_start(host);
+    host_start(host);
+    server->shard = (struct shard){host, host_load_gamemode(host)};
     for (struct runner *runner = server->runners; runner < server->runners + PLAYERS; runner++) {
         runner->centre.x = random_between(&random, 0, FIELD);
         runner->centre.y = random_between(&random, 0, FIELD);

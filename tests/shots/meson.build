@@ -7,5 +7,5 @@ test('shots', executable('test_shots', '../natives/visit.c', '../query/town.c', 
   depends: natives_needs, kwargs: test_options, suite: 'shots')
 
 benchmark('shots', executable('bench_shots', 'bench_shots.c', '../daemon/echo.c',
-    dependencies: [shard_dep, map_fixtures_dep, bench_dep]),
+    dependencies: [host_dep, world_dep, map_fixtures_dep, bench_dep]),
   depends: natives_needs, env: test_env, timeout: 300)

@@ -35,7 +35,9 @@ class PageTest(ToolTest):
 
     def leave(self):
         self.browser.get("about:blank")
-        self.assertEqual([line for line in self.browser.get_log("browser") if line["source"] == "javascript"], [])
+        self.assertEqual(
+            [line for line in self.browser.get_log("browser") if line["source"] == "javascript"], []
+        )
 
     def text(self, selector):
         return self.browser.execute_script("return document.querySelector(arguments[0]).innerText", selector)

@@ -53,7 +53,9 @@ class Details(PageTest):
 
     def test_the_inspector_and_the_trail_follow_the_selection(self):
         self.start_paused()
-        first = self.north.create(self.north.ball([0, 0, 5], id=1, velocity=[3, 0, 4], gravity=0, linear_damping=0))
+        first = self.north.create(
+            self.north.ball([0, 0, 5], id=1, velocity=[3, 0, 4], gravity=0, linear_damping=0)
+        )
         self.north.create(self.north.block([9, 0, 5], [1, 2, 3], id=2))
         self.open(self.view())
         self.choose("north/1", "object 1 of north")
@@ -63,7 +65,9 @@ class Details(PageTest):
         self.browser.execute_script("getSelection().selectAllChildren(arguments[0])", handle)
         self.step(12)
         self.see("#details", "0.6, 0, 5.8")
-        self.assertEqual(self.browser.execute_script("return String(getSelection())").strip(), f"{first:016x}")
+        self.assertEqual(
+            self.browser.execute_script("return String(getSelection())").strip(), f"{first:016x}"
+        )
         self.assertNotEqual(self.trail(), [])
 
         self.browser.execute_script("document.getElementById('search').value = ''")
@@ -94,14 +98,23 @@ class Details(PageTest):
         self.rain(self.north, range(1099), world=1)
         self.step(10)
         self.see("#event-count", "the latest 1000 of 1099")
-        self.assertEqual(self.element("#events .rows").size["height"], 1000 * self.element("#events .rows div").size["height"])
+        self.assertEqual(
+            self.element("#events .rows").size["height"],
+            1000 * self.element("#events .rows div").size["height"],
+        )
         self.scroll("#events", 500)
         self.rain(self.south, [1150], world=2)
         self.step(10)
         self.see("#resume", "held · show 1 newer")
         self.element("#resume").click()
         self.see("#events", "object 1150 of south hit map model 1000")
-        self.south.write(*(("destroy", {"handle": handle}) for handle in self.south.bodies if handle >> 32 == self.south.identity))
+        self.south.write(
+            *(
+                ("destroy", {"handle": handle})
+                for handle in self.south.bodies
+                if handle >> 32 == self.south.identity
+            )
+        )
         self.see("#events", "object 1150 of south (gone) hit")
         self.type("#world", "1")
         wait_for(lambda: "south" not in self.text("#events"))
@@ -110,7 +123,9 @@ class Details(PageTest):
 
     def test_a_recording_skips_nothing_when_the_slider_does(self):
         self.start_paused("--database", self.build_map())
-        self.north.create(self.north.ball([14, 0, 0.5], id=1, velocity=[6, 0, 9.81], linear_damping=0, bounce=0))
+        self.north.create(
+            self.north.ball([14, 0, 0.5], id=1, velocity=[6, 0, 9.81], linear_damping=0, bounce=0)
+        )
         recorder = self.start_recording()
         self.step(200)
         self.finish(recorder, interrupt=True)
@@ -160,7 +175,11 @@ class Details(PageTest):
             "1 \u20132 3e1": [1, -2, 30],
             "1,2,3": [1, 2, 3],
             "X: 1.5 Y: -2 Z: .5 A: 90": [1.5, -2, 0.5],
-            "AddPlayerClass(0,1958.3783,1343.1572,15.3746,269.1425,0,0,0,0,0,0); //": [1958.3783, 1343.1572, 15.3746],
+            "AddPlayerClass(0,1958.3783,1343.1572,15.3746,269.1425,0,0,0,0,0,0); //": [
+                1958.3783,
+                1343.1572,
+                15.3746,
+            ],
             "A3D_CreateObject(1271, -1.0, 2.0, 3.0);": [-1, 2, 3],
             "CreateObject(980, 1, 2, 3, 0, 0, 0);": None,
             "1,5 2,5 3,5": None,
@@ -169,7 +188,8 @@ class Details(PageTest):
             "1 2 1e9": None,
         }
         places = self.browser.execute_async_script(
-            "import('./place.js').then(({ readPlace }) => arguments[1](arguments[0].map(readPlace)))", list(cases)
+            "import('./place.js').then(({ readPlace }) => arguments[1](arguments[0].map(readPlace)))",
+            list(cases),
         )
         self.assertEqual(dict(zip(cases, places)), cases)
 

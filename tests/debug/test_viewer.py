@@ -51,7 +51,17 @@ class Guards(ToolTest):
             query = dict.fromkeys(
                 "x y z dx dz size world index body since shard radius number position map water".split(), odd
             )
-            for name in ("update", "tile", "placement", "outline", "body", "contacts", "pick", "meet", "trail"):
+            for name in (
+                "update",
+                "tile",
+                "placement",
+                "outline",
+                "body",
+                "contacts",
+                "pick",
+                "meet",
+                "trail",
+            ):
                 self.assertIn(viewer.fetch(name, **query).status, (200, 404))
             self.assertEqual(viewer.fetch("space", "POST", **query).status, 200)
 

@@ -18,7 +18,7 @@ test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 subdir('support')
 areas = ['host', 'map', 'component', 'natives']
 if programs
-  areas = ['host', 'common', 'protocol', 'map', 'world', 'shape', 'sim', 'character', 'query', 'daemon', 'component',
+  areas = ['host', 'common', 'protocol', 'map', 'world', 'shape', 'sim', 'character', 'nav', 'query', 'daemon', 'component',
     'natives', 'shots', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
 endif
 foreach area : areas

@@ -33,7 +33,8 @@ struct agent {
 
     // In ticks.
     int held, squeezing, stalled, bumping, wading;
-    vec3 anchor; // Where it was when `stalled` began to count.
+    int skirting, skirted;
+    vec3 anchor, bearing; // Where it was when `stalled` began to count, and which way it was bound.
 
     struct steering last;
     bool unsent; // The engine may not have `last`.

@@ -69,8 +69,10 @@ static void take_goal(struct agent *agent, const struct goal *goal) {
         agent->unsent = true;
         agent->rank = goal->status == GOAL_ARRIVED ? (unsigned)max_of(agent->rank, 1) : 0;
     }
-    if (!agent->way)
+    if (!agent->way) {
         agent->stalled = agent->held = agent->bumping = agent->squeezing = 0;
+        agent->bearing = v3_splat(0);
+    }
     agent->goal = *goal;
 }
 

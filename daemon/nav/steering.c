@@ -1,5 +1,6 @@
 #include "daemon/nav/steering.h"
 
+#include "common/random.h"
 #include "world/character.h"
 #include "world/goal.h"
 
@@ -8,14 +9,19 @@
 #define END_RANGE 0.1
 #define RESUMING_MARGIN 0.3
 
-// Metres. Moving this far is progress.
+// Metres. Moving this far on is progress, and so is several times that in any direction.
 #define PROGRESS 0.5
+#define WANDERING 4.0
 
 // A fast character takes a corner at about a walk, or it would run wide.
 #define CORNER_STEP 0.22
 
 // In ticks: how long one is held up before it joins those who stand, or walks through those in its way.
 enum { JOINING_TICKS = 10, STRANGER_PATIENCE = 40, QUEUE_PATIENCE = 300, SQUEEZING_TICKS = 25 };
+
+// Before it joins them, it goes sideways for some ticks, a few times, so that a crowd grows round and not
+// long.
+enum { SKIRTING_AFTER = 3, SKIRTING_TICKS = 8, SKIRTING_ROUNDS = 3, SKIRTING_REST = 30 };
 
 // What one tries who is caught on something, by the tick: each side, then a jump, then a new path.
 enum { TRY_RIGHT = 3, TRY_LEFT = 7, TRY_AHEAD = 14, TRY_JUMP = 20, TRY_SEARCH = 30, TRY_AGAIN = 36 };
@@ -48,9 +54,11 @@ static vec3 wish_of(const struct agent *agent) {
     double length =
         heading->halts ? distance * (1 - agent->handling.drag / 1.1) : max_of(distance, CORNER_STEP);
     vec3 wish = v3_scale(v3_normalize(line), min_of(length, agent->top_step));
+    vec3 right = v3(wish.y, -wish.x, 0);
+    if (agent->skirting > 0 && !heading->crossing)
+        return way_keep_on_mesh(agent->way, v3_scale(right, mix_bits(agent->handle) % 2 ? 1 : -1));
     if (agent->bumping < TRY_RIGHT || agent->bumping >= TRY_AHEAD)
         return wish;
-    vec3 right = v3(wish.y, -wish.x, 0);
     return v3_add_scaled(
         way_keep_on_mesh(agent->way, v3_scale(right, agent->bumping < TRY_LEFT ? 0.6 : -0.6)), wish, 0.4);
 }
@@ -86,11 +94,18 @@ static void count_bumping(struct agent *agent) {
 static void count_progress(struct agent *agent) {
     bool tries = agent->heading.leads && !agent->rank && agent->top_step > 0;
     bool falls = !agent->ends.standing && !agent->ends.swimming && !(agent->state & STATE_ON_LADDER);
+    if (tries && v3_length2(agent->bearing) == 0) {
+        agent->anchor = agent->ends.feet;
+        agent->bearing = v3_normalize(flattened(v3_sub(agent->heading.point, agent->ends.feet)));
+    }
     vec3 moved = v3_sub(agent->ends.feet, agent->anchor);
     // A jump on the spot is no progress, and a climb is.
-    double gained = agent->heading.crossing && !falls ? v3_length(moved) : flat_length(moved);
+    double gained = agent->heading.crossing && !falls
+                        ? v3_length(moved)
+                        : max_of(v3_dot(moved, agent->bearing), flat_length(moved) / WANDERING);
     if (gained > min_of(PROGRESS * max_of(agent->width, 1), 10 * agent->top_step) || agent->rank) {
         agent->anchor = agent->ends.feet;
+        agent->bearing = v3_splat(0);
         agent->stalled = agent->held = 0;
     } else if (agent->held_up) {
         agent->held++;
@@ -102,6 +117,21 @@ static void count_progress(struct agent *agent) {
         agent->squeezing = SQUEEZING_TICKS;
         agent->held = 0;
     }
+}
+
+// Each round is made up for by a time of standing.
+static void count_skirting(struct agent *agent) {
+    agent->skirting -= agent->skirting > 0;
+    if (agent->rank) {
+        agent->skirting = 0;
+        agent->skirted -= agent->skirted > 0;
+    } else if (agent->neighbour_rank && agent->held >= SKIRTING_AFTER && !agent->skirting &&
+               agent->skirted <= (SKIRTING_ROUNDS - 1) * SKIRTING_REST) {
+        agent->skirting = SKIRTING_TICKS;
+        agent->skirted += SKIRTING_REST;
+    }
+    if (agent->skirting > 0)
+        agent->held = agent->stalled = 0;
 }
 
 static enum goal_status status_of(const struct agent *agent) {
@@ -136,6 +166,7 @@ static bool wants_jump(struct agent *agent) {
 struct steering agent_steering(struct agent *agent) {
     count_progress(agent);
     count_bumping(agent);
+    count_skirting(agent);
     struct steering steering = {agent->handle, .jump = agent->holds_jump, status_of(agent)};
     struct goal goal = agent->goal;
     goal.status = steering.status;

@@ -24,9 +24,17 @@
 #define FAR_GOAL 100.0
 
 #define LINK_START_RANGE 0.3
+#define LONGEST_STRIDE 2.5
 
 // In ticks.
-enum { CHECK_EVERY = 20, CUT_EVERY = 5, SEARCH_GAP = 4, OFF_MESH_GAP = 10, BETTER_GAP = 40 };
+enum {
+    CHECK_EVERY = 20,
+    CUT_EVERY = 5,
+    SEARCH_GAP = 4,
+    OFF_MESH_GAP = 10,
+    BETTER_GAP = 40,
+    FLIGHT_TICKS = 8
+};
 
 enum { CORNERS_AHEAD = 8, LINK_FAILURES_LIMIT = 3, NODES_A_CALL = 20 };
 
@@ -48,7 +56,7 @@ struct way {
     uint64_t checked, searched; // Versions of the mesh.
     vec3 searched_goal, tracked_goal;
     double searched_miss;
-    unsigned tick, since_search;
+    unsigned tick, since_search, flight;
 
     bool on_link;
     struct crossing crossing;
@@ -165,6 +173,10 @@ static void track_goal(struct way *way) {
 }
 
 void way_track(struct way *way, const struct way_ends *ends) {
+    // The path from where it was put or thrown may be another.
+    way->flight = ends->standing || ends->swimming || way->on_link ? 0 : way->flight + 1;
+    if (way->flight == FLIGHT_TICKS || flat_distance(ends->feet, way->ends.feet) > LONGEST_STRIDE)
+        need_search(way);
     way->ends = *ends;
     way->tick++;
     way->since_search++;
@@ -182,7 +194,8 @@ void way_track(struct way *way, const struct way_ends *ends) {
 }
 
 enum way_urge way_urge(struct way *way) {
-    if (!way->mesh || way->on_link || !(way->placed || way->ends.standing || way->ends.swimming))
+    if (!way->mesh || way->on_link ||
+        !(way->ends.standing || way->ends.swimming || (way->placed && way->flight < FLIGHT_TICKS)))
         return URGE_NONE;
     if (way->awaited.count > 0) {
         enum tile_state state = awaited_state(way->mesh, &way->awaited, way->ticket, NEED_SOON);
@@ -290,6 +303,9 @@ int way_search(struct way *way) {
         result = search_path(mesh, way->corridor, goal, AREAS_ALL, way->ticket);
     else
         detour_corridor_reset(way->corridor, detour_corridor_start(way->corridor));
+    // A search that fails ends by the middle of an edge.
+    if (result.outcome == SEARCH_NO_WAY && ends->following)
+        detour_corridor_move_end(mesh->detour, way->corridor, ends->goal);
     take_result(way, &result, near);
     return NODES_A_CALL + result.nodes;
 }

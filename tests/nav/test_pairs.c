@@ -147,5 +147,5 @@ TEST(pairs_on_the_castle) {
         CHECK_INT(trip.tiles_cut, 0);
         trip_close();
     }
-    check_tally(tally, 100, 5);
+    check_tally(tally, 100, 3);
 }

@@ -51,8 +51,14 @@ static const struct recast_floor *find_landing(const struct probe *probe, int lo
 // Whether the box passes over the edge and down, with no pit on the way.
 static bool is_open(const struct probe *probe, int steps, const struct recast_floor *landing, int spare) {
     const struct field *field = probe->field;
-    int head = probe->level + field->spec.room + spare;
-    if (landing->ceiling < head && landing->ceiling - landing->level < UINT8_MAX)
+    // On stairs the box rests on a higher step than the one under its middle.
+    int lip = 0;
+    for (int step = 0; step <= steps; step++)
+        while (lip <= LIP && !field_is_clear(field, probe_x(probe, step), probe_y(probe, step),
+                                             probe->level + lip, probe->level + field->spec.room))
+            lip++;
+    int head = probe->level + lip + field->spec.room + spare;
+    if (lip > LIP)
         return false;
     for (int step = 1; step <= steps; step++) {
         int x = probe_x(probe, step), y = probe_y(probe, step);

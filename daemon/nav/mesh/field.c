@@ -91,6 +91,7 @@ static void take_out_floors(struct field *field, int x, int y, double bottom, do
 // What a row or a square of floors has in it. With a gap in it, `ceiling` is 0.
 struct clearance {
     int highest, ceiling;
+    bool wet;
 };
 
 static void widen(const struct field *field, const struct clearance *from, struct clearance *to, int axis) {
@@ -103,6 +104,7 @@ static void widen(const struct field *field, const struct clearance *from, struc
                 struct clearance one = at < 0 ? (struct clearance){0} : from[at];
                 all.highest = one.highest > all.highest ? one.highest : all.highest;
                 all.ceiling = one.ceiling < all.ceiling ? one.ceiling : all.ceiling;
+                all.wet |= one.wet;
             }
         }
         to[index] = all;
@@ -119,7 +121,8 @@ static void keep_floors_that_fit(struct field *field) {
     double slope = sqrt(1 - GROUND_COSINE * GROUND_COSINE) / GROUND_COSINE;
     int steepest = field->spec.climb + (int)(field->key.radius * CELL_SIZE * slope / LEVEL_HEIGHT);
     for (size_t i = 0; i < count; i++)
-        own[i] = (struct clearance){floors[i].level, floors[i].area == AREA_NONE ? 0 : floors[i].ceiling};
+        own[i] = (struct clearance){floors[i].level, floors[i].area == AREA_NONE ? 0 : floors[i].ceiling,
+                                    floors[i].area == AREA_WATER};
     for (int axis = 0; axis < 2; axis++) {
         widen(field, own, rows, axis);
         widen(field, rows, squares, 1 - axis);
@@ -127,6 +130,8 @@ static void keep_floors_that_fit(struct field *field) {
             if (squares[i].ceiling - squares[i].highest < field->spec.room ||
                 squares[i].highest - floors[i].level > steepest)
                 floors[i].area = AREA_NONE;
+            else if (squares[i].wet && floors[i].area == AREA_GROUND)
+                floors[i].area = AREA_WATER;
     }
     free(own);
 }

@@ -156,7 +156,7 @@ static void take_timeout(double timeout, double now) {
         server_log(SERVER_LOG_WARNING,
                    "the daemon keeps taking over %.0f ms to answer, so queries that need it fail until it is "
                    "faster; "
-                   "raise 3dandreas.timeout in config.json if it is far away",
+                   "raise a3d.timeout in config.json if it is far away",
                    timeout * 1000);
     }
 }
@@ -185,7 +185,7 @@ static bool take_refusal(void) {
         return false;
     struct error error;
     const char *advice = failure.code == FAILURE_VERSION  ? " (install the same release of a3d at both ends)"
-                         : failure.code == FAILURE_DENIED ? " (check 3dandreas.token and 3dandreas.space)"
+                         : failure.code == FAILURE_DENIED ? " (check a3d.token and a3d.space)"
                                                           : "";
     error_set(&error, "%.300s%s", failure.reason, advice);
     // The batches that it choked on must not be sent again.
@@ -466,7 +466,8 @@ void link_start(void) {
     struct error error;
     if (!wire_start(address(), &error)) {
         char escaped[sizeof error.text];
-        server_log(SERVER_LOG_ERROR, "config.json: 3dandreas.daemon cannot be used, so physics is off: %s",
+        server_log(SERVER_LOG_ERROR,
+                   "config.json: the setting `daemon` cannot be used, so physics is off: %s",
                    text_escape(escaped, sizeof escaped, error.text));
         return;
     }

@@ -73,7 +73,7 @@ static void log_line(void) {
             level,
             "a3d.sock is in use: another server runs in this folder, or a daemon was started here by hand. "
             "This server uses that daemon in a space of its own, with that one's map and physics settings. "
-            "Give each server its own folder, or set 3dandreas.daemon in config.json");
+            "Give each server its own folder, or set a3d.daemon in config.json");
         return;
     }
     char escaped[LINE_SIZE], whole[LINE_SIZE + 8];

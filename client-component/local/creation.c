@@ -1,10 +1,12 @@
 #include "client-component/local/creation.h"
 
 #include "client-component/link/link.h"
+#include "client-component/local/local_map.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/settings/settings.h"
 #include "common/random.h"
 #include "common/table.h"
+#include "world/model_spec.h"
 
 #include <stdarg.h>
 
@@ -91,8 +93,21 @@ bool creation_moving(const char *native, int32_t model, struct body *body) {
     return true;
 }
 
+// To ask the daemon is to wait until it has taken every static so far, and a map has thousands of models.
+static const struct model_info *find_for_static(int32_t model, struct model_info *local) {
+    if (model < 0 || !local_map())
+        return models_find(model, MODEL_FIXED);
+    const struct map_model *found = map_find_model(local_map(), model);
+    *local = (struct model_info){.is_solid = found && map_model_is_solid(found), .has_bounds = found};
+    if (local->is_solid)
+        local->exact = spec_around(SHAPE_MESH, found->bounds, model);
+    link_set_query_failed(false);
+    return local;
+}
+
 bool creation_static(const char *native, int32_t model, struct body *body) {
-    const struct model_info *info = models_find(model, MODEL_FIXED);
+    struct model_info local;
+    const struct model_info *info = find_for_static(model, &local);
     if (!info || !info->is_solid) {
         explain_model(native, model, info, false);
         return false;

@@ -1,5 +1,5 @@
 // A filterscript for a match between two servers, on the airstrip at Verdant Meadows. Load it on both, and give
-// both the same `3dandreas.daemon` and `3dandreas.space`.
+// both the same `a3d.daemon` and `a3d.space`.
 //
 // An admin of one server types "kickoff" in its console. That server then owns the pitch, the goals and the
 // ball, and its players play towards the east. The other sees the same ball, and plays towards the west. Players

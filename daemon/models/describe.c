@@ -16,21 +16,9 @@ static double given_or(double given, double fallback) {
     return isnan(given) ? fallback : given;
 }
 
-static vec3 sides_of(aabb bounds, double lowest) {
-    return v3_min(v3_max(v3_sub(bounds.max, bounds.min), v3_splat(lowest)), v3_splat(SIZE_LIMIT));
-}
-
-struct shape_spec spec_around(enum shape_kind kind, aabb bounds, int32_t model) {
-    return (struct shape_spec){.kind = kind,
-                               .size = sides_of(bounds, SIZE_LOWEST),
-                               .offset = aabb_centre(bounds),
-                               .axis = 2,
-                               .model = model};
-}
-
 struct shape_spec flat_model_spec(const struct map_model *model) {
     struct shape_spec spec = spec_around(SHAPE_BOX, model->bounds, 0);
-    spec.size = sides_of(model->bounds, DERIVED_SIZE_LOWEST);
+    spec.size = spec_sides(model->bounds, DERIVED_SIZE_LOWEST);
     return spec;
 }
 
@@ -52,7 +40,7 @@ static bool listed_spec(const struct model_setting *setting, const struct map_mo
         return model || !isnan(setting->radius);
     }
     if (setting->shape == SHAPE_BOX) {
-        spec->size = isnan(setting->size.x) ? sides_of(bounds, DERIVED_SIZE_LOWEST) : setting->size;
+        spec->size = isnan(setting->size.x) ? spec_sides(bounds, DERIVED_SIZE_LOWEST) : setting->size;
         return model || !isnan(setting->size.x);
     }
     uint32_t axis = spec->axis = setting->axis;

@@ -3,9 +3,7 @@
 
 #include "daemon/engine/collide/shape.h"
 #include "daemon/models/model_settings.h"
-
-// Sizes are held within the protocol's limits, so that a flat model still makes a valid spec.
-struct shape_spec spec_around(enum shape_kind kind, aabb bounds, int32_t model);
+#include "world/model_spec.h"
 
 // The box that stands in for the hull of a flat model.
 struct shape_spec flat_model_spec(const struct map_model *model);

@@ -273,7 +273,7 @@ static void warn_of_namesake(const struct shard *shard) {
                 strcmp(other->name.text, shard->name.text) != 0)
                 continue;
             log_warning("two servers are called \"%s\" (%s, and %s), so one can be taken for the other after "
-                        "a restart: give each its own 3dandreas.name",
+                        "a restart: give each its own a3d.name",
                         shard->name.text, other->connection->origin, shard->connection->origin);
             return;
         }

@@ -28,7 +28,7 @@ if not programs
   subdir_done()
 endif
 
-foreach name : ['listing']
+foreach name : ['listing', 'solids']
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', 'small_map.c', dependencies: [check_dep, shard_dep, map_fixtures_dep]),
     depends: needs, kwargs: test_options, suite: 'component')
@@ -64,4 +64,7 @@ benchmark('component',
 benchmark('faults', executable('bench_faults', 'bench_faults.c', dependencies: [bench_checks_dep, ledger_dep]),
   depends: needs, env: test_env, timeout: 600)
 benchmark('rebuild', executable('bench_rebuild', 'bench_rebuild.c', dependencies: [bench_checks_dep, ledger_dep]),
+  depends: needs, env: test_env, timeout: 300)
+benchmark('solids',
+  executable('bench_solids', 'bench_solids.c', dependencies: [bench_checks_dep, map_fixtures_dep]),
   depends: needs, env: test_env, timeout: 300)

@@ -197,7 +197,7 @@ TEST(addresses_that_cannot_work) {
     char long_path[200] = "unix:";
     memset(long_path + 5, 'a', 150);
     const char *const cases[][2] = {
-        {"localhost", "3dandreas.daemon cannot be used"},
+        {"localhost", "the setting `daemon` cannot be used"},
         {long_path, "too long"},
         {"unix:nobody.sock", "cannot use the daemon at unix:nobody.sock"},
     };

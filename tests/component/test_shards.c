@@ -197,7 +197,7 @@ TEST(servers_may_start_before_a_daemon_that_wants_a_token) {
     struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){
         .config = "{\"tokens\": [{\"token\": \"the-right-secret-word\", \"role\": \"shard\"}]}",
         .arguments = (const char *const[]){"--listen", address, NULL}});
-    CHECK(HOST_WAIT(!is_moving(welcome, ball) && host_count_log_lines(stranger.host, "check 3dandreas.token"),
+    CHECK(HOST_WAIT(!is_moving(welcome, ball) && host_count_log_lines(stranger.host, "check a3d.token"),
                     PATIENCE));
     CHECK(!is_connected(stranger) && host_count_log_lines(stranger.host, "secret-word") == 0);
     host_destroy(welcome.host);

@@ -25,7 +25,7 @@ TEST(a_round_trip_above_the_timeout_fails_queries_and_leaves_the_physics_running
         host_run(0.1);
     }
     CHECK_INT(count_events(shard, "A3D_OnConnectionLost"), 1);
-    CHECK_INT(host_count_log_lines(host, "raise 3dandreas.timeout"), 1);
+    CHECK_INT(host_count_log_lines(host, "raise a3d.timeout"), 1);
     CHECK(is_connected(shard));
     simulate(shard, 0.2);
     host_destroy(host);

@@ -155,8 +155,10 @@ TEST(the_bridge_of_the_attaching_script_gets_the_moves_and_may_do_anything) {
 
 TEST(the_wrong_kind_of_body_takes_nothing) {
     rig_start((struct rig_options){.streamer = true});
-    int wall = rig_create(rig_wall(v3_splat(1), v3(9, 9, 1))), box = thrown_box(-1);
-    CHECK(!attach(wall, new_dynamic_object()));
+    struct body zone = rig_wall(v3_splat(1), v3(9, 9, 1));
+    zone.kind = BODY_ZONE;
+    CHECK(!attach(rig_create(zone), new_dynamic_object()));
+    int box = thrown_box(-1);
     CHECK(!attach(99, new_dynamic_object()));
     CHECK(!CALL(rig.script, "A3D_AttachActor", box, host_add_actor(rig.host, v3_splat(0))->id));
     CHECK(!CALL(rig.script, "A3D_AttachNPC", -1, host_add_npc(rig.host, v3_splat(0))->id));

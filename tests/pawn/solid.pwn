@@ -214,7 +214,7 @@ public A3D_OnConnectionLost()
 {
 	late = CreateDynamicObject(1004, 400.0, 0.0, 0.0, 0.0, 0.0, 0.0);
 	SetDynamicObjectPos(late, 410.0, 0.0, 0.0);
-	Check(!A3D_IsDynamicObjectSolid(late), "a new model has to wait for the daemon");
+	CheckTop(410.0, 3.0, "a new model is solid even without the daemon");
 }
 
 public A3D_OnConnectionRestored()
@@ -225,7 +225,7 @@ public A3D_OnConnectionRestored()
 forward Restored();
 public Restored()
 {
-	CheckTop(410.0, 3.0, "and is solid once that is back");
+	CheckTop(410.0, 3.0, "and still is once that is back");
 	CheckTop(20.0, 11.0, "a move has gone on through the outage");
 	SendRconCommand("loadfs solid_side");
 	SetTimer("Loaded", 200, false);

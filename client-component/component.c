@@ -3,6 +3,7 @@
 #include "client-component/follow/follow.h"
 #include "client-component/follow/sending.h"
 #include "client-component/link/link.h"
+#include "client-component/local/compounds.h"
 #include "client-component/local/creation.h"
 #include "client-component/local/custom_models.h"
 #include "client-component/local/local_map.h"
@@ -18,6 +19,7 @@
 #include "client-component/mirror/joints.h"
 #include "client-component/mirror/outbox.h"
 #include "client-component/mirror/writes.h"
+#include "client-component/natives/compounds.h"
 #include "client-component/natives/discs.h"
 #include "client-component/natives/status.h"
 #include "client-component/omp/server.h"
@@ -51,6 +53,7 @@ static void take_dynamic_object(int object_id) {
 static void connected(const struct welcome *welcome) {
     bool other_map = local_map_connected(welcome);
     custom_models_connected(welcome->resumed);
+    compounds_connected(welcome);
     records_connected(welcome, other_map);
     rewind_connected();
     if (!welcome->resumed)
@@ -72,7 +75,7 @@ void component_start(void) {
                                         settings()->nearby ? SHOW_NEARBY : SHOW_GLOBAL,
                                         settings()->stream_distance, settings()->player_objects,
                                         settings()->show_to_npcs, take_dynamic_object});
-    mirror_start(models_collision, joints_body_removed);
+    mirror_start(models_shape, joints_body_removed);
     session_start((struct session_hooks){connected, take_frame, records_restate, records_await_barrier,
                                          records_settle});
     server_listen_for_bullets(object_shots_take);
@@ -113,6 +116,7 @@ void component_script_unloading(struct server_script *script) {
     joints_drop_script(server_script_serial(script));
     solids_script_unloading(server_script_serial(script));
     mirror_drop_script(server_script_serial(script));
+    drafts_drop_script(server_script_serial(script));
     disc_tables_drop_script(server_script_serial(script));
     records_script_unloading(server_script_serial(script));
     sending_flush();
@@ -141,6 +145,8 @@ void component_stop(void) {
     creation_stop();
     models_clear();
     custom_models_stop();
+    drafts_stop();
+    compounds_stop();
     local_map_stop();
     follow_stop();
     events_stop();

@@ -1,6 +1,7 @@
 #include "client-component/local/creation.h"
 
 #include "client-component/link/link.h"
+#include "client-component/local/compounds.h"
 #include "client-component/local/local_map.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/settings/settings.h"
@@ -66,6 +67,10 @@ static void explain_model(const char *native, int32_t model, const struct model_
         creation_failed(native, NO_MODEL_ID, "the daemon did not answer, and a model's first use needs it");
     else if (model == NO_MODEL_ID)
         creation_failed(native, model, "-1 is no model");
+    else if (info->pending)
+        creation_failed(native, model, "its hollow shape is still being made; see A3D_PrepareHollowModel");
+    else if (moving && info->problem[0])
+        creation_failed(native, model, "%s", info->problem);
     else if (model < 0)
         creation_failed(native, model, "no custom model with collision has that id%s", listed);
     else if (session_welcome()->map_checksum == 0)
@@ -76,8 +81,8 @@ static void explain_model(const char *native, int32_t model, const struct model_
         creation_failed(native, model, "the map has no collision for it%s", listed);
 }
 
-bool creation_moving(const char *native, int32_t model, struct body *body) {
-    const struct model_info *info = models_find(model, MODEL_WHOLE);
+bool creation_moving(const char *native, int32_t model, enum model_detail detail, struct body *body) {
+    const struct model_info *info = models_find(model, detail);
     if (!info || !info->can_move) {
         explain_model(native, model, info, true);
         return false;
@@ -122,6 +127,7 @@ struct mirror_body *creation_add(const char *native, struct body *body, const st
         body->gamemode = server_script_is_gamemode(owner);
     }
     link_make_room();
+    compounds_deliver(&body->shape);
     struct error error;
     struct mirror_body *created = mirror_try_create(body, owner ? server_script_serial(owner) : 0, &error);
     if (!created)

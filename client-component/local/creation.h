@@ -14,7 +14,7 @@ PRINTF_LIKE(3, 4) void creation_failed(const char *native, int32_t model, const 
 struct body creation_defaults(enum body_kind kind, struct shape_spec shape, vec3 position);
 
 // Each fills in a body of that model at the origin, or logs why it cannot.
-bool creation_moving(const char *native, int32_t model, struct body *body);
+bool creation_moving(const char *native, int32_t model, enum model_detail detail, struct body *body);
 bool creation_static(const char *native, int32_t model, struct body *body);
 
 // Adds the body to the mirror. With no `owner`, it belongs to no script. NULL, with the cause in the log.

@@ -49,6 +49,7 @@ static struct {
     size_t with_body_count;
     uint32_t scan;
     double next_scan;
+    struct shape_spec vehicle_shapes[VEHICLE_MODELS]; // All zeros for the box.
 
     // With dated poses, those that were in motion at the last scan.
     bool dated;
@@ -89,11 +90,28 @@ static bool vehicle_box(int model, struct shape_spec *box) {
     return true;
 }
 
+static struct shape_spec *shape_of_model(int model) {
+    bool valid = model >= VEHICLE_MODEL_FIRST && model < VEHICLE_MODEL_FIRST + VEHICLE_MODELS;
+    return valid ? &entities.vehicle_shapes[model - VEHICLE_MODEL_FIRST] : NULL;
+}
+
+void entities_shape_vehicles(int model, const struct shape_spec *shape) {
+    if (shape_of_model(model))
+        *shape_of_model(model) = *shape;
+}
+
+void entities_box_vehicles(void) {
+    memset(entities.vehicle_shapes, 0, sizeof entities.vehicle_shapes);
+}
+
 static bool create_body(struct tracked *tracked, enum server_entity_kind kind, int id,
                         const struct server_entity *entity) {
     struct body body = body_defaults(body_kind_of[kind]);
     if (kind == SERVER_VEHICLE) {
-        if (!vehicle_box(entity->model, &body.shape))
+        const struct shape_spec *own = shape_of_model(entity->model);
+        if (own && own->size.x > 0)
+            body.shape = *own;
+        else if (!vehicle_box(entity->model, &body.shape))
             return false;
         body.model = entity->model;
     }

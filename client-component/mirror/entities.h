@@ -18,3 +18,7 @@ struct mirror_body *entities_body_now(enum server_entity_kind kind, int id);
 
 // Destroys all their bodies, as the daemon does when a connection ends. The next tick makes new ones.
 void entities_forget(void);
+
+// The shape of the bodies that vehicles of that model get from now on. The second gives all the box again.
+void entities_shape_vehicles(int model, const struct shape_spec *shape);
+void entities_box_vehicles(void);

@@ -14,18 +14,18 @@ static struct {
     ARRAY(struct mirror_body *) by_id;
     ARRAY(int) spare_ids; // The last is given out first. Has room for all ids, so that freeing cannot fail.
     struct body_index index;
-    collision_finder *collision_of;
+    shape_finder *shape_of;
     removal_listener *removed;
 } mirror;
 
-void mirror_start(collision_finder *collision_of, removal_listener *removed) {
+void mirror_start(shape_finder *shape_of, removal_listener *removed) {
     if (!system_random(&mirror.identity, sizeof mirror.identity))
         mirror.identity = (uint32_t)mix_bits((uint64_t)(system_now() * 1e9) ^ (uintptr_t)&mirror);
     if (mirror.identity == 0)
         mirror.identity = 1;
     // A pose from a frame holds floats, so it may be this far from the daemon's.
     mirror.index = (struct body_index){.margin = 0.02, .packs_statics = true};
-    mirror.collision_of = collision_of;
+    mirror.shape_of = shape_of;
     mirror.removed = removed;
 }
 
@@ -118,8 +118,8 @@ static void count_active(struct mirror_body *body, bool active) {
 }
 
 static void put_in_index(const struct mirror_body *body) {
-    body_index_put(&mirror.index, body->slot, &body->body,
-                   &(struct shape){.mesh = mirror.collision_of(&body->body.shape)});
+    struct shape shape = mirror.shape_of(&body->body.shape);
+    body_index_put(&mirror.index, body->slot, &body->body, &shape);
 }
 
 static void update_index(uint32_t slot) {
@@ -141,7 +141,7 @@ void mirror_reindex(bool other_map) {
     for (uint32_t slot = 0; (body = mirror_next(&slot));) {
         struct indexed_body *entry =
             body->slot < mirror.index.by_slot.count ? &mirror.index.by_slot.items[body->slot] : NULL;
-        const struct map_model *mesh = mirror.collision_of(&body->body.shape);
+        const struct map_model *mesh = mirror.shape_of(&body->body.shape).mesh;
         // Another copy of the same map changes no box, so the trees can stay.
         if (entry && entry->body &&
             (mesh ? !other_map && entry->mesh && (entry->mesh == mesh || body->body.shape.model >= 0)

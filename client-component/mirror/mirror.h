@@ -7,13 +7,13 @@
 
 enum { MIRROR_EXTRAS_LIMIT = 1 << 23 };
 
-// The collision that this process has for a shape, or NULL.
-typedef const struct map_model *collision_finder(const struct shape_spec *shape);
+// A shape with the mesh or the compound that this process has for it, if any.
+typedef struct shape shape_finder(const struct shape_spec *shape);
 
 // Told of a body that has just left the mirror.
 typedef void removal_listener(const struct mirror_body *body);
 
-void mirror_start(collision_finder *collision_of, removal_listener *removed);
+void mirror_start(shape_finder *shape_of, removal_listener *removed);
 void mirror_stop(void);
 
 // This shard's identity: the high half of the handles that it makes.

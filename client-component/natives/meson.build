@@ -1,6 +1,6 @@
 # The tests of follow/ take this one by itself.
 following_natives = files('following.c')
 natives_sources = following_natives + files('buildings.c', 'filters.c', 'movement.c', 'shots.c',
-  'carrying.c', 'discs.c', 'geometry.c', 'joints.c',
+  'carrying.c', 'discs.c', 'compounds.c', 'geometry.c', 'joints.c',
   'listing.c', 'map.c', 'models.c', 'objects.c',
   'overlaps.c', 'properties.c', 'rays.c', 'screen.c', 'search.c', 'solids.c', 'status.c', 'travels.c')

@@ -1,26 +1,5 @@
 // Creating and destroying bodies.
-#include "client-component/local/creation.h"
-#include "client-component/natives/native.h"
-
-// The world and the interior are the arguments from `layers` on. Gives the new id, or NO_BODY_ID.
-static cell create_for_script(const struct server_call *call, struct body *body, int layers) {
-    body->world = arg_int_or(call, layers, -1);
-    body->interior = arg_int_or(call, layers + 1, -1);
-    const struct mirror_body *created = creation_add(call->name, body, call->script);
-    return created ? created->id : NO_BODY_ID;
-}
-
-// 0 or less means the default. One that is not finite is left for command_check() to refuse.
-static double arg_mass(const struct server_call *call, int index, double fallback) {
-    double mass = arg_float(call, index);
-    return mass > 0 || !isfinite(mass) ? mass : fallback;
-}
-
-// Angles that are not finite give a rotation that command_check() refuses.
-static quat arg_rotation(const struct server_call *call, int index) {
-    vec3 angles = arg_vec3(call, index);
-    return v3_finite(angles) ? quat_from_euler(angles) : quat_make(NAN, 0, 0, 0);
-}
+#include "client-component/natives/objects.h"
 
 // From `index` on come the position, the angles unless it is a sphere, the mass if it moves, and the layers.
 // One that moves has its model in the first argument.
@@ -51,15 +30,17 @@ CREATOR(A3D_CreateStaticCylinder, 9, BODY_STATIC, cylinder_spec(arg_float(call, 
 CREATOR(A3D_CreateZone, 10, BODY_ZONE, box_spec(arg_vec3(call, 0)), 3);
 CREATOR(A3D_CreateZoneSphere, 5, BODY_ZONE, sphere_spec(arg_float(call, 0)), 1);
 
-NATIVE(A3D_CreateObject, 9, NO_BODY_ID) {
+cell create_of_model(const struct server_call *call, enum model_detail detail) {
     struct body body;
-    if (!creation_moving(call->name, arg_int(call, 0), &body))
+    if (!creation_moving(call->name, arg_int(call, 0), detail, &body))
         return NO_BODY_ID;
     body.position = arg_vec3(call, 1);
     body.rotation = arg_rotation(call, 4);
     body.mass = arg_mass(call, 7, body.mass);
     return create_for_script(call, &body, 8);
 }
+
+NATIVE_ROW(A3D_CreateObject, 9, NO_BODY_ID, create_of_model(call, MODEL_WHOLE));
 
 NATIVE(A3D_CreateStaticObject, 8, NO_BODY_ID) {
     struct body body;

@@ -126,6 +126,8 @@ void settings_read(void) {
     read_number("draw_distance", &current.draw_distance, 0, COORDINATE_LIMIT);
     char key[KEY_SIZE];
     found(server_config_bool(full_key(key, "vehicles"), &current.vehicles), key, "true or false");
+    found(server_config_bool(full_key(key, "vehicle_collision"), &current.vehicle_collision), key,
+          "true or false");
     read_showing();
     read_physics(&current.physics);
     note_idle_keys();

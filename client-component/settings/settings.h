@@ -13,7 +13,7 @@ struct settings {
     double timeout, start_wait; // In seconds.
     double draw_distance;
     int max_updates;
-    bool vehicles;
+    bool vehicles, vehicle_collision;
     bool nearby, show_to_npcs;
     double stream_distance;
     int player_objects;

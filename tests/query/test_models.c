@@ -277,7 +277,7 @@ TEST(the_shipped_settings_are_all_valid) {
     CHECK_TEXT(stage_warnings(), "");
     int listed = 0, moved = 0, smashed = 0, exploded = 0;
     for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n")) {
-        const char *key = strchr(line, '"');
+        const char *key = line[strspn(line, " ")] == '"' ? strchr(line, '"') : NULL;
         uint32_t flags = key ? in_game(BODY_MOVING, (int32_t)strtol(key + 1, NULL, 10)) : 0;
         moved += (flags & IN_GAME_MOVES) != 0;
         smashed += (flags & IN_GAME_SMASHES) != 0;

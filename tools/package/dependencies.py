@@ -105,7 +105,7 @@ def build_small_libraries(toolchain: Toolchain, prefix: Path) -> None:
 
 
 def build(toolchain: Toolchain) -> Path:
-    """Returns a prefix with lib/, lib/pkgconfig/ and include/. It is built again only if this file changes."""
+    """Returns a prefix with lib/, lib/pkgconfig/ and include/. Built again only if this file changes."""
     prefix = WORK / toolchain.name / "dependencies"
     finished = prefix / "finished"
     recipe = Path(__file__).read_text()

@@ -5,6 +5,7 @@
 
 extern const struct command_spec status_command, spaces_command, shards_command, top_command;
 extern const struct command_spec bodies_command, inspect_command, ray_command, events_command;
+extern const struct command_spec joints_command;
 extern const struct command_spec spawn_command, push_command, destroy_command;
 extern const struct command_spec pause_command, step_command, resume_command, reload_command;
 extern const struct command_spec record_command, replay_command, view_command;

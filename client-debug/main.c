@@ -4,11 +4,13 @@
 #include <errno.h>
 #include <string.h>
 
-static const struct command_spec *const commands[] = {
-    &view_command,   &status_command,  &spaces_command, &shards_command, &top_command,
-    &bodies_command, &inspect_command, &events_command, &ray_command,    &spawn_command,
-    &push_command,   &destroy_command, &pause_command,  &step_command,   &resume_command,
-    &record_command, &replay_command,  &reload_command, &map_command,    NULL};
+static const struct command_spec *const commands[] = {&view_command,    &status_command, &spaces_command,
+                                                      &shards_command,  &top_command,    &bodies_command,
+                                                      &inspect_command, &joints_command, &events_command,
+                                                      &ray_command,     &spawn_command,  &push_command,
+                                                      &destroy_command, &pause_command,  &step_command,
+                                                      &resume_command,  &record_command, &replay_command,
+                                                      &reload_command,  &map_command,    NULL};
 
 static int run(const struct invocation *invocation) {
     const struct command_spec *command = invocation->command;

@@ -133,6 +133,14 @@ void mirror_take_results(struct mirror *mirror, uint64_t step, const struct reco
     mirror->version++;
     take_motions(mirror, results->motions.items, results->motions.count);
     take_events(mirror, step, results->events.items, results->events.count);
+    ARRAY_EACH (event, &results->events) {
+        struct kept_joint *kept =
+            event->kind == EVENT_BROKEN ? joint_set_find(&mirror->records.joints, event->subject) : NULL;
+        if (kept) {
+            kept->joint.broken = true;
+            mirror->joints_version = mirror->version;
+        }
+    }
 }
 
 void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
@@ -148,6 +156,8 @@ void mirror_take_frame(struct mirror *mirror, const struct frame *frame) {
         put_extras(put_body(mirror, &state->body), state->extras.items, state->extras.count);
     record_store_take_frame(&mirror->records, frame);
     mirror->map_version += frame_changes_map(frame);
+    if (frame->joints.count)
+        mirror->joints_version = mirror->version;
     take_motions(mirror, frame->motions.items, frame->motions.count);
     note_bodies(mirror, frame->events.count);
 }
@@ -182,7 +192,11 @@ void mirror_apply(struct mirror *mirror, const struct command *command) {
         put_body(mirror, &command->create);
     } else if (command_traits(command->op)->subject == SUBJECT_RECORD) {
         struct error ignored;
-        mirror->map_version += record_store_apply(&mirror->records, command, (struct key_sink){0}, &ignored);
+        bool applied = record_store_apply(&mirror->records, command, (struct key_sink){0}, &ignored);
+        if (record_kind_changes_map(command_traits(command->op)->record_kind))
+            mirror->map_version += applied;
+        else
+            mirror->joints_version = mirror->version;
     } else if (command->op == COMMAND_DESTROY) {
         drop_body(mirror, command->destroy.handle);
     } else if (slot && command->op == COMMAND_SET_EXTRA) {
@@ -217,8 +231,14 @@ void mirror_assign(struct mirror *mirror, const struct mirror *source) {
     mirror->shards.count = 0;
     for (size_t i = 0; i < source->shards.count; i++)
         array_push(&mirror->shards, source->shards.items[i]);
-    if (record_stores_equal(&mirror->records, &source->records))
+    if (joint_set_count(&mirror->records.joints) + joint_set_count(&source->records.joints) > 0)
+        mirror->joints_version = mirror->version;
+    if (record_stores_equal(&mirror->records, &source->records)) {
+        joint_set_free(&mirror->records.joints);
+        if (!joint_set_copy(&mirror->records.joints, &source->records.joints))
+            out_of_memory();
         return;
+    }
     record_store_close(&mirror->records);
     if (!record_store_copy(&mirror->records, &source->records))
         out_of_memory();

@@ -45,7 +45,7 @@ struct mirror_shard {
 
 struct mirror {
     const struct map *map;
-    uint64_t version, map_version, step;
+    uint64_t version, map_version, joints_version, step;
     struct handle_table handles;     // Only numbers the slots.
     ARRAY(struct mirror_slot) slots; // A free one keeps its versions, for readers that still show its body.
     struct record_store records;

@@ -4,6 +4,13 @@
 #include "world/explain.h"
 #include "world/joint_set.h"
 
+// "hinge 3", "ball joint 4".
+struct phrase name_joint(const struct joint *joint);
+
+// Empty unless a joint keeps the two from colliding. `traveller` may be NULL.
+struct phrase why_passes_joined(const struct joint_set *joints, const struct body *traveller,
+                                const struct body *other);
+
 // A report, and the text that it points at once joint_report_of has been called.
 struct joint_story {
     struct joint_report report;

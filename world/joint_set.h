@@ -10,7 +10,8 @@ enum joint_list { JOINT_LIST_A, JOINT_LIST_B, JOINT_LIST_SHARD, JOINT_LISTS };
 // Its address and its slot are fixed while it is in the set. Change its bodies only with joint_set_put().
 struct kept_joint {
     struct joint joint;
-    double force, torque; // Its latest load, where that is known.
+    double force, torque; // Its latest load,
+    bool loaded;          // if a step has given one.
     uint32_t slot;
     struct {
         uint32_t previous, next;

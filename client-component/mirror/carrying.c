@@ -168,14 +168,15 @@ void carrying_tick(double now) {
             keep_up(handle_table_at(&loads, slot), now);
 }
 
-// Its carrier's shard has left. Nobody owns what an admin spawned, so every shard looks after that.
+// A daemon frees what a shard carried when that leaves, but a new one never hears of a shard that does not
+// return.
 static bool is_abandoned(const struct mirror_body *body) {
     const struct body *held = &body->body;
-    return body_is_carried(held) && held->carrier.shard != mirror_identity() &&
-           (!body->foreign || handle_identity(held->handle) == 0) && !shards_is_present(held->carrier.shard);
+    return body_is_carried(held) && held->carrier.shard != mirror_identity() && !body->foreign &&
+           !shards_is_present(held->carrier.shard);
 }
 
-void carrying_take_frame(const struct frame *frame, bool listing) {
+void carrying_take_frame(const struct frame *frame) {
     struct mirror_body *body;
     // The letting go of another shard's body can be lost with a daemon.
     ARRAY_EACH (state, &frame->bodies)
@@ -183,10 +184,9 @@ void carrying_take_frame(const struct frame *frame, bool listing) {
             !handle_table_find(&loads, state->body.handle) && (body = mirror_by_handle(state->body.handle)) &&
             body_is_carried_by(&body->body, mirror_identity()))
             carrying_end(body);
-    bool may_have_left = frame->listed || (frame->shards.count > 0 && !listing);
-    for (uint32_t slot = 0; may_have_left && (body = mirror_next(&slot));)
-        if (is_abandoned(body) && carrying_end(body) && !body->foreign)
-            events_body_dropped(body);
+    for (uint32_t slot = 0; frame->listed && (body = mirror_next(&slot));)
+        if (is_abandoned(body))
+            carrying_end(body);
 }
 
 void carrying_stop(void) {

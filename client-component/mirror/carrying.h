@@ -16,6 +16,6 @@ bool carrying_end(struct mirror_body *body);
 void carrying_tick(double now);
 
 // After the bodies and the shards of each frame: frees the bodies that nobody moves any more.
-void carrying_take_frame(const struct frame *frame, bool listing);
+void carrying_take_frame(const struct frame *frame);
 
 void carrying_stop(void);

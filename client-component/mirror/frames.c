@@ -137,5 +137,5 @@ void frames_take_bodies(const struct frame *frame) {
     if (frame->listed)
         lose_unlisted(frame);
     joints_take_frame(frame);
-    carrying_take_frame(frame, listing.newest > 0);
+    carrying_take_frame(frame);
 }

@@ -1,13 +1,17 @@
 // bodies, inspect and ray.
 #include "client-debug/columns.h"
 #include "client-debug/commands.h"
+#include "client-debug/joints.h"
 #include "client-debug/json.h"
 #include "client-debug/session.h"
+#include "world/joint_report.h"
 #include "world/travel.h"
 
 #include <inttypes.h>
 
 static const char *show_state(const struct body *body) {
+    if (body_is_carried(body))
+        return "carried";
     if (kind_traits(body->kind)->sleeps)
         return body->awake ? "awake" : "asleep";
     return body_is_travelling(body) ? "travelling" : "-";
@@ -80,7 +84,11 @@ static struct phrase show_flags(uint32_t bits, const char *const *names, size_t 
 
 static void add_motion(struct columns *columns, const struct body_report *report) {
     const struct body *body = &report->body;
-    if (body->awake && *report->wake_reason && report->woken_by)
+    if (body_is_carried(body))
+        columns_pair(columns, "state", "carried by %s%s",
+                     name_body(body->carrier.kind, body->carrier.id).text,
+                     body_is_carried_by(body, handle_identity(body->handle)) ? "" : " of another shard");
+    else if (body->awake && *report->wake_reason && report->woken_by)
         columns_pair(columns, "state", "awake: %s, by %016" PRIx64, report->wake_reason, report->woken_by);
     else if (body->awake && *report->wake_reason)
         columns_pair(columns, "state", "awake: %s", report->wake_reason);
@@ -139,7 +147,14 @@ static void add_properties(struct columns *columns, const struct body *body) {
     columns_pair(columns, "sync error", "%g m", body->sync_error);
 }
 
-static void print_report(const struct body_report *report) {
+static void add_joint(void *columns, const struct joint_report *report) {
+    columns_pair(columns, "joint", "%s of shard %s, %s to %s: %s, %s; %s", name_joint(&report->joint).text,
+                 report->shard, report->a, report->b, show_joint_position(report).text,
+                 show_joint_force(report).text, show_joint_settings(&report->joint).text);
+}
+
+// The report lasts only until the joints are asked for.
+static void print_report(struct client *client, const struct body_report *report) {
     const struct body *body = &report->body;
     struct columns columns = {0};
     columns_pair(&columns, "body", "%s (%016" PRIx64 ")", name_body(body->kind, body->id).text, body->handle);
@@ -164,6 +179,7 @@ static void print_report(const struct body_report *report) {
         columns_pair(&columns, "contact", "%s at %s, normal %s, gap %.4f m, impulse %.3g N s",
                      name_party(contact->other).text, show_vector(contact->point).text,
                      show_vector(contact->normal).text, contact->distance, contact->impulse);
+    joints_visit(client, body->handle, add_joint, &columns);
     columns_print(&columns);
 }
 
@@ -172,10 +188,16 @@ static int run_inspect(const struct invocation *invocation) {
     struct target target = {session_find_body(client, invocation->words.items[0])};
     struct body_report report;
     session_call(client, METHOD_INSPECT, &target, &report);
-    if (invocation->json)
-        json_print_record(body_report_schema(), &report);
-    else
-        print_report(&report);
+    if (invocation->json) {
+        byte_buffer out = json_begin('{');
+        json_fields(&out, body_report_schema(), &report);
+        json_open(&out, "joints", '[');
+        joints_visit(client, target.handle, joints_add_json, &out);
+        json_close(&out, ']');
+        json_end(&out);
+    } else {
+        print_report(client, &report);
+    }
     client_close(client);
     return EXIT_CODE_DONE;
 }
@@ -246,7 +268,7 @@ const struct command_spec bodies_command = {"bodies", "", "Lists bodies; each op
 const struct command_spec inspect_command = {
     "inspect",
     "BODY",
-    "Tells all about a body: who made it, its properties and contacts, why it is awake.",
+    "Tells all about a body: who made it, its properties, contacts and joints, why it is awake.",
     1,
     1,
     run_inspect,

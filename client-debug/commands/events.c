@@ -4,6 +4,7 @@
 #include "client-debug/json.h"
 #include "client-debug/mirror.h"
 #include "client-debug/session.h"
+#include "world/joint_report.h"
 
 #include "common/system.h"
 
@@ -21,6 +22,9 @@ static struct phrase name_handle(const struct mirror *mirror, uint64_t handle) {
     const struct mirror_slot *slot = mirror_find(mirror, handle);
     if (slot)
         return name_body(slot->body.kind, slot->body.id);
+    const struct kept_joint *kept = joint_set_find(&mirror->records.joints, handle);
+    if (kept)
+        return name_joint(&kept->joint);
     struct phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%016" PRIx64, handle);
     return phrase;
@@ -35,6 +39,8 @@ static void print_event(const struct mirror *mirror, const struct event *event, 
         printf("%s %s %s", other.text, verb, subject);
     else if (event->kind == EVENT_COLLIDED)
         printf("%s hit %s with %.2f m/s", subject, other.text, event->amount);
+    else if (event->kind == EVENT_BROKEN)
+        printf("%s broke under %.0f N", subject, event->amount);
     else if (event->kind == EVENT_LANDED)
         printf("%s landed after %.2f m", subject, event->amount);
     else if (event->kind == EVENT_STATE_CHANGED)
@@ -65,10 +71,15 @@ static void hear(void *context, struct client *client, enum method method) {
     struct error error;
     if (method != METHOD_FRAME || !client_read(client, &frame, &error))
         return;
-    // Destroyed bodies leave the mirror only after the frame's events are printed, which need their names.
+    // Destroyed bodies and joints leave the mirror only after the frame's events are printed, which need
+    // their names.
     struct frame departures = {.step = frame.step,
                                .destroyed = {frame.destroyed.items, frame.destroyed.count}};
-    frame.destroyed.count = frame.removals.count = 0;
+    departures.joints = frame.joints;
+    frame.destroyed.count = frame.removals.count = frame.joints.count = 0;
+    ARRAY_EACH (joint, &departures.joints)
+        if (!joint->gone)
+            mirror_take_frame(stream->mirror, &(struct frame){frame.step, .joints = {joint, 1}});
     mirror_take_frame(stream->mirror, &frame);
     if (frame.events_lost)
         remark("%u events were lost, because this output was read too slowly", frame.events_lost);

@@ -5,7 +5,7 @@ endif
 
 viewer_page = files(three_js)
 foreach name : ['index.html', 'icon.svg', 'style.css', 'api.js', 'bodies.js', 'camera.js', 'dom.js', 'forms.js',
-    'inspector.js', 'lines.js', 'lists.js', 'main.js', 'materials.js', 'picture.js', 'players.js', 'plots.js',
+    'inspector.js', 'joints.js', 'lines.js', 'lists.js', 'main.js', 'materials.js', 'picture.js', 'players.js', 'plots.js',
     'selection.js', 'terrain.js', 'timeline.js', 'world.js', 'event_log.js', 'place.js', 'rows.js', 'trail.js']
   viewer_page += files('page' / name)
 endforeach

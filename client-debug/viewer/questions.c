@@ -1,12 +1,16 @@
-// What the page asks about one thing: a body, the contacts nearby, a player, a click on the map, and whether
-// two meet.
+// What the page asks about one thing: a body, its joints, the contacts nearby, a player, a click on the map,
+// and whether two meet.
+#include "client-debug/joints.h"
 #include "client-debug/json.h"
 #include "client-debug/viewer/live.h"
 
 #include "common/rotation.h"
+#include "world/joint_report.h"
 #include "world/ray.h"
 
 #define PICK_METRES 3000.0
+
+enum { JOINTS_LISTED_LIMIT = 16 };
 
 // From the mirror alone, so with no contacts.
 static void describe_mirrored_body(const struct viewer *viewer, const struct mirror_slot *slot,
@@ -38,6 +42,47 @@ void serve_body(struct viewer *viewer, const char *query, struct http_response *
               response);
     else if (slot)
         describe_mirrored_body(viewer, slot, &response->body);
+}
+
+static const struct body *mirrored_body(const struct mirror *mirror, uint64_t handle) {
+    const struct mirror_slot *slot = mirror_find(mirror, handle);
+    return slot ? &slot->body : NULL;
+}
+
+// Only a daemon knows the loads.
+void serve_joints(struct viewer *viewer, const char *query, struct http_response *response) {
+    const struct mirror *mirror = viewer->mirror;
+    uint64_t body = query_handle(query, "body"), handles[JOINTS_LISTED_LIMIT];
+    size_t count = 0;
+    for (const struct kept_joint *kept = NULL;
+         body && count < JOINTS_LISTED_LIMIT &&
+         (kept = joint_set_next_of_body(&mirror->records.joints, body, kept));)
+        handles[count++] = kept->joint.handle;
+    byte_buffer *out = &response->body;
+    response->type = JSON_TYPE;
+    json_open(out, NULL, '[');
+    for (size_t i = 0; i < count; i++) {
+        struct joint_load load;
+        struct error ignored;
+        bool loaded = viewer->live && live_call(viewer, METHOD_JOINT_LOAD, &(struct joint_target){handles[i]},
+                                                &load, &ignored);
+        // Frames that came with the answer may have changed the mirror.
+        mirror = viewer->mirror;
+        const struct kept_joint *kept = joint_set_find(&mirror->records.joints, handles[i]);
+        if (!kept)
+            continue;
+        const struct joint *joint = &kept->joint;
+        struct joint_story story = joint_story(kept, mirrored_body(mirror, joint->a),
+                                               mirrored_body(mirror, joint->b), mirror_shard_names(mirror));
+        json_open(out, NULL, '{');
+        json_text(out, "name", name_joint(joint).text);
+        json_handle(out, "other", joint->a == body ? joint->b : joint->a);
+        json_text(out, "position", show_joint_position(&story.report).text);
+        json_text(out, "settings", show_joint_settings(joint).text);
+        json_number(out, "force", loaded && load.handle ? (float)load.force : NAN);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
 }
 
 void serve_contacts(struct viewer *viewer, const char *query, struct http_response *response) {
@@ -120,7 +165,11 @@ void serve_meet(struct viewer *viewer, const char *query, struct http_response *
         return;
     response->type = JSON_TYPE;
     json_open(&response->body, NULL, '{');
+    struct phrase reason = why_passes_body(traveller_of(asker), &other->body);
     if (other != asker)
-        put_verdict(&response->body, &asker->body, why_passes_body(traveller_of(asker), &other->body));
+        put_verdict(&response->body, &asker->body,
+                    *reason.text
+                        ? reason
+                        : why_passes_joined(&viewer->mirror->records.joints, &asker->body, &other->body));
     json_close(&response->body, '}');
 }

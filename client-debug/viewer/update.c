@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { JOINTS_DRAWN_LIMIT = 4096 };
+
 struct update {
     const struct mirror *mirror;
     uint64_t since;
@@ -111,6 +113,37 @@ static void put_event_body(byte_buffer *out, const char *key, const struct event
 }
 
 // A page that has seen more events than there are has gone back in a recording, and gets all anew.
+static void put_vector(byte_buffer *out, const char *key, vec3 vector) {
+    json_open(out, key, '[');
+    for (int axis = 0; axis < 3; axis++)
+        json_number(out, NULL, (float)v3_get(vector, axis));
+    json_close(out, ']');
+}
+
+// All of them, whenever one has changed.
+static void put_joints(struct update *update) {
+    byte_buffer *out = &update->json;
+    const struct kept_joint *kept;
+    json_open(out, "joints", '[');
+    for (uint32_t slot = 0, count = 0;
+         count < JOINTS_DRAWN_LIMIT && (kept = joint_set_next(&update->mirror->records.joints, &slot));
+         count++) {
+        const struct joint *joint = &kept->joint;
+        if (joint->broken)
+            continue;
+        json_open(out, NULL, '{');
+        json_text(out, "kind", choice_label(joint_kind_choice(), joint->kind));
+        json_handle(out, "a", joint->a);
+        json_handle(out, "b", joint->b);
+        put_vector(out, "anchor_a", joint->anchor_a);
+        put_vector(out, "anchor_b", joint->anchor_b);
+        put_vector(out, "axis", quat_rotate(joint->frame_b, v3(0, 0, 1)));
+        json_number(out, "length", joint->length);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
 static void put_events(struct update *update) {
     const struct mirror *mirror = update->mirror;
     uint64_t first = mirror_first_event(mirror);
@@ -195,6 +228,8 @@ void serve_update(struct viewer *viewer, const char *query, struct http_response
     put_poses(&update);
     put_shown_poses(&update, viewer->clock);
     put_events(&update);
+    if (viewer->mirror->joints_version > update.since)
+        put_joints(&update);
     if (viewer->samples_version > update.since)
         put_samples(&update.json, viewer);
     json_close(&update.json, '}');

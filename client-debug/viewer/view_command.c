@@ -36,10 +36,11 @@ static const struct {
     endpoint *serve;
     bool post;
 } endpoints[] = {
-    {"update", serve_update},     {"tile", serve_tile},       {"placement", serve_placement},
-    {"water", serve_water},       {"outline", serve_outline}, {"body", serve_body},
-    {"pick", serve_pick},         {"meet", serve_meet},       {"contacts", serve_contacts},
-    {"space", serve_space, true}, {"trail", serve_trail},     {"players", serve_players},
+    {"update", serve_update},   {"tile", serve_tile},         {"placement", serve_placement},
+    {"water", serve_water},     {"outline", serve_outline},   {"body", serve_body},
+    {"pick", serve_pick},       {"meet", serve_meet},         {"contacts", serve_contacts},
+    {"joints", serve_joints},   {"space", serve_space, true}, {"trail", serve_trail},
+    {"players", serve_players},
 };
 
 // A name that somebody's DNS points at this machine is refused. Any port will do, for SSH tunnels.

@@ -27,6 +27,7 @@ void handle_find_joints(const struct request *request, struct space *space) {
 void handle_joint_load(const struct request *request, struct space *space) {
     const struct joint_target *target = request->params;
     const struct kept_joint *kept = joint_set_find(&space->state->records.joints, target->handle);
-    request_reply(request, kept ? &(struct joint_load){target->handle, kept->force, kept->torque}
-                                : &(struct joint_load){0});
+    request_reply(request, kept && kept->loaded
+                               ? &(struct joint_load){target->handle, kept->force, kept->torque}
+                               : &(struct joint_load){0});
 }

@@ -43,6 +43,7 @@ static const struct metric space_metrics[] = {
     {"space_memory_bytes", "Its memory, by the daemon's estimate.", AT(space_status, u64, memory)},
     {"space_memory_limit_bytes", "The bound on that.", AT(space_status, u64, memory_limit)},
     {"space_bodies", "Bodies of every kind.", AT(space_status, u32, bodies)},
+    {"space_joints", "Joints, those that wait for a body too.", AT(space_status, u32, joints)},
     {"space_awake_bodies", "Bodies that are awake.", AT(space_status, u32, awake)},
     {"space_waiting_commands", "Commands for the next step.", AT(space_status, u32, waiting_commands)},
 };

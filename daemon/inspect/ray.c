@@ -2,6 +2,7 @@
 #include "daemon/inspect/inspect.h"
 #include "daemon/query/answer.h"
 #include "daemon/space/job.h"
+#include "world/joint_report.h"
 
 enum { SIGHTINGS_LIMIT = 64, CROSSINGS_LIMIT = 512 };
 
@@ -49,6 +50,8 @@ static struct sight describe(const struct trace *trace, const struct hit *hit) {
         const struct body *body = &state_find(state, hit->party.handle)->body;
         sight = sight_body(body, names);
         sight.passed_because = why_passes_body(trace->traveller, body);
+        if (!*sight.passed_because.text)
+            sight.passed_because = why_passes_joined(&state->records.joints, trace->traveller.body, body);
     } else if (hit->party.type == HIT_MAP) {
         sight = sight_placement(state->map, hit->placement, (uint8_t)hit->material);
         sight.passed_because = why_passes_placement(trace->traveller, state->map, state->records.removals,

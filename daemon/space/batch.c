@@ -61,11 +61,26 @@ static void drop_replaced_entity(struct shard *shard, const struct body *success
                     &ignored);
 }
 
+// Two shards may reach for one body at once. The poses that the loser has on their way are no mistake.
+static bool is_late_pose(struct shard *shard, const struct command *command) {
+    const struct state *state = shard->space->state;
+    uint32_t slot =
+        command->op == COMMAND_POSE ? handle_table_slot(&state->bodies, command->pose.handle) : NO_SLOT;
+    const struct stored_body *entry = state_at(state, slot);
+    if (!entry || entry->body.kind != BODY_MOVING || body_is_carried_by(&entry->body, shard->identity))
+        return false;
+    // Its mirror has the pose, and must be put right.
+    mark_changed(shard->space, shard, slot, DIRTY_BODY);
+    return true;
+}
+
 static void take_command(struct shard *shard, struct command command) {
     struct error error;
     enum failure_code code = FAILURE_INVALID;
     shard->commands++;
     if (command_check(&command, &error)) {
+        if (is_late_pose(shard, &command))
+            return;
         if (command.op == COMMAND_CREATE)
             drop_replaced_entity(shard, &command.create);
         if (is_permitted(shard, &command, &code, &error)) {

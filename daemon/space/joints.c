@@ -25,6 +25,7 @@ void joints_take_loads(struct state *state, const struct joint_load *loads, size
     for (size_t i = 0; i < count; i++) {
         struct kept_joint *kept = joint_set_find(&state->records.joints, loads[i].handle);
         if (kept) {
+            kept->loaded = true;
             kept->force = loads[i].force;
             kept->torque = loads[i].torque;
         }

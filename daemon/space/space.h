@@ -132,7 +132,8 @@ struct space {
     ARRAY(uint32_t) merged_slots;
     ARRAY(uint32_t) awaited; // The identities of shards that were here before the daemon started again.
     uv_timer_t thaw_timer;
-    bool frozen; // It makes no steps, because shards are rebuilding it.
+    bool frozen;       // It makes no steps, because shards are rebuilding it.
+    bool has_carriers; // Some body has been carried, so a shard that leaves may have to let it go.
     bool closed;
     const char *closing_reason; // If it is not that the last shard left.
     unsigned holds;

@@ -181,6 +181,8 @@ enum apply_outcome space_apply(struct space *space, struct shard *author, const 
             unmark_move(space, change.slot);
         mark_changed(space, author, change.slot, command->op == COMMAND_POSE ? DIRTY_MOTION : DIRTY_BODY);
     }
+    if (command->op == COMMAND_CREATE || command->op == COMMAND_CARRY)
+        space->has_carriers |= body_is_carried(&state_at(space->state, change.slot)->body);
     queue_command(space, author, &item);
     if (command->op == COMMAND_CREATE)
         joints_resume(space->state, command->create.handle,
@@ -280,15 +282,25 @@ bool space_submit(struct space *space, struct command command, struct error *err
     return outcome == APPLY_DONE;
 }
 
+static bool may_carry_more(const struct state *state, const struct shard *shard) {
+    return shard->space->has_carriers && shard->purge_slot < state->summaries.count;
+}
+
 bool space_purge(struct space *space, struct shard *shard, double deadline) {
     const struct state *state = space->state;
     bool all = shard->purge == PURGE_ALL;
     struct error ignored;
-    for (unsigned run = 1; shard->entities > 0 || (all && shard->bodies > 0);) {
+    for (unsigned run = 1;
+         shard->entities > 0 || (all && (shard->bodies > 0 || may_carry_more(state, shard)));) {
         if (space->lent || (run % PURGE_RUN == 0 && system_now() > deadline))
             return false;
         uint32_t slot = shard->purge_slot++;
         struct slot_summary summary = state->summaries.items[slot];
+        if (all && space->has_carriers && summary.used &&
+            body_is_carried_by(&state_at(state, slot)->body, shard->identity))
+            space_apply(space, NULL,
+                        &(struct command){COMMAND_CARRY, .carry = {state_at(state, slot)->body.handle}},
+                        &ignored);
         if (!summary.used || summary.identity != shard->identity || !(all || summary.entity)) {
             run += run % PURGE_RUN == 0;
             continue;

@@ -204,7 +204,7 @@ TEST(another_shards_player_carries_it_through_a_restart_until_that_shard_leaves)
     }
     CHECK(count_events(west, "A3D_OnDropped") == 0 && count_events(east, "A3D_OnStopped") == 0);
     host_stop(west.host);
-    CHECK(HOST_WAIT(count_events(east, "A3D_OnDropped") == 2 && position_of(east, ball).z < 9, PATIENCE));
+    CHECK(HOST_WAIT(!is_attached(east, ball) && position_of(east, ball).z < 9, PATIENCE));
     stop_pair(pair);
 }
 
@@ -217,6 +217,19 @@ TEST(a_body_that_was_let_go_while_the_daemon_was_away_is_free) {
     lose_daemon(pair);
     CHECK(CALL(pair.west.script, "A3D_Detach", seen));
     regain_daemon(pair);
+    CHECK(HOST_WAIT(!is_attached(pair.east, ball) && position_of(pair.east, ball).z < 9, PATIENCE));
+    stop_pair(pair);
+}
+
+TEST(a_body_falls_if_its_carriers_shard_does_not_outlast_the_daemon) {
+    struct pair pair = start_pair("{\"rebuild_wait\": 0.2}");
+    int ball = add_ball(pair.east, AHEAD), seen = share(pair.east, ball, pair.west);
+    CHECK(CALL(pair.west.script, "A3D_AttachToPlayer", seen,
+               host_add_player(pair.west.host, v3(0, 0, 10))->id, AHEAD, NO_TURN));
+    CHECK(HOST_WAIT(is_at(pair.east, ball, v3(0, 1, 10)), PATIENCE));
+    lose_daemon(pair);
+    host_stop(pair.west.host);
+    host_daemon_start(pair.daemon);
     CHECK(HOST_WAIT(!is_attached(pair.east, ball) && position_of(pair.east, ball).z < 9, PATIENCE));
     stop_pair(pair);
 }

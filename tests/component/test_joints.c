@@ -1,4 +1,5 @@
 // Joints from natives to the engine and back: shards, outages and vehicles.
+#include "common/random.h"
 #include "tests/component/pair.h"
 
 enum { NO_JOINT = -1, WORLD = -1 };
@@ -13,11 +14,11 @@ static double position(struct shard shard, int joint) {
     return CALL_FLOAT(shard.script, "A3D_GetJointPosition", joint);
 }
 
-// Ties the body's centre to a point straight above it.
+// Ties the body's centre to a point straight above it, and gives it weight.
 static int hang(struct shard shard, int a, int b, double length) {
     vec3 at = position_of(shard, a);
     int joint = CALL(shard.script, "A3D_CreateRope", a, b, at, v3_add(at, v3(0, 0, length)), 0.0);
-    CHECK(joint != NO_JOINT);
+    CHECK(joint != NO_JOINT && CALL(shard.script, "A3D_SetGravity", a, GRAVITY));
     return joint;
 }
 
@@ -70,7 +71,8 @@ TEST(joints_between_two_shards_outlast_a_cut_and_a_killed_daemon) {
     struct pair pair = start_pair(NULL);
     struct shard east = pair.east, west = pair.west;
     int beam = CALL(west.script, "A3D_CreateStaticBox", v3_splat(1), v3(0, 0, 12), v3_splat(0), ANY, ANY);
-    int top = add_ball(east, v3(0, 0, 10)), bottom = add_ball(west, v3(0, 0, 8));
+    int top = add_drifter(east, v3(0, 0, 10), v3_splat(0)),
+        bottom = add_drifter(west, v3(0, 0, 8), v3_splat(0));
     int upper = hang(east, top, share(west, beam, east), 2),
         lower = hang(west, bottom, share(east, top, west), 2);
     int doomed = add_ball(east, v3(5, 0, 10)), cut = hang(east, doomed, WORLD, 1);
@@ -109,8 +111,8 @@ TEST(a_shard_that_leaves_takes_its_joints_off_the_bodies_of_others) {
     hang(pair.west, share(pair.east, ball, pair.west), WORLD, 1);
     int32_t any;
     CHECK(HOST_WAIT(count_joints(pair.east, ball, &any) == 1, PATIENCE));
-    CHECK(CALL(pair.east.script, "A3D_SetGravity", ball, GRAVITY) &&
-          HOST_WAIT(!is_moving(pair.east, ball), PATIENCE));
+    simulate(pair.east, 0.1);
+    CHECK(HOST_WAIT(!is_moving(pair.east, ball), PATIENCE));
     CHECK_NEAR(position_of(pair.east, ball).z, 10, 0.005);
     host_stop(pair.west.host);
     CHECK(
@@ -160,4 +162,70 @@ TEST(a_carried_body_drags_what_is_joined_to_it) {
     CHECK(HOST_WAIT(position_of(shard, bucket).z > 9, PATIENCE));
     CHECK(player->position.z > 10.8);
     host_destroy(shard.host);
+}
+
+enum { BODIES = 6, MOST_JOINTS = 256 };
+
+// Each joint's break force is its name, and its motor's force the setting that is fought over.
+static double sum_of_joints(struct shard shard, int body) {
+    int32_t ids[MOST_JOINTS];
+    double sum = 0, speed, force;
+    for (int i = CALL(shard.script, "A3D_GetObjectJoints", body, host_cells(ids, MOST_JOINTS), MOST_JOINTS);
+         i-- > 0;) {
+        CHECK(CALL(shard.script, "A3D_GetJointMotor", ids[i], &speed, &force));
+        sum += sqrt(CALL_FLOAT(shard.script, "A3D_GetJointBreakForce", ids[i]) - 1e6) * (1 + force);
+    }
+    return sum;
+}
+
+static bool joints_agree(const struct shard shards[2], int ids[2][BODIES]) {
+    for (int i = 0; i < BODIES; i++)
+        if (fabs(sum_of_joints(shards[0], ids[0][i]) - sum_of_joints(shards[1], ids[1][i])) > 1e-6)
+            return false;
+    return true;
+}
+
+static void change_some_joint(struct shard shard, const int *bodies, struct random *dice, int number) {
+    int a = bodies[random_below(dice, BODIES)], b = bodies[random_below(dice, BODIES)];
+    int32_t joint = NO_JOINT;
+    uint32_t choice = count_joints(shard, a, &joint) ? random_below(dice, 4) : 0;
+    if (choice == 0) {
+        joint = CALL(shard.script, "A3D_CreateSlider", a, a == b ? WORLD : b, v3(0, 0, 1));
+        CHECK(CALL(shard.script, "A3D_SetJointBreakForce", joint, 1e6 + number));
+    } else if (choice == 1) {
+        CHECK(CALL(shard.script, "A3D_DestroyJoint", joint));
+    } else {
+        CHECK(CALL(shard.script, "A3D_SetJointMotor", joint, 0.0, (double)number));
+    }
+}
+
+TEST(two_shards_come_to_agree_after_random_changes_cuts_and_restarts) {
+    struct pair pair = start_pair(NULL);
+    const struct shard shards[2] = {pair.east, pair.west};
+    struct random dice = {17};
+    int ids[2][BODIES], number = 0;
+    for (int i = 0; i < BODIES; i++) {
+        ids[i % 2][i] = add_drifter(shards[i % 2], v3(3 * i, 0, 10), v3_splat(0));
+        ids[1 - i % 2][i] = share(shards[i % 2], ids[i % 2][i], shards[1 - i % 2]);
+    }
+    for (int round = 0; round < 9; round++) {
+        check_context("round %d", round);
+        for (int turn = 0; turn < 40; turn++) {
+            int which = (int)random_below(&dice, 2);
+            change_some_joint(shards[which], ids[which], &dice, ++number);
+            if (random_below(&dice, 3) == 0)
+                host_tick_all();
+            if (turn == 20 && round % 3 == 1)
+                host_cut_connections(shards[which].host);
+            if (turn == 15 && round % 3 == 2)
+                host_daemon_kill(pair.daemon);
+            if (turn == 25 && round % 3 == 2)
+                host_daemon_start(pair.daemon);
+        }
+        CHECK(HOST_WAIT(is_connected(pair.east) && is_connected(pair.west), PATIENCE));
+        simulate(pair.east, 0.05);
+        CHECK(HOST_WAIT(joints_agree(shards, ids), 10));
+    }
+    CHECK(sum_of_joints(pair.east, ids[0][0]) > 0);
+    stop_pair(pair);
 }

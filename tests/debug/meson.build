@@ -1,4 +1,4 @@
-foreach name, suites : {'commands': [], 'metrics': [], 'replay': 'threads', 'viewer': 'threads', 'page': [],
+foreach name, suites : {'commands': [], 'joints': [], 'metrics': [], 'replay': 'threads', 'viewer': 'threads', 'page': [],
     'page_details': [], 'reload': 'threads'}
   test('debug-' + name, python, args: files('test_' + name + '.py'), depends: [a3dd, a3dctl], kwargs: test_options,
     suite: ['debug', suites])

@@ -18,7 +18,7 @@ class CommandLine(ToolTest):
         self.assertEqual(
             set(names),
             set(
-                "status spaces shards bodies inspect events ray top spawn push destroy pause "
+                "status spaces shards bodies inspect joints events ray top spawn push destroy pause "
                 "step resume record replay view map".split()
             ),
         )

@@ -87,6 +87,31 @@ TEST(a_released_daemon_serves_todays_component) {
     mix(true, false);
 }
 
+TEST(a_released_component_sees_its_body_hung_and_then_carried_by_todays) {
+    struct host_daemon *daemon = host_daemon_create(NULL);
+    struct shard old = join(daemon, released("client-component/a3d.so"), "old"),
+                 new = join(daemon, NULL, "new");
+    int ball =
+        tag(old, CALL(old.script, "A3D_CreateSphere", BALL_MODEL, 0.3, v3(0, 0, 10), 1.0, ANY, ANY), 1);
+    CHECK(CALL(old.script, "A3D_SetGravity", ball, 0.0) &&
+          HOST_WAIT(find_tagged(new, 1, IDS) != NO_ID, PATIENCE));
+    int seen = find_tagged(new, 1, IDS),
+        rope = CALL(new.script, "A3D_CreateRope", seen, NO_ID, v3(0, 0, 10), v3(0, 0, 11), 1.5);
+    CHECK(CALL(new.script, "A3D_SetGravity", seen, 9.81));
+    CHECK(HOST_WAIT(fabs(position_of(old, ball).z - 9.5) < 0.005 && !is_moving(old, ball), PATIENCE));
+
+    struct host_entity *player = host_add_player(new.host, v3(5, 0, 10));
+    CHECK(CALL(new.script, "A3D_DestroyJoint", rope) &&
+          CALL(new.script, "A3D_AttachToPlayer", seen, player->id, v3(0, 1, 0), v3_splat(0)));
+    const struct host_object *object = host_object(old.host, CALL(old.script, "A3D_GetObjectID", ball));
+    CHECK(HOST_WAIT(v3_distance(object->position, v3(5, 1, 10)) < 0.005, PATIENCE));
+    // Its own shard cannot know to let it go.
+    host_destroy(new.host);
+    CHECK(HOST_WAIT(position_of(old, ball).z < 9, PATIENCE));
+    host_destroy(old.host);
+    host_daemon_destroy(daemon);
+}
+
 TEST(with_a_released_daemon_statics_neither_turn_nor_show_and_the_log_says_why) {
     struct host_daemon *daemon = host_daemon_create(
         &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});

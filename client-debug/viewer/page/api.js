@@ -7,6 +7,8 @@
  * @typedef {{slot: number, handle: string, kind: string, id: number, model: number, world: number,
  *     interior: number, medium: string, shape: Shape}} Look
  */
+/** @typedef {{kind: string, a: string, b: string, anchor_a: Triple, anchor_b: Triple, axis: Triple, length: number}} Joint */
+/** @typedef {{name: string, other: string, position: string, settings: string, force: number | null}} JointNote */
 /** @typedef {{type: string, handle: string, id: number}} Party */
 /** @typedef {{kind: string, id: number, world: number, interior: number}} EventBody A body as it was at an event. */
 /**
@@ -21,7 +23,7 @@
  *     problem: string, trouble: string, memory: string,
  *     space: number, spaces: {number: number, name: string}[], shards: Shard[],
  *     looks: Look[], gone: number[], events: Happening[], event_count: number, samples?: Sample[], recording?: Progress,
- *     poses: number, ghosts: number}} News
+ *     joints?: Joint[], poses: number, ghosts: number}} News
  */
 /** @typedef {{other: Party, point: Triple, normal: Triple, distance: number, impulse: number}} Contact */
 

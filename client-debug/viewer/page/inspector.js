@@ -108,8 +108,11 @@ export class Inspector {
         ]);
     }
 
-    /** @param {any} report What `a3dctl inspect --json` prints. */
-    showBody(report) {
+    /**
+     * @param {any} report What `a3dctl inspect --json` prints.
+     * @param {import("./api.js").JointNote[]} joints
+     */
+    showBody(report, joints) {
         const { body } = report;
         const [moving, character] = [body.kind === "moving", body.kind === "character"];
         /** @type {{key: number, value: number}[]} */
@@ -127,6 +130,7 @@ export class Inspector {
             ...section("Now", [
                 ["State", (moving || character) && make("span", "", body.awake ? "awake" : "asleep",
                     ...(body.awake && report.wake_reason ? [`: ${report.wake_reason}`, ...woken] : []))],
+                ["Carried by", body.carrier.shard !== 0 && nameOf(body.carrier)],
                 ["Standing", character && flags(STATE_BITS, body.state)],
                 ["Position", triple(body.position)],
                 ["Rotation", triple(report.angles)],
@@ -138,6 +142,7 @@ export class Inspector {
                 ["Exists in", layers(body)],
                 ...zones.map(zone => /** @type {Row} */ ([body.kind === "zone" ? "Holds" : "Inside", this.mentionBody(zone)]))]),
             ...section("As players see it", this.ghostRows(body.handle)),
+            ...section("Joints", joints.map(joint => this.jointRow(joint))),
             ...section("Contacts", this.contactRows(report.contacts)),
             ...section("Properties", [
                 ["Collides with", moving && flags(COLLISION_BITS, body.collisions)],
@@ -150,6 +155,15 @@ export class Inspector {
                 ["Sync error", moving && `${short(body.sync_error, 3)} m`]]),
             ...section("Extras", extras.map(extra => [String(extra.key), String(extra.value)])),
         ]);
+    }
+
+    /**
+     * @param {import("./api.js").JointNote} joint
+     * @returns {Row}
+     */
+    jointRow({ name, other, position, settings, force }) {
+        const facts = [position, force !== null && `${short(force, 0)} N`, settings !== "-" && settings].filter(Boolean);
+        return [name, make("span", "", "to ", Number(`0x${other}`) ? this.mentionBody(other) : "the world", `: ${facts.join(", ")}`)];
     }
 
     /**

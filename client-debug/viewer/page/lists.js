@@ -1,5 +1,6 @@
 // The layers and the list of bodies.
 import { find, make, onPress, swatch } from "./dom.js";
+import { jointsInView } from "./joints.js";
 import { Rows } from "./rows.js";
 import { kindOf, layerOf, LAYERS, nameOf } from "./world.js";
 
@@ -41,7 +42,7 @@ export class Lists {
      */
     show(chosen, contacts) {
         /** @type {Record<string, number>} */
-        const counts = { contacts, ghosts: 0 };
+        const counts = { contacts, joints: jointsInView(this.world).length, ghosts: 0 };
         const bodies = this.inOrder().filter(body => this.world.inLayer(body));
         for (const body of bodies) {
             counts[layerOf(body)] = (counts[layerOf(body)] || 0) + 1;

@@ -110,7 +110,8 @@ async function update() {
     }
     selection.track();
     const changed = !last || last.epoch !== news.epoch || last.map_version !== news.map_version ||
-        news.poses + news.ghosts + news.gone.length > 0 || (picture.ghostsTravel && last.clock !== news.clock);
+        news.poses + news.ghosts + news.gone.length > 0 || news.joints !== undefined ||
+        (picture.ghostsTravel && last.clock !== news.clock);
     picture.stale = picture.stale || changed;
     return changed || timeline.playing;
 }

@@ -1,5 +1,6 @@
 // Puts the 3D picture together, and draws it only when something has changed.
 import { Bodies, SHADOW_LAYER } from "./bodies.js";
+import { drawJoints } from "./joints.js";
 import { Lines } from "./lines.js";
 import { shadowMaterial, shared, SKY, SUN } from "./materials.js";
 import { MAP_REACH, Terrain } from "./terrain.js";
@@ -72,6 +73,7 @@ export class Picture {
         if (!this.world.hidden.has("contacts")) {
             this.contacts.forEach(contact => this.moves.addPin(contact.point, contact.normal, 0.35, CONTACT));
         }
+        drawJoints(this.world, this.marks);
         if (spot) {
             this.marks.addPin(spot.point, spot.normal, distance / 25, WHITE);
         }

@@ -94,11 +94,12 @@ export class Selection {
         const { handle } = this;
         const absence = this.world.news && this.world.news.recording ? "Not there at this step" : "This body is gone";
         const report = handle && (this.body ? await getJson("body", { body: handle }).catch(error => error) : new Error(absence));
+        const joints = this.body && this.world.joints.length ? await getJson("joints", { body: handle }).catch(() => []) : [];
         if (report && handle === this.handle) {
             if (report instanceof Error) {
                 this.inspector.show("", this.body ? "Cannot ask the daemon" : report.message, []);
             } else {
-                this.inspector.showBody(report);
+                this.inspector.showBody(report, joints);
             }
         }
     }

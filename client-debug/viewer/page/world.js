@@ -25,6 +25,8 @@ export class World {
         this.eventCount = 0; // Since the start, with those that are no longer kept.
         this.rewinds = 0; // How often events have been taken back.
         this.roster = 0; // Changes when a body comes, goes or looks different.
+        /** @type {import("./api.js").Joint[]} */
+        this.joints = [];
         /** @type {import("./api.js").Sample[]} */
         this.samples = [];
         /** @type {import("./api.js").News | undefined} */
@@ -55,12 +57,14 @@ export class World {
         if (starts) {
             this.slots.clear();
             this.handles.clear();
+            this.joints = [];
         }
         if (starts || news.event_count < this.eventCount) {
             this.events = [];
             this.rewinds++;
         }
         this.news = news;
+        this.joints = news.joints || this.joints;
         this.samples = news.samples || this.samples;
         this.events = this.events.concat(news.events).slice(-EVENTS_KEPT);
         this.eventCount = news.event_count;
@@ -190,6 +194,7 @@ export const LAYERS = {
     vehicle: { name: "Vehicles", colour: "#f2635f" },
     actor: { name: "Actors", colour: "#d9b48f" },
     ghosts: { name: "Ghosts", colour: "#8ff5ff" },
+    joints: { name: "Joints", colour: "#c6ff4d" },
     contacts: { name: "Contacts", colour: "#ff4d6d" },
     map: { name: "Map", colour: "#7c8799" },
     water: { name: "Water", colour: "#2f8fd8" },

@@ -15,6 +15,7 @@
 #include "client-component/mirror/carrying.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
+#include "client-component/mirror/goals.h"
 #include "client-component/mirror/ignoring.h"
 #include "client-component/mirror/joints.h"
 #include "client-component/mirror/outbox.h"
@@ -100,6 +101,7 @@ void component_tick(void) {
     follow_tick();
     if (entities_tick(start + in_scripts, session_welcome()->settings.rate)) {
         ignoring_tick(start);
+        goals_tick();
         joints_follow_vehicles();
         carrying_tick(start + in_scripts);
     }
@@ -137,6 +139,7 @@ void component_stop(void) {
     rewind_stop();
     entities_forget();
     ignoring_stop();
+    goals_stop();
     carrying_stop();
     joints_stop();
     records_stop();

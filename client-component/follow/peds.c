@@ -211,3 +211,7 @@ bool ped_follows_character(enum server_entity_kind kind, int id) {
     return followers.peds.count > 0 && kind != SERVER_VEHICLE &&
            follower_in(&followers.by_ped, kind == SERVER_ACTOR ? PED_ACTOR : PED_NPC, id);
 }
+
+uint64_t ped_character(enum server_entity_kind kind, int id) {
+    return follower_in(&followers.by_ped, kind == SERVER_ACTOR ? PED_ACTOR : PED_NPC, id)->handle;
+}

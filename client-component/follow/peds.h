@@ -30,3 +30,6 @@ void peds_check_some(void);
 
 // True for an actor or a player (an NPC) that follows a character, and so must have no capsule.
 bool ped_follows_character(enum server_entity_kind kind, int id);
+
+// The handle of that character.
+uint64_t ped_character(enum server_entity_kind kind, int id);

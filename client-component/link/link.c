@@ -511,11 +511,15 @@ bool link_is_idle(double now) {
     return link_answers() && session_is_idle(now) && !session_awaits_barrier();
 }
 
+double link_patience(double seconds) {
+    return max_of(max_of(seconds, settings()->timeout), link.ticked ? 0 : FIRST_SCRIPTS_TIMEOUT);
+}
+
 static bool ask(enum method method, const void *params, void *result) {
     if (!can_ask())
         return false;
     struct pending_call call = {.method = method, .result = result};
-    double timeout = link.ticked ? settings()->timeout : max_of(settings()->timeout, FIRST_SCRIPTS_TIMEOUT);
+    double timeout = link_patience(0);
     double deadline = system_now() + timeout;
     bool posted = false;
     while (link_answers()) {

@@ -70,6 +70,21 @@ struct mirror_body *entities_body(enum server_entity_kind kind, int id) {
     return tracked && tracked->handle ? mirror_by_handle(tracked->handle) : NULL;
 }
 
+bool entities_resolve(struct body_name name, uint64_t *handle) {
+    struct server_entity entity;
+    if (!name.is_entity)
+        return true;
+    if (!server_entity_get(name.kind, name.id, &entity))
+        return false;
+    const struct mirror_body *body =
+        entity.vehicle ? entities_body(SERVER_VEHICLE, entity.vehicle) : entities_body(name.kind, name.id);
+    if (body)
+        *handle = body->body.handle;
+    else if (ped_follows_character(name.kind, name.id))
+        *handle = ped_character(name.kind, name.id);
+    return true;
+}
+
 static bool same_rotation(quat a, quat b) {
     return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }

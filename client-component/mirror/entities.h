@@ -16,6 +16,19 @@ struct mirror_body *entities_body(enum server_entity_kind kind, int id);
 // The same, once the server and the mirror have been compared for that one.
 struct mirror_body *entities_body_now(enum server_entity_kind kind, int id);
 
+// Names a body for longer than an entity's body lasts.
+struct body_name {
+    uint64_t handle; // Of a body of a script, or 0.
+    bool is_entity;  // In its place, the entity that the next two name.
+    enum server_entity_kind kind;
+    int id;
+};
+
+// The body that stands for an entity now: its own, its vehicle's, or the character that it is attached to.
+// False if the entity has gone. While it merely has no body, and for a body of a script, `handle` is left
+// alone.
+bool entities_resolve(struct body_name name, uint64_t *handle);
+
 // Destroys all their bodies, as the daemon does when a connection ends. The next tick makes new ones.
 void entities_forget(void);
 

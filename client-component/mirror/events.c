@@ -35,6 +35,7 @@ struct callback {
     bool releases_id; // That of its first argument.
     int count;
     cell args[CALLBACK_ARGS_LIMIT];
+    uint32_t goal; // If not 0, it is dropped once the body that it needs has had a later goal than this.
 };
 
 typedef ARRAY(struct callback) callback_list;
@@ -212,6 +213,19 @@ void events_joint_broken(uint32_t script, int id) {
     queue(STAGE_PARTING, (struct callback){"A3D_OnJointBroken", script, .count = 1, .args = {id}});
 }
 
+void events_goal_changed(const struct mirror_body *body, const struct goal *before) {
+    const struct goal *goal = &body->body.goal;
+    if (body->script == 0 || goal->status == GOAL_GOING ||
+        (goal->serial == before->serial && goal->status == before->status))
+        return;
+    struct callback callback =
+        about(body, goal->status == GOAL_ARRIVED ? "A3D_OnCharacterArrived" : "A3D_OnCharacterBlocked");
+    if (goal->status != GOAL_ARRIVED)
+        add_cell(&callback, script_goal_status(goal->status));
+    callback.goal = goal->serial;
+    queue(STAGE_CHARACTER, callback);
+}
+
 void events_connection_changed(bool up) {
     queue(STAGE_CONNECTION, (struct callback){up ? "A3D_OnConnectionRestored" : "A3D_OnConnectionLost"});
 }
@@ -224,6 +238,8 @@ static bool is_still_true(const struct callback *callback, enum stage stage) {
     for (size_t i = 0; i < COUNT_OF(callback->needs); i++)
         if (callback->needs[i].generation && !resolve(callback->needs[i]))
             return false;
+    if (callback->goal && resolve(callback->needs[0])->body.goal.serial != callback->goal)
+        return false;
     return stage != STAGE_STOP ||
            !(resolve(callback->needs[0])->body.awake || body_is_carried(&resolve(callback->needs[0])->body));
 }

@@ -31,6 +31,15 @@ void events_body_dropped(const struct mirror_body *body);
 
 void events_joint_broken(uint32_t script, int id);
 
+// A character's goal was `before`. What has become of it is part of the body's state and needs no event, so
+// no outage can come between the two.
+void events_goal_changed(const struct mirror_body *body, const struct goal *before);
+
+// As A3D_GOAL has it.
+static inline int script_goal_status(enum goal_status status) {
+    return (int)status + 1;
+}
+
 void events_connection_changed(bool up);
 void events_reloaded(bool success);
 

@@ -69,9 +69,11 @@ static void take_state(const struct frame *frame, const struct body_state *state
         checked.create.id = body->id;
     if (body->body.awake && !checked.create.awake)
         events_body_rested(body);
+    struct goal goal = body->body.goal;
     body->body = checked.create;
     take_extras(body, state);
     outbox_replay(body, false);
+    events_goal_changed(body, &goal);
     if (body->body.awake)
         body->arrival_cancelled = false;
     tell_of_change(body);

@@ -1,30 +1,15 @@
 #include "client-component/mirror/ignoring.h"
 
-#include "client-component/mirror/entities.h"
 #include "client-component/mirror/writes.h"
 #include "world/handle_table.h"
 
 struct ignore_watch {
     uint64_t handle, written;
-    struct ignored what;
+    struct body_name what;
     double until;
 };
 
 static struct handle_table watches; // By the handle of the body that ignores.
-
-// False if the entity has gone. While it merely has no body, `handle` is left alone.
-static bool resolve(struct ignored what, uint64_t *handle) {
-    struct server_entity entity;
-    if (!what.is_entity)
-        return true;
-    if (!server_entity_get(what.kind, what.id, &entity))
-        return false;
-    const struct mirror_body *body =
-        entity.vehicle ? entities_body(SERVER_VEHICLE, entity.vehicle) : entities_body(what.kind, what.id);
-    if (body)
-        *handle = body->body.handle;
-    return true;
-}
 
 static bool write_ignored(struct mirror_body *body, uint64_t other) {
     return mirror_write(body, (struct command){COMMAND_IGNORE, .ignore = {body->body.handle, other}});
@@ -35,7 +20,7 @@ static void end_watch(struct ignore_watch *watch) {
     free(watch);
 }
 
-bool ignoring_start(struct mirror_body *body, struct ignored what, double until) {
+bool ignoring_start(struct mirror_body *body, struct body_name what, double until) {
     uint64_t handle = body->body.handle, other = what.handle;
     struct ignore_watch *watch = handle_table_find(&watches, handle);
     bool needs_watch = what.is_entity || until < INFINITY, is_new = needs_watch && !watch;
@@ -44,7 +29,7 @@ bool ignoring_start(struct mirror_body *body, struct ignored what, double until)
         free(watch);
         return false;
     }
-    bool done = resolve(what, &other) && write_ignored(body, other);
+    bool done = entities_resolve(what, &other) && write_ignored(body, other);
     if (watch && (done || is_new))
         *watch = (struct ignore_watch){handle, other, what, until};
     if (watch && (done ? !needs_watch : is_new))
@@ -61,7 +46,7 @@ static bool keep_up(struct ignore_watch *watch, double now) {
         write_ignored(body, 0);
         return false;
     }
-    bool exists = resolve(watch->what, &watch->written);
+    bool exists = entities_resolve(watch->what, &watch->written);
     // A player who has left leaves their vehicle behind.
     if (!exists && mirror_by_handle(watch->written))
         watch->written = 0;

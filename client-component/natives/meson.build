@@ -2,5 +2,5 @@
 following_natives = files('following.c')
 natives_sources = following_natives + files('buildings.c', 'filters.c', 'movement.c', 'shots.c',
   'carrying.c', 'discs.c', 'compounds.c', 'geometry.c', 'joints.c',
-  'listing.c', 'map.c', 'models.c', 'objects.c',
-  'overlaps.c', 'properties.c', 'rays.c', 'screen.c', 'search.c', 'solids.c', 'status.c', 'travels.c')
+  'listing.c', 'goals.c', 'map.c', 'models.c', 'objects.c',
+  'overlaps.c', 'properties.c', 'rays.c', 'screen.c', 'search.c', 'solids.c', 'status.c', 'walk_mesh.c', 'travels.c')

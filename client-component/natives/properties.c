@@ -175,26 +175,26 @@ NATIVE(A3D_SetFrozen, 2, false) {
 }
 
 // The third argument is the time.
-static cell ignore(const struct server_call *call, struct mirror_body *body, struct ignored what) {
+static cell ignore(const struct server_call *call, struct mirror_body *body, struct body_name what) {
     double seconds = arg_float_or(call, 2, 0);
     return body && isfinite(seconds) && seconds >= 0 &&
            ignoring_start(body, what, seconds > 0 ? system_now() + seconds : INFINITY);
 }
 
 static cell ignore_entity(const struct server_call *call, enum server_entity_kind kind) {
-    return ignore(call, body_to_write(call), (struct ignored){.is_entity = true, kind, arg_int(call, 1)});
+    return ignore(call, body_to_write(call), (struct body_name){.is_entity = true, kind, arg_int(call, 1)});
 }
 
 NATIVE(A3D_IgnoreObject, 2, false) {
     struct mirror_body *body = body_to_write(call), *other = arg_body(call, 1);
     return other && kind_traits(other->body.kind)->solid &&
-           ignore(call, body, (struct ignored){other->body.handle});
+           ignore(call, body, (struct body_name){other->body.handle});
 }
 
 NATIVE_ROW(A3D_IgnorePlayer, 2, false, ignore_entity(call, SERVER_PLAYER));
 NATIVE_ROW(A3D_IgnoreVehicle, 2, false, ignore_entity(call, SERVER_VEHICLE));
 NATIVE_ROW(A3D_IgnoreActor, 2, false, ignore_entity(call, SERVER_ACTOR));
-NATIVE_ROW(A3D_IgnoreNothing, 1, false, ignore(call, body_to_write(call), (struct ignored){0}));
+NATIVE_ROW(A3D_IgnoreNothing, 1, false, ignore(call, body_to_write(call), (struct body_name){0}));
 
 static const struct extra *find_extra(const struct server_call *call) {
     const struct mirror_body *body = arg_body(call, 0);

@@ -44,14 +44,14 @@ bool atlas_take_order(struct atlas *atlas, struct tile_order *order, vec3 *place
 void tile_order_free(struct tile_order *order) {
 }
 
-bool walk_ask(struct atlas *atlas, enum method method, struct walk_query *query, enum walk_outcome *outcome,
-              walk_point_list *points, struct error *error) {
+bool atlas_ask(struct atlas *atlas, enum method method, struct walk_query *query, enum walk_outcome *outcome,
+               walk_point_list *points, struct error *error) {
     *outcome = WALK_NO_MESH;
     return true;
 }
 
-enum walk_outcome walk_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
-                            walk_line_list *lines) {
+enum walk_outcome atlas_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
+                             walk_line_list *lines) {
     return WALK_NO_MESH;
 }
 

@@ -18,9 +18,9 @@ typedef ARRAY(struct walk_line) walk_line_list;
 
 // `query` has finite numbers, and gets the ticket to ask again with. The points are added to the list, at the
 // heights of the mesh, which lies up to a few decimetres off the ground. False, with the cause, past a limit.
-bool walk_ask(struct atlas *atlas, enum method method, struct walk_query *query, enum walk_outcome *outcome,
-              walk_point_list *points, struct error *error);
+bool atlas_ask(struct atlas *atlas, enum method method, struct walk_query *query, enum walk_outcome *outcome,
+               walk_point_list *points, struct error *error);
 
 // Adds the lines of the tiles within `radius`, as far as the limit allows.
-enum walk_outcome walk_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
-                            walk_line_list *lines);
+enum walk_outcome atlas_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
+                             walk_line_list *lines);

@@ -32,7 +32,7 @@ void handle_walk_question(const struct request *request, struct space *space) {
     }
     walk_point_list points = {0};
     struct error error;
-    if (walk_ask(atlas, request->method, &query, &answer.outcome, &points, &error)) {
+    if (atlas_ask(atlas, request->method, &query, &answer.outcome, &points, &error)) {
         // A ray that starts off the mesh is blocked where it is.
         ARRAY_EACH (point, &points)
             if (request->method != METHOD_WALK_RAY || !v3_equal(point->position, query.from))
@@ -61,7 +61,7 @@ void handle_walk_view(const struct request *request, struct space *space) {
     walk_line_list lines = {0};
     for (size_t i = 1; i < count; i++)
         array_push(&lines, (struct walk_line){WALK_LINE_PATH, corners[i - 1], corners[i]});
-    enum walk_outcome outcome = walk_draw(atlas, key, query->centre, query->radius, &lines);
+    enum walk_outcome outcome = atlas_draw(atlas, key, query->centre, query->radius, &lines);
     request_reply(request, &(struct walk_view){outcome, {lines.items, lines.count}});
     array_free(&lines);
     navigation_go_on(space);

@@ -187,7 +187,7 @@ enum walk_outcome trip_ask(enum method method, struct walk_query query, const wa
     for (struct error error; outcome == WALK_PENDING;) {
         take_notes();
         found.count = 0;
-        fixture_require(walk_ask(trip.atlas, method, &query, &outcome, &found, &error), &error);
+        fixture_require(atlas_ask(trip.atlas, method, &query, &outcome, &found, &error), &error);
         if (outcome == WALK_PENDING && build_tiles(INT32_MAX) == 0)
             trip_tick();
     }

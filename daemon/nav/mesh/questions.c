@@ -115,15 +115,16 @@ static void find_path(struct question *question) {
         result.outcome == SEARCH_COMPLETE) {
         struct corner *corners = allocate(WALK_POINTS_LIMIT, sizeof *corners);
         int count = detour_corners(mesh->detour, corridor, corners, WALK_POINTS_LIMIT);
+        // Detour gives an end that lies on an edge the height of a straight edge.
         for (int i = 0; i < count; i++)
-            give(question, corners[i].point);
+            give(question, i == 0 ? start.point : corners[i].last ? end.point : corners[i].point);
         free(corners);
     }
     detour_corridor_destroy(corridor);
 }
 
-bool walk_ask(struct atlas *atlas, enum method method, struct walk_query *query, enum walk_outcome *outcome,
-              walk_point_list *points, struct error *error) {
+bool atlas_ask(struct atlas *atlas, enum method method, struct walk_query *query, enum walk_outcome *outcome,
+               walk_point_list *points, struct error *error) {
     bool has_end = method == METHOD_WALK_RAY || method == METHOD_WALK_PATH;
     if (!within_mesh_extent(query->from) || (has_end && !within_mesh_extent(query->to)))
         return fail(error, "the navigation mesh ends %g m from the origin", MESH_EXTENT_LIMIT);
@@ -160,8 +161,8 @@ static void add_line(void *context, vec3 from, vec3 to, enum area area, bool sha
         array_push(lines, (struct walk_line){kind, from, to});
 }
 
-enum walk_outcome walk_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
-                            walk_line_list *lines) {
+enum walk_outcome atlas_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
+                             walk_line_list *lines) {
     struct mesh *mesh = within_mesh_extent(centre) && radius >= 0 ? atlas_mesh(atlas, key) : NULL;
     if (!mesh)
         return WALK_NONE;

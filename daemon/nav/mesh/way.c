@@ -139,7 +139,11 @@ static void track_start(struct way *way) {
             need_search(way);
     }
     detour_corridor_move_start(mesh->detour, way->corridor, way->ends.feet);
-    vec3 off = v3_sub(detour_corridor_start(way->corridor).point, way->ends.feet);
+    // Detour keeps the old height for a point on the very edge.
+    struct spot start = detour_corridor_start(way->corridor);
+    if (fabs(start.point.z - way->ends.feet.z) > STRAY_UPWARD)
+        start.point = detour_closest_on(mesh->detour, start.polygon, start.point);
+    vec3 off = v3_sub(start.point, way->ends.feet);
     if (flat_length(off) > radius_of(way) + STRAY_SIDEWAYS + 0.1 ||
         (way->ends.standing && !way->ends.swimming && fabs(off.z) > STRAY_UPWARD + 0.2))
         way_restart(way);
@@ -312,13 +316,18 @@ int way_search(struct way *way) {
 
 static struct heading link_heading(const struct way *way) {
     const struct crossing *link = &way->crossing;
-    bool below = link->to.z - way->ends.feet.z > 0.4;
+    vec3 feet = way->ends.feet, line = flattened(v3_sub(link->to, link->from));
+    bool below = link->to.z - feet.z > 0.4;
+    // Only the link's own line is known to be clear, so it makes for that first.
+    double share =
+        (v3_dot(v3_sub(feet, link->from), v3_normalize(line)) + LINK_START_RANGE) / v3_length(line);
+    vec3 aim = v3_normalize(flattened(v3_sub(v3_add_scaled(link->from, line, clamp(share, 0, 1)), feet)));
     return (struct heading){WAY_UNKNOWN,
                             .leads = true,
                             .halts = !below,
                             .crossing = true,
                             .jump = below && link->area == AREA_DROP && way->ends.standing,
-                            .point = link->to,
+                            .point = v3_add_scaled(feet, aim, flat_distance(feet, link->to)),
                             .left = INFINITY};
 }
 

@@ -26,6 +26,7 @@ void daemon_run(struct daemon *daemon) {
     frame_parts_destroy(daemon->spaces.frame_parts);
     array_free(&daemon->spaces.open);
     query_run_free(&daemon->dispatcher.query);
+    route_scratch_free(&daemon->dispatcher.routes);
     network_close(&daemon->network);
     uv_run(daemon->network.loop, UV_RUN_DEFAULT);
 }
@@ -34,6 +35,8 @@ void daemon_stop(struct daemon *daemon) {
     if (daemon->network.stopping)
         return;
     daemon->network.stopping = true;
+    if (daemon->spaces.assets)
+        router_abandon(daemon->spaces.assets->router);
     listeners_close(&daemon->listeners);
     if (daemon->metrics)
         http_close(daemon->metrics);

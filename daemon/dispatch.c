@@ -3,6 +3,7 @@
 #include "common/system.h"
 #include "daemon/greeting.h"
 #include "daemon/inspect/inspect.h"
+#include "daemon/query/routes.h"
 #include "daemon/query/walk.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/observers.h"
@@ -34,6 +35,10 @@ static void answer_reload(const struct request *request) {
     reload_serve(&((struct dispatcher *)request->network->context)->reloader, request);
 }
 
+static void answer_route(const struct request *request) {
+    routes_serve(&((struct dispatcher *)request->network->context)->routes, request);
+}
+
 // Besides batches and queries. A handler is called once the peer's role and the params are checked.
 static const struct {
     request_handler *plain;
@@ -43,6 +48,9 @@ static const struct {
     [METHOD_PING] = {answer_ping},
     [METHOD_LEAVE] = {take_leave},
     [METHOD_RELOAD] = {answer_reload},
+    [METHOD_ROUTE] = {answer_route},
+    [METHOD_NEAREST_BY_ROUTE] = {answer_route},
+    [METHOD_PATH_POINT] = {answer_route},
     [METHOD_STATUS] = {handle_status},
     [METHOD_WATCH] = {handle_watch},
     [METHOD_READ_MAP] = {handle_read_map},

@@ -8,6 +8,7 @@
 struct dispatcher {
     struct space_set *spaces;
     struct query_run query;
+    struct route_scratch routes;
     struct reloader reloader;
 };
 

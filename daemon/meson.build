@@ -1,5 +1,5 @@
 # Each uses only those before it.
-foreach part : ['system', 'settings', 'engine', 'models', 'nav', 'net', 'space', 'query', 'inspect']
+foreach part : ['system', 'settings', 'engine', 'models', 'nav', 'route', 'net', 'space', 'query', 'inspect']
   subdir(part)
 endforeach
 

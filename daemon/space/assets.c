@@ -32,6 +32,7 @@ struct assets *assets_load(struct asset_paths paths, struct assets_report *repor
     report->has_map = assets->map;
     if (!assets->map)
         assets->map = map_empty();
+    assets->router = router_create(assets->map);
 
     const char *models = *paths.models ? paths.models : MODELS_DEFAULT_PATH;
     // First, so that a file that changes in between counts as new at the next reload.
@@ -74,6 +75,7 @@ void assets_release(struct assets *assets) {
     if (!assets || --assets->holds > 0)
         return;
     model_cache_destroy(assets->model_cache);
+    router_destroy(assets->router);
     map_close(assets->map);
     free(assets);
 }

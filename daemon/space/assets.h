@@ -1,8 +1,9 @@
-// What the daemon reads from the owner's files, and all spaces share: the map and the models. A reload makes
-// new assets, and the old ones last until the last space that uses them has gone.
+// What the daemon reads from the owner's files, and all spaces share: the map, its routes and the models. A
+// reload makes new assets, and the old ones last until the last space that uses them has gone.
 #pragma once
 
 #include "daemon/models/models.h"
+#include "daemon/route/router.h"
 #include "map/import/load.h"
 
 #include <stdatomic.h>
@@ -11,6 +12,7 @@
 
 struct assets {
     struct map *map; // map_empty() if none could be loaded.
+    struct router *router;
     struct model_cache *model_cache;
     uint64_t models_checksum; // Of the owner's file; 0 if it cannot be read.
     size_t model_count;       // That it describes.

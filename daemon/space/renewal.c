@@ -85,5 +85,6 @@ void spaces_renew(struct space_set *set, struct assets *assets) {
     // Each successor joins the end of the list, as its predecessor leaves the front.
     for (size_t count = set->open.count; count > 0; count--)
         renew(set->open.items[0]);
+    router_abandon(old->router);
     assets_release(old);
 }

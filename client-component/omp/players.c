@@ -21,41 +21,42 @@ static bool on_disconnect(const struct capi_event *event) {
     return true;
 }
 
-static bool note_shot(int owner, int object) {
+static void note_shot(int owner, int object) {
     if (shot_count < SHOTS_LIMIT && object != SERVER_NO_OBJECT)
         shots[shot_count++] = (struct server_shot){owner, object};
+}
+
+static bool take_shot(const struct capi_event *event, bool global, bool allowed) {
+    capi_handle player = handle_argument(event, 0), target = handle_argument(event, 1);
+    int object = global ? objects_id_of(target) : capi.PlayerObject_GetID(player, target);
+    if (!allowed)
+        note_shot(global ? SERVER_NO_PLAYER : capi.Player_GetID(player), object);
+    float from[3] = {0}, to[3] = {0};
+    if (!binding_running || !bullet_listener || object == SERVER_NO_OBJECT ||
+        !capi.Player_GetLastShotVectors(player, &from[0], &from[1], &from[2], &to[0], &to[1], &to[2]))
+        return true;
+    struct server_bullet bullet = {
+        capi.Player_GetID(player),     *(int *)event->arguments[2], object, global, allowed,
+        v3(from[0], from[1], from[2]), v3(to[0], to[1], to[2])};
+    if (v3_finite(bullet.origin) && v3_finite(bullet.point))
+        bullet_listener(&bullet);
     return true;
 }
 
 static bool on_object_shot(const struct capi_event *event) {
-    return note_shot(SERVER_NO_PLAYER, objects_id_of(handle_argument(event, 1)));
+    return take_shot(event, true, false);
 }
 
 static bool on_player_object_shot(const struct capi_event *event) {
-    capi_handle player = handle_argument(event, 0);
-    return note_shot(capi.Player_GetID(player), capi.PlayerObject_GetID(player, handle_argument(event, 1)));
-}
-
-static void pass_bullet(const struct capi_event *event, bool global, int object) {
-    capi_handle player = handle_argument(event, 0);
-    float from[3] = {0}, to[3] = {0};
-    if (!binding_running || !bullet_listener || object == SERVER_NO_OBJECT ||
-        !capi.Player_GetLastShotVectors(player, &from[0], &from[1], &from[2], &to[0], &to[1], &to[2]))
-        return;
-    struct server_bullet bullet = {capi.Player_GetID(player),     *(int *)event->arguments[2], object, global,
-                                   v3(from[0], from[1], from[2]), v3(to[0], to[1], to[2])};
-    if (v3_finite(bullet.origin) && v3_finite(bullet.point))
-        bullet_listener(&bullet);
+    return take_shot(event, false, false);
 }
 
 static bool on_object_shot_allowed(const struct capi_event *event) {
-    pass_bullet(event, true, objects_id_of(handle_argument(event, 1)));
-    return true;
+    return take_shot(event, true, true);
 }
 
 static bool on_player_object_shot_allowed(const struct capi_event *event) {
-    pass_bullet(event, false, capi.PlayerObject_GetID(handle_argument(event, 0), handle_argument(event, 1)));
-    return true;
+    return take_shot(event, false, true);
 }
 
 void server_listen_for_bullets(void (*listener)(const struct server_bullet *bullet)) {

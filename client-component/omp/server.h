@@ -291,10 +291,12 @@ struct server_shot {
 // False when none is left. Up to 256 are kept between calls.
 bool server_take_shot(struct server_shot *shot);
 
-// The same, for a shot that every script has allowed. The points are as the client gives them, but finite.
+// The same, as it is heard of before any script, and again if all allow it. The points are as the client
+// gives them, but finite.
 struct server_bullet {
     int player, weapon, object;
     bool global; // Otherwise the object is that player's.
+    bool allowed;
     vec3 origin, point;
 };
 

@@ -1,5 +1,7 @@
 #include "daemon/space/history.h"
 
+#include "common/prefetch.h"
+#include "common/ray_clip.h"
 #include "daemon/space/trail.h"
 #include "map/simd.h"
 
@@ -91,9 +93,9 @@ static bool is_needed(const struct track *track, double oldest) {
     return kind_is_entity(track->entry.body->kind) || track->trail.latest.time > oldest;
 }
 
-// Drops what is older than anybody can ask for, and lets the boxes shrink.
+// Drops the tracks that are older than anybody can ask for, and lets the boxes shrink.
 static void review(struct history *history) {
-    double oldest = max_of(history->since, history->now - history->seconds), written;
+    double oldest = max_of(history->since, history->now - history->seconds);
     size_t kept = 0;
     ARRAY_EACH (track, &history->tracks) {
         bool needed = is_needed(track, oldest);
@@ -112,8 +114,7 @@ static void review(struct history *history) {
     }
     history->tracks.count = kept;
     history->boxes.count = (kept + 3) / 4;
-    while (pose_log_drop_page(&history->log, oldest, &written))
-        continue;
+    pose_log_trim(&history->log);
     history->reviewed = history->now;
 }
 
@@ -125,6 +126,10 @@ size_t history_memory(const struct history *history) {
 static void keep_within_limit(struct history *history) {
     double written;
     while (history_memory(history) > history->bytes_limit + history->entities * HISTORY_TRACK_BYTES) {
+        if (history->log.spare) {
+            pose_log_trim(&history->log);
+            continue;
+        }
         if (!pose_log_drop_page(&history->log, INFINITY, &written)) {
             history->since = history->now;
             review(history);
@@ -168,10 +173,21 @@ void history_lengthen(struct history *history, double seconds, double now) {
 }
 
 void history_set_time(struct history *history, double time, double now) {
-    history->now = max_of(history->now, now);
-    history->time = min_of(time, history->now);
+    history->time = min_of(time, now);
+    if (now <= history->now)
+        return;
+    history->now = now;
+    for (double written; pose_log_drop_page(&history->log, now - history->seconds, &written);)
+        continue;
     if (history->now - history->reviewed >= history->seconds)
         review(history);
+}
+
+void history_prefetch(const struct history *history, uint32_t slot) {
+    const struct track *track = track_in(history, slot);
+    if (track)
+        prefetch_bytes(track, offsetof(struct track, entry.hull));
+    prefetch_bytes(pose_log_next(&history->log), 2 * sizeof(struct past_pose));
 }
 
 static bool is_seen(const struct history *history, uint32_t slot) {
@@ -235,12 +251,19 @@ static bool visit_track(const struct history *history, const struct track *track
                         const struct body_search *search) {
     if (time < track->came || time >= track->went)
         return true;
+    struct trail_moment moment = trail_find(&track->trail, &history->log, time);
+    if (!work_spend(search->work, 1 + moment.poses_read / POSES_A_UNIT))
+        return false;
+    // At that moment most are elsewhere in their box.
+    vec3 reach = v3_add(aabb_half(search->box), v3_splat(track->radius + history->index->margin));
+    if (!clip_to_box(&(struct span){0, *search->limit}, aabb_centre(search->box), search->by,
+                     aabb_around(moment.position, reach), 0))
+        return true;
     struct body body = *track->entry.body;
     struct indexed_body entry = track->entry;
     entry.body = &body;
-    return work_spend(search->work,
-                      1 + trail_rewind(&track->trail, &history->log, time, &body) / POSES_A_UNIT) &&
-           (!filter_sees(search->filter, &body) || search->visit(search->context, &entry));
+    trail_moment_apply(&moment, &body);
+    return !filter_sees(search->filter, &body) || search->visit(search->context, &entry);
 }
 
 // The search's box on its way, in floats and widened by more than they can err.

@@ -24,6 +24,7 @@ struct pose_page {
 
 struct pose_log {
     ARRAY(struct pose_page *) pages; // Oldest first.
+    struct pose_page *spare;         // The last that was dropped, or NULL.
     uint64_t added, dropped;         // Counts of poses.
 };
 
@@ -38,11 +39,20 @@ static inline const struct past_pose *pose_log_find(const struct pose_log *log, 
     return &log->pages.items[place / POSES_A_PAGE]->poses[place % POSES_A_PAGE];
 }
 
+// Where the next will be written, or NULL if that takes a new page.
+static inline const struct past_pose *pose_log_next(const struct pose_log *log) {
+    size_t place = log->added % POSES_A_PAGE;
+    return place ? &log->pages.items[log->pages.count - 1]->poses[place] : NULL;
+}
+
+// Frees the spare page, if there is one.
+void pose_log_trim(struct pose_log *log);
+
 // Drops the oldest page if it is full and was written before `time`, and gives when that was.
 bool pose_log_drop_page(struct pose_log *log, double time, double *written);
 
 static inline size_t pose_log_memory(const struct pose_log *log) {
-    return log->pages.count * sizeof(struct pose_page);
+    return (log->pages.count + (log->spare != NULL)) * sizeof(struct pose_page);
 }
 
 void pose_log_free(struct pose_log *log);

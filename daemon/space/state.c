@@ -132,6 +132,8 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
 
     uint32_t slot = handle_table_slot(&state->bodies, command_handle(command));
     struct stored_body *entry = handle_table_at(&state->bodies, slot);
+    if (state->history)
+        history_prefetch(state->history, slot);
     if (!entry || !command_fits(command, &entry->body))
         return APPLY_IGNORED;
     change->slot = slot;

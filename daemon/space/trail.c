@@ -27,7 +27,8 @@ static void store(float to[3], vec3 v) {
 }
 
 static quat rotation_of(const struct past_pose *pose) {
-    return quat_make(pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]);
+    return quat_normalize(
+        quat_make(pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]));
 }
 
 static struct past_pose pose_of(const struct body *body, double time) {
@@ -45,17 +46,16 @@ static bool is_same_place(const struct past_pose *a, const struct past_pose *b) 
 }
 
 struct trail trail_start(const struct body *body, double time) {
-    struct trail trail = {pose_of(body, time)};
+    struct trail trail = {pose_of(body, time), .entity = kind_is_entity(body->kind)};
     // Any other body may have been given a velocity that has not moved it yet.
-    if (kind_is_entity(body->kind))
+    if (trail.entity)
         store(trail.velocity, body->velocity);
     return trail;
 }
 
-static vec3 extrapolate(const struct trail *trail, const struct body *body, double time) {
+static vec3 extrapolate(const struct trail *trail, double time) {
     double seconds = clamp(time - trail->latest.time, 0, TRAIL_EXTRAPOLATION_SECONDS);
-    return v3_add_scaled(load(trail->latest.position), load(trail->velocity),
-                         kind_is_entity(body->kind) ? seconds : 0);
+    return v3_add_scaled(load(trail->latest.position), load(trail->velocity), trail->entity ? seconds : 0);
 }
 
 // How long it was on its way, of the `gap` between two poses.
@@ -88,7 +88,7 @@ static void advance(struct trail *trail, struct pose_log *log, struct past_pose 
 
 bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *body, double time,
                   bool jumped, double now) {
-    bool entity = kind_is_entity(body->kind);
+    bool entity = trail->entity;
     struct past_pose next = pose_of(body, max_of(time, trail->latest.time));
     if (is_same_place(&next, &trail->latest) && (!entity || v3_length2(body->velocity) == 0)) {
         store(trail->velocity, v3_splat(0));
@@ -101,7 +101,7 @@ bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *
     if (gap > 0 && (jumped || seconds < gap)) {
         struct past_pose departure = trail->latest;
         departure.time = jumped ? next.time : next.time - seconds;
-        store(departure.position, extrapolate(trail, body, departure.time));
+        store(departure.position, extrapolate(trail, departure.time));
         advance(trail, log, departure, now);
     }
     if (gap > 0 || jumped) {
@@ -116,22 +116,27 @@ bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *
     return true;
 }
 
-uint32_t trail_rewind(const struct trail *trail, const struct pose_log *log, double time, struct body *body) {
-    const struct past_pose *pose = &trail->latest, *later = NULL;
-    uint32_t read = 1;
-    for (const struct past_pose *earlier; pose->time > time && (earlier = pose_log_find(log, pose->earlier));
-         read++) {
-        later = pose;
-        pose = earlier;
+struct trail_moment trail_find(const struct trail *trail, const struct pose_log *log, double time) {
+    struct trail_moment moment = {&trail->latest, .poses_read = 1};
+    for (const struct past_pose *earlier;
+         moment.pose->time > time && (earlier = pose_log_find(log, moment.pose->earlier));
+         moment.poses_read++) {
+        moment.next = moment.pose;
+        moment.pose = earlier;
     }
-    body->position = later ? load(pose->position) : extrapolate(trail, body, time);
-    body->rotation = quat_normalize(rotation_of(pose));
-    body->world = pose->world;
-    body->interior = pose->interior;
-    if (later && pose->time < time) {
-        double share = (time - pose->time) / (later->time - pose->time);
-        body->position = v3_lerp(body->position, load(later->position), share);
-        body->rotation = quat_slerp(body->rotation, quat_normalize(rotation_of(later)), share);
+    moment.position = moment.next ? load(moment.pose->position) : extrapolate(trail, time);
+    if (moment.next && moment.pose->time < time) {
+        moment.share = (time - moment.pose->time) / (moment.next->time - moment.pose->time);
+        moment.position = v3_lerp(moment.position, load(moment.next->position), moment.share);
     }
-    return read;
+    return moment;
+}
+
+void trail_moment_apply(const struct trail_moment *moment, struct body *body) {
+    body->position = moment->position;
+    body->rotation = rotation_of(moment->pose);
+    if (moment->share > 0)
+        body->rotation = quat_slerp(body->rotation, rotation_of(moment->next), moment->share);
+    body->world = moment->pose->world;
+    body->interior = moment->pose->interior;
 }

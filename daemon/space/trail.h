@@ -12,6 +12,7 @@ struct trail {
     struct past_pose latest;
     float velocity[3]; // As the body had it then.
     float measured[3]; // Over the step to `latest`.
+    bool entity;
 };
 
 // For a body that has been where it is since `time`.
@@ -22,6 +23,16 @@ struct trail trail_start(const struct body *body, double time);
 bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *body, double time,
                   bool jumped, double now);
 
-// Gives `body` the pose and the layers that it had then; before the oldest pose, those of the oldest.
-// Returns how many poses it has read.
-uint32_t trail_rewind(const struct trail *trail, const struct pose_log *log, double time, struct body *body);
+// A moment of a trail: `share` of the way from one pose to the next.
+struct trail_moment {
+    const struct past_pose *pose, *next; // `next` is NULL from the latest on.
+    double share;
+    vec3 position;
+    uint32_t poses_read;
+};
+
+// Before the oldest pose, it gives the oldest.
+struct trail_moment trail_find(const struct trail *trail, const struct pose_log *log, double time);
+
+// Gives `body` the pose and the layers that it had then.
+void trail_moment_apply(const struct trail_moment *moment, struct body *body);

@@ -42,12 +42,11 @@ static void send_poses(struct host *host, void *context) {
     }
 }
 
-static void start(struct server *server, const char *map, int history) {
+static void start(struct server *server, const char *map) {
     struct random random = {1};
     server->daemon = host_daemon_create(&(struct host_daemon_options){.database = map});
     struct host *host = host_create(&(struct host_options){.daemon = server->daemon});
     host_set_int(host, "a3d.timeout", 30000);
-    host_set_int(host, "a3d.history", history);
     host_start(host);
     server->shard = (struct shard){host, host_load_gamemode(host)};
     for (struct runner *runner = server->runners; runner < server->runners + PLAYERS; runner++) {
@@ -66,35 +65,54 @@ static void stop(struct server *server) {
     host_daemon_destroy(server->daemon);
 }
 
+struct comparison {
+    double ratio, low, high; // Of the daemons' times: the median and the quartiles.
+    double plain;            // The second daemon's seconds in one.
+    double ticks, memory;    // What the first server and its daemon take more.
+};
+
 // The two run side by side, so that whatever else the machine does falls on both.
-static void compare_daemons(struct server *with, struct server *without) {
-    double added[ROUNDS], shares[ROUNDS];
-    pid_t daemons[] = {host_daemon_pid(with->daemon), host_daemon_pid(without->daemon)};
+static struct comparison compare(struct server servers[2]) {
+    enum { WINDOWS = 41, TICKS = 36 };
+    double ratios[WINDOWS], plain = 0;
+    pid_t daemons[] = {host_daemon_pid(servers[0].daemon), host_daemon_pid(servers[1].daemon)};
     host_run(1.5);
-    *host_timing(with->shard.host) = *host_timing(without->shard.host) = (struct host_timing){0};
-    for (int round = 0; round < ROUNDS; round++) {
-        double ours = -bench_process_time(daemons[0]), plain = -bench_process_time(daemons[1]);
-        // Whichever ticks first finds the caches colder, so they take turns.
-        for (int tick = 0; tick < 200; tick++) {
-            host_tick((tick / 20 % 2 ? with : without)->shard.host);
-            system_sleep(0.0024);
-            host_tick((tick / 20 % 2 ? without : with)->shard.host);
-            system_sleep(0.0024);
-        }
-        shares[round] = plain += bench_process_time(daemons[1]);
-        added[round] = 100 * ((ours + bench_process_time(daemons[0])) / plain - 1);
+    *host_timing(servers[0].shard.host) = *host_timing(servers[1].shard.host) = (struct host_timing){0};
+    double begun = system_now();
+    for (int window = 0; window < WINDOWS; window++) {
+        double first = bench_process_time(daemons[0]), second = bench_process_time(daemons[1]);
+        for (int tick = 0; tick < 2 * TICKS; tick++, system_sleep(0.002))
+            host_tick(servers[tick % 2].shard.host);
+        second = bench_process_time(daemons[1]) - second;
+        ratios[window] = (bench_process_time(daemons[0]) - first) / second;
+        plain += second;
     }
-    double median = bench_percentile(added, ROUNDS, 0.5);
-    bench_row("the history of 1,000 running players, added to the daemon's time", median, "%", BENCH_AT_MOST,
-              5, "%.1f to %.1f; %.1f ms in 200 ticks without it", added[0], added[ROUNDS - 1],
-              bench_percentile(shares, ROUNDS, 0.5) * 1e3);
-    bench_row("the same, added to its memory",
-              (bench_memory(daemons[0], "RssAnon") - bench_memory(daemons[1], "RssAnon")) / (1 << 20), "MB",
+    double seconds = system_now() - begun;
+    return (struct comparison){
+        bench_percentile(ratios, WINDOWS, 0.5),
+        bench_percentile(ratios, WINDOWS, 0.25),
+        bench_percentile(ratios, WINDOWS, 0.75),
+        plain / seconds,
+        (host_timing(servers[0].shard.host)->cpu_seconds - host_timing(servers[1].shard.host)->cpu_seconds) /
+            seconds,
+        bench_memory(daemons[0], "RssAnon") - bench_memory(daemons[1], "RssAnon")};
+}
+
+// Two like daemons differ by a few percent, so that is measured before the first starts its history.
+static void time_history(struct server servers[2]) {
+    struct comparison before = compare(servers);
+    CALL(servers[0].shard.script, "A3D_TraceShot", 0, v3_splat(0), v3_splat(1), &(vec3){0}, &(int){0},
+         &(int){0}, &(int){0}, 0);
+    struct comparison after = compare(servers);
+    bench_row("the history of 1,000 running players, added to the daemon's time",
+              100 * (after.ratio / before.ratio - 1), "%", BENCH_AT_MOST, 5,
+              "quartiles %.1f and %.1f; the two differed by %.1f before; %.1f%% of a core without it",
+              100 * (after.low / before.ratio - 1), 100 * (after.high / before.ratio - 1),
+              100 * (before.ratio - 1), 100 * after.plain);
+    bench_row("the same, added to its memory", (after.memory - before.memory) / (1 << 20), "MB",
               BENCH_NO_GOAL, 0, "%s", "");
-    double ticks = host_timing(without->shard.host)->cpu_seconds;
-    bench_row("the same, added to the server's thread",
-              (host_timing(with->shard.host)->cpu_seconds - ticks) / ROUNDS * 1e3, "ms in 200 ticks",
-              BENCH_NO_GOAL, 0, "%.1f ms without it", ticks / ROUNDS * 1e3);
+    bench_row("the same, added to the server's thread", 100 * (after.ticks - before.ticks), "% of a core",
+              BENCH_NO_GOAL, 0, "%s", "");
 }
 
 // One letter for each argument or three: the player, their position, a point 100 m and one 2 m away from
@@ -104,7 +122,7 @@ static const struct query {
 } QUERIES[] = {
     {"A3D_TraceShot", "pPFoooooo*", ""},
     {"A3D_RayCast", "PFoooooo*a*", ""},
-    {"A3D_RayCast", "PFoooooo*a*tkp", ", with filters"},
+    {"A3D_RayCast", "PFoooooo*a*tkp", " with filters"},
     {"A3D_IsLineOfSight", "PF*s*", ""},
     {"A3D_IsPointInsideSolid", "Poo*s*", ""},
     {"A3D_IsPlayerStanding", "pooo2a", ""},
@@ -192,20 +210,20 @@ static void time_query(struct server *server, const struct query *query, struct 
 }
 
 int main(void) {
-    static struct server with, without;
+    static struct server servers[2];
     pid_t process;
     struct socket *echo = start_echo(&process);
     struct map *map = synthetic_map((struct synthetic){1, 1});
     struct error error;
     fixture_require(map_save(map, scratch_path("world"), &error), &error);
     map_close(map);
-    start(&with, scratch_path("world"), 1000);
-    start(&without, scratch_path("world"), 0);
-    compare_daemons(&with, &without);
-    stop(&without);
+    start(&servers[0], scratch_path("world"));
+    start(&servers[1], scratch_path("world"));
+    time_history(servers);
+    stop(&servers[1]);
     for (size_t i = 0; i < COUNT_OF(QUERIES); i++)
-        time_query(&with, &QUERIES[i], echo);
-    stop(&with);
+        time_query(&servers[0], &QUERIES[i], echo);
+    stop(&servers[0]);
     socket_close(echo);
     waitpid(process, NULL, 0);
     scratch_remove();

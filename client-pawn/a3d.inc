@@ -299,7 +299,13 @@ forward A3D_OnReloaded(bool:success);
 stock bool:A3D_CreateArea(Float:minX, Float:minY, Float:maxX, Float:maxY, Float:minZ, Float:maxZ, Physic:walls[4], worldid = -1, Float:width = 0.2, interiorid = -1)
 {
 	if (maxX <= minX || maxY <= minY || maxZ <= minZ)
+	{
+		static bool:a3d_told;
+		if (!a3d_told)
+			print("[a3d] A3D_CreateArea failed: each maximum must be above its minimum");
+		a3d_told = true;
 		return false;
+	}
 
 	// Prefixed, because a local may not share its name with a global of the script.
 	new Float:a3d_x = (minX + maxX) / 2.0, Float:a3d_y = (minY + maxY) / 2.0, Float:a3d_z = (minZ + maxZ) / 2.0;

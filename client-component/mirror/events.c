@@ -187,7 +187,7 @@ void events_body_appeared(const struct mirror_body *body) {
 }
 
 bool events_body_went(const struct mirror_body *body) {
-    if (body->id == NO_BODY_ID || (body->foreign && !body->announced))
+    if (body->id == NO_BODY_ID || (body->foreign ? !body->announced : body->script == 0))
         return false;
     return queue(STAGE_PRESENCE,
                  (struct callback){body->foreign ? "A3D_OnForeignDestroyed" : "A3D_OnObjectLost",

@@ -167,6 +167,8 @@ static void print_report(struct client *client, const struct body_report *report
         columns_pair(&columns, "shape", "%s, size %s", shape, show_vector(body->shape.size).text);
     if (body->model != -1)
         columns_pair(&columns, "model", "%d", (int)body->model);
+    else if (body->tracked)
+        columns_pair(&columns, "model", "none of its own, but a script has asked for an object to follow it");
     else if (!kind_is_entity(body->kind))
         columns_pair(&columns, "model", "none, so players see nothing");
     add_motion(&columns, report);

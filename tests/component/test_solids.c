@@ -253,3 +253,17 @@ TEST(a_removal_is_made_once_for_each_script) {
     }
     host_destroy(shard.host);
 }
+
+TEST(no_script_is_told_when_another_shard_destroys_an_objects_static) {
+    struct host_daemon *daemon =
+        host_daemon_create(&(struct host_daemon_options){.database = save_small_map()});
+    struct shard owner = shard_join(daemon, "owner"), other = shard_join(daemon, "other");
+    CHECK(add(owner.script, 1, DYNAMIC, upright));
+    CHECK(HOST_WAIT(CALL(other.script, "A3D_DestroyObject", 0), PATIENCE));
+    CHECK(HOST_WAIT(count_statics(owner) == 0, PATIENCE));
+    host_run(0.05);
+    CHECK_INT(count_events(owner, "A3D_OnObjectLost"), 0);
+    host_destroy(owner.host);
+    host_destroy(other.host);
+    host_daemon_destroy(daemon);
+}

@@ -1,4 +1,5 @@
 // Characters on and before statics that travel and turn.
+#include "common/random.h"
 #include "common/rotation.h"
 #include "tests/character/course.h"
 
@@ -115,6 +116,55 @@ TEST(a_wall_shoves_it_up_a_kerb_and_does_not_touch_one_beside_its_way) {
         send_off(wall, v3(20, 0, 0));
         run_ticks(20);
         CHECK_VEC(feet(), beside ? v3(0, 3.301, 0) : v3(17 + HALF_WIDTH, 0, 0.3), 1e-5);
+    }
+}
+
+TEST(a_wall_shoves_it_along_a_slanting_one) {
+    for (int degrees = 15; degrees <= 60; degrees += 15) {
+        check_context("%d degrees", degrees);
+        course_start(fixture_flat_map(v3_splat(0), 20, 20), 60);
+        add_body(BODY_STATIC, box_spec(v3(200, 0.1, 3)), v3(5, 0, 1.5), v3(0, 0, degrees));
+        uint64_t wall = add_block(v3(-3.01, -90, 0), v3(-3, 90, 3));
+        spawn(v3_splat(0), RULES_DOCUMENTED);
+        run_ticks(10);
+        send_off(wall, v3(30, 0, 0));
+        run_ticks(20);
+        CHECK_NEAR(feet().x, 27 + HALF_WIDTH, 0.05);
+        CHECK(feet().y > (feet().x - 5) * tan(degrees * RADIANS_PER_DEGREE) && feet().z < 1e-6);
+    }
+}
+
+// The wall is too wide and too tall to get round, so the character must stay on the side where it began.
+TEST(whatever_it_does_it_stays_on_its_side_of_a_wall_that_goes_to_and_fro) {
+    struct random random = {5};
+    for (int round = 0; round < 12; round++) {
+        struct map_builder *builder = map_builder_create();
+        // Ridges with slopes of 30 degrees.
+        for (int x = -300; x < 300; x += 6) {
+            double from = x % 12 ? 3.4 : 0, to = 3.4 - from;
+            add_quad(builder, v3(x, -300, from), v3(x + 6, -300, to), v3(x + 6, 300, to), v3(x, 300, from));
+        }
+        course_start(fixture_bake(builder), round % 2 ? 60 : 20);
+        quat turn = quat_from_euler(v3(0, 0, random_between(&random, 0, 360)));
+        uint64_t wall = add_body(BODY_STATIC, box_spec(v3(0.01, 900, 900)), v3_splat(0), quat_to_euler(turn));
+        spawn(quat_rotate(turn, v3(2, 0, 4)), RULES_DOCUMENTED);
+        run_ticks(1);
+        int touches = 0;
+        for (int tick = 0; tick < 300; tick++) {
+            check_context("round %d, tick %d", round, tick);
+            if (tick % 10 == 0) {
+                vec3 target = quat_rotate(turn, v3(random_between(&random, -10, 10) + tick / 10.0, 0, 0));
+                submit((struct command){COMMAND_TRAVEL,
+                                        .travel = {wall, target, turn, random_between(&random, 1, 60)}});
+                vec3 way = v3(random_between(&random, -1, 0.3), random_between(&random, -1, 1), 0);
+                set_vector(HERO, PROPERTY_INPUT, quat_rotate(turn, way));
+                set_number(HERO, PROPERTY_JUMP, random_below(&random, 3) == 0);
+            }
+            run_ticks(1);
+            CHECK(feet_on(wall).x > HALF_WIDTH && feet().z > -1e-6);
+            touches += feet_on(wall).x < 0.45;
+        }
+        CHECK(touches > 10);
     }
 }
 

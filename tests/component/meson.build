@@ -38,7 +38,7 @@ ledger_dep = declare_dependency(sources: files('ledger.c', '../query/town.c'), d
 test('component-rebuild', executable('test_rebuild', 'test_rebuild.c', dependencies: [check_dep, shard_dep, ledger_dep]),
   depends: needs, kwargs: test_options, suite: 'component')
 
-foreach name, suites : {'carrying': [], 'joints': [],
+foreach name, suites : {'carrying': [], 'characters': [], 'joints': [],
     'physics': [], 'reentry': [], 'reload': ['threads'], 'setup': [], 'slow': [], 'shards': ['threads'], 'convergence': ['threads']}
   test('component-' + name,
     executable('test_' + name, 'test_' + name + '.c', name == 'physics' ? ['small_map.c'] : [],

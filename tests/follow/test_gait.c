@@ -1,8 +1,10 @@
 // What attached NPCs and actors show of their characters. The indices and names are those of the server's
 // table.
+#include "client-component/follow/gait.h"
 #include "tests/follow/watch.h"
 #include "tests/support/check.h"
 #include "world/character.h"
+#include "world/goal.h"
 
 enum { SPRINT = 8, JUMP = 32, AIM = 128, WALK = 1024, FORWARD = -128, NO_PED = 65535 };
 
@@ -208,4 +210,24 @@ TEST(a_character_takes_each_new_world_of_its_ped) {
     rig_run(0.5);
     CHECK_INT(rig_body(0)->world, -1);
     rig_stop();
+}
+
+// Only the engine has the input of a character with a goal, so these motions come from no engine.
+TEST(one_that_is_steered_faces_where_it_walks_and_not_where_it_is_thrown) {
+    struct body body = rig_character(v3_splat(0));
+    body.goal = (struct goal){GOAL_PLACE};
+    CHECK(goal_is_active(&body.goal));
+    body.state = STATE_ON_GROUND;
+    struct gait gait = gait_start(&body);
+    body.velocity = v3(0, -2.357, -1.568);
+    for (int tick = 0; tick < 3; tick++)
+        gait_update(&gait, &body);
+    CHECK(gait.kind == GAIT_RUN && gait.stride.forward);
+    CHECK_NEAR(gait.heading, 180, 1e-4);
+    for (int tick = 0; tick < 11; tick++) {
+        body.state = tick < 9 ? 0 : STATE_ON_GROUND;
+        body.velocity = v3(0, 3, 4 - tick);
+        gait_update(&gait, &body);
+        CHECK_NEAR(gait.heading, 180, 1e-4);
+    }
 }

@@ -40,10 +40,13 @@ static void prepare_axes(const struct collider *collider, vec3 centre, vec3 half
         *axis++ = edges[1] = convex->axes.x;
         *axis++ = edges[2] = convex->axes.y;
     }
-    for (int i = 2; i >= 0; i--)
+    // Every further axis of a box that is not turned would repeat those three.
+    bool aligned =
+        convex->kind == CONVEX_BOX && v3_equal(edges[0], v3(0, 0, 1)) && v3_equal(edges[1], v3(1, 0, 0));
+    for (int i = 2; i >= 0 && !aligned; i--)
         *axis++ = v3(i == 0, i == 1, i == 2);
     if (is_polyhedral(collider)) {
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 3 && !aligned; i++) {
             *axis++ = v3(edges[i].y, -edges[i].x, 0);
             *axis++ = v3(0, edges[i].z, -edges[i].y);
             *axis++ = v3(-edges[i].z, 0, edges[i].x);

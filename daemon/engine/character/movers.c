@@ -16,6 +16,10 @@
 // In one tick a character looks at no more movers than the first, and is shoved by no more than the second.
 enum { MOVER_VISITS = 256, SHOVERS_LIMIT = 32 };
 
+// A character that gives way by less than this share of a push is being crushed.
+#define LEAST_SHARE 0.05
+enum { PUSH_ROUNDS = 6 };
+
 // What a mover takes in the table and in the trees.
 enum { MOVER_INDEX_BYTES = 256 };
 
@@ -146,6 +150,41 @@ static vec3 shove(const struct mover *mover, const struct walker *walker, vec3 m
     return v3_sub(position, v3_add(walker->position, motion));
 }
 
+// How much further the shovers need the walker to go than `made`. `pushers` gets those that push it.
+static vec3 needed_push(const struct shovers *shovers, uint64_t support, const struct walker *start,
+                        vec3 made, uint64_t *pushers, size_t *count) {
+    vec3 push = v3_splat(0);
+    for (size_t i = 0; i < shovers->count; i++) {
+        const struct mover *mover = shovers->items[i];
+        vec3 more = mover->handle == support ? v3_splat(0) : shove(mover, start, v3_add(made, push));
+        if (v3_length(more) > NO_PUSH) {
+            push = v3_add(push, more);
+            pushers[(*count)++] = mover->handle;
+        }
+    }
+    return push;
+}
+
+// A slanting wall turns a push aside, so that only a share of it counts. The next is longer by as much.
+static void give_way(const struct shovers *shovers, uint64_t support, const struct walker *start,
+                     struct walker *walker) {
+    double share = 1;
+    for (int i = 0; i < PUSH_ROUNDS && share > LEAST_SHARE; i++) {
+        uint64_t pushers[SHOVERS_LIMIT];
+        struct solid_filter filter = {SOLID_PERSON, pushers};
+        vec3 from = walker->position;
+        vec3 push =
+            needed_push(shovers, support, start, v3_sub(from, start->position), pushers, &filter.count);
+        if (filter.count == 0)
+            return;
+        push = v3_scale(push, (1 + (i > 0 ? 2 * WALL_CLEARANCE / v3_length(push) : 0)) / share);
+        slide_pushed(walker, push, &filter);
+        share = v3_dot(v3_sub(walker->position, from), push) / v3_length2(push);
+        if (i == 0 && share > 1 - NO_PUSH)
+            return;
+    }
+}
+
 vec3 movers_carry(const struct movers *movers, const struct body *character, struct walker *walker,
                   vec3 motion, uint64_t support) {
     struct shovers shovers = {movers, walker->cache->sim, character};
@@ -154,22 +193,11 @@ vec3 movers_carry(const struct movers *movers, const struct body *character, str
     for (size_t i = 0; i < shovers.count; i++)
         handles[i] = shovers.items[i]->handle;
     handles[shovers.count] = support;
-    // People who ride along may not have been moved yet.
-    struct solid_filter filter = {SOLID_PERSON, handles, shovers.count + (support != 0)};
     const struct walker start = *walker;
-    slide_along(walker, motion, &filter);
-
-    vec3 made = v3_sub(walker->position, start.position), push = v3_splat(0);
-    filter.count = 0;
-    for (size_t i = 0; i < shovers.count; i++) {
-        const struct mover *mover = shovers.items[i];
-        vec3 more = mover->handle == support ? v3_splat(0) : shove(mover, &start, v3_add(made, push));
-        if (v3_length(more) > NO_PUSH) {
-            push = v3_add(push, more);
-            handles[filter.count++] = mover->handle;
-        }
-    }
-    if (filter.count > 0)
-        slide_pushed(walker, push, &filter);
-    return v3_sub(motion, made);
+    // People who ride along may not have been moved yet.
+    slide_along(walker, motion,
+                &(struct solid_filter){SOLID_PERSON, handles, shovers.count + (support != 0)});
+    vec3 stopped = v3_sub(v3_add(start.position, motion), walker->position);
+    give_way(&shovers, support, &start, walker);
+    return stopped;
 }

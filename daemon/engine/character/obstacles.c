@@ -7,7 +7,7 @@
 #include <string.h>
 
 // Metres by which the sim's box of a character may lag behind it.
-#define CHARACTER_LAG 1.5
+#define CHARACTER_LAG 1.0
 
 #define TOUCHING_GAP 0.03
 
@@ -48,13 +48,16 @@ struct obstacle_visit {
 static bool visit_if_obstacle(void *context, const struct part *part) {
     const struct obstacle_visit *visit = context;
     const struct body *character = handle_table_find(visit->search->characters, part->party.handle);
-    const struct body *other = character ? character : sim_body(visit->sim, part->party.handle);
-    if (!obstacle_stops(visit->search->character, other))
+    aabb bounds =
+        character ? aabb_around(character->position, part->convex.half) : convex_bounds(&part->convex);
+    if (!aabb_overlaps(bounds, visit->box) ||
+        !obstacle_stops(visit->search->character,
+                        character ? character : sim_body(visit->sim, part->party.handle)))
         return true;
     struct part placed = *part;
     if (character)
         placed.convex.centre = character->position;
-    return !aabb_overlaps(convex_bounds(&placed.convex), visit->box) || visit->visit(visit->context, &placed);
+    return visit->visit(visit->context, &placed);
 }
 
 void obstacles_visit(const struct sim *sim, const struct obstacle_search *search, aabb box,

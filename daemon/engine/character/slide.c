@@ -272,12 +272,12 @@ void slide_along(struct walker *walker, vec3 motion, const struct solid_filter *
 
 void slide_pushed(struct walker *walker, vec3 push, const struct solid_filter *filter) {
     vec3 level = v3(push.x, push.y, 0);
-    if (!walker->on_ground || push.z > NO_MOTION || v3_length(level) < NO_MOTION) {
-        slide_along(walker, push, filter);
+    slide_along(walker, v3(0, 0, push.z), filter);
+    if (v3_length(level) < NO_MOTION)
         return;
-    }
     struct sliding_box box = {walker->cache, walker->position, walker->half, filter};
-    walker->position = walk_on_ground(box, level).box.position;
+    bool stays_down = walker->on_ground && push.z <= NO_MOTION;
+    walker->position = (stays_down ? walk_on_ground(box, level) : walk(box, level, v3(0, 0, 1))).box.position;
 }
 
 // Pushes are swept, so the way out of one thing never leads through another.

@@ -38,7 +38,7 @@ void slide_move(struct walker *walker);
 // Moves it along `motion`, and along whatever is in the way.
 void slide_along(struct walker *walker, vec3 motion, const struct solid_filter *filter);
 
-// The same, but on the ground it goes over slopes and steps as if it walked.
+// The same, but it goes over slopes, and on the ground over steps, as if it walked.
 void slide_pushed(struct walker *walker, vec3 push, const struct solid_filter *filter);
 
 // Pushes it out of what it overlaps. False, with nothing changed, if that does not free it.

@@ -43,6 +43,8 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     memcpy(name, entry + 8, NAME_SIZE);
     uint64_t start = (uint64_t)get_u32(entry) * SECTOR;
     uint64_t size = (uint64_t)(get_u16(entry + 4) ? get_u16(entry + 4) : get_u16(entry + 6)) * SECTOR;
+    if (ends_with_folded(name, ".dff"))
+        note_archived_model(archive->import, name, (struct archived_model){archive->file, start, size});
     bool is_col = ends_with_folded(name, ".col");
     int area = node_area_of(name);
     if (!size || !(is_col || area >= 0 || (ends_with_folded(name, ".ipl") && is_wanted_ipl(archive, name))))
@@ -112,7 +114,7 @@ static bool read_directory(const struct archive *archive, struct file_bytes *dir
 }
 
 bool read_img(struct import *import, const char *file, FILE *stream, uint64_t size, struct error *error) {
-    struct archive archive = {import, file, stream, size, 0};
+    struct archive archive = {import, import_keep(import, text_format("%s", file)), stream, size, 0};
     struct file_bytes directory = {0};
     if (!read_directory(&archive, &directory, error))
         return import_damaged(import, file, error);

@@ -40,7 +40,8 @@ static bool defines_objects(const char *section) {
 bool read_ide(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
     struct text_rows rows = rows_start(bytes, "#");
     for (const char *section = NULL; next_in_section(import, file, &rows, &section);) {
-        if (!defines_objects(section))
+        bool is_vehicle = compare_folded(section, "cars") == 0;
+        if (!is_vehicle && !defines_objects(section))
             continue;
         struct item_definition definition;
         if (!row_integer(&rows, 0, &definition.id, error) ||
@@ -49,8 +50,8 @@ bool read_ide(struct import *import, const char *file, struct file_bytes *bytes,
             continue;
         }
         text_copy(definition.name, sizeof definition.name, rows.words[1]);
-        array_push(&import->definitions, definition);
-        import->counts.definitions++;
+        array_push(is_vehicle ? &import->vehicles : &import->definitions, definition);
+        import->counts.definitions += !is_vehicle;
     }
     return true;
 }

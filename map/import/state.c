@@ -18,6 +18,9 @@ void import_destroy(struct import *import) {
     map_builder_destroy(import->builder);
     names_free(&import->texts);
     array_free(&import->definitions);
+    array_free(&import->vehicles);
+    array_free(&import->archived_models);
+    table_free(&import->archived_model_of_name);
     array_free(&import->records);
     array_free(&import->physics);
     array_free(&import->placings);

@@ -61,6 +61,12 @@ struct script_model {
     uint32_t line;
 };
 
+// A .dff in an archive.
+struct archived_model {
+    const char *archive; // From import_keep().
+    uint64_t start, size;
+};
+
 enum { NODE_AREAS = 64 };
 
 // One of the game's files of path nodes, checked. All zeros if it has not come.
@@ -75,7 +81,8 @@ struct import {
     struct import_counts counts;
     struct map_builder *builder;
     struct names texts; // Owns the file names that the rest point to.
-    ARRAY(struct item_definition) definitions;
+    ARRAY(struct item_definition) definitions, vehicles;
+    ARRAY(struct archived_model) archived_models;
     ARRAY(struct record) records;
     ARRAY(struct map_physics) physics;
     ARRAY(struct placing) placings;
@@ -83,7 +90,7 @@ struct import {
     ARRAY(struct lod_link) lod_links;
     ARRAY(struct building_removal) removals;
     ARRAY(struct script_model) custom_models;
-    struct table physics_of_name, area_of_name;
+    struct table physics_of_name, area_of_name, archived_model_of_name;
     struct table files_read, archived_names; // Sets.
     struct node_file node_files[NODE_AREAS];
     bool has_surfaces;
@@ -149,6 +156,12 @@ void read_file_list(struct file_bytes *bytes, struct listed_files *files);
 bool is_game_folder(const char *path);
 bool import_game(struct import *import, const char *folder, struct error *error);
 bool import_database(struct import *import, const char *path, struct error *error);
+
+// The first of each name counts.
+void note_archived_model(struct import *import, const char *name, struct archived_model where);
+
+// Adds a record for each vehicle whose id no input has given one.
+void read_vehicles(struct import *import);
 
 // Gives each record its id and adds it to the builder.
 bool bind_models(struct import *import, struct error *error);

@@ -11,7 +11,7 @@
 static const quat upright = {0, 0, 0, 1};
 
 static struct writer main_archive(void) {
-    struct archive_entry entries[] = {{"Town_1.COL"}, {"house.dff"}, {"TOWN_stream0.ipl"}, {"crack.ipl"}};
+    struct archive_entry entries[] = {{"Town_1.COL"}, {"shed.dff"}, {"TOWN_stream0.ipl"}, {"crack.ipl"}};
     put_col(&entries[0].contents, 2, "HOUSE");
     put_col(&entries[0].contents, 3, "lodhouse");
     put_col(&entries[0].contents, 3, "melody_lodge");
@@ -286,4 +286,27 @@ TEST(a_script_builds_on_a_database) {
     const struct map_info *info = map_info(map);
     CHECK(info->placement_count == 1 && info->water_count == 2 && info->surface_count == 2);
     CHECK(map_find_model(map, 700)->physics->mass == 30);
+}
+
+TEST(vehicles_get_the_collision_in_their_models_and_a_locked_one_is_passed_over) {
+    scratch_write_text("game/data/gta.dat", "IDE DATA\\VEHICLES.IDE\n");
+    scratch_write_text(
+        "game/data/vehicles.ide",
+        "cars\n411,\tinfernus,\tinfernus,\tcar\n422, bobcat, bobcat, car\n455, flatbed\nend\n");
+    struct archive_entry entries[] = {{"Infernus.DFF"}, {"bobcat.dff"}, {"other.dff"}};
+    put_dff(&entries[0].contents, true);
+    patch_u32(&entries[0].contents, 48, 0x253f2fa);
+    put(&entries[1].contents, "s", "locked by its author");
+    put_dff(&entries[2].contents, true);
+    struct writer writer = {0};
+    put_img(&writer, entries, 3);
+    writer_save(&writer, "game/models/gta3.img");
+    const struct outcome *outcome = IMPORT(scratch_path("game"));
+    CHECK_THAT(outcome->map, "%s", outcome->error.text);
+    CHECK_INT(map_info(outcome->map)->model_count, 1);
+    const struct map_model *model = map_find_model(outcome->map, 411);
+    CHECK(model && model->face_count == 2 && model->box_count == 1 && model->sphere_count == 1);
+    CHECK_TEXT(model->name, "infernus");
+    CHECK_CONTAINS(outcome->notes[IMPORT_SKIPPED],
+                   "vehicle 422 keeps its box: at offset 0: this is not a .dff model");
 }

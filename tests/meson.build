@@ -19,7 +19,7 @@ subdir('support')
 areas = ['host', 'map', 'component', 'natives']
 if programs
   areas = ['host', 'common', 'protocol', 'map', 'world', 'shape', 'sim', 'character', 'nav', 'query', 'daemon', 'component',
-    'natives', 'route', 'shots', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
+    'natives', 'route', 'shots', 'compound', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
 endif
 foreach area : areas
   subdir(area)

@@ -108,7 +108,7 @@ static void apply(struct lab *lab, struct command *command, struct shape shape) 
     sim_apply(lab->sim, command, &shape);
 }
 
-static uint64_t add(struct lab *lab, struct body body, struct shape shape) {
+uint64_t lab_add_shape(struct lab *lab, struct body body, struct shape shape) {
     body.handle = handle_make(1, (uint32_t)++lab->last_handle);
     body.id = (int32_t)lab->last_handle;
     body.position = v3_add(body.position, lab->origin);
@@ -118,7 +118,7 @@ static uint64_t add(struct lab *lab, struct body body, struct shape shape) {
 }
 
 uint64_t lab_add(struct lab *lab, struct body body) {
-    return add(lab, body, (struct shape){body.shape});
+    return lab_add_shape(lab, body, (struct shape){body.shape});
 }
 
 uint64_t lab_add_hull(struct lab *lab, struct body body, const vec3 *points, size_t count) {
@@ -126,7 +126,7 @@ uint64_t lab_add_hull(struct lab *lab, struct body body, const vec3 *points, siz
     CHECK(hull);
     array_push(&lab->hulls, hull);
     struct shape_spec spec = {SHAPE_HULL, v3_scale(aabb_half(hull->bounds), 2), hull->centre, 2};
-    return add(lab, body, (struct shape){spec, hull});
+    return lab_add_shape(lab, body, (struct shape){spec, hull});
 }
 
 uint64_t lab_add_box_hull(struct lab *lab, struct body body) {
@@ -139,7 +139,7 @@ uint64_t lab_add_box_hull(struct lab *lab, struct body body) {
 uint64_t lab_add_mesh(struct lab *lab, struct body body, const struct map_model *model) {
     vec3 size = v3_max(v3_scale(aabb_half(model->bounds), 2), v3_splat(SIZE_LOWEST));
     struct shape_spec spec = {SHAPE_MESH, size, aabb_centre(model->bounds), 2, model->id};
-    return add(lab, body, (struct shape){spec, .mesh = model});
+    return lab_add_shape(lab, body, (struct shape){spec, .mesh = model});
 }
 
 uint64_t lab_add_triangle(struct lab *lab, vec3 a, vec3 b, vec3 c) {

@@ -63,6 +63,7 @@ struct shape_spec cube_spec(double size);
 
 // These give the body a handle, and return it.
 uint64_t lab_add(struct lab *lab, struct body body);
+uint64_t lab_add_shape(struct lab *lab, struct body body, struct shape shape);
 uint64_t lab_add_hull(struct lab *lab, struct body body, const vec3 *points, size_t count);
 uint64_t lab_add_box_hull(struct lab *lab, struct body body); // Of the corners of the body's box.
 uint64_t lab_add_mesh(struct lab *lab, struct body body, const struct map_model *model);

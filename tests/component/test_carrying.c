@@ -1,4 +1,5 @@
 // Bodies that players and vehicles carry.
+#include "common/random.h"
 #include "common/rotation.h"
 #include "tests/component/pair.h"
 
@@ -231,5 +232,66 @@ TEST(a_body_falls_if_its_carriers_shard_does_not_outlast_the_daemon) {
     host_stop(pair.west.host);
     host_daemon_start(pair.daemon);
     CHECK(HOST_WAIT(!is_attached(pair.east, ball) && position_of(pair.east, ball).z < 9, PATIENCE));
+    stop_pair(pair);
+}
+
+enum { BODIES = 4 };
+
+// Gives whether the two agree on who carries the body, and its carrier's server alone has it attached, where
+// the other sees it.
+static bool carriers_agree(const struct shard shards[2], const int ids[2],
+                           struct host_entity *const players[2]) {
+    int type, carriers[2] = {NO_ID, NO_ID};
+    for (int i = 0; i < 2; i++) {
+        CALL(shards[i].script, "A3D_GetCarrier", ids[i], &type, &carriers[i]);
+        bool carries = carriers[i] == players[i]->id;
+        if (object_of(shards[i], ids[i])->attachment.attached != carries ||
+            (carries && !is_at(shards[1 - i], ids[1 - i], v3_add(players[i]->position, AHEAD))))
+            return false;
+    }
+    return (carriers[0] == NO_ID) == (carriers[1] == NO_ID) &&
+           (carriers[0] == NO_ID || (carriers[0] == players[0]->id) != (carriers[1] == players[1]->id));
+}
+
+TEST(two_shards_that_fight_over_joined_bodies_come_to_agree) {
+    struct pair pair = start_pair(NULL);
+    const struct shard shards[2] = {pair.east, pair.west};
+    struct host_entity *const players[2] = {host_add_player(pair.east.host, v3(0, 0, 1)),
+                                            host_add_player(pair.west.host, v3(0, 5, 1))};
+    struct random random = {3};
+    int ids[BODIES][2];
+    add_floor(pair.east);
+    for (int i = 0; i < BODIES; i++) {
+        ids[i][i % 2] = add_shown_ball(shards[i % 2], v3(i, 2, 0.3));
+        ids[i][1 - i % 2] = share(shards[i % 2], ids[i][i % 2], shards[1 - i % 2]);
+    }
+    CHECK(CALL(pair.east.script, "A3D_CreateWeld", ids[0][0], ids[1][0]) > 0);
+    for (int round = 0; round < 9; round++) {
+        // One runs while the other stands, so a late pose of the runner's would stay uncorrected.
+        walk(players[round % 2], v3(round % 4 < 2 ? 5 : -5, 0, 0));
+        for (int turn = 0; turn < 24; turn++) {
+            int which = (int)random_below(&random, 2), id = ids[random_below(&random, BODIES)][which];
+            uint32_t choice = random_below(&random, 8);
+            if (choice < 5)
+                CHECK(
+                    CALL(shards[which].script, "A3D_AttachToPlayer", id, players[which]->id, AHEAD, NO_TURN));
+            else
+                CALL(shards[which].script, choice == 5 ? "A3D_SetFrozen" : "A3D_Detach", id, true);
+            host_tick_all();
+            if (turn == 20 && round % 3 == 1)
+                host_cut_connections(shards[which].host);
+            if (turn == 15 && round % 3 == 2)
+                host_daemon_kill(pair.daemon);
+        }
+        walk(players[round % 2], v3_splat(0));
+        if (round % 3 == 2)
+            host_daemon_start(pair.daemon);
+        CHECK(HOST_WAIT(is_connected(pair.east) && is_connected(pair.west), PATIENCE));
+        simulate(pair.east, 0.05);
+        for (int i = 0; i < BODIES; i++) {
+            check_context("round %d, body %d", round, i);
+            CHECK(HOST_WAIT(carriers_agree(shards, ids[i], players), 10));
+        }
+    }
     stop_pair(pair);
 }

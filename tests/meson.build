@@ -18,8 +18,8 @@ test_options = {'protocol': 'tap', 'env': test_env, 'timeout': 300}
 subdir('support')
 areas = ['host', 'map', 'component', 'natives']
 if programs
-  areas = ['host', 'common', 'protocol', 'map', 'world', 'shape', 'sim', 'character', 'nav', 'query', 'daemon', 'component',
-    'natives', 'route', 'shots', 'compound', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
+  areas = ['host', 'common', 'protocol', 'map', 'world', 'shape', 'sim', 'character', 'query', 'daemon', 'component',
+    'natives', 'nav', 'route', 'shots', 'compound', 'follow', 'debug', 'released', 'demo', 'package', 'pawn']
 endif
 foreach area : areas
   subdir(area)

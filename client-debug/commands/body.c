@@ -127,6 +127,15 @@ static void add_properties(struct columns *columns, const struct body *body) {
                      choice_label(rules_choice(), body->rules));
         columns_pair(columns, "input", "%g, %g%s%s", body->input.x, body->input.y, body->jump ? ", jump" : "",
                      body->sneak ? ", sneak" : "");
+        const struct goal *goal = &body->goal;
+        if (goal->kind == GOAL_PLACE)
+            columns_pair(columns, "goal", "%s: to %s, within %g",
+                         choice_label(goal_status_choice(), goal->status), show_vector(goal->position).text,
+                         goal->range);
+        if (goal->kind == GOAL_BODY)
+            columns_pair(columns, "goal", "%s: after %016llx, within %g",
+                         choice_label(goal_status_choice(), goal->status), (unsigned long long)goal->target,
+                         goal->range);
     }
     if (body->kind != BODY_MOVING)
         return;

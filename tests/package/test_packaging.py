@@ -68,6 +68,9 @@ class Checks(InFolder):
         self.assertIn("needs dlsym of glibc 2.34", self.faults(USES_NEW_GLIBC, "-lm"))
         self.assertEqual(checks.linux_program(self.compile("int main() {}")), ["is not static"])
         self.assertEqual(checks.linux_program(self.compile("int main() {}", "-static")), [])
+        self.assertEqual(checks.debian_program(self.compile("int main() {}")), [])
+        linked = self.compile("int main() {}", "-Wl,--no-as-needed", "-lcjson")
+        self.assertEqual(checks.debian_program(linked), ["needs libcjson.so.1"])
 
     def test_the_old_versions_of_glibc_functions_are_taken_and_work(self):
         (self.folder / "ten-bytes").write_text("0123456789")
@@ -116,7 +119,8 @@ class Manual(InFolder):
         a3dd, a3dctl = Path(os.environ["A3DD"]), Path(os.environ["A3DCTL"])
         self.assertEqual(self.complete(a3dd, "a3dd --check"), ["--check-config"])
         self.assertEqual(self.complete(a3dd, "a3dd --config "), [])
-        self.assertEqual(sorted(self.complete(a3dctl, "a3dctl --json re")), ["record", "reload", "replay", "resume"])
+        self.assertEqual(sorted(self.complete(a3dctl, "a3dctl --json re")),
+                         ["record", "reload", "replay", "resume"])
         self.assertEqual(self.complete(a3dctl, "a3dctl map "), ["build", "info"])
         self.assertEqual(self.complete(a3dctl, "a3dctl map build --out"), ["--output"])
 

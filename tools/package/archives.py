@@ -22,9 +22,10 @@ def licences(toolchain: Toolchain) -> dict[str, Path]:
     """Of everything that is linked into the binaries, as Debian states them."""
     installed = {"msgpack-c": "libmsgpack-dev", "three.js": "libjs-three", "gcc-runtime": "gcc-12-base"}
     installed |= {"mingw-w64": "mingw-w64-common"} if toolchain.system == "windows" else {"glibc": "libc6"}
+    built = [*dependencies.SOURCE_PACKAGES, *([dependencies.RECAST] if dependencies.has_recast() else [])]
     return {
         "a3d": SOURCE / "LICENSE",
-        **{name: dependencies.sources() / name / "debian/copyright" for name in dependencies.SOURCE_PACKAGES},
+        **{name: dependencies.sources() / name / "debian/copyright" for name in built},
         **{name: Path("/usr/share/doc", package, "copyright") for name, package in installed.items()},
     }
 

@@ -1,5 +1,6 @@
 """Builds, strips and checks the binaries of a release."""
 
+import dataclasses
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from common import (LINUX_X86_64, SOURCE, WINDOWS_X86, WORK, PackagingError, Too
 
 Check = Callable[[Path], list[str]]
 
+# It has a folder of its own, and shares the dependencies.
+DEBIAN = dataclasses.replace(LINUX_X86_64, name="debian")
+
 
 def cross_file(toolchain: Toolchain, compile_flags: list[str], link_flags: list[str],
-               prefix: Path | None) -> str:
+               prefix: Path | None, recast: bool = False) -> str:
     """With the `prefix` of the dependencies, the programs are built too."""
     lines = [
         "[binaries]",
@@ -30,6 +34,7 @@ def cross_file(toolchain: Toolchain, compile_flags: list[str], link_flags: list[
         "[project options]",
         "tests = false",
         f"programs = {str(prefix is not None).lower()}",
+        f"recast = '{'enabled' if recast else 'disabled'}'",
         "[host_machine]",
         f"system = '{toolchain.system}'",
         f"cpu_family = '{toolchain.cpu_family}'",
@@ -60,7 +65,8 @@ def build(toolchain: Toolchain, name: str, settings: str, targets: dict[str, Che
 
 def build_with_dependencies(toolchain: Toolchain, name: str, targets: dict[str, Check]) -> list[Path]:
     prefix = dependencies.build(toolchain)
-    settings = cross_file(toolchain, [f"-isystem{prefix}/include"], ["-static", f"-L{prefix}/lib"], prefix)
+    settings = cross_file(toolchain, [f"-isystem{prefix}/include"], ["-static", f"-L{prefix}/lib"], prefix,
+                          dependencies.has_recast())
     return build(toolchain, name, settings, targets)
 
 
@@ -73,6 +79,16 @@ def linux_programs() -> list[Path]:
     return build_with_dependencies(LINUX_X86_64, "programs", {
         "daemon/a3dd": checks.linux_program,
         "client-debug/a3dctl": checks.linux_program,
+    })
+
+
+def debian_programs() -> list[Path]:
+    """Debian ships Recast only as a shared library, so a daemon that must have it is not static."""
+    prefix = dependencies.build(LINUX_X86_64)
+    settings = cross_file(LINUX_X86_64, [f"-isystem{prefix}/include"], [f"-L{prefix}/lib"], prefix, True)
+    return build(DEBIAN, "programs", settings, {
+        "daemon/a3dd": checks.debian_program,
+        "client-debug/a3dctl": checks.debian_program,
     })
 
 

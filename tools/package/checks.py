@@ -8,6 +8,9 @@ from old_glibc import OLDEST_GLIBC, version_number
 
 ENTRY_POINT = "ComponentEntryPoint"
 GLIBC_PARTS = {"libc.so.6", "libm.so.6", "libdl.so.2", "ld-linux.so.2", "ld-linux-x86-64.so.2"}
+# What the packages that the .deb depends on bring.
+DEBIAN_PARTS = GLIBC_PARTS | {"libstdc++.so.6", "libgcc_s.so.1", "libRecast.so.1", "libDetour.so.1",
+                              "libDetourCrowd.so.1"}
 WINDOWS_PARTS = {"advapi32", "bcrypt", "iphlpapi", "kernel32", "msvcrt", "psapi", "shell32", "user32",
                  "userenv", "winmm", "ws2_32"}
 
@@ -37,6 +40,10 @@ def linux_component(file: Path) -> list[str]:
 def linux_program(file: Path) -> list[str]:
     dynamic = needed_libraries(file) or "INTERP" in run("readelf", "-W", "--program-headers", file)
     return ["is not static"] if dynamic else []
+
+
+def debian_program(file: Path) -> list[str]:
+    return [f"needs {name}" for name in sorted(needed_libraries(file) - DEBIAN_PARTS)]
 
 
 def windows_program(file: Path) -> list[str]:

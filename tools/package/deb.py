@@ -33,7 +33,6 @@ def add_contents(root: Path, programs: list[Path]) -> None:
     copy(root, "lib/systemd/system", [*units.glob("*.service"), *units.glob("*.socket")])
     copy(root, "usr/share/a3d", [SOURCE / "client-pawn/models.json"])
     put(root, CONFIGURATION, (units / "a3dd.json").read_bytes())
-    put(root, "usr/share/lintian/overrides/a3d", "a3d: statically-linked-binary\n")
     put(root, "usr/lib/sysusers.d/a3d.conf", (units / "a3d.sysusers").read_bytes())
     for program in programs:
         put(root, f"usr/share/man/man1/{program.name}.1.gz", manual.page(program))
@@ -44,8 +43,8 @@ def add_documents(root: Path, maintainer: str) -> None:
     shutil.copytree(SOURCE / "docs", root / DOCUMENTS / "manual")
     for name, file in archives.licences(LINUX_X86_64).items():
         put(root, f"{DOCUMENTS}/licences/{name}.txt", file.read_bytes())
-    put(root, f"{DOCUMENTS}/copyright", (SOURCE / "LICENSE").read_text() + "\nThe programs are static. "
-        "The terms of the libraries in them are in licences/.\n")
+    put(root, f"{DOCUMENTS}/copyright", (SOURCE / "LICENSE").read_text() + "\nThe terms of the libraries "
+        "that are built into the programs are in licences/.\n")
     put(root, f"{DOCUMENTS}/changelog.gz", f"a3d ({project_version()}) unstable; urgency=medium\n\n"
         f"  * Release {project_version()}.\n\n -- {maintainer}  {formatdate(localtime=True)}\n")
 

@@ -3,6 +3,7 @@
 Debian ships most of them only as shared libraries, and none for Windows.
 """
 
+import functools
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from pathlib import Path
 from common import WORK, PackagingError, Toolchain, run, say, write_if_changed
 
 SOURCE_PACKAGES = ("bullet", "cjson", "http-parser", "libuv1")
+RECAST = "recastnavigation"
 OPTIMISATION = ("-O3", "-DNDEBUG", "-ffp-contract=off", "-ffunction-sections", "-fdata-sections")
 
 
@@ -29,10 +31,9 @@ def private_apt(folder: Path) -> list[str]:
     return ["apt-get", "-qq", *(f"-o{key}={value}" for key, value in options.items())]
 
 
-def sources() -> Path:
-    """The folder that holds each source package, unpacked and patched, under its name."""
+def fetch(names: list[str]) -> None:
     folder = WORK / "sources"
-    missing = [name for name in SOURCE_PACKAGES if not (folder / name).is_dir()]
+    missing = [name for name in names if not (folder / name).is_dir()]
     if missing:
         say(f"fetching the sources of {' '.join(missing)}")
         apt = private_apt(folder / "apt")
@@ -40,7 +41,24 @@ def sources() -> Path:
         for name in missing:
             run(*apt, "source", "--only-source", name, cwd=folder / "apt")
             next(path for path in (folder / "apt").glob(f"{name}-*") if path.is_dir()).rename(folder / name)
-    return folder
+
+
+def sources() -> Path:
+    """The folder that holds each source package, unpacked and patched, under its name."""
+    fetch([*SOURCE_PACKAGES])
+    return WORK / "sources"
+
+
+@functools.cache
+def has_recast() -> bool:
+    """Whether its source package could be had. Not every mirror carries it."""
+    try:
+        fetch([RECAST])
+    except PackagingError:
+        say(f"the mirror lacks the source package {RECAST}, so the archives go without navigation meshes: "
+            "their characters head straight for a goal. The .deb has meshes all the same.")
+        return False
+    return True
 
 
 def copy_headers(origin: Path, target: Path, pattern: str = "**/*.h") -> None:
@@ -79,6 +97,13 @@ def build_bullet(toolchain: Toolchain, prefix: Path) -> None:
     describe(prefix, "bullet-float64", "-lbullet", f"-DBT_USE_DOUBLE_PRECISION -I{prefix}/include/bullet")
 
 
+def build_recast(toolchain: Toolchain, prefix: Path) -> None:
+    source, headers = sources() / RECAST, prefix / "include" / RECAST
+    for name in ("Recast", "Detour", "DetourCrowd"):
+        copy_headers(source / name / "Include", headers)
+        compile_library(toolchain, prefix, name, sorted(source.glob(f"{name}/Source/*.cpp")), f"-I{headers}")
+
+
 def build_libuv(toolchain: Toolchain, prefix: Path) -> None:
     source, build = sources() / "libuv1", prefix / "libuv"
     compiler, *flags = toolchain.compiler("gcc")
@@ -108,13 +133,14 @@ def build(toolchain: Toolchain) -> Path:
     """Returns a prefix with lib/, lib/pkgconfig/ and include/. Built again only if this file changes."""
     prefix = WORK / toolchain.name / "dependencies"
     finished = prefix / "finished"
-    recipe = Path(__file__).read_text()
+    steps = [build_small_libraries, build_libuv, build_bullet, *([build_recast] if has_recast() else [])]
+    recipe = Path(__file__).read_text() + " ".join(step.__name__ for step in steps)
     if not finished.exists() or finished.read_text() != recipe:
         sources()
         say(f"building the dependencies for {toolchain.name}")
         shutil.rmtree(prefix, ignore_errors=True)
         (prefix / "lib").mkdir(parents=True)
-        for step in (build_small_libraries, build_libuv, build_bullet):
+        for step in steps:
             step(toolchain, prefix)
         finished.write_text(recipe)
     return prefix

@@ -24,7 +24,7 @@ PRODUCTS: dict[str, Callable[[], Path]] = {
     LINUX_X86.name: lambda: linux_archive(LINUX_X86),
     LINUX_X86_64.name: lambda: linux_archive(LINUX_X86_64),
     WINDOWS_X86.name: lambda: archives.pack(WINDOWS_X86, binaries.windows_binaries()),
-    "deb": lambda: deb.pack(linux_programs()),
+    "deb": lambda: deb.pack(binaries.debian_programs()),
 }
 
 

@@ -96,6 +96,21 @@ TEST(it_costs_no_updates_pushes_others_enters_zones_and_leaves_with_its_carriers
     host_destroy(shard.host);
 }
 
+TEST(a_light_body_stops_a_character_that_minds_heavy_ones_while_it_is_carried) {
+    enum { HEAVY_OBSTACLES = 2 };
+    struct shard shard = shard_alone();
+    add_floor(shard);
+    int crate = add_crate(shard, v3(9, 9, 0.5));
+    int walker = CALL(shard.script, "A3D_CreateCharacter", NO_MODEL, v3(-2, 1, 0.9), 0.6, 1.8, ANY, ANY);
+    CHECK(CALL(shard.script, "A3D_AttachToPlayer", crate, host_add_player(shard.host, v3(0, 0, 1))->id, AHEAD,
+               NO_TURN));
+    CHECK(CALL(shard.script, "A3D_SetCharacterCollisions", walker, HEAVY_OBSTACLES, 80.0));
+    CHECK(CALL(shard.script, "A3D_SetCharacterInput", walker, 1.0, 0.0, false, false));
+    simulate(shard, 0.8);
+    CHECK_NEAR(position_of(shard, walker).x, -0.8, 0.04);
+    host_destroy(shard.host);
+}
+
 TEST(a_zone_that_comes_to_a_carried_body_at_rest_notices_it) {
     struct shard shard = shard_alone();
     int ball = add_ball(shard, AHEAD);

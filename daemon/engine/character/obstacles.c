@@ -17,7 +17,7 @@ bool obstacle_stops(const struct body *character, const struct body *other) {
         return (character->obstacles & OBSTACLE_CHARACTERS) && other->handle != character->handle;
     case BODY_MOVING:
         return (character->obstacles & OBSTACLE_HEAVY) &&
-               (other->frozen || other->mass >= character->heavy_mass) &&
+               (other->frozen || body_is_carried(other) || other->mass >= character->heavy_mass) &&
                (other->collisions & COLLIDE_OBJECTS) && !bodies_ignore(character, other);
     case BODY_VEHICLE:
         return character->obstacles & OBSTACLE_VEHICLES;

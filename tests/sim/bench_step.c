@@ -18,9 +18,10 @@ struct side {
 // The time of `top` over that of `bottom`.
 struct row {
     const char *name;
-    double goal;
+    double goal; // 0 for none.
     struct side top, bottom;
     uint32_t steps;
+    bool from_start; // With no warm-up.
 };
 
 #define AGAINST(peer, kind, count) \
@@ -37,6 +38,8 @@ static const struct row rows[] = {
     {"Step: 2,000 in a pile", 0.7, AGAINST(peer_jolt, SCENE_PILE, 2000), SCENE_TIMED_STEPS},
     {"Step: 500 hulls", 0.7, AGAINST(peer_jolt, SCENE_HULLS, 500), SCENE_TIMED_STEPS},
     {"Step: 500 mixed on the synthetic map", 0.7, AGAINST(peer_jolt, SCENE_MIXED, 500), SCENE_TIMED_STEPS},
+    {"Step: 100 chains of 10 links", 1, AGAINST(peer_jolt, SCENE_CHAINS, 1000), 300, true},
+    {"Step: a loaded bridge", 0, AGAINST(peer_jolt, SCENE_BRIDGES, 31), 300, true},
     {"Step: one awake among 10,000", 0.25, AGAINST(peer_jolt, SCENE_ONE_AWAKE, 10000), SCENE_TIMED_STEPS},
     {"Step: one awake among 100,000", 0.25, AGAINST(peer_jolt, SCENE_ONE_AWAKE, 100000), SCENE_TIMED_STEPS},
     {"Step: one awake among 100,000, against 10,000",
@@ -56,9 +59,9 @@ static const struct row rows[] = {
      SCENE_TIMED_STEPS},
 };
 
-static struct scene_cost measure(struct side side, uint64_t seed, uint32_t steps) {
+static struct scene_cost measure(struct side side, uint64_t seed, uint32_t warm_steps, uint32_t steps) {
     struct scene *scene = scene_create(side.kind, side.count, seed);
-    struct scene_cost cost = scene_measure(scene, side.peer(), SCENE_WARM_STEPS, steps);
+    struct scene_cost cost = scene_measure(scene, side.peer(), warm_steps, steps);
     scene_destroy(scene);
     return cost;
 }
@@ -70,8 +73,9 @@ static double median(double *values, int count) {
 static void compare(const struct row *row) {
     const char *shortened = getenv("A3D_BENCH_STEPS");
     uint32_t steps = shortened ? (uint32_t)max_of(1, strtod(shortened, NULL)) : row->steps;
+    uint32_t warm_steps = row->from_start ? 0 : SCENE_WARM_STEPS;
     if (getenv("A3D_BENCH_ALONE")) {
-        struct scene_cost cost = measure(row->top, 1, steps);
+        struct scene_cost cost = measure(row->top, 1, warm_steps, steps);
         bench_row(row->name, cost.seconds * 1e6, "us", BENCH_NO_GOAL, 0, "%.0f awake", cost.awake);
         return;
     }
@@ -84,7 +88,8 @@ static void compare(const struct row *row) {
     for (int run = 0; run < runs; run++) {
         for (int turn = 0; turn < 2; turn++) {
             int side = (run + turn) % 2;
-            struct scene_cost cost = measure(side ? row->bottom : row->top, 1 + (uint64_t)run, steps);
+            struct scene_cost cost =
+                measure(side ? row->bottom : row->top, 1 + (uint64_t)run, warm_steps, steps);
             times[side][run] = cost.seconds * 1e6;
             awake[side][run] = cost.awake;
         }
@@ -96,7 +101,7 @@ static void compare(const struct row *row) {
               alone                           ? "x"
               : row->bottom.peer == peer_jolt ? "x Jolt"
                                               : "x Bullet",
-              BENCH_AT_MOST, row->goal,
+              row->goal > 0 ? BENCH_AT_MOST : BENCH_NO_GOAL, row->goal,
               "%.3g to %.3g in %d runs; %.4g us with %.0f awake, against %.4g us with %.0f awake", ratios[0],
               ratios[runs - 1], runs, median(times[0], runs), median(awake[0], runs), median(times[1], runs),
               median(awake[1], runs));
@@ -105,8 +110,8 @@ static void compare(const struct row *row) {
 int main(int count, char **arguments) {
     const char *wanted = count > 1 ? arguments[1] : "", *sleepers = "Step: 10,000 sleepers";
     if (strstr(sleepers, wanted)) {
-        struct scene_cost cost =
-            measure((struct side){SCENE_ASLEEP, 10000, peer_ours}, 1, 100 * SCENE_TIMED_STEPS);
+        struct scene_cost cost = measure((struct side){SCENE_ASLEEP, 10000, peer_ours}, 1, SCENE_WARM_STEPS,
+                                         100 * SCENE_TIMED_STEPS);
         bench_row(sleepers, cost.seconds * 1e6, "us", BENCH_AT_MOST, 5, "%.0f awake", cost.awake);
     }
     for (const struct row *row = rows; row < rows + sizeof rows / sizeof *rows; row++)

@@ -16,7 +16,7 @@ if jolt_dep.found()
 endif
 scene_needs = [sim_dep, map_fixtures_dep, bench_dep]
 sim_scenes_dep = declare_dependency(
-  link_with: static_library('sim_scenes', 'scenes.c', c_args: jolt_dep.found() ? '-DHAVE_JOLT' : [],
+  link_with: static_library('sim_scenes', 'jointed_scenes.c', 'scenes.c', c_args: jolt_dep.found() ? '-DHAVE_JOLT' : [],
     link_with: scene_peers, dependencies: scene_needs),
   dependencies: scene_needs + jolt_dep.partial_dependency(link_args: true))
 

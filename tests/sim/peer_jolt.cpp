@@ -14,6 +14,8 @@
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -31,16 +33,18 @@ extern "C" {
 
 namespace {
 
-enum : JPH::ObjectLayer { FIXED, MOVING, LAYERS };
+enum : JPH::ObjectLayer { FIXED, MOVING, GHOST, LAYERS };
+enum { TREES = 2 };
 
 struct World {
-    JPH::BroadPhaseLayerInterfaceTable layers{LAYERS, LAYERS};
+    JPH::BroadPhaseLayerInterfaceTable layers{LAYERS, TREES};
     JPH::ObjectLayerPairFilterTable pairs{LAYERS};
     std::unique_ptr<JPH::ObjectVsBroadPhaseLayerFilterTable> filter;
     JPH::PhysicsSystem system;
     JPH::TempAllocatorImpl scratch{128 << 20};
     JPH::JobSystemSingleThreaded jobs{JPH::cMaxPhysicsJobs};
-    JPH::ShapeRefC moving_shapes[SHAPE_MESH]; // A scene has one of each kind.
+    JPH::ShapeRefC moving_shapes[SHAPE_MESH]; // The latest of each kind, for the next that is like it.
+    vec3 moving_sizes[SHAPE_MESH] = {};
     JPH::Array<JPH::BodyID> ids, new_awake, new_asleep;
 };
 
@@ -109,8 +113,9 @@ void *create(const scene *scene, size_t body_count, size_t most_awake) {
         world->layers.MapObjectToBroadPhaseLayer(layer, JPH::BroadPhaseLayer(layer));
         world->pairs.EnableCollision(layer, MOVING);
     }
-    world->filter = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(world->layers, LAYERS,
-                                                                              world->pairs, LAYERS);
+    world->layers.MapObjectToBroadPhaseLayer(GHOST, JPH::BroadPhaseLayer(MOVING));
+    world->filter =
+        std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(world->layers, TREES, world->pairs, LAYERS);
     // Jolt clears tables of these sizes in each step, so they are kept near to what the scenes need.
     auto contacts = JPH::uint(std::max<size_t>(8 * most_awake, 64));
     world->system.Init(JPH::uint(body_count + map_info(scene_map(scene))->placement_count), 0, 2 * contacts,
@@ -131,16 +136,21 @@ void *create(const scene *scene, size_t body_count, size_t most_awake) {
 void add_body(World &world, const body &body, const shape &shape) {
     bool moves = body.kind == BODY_MOVING;
     JPH::ShapeRefC own, &form = moves ? world.moving_shapes[shape.spec.kind] : own;
-    if (!form)
+    if (!form || !v3_equal(world.moving_sizes[shape.spec.kind], shape.spec.size))
         form = make_shape(shape);
+    if (moves)
+        world.moving_sizes[shape.spec.kind] = shape.spec.size;
     // Jolt's round shapes lie along y.
     JPH::Quat rotation = to_jolt(body.rotation);
     if (shape.spec.kind == SHAPE_CYLINDER || shape.spec.kind == SHAPE_CAPSULE)
         rotation = rotation * JPH::Quat::sRotation(JPH::Vec3::sAxisX(), JPH::JPH_PI / 2);
     JPH::BodyCreationSettings settings(form, to_jolt(body.position), rotation,
                                        moves ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
-                                       moves ? MOVING : FIXED);
-    settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+                                       !moves            ? FIXED
+                                       : body.collisions ? MOVING
+                                                         : GHOST);
+    settings.mMotionQuality =
+        body.collisions ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
     settings.mFriction = float(body.friction);
     settings.mRestitution = float(body.bounce);
     settings.mLinearDamping = float(body.linear_damping);
@@ -151,10 +161,30 @@ void add_body(World &world, const body &body, const shape &shape) {
     (body.awake ? world.new_awake : world.new_asleep).push_back(world.ids.back());
 }
 
+// A ball joint or a hinge, between bodies that do not touch.
+void add_joint(World &world, const joint &joint) {
+    JPH::BodyInterface &bodies = world.system.GetBodyInterfaceNoLock();
+    JPH::BodyID a = world.ids[uint32_t(joint.a) - 1],
+                b = joint.b ? world.ids[uint32_t(joint.b) - 1] : JPH::BodyID();
+    JPH::RMat44 frame = bodies.GetWorldTransform(a) *
+                        JPH::Mat44::sRotationTranslation(to_jolt(joint.frame_a), to_jolt(joint.anchor_a));
+    JPH::PointConstraintSettings ball;
+    JPH::HingeConstraintSettings hinge;
+    ball.mPoint1 = ball.mPoint2 = hinge.mPoint1 = hinge.mPoint2 = frame.GetTranslation();
+    hinge.mHingeAxis1 = hinge.mHingeAxis2 = frame.GetAxisZ();
+    hinge.mNormalAxis1 = hinge.mNormalAxis2 = frame.GetAxisX();
+    world.system.AddConstraint(joint.kind == JOINT_BALL ? bodies.CreateConstraint(&ball, b, a)
+                                                        : bodies.CreateConstraint(&hinge, b, a));
+}
+
 void apply(void *context, const command *command, const shape *shape) {
     World &world = *static_cast<World *>(context);
     if (command->op == COMMAND_CREATE) {
         add_body(world, command->create, *shape);
+        return;
+    }
+    if (command->op == COMMAND_JOIN) {
+        add_joint(world, command->join);
         return;
     }
     JPH::BodyID id = world.ids[uint32_t(command->set_vector.handle) - 1];

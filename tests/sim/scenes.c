@@ -5,6 +5,7 @@
 #include "daemon/engine/step/sim.h"
 #include "protocol/schema.h"
 #include "tests/map/fixtures.h"
+#include "tests/sim/jointed_scenes.h"
 #include "tests/support/bench.h"
 #include "tests/support/dice.h"
 #include "world/command.h"
@@ -23,7 +24,7 @@ struct scene {
     double pitch;
     struct map *map;
     struct hull *hull;
-    ARRAY(struct command) commands;
+    scene_command_list commands;
 };
 
 static struct hull *make_hull(enum scene_kind kind, uint64_t seed) {
@@ -135,7 +136,11 @@ static void add_throw(struct scene *scene, uint32_t index, vec3 velocity, vec3 s
 struct scene_commands scene_commands(struct scene *scene, uint32_t step) {
     struct random random = {mix_bits(scene->seed) + mix_bits(step)};
     scene->commands.count = 0;
-    if (step == 0) {
+    if (scene->kind == SCENE_CHAINS || scene->kind == SCENE_BRIDGES) {
+        if (step == 0)
+            (scene->kind == SCENE_CHAINS ? scene_add_chains : scene_add_bridges)(&scene->commands,
+                                                                                 scene->count);
+    } else if (step == 0) {
         for (uint32_t i = 0; i < scene->count; i++)
             add_moving(scene, i, &random);
         if (scene->kind != SCENE_MIXED)
@@ -165,7 +170,8 @@ struct scene_cost scene_measure(struct scene *scene, const struct peer *peer, ui
         struct scene_commands commands = scene_commands(scene, step);
         for (const struct command *command = commands.items; command < commands.items + commands.count;
              command++) {
-            struct shape shape = step == 0 ? scene_shape(scene, &command->create) : (struct shape){0};
+            struct shape shape =
+                command->op == COMMAND_CREATE ? scene_shape(scene, &command->create) : (struct shape){0};
             peer->apply(world, command, &shape);
         }
         awake += peer->step(world);
@@ -195,7 +201,7 @@ static void ours_apply(void *world, const struct command *command, const struct 
 
 static uint32_t ours_step(void *context) {
     struct our_world *world = context;
-    world->output.motions.count = world->output.events.count = 0;
+    world->output.motions.count = world->output.events.count = world->output.loads.count = 0;
     sim_step(world->sim, &world->output);
     return sim_active_count(world->sim);
 }
@@ -205,6 +211,7 @@ static void ours_destroy(void *context) {
     sim_destroy(world->sim);
     array_free(&world->output.motions);
     array_free(&world->output.events);
+    array_free(&world->output.loads);
     free(world);
 }
 

@@ -10,12 +10,14 @@ extern "C" {
 // Boxes are 0.8 m and 5 kg, on a flat mesh of 4 m cells inside four walls. Every 120 steps a tenth of the
 // bodies are thrown.
 enum scene_kind {
-    SCENE_OPEN,      // One layer, 1.8 m apart.
-    SCENE_PILE,      // Four layers, 1.2 m apart.
-    SCENE_HULLS,     // As open, each box a hull of eight points.
-    SCENE_MIXED,     // Every shape, around the buildings of the synthetic map.
-    SCENE_WORLDS,    // All at one spot, each in a world of its own. For our engine only.
-    SCENE_ASLEEP,    // As open, created asleep and never thrown.
+    SCENE_OPEN,    // One layer, 1.8 m apart.
+    SCENE_PILE,    // Four layers, 1.2 m apart.
+    SCENE_HULLS,   // As open, each box a hull of eight points.
+    SCENE_MIXED,   // Every shape, around the buildings of the synthetic map.
+    SCENE_WORLDS,  // All at one spot, each in a world of its own. For our engine only.
+    SCENE_CHAINS,  // Chains of ten links on ball joints, let go level. They meet nothing, and are not thrown.
+    SCENE_BRIDGES, // Bridges of 30 hinged planks, with 500 kg dropped on each. Not thrown either.
+    SCENE_ASLEEP,  // As open, created asleep and never thrown.
     SCENE_ONE_AWAKE, // As asleep, but one box is kept hopping.
 };
 

@@ -35,8 +35,9 @@ static inline mat3 mat3_product_transposed(const mat3 *a, const mat3 *b) {
     return mat3_product(a, &transposed);
 }
 
-// The inverse of a symmetric matrix that is positive or negative definite, by L D L^T. `least` has its sign,
-// and is what its pivots are known to reach; one that rounding has left short of that is raised.
+// The inverse of a symmetric matrix that is positive or negative definite, by L D L^T of its lower half.
+// `least` has its sign, and is what its pivots are known to reach; one that rounding has left short of that
+// is raised.
 static inline mat3 definite_inverse(const mat3 *m, vec3 least) {
     double sign = least.x > 0 ? 1 : -1;
     double p = sign / max_of(sign * m->x.x, sign * least.x), yx = m->x.y * p, zx = m->x.z * p;

@@ -1,4 +1,8 @@
+#include "common/prefetch.h"
 #include "daemon/engine/joint/state.h"
+
+// The processor finds its own way through more.
+enum { PREFETCHED_JOINTS = 16 };
 
 static uint32_t blocks_of(const struct joint *record) {
     return record->kind == JOINT_ROPE || (record->kind == JOINT_BALL && !record->limited) ? 1 : 2;
@@ -19,15 +23,20 @@ static void add_link(struct mechanism *mechanism, uint32_t index) {
     struct joint_entry *link = &mechanism->links[index];
     *link = (struct joint_entry){record->kind, mechanism->block_count, blocks_of(record),
                                  .levers = {levers_of(joint->arms[0]), levers_of(joint->arms[1])}};
+    bool along_world = record->kind != JOINT_ROPE && record->kind != JOINT_SLIDER;
     for (uint32_t i = 0; i < link->block_count; i++)
-        mechanism->blocks[mechanism->block_count++] =
-            (struct block){.bodies = {joint->bodies[0], joint->bodies[1]}, .turns = i == 1};
+        mechanism->plans[mechanism->block_count++] =
+            (struct block_plan){.bodies = {joint->bodies[0], joint->bodies[1]},
+                                .form = i == 1        ? LINEAR_ZERO
+                                        : along_world ? LINEAR_IDENTITY
+                                                      : LINEAR_ANY,
+                                .turns = i == 1};
     if (has_axis(record)) {
         link->axis = &mechanism->axes[mechanism->axis_count++];
         *link->axis = (struct axis){index, link->block + joint_traits(record->kind)->turns};
     }
     for (int side = 0; side < 2; side++)
-        mechanism->members[joint->bodies[side]].joint_count++;
+        mechanism->degrees[joint->bodies[side]]++;
 }
 
 struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
@@ -41,11 +50,11 @@ struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
     *mechanism = (struct mechanism){free_count,
                                     body_count,
                                     joint_count,
-                                    .bodies = allocate(body_count, sizeof(struct mechanism_body)),
-                                    .members = allocate(body_count, sizeof(struct member)),
+                                    .stiffness = allocate(body_count, sizeof(vec3)),
+                                    .degrees = allocate(body_count, sizeof(uint32_t)),
                                     .joints = allocate(joint_count, sizeof *joints),
                                     .links = allocate(joint_count, sizeof(struct joint_entry)),
-                                    .blocks = allocate(block_count, sizeof(struct block)),
+                                    .plans = allocate(block_count, sizeof(struct block_plan)),
                                     .memories = allocate(block_count, sizeof(struct block_memory)),
                                     .axes = allocate(axis_count, sizeof(struct axis)),
                                     .cold = true};
@@ -53,6 +62,10 @@ struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
     for (uint32_t i = 0; i < joint_count; i++)
         add_link(mechanism, i);
     make_patches(mechanism);
+    mechanism->room = body_count * (sizeof(struct mechanism_body) + sizeof(struct member)) +
+                      block_count * sizeof(struct block);
+    ARRAY_EACH (patch, &mechanism->patches)
+        mechanism->room += sparse_room(&patch->matrix);
     return mechanism;
 }
 
@@ -60,11 +73,11 @@ void mechanism_destroy(struct mechanism *mechanism) {
     ARRAY_EACH (patch, &mechanism->patches)
         patch_free(patch);
     array_free(&mechanism->patches);
-    free(mechanism->bodies);
-    free(mechanism->members);
+    free(mechanism->stiffness);
+    free(mechanism->degrees);
     free(mechanism->joints);
     free(mechanism->links);
-    free(mechanism->blocks);
+    free(mechanism->plans);
     free(mechanism->memories);
     free(mechanism->axes);
     free(mechanism);
@@ -72,14 +85,45 @@ void mechanism_destroy(struct mechanism *mechanism) {
 
 size_t mechanism_bytes(const struct mechanism *mechanism) {
     size_t bytes = sizeof *mechanism + mechanism->patches.capacity * sizeof(struct patch) +
-                   mechanism->body_count * (sizeof(struct mechanism_body) + sizeof(struct member)) +
+                   mechanism->body_count * (sizeof(vec3) + sizeof(uint32_t)) +
                    mechanism->joint_count * (sizeof(struct mechanism_joint) + sizeof(struct joint_entry)) +
-                   mechanism->block_count * (sizeof(struct block) + sizeof(struct block_memory)) +
+                   mechanism->block_count * (sizeof(struct block_plan) + sizeof(struct block_memory)) +
                    mechanism->axis_count * sizeof(struct axis);
     ARRAY_EACH (patch, &mechanism->patches)
         bytes += sparse_bytes(&patch->matrix) + patch->bodies.capacity * sizeof(struct patch_body) +
                  patch->ends.capacity * sizeof(struct block_end) + patch->slots.capacity * sizeof(uint32_t);
     return bytes;
+}
+
+size_t mechanism_room(const struct mechanism *mechanism) {
+    return mechanism->room;
+}
+
+void mechanism_lend(struct mechanism *mechanism, void *memory) {
+    mechanism->bodies = memory;
+    mechanism->members = (struct member *)(mechanism->bodies + mechanism->body_count);
+    mechanism->blocks = (struct block *)(mechanism->members + mechanism->body_count);
+    char *rest = (char *)(mechanism->blocks + mechanism->block_count);
+    ARRAY_EACH (patch, &mechanism->patches) {
+        sparse_lend(&patch->matrix, rest);
+        rest += sparse_room(&patch->matrix);
+    }
+    // The anchors keep an inverse mass of zero.
+    memset(mechanism->members + mechanism->free_count, 0,
+           (mechanism->body_count - mechanism->free_count) * sizeof(struct member));
+    for (uint32_t i = 0; i < mechanism->block_count; i++) {
+        mechanism->blocks[i].plan = mechanism->plans[i];
+        mechanism->blocks[i].compliance = v3_splat(0);
+    }
+}
+
+void mechanism_prefetch(const struct mechanism *mechanism) {
+    size_t count = mechanism->joint_count < PREFETCHED_JOINTS ? mechanism->joint_count : PREFETCHED_JOINTS;
+    prefetch_bytes(mechanism->joints, count * sizeof *mechanism->joints);
+    prefetch_bytes(mechanism->links, count * sizeof *mechanism->links);
+    prefetch_bytes(mechanism->plans, count * sizeof *mechanism->plans);
+    prefetch_bytes(mechanism->stiffness, count * sizeof *mechanism->stiffness);
+    prefetch_bytes(mechanism->patches.items, sizeof(struct patch));
 }
 
 struct mechanism_body *mechanism_bodies(const struct mechanism *mechanism) {

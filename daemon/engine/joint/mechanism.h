@@ -1,8 +1,8 @@
 // A mechanism is the free bodies that joints tie to each other, with those joints. It is solved exactly, by
 // factoring its matrix, because passes over single joints let a chain come apart under a heavy load.
 //
-// A step is: fill in the bodies; mechanism_begin; mechanism_solve, or the contact solver with a coupling;
-// mechanism_review, which may ask for all that again; mechanism_finish.
+// A step is: mechanism_lend; fill in the bodies; mechanism_begin; mechanism_solve, or the contact solver with
+// a coupling; mechanism_review, which may ask for all that again; mechanism_finish.
 #pragma once
 
 #include "world/joint.h"
@@ -46,6 +46,14 @@ struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
                                    const struct mechanism_joint *joints, uint32_t joint_count);
 void mechanism_destroy(struct mechanism *mechanism);
 size_t mechanism_bytes(const struct mechanism *mechanism);
+
+// What it needs only while it is solved is in memory that mechanisms take turns at, and that so stays in the
+// cache. That holds its bodies too, so lend it `mechanism_room` bytes before filling them in.
+size_t mechanism_room(const struct mechanism *mechanism);
+void mechanism_lend(struct mechanism *mechanism, void *memory);
+
+// Hints that it is about to be solved.
+void mechanism_prefetch(const struct mechanism *mechanism);
 
 struct mechanism_body *mechanism_bodies(const struct mechanism *mechanism);
 struct mechanism_joint *mechanism_joints(const struct mechanism *mechanism);

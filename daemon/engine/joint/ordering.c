@@ -100,9 +100,6 @@ static void lay_out(struct sparse *matrix, const struct graph *graph) {
     for (uint32_t rank = 0; rank < count; rank++)
         starts[rank + 1] += starts[rank];
     matrix->rows = allocate(starts[count], sizeof *matrix->rows);
-    matrix->blocks = allocate(starts[count], sizeof *matrix->blocks);
-    matrix->least = allocate(count, sizeof *matrix->least);
-    matrix->values = allocate(count, sizeof *matrix->values);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t *column = matrix->rows + starts[matrix->ranks[i]], length = 0;
         column[length++] = matrix->ranks[i];
@@ -136,15 +133,21 @@ void sparse_free(struct sparse *matrix) {
     free(matrix->ranks);
     free(matrix->starts);
     free(matrix->rows);
-    free(matrix->blocks);
-    free(matrix->least);
-    free(matrix->values);
     *matrix = (struct sparse){0};
 }
 
 size_t sparse_bytes(const struct sparse *matrix) {
-    return matrix->count * (2 * sizeof(uint32_t) + 2 * sizeof(vec3)) +
-           matrix->starts[matrix->count] * (sizeof(uint32_t) + sizeof(mat3));
+    return (2 * (size_t)matrix->count + matrix->starts[matrix->count]) * sizeof(uint32_t);
+}
+
+size_t sparse_room(const struct sparse *matrix) {
+    return matrix->starts[matrix->count] * sizeof(mat3) + 2 * (size_t)matrix->count * sizeof(vec3);
+}
+
+void sparse_lend(struct sparse *matrix, void *memory) {
+    matrix->least = memory;
+    matrix->values = matrix->least + matrix->count;
+    matrix->blocks = (mat3 *)(matrix->values + matrix->count);
 }
 
 uint32_t sparse_slot(const struct sparse *matrix, uint32_t row, uint32_t column) {

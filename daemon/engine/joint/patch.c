@@ -30,9 +30,9 @@ static int compare_ends(const void *a, const void *b) {
 static uint32_t gather_ends(const struct mechanism *mechanism, struct patch *patch) {
     for (uint32_t block = patch->first_block; block < patch->first_block + patch->block_count; block++)
         for (uint32_t side = 0; side < 2; side++)
-            if (mechanism->blocks[block].bodies[side] < mechanism->free_count)
+            if (mechanism->plans[block].bodies[side] < mechanism->free_count)
                 array_push(&patch->ends,
-                           (struct block_end){mechanism->blocks[block].bodies[side], block, side});
+                           (struct block_end){mechanism->plans[block].bodies[side], block, side});
     qsort(patch->ends.items, patch->ends.count, sizeof *patch->ends.items, compare_ends);
     uint32_t nodes = patch->block_count;
     for (uint32_t first = 0, last; first < patch->ends.count; first = last) {
@@ -72,9 +72,9 @@ static void add_slot(struct patch *patch, uint32_t a, uint32_t b) {
 static void take_ranks(struct mechanism *mechanism, struct patch *patch) {
     const uint32_t *ranks = patch->matrix.ranks;
     for (uint32_t i = 0; i < patch->block_count; i++)
-        mechanism->blocks[patch->first_block + i].rank = ranks[i];
+        mechanism->plans[patch->first_block + i].rank = ranks[i];
     ARRAY_EACH (end, &patch->ends)
-        end->rank = mechanism->blocks[end->block].rank;
+        end->rank = mechanism->plans[end->block].rank;
     ARRAY_EACH (body, &patch->bodies) {
         struct block_end *ends = &patch->ends.items[body->first_end];
         qsort(ends, body->end_count, sizeof *ends, compare_ends);
@@ -118,27 +118,47 @@ void patch_free(struct patch *patch) {
     array_free(&patch->slots);
 }
 
+static inline void add_linear_part(mat3 *sum, const struct block *row, const struct block *column,
+                                   vec3 inverse_mass) {
+    if (row->plan.form == LINEAR_IDENTITY && column->plan.form == LINEAR_IDENTITY) {
+        add_to_diagonal(sum, inverse_mass);
+    } else if (row->plan.form != LINEAR_ZERO && column->plan.form != LINEAR_ZERO) {
+        const mat3 *linear = &column->rows.linear;
+        *sum = (mat3){v3_add(sum->x, along_rows(row, v3_mul(linear->x, inverse_mass))),
+                      v3_add(sum->y, along_rows(row, v3_mul(linear->y, inverse_mass))),
+                      v3_add(sum->z, along_rows(row, v3_mul(linear->z, inverse_mass)))};
+    }
+}
+
+// Of a diagonal block only the lower half is read.
+static void add_own_part(mat3 *sum, const struct block *block, const mat3 *angular, const mat3 *spins,
+                         vec3 inverse_mass) {
+    sum->x = v3_add(sum->x, mat3_mul_transposed(angular, spins->x));
+    sum->y.y += v3_dot(angular->y, spins->y);
+    sum->y.z += v3_dot(angular->z, spins->y);
+    sum->z.z += v3_dot(angular->z, spins->z);
+    add_linear_part(sum, block, block, inverse_mass);
+}
+
 // Each of these two returns the slots that are left.
 static const uint32_t *fill_clique(const struct mechanism *mechanism, const struct patch *patch,
                                    const struct patch_body *body, const uint32_t *slots) {
     const struct member *member = &mechanism->members[body->body];
     const struct block_end *first = &patch->ends.items[body->first_end], *last = first + body->end_count;
     for (const struct block_end *end = first; end < last; end++) {
-        const struct joint_rows *rows = &mechanism->blocks[end->block].rows;
-        const mat3 spins = mat3_product(&member->inverse_inertia, &rows->angular[end->side]);
-        for (const struct block_end *other = end; other < last; other++) {
-            const struct joint_rows *across = &mechanism->blocks[other->block].rows;
-            const mat3 *angular = &across->angular[other->side];
-            vec3 inverse_mass = v3_scale(member->inverse_mass, other->side == end->side ? 1 : -1);
-            mat3 *block = &patch->matrix.blocks[*slots++];
-#define ADD_COLUMN(c)                                                  \
-    block->c =                                                         \
-        v3_add(block->c, v3_add(mat3_mul_transposed(angular, spins.c), \
-                                mat3_mul_transposed(&across->linear, v3_mul(rows->linear.c, inverse_mass))))
-            ADD_COLUMN(x);
-            ADD_COLUMN(y);
-            ADD_COLUMN(z);
-#undef ADD_COLUMN
+        const struct block *column = &mechanism->blocks[end->block];
+        const mat3 spins = mat3_product(&member->inverse_inertia, &column->rows.angular[end->side]);
+        add_own_part(&patch->matrix.blocks[*slots++], column, &column->rows.angular[end->side], &spins,
+                     member->inverse_mass);
+        for (const struct block_end *other = end + 1; other < last; other++) {
+            const struct block *row = &mechanism->blocks[other->block];
+            const mat3 *angular = &row->rows.angular[other->side];
+            mat3 *sum = &patch->matrix.blocks[*slots++];
+            *sum = (mat3){v3_add(sum->x, mat3_mul_transposed(angular, spins.x)),
+                          v3_add(sum->y, mat3_mul_transposed(angular, spins.y)),
+                          v3_add(sum->z, mat3_mul_transposed(angular, spins.z))};
+            add_linear_part(sum, row, column,
+                            v3_scale(member->inverse_mass, other->side == end->side ? 1 : -1));
         }
     }
     return slots;
@@ -176,10 +196,10 @@ static void factor(struct mechanism *mechanism, struct patch *patch) {
         slots = (body->hub[0] == NO_RANK ? fill_clique : fill_hub)(mechanism, patch, body, slots);
     for (uint32_t i = 0; i < patch->block_count; i++) {
         const struct block *block = &mechanism->blocks[patch->first_block + i];
-        mat3 *diagonal = &matrix->blocks[matrix->starts[block->rank]];
-        vec3 softness = v3_add(block->compliance, v3_splat(mechanism->softness[block->turns]));
-        matrix->least[block->rank] = v3_add_scaled(softness, diagonal_of(diagonal), ROUNDING_SOFTNESS);
-        add_to_diagonal(diagonal, matrix->least[block->rank]);
+        mat3 *diagonal = &matrix->blocks[matrix->starts[block->plan.rank]];
+        vec3 softness = v3_add(block->compliance, v3_splat(mechanism->softness[block->plan.turns]));
+        matrix->least[block->plan.rank] = v3_add_scaled(softness, diagonal_of(diagonal), ROUNDING_SOFTNESS);
+        add_to_diagonal(diagonal, matrix->least[block->plan.rank]);
     }
     sparse_factor(matrix);
     mechanism->work += matrix->work;
@@ -197,13 +217,13 @@ void patch_solve(struct mechanism *mechanism, struct patch *patch) {
         memset(matrix->values, 0, matrix->count * sizeof *matrix->values);
     for (const struct block *block = first; block < last; block++) {
         vec3 compliance = mechanism->strained
-                              ? v3_add(block->compliance, v3_splat(mechanism->softness[block->turns]))
+                              ? v3_add(block->compliance, v3_splat(mechanism->softness[block->plan.turns]))
                               : block->compliance;
-        matrix->values[block->rank] = v3_sub(v3_sub(block->target, v3_mul(compliance, block->impulse)),
-                                             present_speed(mechanism, block));
+        matrix->values[block->plan.rank] = v3_sub(v3_sub(block->target, v3_mul(compliance, block->impulse)),
+                                                  present_speed(mechanism, block));
     }
     sparse_solve(matrix);
     for (struct block *block = first; block < last; block++)
-        give_impulse(mechanism, block, matrix->values[block->rank]);
+        give_impulse(mechanism, block, matrix->values[block->plan.rank]);
     mechanism->work += matrix->starts[matrix->count];
 }

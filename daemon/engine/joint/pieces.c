@@ -4,9 +4,9 @@
 // passes.
 #include "daemon/engine/joint/state.h"
 
-// A stage gets as many factorings as come to this work, within these bounds. As many again as the lower may
-// go on releasing rows.
-enum { FACTORINGS_WORK = 20000, FACTORINGS_LOWEST = 3, FACTORINGS_LIMIT = 16 };
+// A stage gets as many factorings as come to this work, within these bounds, and then a few that may only go
+// on releasing rows.
+enum { FACTORINGS_WORK = 100000, FACTORINGS_LOWEST = 4, FACTORINGS_LIMIT = 64, RELEASES_LIMIT = 16 };
 
 void begin_stage(struct mechanism *mechanism, double tolerance) {
     mechanism->tolerance = tolerance;
@@ -60,7 +60,7 @@ static bool release_rows(struct mechanism *mechanism, struct patch *patch) {
     struct axis *first = &mechanism->axes[patch->first_axis], *last = first + patch->axis_count;
     for (struct axis *axis = first; axis < last; axis++)
         patch->stale |= release(mechanism, axis);
-    if (!patch->stale || --patch->factorings >= -FACTORINGS_LOWEST)
+    if (!patch->stale || --patch->factorings >= -RELEASES_LIMIT)
         return patch->stale;
     // Their impulses may be huge and cancel each other, which passes would take long to undo.
     for (struct axis *axis = first; axis < last; axis++) {

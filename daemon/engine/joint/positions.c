@@ -109,11 +109,11 @@ static void find_correction(struct mechanism *mechanism, double share, bool afre
         return;
     // For the next step they are stiffened by their loads alone.
     for (uint32_t i = 0; i < mechanism->free_count; i++)
-        mechanism->members[i].kept_stiffness = mechanism->members[i].stiffness;
+        mechanism->members[i].kept_stiffness = mechanism->stiffness[i];
     weigh_loads(mechanism);
     solve_correction(mechanism, share, true);
     for (uint32_t i = 0; i < mechanism->free_count; i++)
-        mechanism->members[i].stiffness = mechanism->members[i].kept_stiffness;
+        mechanism->stiffness[i] = mechanism->members[i].kept_stiffness;
 }
 
 static double touching_move(const struct mechanism *mechanism) {
@@ -208,7 +208,7 @@ void mechanism_finish(struct mechanism *mechanism) {
 
 static void begin_assembly(struct mechanism *mechanism, double step) {
     for (uint32_t i = 0; i < mechanism->free_count; i++)
-        mechanism->members[i].stiffness = v3_splat(0);
+        mechanism->stiffness[i] = v3_splat(0);
     mechanism->cold = true;
     mechanism->strained = false;
     mechanism_begin(mechanism, step);

@@ -88,12 +88,12 @@ double row_inverse_mass(const struct mechanism *mechanism, const struct block *b
     vec3 unit = v3(row == 0, row == 1, row == 2), linear = mat3_mul(&block->rows.linear, unit);
     double sum = 0;
     for (int side = 0; side < 2; side++) {
-        const struct member *member = &mechanism->members[block->bodies[side]];
+        const struct member *member = &mechanism->members[block->plan.bodies[side]];
         vec3 angular = mat3_mul(&block->rows.angular[side], unit);
         sum += v3_dot(linear, v3_mul(linear, member->inverse_mass)) +
                v3_dot(angular, mat3_mul(&member->inverse_inertia, angular));
     }
-    return sum + mechanism->softness[block->turns];
+    return sum + mechanism->softness[block->plan.turns];
 }
 
 void make_rows(struct mechanism *mechanism) {
@@ -103,8 +103,10 @@ void make_rows(struct mechanism *mechanism) {
         struct axis *axis = link->axis;
         double position = joint_rows(mechanism, i, &first->rows, &last->rows,
                                      axis && !mechanism->cold ? axis->measured : NAN);
-        if (mechanism->joints[i].broken)
+        if (mechanism->joints[i].broken) {
             first->rows = last->rows = (struct joint_rows){0};
+            first->plan.form = LINEAR_ZERO;
+        }
         if (axis) {
             axis->position = axis->measured = position;
             axis->inverse_mass = row_inverse_mass(mechanism, &mechanism->blocks[axis->block], 2);
@@ -113,7 +115,7 @@ void make_rows(struct mechanism *mechanism) {
     mark_stale(mechanism);
 }
 
-void measure_joint(const struct mechanism *mechanism, uint32_t joint, vec3 errors[2]) {
+void measure_any_joint(const struct mechanism *mechanism, uint32_t joint, vec3 errors[2]) {
     const struct joint_entry *link = &mechanism->links[joint];
     const struct block *blocks = &mechanism->blocks[link->block];
     errors[0] = errors[1] = v3_splat(0);

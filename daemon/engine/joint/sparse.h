@@ -20,10 +20,12 @@ struct sparse {
     uint32_t *ranks;  // For each node.
     uint32_t *starts; // For each rank and one more, its first slot.
     uint32_t *rows;   // For each slot, a rank.
-    mat3 *blocks;     // For each slot.
-    vec3 *least;      // For each rank: see definite_inverse().
-    vec3 *values;     // For each rank: the right-hand side, and then the solution.
     size_t work;      // Products of blocks in one factoring.
+
+    // In the memory that it has been lent.
+    mat3 *blocks; // For each slot.
+    vec3 *least;  // For each rank: see definite_inverse().
+    vec3 *values; // For each rank: the right-hand side, and then the solution.
 };
 
 // Orders the nodes by minimum degree. False, with nothing to free, if the work would pass the limit.
@@ -31,6 +33,10 @@ bool sparse_create(struct sparse *matrix, uint32_t count, const struct sparse_ed
                    size_t work_limit);
 void sparse_free(struct sparse *matrix);
 size_t sparse_bytes(const struct sparse *matrix);
+
+// The bytes that its numbers take, and the lending of them.
+size_t sparse_room(const struct sparse *matrix);
+void sparse_lend(struct sparse *matrix, void *memory);
 
 // Of two ranks that an edge joins, or of one twice. The row is not the lower.
 uint32_t sparse_slot(const struct sparse *matrix, uint32_t row, uint32_t column);

@@ -26,20 +26,26 @@ struct member {
     struct pose pose;      // Where joints are measured: first at the start of the step, then at its end.
     mat3 axes;             // Of that pose.
     vec3 moments;          // About its own axes, as stiffened.
-    vec3 stiffness;        // The moments that the loads on it call for.
-    vec3 kept_stiffness;   // The same, while a correction has its own.
+    vec3 kept_stiffness;   // That of its loads, while a correction has its own.
     struct pose before;    // Until a correction has proved good.
-    uint32_t joint_count;
 };
 
-// Three rows. A joint has one block, or two: of points, then of turns.
+// The linear part of a block's rows, which is seldom worth multiplying by.
+enum linear_form { LINEAR_IDENTITY, LINEAR_ZERO, LINEAR_ANY };
+
+// A joint has one block of three rows, or two: of points, then of turns.
+struct block_plan {
+    uint32_t bodies[2];
+    uint32_t rank;
+    enum linear_form form;
+    bool turns;
+};
+
 struct block {
     struct joint_rows rows;
     vec3 target, compliance; // Each row is solved for speed + compliance * impulse = target.
     vec3 impulse;
-    uint32_t bodies[2];
-    uint32_t rank;
-    bool turns;
+    struct block_plan plan;
 };
 
 // What a block needs only among contacts or in a mechanism of several patches.
@@ -98,14 +104,20 @@ struct patch {
 
 struct mechanism {
     uint32_t free_count, body_count, joint_count, block_count, axis_count;
-    struct mechanism_body *bodies;
-    struct member *members;
     struct mechanism_joint *joints;
     struct joint_entry *links;
-    struct block *blocks;
+    struct block_plan *plans;
     struct block_memory *memories;
     struct axis *axes;
+    vec3 *stiffness;   // For each body, the moments that the loads on it call for.
+    uint32_t *degrees; // For each body, how many joints it has.
     ARRAY(struct patch) patches;
+
+    // In the memory that it has been lent, as are the numbers of the patches' matrices.
+    struct mechanism_body *bodies;
+    struct member *members;
+    struct block *blocks;
+    size_t room;
 
     double step;
     double softness[2]; // The compliance of every row of points, and of turns.
@@ -117,21 +129,35 @@ struct mechanism {
     size_t work;
 };
 
+// The linear part of the rows times a velocity, and its transpose times an impulse.
+static inline vec3 along_rows(const struct block *block, vec3 v) {
+    return block->plan.form == LINEAR_IDENTITY ? v
+           : block->plan.form == LINEAR_ZERO   ? v3_splat(0)
+                                               : mat3_mul_transposed(&block->rows.linear, v);
+}
+
+static inline vec3 from_rows(const struct block *block, vec3 v) {
+    return block->plan.form == LINEAR_IDENTITY ? v
+           : block->plan.form == LINEAR_ZERO   ? v3_splat(0)
+                                               : mat3_mul(&block->rows.linear, v);
+}
+
 static inline vec3 block_speed(const struct block *block, const struct twist *a, const struct twist *b) {
     const struct joint_rows *rows = &block->rows;
-    return v3_add(mat3_mul_transposed(&rows->linear, v3_sub(a->linear, b->linear)),
+    return v3_add(along_rows(block, v3_sub(a->linear, b->linear)),
                   v3_add(mat3_mul_transposed(&rows->angular[0], a->angular),
                          mat3_mul_transposed(&rows->angular[1], b->angular)));
 }
 
 static inline vec3 present_speed(const struct mechanism *mechanism, const struct block *block) {
-    return block_speed(block, &mechanism->members[block->bodies[0]].velocity,
-                       &mechanism->members[block->bodies[1]].velocity);
+    return block_speed(block, &mechanism->members[block->plan.bodies[0]].velocity,
+                       &mechanism->members[block->plan.bodies[1]].velocity);
 }
 
 static inline void give_impulse(const struct mechanism *mechanism, struct block *block, vec3 impulse) {
-    struct member *a = &mechanism->members[block->bodies[0]], *b = &mechanism->members[block->bodies[1]];
-    vec3 linear = mat3_mul(&block->rows.linear, impulse);
+    struct member *a = &mechanism->members[block->plan.bodies[0]],
+                  *b = &mechanism->members[block->plan.bodies[1]];
+    vec3 linear = from_rows(block, impulse);
     vec3 turn_a = mat3_mul(&a->inverse_inertia, mat3_mul(&block->rows.angular[0], impulse));
     vec3 turn_b = mat3_mul(&b->inverse_inertia, mat3_mul(&block->rows.angular[1], impulse));
     a->velocity = (struct twist){v3_add(a->velocity.linear, v3_mul(linear, a->inverse_mass)),
@@ -153,7 +179,22 @@ void make_rows(struct mechanism *mechanism);
 
 // The errors of a joint at the members' poses, along the rows that its blocks have. Sets its axis'
 // `measured`.
-void measure_joint(const struct mechanism *mechanism, uint32_t joint, vec3 errors[2]);
+void measure_any_joint(const struct mechanism *mechanism, uint32_t joint, vec3 errors[2]);
+
+// The same. A plain ball joint's error is the way between its anchors, which takes no rows.
+static inline void measure_joint(const struct mechanism *mechanism, uint32_t index, vec3 errors[2]) {
+    const struct mechanism_joint *joint = &mechanism->joints[index];
+    const struct joint_entry *link = &mechanism->links[index];
+    if (link->kind != JOINT_BALL || link->axis || joint->broken) {
+        measure_any_joint(mechanism, index, errors);
+        return;
+    }
+    const struct member *a = &mechanism->members[joint->bodies[0]],
+                        *b = &mechanism->members[joint->bodies[1]];
+    errors[0] = v3_add(v3_sub(a->pose.centre, b->pose.centre),
+                       v3_sub(mat3_mul(&a->axes, joint->arms[0]), mat3_mul(&b->axes, joint->arms[1])));
+    errors[1] = v3_splat(0);
+}
 
 // The inverse mass that one row, from 0 to 2, feels by itself.
 double row_inverse_mass(const struct mechanism *mechanism, const struct block *block, int row);

@@ -20,11 +20,21 @@
 
 #define PINNED_MASS_RATIO 1e12
 
-static void stiffen(const struct mechanism_body *body, struct member *member, bool slowing) {
+// R T R^T, for a symmetric T. That of a box, a ball, a cylinder or a capsule is diagonal.
+static inline mat3 in_world_axes(const mat3 *tensor, const mat3 *axes) {
+    mat3 half = tensor->x.y == 0 && tensor->x.z == 0 && tensor->y.z == 0
+                    ? (mat3){v3_scale(axes->x, tensor->x.x), v3_scale(axes->y, tensor->y.y),
+                             v3_scale(axes->z, tensor->z.z)}
+                    : mat3_product(axes, tensor);
+    mat3 full = mat3_product_transposed(&half, axes);
+    return (mat3){full.x, {full.x.y, full.y.y, full.y.z}, {full.x.z, full.y.z, full.z.z}};
+}
+
+static void stiffen(const struct mechanism_body *body, struct member *member, vec3 stiffness, bool slowing) {
     double inverse_mass = 1 / body->mass;
     member->inverse_mass = v3(inverse_mass, inverse_mass, body->planar ? 0 : inverse_mass);
     vec3 own = v3_scale(diagonal_of(body->inertia), body->mass);
-    member->moments = v3_max(own, member->stiffness);
+    member->moments = v3_max(own, stiffness);
     mat3 inverse;
     if (v3_equal(member->moments, own)) {
         inverse = mat3_scaled(body->inverse_inertia, inverse_mass);
@@ -38,8 +48,7 @@ static void stiffen(const struct mechanism_body *body, struct member *member, bo
         if (slowing)
             *spin = v3_add_scaled(*spin, mat3_mul(&member->axes, lost), KEPT_SHARE - 1);
     }
-    mat3 half = mat3_product(&member->axes, &inverse);
-    member->inverse_inertia = mat3_product_transposed(&half, &member->axes);
+    member->inverse_inertia = in_world_axes(&inverse, &member->axes);
 }
 
 void stiffen_members(struct mechanism *mechanism, bool slowing) {
@@ -47,7 +56,7 @@ void stiffen_members(struct mechanism *mechanism, bool slowing) {
     for (uint32_t i = 0; i < mechanism->free_count; i++) {
         const struct mechanism_body *body = &mechanism->bodies[i];
         struct member *member = &mechanism->members[i];
-        stiffen(body, member, slowing);
+        stiffen(body, member, mechanism->stiffness[i], slowing);
         if (body->pinned) {
             member->inverse_mass = v3_scale(member->inverse_mass, 1 / PINNED_MASS_RATIO);
             member->inverse_inertia = mat3_scaled(&member->inverse_inertia, 1 / PINNED_MASS_RATIO);
@@ -69,14 +78,15 @@ static double swing_mass(const struct mechanism *mechanism, const struct axis *a
 
 void steady_rope(struct mechanism *mechanism, struct axis *axis) {
     struct block *block = &mechanism->blocks[axis->block];
-    const struct member *a = &mechanism->members[block->bodies[0]],
-                        *b = &mechanism->members[block->bodies[1]];
-    double own = 0.5 / (a->inverse_mass.x * a->joint_count + b->inverse_mass.x * b->joint_count);
+    const struct member *a = &mechanism->members[block->plan.bodies[0]],
+                        *b = &mechanism->members[block->plan.bodies[1]];
+    double own = 0.5 / (a->inverse_mass.x * mechanism->degrees[block->plan.bodies[0]] +
+                        b->inverse_mass.x * mechanism->degrees[block->plan.bodies[1]]);
     double needed = swing_mass(mechanism, axis, mechanism->joints[axis->joint].force * mechanism->step);
     axis->swing_mass = max_of(own, needed);
     block->compliance.x = block->compliance.y = needed > own ? min_of(1 / (needed - own), LIMP) : LIMP;
-    vec3 was = block_speed(block, &mechanism->bodies[block->bodies[0]].start,
-                           &mechanism->bodies[block->bodies[1]].start);
+    vec3 was = block_speed(block, &mechanism->bodies[block->plan.bodies[0]].start,
+                           &mechanism->bodies[block->plan.bodies[1]].start);
     block->target.x = was.x * KEPT_SHARE;
     block->target.y = was.y * KEPT_SHARE;
 }
@@ -84,25 +94,24 @@ void steady_rope(struct mechanism *mechanism, struct axis *axis) {
 bool weigh_loads(struct mechanism *mechanism) {
     bool stable = true;
     for (uint32_t i = 0; i < mechanism->body_count; i++)
-        mechanism->members[i].stiffness = v3_splat(0);
+        mechanism->stiffness[i] = v3_splat(0);
     for (const struct joint_entry *link = mechanism->links; link < mechanism->links + mechanism->joint_count;
          link++) {
         const struct block *block = &mechanism->blocks[link->block];
         double load = v3_length(block->impulse) * mechanism->step;
         for (int side = 0; side < 2; side++) {
-            vec3 *stiffness = &mechanism->members[block->bodies[side]].stiffness;
+            vec3 *stiffness = &mechanism->stiffness[block->plan.bodies[side]];
             *stiffness = v3_add_scaled(*stiffness, link->levers[side], load);
         }
         if (link->kind == JOINT_ROPE)
             stable &=
                 swing_mass(mechanism, link->axis, block->impulse.z) <= SAFE_EXCESS * link->axis->swing_mass;
     }
-    for (struct member *member = mechanism->members; member < mechanism->members + mechanism->free_count;
-         member++) {
-        vec3 excess = v3_add_scaled(member->stiffness, member->moments, -SAFE_EXCESS);
+    for (uint32_t i = 0; i < mechanism->free_count; i++) {
+        vec3 excess = v3_add_scaled(mechanism->stiffness[i], mechanism->members[i].moments, -SAFE_EXCESS);
         stable &= excess.x <= 0 && excess.y <= 0 && excess.z <= 0;
         if (!v3_finite(excess))
-            member->stiffness = v3_splat(0);
+            mechanism->stiffness[i] = v3_splat(0);
     }
     return stable;
 }

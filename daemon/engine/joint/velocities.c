@@ -51,7 +51,7 @@ static bool may_aim(const struct mechanism *mechanism, const struct joint_entry 
     bool swings = link->kind == JOINT_BALL || link->kind == JOINT_ROPE;
     double limit = (swings ? AIMED_SWING_LIMIT : AIMED_TURN_LIMIT) / mechanism->step;
     for (int side = 0; side < 2; side++) {
-        vec3 spin = mechanism->members[mechanism->blocks[link->block].bodies[side]].velocity.angular;
+        vec3 spin = mechanism->members[mechanism->blocks[link->block].plan.bodies[side]].velocity.angular;
         // A body that hangs by its centre may spin as it likes.
         if (!(v3_length2(spin) < limit * limit) &&
             (link->block_count == 2 || v3_length2(link->levers[side]) > 0))

@@ -104,7 +104,7 @@ static void solve_coupled_velocities(const struct kernel_work *work) {
         return;
     coupling->pass(coupling, STAGE_VELOCITY, 0);
     begin_stage(work, STAGE_VELOCITY);
-    solve_velocities(work, work->task->passes);
+    solve_velocities(work, work->task->passes / 2);
 }
 
 static void run(const struct solver_task *task, const uint32_t *order, size_t count, void *memory,

@@ -241,7 +241,11 @@ LANES_INLINE void run_passes(const struct kernel_work *work, int passes, bool pu
     struct wide_contact *end = work->wides + work->count, *ground = end;
     while (ground > work->wides && !ground[-1].two_sided)
         ground--;
-    float threshold = pushing ? CONVERGED_PUSH : converged_velocity(passes);
+    // A coupling undoes most of each pass, so there a pass's change is the whole error, however many it
+    // needs.
+    float threshold = pushing                ? CONVERGED_PUSH
+                      : work->task->coupling ? CONVERGED_VELOCITY
+                                             : converged_velocity(passes);
     // If the contacts cannot all be met, those with the ground are solved last, and so win.
     for (int pass = 0; pass < passes + GROUND_PASSES; pass++) {
         for (struct wide_contact *wide = work->wides; pass < passes && wide < ground && goes_on(work->task);

@@ -126,8 +126,10 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
         notify_neighbours(sim, rigid, "a neighbour changed its friction");
     if (reason)
         take_new_place(sim, rigid, changes);
-    if (sets_number(command, PROPERTY_MASS))
+    if (sets_number(command, PROPERTY_MASS)) {
         rigid_update_mass(rigid);
+        linkage_dissolve(sim, rigid->linkage);
+    }
 
     if (!motion_traits[rigid->type].has_mass) {
         if (changes)

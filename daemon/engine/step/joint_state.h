@@ -6,8 +6,8 @@
 #include "daemon/engine/step/sim.h"
 #include "world/joint_set.h"
 
-// A mechanism, with the bodies and joints that it stands for. It is made when one of them is first awake, and
-// lasts until a joint comes or goes, or a body is freed or fixed.
+// A mechanism, with the bodies and joints that it stands for. It is made when one of them is first awake,
+// lasts until a joint comes or goes, or a body is freed, fixed or given a new mass.
 struct linkage {
     struct mechanism *mechanism;
     ARRAY(struct rigid *) bodies; // In the mechanism's order, as are the joints. The world is NULL.
@@ -16,6 +16,7 @@ struct linkage {
     uint32_t free_count;
     uint32_t woken, assembled; // The last step in which it was.
     bool breakable;            // Some joint has had a break force.
+    bool lopsided; // A contact with one of its bodies may have to stop far more than that body's mass.
     size_t bytes;
 };
 
@@ -32,9 +33,10 @@ struct joints {
     ARRAY(struct mechanism *) mechanisms;
 };
 
-// Whether joints move it. Any other body is an anchor to them.
+// Whether joints move it. Any other body is an anchor to them. One that is awake is not frozen, and is known
+// not to be without waiting for its record.
 static inline bool rigid_is_free(const struct rigid *rigid) {
-    return rigid->type == MOTION_DYNAMIC && !rigid->record.frozen;
+    return rigid->type == MOTION_DYNAMIC && (rigid->slot != NOWHERE || !rigid->record.frozen);
 }
 
 // joints.c
@@ -66,6 +68,9 @@ void linkage_dissolve(struct sim *sim, struct linkage *linkage);
 // A mechanism is awake as a whole. Call this for each awake body that has joints, before the islands are
 // built.
 void wake_linkage(struct sim *sim, struct rigid *rigid);
+
+// Lends these mechanisms the sim's working memory, until the next call.
+void lend_room(struct sim *sim, struct mechanism *const *mechanisms, size_t count);
 
 // Gives the mechanism its bodies as they are.
 void linkage_load(const struct linkage *linkage);

@@ -56,6 +56,15 @@ static struct mechanism_joint place_joint(const struct sim *sim, struct linkage 
     return joint;
 }
 
+static bool is_lopsided(const struct linkage *linkage) {
+    double mass = 0, lightest = INFINITY;
+    for (uint32_t i = 0; i < linkage->free_count; i++) {
+        mass += linkage->bodies.items[i]->record.mass;
+        lightest = min_of(lightest, linkage->bodies.items[i]->record.mass);
+    }
+    return linkage->bodies.count > linkage->free_count || mass > HIGH_MASS_RATIO * lightest;
+}
+
 static struct linkage *make_linkage(struct sim *sim, struct rigid *first) {
     struct linkage *linkage = allocate(1, sizeof *linkage);
     struct table places = {0};
@@ -67,6 +76,7 @@ static struct linkage *make_linkage(struct sim *sim, struct rigid *first) {
         joints[i] = place_joint(sim, linkage, &places, &linkage->joints.items[i]->joint);
     linkage->mechanism = mechanism_create(linkage->free_count, (uint32_t)linkage->bodies.count, joints,
                                           (uint32_t)linkage->joints.count);
+    linkage->lopsided = is_lopsided(linkage);
     free(joints);
     table_free(&places);
     for (uint32_t i = 0; i < linkage->free_count; i++)
@@ -100,12 +110,22 @@ void wake_linkage(struct sim *sim, struct rigid *rigid) {
             wake(sim, linkage->bodies.items[i], "a body that it is joined to woke", rigid->record.handle);
 }
 
+void lend_room(struct sim *sim, struct mechanism *const *mechanisms, size_t count) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += mechanism_room(mechanisms[i]);
+    array_reserve(&sim->solving.mechanism_room, bytes);
+    char *memory = sim->solving.mechanism_room.items;
+    for (size_t i = 0; i < count; memory += mechanism_room(mechanisms[i++]))
+        mechanism_lend(mechanisms[i], memory);
+}
+
 void linkage_load(const struct linkage *linkage) {
     struct mechanism_body *body = mechanism_bodies(linkage->mechanism);
     for (uint32_t i = 0; i < linkage->bodies.count; i++, body++) {
         const struct rigid *rigid = linkage->bodies.items[i];
         if (!rigid) {
-            body->rotation = quat_identity();
+            *body = (struct mechanism_body){.rotation = quat_identity()};
             continue;
         }
         const struct body *record = &rigid->record;

@@ -154,7 +154,7 @@ struct rigid {
 
     struct rigid_part *parts; // Of a compound; else NULL.
     struct shape shape;
-    struct body record; // prefetch_rigid() covers it only up to `sync_error`.
+    struct body record; // prefetch_rigid() covers it only up to `sync_error`, and the air.
     struct broad_phase_proxy proxy;
     struct broad_phase_proxy
         frozen_proxy;    // A frozen body is in the kinematic tree too, and is met only there.
@@ -200,6 +200,7 @@ static inline void prefetch(const void *start, size_t size) {
 
 static inline void prefetch_rigid(const struct rigid *rigid) {
     prefetch(rigid, offsetof(struct rigid, record.sync_error));
+    prefetch(&rigid->record.air_drag, 2 * sizeof(double));
 }
 
 // Give it to rigid_free(). It is in no tree and no list.

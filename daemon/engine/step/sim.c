@@ -5,6 +5,7 @@
 // A tree box holds this many steps of a body's motion, and this much more all round.
 #define BOX_LOOKAHEAD 4
 #define BOX_PADDING 0.1
+#define SWING_PADDING 0.3
 
 // Players, vehicles, actors and characters are many, always on the move and mostly far from any moving
 // object, so their boxes are looser. Seconds and metres.
@@ -76,8 +77,11 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     vec3 ahead =
         entity ? v3_scale(rigid->drive.velocity, ENTITY_LOOKAHEAD) : v3_scale(rigid->motion, BOX_LOOKAHEAD);
     ahead = v3_limit(ahead, 2 * rigid->outer_radius + 2 * BOX_PADDING);
-    rigid->box = aabb_grow(aabb_sweep(reach, ahead),
-                           entity ? ENTITY_PADDING : min_of(BOX_PADDING, rigid->outer_radius / 4));
+    double padding = entity ? ENTITY_PADDING : min_of(BOX_PADDING, rigid->outer_radius / 4);
+    // A body on a joint swings out of any straight path, and soon comes back.
+    if (rigid->linkage)
+        padding += min_of(v3_length(ahead), SWING_PADDING);
+    rigid->box = aabb_grow(aabb_sweep(reach, ahead), padding);
     broad_phase_put(&sim->trees[rigid->type], &rigid->proxy, rigid->record.world, rigid->record.interior,
                     rigid->box, rigid->index);
     return true;

@@ -242,7 +242,8 @@ size_t scratch_memory(const struct sim *sim) {
            ARRAY_BYTES(&islands->nodes) + ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->links) +
            ARRAY_BYTES(&islands->members) + ARRAY_BYTES(&islands->group_edges) +
            ARRAY_BYTES(&solving->solutions) + ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) +
-           ARRAY_BYTES(&solving->contacts) + ARRAY_BYTES(&solving->results) + solver_memory(&solving->solver);
+           ARRAY_BYTES(&solving->contacts) + ARRAY_BYTES(&solving->results) +
+           solver_memory(&solving->solver) + ARRAY_BYTES(&solving->mechanism_room);
 }
 
 void solving_free(struct solving *solving) {
@@ -251,5 +252,6 @@ void solving_free(struct solving *solving) {
     array_free(&solving->bodies);
     array_free(&solving->contacts);
     array_free(&solving->results);
+    array_free(&solving->mechanism_room);
     solver_free(&solving->solver);
 }

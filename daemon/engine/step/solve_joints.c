@@ -16,17 +16,9 @@ void tie_islands(struct sim *sim) {
         const struct linkage *linkage = sim->awake.items[slot]->linkage;
         if (!linkage || linkage->bodies.items[0]->slot != slot)
             continue;
-        double mass = 0;
         for (uint32_t i = 0; i < linkage->free_count; i++)
-            mass += linkage->bodies.items[i]->record.mass;
-        // A contact feels its own body's mass, but must stop all that is joined to that, or an anchor.
-        bool anchored = linkage->bodies.count > linkage->free_count;
-        for (uint32_t i = 0; i < linkage->free_count; i++) {
-            const struct rigid *rigid = linkage->bodies.items[i];
-            array_push(&sim->islands.ties,
-                       (struct constraint_edge){rigid->slot, (uint32_t)slot,
-                                                anchored || mass * rigid->inverse_mass > HIGH_MASS_RATIO});
-        }
+            array_push(&sim->islands.ties, (struct constraint_edge){linkage->bodies.items[i]->slot,
+                                                                    (uint32_t)slot, linkage->lopsided});
     }
 }
 
@@ -100,8 +92,9 @@ static bool break_joints(const struct sim *sim, bool all) {
     return any;
 }
 
-static struct solver_velocity to_solver(struct twist twist) {
-    return (struct solver_velocity){to_float3(twist.linear), to_float3(twist.angular)};
+static void give_twist(struct solver_velocity *velocity, const struct twist *twist) {
+    velocity->linear = to_float3(twist->linear);
+    velocity->angular = to_float3(twist->angular);
 }
 
 static void report_loads(struct sim *sim, const struct linkage *linkage, struct sim_output *output) {
@@ -123,14 +116,25 @@ static void finish_linkage(struct sim *sim, const struct linkage *linkage, struc
     const struct mechanism_body *bodies = mechanism_bodies(linkage->mechanism);
     for (const struct mechanism_body *body = bodies; body < bodies + linkage->free_count; body++) {
         struct solver_body *solved = &sim->solving.bodies.items[body->solver_index];
-        solved->velocity = to_solver(body->velocity);
-        solved->move = to_solver(body->move);
-        solved->push = to_solver(body->push);
+        give_twist(&solved->velocity, &body->velocity);
+        give_twist(&solved->move, &body->move);
+        give_twist(&solved->push, &body->push);
     }
     if (mechanism_is_driving(linkage->mechanism))
         linkage->bodies.items[0]->rest_time = -sim->step;
     report_loads(sim, linkage, output);
     budget_of(sim)->work += mechanism_take_work(linkage->mechanism);
+}
+
+static void prefetch_next_mechanism(const struct sim *sim, const struct island_group *group) {
+    const struct islands *islands = &sim->islands;
+    const struct island_group *next = group + 1;
+    const struct linkage *linkage =
+        next < islands->groups.items + islands->groups.count && next->jointed
+            ? sim->awake.items[islands->members.items[next->first_member]]->linkage
+            : NULL;
+    if (linkage)
+        mechanism_prefetch(linkage->mechanism);
 }
 
 void solve_jointed_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
@@ -143,6 +147,8 @@ void solve_jointed_group(struct sim *sim, const struct island_group *group, stru
             array_push(&joints->mechanisms, rigid->linkage->mechanism);
         }
     }
+    lend_room(sim, joints->mechanisms.items, joints->mechanisms.count);
+    prefetch_next_mechanism(sim, group);
     for (int left = ATTEMPTS_LIMIT; left-- > 0 && !is_abandoned(sim);) {
         bool stable = attempt(sim, group);
         if (!break_joints(sim, left == 0) && stable)

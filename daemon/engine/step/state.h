@@ -34,6 +34,7 @@ struct solving {
     ARRAY(struct solver_contact) contacts;
     ARRAY(struct solver_result) results;
     struct solver solver;
+    ARRAY(char) mechanism_room;
 };
 
 // What a change in the world does to the bodies near it.

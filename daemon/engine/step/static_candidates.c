@@ -165,6 +165,8 @@ static double sweep_part_fraction(const struct sim *sim, const struct rigid *rig
     aabb box =
         aabb_sweep(whole ? convex_bounds(convex) : aabb_around(convex->centre, v3_splat(radius)), motion);
     bool gathered = aabb_contains(rigid->box, box) && !rigid->candidates_cut;
+    if (gathered && rigid->candidates.count == 0)
+        return 1;
     struct core_sweep sweep = {rigid, convex, convex_sphere(convex->centre, radius), motion, box, 1, whole};
     if (gathered) {
         ARRAY_EACH (candidate, &rigid->candidates)

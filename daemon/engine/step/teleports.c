@@ -72,6 +72,7 @@ static void assemble(struct sim *sim, struct rigid *rigid) {
     if (linkage->assembled == sim->step_number || is_abandoned(sim))
         return;
     linkage->assembled = sim->step_number;
+    lend_room(sim, &linkage->mechanism, 1);
     linkage_load(linkage);
     if (mechanism_holds(linkage->mechanism, sim->step))
         return;

@@ -1,5 +1,5 @@
 // The server's hooks, and the order in which the parts of the component take their turns. Each of these
-// uses only those before it: omp/, settings.h, follow/, mirror/, link/, local/, natives/.
+// uses only those before it: omp/, settings.h, follow/, mirror/, link/, local/, routes/, natives/.
 #include "client-component/follow/follow.h"
 #include "client-component/follow/sending.h"
 #include "client-component/link/link.h"
@@ -24,6 +24,7 @@
 #include "client-component/natives/discs.h"
 #include "client-component/natives/status.h"
 #include "client-component/omp/server.h"
+#include "client-component/routes/routes.h"
 #include "client-component/settings/settings.h"
 #include "common/system.h"
 
@@ -120,6 +121,7 @@ void component_script_unloading(struct server_script *script) {
     mirror_drop_script(server_script_serial(script));
     drafts_drop_script(server_script_serial(script));
     disc_tables_drop_script(server_script_serial(script));
+    routes_script_unloading(server_script_serial(script));
     records_script_unloading(server_script_serial(script));
     sending_flush();
 }
@@ -142,6 +144,7 @@ void component_stop(void) {
     goals_stop();
     carrying_stop();
     joints_stop();
+    routes_stop();
     records_stop();
     disc_tables_stop();
     solids_stop();

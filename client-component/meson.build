@@ -1,8 +1,8 @@
-foreach part : ['omp', 'follow', 'mirror', 'link', 'local', 'natives']
+foreach part : ['omp', 'follow', 'mirror', 'link', 'local', 'routes', 'natives']
   subdir(part)
 endforeach
 component_sources = [files('component.c', 'settings/settings.c'), omp_sources, link_sources, mirror_sources, follow_sources,
-  local_sources, natives_sources]
+  local_sources, routes_sources, natives_sources]
 
 # A library of its own, so that the fuzz target can link it.
 component_deps = [world_dep, omp_deps]

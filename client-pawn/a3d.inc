@@ -286,6 +286,7 @@ forward A3D_OnReloaded(bool:success);
 #include <a3d_discs>
 #include <a3d_navigation>
 #include <a3d_queries>
+#include <a3d_routes>
 #include <a3d_shapes>
 #include <a3d_shots>
 

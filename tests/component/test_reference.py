@@ -13,6 +13,7 @@ REFERENCES = {
     "a3d_solid.inc": "solid.md",
     "a3d_discs.inc": "discs.md",
     "a3d_queries.inc": "queries.md", "a3d_joints.inc": "joints.md",
+    "a3d_routes.inc": "routes.md",
     "a3d_shapes.inc": "shapes.md",
     "a3d_navigation.inc": "navigation.md",
     "a3d_shots.inc": "anti-cheat.md",

@@ -1,4 +1,4 @@
-// For scripts that were written for 3DAndreas. docs/from-3dandreas.md says what differs.
+// For scripts that were written for 3DAndreas. docs/scripting/from-3dandreas.md says what differs.
 
 #if defined _INC_3DANDREAS
 	#endinput

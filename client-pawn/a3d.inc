@@ -1,4 +1,4 @@
-// a3d: server-side physics for open.mp. docs/natives.md describes all that is declared here.
+// a3d: server-side physics for open.mp. docs/scripting/natives.md describes all that is declared here.
 //
 // Include it after open.mp's own include, and after the streamer's if you use that.
 // Units are metres, seconds, kilograms and degrees, and z is up.

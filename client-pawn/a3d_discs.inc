@@ -1,4 +1,4 @@
-// Discs on a table, for pool and its kin. a3d.inc includes this, and docs/discs.md describes it.
+// Discs on a table, for pool and its kin. a3d.inc includes this, and docs/scripting/discs.md describes it.
 
 #if defined _INC_A3D_DISCS
 	#endinput

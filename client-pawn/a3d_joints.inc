@@ -1,4 +1,4 @@
-// Joints and carrying. a3d.inc includes this, and docs/joints.md describes it.
+// Joints and carrying. a3d.inc includes this, and docs/scripting/joints.md describes it.
 
 #if defined _INC_A3D_JOINTS
 	#endinput

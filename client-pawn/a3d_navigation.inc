@@ -1,4 +1,4 @@
-// Characters that find their way. a3d.inc includes this file, and docs/navigation.md describes it.
+// Characters that find their way. a3d.inc includes this file, and docs/scripting/navigation.md describes it.
 
 #if defined _INC_A3D_NAVIGATION
 	#endinput

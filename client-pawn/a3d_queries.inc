@@ -1,4 +1,4 @@
-// The natives that ask about collision. a3d.inc includes this file, and docs/queries.md describes it.
+// The natives that ask about collision. a3d.inc includes this file, and docs/scripting/queries.md describes it.
 
 #if defined _INC_A3D_QUERIES
 	#endinput

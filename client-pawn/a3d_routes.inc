@@ -1,4 +1,4 @@
-// Routes along the game's roads and footpaths. a3d.inc includes this file, and docs/routes.md describes it.
+// Routes along the game's roads and footpaths. a3d.inc includes this file, and docs/scripting/routes.md describes it.
 
 #if defined _INC_A3D_ROUTES
 	#endinput

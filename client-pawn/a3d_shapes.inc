@@ -1,4 +1,4 @@
-// Compound and hollow bodies. a3d.inc includes this file, and docs/shapes.md describes it.
+// Compound and hollow bodies. a3d.inc includes this file, and docs/scripting/shapes.md describes it.
 
 #if defined _INC_A3D_SHAPES
 	#endinput

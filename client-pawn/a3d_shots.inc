@@ -1,4 +1,4 @@
-// Judging shots and movement. a3d.inc includes this file, and docs/anti-cheat.md describes it.
+// Judging shots and movement. a3d.inc includes this file, and docs/scripting/anti-cheat.md describes it.
 
 #if defined _INC_A3D_SHOTS
 	#endinput

@@ -1,4 +1,4 @@
-// Makes the objects that this script creates solid, and keeps them so. docs/solid.md describes it.
+// Makes the objects that this script creates solid, and keeps them so. docs/scripting/solid.md describes it.
 //
 // Include it after the streamer's include, in every script that creates or changes objects.
 // Define A3D_SOLID_REMOVALS before it, and RemoveBuildingForPlayer takes a building's collision too.

@@ -1,5 +1,5 @@
 // The natives and the functions of ColAndreas 1.5, over a3d. A script written for them only needs compiling again.
-// docs/from-colandreas.md lists each difference.
+// docs/scripting/from-colandreas.md lists each difference.
 
 #if defined _colandreas_included
 	#endinput

@@ -1,4 +1,4 @@
-# One daemon beside two open.mp servers. docs/deploying.md says what goes into ./map and ./servers.
+# One daemon beside two open.mp servers. docs/server/deploying.md says what goes into ./map and ./servers.
 
 x-confined: &confined
   restart: unless-stopped

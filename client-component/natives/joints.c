@@ -1,4 +1,4 @@
-// Making, changing and reading joints. docs/joints.md describes them.
+// Making, changing and reading joints. docs/scripting/joints.md describes them.
 #include "client-component/mirror/joints.h"
 
 #include "client-component/local/creation.h"

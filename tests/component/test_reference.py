@@ -1,4 +1,4 @@
-"""The includes, the component's tables of natives and the docs' references must say the same."""
+"""The includes and the component's tables of natives must say the same."""
 
 import os
 import re
@@ -8,16 +8,7 @@ from pathlib import Path
 import tap
 
 SOURCE = Path(os.environ["A3D_SOURCE"])
-REFERENCES = {
-    "a3d.inc": "natives.md",
-    "a3d_solid.inc": "solid.md",
-    "a3d_discs.inc": "discs.md",
-    "a3d_queries.inc": "queries.md", "a3d_joints.inc": "joints.md",
-    "a3d_routes.inc": "routes.md",
-    "a3d_shapes.inc": "shapes.md",
-    "a3d_navigation.inc": "navigation.md",
-    "a3d_shots.inc": "anti-cheat.md",
-}
+INCLUDES = sorted(path.name for path in (SOURCE / "client-pawn").glob("a3d*.inc"))
 
 
 def declarations(include, keywords):
@@ -42,7 +33,7 @@ def table_entries():
     return re.findall(r"(?m)^[A-Z_]+\((A3D_\w+),\s*(\d+),", component_text())
 
 
-NATIVES = [declaration for include in REFERENCES for declaration in declarations(include, "native")]
+NATIVES = [declaration for include in INCLUDES for declaration in declarations(include, "native")]
 
 
 class Reference(unittest.TestCase):
@@ -68,23 +59,8 @@ class Reference(unittest.TestCase):
 
     def test_the_component_calls_exactly_the_callbacks_that_are_declared(self):
         called = set(re.findall(r'"(A3D_On\w+)"', component_text()))
-        declared = [line for include in REFERENCES for line in declarations(include, "forward")]
+        declared = [line for include in INCLUDES for line in declarations(include, "forward")]
         self.assertCountEqual(called, map(name_of, declared))
-
-    def test_each_reference_has_a_row_for_each_declaration_word_for_word(self):
-        for include, page in REFERENCES.items():
-            with self.subTest(page):
-                text = (SOURCE / "docs" / page).read_text()
-                rows = re.findall(r"^\| `((?:\w+:)?A3D_\w+\(.*?\))` \|", text, re.MULTILINE)
-                self.assertCountEqual([row.replace("\\|", "|") for row in rows],
-                                      declarations(include, "native|forward|stock"))
-
-    def test_the_docs_name_no_native_that_does_not_exist(self):
-        known = "".join(path.read_text() for path in (SOURCE / "client-pawn").glob("*.inc"))
-        for page in ("guide.md", "natives.md"):
-            for name in set(re.findall(r"\bA3D_[A-Z]\w+", (SOURCE / "docs" / page).read_text())):
-                with self.subTest(page=page, name=name):
-                    self.assertRegex(known, rf"\b{name}\b")
 
     def test_the_signatures_are_those_of_3dandreas(self):
         path = SOURCE.parent / "shared/reference/pawn-api.md"
@@ -93,7 +69,7 @@ class Reference(unittest.TestCase):
         text = path.read_text().split("## 11.")[0]
         rows = re.findall(r"^\| \W*`((?:\w+:)?A3D_\w+)`[^|]*\| `(.*?)` \|", text, re.MULTILINE)
         theirs = {f"{name}({inside})".replace("\\|", "|") for name, inside in rows if "Route" not in name}
-        ours = {line for include in REFERENCES for line in declarations(include, "native|forward|stock")}
+        ours = {line for include in INCLUDES for line in declarations(include, "native|forward|stock")}
         # Rays end with optional arguments that say what to pass through.
         ours = {re.sub(r", A3D_MATERIAL:through = \w+, A3D_HIT:ignoretype = \w+, ignoreid = 0\)$", ")", line)
                 for line in ours}

@@ -1,5 +1,5 @@
 protocol_page = executable('protocol_page', 'protocol_page.c', dependencies: world_dep)
-run_target('protocol-page', command: [protocol_page, meson.project_source_root() / 'docs/protocol.md'])
+run_target('protocol-page', command: [protocol_page, meson.project_source_root() / 'docs/developing/protocol.md'])
 
 fuzzed_daemon = declare_dependency(sources: files('fuzz_daemon.c', 'fuzz_records.c'),
   dependencies: [daemon_dep, map_fixtures_dep])

@@ -1,4 +1,4 @@
-"""A codec that knows the protocol only from docs/protocol.md. The tests talk through it."""
+"""A codec that knows the protocol only from docs/developing/protocol.md. The tests talk through it."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from tap import SOURCE
 
-PATH = SOURCE / "docs" / "protocol.md"
+PATH = SOURCE / "docs/developing/protocol.md"
 TEXT = PATH.read_text(encoding="utf-8")
 
 

@@ -1,4 +1,4 @@
-// Writes the reference at the end of docs/protocol.md from the table of the protocol.
+// Writes the reference at the end of docs/developing/protocol.md from the table of the protocol.
 #include "common/array.h"
 #include "protocol/schema.h"
 

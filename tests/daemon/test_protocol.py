@@ -1,4 +1,4 @@
-"""docs/protocol.md is true and complete, and bad input costs only its sender."""
+"""docs/developing/protocol.md is true and complete, and bad input costs only its sender."""
 
 import math
 import re

@@ -23,7 +23,7 @@ class Flags(DaemonTest):
             r"^  --(?!listen)([a-z-]+) (?:N|X|PATH|ADDRESS|LEVEL) .*?(?:\(([-\d.]+)\))?$", text, re.M
         )
         self.assertGreater(len(flags), 20)
-        manual = (tap.SOURCE / "docs/settings.md").read_text()
+        manual = (tap.SOURCE / "docs/server/settings.md").read_text()
         sample = (tap.SOURCE / "systemd/a3dd.json").read_text()
         for flag, default in flags:
             key = flag.replace("-", "_")

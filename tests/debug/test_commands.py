@@ -22,7 +22,7 @@ class CommandLine(ToolTest):
                 "step resume record replay view map".split()
             ),
         )
-        manual = (tap.SOURCE / "docs" / "debugging.md").read_text()
+        manual = (tap.SOURCE / "docs/server/debugging.md").read_text()
         for name in names:
             text = self.tool(name, "--help")
             self.assertIn(f"a3dctl {name}", text)

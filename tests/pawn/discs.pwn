@@ -1,4 +1,4 @@
-// The disc natives with their default arguments, and a shot that objects play back as docs/discs.md shows.
+// The disc natives with their default arguments, and a shot that objects play back as docs/scripting/discs.md shows.
 
 #include <check>
 #include <a3d>

@@ -6,7 +6,7 @@ from lab import SOURCE
 
 
 def run(lab):
-    script = re.search(r"```pawn\n(.*?)```", (SOURCE / "docs/guide.md").read_text(), re.DOTALL).group(1)
+    script = re.search(r"```pawn\n(.*?)```", (SOURCE / "docs/scripting/guide.md").read_text(), re.DOTALL).group(1)
     path = lab.folder / "guide.pwn"
     ending = '\tCheckNear(z, 3.208, 0.006, "it rests on the static");\n\tFinish();'
     path.write_text(script.replace("<open.mp>", "<check>").replace("\tball = INVALID_PHYSIC_ID;", ending))

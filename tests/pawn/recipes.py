@@ -13,7 +13,7 @@ PLACEMENTS = [(GROUND, (2480, -1660, 12.3)), (1308, (2510, -1650, 12.5)), (1308,
 
 
 def check_guide():
-    recipes = (SOURCE / "docs/guide.md").read_text().split("\n## Recipes")[1].split("\n## ")[0]
+    recipes = (SOURCE / "docs/scripting/guide.md").read_text().split("\n## Recipes")[1].split("\n## ")[0]
     excerpts = re.findall(r"examples/(\w+\.pwn)\).*?```pawn\n(.*?)```", recipes, re.DOTALL)
     assert len(excerpts) == 3
     for name, excerpt in excerpts:

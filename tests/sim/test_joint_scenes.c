@@ -1,4 +1,4 @@
-// The scenes on which joints are compared with other engines' (docs/physics.md). Each prints what it
+// The scenes on which joints are compared with other engines' (docs/developing/physics.md). Each prints what it
 // measured.
 #include "tests/sim/joint_lab.h"
 

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-// A limit that made the engine leave something out. docs/physics.md says what.
+// A limit that made the engine leave something out. docs/developing/physics.md says what.
 enum engine_limit { ENGINE_LIMIT_MEMORY = 1, ENGINE_LIMIT_NEIGHBOURS = 2, ENGINE_LIMIT_ZONE_PAIRS = 4 };
 
 struct budget {

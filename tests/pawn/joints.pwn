@@ -87,7 +87,7 @@ forward Begin();
 public Begin()
 {
 	new Float:x, Float:y, Float:z;
-	Check(A3D_AttachToPlayer(global_load, player, 0.0, 1.0, 0.0) && A3D_AttachToPlayer(nearby_load, player, 0.0, 0.0, 1.5)
+	Check(A3D_AttachToPlayer(global_load, player, 0.0, 1.0, 0.0) && A3D_AttachToPlayer(nearby_load, player, -2.0, 0.0, 0.0)
 		&& A3D_AttachToPlayer(dynamic_load, player, 1.0, 0.0, 0.0) && A3D_AttachToVehicle(roof_load, car, 0.0, 1.0, 1.1), "four bodies are attached");
 	A3D_GetPosition(global_load, x, y, z);
 	CheckPoint(x, y, z, X - 19.0, Y - 30.0, 11.0, 0.01, "ahead of a player who faces east is east");
@@ -180,7 +180,8 @@ public Conclude()
 	GetPlayerObjectAttachedData(player, A3D_GetPlayerObjectID(nearby_load, player), vehicle, object, carrier);
 	GetPlayerObjectPos(player, A3D_GetPlayerObjectID(nearby_load, player), shownX, shownY, shownZ);
 	A3D_GetPosition(nearby_load, x, y, z);
-	Check(carrier == INVALID_PLAYER_ID && z < 10.5, "the player object is loose");
+	CheckEqual(carrier, INVALID_PLAYER_ID, "the player object is loose");
+	Check(z < 10.5, "on the ground");
 	CheckPoint(shownX, shownY, shownZ, x, y, z, 0.1, "and on its body");
 	Finish();
 }

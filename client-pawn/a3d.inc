@@ -37,15 +37,6 @@ enum A3D_COLLIDE (<<= 1)
 // All but water.
 #define A3D_COLLIDE_ALL (A3D_COLLIDE:95)
 
-enum A3D_STATE (<<= 1)
-{
-	A3D_STATE_ON_GROUND = 1,
-	A3D_STATE_IN_WATER,
-	A3D_STATE_IN_LAVA,
-	A3D_STATE_ON_LADDER,
-	A3D_STATE_AGAINST_WALL
-}
-
 enum A3D_KIND (<<= 1)
 {
 	A3D_KIND_MOVING = 1,
@@ -73,38 +64,11 @@ enum A3D_SHAPE
 #define A3D_THIS_SCRIPT (-1)
 #define A3D_ANY_SCRIPT (-2)
 
-// What stops a character, besides the map and statics.
-enum A3D_OBSTACLE (<<= 1)
-{
-	A3D_OBSTACLE_CHARACTERS = 1,
-	A3D_OBSTACLE_HEAVY,
-	A3D_OBSTACLE_VEHICLES,
-	A3D_OBSTACLE_PLAYERS,
-	A3D_OBSTACLE_ACTORS
-}
-
-#define A3D_OBSTACLE_NONE (A3D_OBSTACLE:0)
-#define A3D_OBSTACLE_ALL (A3D_OBSTACLE:31)
-
 enum A3D_SHOW
 {
 	A3D_SHOW_GLOBAL,
 	A3D_SHOW_NEARBY,
 	A3D_SHOW_NONE
-}
-
-enum A3D_RULES
-{
-	A3D_RULES_DOCUMENTED,
-	A3D_RULES_VANILLA
-}
-
-enum A3D_MEDIUM
-{
-	A3D_MEDIUM_NONE,
-	A3D_MEDIUM_WATER,
-	A3D_MEDIUM_LAVA,
-	A3D_MEDIUM_LADDER
 }
 
 // Makes a key for an extra beyond the slots 0 to 7.
@@ -233,26 +197,6 @@ native bool:A3D_HasExtra(Physic:physicid, slot);
 native A3D_GetExtraKeys(Physic:physicid, keys[], size = sizeof (keys));
 native bool:A3D_RemoveExtra(Physic:physicid, slot);
 
-// Characters
-
-native Physic:A3D_CreateCharacter(modelid, Float:x, Float:y, Float:z, Float:width = 0.6, Float:height = 1.8, worldid = -1, interiorid = -1);
-native bool:A3D_GetCharacterInput(Physic:physicid, &Float:moveX, &Float:moveY, &bool:jump = false, &bool:sneak = false);
-native bool:A3D_SetCharacterInput(Physic:physicid, Float:moveX, Float:moveY, bool:jump = false, bool:sneak = false);
-native bool:A3D_KnockBack(Physic:physicid, Float:directionX = 0.0, Float:directionY = 0.0, Float:strength = 1.0);
-native Float:A3D_GetCharacterSpeed(Physic:physicid);
-native bool:A3D_SetCharacterSpeed(Physic:physicid, Float:factor);
-native bool:A3D_GetCharacterCollisions(Physic:physicid, &A3D_OBSTACLE:obstacles, &Float:heavyMass = 0.0);
-native bool:A3D_SetCharacterCollisions(Physic:physicid, A3D_OBSTACLE:obstacles, Float:heavyMass = 80.0);
-native A3D_STATE:A3D_GetCharacterState(Physic:physicid);
-native A3D_RULES:A3D_GetCharacterRules(Physic:physicid);
-native bool:A3D_SetCharacterRules(Physic:physicid, A3D_RULES:rules);
-native A3D_MEDIUM:A3D_GetZoneMedium(Physic:zoneid);
-native bool:A3D_SetZoneMedium(Physic:zoneid, A3D_MEDIUM:medium);
-native bool:A3D_AttachActor(Physic:physicid, actorid, bool:animate = true);
-native A3D_GetAttachedActor(Physic:physicid);
-native A3D_GetAttachedNPC(Physic:physicid);
-native bool:A3D_AttachNPC(Physic:physicid, npcid, bool:animate = true);
-
 // The daemon and other shards
 
 native bool:A3D_GetStats(&active, &updates, &Float:milliseconds);
@@ -273,8 +217,6 @@ forward A3D_OnStreamOut(Physic:physicid, playerid, objectid);
 forward A3D_OnEntered(Physic:zoneid, Physic:physicid);
 forward A3D_OnLeft(Physic:zoneid, Physic:physicid);
 forward A3D_OnMoved(Physic:physicid);
-forward A3D_OnCharacterLanded(Physic:physicid, Float:fallDistance);
-forward A3D_OnCharacterStateChanged(Physic:physicid, A3D_STATE:newState, A3D_STATE:oldState);
 forward A3D_OnObjectLost(Physic:physicid);
 forward A3D_OnForeignCreated(Physic:physicid);
 forward A3D_OnForeignDestroyed(Physic:physicid);
@@ -282,6 +224,7 @@ forward A3D_OnConnectionLost();
 forward A3D_OnConnectionRestored();
 forward A3D_OnReloaded(bool:success);
 
+#include <a3d_characters>
 #include <a3d_joints>
 #include <a3d_discs>
 #include <a3d_navigation>

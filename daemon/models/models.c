@@ -216,6 +216,13 @@ uint32_t space_models_in_game(const struct space_models *models, const struct bo
     return model_in_game(&setting, space_models_find(models, body->model));
 }
 
+double space_models_friction(const struct space_models *models, const struct body *body) {
+    if (body->kind != BODY_VEHICLE || shape_traits(body->shape.kind)->convex)
+        return body->friction;
+    double given = model_settings_get(&models->cache->settings, body->model).friction;
+    return isnan(given) ? body->friction : given;
+}
+
 struct model_info space_models_describe(struct space_models *models, int32_t model,
                                         const struct physics_settings *settings) {
     struct model_setting setting = model_settings_get(&models->cache->settings, model);

@@ -54,6 +54,9 @@ bool space_models_shape(struct space_models *models, const struct shape_spec *sp
 // What `body.in_game` is for that body, whatever it says now.
 uint32_t space_models_in_game(const struct space_models *models, const struct body *body);
 
+// The friction of a new body: for a vehicle that is no box, what models.json gives its model, if anything.
+double space_models_friction(const struct space_models *models, const struct body *body);
+
 // With no `settings`, the moving object is left out. It is never hollow.
 struct model_info space_models_describe(struct space_models *models, int32_t model,
                                         const struct physics_settings *settings);

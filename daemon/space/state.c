@@ -86,6 +86,7 @@ static bool create_body(struct state *state, const struct body *body, uint32_t *
     *entry = (struct stored_body){*body, shape};
     body_take_shape(&entry->body, &shape);
     entry->body.in_game = space_models_in_game(state->models, body);
+    entry->body.friction = space_models_friction(state->models, body);
     *slot = handle_table_add(&state->bodies, body->handle, entry);
     if (*slot != NO_SLOT)
         body_index_put(&state->index, *slot, &entry->body, &shape);

@@ -14,6 +14,13 @@
 #define EASING_SPEED 0.4
 #define EASING_SHARE 0.03
 
+// Even that would shake the cargo off a vehicle, as would the steps between the rotations of its poses. So
+// one with a shape of its own works its error off through two filters in a row, and so it does its turn.
+// Seconds.
+#define SMOOTH_ERROR_TIME 0.6
+#define SMOOTH_EASING_TIME 0.2
+#define SMOOTH_TURN_TIME 0.025
+
 #define ARRIVAL_DISTANCE 1e-6
 
 // A velocity that no earlier pose bears out is extrapolated at no more than this.
@@ -102,6 +109,8 @@ void drive_set_pose(const struct sim *sim, struct rigid *rigid, vec3 position, q
         *drive = (struct drive){position, velocity, rotation, .trusted_speed = speed};
         return;
     }
+    if (!drive_is_extrapolating(rigid))
+        drive->aim = rigid->record.rotation;
     double share = weigh_evidence(sim, drive, position);
     // The evidence is about the last velocity, so a sudden greater one waits for the next pose.
     drive->trusted_speed = max_of(share, 0) * min_of(speed, drive->claimed_speed);
@@ -136,7 +145,8 @@ void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotatio
 static void jump(struct sim *sim, struct rigid *rigid, vec3 position) {
     notify_neighbours(sim, rigid, "a neighbour was moved");
     rigid->record.position = position;
-    rigid->record.rotation = rigid->drive.rotation;
+    rigid->record.rotation = rigid->drive.aim = rigid->drive.rotation;
+    rigid->drive.easing = v3_splat(0);
     rigid_place(rigid);
     rigid->drift = INFINITY;
 }
@@ -150,6 +160,27 @@ static double turn_distance(const struct rigid *rigid) {
                : 0;
 }
 
+static bool drives_smoothly(const struct rigid *rigid) {
+    return rigid->record.kind == BODY_VEHICLE && !shape_traits(rigid->shape.spec.kind)->convex;
+}
+
+// How much of its error such a vehicle makes up in this step.
+static vec3 ease_smoothly(const struct sim *sim, struct drive *drive, vec3 error, double speed) {
+    vec3 excused = v3_limit(error, speed * JITTER_TIME);
+    drive->easing = v3_lerp(drive->easing, v3_scale(excused, 1 / SMOOTH_ERROR_TIME),
+                            sim->step / (sim->step + SMOOTH_EASING_TIME));
+    return v3_add_scaled(v3_sub(error, excused), drive->easing, sim->step);
+}
+
+quat drive_rotation(const struct sim *sim, struct rigid *rigid) {
+    struct drive *drive = &rigid->drive;
+    if (!drives_smoothly(rigid) || !drive_is_extrapolating(rigid))
+        return drive->aim = drive->rotation;
+    double share = sim->step / (sim->step + SMOOTH_TURN_TIME);
+    drive->aim = quat_slerp(drive->aim, drive->rotation, share);
+    return quat_slerp(rigid->record.rotation, drive->aim, share);
+}
+
 vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {
     struct drive *drive = &rigid->drive;
     bool extrapolating = drive_is_extrapolating(rigid);
@@ -159,7 +190,10 @@ vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {
     double distance = v3_length(error), speed = v3_length(drive->velocity);
     if (distance > jump_distance(rigid) || turn_distance(rigid) > jump_distance(rigid)) {
         jump(sim, rigid, now);
+    } else if (extrapolating && drives_smoothly(rigid)) {
+        now = v3_sub(now, ease_smoothly(sim, drive, error, speed));
     } else if (distance > 0) {
+        drive->easing = v3_splat(0);
         double excused = min_of(distance, speed * JITTER_TIME);
         double easing = EASING_SPEED + (extrapolating ? EASING_SHARE * speed : speed);
         double share = (distance - excused + min_of(excused, easing * sim->step)) / distance;

@@ -16,7 +16,7 @@ void start_moving(struct sim *sim, struct rigid *rigid) {
 static transform next_on_drive(struct sim *sim, struct rigid *rigid) {
     vec3 velocity = drive_velocity(sim, rigid);
     return transform_make(within_world(v3_add_scaled(rigid->record.position, velocity, sim->step)),
-                          rigid->drive.rotation);
+                          drive_rotation(sim, rigid));
 }
 
 struct mover_sweep {

@@ -91,6 +91,11 @@ struct drive {
     vec3 heading;             // Of the claimed velocity.
     double promised, covered; // Metres of late: by those velocities, and by the positions.
     uint32_t step_number;     // When the pose came.
+
+    // Of a vehicle with a shape of its own: the first filter of its error, as a velocity, and that of its
+    // turn.
+    vec3 easing;
+    quat aim;
 };
 
 // A part of a compound, where it is now.

@@ -14,8 +14,21 @@
 
 struct secondary_sweep {
     const struct rigid *rigid, *partner;
-    vec3 motion, deflection;
+    vec3 motion;
 };
+
+// Whether the solver has already stopped the body at a side of its partner that faces that way.
+static bool is_solved(const struct secondary_sweep *sweep, vec3 normal) {
+    ARRAY_EACH (link, &sweep->rigid->neighbours) {
+        for (size_t i = 0; link->other == sweep->partner && i < pair_manifold_count(link->pair); i++) {
+            const struct manifold *manifold = pair_manifold(link->pair, i);
+            double cosine = v3_dot(from_float3(manifold->normal), normal);
+            if (manifold->touching && (link->pair->a == sweep->rigid ? cosine : -cosine) > SAME_CONTACT)
+                return true;
+        }
+    }
+    return false;
+}
 
 // A compound partner has other sides than the one that was hit, and moves along.
 static bool hits_part(const struct secondary_sweep *sweep, const struct convex *own,
@@ -27,7 +40,7 @@ static bool hits_part(const struct secondary_sweep *sweep, const struct convex *
     for (size_t i = 0; i < rigid_part_count(other); i++)
         if ((!other->parts || aabb_overlaps(path, other->parts[i].bounds)) &&
             convex_sweep(own, motion, rigid_convex(other, i), &hit) &&
-            (!partner || (hit.fraction > 0 && v3_dot(hit.normal, sweep->deflection) < 0)))
+            (!partner || (hit.fraction > 0 && !is_solved(sweep, hit.normal))))
             return true;
     return false;
 }
@@ -52,7 +65,7 @@ bool has_secondary_impact(const struct sim *sim, const struct rigid *rigid, cons
     motion = v3_limit(motion, SPEED_LIMIT * sim->step);
     struct lookup lookup = lookup_near(rigid, aabb_sweep(rigid_bounds(rigid), motion));
     return !visit_rigids(sim, MOTION_DYNAMIC, &lookup, is_missed,
-                         &(struct secondary_sweep){rigid, partner, motion, v3_sub(motion, rigid->motion)}) ||
+                         &(struct secondary_sweep){rigid, partner, motion}) ||
            sweep_fraction(sim, rigid, motion, true) < 1;
 }
 

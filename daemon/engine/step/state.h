@@ -202,6 +202,9 @@ void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotatio
 // The velocity that takes a driven or kinematic body towards its pose in this step. Ages the pose.
 vec3 drive_velocity(struct sim *sim, struct rigid *rigid);
 
+// After that, the rotation with which a kinematic body ends the step.
+quat drive_rotation(const struct sim *sim, struct rigid *rigid);
+
 // Holds the velocity, the spin and the bounce that contacts see in this step to what the poses bear out.
 void drive_limit_push(const struct sim *sim, struct rigid *rigid);
 

@@ -24,7 +24,13 @@
 // Corrections go on while each leaves less than this share of the sum of the squared gaps.
 #define USEFUL_SHARE 0.9
 
-enum { STEP_CORRECTIONS = 4, ASSEMBLY_CORRECTIONS = 32, LAGGING_PASSES = 8, PATCH_SWEEPS = 4 };
+enum {
+    HALVINGS_LIMIT = 6,
+    STEP_CORRECTIONS = 4,
+    ASSEMBLY_CORRECTIONS = 32,
+    LAGGING_PASSES = 8,
+    PATCH_SWEEPS = 4
+};
 
 struct gaps {
     double widest, squares;
@@ -78,7 +84,7 @@ static void set_targets(struct mechanism *mechanism, double share) {
 
 bool begin_pushing(struct mechanism *mechanism) {
     advance_members(mechanism);
-    double widest = measure(mechanism).widest;
+    double widest = mechanism->unpushed_gap = measure(mechanism).widest;
     set_targets(mechanism, widest > CLOSED_GAP ? min_of(1, PUSHED_GAP_LIMIT / widest) : 0);
     begin_stage(mechanism, PUSH_TOLERANCE);
     return widest > CLOSED_GAP;
@@ -150,9 +156,8 @@ struct closing {
 };
 
 // The first correction uses the factor that there is, if that is near enough.
-static struct closing close_gaps(struct mechanism *mechanism) {
+static struct closing close_gaps(struct mechanism *mechanism, struct gaps gaps) {
     bool afresh = mechanism->fast;
-    struct gaps gaps = measure(mechanism);
     double leeway = TOUCHING_MOVE_LIMIT;
     bool moved = false;
     begin_stage(mechanism, PUSH_TOLERANCE);
@@ -192,9 +197,24 @@ static vec3 less_undone(vec3 velocity, vec3 push) {
     return against > 0 ? v3_add_scaled(velocity, push, min_of(1, against / v3_length2(push))) : velocity;
 }
 
+// The contact solver's push is one linear step. Among ropes that are nearly in line it can be far too long,
+// and is then halved until it has done no harm. Returns the gaps that are left.
+static struct gaps take_pushes(struct mechanism *mechanism) {
+    for (int halvings = 0;; halvings++) {
+        advance_members(mechanism);
+        struct gaps gaps = measure(mechanism);
+        if (gaps.widest <= mechanism->unpushed_gap + NEARLY_CLOSED_GAP || halvings == HALVINGS_LIMIT)
+            return gaps;
+        for (uint32_t i = 0; i < mechanism->free_count; i++) {
+            struct twist *push = &mechanism->bodies[i].push;
+            *push = (struct twist){v3_scale(push->linear, 0.5), v3_scale(push->angular, 0.5)};
+        }
+    }
+}
+
 void mechanism_finish(struct mechanism *mechanism) {
-    advance_members(mechanism);
-    struct closing closing = close_gaps(mechanism);
+    struct gaps gaps = take_pushes(mechanism);
+    struct closing closing = close_gaps(mechanism, gaps);
     for (uint32_t i = 0; closing.moved && i < mechanism->free_count; i++)
         set_push(&mechanism->bodies[i], mechanism->members[i].pose, 1 / mechanism->step);
     mechanism->strained = closing.left > (mechanism->strained ? NEARLY_CLOSED_GAP : STRAINED_GAP);

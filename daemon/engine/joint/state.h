@@ -69,6 +69,7 @@ struct axis {
     double position;             // Where the rows were made.
     double measured;             // At the members' poses.
     double low, high;            // The limits for this step.
+    double tension;              // Of a rope: the impulse that it is steadied for.
     double swing_mass;           // Of a rope: what steadies it sideways, with its bodies' share.
 };
 
@@ -120,11 +121,12 @@ struct mechanism {
     size_t room;
 
     double step;
-    double softness[2]; // The compliance of every row of points, and of turns.
-    double tolerance;   // The least change of speed for which a row changes its piece.
-    bool cold;          // Nothing is known from the last step.
-    bool fast;          // A body turns too far in this step for its start to say much of its end.
-    bool strained;      // The last step could not close its gaps, so the rows give way.
+    double softness[2];  // The compliance of every row of points, and of turns.
+    double tolerance;    // The least change of speed for which a row changes its piece.
+    double unpushed_gap; // The widest, before the contact solver's position stage; infinite without one.
+    bool cold;           // Nothing is known from the last step.
+    bool fast;           // A body turns too far in this step for its start to say much of its end.
+    bool strained;       // The last step could not close its gaps, so the rows give way.
     bool driving;
     size_t work;
 };
@@ -215,6 +217,9 @@ void stiffen_members(struct mechanism *mechanism, bool slowing);
 
 // Sets the members' `stiffness` from the present impulses. False if that is far above what they were given.
 bool weigh_loads(struct mechanism *mechanism);
+
+// Sets its `tension` from the present impulse.
+void weigh_rope(const struct mechanism *mechanism, struct axis *axis);
 
 // Sets the two rows across a rope.
 void steady_rope(struct mechanism *mechanism, struct axis *axis);

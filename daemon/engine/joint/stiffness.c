@@ -18,6 +18,9 @@
 // The share of its motion that the added inertia has at the start of a step. Less damps the shaking more.
 #define KEPT_SHARE 0.5
 
+// In a net the load leaps from rope to rope, so each keeps this share of its last tension.
+#define LASTING_SHARE 0.8
+
 #define PINNED_MASS_RATIO 1e12
 
 // R T R^T, for a symmetric T. That of a box, a ball, a cylinder or a capsule is diagonal.
@@ -82,13 +85,18 @@ void steady_rope(struct mechanism *mechanism, struct axis *axis) {
                         *b = &mechanism->members[block->plan.bodies[1]];
     double own = 0.5 / (a->inverse_mass.x * mechanism->degrees[block->plan.bodies[0]] +
                         b->inverse_mass.x * mechanism->degrees[block->plan.bodies[1]]);
-    double needed = swing_mass(mechanism, axis, mechanism->joints[axis->joint].force * mechanism->step);
+    double needed = swing_mass(mechanism, axis, axis->tension);
     axis->swing_mass = max_of(own, needed);
     block->compliance.x = block->compliance.y = needed > own ? min_of(1 / (needed - own), LIMP) : LIMP;
     vec3 was = block_speed(block, &mechanism->bodies[block->plan.bodies[0]].start,
                            &mechanism->bodies[block->plan.bodies[1]].start);
     block->target.x = was.x * KEPT_SHARE;
     block->target.y = was.y * KEPT_SHARE;
+}
+
+void weigh_rope(const struct mechanism *mechanism, struct axis *axis) {
+    double impulse = fabs(mechanism->blocks[axis->block].impulse.z);
+    axis->tension = isfinite(impulse) ? max_of(impulse, LASTING_SHARE * axis->tension) : 0;
 }
 
 bool weigh_loads(struct mechanism *mechanism) {

@@ -32,6 +32,7 @@ static void place_at_start(const struct mechanism_body *body, struct member *mem
 
 void mechanism_begin(struct mechanism *mechanism, double step) {
     mechanism->step = step;
+    mechanism->unpushed_gap = INFINITY;
     for (uint32_t i = 0; i < mechanism->body_count; i++)
         place_at_start(&mechanism->bodies[i], &mechanism->members[i]);
     stiffen_members(mechanism, true);
@@ -174,6 +175,8 @@ bool mechanism_review(struct mechanism *mechanism) {
         double impulse = link->kind == JOINT_ROPE ? fabs(blocks->impulse.z) : v3_length(blocks->impulse);
         joint->force = finite_or_zero(impulse * rate);
         joint->torque = link->block_count == 2 ? finite_or_zero(v3_length(blocks[1].impulse) * rate) : 0;
+        if (link->kind == JOINT_ROPE)
+            weigh_rope(mechanism, link->axis);
         mechanism->cold |= !isfinite(impulse);
         mechanism->driving |= link->axis && is_driving(mechanism, link->axis);
     }

@@ -12,7 +12,8 @@ rig_dep = declare_dependency(dependencies: rig_needs,
 watch_dep = declare_dependency(dependencies: [check_dep, rig_dep],
   link_with: static_library('watch', 'watch.c', dependencies: [check_dep, engine_dep]))
 
-foreach name : ['screen', 'orders', 'aim', 'objects', 'budget', 'attached', 'gait', 'scenes', 'nearby', 'players', 'statics']
+foreach name : ['screen', 'orders', 'aim', 'objects', 'budget', 'attached', 'gait', 'scenes', 'nearby', 'players', 'statics',
+  'joints']
   test('follow-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: watch_dep),
     kwargs: test_options, suite: 'follow')
 endforeach

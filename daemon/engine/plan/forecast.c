@@ -8,7 +8,6 @@
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
 #define STRAY_SPEED 2.0  // And how fast.
 #define STOPPED_SPEED 0.01
-#define LEAST_SHARE 0.1 // Of a step: no sample comes sooner after the last.
 
 // Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
 static int gather(struct local_geometry *near, const struct sim *sim,
@@ -98,7 +97,8 @@ static uint64_t simulate(struct forecast *forecast, const struct local_geometry 
         if (!aabb_contains(known, aabb_make(proxy.centre, proxy.centre)))
             break;
         // Even a touch at the very start of a step belongs to that step: only its end shows the outcome.
-        sample.time = (step - 1) * request->interval + max_of(taken.seconds, LEAST_SHARE * request->interval);
+        sample.time =
+            (step - 1) * request->interval + max_of(taken.seconds, FORECAST_LEAST_SHARE * request->interval);
         cleared &= proxy_depenetrate(&proxy, near, sample.time, FORECAST_DEPTH);
         sample.pose =
             transform_make(v3_sub(proxy.centre, quat_rotate(proxy.rotation, offset)), proxy.rotation);
@@ -155,7 +155,7 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geom
             // It keeps the rotation that was swept, which is known to fit.
             struct forecast_sample *end = &forecast->samples[index], *before = end - 1;
             vec3 travel = v3_scale(v3_sub(cores[1].centre, cores[0].centre), share);
-            double time = before->time + (end->time - before->time) * max_of(share, LEAST_SHARE);
+            double time = before->time + (end->time - before->time) * max_of(share, FORECAST_LEAST_SHARE);
             *end = *before;
             end->time = time;
             end->pose.position = v3_add(before->pose.position, travel);
@@ -168,12 +168,15 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geom
     }
 }
 
-void forecast_run(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
-                  const struct forecast_request *request) {
-    int steps = gather(near, sim, request);
+int forecast_begin(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
+                   const struct forecast_request *request) {
     forecast->interval = request->interval;
     forecast->last = 0;
-    uint64_t cleared = simulate(forecast, near, request, steps);
+    return gather(near, sim, request);
+}
+
+void forecast_end(struct forecast *forecast, struct local_geometry *near,
+                  const struct forecast_request *request, uint64_t cleared) {
     for (size_t part = 0; part < shape_part_count(request->shape); part++)
         end_at_unforeseen_touch(forecast, near, request->shape, part, cleared);
     if (forecast->last == 0) {
@@ -182,4 +185,10 @@ void forecast_run(struct forecast *forecast, struct local_geometry *near, const 
         forecast->samples[1].time = request->interval;
     }
     forecast->cut_short = forecast->samples[forecast->last].time < request->steps * request->interval - 1e-9;
+}
+
+void forecast_run(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
+                  const struct forecast_request *request) {
+    int steps = forecast_begin(forecast, near, sim, request);
+    forecast_end(forecast, near, request, simulate(forecast, near, request, steps));
 }

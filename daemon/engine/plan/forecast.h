@@ -9,6 +9,9 @@ enum { FORECAST_STEPS_LIMIT = 128 };
 // How far a forecast may leave a body inside something. The corner of a box can be 1.7 times as deep.
 #define FORECAST_DEPTH 0.009
 
+// Of a step: no sample comes sooner after the last.
+#define FORECAST_LEAST_SHARE 0.1
+
 struct forecast_sample {
     double time; // A whole number of intervals, except at a touch that ends the forecast.
     transform pose;
@@ -40,3 +43,10 @@ struct forecast_request {
 // known geometry. That is left in `near`.
 void forecast_run(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
                   const struct forecast_request *request);
+
+// Its two ends, for another way of finding the samples. The first gives the steps for which `near` is known.
+// `cleared` has a bit for each plane that the body is known to stay clear of.
+int forecast_begin(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
+                   const struct forecast_request *request);
+void forecast_end(struct forecast *forecast, struct local_geometry *near,
+                  const struct forecast_request *request, uint64_t cleared);

@@ -118,7 +118,8 @@ static bool is_in_the_way(const struct geometry_search *search, const struct par
 
 static bool is_ignored(const struct geometry_search *search, struct party party) {
     const struct body *other = party.handle ? sim_body(search->sim, party.handle) : NULL;
-    return other && bodies_ignore(search->body, other);
+    return other && (bodies_ignore(search->body, other) ||
+                     sim_keeps_apart(search->sim, search->body->handle, other->handle));
 }
 
 static bool take_part(void *context, const struct part *part) {

@@ -1,5 +1,6 @@
 #include "daemon/engine/plan/track.h"
 
+#include "daemon/engine/plan/swing.h"
 #include "world/command.h"
 
 #define CHARACTER_INTERVAL 0.05
@@ -9,6 +10,9 @@
 // An impact is hard, and ends a move at the touch, if it bends the path by this many sync errors over a
 // horizon.
 #define HARD_IMPACT 3.0
+
+// The errors of both bodies, in place and in angle, add up to the gap that players see at a joint.
+#define JOINTED_ERROR_SHARE 0.5
 
 #define WIDE_GAP 1.1 // Sync errors.
 #define WIDE_GAP_SECONDS 0.03
@@ -37,6 +41,8 @@ void track_take_motion(struct track *track, const struct motion *motion) {
     track->velocity = track->character
                           ? v3_scale(v3_sub(motion->position, track->pose.position), 1 / CHARACTER_INTERVAL)
                           : motion->velocity;
+    track->last_spin = track->spin;
+    track->spin = motion->spin;
     track->pose = transform_make(motion->position, motion->rotation);
     track->state = motion->state;
     track->awake = motion->awake;
@@ -83,6 +89,10 @@ static vec3 describe_carried(struct body *body) {
 void track_plan(struct track *track, struct plan_scratch *scratch, const struct sim *sim,
                 const struct physics_settings *settings, double now, bool scarce) {
     struct body body = *sim_body(sim, track->handle);
+    bool was_jointed = track->jointed;
+    track->jointed = sim_is_jointed(sim, track->handle);
+    if (track->jointed || was_jointed)
+        track->sync.error = body.sync_error * (track->jointed ? JOINTED_ERROR_SHARE : 1);
     double interval = track_interval(track, settings);
     transform shown = shown_pose(&track->move, now);
     double horizon = settings->sync_horizon;
@@ -102,7 +112,11 @@ void track_plan(struct track *track, struct plan_scratch *scratch, const struct 
         .touch_reach = track->sync.error,
         .hard_speed = HARD_IMPACT * track->sync.error / settings->sync_horizon};
     request.hard_speed += v3_length(request.acceleration) * interval;
-    forecast_run(&scratch->forecast, &scratch->near, sim, &request);
+    if (track->jointed)
+        forecast_swing(&scratch->forecast, &scratch->near, sim, request, track->last_velocity,
+                       track->last_spin);
+    else
+        forecast_run(&scratch->forecast, &scratch->near, sim, &request);
     track->move = fit_move(&scratch->forecast, &scratch->near, request.shape, track->sync, shown, now);
 }
 

@@ -10,6 +10,7 @@ struct track {
     uint64_t handle;
     struct sync_tolerance sync;
     bool character;
+    bool jointed;            // When its last move was planned.
     bool travels;            // It is a static.
     bool has_model, tracked; // With neither, only its teleports are counted.
     uint64_t unseen_by;      // Shards that have no object for it; see rate_limit.h.
@@ -20,7 +21,7 @@ struct track {
 
     // The body, as last heard of. A character's velocity is how it really moved, not what it stores.
     transform pose;
-    vec3 velocity, last_velocity;
+    vec3 velocity, last_velocity, spin, last_spin;
     uint32_t state;
     bool awake;
 

@@ -144,3 +144,27 @@ void sim_visit_joints(const struct sim *sim, void (*visit)(void *context, const 
     for (const struct kept_joint *kept; (kept = joint_set_next(&sim->joints.set, &slot));)
         visit(context, &kept->joint);
 }
+
+void sim_visit_joints_of(const struct sim *sim, uint64_t handle,
+                         bool (*visit)(void *context, const struct joint *joint), void *context) {
+    const struct kept_joint *kept = NULL;
+    do
+        kept = joint_set_next_of_body(&sim->joints.set, handle, kept);
+    while (kept && visit(context, &kept->joint));
+}
+
+// NULL unless it has joints. Most sims have none, and are spared the search.
+static const struct rigid *find_jointed(const struct sim *sim, uint64_t handle) {
+    const struct rigid *rigid = joint_set_count(&sim->joints.set) > 0 ? find_rigid(sim, handle) : NULL;
+    return rigid && rigid->joint_count > 0 ? rigid : NULL;
+}
+
+bool sim_is_jointed(const struct sim *sim, uint64_t handle) {
+    const struct rigid *rigid = find_jointed(sim, handle);
+    return rigid && rigid_is_free(rigid);
+}
+
+bool sim_keeps_apart(const struct sim *sim, uint64_t a, uint64_t b) {
+    const struct rigid *first = find_jointed(sim, a), *second = first ? find_jointed(sim, b) : NULL;
+    return second && joint_keeps_apart(first, second);
+}

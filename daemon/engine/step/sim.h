@@ -88,6 +88,14 @@ void sim_visit_contacts(const struct sim *sim, uint64_t handle,
 void sim_visit_joints(const struct sim *sim, void (*visit)(void *context, const struct joint *joint),
                       void *context);
 
+// Those of one body, until the visitor returns false.
+void sim_visit_joints_of(const struct sim *sim, uint64_t handle,
+                         bool (*visit)(void *context, const struct joint *joint), void *context);
+
+// Whether it is a body that joints move; and whether a joint says that two bodies do not meet.
+bool sim_is_jointed(const struct sim *sim, uint64_t handle);
+bool sim_keeps_apart(const struct sim *sim, uint64_t a, uint64_t b);
+
 // Why the body last woke, in a few words, with the body that woke it or 0.
 const char *sim_wake_reason(const struct sim *sim, uint64_t handle, uint64_t *waker);
 

@@ -1,7 +1,8 @@
-// Makes the objects that this script creates solid, and keeps them so. docs/scripting/solid.md describes it.
+// # Solid objects
 //
-// Include it after the streamer's include, in every script that creates or changes objects.
-// Define A3D_SOLID_REMOVALS before it, and RemoveBuildingForPlayer takes a building's collision too.
+// `#include <a3d_solid>` makes the objects that a script creates solid, and keeps them so. Put it after the streamer's include,
+// in every script that creates or changes objects. Define `A3D_SOLID_REMOVALS` before it, and `RemoveBuildingForPlayer` takes a
+// building's collision too. [Solid objects](../solid.md) says what it follows.
 
 #if defined _INC_A3D_SOLID
 	#endinput
@@ -15,25 +16,153 @@
 	#define Streamer_GetTickRate() Streamer_GetTickRate(wrong = include_streamer_before_a3d)
 #endif
 
-// Worlds times interiors, of one object.
+// ## From object to static, and back
+
+/**
+ * <summary>The most that the worlds of one object times its interiors may come to. Past it, the object is not solid.</summary>
+ */
 #define A3D_MAX_OBJECT_STATICS (1024)
 
+/**
+ * <summary>Gives the static that stands for an object, to set its friction or keep an extra on it.</summary>
+ * <param name="objectid, dynamic">A global object or, with `dynamic`, a streamer object.</param>
+ * <param name="index">Counts through its worlds, lowest first, and within each through its interiors.</param>
+ * <returns>The static, or `INVALID_PHYSIC_ID` if there is none.</returns>
+ * <example>A3D_SetFriction(A3D_GetObjectStatic(objectid), 0.0); // An ice rink.</example>
+ */
 native Physic:A3D_GetObjectStatic(objectid, bool:dynamic = false, index = 0);
+
+/**
+ * <summary>Gives the object that a static stands for.</summary>
+ * <param name="physicid">A static, such as the `hitid` of an `A3D_HIT_STATIC`.</param>
+ * <param name="objectid">Gets the object.</param>
+ * <param name="dynamic">Gets whether the id is the streamer's.</param>
+ * <returns>`false` if the body stands for no object.</returns>
+ * <example>
+ * new bool:dynamic;
+ * if (A3D_GetStaticObject(wall, objectid, dynamic) &amp;&amp; dynamic)
+ *     DestroyDynamicObject(objectid);
+ * </example>
+ */
 native bool:A3D_GetStaticObject(Physic:physicid, &objectid, &bool:dynamic = false);
 
-// How the hooks below tell of objects.
+// ## For other streamers
+//
+// The include's hooks are made of these natives, which can tell of any object that has an id. A script that uses only the
+// server's objects and the streamer's needs none of them.
 
+/**
+ * <summary>Tells a3d that an object exists, in place of any that had its id.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="modelid">Its model.</param>
+ * <param name="x, y, z, rx, ry, rz">Its position and rotation.</param>
+ * <param name="solid">`false` leaves it out for now.</param>
+ * <param name="worlds, interiors, worldCount, interiorCount">
+ * Where it exists, and how long those lists are. A list that is empty or holds a negative number means all.
+ * </param>
+ * <returns>`false` for a global object that the server does not have.</returns>
+ * <example>A3D_SolidAdd(objectid, true, 980, x, y, z, 0.0, 0.0, 90.0);</example>
+ */
 native bool:A3D_SolidAdd(objectid, bool:dynamic, modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, bool:solid = true, const worlds[] = { -1 }, const interiors[] = { -1 }, worldCount = sizeof (worlds), interiorCount = sizeof (interiors));
+
+/**
+ * <summary>Tells a3d an object's new model, worlds and interiors.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="modelid">Its model.</param>
+ * <param name="worlds, interiors, worldCount, interiorCount">
+ * Where it exists, and how long those lists are. A list that is empty or holds a negative number means all.
+ * </param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidChange(objectid, true, 980, {1, 2}, {-1});</example>
+ */
 native bool:A3D_SolidChange(objectid, bool:dynamic, modelid, const worlds[], const interiors[], worldCount = sizeof (worlds), interiorCount = sizeof (interiors));
+
+/**
+ * <summary>Takes an object in, or leaves it out.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="solid">Whether it should have statics.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidEnable(objectid, true, false);</example>
+ */
 native bool:A3D_SolidEnable(objectid, bool:dynamic, bool:solid);
+
+/**
+ * <summary>Tells a3d that an object is attached to something, and so has no statics.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="attached">`false` once it is detached.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidAttach(objectid, true, true);</example>
+ */
 native bool:A3D_SolidAttach(objectid, bool:dynamic, bool:attached);
+
+/**
+ * <summary>Tells a3d that an object was put somewhere. A move goes on from there.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="x, y, z">Its position.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidPlace(objectid, true, x, y, z);</example>
+ */
 native bool:A3D_SolidPlace(objectid, bool:dynamic, Float:x, Float:y, Float:z);
+
+/**
+ * <summary>Tells a3d that an object was given new angles.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="rx, ry, rz">Degrees.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidRotate(objectid, true, 0.0, 0.0, 90.0);</example>
+ */
 native bool:A3D_SolidRotate(objectid, bool:dynamic, Float:rx, Float:ry, Float:rz);
+
+/**
+ * <summary>Tells a3d that an object has set off.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="x, y, z, speed, rx, ry, rz">As `MoveObject` takes them.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidMove(objectid, true, x, y, z, 2.0, -1000.0, -1000.0, -1000.0);</example>
+ */
 native bool:A3D_SolidMove(objectid, bool:dynamic, Float:x, Float:y, Float:z, Float:speed, Float:rx, Float:ry, Float:rz);
+
+/**
+ * <summary>Tells a3d that an object has stopped.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <param name="x, y, z">Where it stands.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidHalt(objectid, true, x, y, z);</example>
+ */
 native bool:A3D_SolidHalt(objectid, bool:dynamic, Float:x, Float:y, Float:z);
+
+/**
+ * <summary>Tells a3d that an object has gone.</summary>
+ * <param name="objectid, dynamic">The object: a global one or, with `dynamic`, one of the streamer's series of ids.</param>
+ * <returns>`false` for an object that was never added.</returns>
+ * <example>A3D_SolidRemove(objectid, true);</example>
+ */
 native bool:A3D_SolidRemove(objectid, bool:dynamic);
+
+/**
+ * <summary>Tells a3d that all dynamic objects have gone.</summary>
+ * <param name="serverWide">`false` for only this script's.</param>
+ * <returns>`true`.</returns>
+ * <example>A3D_SolidRemoveAll(false);</example>
+ */
 native bool:A3D_SolidRemoveAll(bool:serverWide);
+
+/**
+ * <summary>Tells a3d whether this script's dynamic objects stay when it unloads.</summary>
+ * <param name="outlive">`false` at first.</param>
+ * <returns>`true`.</returns>
+ * <example>A3D_SolidOutlive(true);</example>
+ */
 native bool:A3D_SolidOutlive(bool:outlive);
+
+/**
+ * <summary>
+ * Does what `A3D_RemoveBuilding` does in every world, but only the first time that a script gives those arguments.
+ * </summary>
+ * <param name="modelid, x, y, z, radius">As `RemoveBuildingForPlayer` takes them.</param>
+ * <returns>How many buildings went.</returns>
+ * <example>A3D_SolidRemoveBuilding(1308, x, y, z, 0.25);</example>
+ */
 native A3D_SolidRemoveBuilding(modelid, Float:x, Float:y, Float:z, Float:radius);
 
 // Parameters may share their names with globals of the script, and older compilers cut the longest _ALS_ names.
@@ -45,11 +174,30 @@ native A3D_SolidRemoveBuilding(modelid, Float:x, Float:y, Float:z, Float:radius)
 
 static stock bool:a3d_solid_at_first = true;
 
+// ## Leaving objects out
+
+/**
+ * <summary>
+ * Sets whether the objects that this script creates from now on are solid. Put it around a stretch of decoration.
+ * </summary>
+ * <param name="solid">`true` at first.</param>
+ * <returns>Nothing.</returns>
+ * <example>
+ * A3D_SetNewObjectsSolid(false);
+ * CreateDynamicObject(870, x, y, z, 0.0, 0.0, 0.0);
+ * A3D_SetNewObjectsSolid(true);
+ * </example>
+ */
 stock A3D_SetNewObjectsSolid(bool:solid)
 {
 	a3d_solid_at_first = solid;
 }
 
+/**
+ * <summary>Tells whether the objects that this script creates now are solid.</summary>
+ * <returns>What `A3D_SetNewObjectsSolid` last set.</returns>
+ * <example>new bool:before = A3D_AreNewObjectsSolid();</example>
+ */
 stock bool:A3D_AreNewObjectsSolid()
 {
 	return a3d_solid_at_first;
@@ -57,6 +205,13 @@ stock bool:A3D_AreNewObjectsSolid()
 
 // Global objects
 
+/**
+ * <summary>Leaves a global object out, or takes it in. It may be one that another script made without the include.</summary>
+ * <param name="objectid">The object.</param>
+ * <param name="solid">`false` lets balls and rays pass.</param>
+ * <returns>`false` if there is no such object.</returns>
+ * <example>A3D_SetObjectSolid(objectid, false);</example>
+ */
 stock bool:A3D_SetObjectSolid(objectid, bool:solid = true)
 {
 	if (A3D_SolidEnable(objectid, false, solid))
@@ -68,6 +223,15 @@ stock bool:A3D_SetObjectSolid(objectid, bool:solid = true)
 		&& A3D_SolidAdd(objectid, false, GetObjectModel(objectid), a3d_at[0], a3d_at[1], a3d_at[2], a3d_at[3], a3d_at[4], a3d_at[5], solid);
 }
 
+/**
+ * <summary>Tells whether a global object has a static now.</summary>
+ * <param name="objectid">The object.</param>
+ * <returns>`false` if it is left out or attached, or if its model has no collision.</returns>
+ * <example>
+ * if (!A3D_IsObjectSolid(objectid))
+ *     print("Balls will fall through it.");
+ * </example>
+ */
 stock bool:A3D_IsObjectSolid(objectid)
 {
 	return A3D_GetObjectStatic(objectid) != INVALID_PHYSIC_ID;
@@ -256,6 +420,13 @@ stock bool:a3d_AttachObjectToObject(objectid, parentid, Float:offsetX, Float:off
 		}
 	}
 
+	/**
+	 * <summary>Leaves a streamer object out, or takes it in. It may be one that another script made without the include.</summary>
+	 * <param name="objectid">The object.</param>
+	 * <param name="solid">`false` lets balls and rays pass.</param>
+	 * <returns>`false` if there is no such object.</returns>
+	 * <example>A3D_SetDynamicObjectSolid(objectid, false);</example>
+	 */
 	stock bool:A3D_SetDynamicObjectSolid(STREAMER_TAG_OBJECT:objectid, bool:solid = true)
 	{
 		if (A3D_SolidEnable(_:objectid, true, solid))
@@ -270,6 +441,15 @@ stock bool:a3d_AttachObjectToObject(objectid, parentid, Float:offsetX, Float:off
 		return A3D_SolidEnable(_:objectid, true, solid);
 	}
 
+	/**
+	 * <summary>Tells whether a streamer object has a static now.</summary>
+	 * <param name="objectid">The object.</param>
+	 * <returns>`false` if it is left out or attached, or if its model has no collision.</returns>
+	 * <example>
+	 * if (!A3D_IsDynamicObjectSolid(objectid))
+	 *     print("Balls will fall through it.");
+	 * </example>
+	 */
 	stock bool:A3D_IsDynamicObjectSolid(STREAMER_TAG_OBJECT:objectid)
 	{
 		return A3D_GetObjectStatic(_:objectid, true) != INVALID_PHYSIC_ID;

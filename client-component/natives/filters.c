@@ -28,7 +28,8 @@ static const struct mirror_body *body_named(cell type, cell id) {
     case HIT_STATIC:
         return mirror_by_id(id);
     case HIT_PLAYER:
-        if (server_entity_get(SERVER_PLAYER, id, &player) && player.vehicle)
+        if (!entities_body(SERVER_PLAYER, id) && server_entity_get(SERVER_PLAYER, id, &player) &&
+            player.vehicle)
             return entities_body(SERVER_VEHICLE, player.vehicle);
         return mirror_by_handle(handle_of_entity(SERVER_PLAYER, id));
     case HIT_VEHICLE:

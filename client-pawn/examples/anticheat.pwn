@@ -1,7 +1,7 @@
 // A filterscript that reports shots through walls, hits on a target who was elsewhere, flying, and walking through
 // walls. It only reports: lag and the game's own glitches can look like any of these.
 //
-// a3d must know every object that players can stand on or hide behind: see docs/scripting/guide.md.
+// a3d must know every object that players can stand on or hide behind: see docs/scripting/solid.md.
 // Set "a3d": {"history": 1000} in config.json, so that the first shot can be judged too.
 
 #define FILTERSCRIPT

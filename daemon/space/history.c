@@ -5,18 +5,21 @@
 #include "daemon/space/trail.h"
 #include "map/simd.h"
 
-// A track's box grows by this much more than it must, so that most steps leave it alone.
-#define BOX_PADDING 1.0
+// A track's box grows by this much more than it must, and by the way of this long, so that most steps leave
+// it alone.
+#define BOX_PADDING 0.5f
+#define BOX_SECONDS_AHEAD 0.5f
 
 // One unit of a query's work reads this many groups of boxes, or poses.
 enum { GROUPS_A_UNIT = 8, POSES_A_UNIT = 4 };
 
 enum { ENTITY_FLAGS = COLLIDE_PLAYERS | COLLIDE_VEHICLES | COLLIDE_ACTORS };
 
+// A pose touches only what comes before `entry`, which is two cache lines' worth.
 struct track {
     struct trail trail;
-    aabb recent;               // Around all that it has been since the last review.
-    double radius;             // Of the body, about its origin.
+    float low[3], high[3];     // Around all that it has been since the last review.
+    float radius;              // Of the body, about its origin.
     struct indexed_body entry; // Once the body has gone, it points at a copy that the track owns.
     double came, went;
     uint32_t slot; // While it has not gone.
@@ -51,21 +54,34 @@ static struct track *track_in(const struct history *history, uint32_t slot) {
     return number ? &history->tracks.items[number - 1] : NULL;
 }
 
-static void write_box(struct history *history, size_t place, aabb box, bool merge) {
+static void write_box(struct history *history, size_t place, const struct track *track, bool merge) {
     struct box_group *group = &history->boxes.items[place / 4];
     for (int axis = 0; axis < 3; axis++) {
-        float low = (float)v3_get(box.min, axis), high = (float)v3_get(box.max, axis);
-        if (!merge || low < group->low[axis][place % 4])
-            group->low[axis][place % 4] = low;
-        if (!merge || high > group->high[axis][place % 4])
-            group->high[axis][place % 4] = high;
+        if (!merge || track->low[axis] < group->low[axis][place % 4])
+            group->low[axis][place % 4] = track->low[axis];
+        if (!merge || track->high[axis] > group->high[axis][place % 4])
+            group->high[axis][place % 4] = track->high[axis];
     }
 }
 
-static aabb present_box(const struct track *track) {
-    const struct body *body = track->entry.body;
-    return aabb_sweep(aabb_around(body->position, v3_splat(track->radius)),
-                      v3_scale(body->velocity, TRAIL_EXTRAPOLATION_SECONDS));
+// Makes the track's box hold the body where it now is and may be thought to go. False if it did already.
+static bool cover_latest(struct track *track, bool afresh) {
+    bool grown = false;
+    for (int axis = 0; axis < 3; axis++) {
+        float at = track->trail.latest.position[axis], speed = track->trail.velocity[axis];
+        float down = speed < 0 ? speed : 0, up = speed - down;
+        float low = at - track->radius + down * (float)TRAIL_EXTRAPOLATION_SECONDS;
+        float high = at + track->radius + up * (float)TRAIL_EXTRAPOLATION_SECONDS;
+        if (afresh || low < track->low[axis]) {
+            track->low[axis] = low - BOX_PADDING + down * BOX_SECONDS_AHEAD;
+            grown = true;
+        }
+        if (afresh || high > track->high[axis]) {
+            track->high[axis] = high + BOX_PADDING + up * BOX_SECONDS_AHEAD;
+            grown = true;
+        }
+    }
+    return grown;
 }
 
 static void add_track(struct history *history, uint32_t slot, double came, double still_since) {
@@ -73,15 +89,15 @@ static void add_track(struct history *history, uint32_t slot, double came, doubl
     struct shape shape = indexed_shape(entry);
     aabb bounds = shape_local_bounds(&shape);
     struct track track = {trail_start(entry->body, still_since),
-                          .radius = v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max))),
+                          .radius = (float)v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max))),
                           *entry,
                           came,
                           INFINITY,
                           slot};
-    track.recent = aabb_grow(present_box(&track), BOX_PADDING);
+    cover_latest(&track, true);
     array_push(&history->tracks, track);
     array_pad(&history->boxes, (history->tracks.count + 3) / 4);
-    write_box(history, history->tracks.count - 1, track.recent, false);
+    write_box(history, history->tracks.count - 1, &track, false);
     array_pad(&history->numbers, (size_t)slot + 1);
     history->numbers.items[slot] = (uint32_t)history->tracks.count;
     history->entities += kind_is_entity(entry->body->kind);
@@ -107,9 +123,9 @@ static void review(struct history *history) {
         }
         if (!needed)
             continue;
-        write_box(history, kept, track->recent, false);
-        track->recent = aabb_grow(present_box(track), BOX_PADDING);
-        write_box(history, kept, track->recent, true);
+        write_box(history, kept, track, false);
+        cover_latest(track, true);
+        write_box(history, kept, track, true);
         history->tracks.items[kept++] = *track;
     }
     history->tracks.count = kept;
@@ -186,7 +202,7 @@ void history_set_time(struct history *history, double time, double now) {
 void history_prefetch(const struct history *history, uint32_t slot) {
     const struct track *track = track_in(history, slot);
     if (track)
-        prefetch_bytes(track, offsetof(struct track, entry.hull));
+        prefetch_bytes(track, offsetof(struct track, entry) + CACHE_LINE_BYTES - 1);
     prefetch_bytes(pose_log_next(&history->log), 2 * sizeof(struct past_pose));
 }
 
@@ -206,18 +222,29 @@ void history_will_move(struct history *history, uint32_t slot) {
         add_track(history, slot, -INFINITY, max_of(history->since, history->now - history->seconds));
 }
 
+static void extend(struct history *history, struct track *track, const struct trail_step *to, bool jumped) {
+    if (trail_extend(&track->trail, &history->log, to, history->time, jumped, history->now) &&
+        cover_latest(track, false))
+        write_box(history, (size_t)(track - history->tracks.items), track, true);
+    keep_within_limit(history);
+}
+
 void history_moved(struct history *history, uint32_t slot, bool jumped) {
     struct track *track = track_in(history, slot);
     if (!track)
         return;
-    if (trail_extend(&track->trail, &history->log, track->entry.body, history->time, jumped, history->now)) {
-        aabb box = present_box(track);
-        if (!aabb_contains(track->recent, box)) {
-            track->recent = aabb_union(track->recent, aabb_grow(box, BOX_PADDING));
-            write_box(history, (size_t)(track - history->tracks.items), track->recent, true);
-        }
-    }
-    keep_within_limit(history);
+    struct trail_step to = trail_step_of(track->entry.body);
+    extend(history, track, &to, jumped);
+}
+
+// It leaves the body alone, because reading that would mostly wait for memory.
+void history_posed(struct history *history, uint32_t slot, const struct entity_pose *pose) {
+    struct track *track = track_in(history, slot);
+    const struct past_pose *latest = &track->trail.latest;
+    extend(
+        history, track,
+        &(struct trail_step){pose->position, pose->rotation, pose->velocity, latest->world, latest->interior},
+        false);
 }
 
 void history_will_go(struct history *history, uint32_t slot) {
@@ -255,7 +282,7 @@ static bool visit_track(const struct history *history, const struct track *track
     if (!work_spend(search->work, 1 + moment.poses_read / POSES_A_UNIT))
         return false;
     // At that moment most are elsewhere in their box.
-    vec3 reach = v3_add(aabb_half(search->box), v3_splat(track->radius + history->index->margin));
+    vec3 reach = v3_add(aabb_half(search->box), v3_splat(track->radius * 1.001));
     if (!clip_to_box(&(struct span){0, *search->limit}, aabb_centre(search->box), search->by,
                      aabb_around(moment.position, reach), 0))
         return true;

@@ -32,6 +32,8 @@ void history_prefetch(const struct history *history, uint32_t slot);
 void history_came(struct history *history, uint32_t slot);
 void history_will_move(struct history *history, uint32_t slot);
 void history_moved(struct history *history, uint32_t slot, bool jumped);
+void history_posed(struct history *history, uint32_t slot,
+                   const struct entity_pose *pose); // In place of both.
 void history_will_go(struct history *history, uint32_t slot);
 
 // How many seconds it reaches back.

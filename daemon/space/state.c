@@ -105,9 +105,8 @@ static bool create_body(struct state *state, const struct body *body, uint32_t *
 static unsigned apply_with_history(struct state *state, uint32_t slot, const struct command *command) {
     struct body *body = &((struct stored_body *)handle_table_at(&state->bodies, slot))->body;
     if (command->op == COMMAND_POSE) {
-        unsigned changed = body_apply(body, command);
-        history_moved(state->history, slot, false);
-        return changed;
+        history_posed(state->history, slot, &command->pose);
+        return body_apply(body, command);
     }
     struct body after = *body;
     unsigned changed = body_apply(&after, command);

@@ -31,11 +31,11 @@ static quat rotation_of(const struct past_pose *pose) {
         quat_make(pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]));
 }
 
-static struct past_pose pose_of(const struct body *body, double time) {
-    quat q = body->rotation;
-    struct past_pose pose = {time, .rotation = {(float)q.x, (float)q.y, (float)q.z, (float)q.w}, body->world,
-                             body->interior};
-    store(pose.position, body->position);
+static struct past_pose pose_of(const struct trail_step *to, double time) {
+    quat q = to->rotation;
+    struct past_pose pose = {time, .rotation = {(float)q.x, (float)q.y, (float)q.z, (float)q.w}, to->world,
+                             to->interior};
+    store(pose.position, to->position);
     return pose;
 }
 
@@ -46,7 +46,8 @@ static bool is_same_place(const struct past_pose *a, const struct past_pose *b) 
 }
 
 struct trail trail_start(const struct body *body, double time) {
-    struct trail trail = {pose_of(body, time), .entity = kind_is_entity(body->kind)};
+    struct trail_step here = trail_step_of(body);
+    struct trail trail = {pose_of(&here, time), .entity = kind_is_entity(body->kind)};
     // Any other body may have been given a velocity that has not moved it yet.
     if (trail.entity)
         store(trail.velocity, body->velocity);
@@ -86,17 +87,17 @@ static void advance(struct trail *trail, struct pose_log *log, struct past_pose 
     trail->latest = next;
 }
 
-bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *body, double time,
+bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_step *to, double time,
                   bool jumped, double now) {
     bool entity = trail->entity;
-    struct past_pose next = pose_of(body, max_of(time, trail->latest.time));
-    if (is_same_place(&next, &trail->latest) && (!entity || v3_length2(body->velocity) == 0)) {
+    struct past_pose next = pose_of(to, max_of(time, trail->latest.time));
+    if (is_same_place(&next, &trail->latest) && (!entity || v3_length2(to->velocity) == 0)) {
         store(trail->velocity, v3_splat(0));
         return false;
     }
     vec3 step = v3_sub(load(next.position), load(trail->latest.position));
-    double gap = next.time - trail->latest.time, seconds = seconds_of_step(trail, step, body->velocity, gap);
-    jumped |= entity && is_teleport(trail, step, body->velocity, seconds);
+    double gap = next.time - trail->latest.time, seconds = seconds_of_step(trail, step, to->velocity, gap);
+    jumped |= entity && is_teleport(trail, step, to->velocity, seconds);
 
     if (gap > 0 && (jumped || seconds < gap)) {
         struct past_pose departure = trail->latest;
@@ -110,7 +111,7 @@ bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *
         next.earlier = trail->latest.earlier;
         trail->latest = next;
     }
-    store(trail->velocity, body->velocity);
+    store(trail->velocity, to->velocity);
     if (entity && seconds > 0)
         store(trail->measured, v3_scale(step, 1 / max_of(seconds, 0.001)));
     return true;

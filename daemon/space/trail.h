@@ -18,9 +18,21 @@ struct trail {
 // For a body that has been where it is since `time`.
 struct trail trail_start(const struct body *body, double time);
 
-// Adds the body's pose. With `jumped` it was put there; an entity's teleports are told from its speed.
+// Where a body has got to.
+struct trail_step {
+    vec3 position;
+    quat rotation;
+    vec3 velocity;
+    int32_t world, interior;
+};
+
+static inline struct trail_step trail_step_of(const struct body *body) {
+    return (struct trail_step){body->position, body->rotation, body->velocity, body->world, body->interior};
+}
+
+// Adds a pose. With `jumped` it was put there; an entity's teleports are told from its speed.
 // A time that is no later than the latest corrects that pose. False if the body is where it was.
-bool trail_extend(struct trail *trail, struct pose_log *log, const struct body *body, double time,
+bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_step *to, double time,
                   bool jumped, double now);
 
 // A moment of a trail: `share` of the way from one pose to the next.

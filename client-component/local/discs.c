@@ -43,7 +43,7 @@ struct sliding_disc {
     int32_t last_step; // Or -1.
 };
 
-struct run {
+struct disc_run {
     const struct disc_table *table;
     struct sliding_disc *discs;
     disc_step_list steps;
@@ -57,7 +57,7 @@ static bool is_moving(const struct sliding_disc *disc) {
     return disc->velocity.x != 0 || disc->velocity.y != 0;
 }
 
-static void record(struct run *run, size_t index, enum disc_step_kind kind, int32_t other, float speed) {
+static void record(struct disc_run *run, size_t index, enum disc_step_kind kind, int32_t other, float speed) {
     struct sliding_disc *disc = &run->discs[index];
     int32_t step = (int32_t)run->steps.count;
     int32_t milliseconds = (int32_t)fmin(floor(run->time * 1000.0 + 0.5), INT32_MAX);
@@ -98,7 +98,8 @@ static float time_to_circle(vec2f offset, vec2f velocity, float radius) {
     return discriminant >= 0 ? fmaxf((-approach - sqrtf(discriminant)) / speed2, 0) : INFINITY;
 }
 
-static void offer_wall(const struct run *run, size_t index, size_t wall_index, struct disc_event *first) {
+static void offer_wall(const struct disc_run *run, size_t index, size_t wall_index,
+                       struct disc_event *first) {
     const struct sliding_disc *disc = &run->discs[index];
     const struct disc_wall *wall = &run->table->walls.items[wall_index];
     vec2f along = sub(wall->to, wall->from), offset = sub(disc->disc.position, wall->from);
@@ -123,7 +124,7 @@ static void offer_wall(const struct run *run, size_t index, size_t wall_index, s
     }
 }
 
-static void offer_events_of(struct run *run, size_t index, struct disc_event *first) {
+static void offer_events_of(struct disc_run *run, size_t index, struct disc_event *first) {
     const struct disc_table *table = run->table;
     const struct sliding_disc *disc = &run->discs[index];
     for (size_t i = 0; i < table->discs.count; i++) {
@@ -146,12 +147,12 @@ static void offer_events_of(struct run *run, size_t index, struct disc_event *fi
     run->tests += table->discs.count + table->walls.count + table->pockets.count;
 }
 
-static float next_slowing(const struct run *run) {
+static float next_slowing(const struct disc_run *run) {
     return (float)(run->slowings + 1) * run->table->period;
 }
 
 // False if nothing moves.
-static bool find_event(struct run *run, struct disc_event *first) {
+static bool find_event(struct disc_run *run, struct disc_event *first) {
     *first = (struct disc_event){fmaxf(next_slowing(run) - run->time, 0), DISC_STEP_MOVE};
     bool any = false;
     for (size_t i = 0; i < run->table->discs.count; i++) {
@@ -163,7 +164,7 @@ static bool find_event(struct run *run, struct disc_event *first) {
     return any;
 }
 
-static void slow_all(struct run *run) {
+static void slow_all(struct disc_run *run) {
     const struct disc_table *table = run->table;
     run->time = next_slowing(run);
     run->slowings++;
@@ -178,7 +179,7 @@ static void slow_all(struct run *run) {
     }
 }
 
-static void knock(struct run *run, size_t first, size_t second) {
+static void knock(struct disc_run *run, size_t first, size_t second) {
     struct sliding_disc *a = &run->discs[first], *b = &run->discs[second];
     vec2f normal = unit(sub(b->disc.position, a->disc.position));
     float closing = dot(sub(a->velocity, b->velocity), normal);
@@ -189,7 +190,7 @@ static void knock(struct run *run, size_t first, size_t second) {
     record(run, second, DISC_STEP_DISC, (int32_t)first, closing);
 }
 
-static void rebound(struct run *run, const struct disc_event *event) {
+static void rebound(struct disc_run *run, const struct disc_event *event) {
     struct sliding_disc *disc = &run->discs[event->disc];
     const struct disc_wall *wall = &run->table->walls.items[event->other];
     vec2f normal = event->end ? unit(sub(disc->disc.position, *event->end)) : event->normal;
@@ -199,7 +200,7 @@ static void rebound(struct run *run, const struct disc_event *event) {
     record(run, event->disc, DISC_STEP_WALL, (int32_t)event->other, approach);
 }
 
-static void handle(struct run *run, const struct disc_event *event) {
+static void handle(struct disc_run *run, const struct disc_event *event) {
     for (size_t i = 0; i < run->table->discs.count; i++) {
         struct sliding_disc *disc = &run->discs[i];
         disc->disc.position = add_scaled(disc->disc.position, disc->velocity, event->delay);
@@ -223,7 +224,7 @@ static void handle(struct run *run, const struct disc_event *event) {
     }
 }
 
-static bool has_overflowed(const struct run *run) {
+static bool has_overflowed(const struct disc_run *run) {
     for (size_t i = 0; i < run->table->discs.count; i++) {
         const struct sliding_disc *disc = &run->discs[i];
         if (!isfinite(disc->disc.position.x) || !isfinite(disc->disc.position.y) ||
@@ -233,7 +234,7 @@ static bool has_overflowed(const struct run *run) {
     return false;
 }
 
-static enum disc_run_result play(struct run *run, const struct disc_shot *shot) {
+static enum disc_run_result play(struct disc_run *run, const struct disc_shot *shot) {
     size_t count = run->table->discs.count;
     run->discs[shot->disc].velocity = shot->velocity;
     record(run, shot->disc, DISC_STEP_MOVE, -1, 0);
@@ -257,7 +258,7 @@ static enum disc_run_result play(struct run *run, const struct disc_shot *shot) 
 }
 
 enum disc_run_result disc_table_run(struct disc_table *table, const struct disc_shot *shot) {
-    struct run run = {table, calloc(table->discs.count, sizeof *run.discs)};
+    struct disc_run run = {table, calloc(table->discs.count, sizeof *run.discs)};
     if (!run.discs)
         return DISC_RUN_NO_MEMORY;
     for (size_t i = 0; i < table->discs.count; i++)

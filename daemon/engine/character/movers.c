@@ -35,7 +35,7 @@ static void note(void *context, const struct body *body) {
         table_get(&movers->indices, body->handle) != TABLE_ABSENT)
         return;
     table_set(&movers->indices, body->handle, (uint32_t)movers->all.count);
-    array_push(&movers->all, (struct mover){body->handle, body_place(body)});
+    array_push(&movers->all, (struct moved_body){body->handle, body_place(body)});
 }
 
 void movers_note(struct movers *movers, const struct sim *sim, bool vehicles) {
@@ -54,11 +54,11 @@ bool entity_has_jumped(const struct body *body, double distance, double seconds)
     return kind_is_entity(body->kind) && distance > JUMP_DISTANCE + 2 * v3_length(body->velocity) * seconds;
 }
 
-static double turn_angle(const struct mover *mover) {
+static double turn_angle(const struct moved_body *mover) {
     return v3_length(quat_turn_between(mover->from.rotation, mover->to.rotation));
 }
 
-static aabb swept_bounds(const struct mover *mover, const struct shape *shape) {
+static aabb swept_bounds(const struct moved_body *mover, const struct shape *shape) {
     aabb first = shape_bounds(shape, mover->from), last = shape_bounds(shape, mover->to);
     double angle = turn_angle(mover);
     double chord = v3_distance(aabb_centre(first), aabb_centre(last)) + angle * v3_length(aabb_half(last));
@@ -68,7 +68,7 @@ static aabb swept_bounds(const struct mover *mover, const struct shape *shape) {
 
 void movers_arrive(struct movers *movers, const struct sim *sim, double seconds) {
     for (uint32_t i = 0; i < movers->all.count && !budget_abandoned(sim_budget(sim)); i++) {
-        struct mover *mover = &movers->all.items[i];
+        struct moved_body *mover = &movers->all.items[i];
         const struct body *body = mover->handle ? sim_body(sim, mover->handle) : NULL;
         if (!body || entity_has_jumped(body, v3_distance(body->position, mover->from.position), seconds))
             continue;
@@ -94,7 +94,7 @@ struct shovers {
     const struct sim *sim;
     const struct body *character;
     size_t visits, count;
-    const struct mover *items[SHOVERS_LIMIT];
+    const struct moved_body *items[SHOVERS_LIMIT];
 };
 
 static bool add_shover(void *context, uint32_t index) {
@@ -103,7 +103,7 @@ static bool add_shover(void *context, uint32_t index) {
         sim_budget(shovers->sim)->limits_met |= ENGINE_LIMIT_NEIGHBOURS;
         return false;
     }
-    const struct mover *mover = &shovers->movers->all.items[index];
+    const struct moved_body *mover = &shovers->movers->all.items[index];
     const struct body *body = sim_body(shovers->sim, mover->handle);
     if (layers_meet(body->interior, shovers->character->interior) &&
         (body->kind == BODY_STATIC || obstacle_stops(shovers->character, body)))
@@ -126,14 +126,14 @@ bool movers_reach(const struct movers *movers, const struct sim *sim, const stru
 
 // Takes a point from where it is at that share of the move, to where it is when it has gone with the mover to
 // the end.
-static transform rest_of_move(const struct mover *mover, double share) {
+static transform rest_of_move(const struct moved_body *mover, double share) {
     transform then = transform_make(v3_lerp(mover->from.position, mover->to.position, share),
                                     quat_slerp(mover->from.rotation, mover->to.rotation, share));
     return transform_mul(mover->to, transform_inverse(then));
 }
 
 // How far the mover pushes a walker that goes along `motion` meanwhile.
-static vec3 shove(const struct mover *mover, const struct walker *walker, vec3 motion) {
+static vec3 shove(const struct moved_body *mover, const struct walker *walker, vec3 motion) {
     const struct solid_filter only_it = {.handles = &mover->handle, .count = 1, .only = true};
     int pieces = 1 + (int)(turn_angle(mover) / TURN_PIECE);
     vec3 position = walker->position;
@@ -155,7 +155,7 @@ static vec3 needed_push(const struct shovers *shovers, uint64_t support, const s
                         vec3 made, uint64_t *pushers, size_t *count) {
     vec3 push = v3_splat(0);
     for (size_t i = 0; i < shovers->count; i++) {
-        const struct mover *mover = shovers->items[i];
+        const struct moved_body *mover = shovers->items[i];
         vec3 more = mover->handle == support ? v3_splat(0) : shove(mover, start, v3_add(made, push));
         if (v3_length(more) > NO_PUSH) {
             push = v3_add(push, more);

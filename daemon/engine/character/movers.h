@@ -5,13 +5,13 @@
 #include "daemon/engine/character/slide.h"
 #include "daemon/engine/step/broad_phase.h"
 
-struct mover {
+struct moved_body {
     uint64_t handle; // 0 once it is known to have jumped.
     transform from, to;
 };
 
 struct movers {
-    ARRAY(struct mover) all;
+    ARRAY(struct moved_body) all;
     struct table indices;    // By handle.
     struct broad_phase tree; // Of the space that each has swept.
 };

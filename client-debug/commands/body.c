@@ -127,6 +127,13 @@ static void add_properties(struct columns *columns, const struct body *body) {
                      choice_label(rules_choice(), body->rules));
         columns_pair(columns, "input", "%g, %g%s%s", body->input.x, body->input.y, body->jump ? ", jump" : "",
                      body->sneak ? ", sneak" : "");
+        static const char *const obstacles[] = {"characters", "heavy bodies", "vehicles", "players",
+                                                "actors"};
+        if (body->speed_factor != 1)
+            columns_pair(columns, "speed factor", "%g", body->speed_factor);
+        if (body->obstacles)
+            columns_pair(columns, "stopped by", "%s; heavy from %g kg",
+                         show_flags(body->obstacles, obstacles, COUNT_OF(obstacles)).text, body->heavy_mass);
         const struct goal *goal = &body->goal;
         if (goal->kind == GOAL_PLACE)
             columns_pair(columns, "goal", "%s: to %s, within %g",

@@ -191,6 +191,11 @@ class Looking(ToolTest):
         self.assertRegex(self.tool("inspect", 7), rf"state +awake: \w.*{spelled(bullet)}")
         self.assertRegex(self.tool("inspect", spelled(bullet)), "made by +gamemode 1 of shard north")
 
+    def test_inspect_tells_a_characters_speed_and_what_stops_it(self):
+        self.north.create(self.north.block([0, 0, 1], kind="character", id=7, speed_factor=1.5, obstacles=18))
+        self.assertRegex(self.tool("inspect", 7),
+                         r"speed factor +1.5\n *stopped by +heavy bodies, actors; heavy from 80 kg")
+
     def test_ways_to_name_a_body(self):
         north, south = self.north, self.shard(name="south", space="yard")
         ours, player = north.create(north.block([0, 0, 5], id=3)), north.create(north.player([0, 9, 1], id=3))

@@ -24,7 +24,7 @@
 #include "client-component/natives/discs.h"
 #include "client-component/natives/status.h"
 #include "client-component/omp/server.h"
-#include "client-component/routes/routes.h"
+#include "client-component/routes/display.h"
 #include "client-component/settings/settings.h"
 #include "common/system.h"
 
@@ -100,6 +100,7 @@ void component_tick(void) {
     }
     solids_tick(start + in_scripts);
     follow_tick();
+    in_scripts += displays_tick();
     if (entities_tick(start + in_scripts, session_welcome()->settings.rate)) {
         ignoring_tick(start);
         goals_tick();
@@ -128,6 +129,7 @@ void component_script_unloading(struct server_script *script) {
 
 void component_reset(void) {
     follow_reset();
+    displays_reset();
     solids_remove_global();
 }
 
@@ -144,6 +146,7 @@ void component_stop(void) {
     goals_stop();
     carrying_stop();
     joints_stop();
+    displays_stop();
     routes_stop();
     records_stop();
     disc_tables_stop();

@@ -44,3 +44,11 @@ native A3D_GetRoutePoints(Route:routeid, Float:x[], Float:y[], Float:z[], start 
 native A3D_GetRouteTurnCount(Route:routeid);
 native A3D_TURN:A3D_GetRouteTurn(Route:routeid, index, &Float:x, &Float:y, &Float:z, &Float:distance = 0.0);
 native bool:A3D_GetRouteProgress(Route:routeid, Float:x, Float:y, Float:z, &Float:remaining, &Float:away = 0.0, &next = 0, &A3D_TURN:turn = A3D_TURN_NONE, &Float:turnDistance = 0.0);
+
+native bool:A3D_ShowRouteForPlayer(playerid, Route:routeid, colour = 0x9966FFFF, Float:width = 8.0, squares = 128);
+native bool:A3D_HideRouteForPlayer(playerid);
+native Route:A3D_GetPlayerRoute(playerid);
+
+forward A3D_OnRouteArrived(playerid, Route:routeid);
+forward A3D_OnRouteLeft(playerid, Route:routeid, Float:distance);
+forward A3D_OnRouteAdvanced(playerid, Route:routeid, Float:remaining, A3D_TURN:turn, Float:turnDistance);

@@ -175,6 +175,12 @@ void player_spend(struct player *player, uint32_t rpcs, double now) {
     note_busiest(player);
 }
 
+void player_spend_shared(struct player *player, uint32_t rpcs, double now) {
+    player_spend(player, rpcs, now);
+    player->slices[(uint64_t)players.slice % WINDOW_SLICES].shared += rpcs;
+    player->window.shared += rpcs;
+}
+
 static bool is_near(const struct player *player, struct vicinity near) {
     double x = player->view.position.x - near.centre.x, y = player->view.position.y - near.centre.y;
     return x * x + y * y <= near.range * near.range && layers_meet(near.world, player->view.world);
@@ -199,9 +205,7 @@ void players_spend_near(struct vicinity near, uint32_t rpcs) {
         struct player *player = *each;
         if (!is_near(player, near))
             continue;
-        player_spend(player, rpcs, now);
-        player->slices[(uint64_t)players.slice % WINDOW_SLICES].shared += rpcs;
-        player->window.shared += rpcs;
+        player_spend_shared(player, rpcs, now);
         player->shared_credit = max_of(0, player->shared_credit - rpcs);
     }
 }

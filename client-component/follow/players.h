@@ -14,7 +14,7 @@ struct player {
     struct server_view view;
     struct link_health link;
 
-    // `shared` is the part for streamer objects and actors.
+    // `shared` is the part for streamer objects, actors and routes.
     struct player_rpcs {
         uint32_t all, shared;
     } window;
@@ -59,6 +59,8 @@ void players_scan_soon(void);
 bool player_has_room(const struct player *player, uint32_t rpcs);
 // Read the clock after sending, so that they never expire early.
 void player_spend(struct player *player, uint32_t rpcs, double now);
+// The same for what is not a player object, and so comes off their allowance.
+void player_spend_shared(struct player *player, uint32_t rpcs, double now);
 uint32_t player_allowance(const struct player *player);
 
 // Who gets a streamer object or an actor: everybody in that world within `range`.

@@ -1,1 +1,1 @@
-routes_sources = files('progress.c', 'routes.c')
+routes_sources = files('display.c', 'progress.c', 'routes.c', 'squares.c')

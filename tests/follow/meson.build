@@ -17,6 +17,9 @@ foreach name : ['screen', 'orders', 'aim', 'objects', 'budget', 'attached', 'gai
   test('follow-' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: watch_dep),
     kwargs: test_options, suite: 'follow')
 endforeach
+test('follow-route-display', executable('test_route_display', 'test_route_display.c', routes_sources,
+    route_display_natives, dependencies: watch_dep),
+  kwargs: test_options, suite: 'follow')
 test('follow-live', executable('test_live', 'test_live.c', dependencies: [check_dep, screen_dep]),
   depends: [a3dd, component], kwargs: test_options, suite: 'follow')
 benchmark('follow', executable('bench_follow', 'bench_follow.c', dependencies: rig_dep), env: test_env, timeout: 600)

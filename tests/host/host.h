@@ -153,6 +153,8 @@ typedef int32_t (*host_native)(void *amx, const int32_t *params);
 host_native host_find_native(const struct host *host, const char *name);
 // As another plugin would. `name` must outlive the host.
 void host_add_native(struct host *host, const char *name, host_native function);
+// For such a native: the cell that a reference argument names.
+int32_t *host_script_cell(void *amx, int32_t address);
 // Makes the script's host the one that runs, until another host is used.
 void *host_enter(struct host_script *script);
 // Gives `count` zeroed cells of the script's data, and their address for a native's argument.

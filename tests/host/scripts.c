@@ -103,6 +103,10 @@ void host_add_native(struct host *host, const char *name, host_native function) 
         array_push(&host->natives, (struct native){name, function});
 }
 
+int32_t *host_script_cell(void *amx, int32_t address) {
+    return script_cell(amx, address);
+}
+
 // The functions of the virtual machine
 
 static struct host_script *loaded(struct host_script *script) {

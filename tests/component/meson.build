@@ -50,6 +50,7 @@ test('component-lookup',
   executable('test_lookup', 'test_lookup.c', export_dynamic: true, dependencies: [check_dep, shard_dep]),
   depends: needs, kwargs: test_options, suite: ['component', 'threads'])
 
+test('component-3dandreas', python, args: files('test_3dandreas.py'), kwargs: test_options, suite: 'component')
 test('component-reference', python, args: files('test_reference.py'), kwargs: test_options, suite: 'component')
 
 if get_option('fuzz')

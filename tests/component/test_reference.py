@@ -62,19 +62,5 @@ class Reference(unittest.TestCase):
         declared = [line for include in INCLUDES for line in declarations(include, "forward")]
         self.assertCountEqual(called, map(name_of, declared))
 
-    def test_the_signatures_are_those_of_3dandreas(self):
-        path = SOURCE.parent / "shared/reference/pawn-api.md"
-        if not path.exists():
-            self.skipTest("the description of 3DAndreas is not at hand")
-        text = path.read_text().split("## 11.")[0]
-        rows = re.findall(r"^\| \W*`((?:\w+:)?A3D_\w+)`[^|]*\| `(.*?)` \|", text, re.MULTILINE)
-        theirs = {f"{name}({inside})".replace("\\|", "|") for name, inside in rows if "Route" not in name}
-        ours = {line for include in INCLUDES for line in declarations(include, "native|forward|stock")}
-        # Rays end with optional arguments that say what to pass through.
-        ours = {re.sub(r", A3D_MATERIAL:through = \w+, A3D_HIT:ignoretype = \w+, ignoreid = 0\)$", ")", line)
-                for line in ours}
-        self.assertGreater(len(theirs), 90)
-        self.assertEqual(theirs - ours, set())
-
 
 tap.main()

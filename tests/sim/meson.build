@@ -1,13 +1,15 @@
 sim_lab_needs = [check_dep, sim_dep, map_fixtures_dep]
 sim_lab_dep = declare_dependency(link_with: static_library('sim_lab', 'lab.c', 'storm.c', dependencies: sim_lab_needs),
   dependencies: sim_lab_needs)
+joint_lab_dep = declare_dependency(dependencies: sim_lab_dep,
+  link_with: static_library('joint_lab', 'joint_lab.c', dependencies: sim_lab_dep))
 
 test('sim', executable('test_sim', 'test_entities.c', 'test_events.c', 'test_extremes.c', 'test_heaps.c', 'test_knocks.c',
     'test_controls.c', 'test_flight.c', 'test_resting.c', 'test_rolling.c', 'test_stacks.c', 'test_teleports.c',
     'test_layers.c', 'test_meshes.c', 'test_properties.c', 'test_shapes.c', 'test_travel.c', 'test_truth.c', 'test_waking.c',
     'test_zones.c', dependencies: [sim_lab_dep, models_dep]),
   kwargs: test_options, suite: 'sim')
-test('sim-repeat', executable('test_repeat', 'test_repeat.c', dependencies: [sim_lab_dep, dependency('threads')]),
+test('sim-repeat', executable('test_repeat', 'test_repeat.c', dependencies: [joint_lab_dep, dependency('threads')]),
   kwargs: test_options, suite: ['sim', 'threads'])
 
 scene_peers = [static_library('peer_bullet', 'peer_bullet.cpp', dependencies: [base_dep, bullet_dep])]
@@ -43,8 +45,6 @@ test('sim-abandon', executable('test_abandon', 'test_abandon.c', dependencies: [
 benchmark('pileups', executable('bench_pileups', 'bench_pileups.c', dependencies: [bench_dep, pileups_dep]),
   env: test_env, timeout: 600)
 
-joint_lab_dep = declare_dependency(dependencies: sim_lab_dep,
-  link_with: static_library('joint_lab', 'joint_lab.c', dependencies: sim_lab_dep))
 test('sim-joints', executable('test_joints', 'test_joint_extremes.c', 'test_joint_scenes.c', 'test_joints.c',
     dependencies: joint_lab_dep),
   kwargs: test_options, suite: 'sim')

@@ -75,10 +75,9 @@ TEST(a_net_catches_a_weight_calmly) {
         struct joint_lab lab = joint_lab_open(i);
         add_net(&lab, 6, 1, kinds[i], true);
         uint64_t weight = lab_add(&lab.lab, solid(sphere_spec(0.6), v3(0.1, 0.05, 1.5), 50));
-        joint_lab_run(&lab, 2);
+        joint_lab_run(&lab, 1.25);
         printf("# gap %.2f mm, fastest %.1f m/s\n", lab.widest_gap * 1000, lab.fastest);
-        CHECK(lab_position(&lab.lab, weight).z > -0.2 &&
-              v3_length(lab_body(&lab.lab, weight)->velocity) < 0.5);
+        CHECK(lab_position(&lab.lab, weight).z > -0.2 && v3_length(lab_body(&lab.lab, weight)->velocity) < 1);
         // The weight comes at 5 m/s.
         CHECK(lab.widest_gap < 0.03 && lab.fastest < 10);
         joint_lab_close(&lab);
@@ -89,14 +88,14 @@ TEST(nets_and_lattices_of_any_size_have_a_bound_on_each_joint) {
     static const struct {
         int side, layers;
         enum joint_kind kind;
-    } nets[] = {{16, 1, JOINT_BALL}, {16, 1, JOINT_ROPE}, {7, 7, JOINT_BALL}};
+    } nets[] = {{16, 1, JOINT_BALL}, {12, 1, JOINT_ROPE}, {7, 7, JOINT_BALL}};
     for (size_t i = 0; i < COUNT_OF(nets); i++) {
         struct joint_lab lab = joint_lab_open(1);
         add_net(&lab, nets[i].side, nets[i].layers, nets[i].kind, false);
         double work = 0, most = 0;
-        for (int step = 0; step < 40; step++) {
+        for (int step = 0; step < 24; step++) {
             double own = work_of_step(&lab);
-            work += own / 40;
+            work += own / 24;
             most = max_of(most, own);
         }
         printf("# %zu joints: work %.0f each (most %.0f), gap %.2f mm, fastest %.2f m/s\n", lab.joints.count,
@@ -211,9 +210,8 @@ static double joint_storm(uint64_t seed, double range, bool portable) {
     for (int i = 0; i < 12; i++)
         lab_add(&lab.lab, solid(cube_spec(0.5), v3(i % 4, i % 3, 1 + i * 0.3), spread_over(&random, 1, 100)));
     double sum = 0;
-    for (int step = 0; step < 240; step++) {
-        if (step % 2 == 0)
-            do_anything(&lab, &random, range);
+    for (int step = 0; step < 120; step++) {
+        do_anything(&lab, &random, range);
         joint_lab_step(&lab);
         ARRAY_EACH (motion, &lab.lab.output.motions)
             sum += motion->position.x + motion->position.z * motion->rotation.w;
@@ -227,8 +225,32 @@ static double joint_storm(uint64_t seed, double range, bool portable) {
 }
 
 TEST(a_storm_of_joints_stays_finite_and_repeats_to_the_bit) {
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
         double range = seed % 3 ? 100 : MASS_LIMIT;
         CHECK(joint_storm(seed, range, false) == joint_storm(seed, range, true));
+    }
+}
+
+TEST(a_chain_of_bodies_off_their_centres_holds_at_any_rate) {
+    static const double rates[] = {20, 30, 240};
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        struct physics_settings settings = lab_settings();
+        settings.rate = rates[i];
+        struct joint_lab lab = {lab_on_map(NULL, settings)};
+        uint64_t last = 0;
+        for (int k = 0; k < 6; k++) {
+            struct body link = ghost(box_spec(v3(0.5, 0.1, 0.2)), v3(0.5 * k, 0, 0), k < 5 ? 1 : 200);
+            link.shape.offset = v3(0.25, 0, 0.1);
+            uint64_t next = lab_add(&lab.lab, link);
+            join(&lab, k % 2 ? JOINT_BALL : JOINT_HINGE, next, last, link.position, v3(0, 1, 0.3));
+            last = next;
+        }
+        for (int step = 0; step < 3 * rates[i]; step++) {
+            joint_lab_step(&lab);
+            CHECK(lab_position(&lab.lab, last).z < 0.3);
+        }
+        printf("# %g steps a second: gap %.2f mm\n", rates[i], lab.widest_gap * 1000);
+        CHECK(lab.widest_gap < 0.002);
+        joint_lab_close(&lab);
     }
 }

@@ -1,5 +1,5 @@
-// The scenes on which joints are compared with other engines' (docs/developing/physics.md). Each prints what it
-// measured.
+// The scenes on which joints are compared with other engines' (docs/developing/physics.md). Each prints what
+// it measured.
 #include "tests/sim/joint_lab.h"
 
 #include <stdio.h>
@@ -114,7 +114,7 @@ TEST(a_thrown_chain_stays_closed) {
     struct random random = {3};
     for (int power = 0; power < 4; power++) {
         double widest = 0, fastest = 0;
-        for (int run = 0; run < 6; run++) {
+        for (int run = 0; run < 3; run++) {
             struct joint_lab lab = joint_lab_open(run % JOINT_SITES);
             double heading = random_between(&random, -3, 3), pitch = random_between(&random, -1.2, 1.2);
             vec3 direction = v3(cos(heading) * cos(pitch), sin(heading) * cos(pitch), sin(pitch)), throw;

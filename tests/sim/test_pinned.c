@@ -108,6 +108,14 @@ TEST(one_awake_scene) {
     check_hashes(run_scene(SCENE_ONE_AWAKE, 200), 0x1b0e191f4d8dd624, 0xa7c31cca659c790e);
 }
 
+TEST(chains_scene) {
+    check_hashes(run_scene(SCENE_CHAINS, 20), 0x06a3394b34294342, 0x01fe94f4469f4d8d);
+}
+
+TEST(bridges_scene) {
+    check_hashes(run_scene(SCENE_BRIDGES, 31), 0xa037b24e942920d8, 0x09f71e092b6e6ebe);
+}
+
 TEST(walkers_scene) {
     enum { WALKERS = 200 };
     need_reference_platform();

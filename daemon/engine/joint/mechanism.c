@@ -40,7 +40,8 @@ static void add_link(struct mechanism *mechanism, uint32_t index) {
 }
 
 struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
-                                   const struct mechanism_joint *joints, uint32_t joint_count) {
+                                   const struct mechanism_joint *joints, uint32_t joint_count,
+                                   const atomic_bool *abandon) {
     size_t block_count = 0, axis_count = 0;
     for (uint32_t i = 0; i < joint_count; i++) {
         block_count += blocks_of(joints[i].record);
@@ -57,6 +58,7 @@ struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
                                     .plans = allocate(block_count, sizeof(struct block_plan)),
                                     .memories = allocate(block_count, sizeof(struct block_memory)),
                                     .axes = allocate(axis_count, sizeof(struct axis)),
+                                    .abandon = abandon,
                                     .cold = true};
     memcpy(mechanism->joints, joints, joint_count * sizeof *joints);
     for (uint32_t i = 0; i < joint_count; i++)

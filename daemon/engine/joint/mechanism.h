@@ -7,6 +7,8 @@
 
 #include "world/joint.h"
 
+#include <stdatomic.h>
+
 struct mechanism;
 
 struct twist {
@@ -41,9 +43,11 @@ struct mechanism_joint {
 
 // The first `free_count` bodies are free, and the rest are immovable. Joints that are near each other should
 // be so in the list, which is copied. Of the records only the limits, motor, spring and length may change
-// afterwards, and not whether a ball joint is limited.
+// afterwards, and not whether a ball joint is limited. Once `abandon` is true, all calls return soon and find
+// nothing of use.
 struct mechanism *mechanism_create(uint32_t free_count, uint32_t body_count,
-                                   const struct mechanism_joint *joints, uint32_t joint_count);
+                                   const struct mechanism_joint *joints, uint32_t joint_count,
+                                   const atomic_bool *abandon);
 void mechanism_destroy(struct mechanism *mechanism);
 size_t mechanism_bytes(const struct mechanism *mechanism);
 

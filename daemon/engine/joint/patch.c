@@ -89,6 +89,8 @@ static void take_ranks(struct mechanism *mechanism, struct patch *patch) {
 
 // NOLINTNEXTLINE(misc-no-recursion): it halves the joints, and one joint always makes a patch.
 static void add_patches(struct mechanism *mechanism, uint32_t first_joint, uint32_t count) {
+    if (is_given_up(mechanism))
+        return;
     const struct joint_entry *links = &mechanism->links[first_joint];
     const struct patch *last =
         mechanism->patches.count ? &mechanism->patches.items[mechanism->patches.count - 1] : NULL;
@@ -209,6 +211,8 @@ static void factor(struct mechanism *mechanism, struct patch *patch) {
 // Unless the mechanism is strained, the softness is not in the residual, so each further solve undoes most of
 // what it let through.
 void patch_solve(struct mechanism *mechanism, struct patch *patch) {
+    if (is_given_up(mechanism))
+        return;
     if (patch->stale)
         factor(mechanism, patch);
     const struct sparse *matrix = &patch->matrix;

@@ -99,10 +99,10 @@ static bool engage(const struct mechanism *mechanism, struct patch *patch, struc
 }
 
 static void sweep_patch(struct mechanism *mechanism, struct patch *patch, int passes) {
-    for (;;) {
+    while (!is_given_up(mechanism)) {
         do
             patch_solve(mechanism, patch);
-        while (release_rows(mechanism, patch));
+        while (!is_given_up(mechanism) && release_rows(mechanism, patch));
         if (passes == 0)
             return;
         bool changed = false;

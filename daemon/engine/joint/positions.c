@@ -18,6 +18,9 @@
 #define GAP_LIMIT 0.25
 #define PUSHED_GAP_LIMIT 0.05
 
+// Metres a second. Contacts win over joints, and may open a gap this fast to take a body out of a wall.
+#define PUSH_OUT_SPEED 1.0
+
 // How far a step's corrections may move a body that has contacts, which they know nothing of.
 #define TOUCHING_MOVE_LIMIT 0.002
 
@@ -203,7 +206,8 @@ static struct gaps take_pushes(struct mechanism *mechanism) {
     for (int halvings = 0;; halvings++) {
         advance_members(mechanism);
         struct gaps gaps = measure(mechanism);
-        if (gaps.widest <= mechanism->unpushed_gap + NEARLY_CLOSED_GAP || halvings == HALVINGS_LIMIT)
+        if (gaps.widest <= mechanism->unpushed_gap + PUSH_OUT_SPEED * mechanism->step ||
+            halvings == HALVINGS_LIMIT)
             return gaps;
         for (uint32_t i = 0; i < mechanism->free_count; i++) {
             struct twist *push = &mechanism->bodies[i].push;
@@ -248,7 +252,7 @@ bool mechanism_assemble(struct mechanism *mechanism, double step) {
     begin_assembly(mechanism, step);
     // The way may be long and need not lead downhill, as when a straight chain must buckle.
     double left = measure(mechanism).widest;
-    for (int i = 0; i < ASSEMBLY_CORRECTIONS && left > CLOSED_GAP; i++) {
+    for (int i = 0; i < ASSEMBLY_CORRECTIONS && left > CLOSED_GAP && !is_given_up(mechanism); i++) {
         begin_stage(mechanism, PUSH_TOLERANCE);
         find_correction(mechanism, 1, i > 0);
         shift_members(mechanism, 1);

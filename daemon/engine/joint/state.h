@@ -120,6 +120,7 @@ struct mechanism {
     struct block *blocks;
     size_t room;
 
+    const atomic_bool *abandon;
     double step;
     double softness[2];  // The compliance of every row of points, and of turns.
     double tolerance;    // The least change of speed for which a row changes its piece.
@@ -130,6 +131,10 @@ struct mechanism {
     bool driving;
     size_t work;
 };
+
+static inline bool is_given_up(const struct mechanism *mechanism) {
+    return atomic_load_explicit(mechanism->abandon, memory_order_relaxed);
+}
 
 // The linear part of the rows times a velocity, and its transpose times an impulse.
 static inline vec3 along_rows(const struct block *block, vec3 v) {

@@ -75,7 +75,7 @@ static struct linkage *make_linkage(struct sim *sim, struct rigid *first) {
     for (size_t i = 0; i < linkage->joints.count; i++)
         joints[i] = place_joint(sim, linkage, &places, &linkage->joints.items[i]->joint);
     linkage->mechanism = mechanism_create(linkage->free_count, (uint32_t)linkage->bodies.count, joints,
-                                          (uint32_t)linkage->joints.count);
+                                          (uint32_t)linkage->joints.count, budget_of(sim)->abandon);
     linkage->lopsided = is_lopsided(linkage);
     free(joints);
     table_free(&places);

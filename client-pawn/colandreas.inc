@@ -563,6 +563,16 @@ enum _CA_SLOT
 
 static _CA_slots[MAX_CA_OBJECTS][_CA_SLOT], _CA_slotsUsed, _CA_highestFree = MAX_CA_OBJECTS - 1;
 
+// If a3d_solid came first, its hooks have seen the object, which would then have its collision twice.
+stock _CA_LeaveOut(objectid, bool:dynamic)
+{
+	#if defined _INC_A3D_SOLID
+		A3D_SolidRemove(objectid, dynamic);
+	#else
+		#pragma unused objectid, dynamic
+	#endif
+}
+
 // Scripts pass slots to the natives as if they were indices of collision, so a slot is its index wherever it can be.
 // The others are taken from the top, out of the way. One must be free.
 stock _CA_Pair(objectid, type, modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz)
@@ -607,6 +617,7 @@ stock CA_GetCollisionObjectID(const index)
 stock CA_CreateObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:drawdistance = 300.0)
 {
 	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
+	_CA_LeaveOut(objectid, false);
 	if (objectid != INVALID_OBJECT_ID)
 		CA_CreateObject(modelid, x, y, z, rx, ry, rz);
 	return objectid;
@@ -617,6 +628,7 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	if (_CA_slotsUsed == MAX_CA_OBJECTS)
 		return -1;
 	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
+	_CA_LeaveOut(objectid, false);
 	return objectid == INVALID_OBJECT_ID ? -1 : _CA_Pair(objectid, OBJECT_TYPE_OBJECT, modelid, x, y, z, rx, ry, rz);
 }
 
@@ -626,6 +638,7 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	{
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
 			streamdistance, drawdistance, areaid, priority);
+		_CA_LeaveOut(_:objectid, true);
 		if (_:objectid != INVALID_STREAMER_ID)
 			CA_CreateObject(modelid, x, y, z, rx, ry, rz);
 		return objectid;
@@ -638,6 +651,7 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 			return -1;
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
 			streamdistance, drawdistance, areaid, priority);
+		_CA_LeaveOut(_:objectid, true);
 		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
 	}
 
@@ -648,6 +662,7 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	{
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
 			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
+		_CA_LeaveOut(_:objectid, true);
 		if (_:objectid != INVALID_STREAMER_ID)
 			CA_CreateObject(modelid, x, y, z, rx, ry, rz);
 		return objectid;
@@ -662,6 +677,7 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 			return -1;
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
 			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
+		_CA_LeaveOut(_:objectid, true);
 		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
 	}
 #endif

@@ -59,7 +59,7 @@ struct follower {
 
     struct server_attachment attachment;
     uint64_t attachment_number; // Tells it from earlier ones. 0 unless something here carries the body.
-    uint64_t attachment_sent;   // The number of the one that its global object has.
+    uint64_t attachment_sent;   // The number of the one that its global or streamer object has.
 
     uint32_t teleports; // The count that a move planned after all of them would carry.
     double teleport_time;
@@ -67,6 +67,7 @@ struct follower {
 
     enum ped_kind ped_kind;
     int ped_id;
+    uint32_t ped_serial; // Tells it from the next with that id.
     bool npc_due;
     uint32_t ped_index; // In `peds`.
     vec3 ped_position;
@@ -83,6 +84,13 @@ struct follower {
     unsigned report_why;
 };
 
+// A streamer object that is still attached, and that no body has any more.
+struct abandoned_object {
+    int id;
+    uint32_t script;
+    transform pose;
+};
+
 struct followers {
     struct follow_setup setup;
     struct handle_table
@@ -93,8 +101,9 @@ struct followers {
     ARRAY(int) doomed;   // Global objects to destroy. Has room for all that there are.
     ARRAY(uint64_t) due; // Bodies to give an object or a teleport. Has room for one of each follower.
     ARRAY(int) stopping; // Actors that were let go in an animation. Has room for all the peds.
-    bool sending;        // A call into the server is under way.
-    bool creating;       // That call creates an object.
+    ARRAY(struct abandoned_object) abandoned;
+    bool sending;  // A call into the server is under way.
+    bool creating; // That call creates an object.
 
     struct queue queue; // Of slots.
     struct rpc_budget budget;
@@ -138,9 +147,8 @@ struct follower *follower_add(const struct body *body, int id);
 // It must have no object and no ped by now.
 void follower_remove(struct follower *follower);
 
-// A streamer object is not attached, and goes on following by moves.
 static inline bool shows_attached(const struct follower *follower) {
-    return follower->attachment_number && follower->object_kind != OBJECT_DYNAMIC;
+    return follower->attachment_number != 0;
 }
 
 // A script that ran in the last call may have destroyed the object, and its id may be another body's by now.

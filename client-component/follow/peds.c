@@ -19,11 +19,16 @@ bool ped_can_follow(enum ped_kind kind, int id) {
     return read_ped(kind, id, &(struct server_ped){0});
 }
 
+static uint32_t serial_of(enum ped_kind kind, int id) {
+    return server_entity_ref(kind == PED_NPC ? SERVER_PLAYER : SERVER_ACTOR, id).serial;
+}
+
 // Lets go of a ped that can follow no longer, and gives false. Takes the character to any new world of the
 // ped.
 static bool check_ped(struct follower *follower) {
     struct server_ped ped;
-    if (!read_ped(follower->ped_kind, follower->ped_id, &ped)) {
+    if (!read_ped(follower->ped_kind, follower->ped_id, &ped) ||
+        follower->ped_serial != serial_of(follower->ped_kind, follower->ped_id)) {
         ped_detach(follower);
         return false;
     }
@@ -48,6 +53,7 @@ bool ped_attach(struct follower *follower, const struct body *body, enum ped_kin
     table_try_set(&followers.by_ped, index_key(kind, id), follower->slot);
     follower->ped_kind = kind;
     follower->ped_id = id;
+    follower->ped_serial = serial_of(kind, id);
     follower->ped_index = (uint32_t)followers.peds.count - 1;
     follower->ped_heading = -1;
     follower->ped_position = v3_splat(2 * COORDINATE_LIMIT); // Far from anywhere, so it goes early.

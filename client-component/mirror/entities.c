@@ -74,14 +74,14 @@ bool entities_resolve(struct body_name name, uint64_t *handle) {
     struct server_entity entity;
     if (!name.is_entity)
         return true;
-    if (!server_entity_get(name.kind, name.id, &entity))
+    if (!server_entity_follow(name.entity, &entity))
         return false;
-    const struct mirror_body *body =
-        entity.vehicle ? entities_body(SERVER_VEHICLE, entity.vehicle) : entities_body(name.kind, name.id);
+    const struct mirror_body *body = entity.vehicle ? entities_body(SERVER_VEHICLE, entity.vehicle)
+                                                    : entities_body(name.entity.kind, name.entity.id);
     if (body)
         *handle = body->body.handle;
-    else if (ped_follows_character(name.kind, name.id))
-        *handle = ped_character(name.kind, name.id);
+    else if (ped_follows_character(name.entity.kind, name.entity.id))
+        *handle = ped_character(name.entity.kind, name.entity.id);
     return true;
 }
 

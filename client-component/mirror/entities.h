@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client-component/mirror/mirror.h"
-#include "client-component/omp/server.h"
+#include "client-component/omp/attachments.h"
 
 // Compares the server with the mirror, at most `rate` times a second. Says whether it did.
 bool entities_tick(double now, double rate);
@@ -19,9 +19,8 @@ struct mirror_body *entities_body_now(enum server_entity_kind kind, int id);
 // Names a body for longer than an entity's body lasts.
 struct body_name {
     uint64_t handle; // Of a body of a script, or 0.
-    bool is_entity;  // In its place, the entity that the next two name.
-    enum server_entity_kind kind;
-    int id;
+    bool is_entity;  // In its place, the next.
+    struct server_entity_ref entity;
 };
 
 // The body that stands for an entity now: its own, its vehicle's, or the character that it is attached to.

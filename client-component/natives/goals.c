@@ -16,8 +16,10 @@ NATIVE(A3D_CharacterFollow, 3, false) {
 
 static cell follow_entity(const struct server_call *call, enum server_entity_kind kind) {
     struct mirror_body *character = body_to_write(call);
-    return character && goals_follow(character, (struct body_name){.is_entity = true, kind, arg_int(call, 1)},
-                                     arg_float(call, 2));
+    return character &&
+           goals_follow(character,
+                        (struct body_name){.is_entity = true, server_entity_ref(kind, arg_int(call, 1))},
+                        arg_float(call, 2));
 }
 
 NATIVE_ROW(A3D_CharacterFollowPlayer, 3, false, follow_entity(call, SERVER_PLAYER));

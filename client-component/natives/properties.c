@@ -182,7 +182,8 @@ static cell ignore(const struct server_call *call, struct mirror_body *body, str
 }
 
 static cell ignore_entity(const struct server_call *call, enum server_entity_kind kind) {
-    return ignore(call, body_to_write(call), (struct body_name){.is_entity = true, kind, arg_int(call, 1)});
+    return ignore(call, body_to_write(call),
+                  (struct body_name){.is_entity = true, server_entity_ref(kind, arg_int(call, 1))});
 }
 
 NATIVE(A3D_IgnoreObject, 2, false) {

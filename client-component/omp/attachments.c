@@ -2,18 +2,23 @@
 
 #include "client-component/omp/binding.h"
 
-static uint32_t vehicles_destroyed[SERVER_MAX_VEHICLES];
+// By kind and id. Players are counted in players.c.
+static uint32_t destructions[SERVER_ACTOR + 1][SERVER_MAX_VEHICLES];
 
-void attachments_on_vehicle_destroyed(capi_handle vehicle) {
-    int id = binding_running ? capi.Vehicle_GetID(vehicle) : -1;
-    if (id >= 0 && id < SERVER_MAX_VEHICLES)
-        vehicles_destroyed[id]++;
+static bool is_counted(int id) {
+    return id >= 0 && id < SERVER_MAX_VEHICLES;
+}
+
+void attachments_on_destroyed(enum server_entity_kind kind, capi_handle entity) {
+    int id = binding_running ? (kind == SERVER_VEHICLE ? capi.Vehicle_GetID : capi.Actor_GetID)(entity) : -1;
+    if (is_counted(id))
+        destructions[kind][id]++;
 }
 
 struct server_entity_ref server_entity_ref(enum server_entity_kind kind, int id) {
-    uint32_t serial = kind == SERVER_PLAYER                 ? server_player_with_id(id).serial
-                      : id >= 0 && id < SERVER_MAX_VEHICLES ? vehicles_destroyed[id]
-                                                            : 0;
+    uint32_t serial = kind == SERVER_PLAYER ? server_player_with_id(id).serial
+                      : is_counted(id)      ? destructions[kind][id]
+                                            : 0;
     return (struct server_entity_ref){kind, id, serial};
 }
 

@@ -3,7 +3,7 @@
 
 #include "client-component/omp/server.h"
 
-// A player or a vehicle, and never the one that gets its id next.
+// A player, a vehicle or an actor, and never the one that gets its id next.
 struct server_entity_ref {
     enum server_entity_kind kind;
     int id;

@@ -34,7 +34,7 @@ void players_listen(bool listen);
 capi_handle players_find(struct server_player player);
 
 // attachments.c
-void attachments_on_vehicle_destroyed(capi_handle vehicle);
+void attachments_on_destroyed(enum server_entity_kind kind, capi_handle entity);
 
 // objects.c
 // NULL unless it is one of ours.

@@ -102,6 +102,7 @@ typedef bool capi_event_handler(const struct capi_event *event);
     F(bool, PlayerObject_GetPos, CAPI_OWNED, CAPI_VECTOR)                                                   \
     F(bool, PlayerObject_IsMoving, CAPI_OWNED)                                                              \
     F(bool, PlayerObject_SetNoCameraCollision, CAPI_OWNED)                                                  \
+    F(int, Actor_GetID, capi_handle actor)                                                                  \
     F(int, Vehicle_GetID, capi_handle vehicle)                                                              \
     F(bool, Object_AttachToPlayer, capi_handle object, CAPI_HELD)                                           \
     F(bool, Object_AttachToVehicle, capi_handle object, CAPI_HELD)                                          \

@@ -85,18 +85,23 @@ static METHOD void on_vehicle_created(SELF, UNUSED capi_handle vehicle) {
 
 static METHOD void on_vehicle_destroyed(SELF, capi_handle vehicle) {
     entities_changed(SERVER_VEHICLE);
-    attachments_on_vehicle_destroyed(vehicle);
+    attachments_on_destroyed(SERVER_VEHICLE, vehicle);
 }
 
-static METHOD void on_actors_changed(SELF, UNUSED capi_handle actor) {
+static METHOD void on_actor_created(SELF, UNUSED capi_handle actor) {
     entities_changed(SERVER_ACTOR);
+}
+
+static METHOD void on_actor_destroyed(SELF, capi_handle actor) {
+    entities_changed(SERVER_ACTOR);
+    attachments_on_destroyed(SERVER_ACTOR, actor);
 }
 
 HANDLER(tick_handler, (any_function)on_tick);
 HANDLER(script_handler, (any_function)on_script_loaded, (any_function)on_script_unloading);
 HANDLER(object_handler, (any_function)on_object_created, (any_function)on_object_destroyed);
 HANDLER(vehicle_handler, (any_function)on_vehicle_created, (any_function)on_vehicle_destroyed);
-HANDLER(actor_handler, (any_function)on_actors_changed, (any_function)on_actors_changed);
+HANDLER(actor_handler, (any_function)on_actor_created, (any_function)on_actor_destroyed);
 
 // The phases
 

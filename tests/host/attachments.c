@@ -41,6 +41,10 @@ CAPI(bool, Object_GetAttachedData, const struct object *object, int *vehicle, in
     return true;
 }
 
+CAPI(int, Actor_GetID, const struct host_entity *actor) {
+    return actor->id;
+}
+
 CAPI(int, Vehicle_GetID, const struct host_entity *vehicle) {
     return vehicle->id;
 }

@@ -285,3 +285,37 @@ TEST(the_mesh_answers_about_what_the_script_has_just_made) {
     CHECK_CONTAINS(host_log(shard.host), "at most 1000 m apart");
     host_destroy(shard.host);
 }
+
+TEST(the_next_holder_of_an_id_is_neither_followed_nor_dragged_along) {
+    static const char *const natives[] = {"A3D_CharacterFollowPlayer", "A3D_CharacterFollowVehicle",
+                                          "A3D_CharacterFollowActor", "A3D_AttachActor"};
+    struct shard shard = shard_alone();
+    add_floor(shard);
+    for (int kind = 0; kind < 4; kind++) {
+        check_context("%s", natives[kind]);
+        int walker = CALL(shard.script, "A3D_CreateCharacter", NO_MODEL, v3(0, 0, 0.9), 0.6, 1.8, ANY, ANY),
+            id = 0;
+        struct host_entity *entity = NULL;
+        for (int holder = 0; holder < 2; holder++) {
+            vec3 place = v3(holder ? -30 : 30, 0, 1);
+            if (entity)
+                host_remove_entity(shard.host, entity);
+            entity = kind == 0   ? host_add_player(shard.host, place)
+                     : kind == 1 ? host_add_vehicle(shard.host, 411, place)
+                                 : host_add_actor(shard.host, place);
+            id = holder ? id : entity->id;
+            CHECK_INT(entity->id, id);
+            if (kind == 3)
+                CHECK(CALL(shard.script, "A3D_SetCharacterInput", walker, 1.0, 0.0, false, false));
+            if (!holder)
+                CHECK(CALL(shard.script, natives[kind], walker, id, 1.0) &&
+                      HOST_WAIT(position_of(shard, walker).x > 0.2, PATIENCE));
+        }
+        simulate(shard, 0.15);
+        if (kind < 3)
+            CHECK_INT(count_events(shard, "A3D_OnCharacterBlocked"), kind + 1);
+        CHECK_NEAR(entity->position.x, -30, 0);
+        CHECK(CALL(shard.script, "A3D_DestroyObject", walker));
+    }
+    host_destroy(shard.host);
+}

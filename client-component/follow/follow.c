@@ -47,6 +47,7 @@ void follow_stop(void) {
     array_free(&followers.peds);
     array_free(&followers.stopping);
     array_free(&followers.doomed);
+    array_free(&followers.abandoned);
     array_free(&followers.due);
     table_free(&followers.by_object);
     table_free(&followers.by_ped);
@@ -92,15 +93,16 @@ void follow_body_attached(const struct body *body, const struct server_attachmen
     if (attachment)
         follower->attachment = *attachment;
     player_objects_place(follower, body_place(body));
-    if (follower->object_kind == OBJECT_GLOBAL || follower->object_kind == OBJECT_PENDING)
+    if (follower->object_kind != OBJECT_NONE)
         sending_teleport(follower);
-    if (!attachment && follower->object_kind == OBJECT_GLOBAL)
+    if (!attachment && follower->object_kind != OBJECT_NONE)
         report(follower, REPORT_PLACED);
 }
 
 void follow_check_attachment(uint64_t handle) {
     struct follower *follower = follower_find(handle);
-    if (follower && follower->attachment_sent && !server_object_is_attached(follower->object_id)) {
+    if (follower && follower->attachment_sent && follower->object_kind == OBJECT_GLOBAL &&
+        !server_object_is_attached(follower->object_id)) {
         follower->attachment_sent = 0;
         sending_teleport(follower);
     }

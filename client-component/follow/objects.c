@@ -114,13 +114,13 @@ void object_create(struct follower *follower, const struct body *body, enum budg
 }
 
 void object_forget(struct follower *follower) {
+    carried_abandon(follower);
     if (follower->object_kind != OBJECT_NONE)
         table_remove(&followers.by_object, index_key(follower->object_kind, follower->object_id));
     if (follower->nearby)
         stop_showing_nearby(follower);
     followers.global_count -= follower->object_kind == OBJECT_GLOBAL;
     follower->object_kind = OBJECT_NONE;
-    follower->attachment_sent = 0;
     follower_want(follower, 0, WANT_OBJECT | WANT_PLACE | WANT_MOVE | WANT_REPAIR);
     report_if_watched(follower);
 }

@@ -1,5 +1,6 @@
 #include "client-component/follow/sending.h"
 
+#include "client-component/follow/carried.h"
 #include "client-component/follow/objects.h"
 #include "client-component/follow/peds.h"
 #include "client-component/follow/player_objects.h"
@@ -62,9 +63,10 @@ static void send_due(uint64_t handle) {
 // What the scripts that run meanwhile add waits for the next flush, or this one might never end.
 void sending_flush(void) {
     size_t doomed = followers.doomed.count, due = followers.due.count;
-    if (doomed + due + followers.stopping.count == 0 || followers.sending)
+    if (doomed + due + followers.stopping.count + followers.abandoned.count == 0 || followers.sending)
         return;
     followers.sending = true;
+    carried_free_abandoned();
     while (doomed-- > 0 && followers.doomed.count > 0)
         if (server_object_destroy(followers.doomed.items[--followers.doomed.count]))
             followers_spend(BUDGET_FORCED, 1);

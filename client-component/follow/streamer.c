@@ -53,3 +53,16 @@ void streamer_move(uint32_t script, int id, vec3 position, double speed, vec3 an
         set_vector("SetDynamicObjectRot", id, angles);
     }
 }
+
+void streamer_attach(int id, const struct server_attachment *attachment) {
+    // No vehicle takes it off a player as well.
+    enum { INVALID_VEHICLE_ID = 65535 };
+    struct server_attachment at =
+        attachment ? *attachment : (struct server_attachment){{SERVER_VEHICLE, INVALID_VEHICLE_ID}};
+    cell args[] = {id, at.carrier.id, VECTOR_CELLS(at.offset), VECTOR_CELLS(at.angles)};
+    if (attachment)
+        server_call_native("StopDynamicObject", args, 1, 0);
+    server_call_native(at.carrier.kind == SERVER_PLAYER ? "AttachDynamicObjectToPlayer"
+                                                        : "AttachDynamicObjectToVehicle",
+                       args, COUNT_OF(args), 0);
+}

@@ -151,6 +151,35 @@ TEST(it_follows_a_player_into_a_vehicle_and_a_world_and_drops_when_the_carrier_g
     host_destroy(shard.host);
 }
 
+TEST(a_streamer_object_is_attached_and_is_left_loose_however_it_parts_from_the_body) {
+    struct shard shard = shard_start(shard_prepare((struct host_options){.streamer = true}));
+    struct host_entity *car = host_add_vehicle(shard.host, 411, v3(0, 0, 10));
+    int ball = add_ball(shard, v3(0, 0, 20)),
+        id = host_create_dynamic_object(shard.host, BALL_MODEL, AHEAD, NO_TURN);
+    const struct host_object *object = host_dynamic_object(shard.host, id);
+    CHECK(CALL(shard.script, "A3D_AttachDynamicObject", ball, id) && HOST_WAIT(object->moving, PATIENCE));
+    CHECK(CALL(shard.script, "A3D_AttachToVehicle", ball, car->id, v3(0, 0, 2), NO_TURN));
+    CHECK(HOST_WAIT(object->attachment.attached, PATIENCE) && object->attachment.to_vehicle);
+    host_rpcs(shard.host)->count = 0;
+    walk(car, v3(0, 10, 0));
+    CHECK(HOST_WAIT(car->position.y > 3, PATIENCE));
+    CHECK_INT(host_rpcs(shard.host)->count, 0);
+    walk(car, v3_splat(0));
+    CHECK(CALL(shard.script, "A3D_Detach", ball) &&
+          HOST_WAIT(object->moving && object->position.z < 11.8, PATIENCE));
+
+    CHECK(CALL(shard.script, "A3D_AttachToVehicle", ball, car->id, v3(0, 0, 3), NO_TURN) &&
+          HOST_WAIT(object->attachment.attached, PATIENCE));
+    int heir = add_drifter(shard, v3(9, 9, 9), v3(1, 0, 0));
+    CHECK(CALL(shard.script, "A3D_AttachDynamicObject", heir, id) && !object->attachment.attached);
+    CHECK(HOST_WAIT(object->position.x > 9.1, PATIENCE));
+    CHECK(CALL(shard.script, "A3D_AttachDynamicObject", ball, id) &&
+          HOST_WAIT(object->attachment.attached, PATIENCE));
+    CHECK(CALL(shard.script, "A3D_DestroyObject", ball) && !object->attachment.attached);
+    CHECK_VEC(object->position, v3_add(car->position, v3(0, 0, 3)), 1e-3);
+    host_destroy(shard.host);
+}
+
 static const struct host_object *player_object_of(struct shard shard, int id,
                                                   const struct host_entity *player) {
     return host_player_object(shard.host, player->id,

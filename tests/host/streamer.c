@@ -139,6 +139,8 @@ static int32_t move(UNUSED void *amx, const int32_t *params) {
     struct dynamic_object *dynamic = subject(params, 8);
     if (!dynamic || host_float(params[5]) == 0)
         return 0;
+    if (dynamic->object.shown.attachment.attached)
+        give_up("the streamer refuses to move an object that is attached");
     dynamic->moving = true;
     dynamic->to = vector_at(params + 2);
     dynamic->speed = host_float(params[5]);
@@ -156,6 +158,26 @@ static int32_t stop(UNUSED void *amx, const int32_t *params) {
     dynamic->moving = false;
     object_stop(current, &dynamic->object, true);
     return 1;
+}
+
+static int32_t attach(const int32_t *params, bool vehicle) {
+    struct dynamic_object *dynamic = subject(params, 8);
+    if (!dynamic)
+        return 0;
+    if (dynamic->moving)
+        give_up("the streamer refuses to attach an object that moves");
+    dynamic->object.shown.attachment = (struct host_attachment){params[2] != NO_OBJECT, vehicle, params[2],
+                                                                vector_at(params + 3), vector_at(params + 6)};
+    object_created(current, &dynamic->object, true);
+    return 1;
+}
+
+static int32_t attach_to_player(UNUSED void *amx, const int32_t *params) {
+    return attach(params, false);
+}
+
+static int32_t attach_to_vehicle(UNUSED void *amx, const int32_t *params) {
+    return attach(params, true);
 }
 
 static int32_t tick_rate(UNUSED void *amx, UNUSED const int32_t *params) {
@@ -208,6 +230,8 @@ void streamer_load(struct host *host) {
         {"SetDynamicObjectRot", set_angles},
         {"MoveDynamicObject", move},
         {"StopDynamicObject", stop},
+        {"AttachDynamicObjectToPlayer", attach_to_player},
+        {"AttachDynamicObjectToVehicle", attach_to_vehicle},
         {"Streamer_GetTickRate", tick_rate},
         {"Streamer_GetFloatData", get_float_data},
         {"Streamer_GetItemStreamerID", get_streamer_id},

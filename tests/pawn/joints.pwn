@@ -10,7 +10,7 @@
 #define CRATE 1220
 
 static Joint:chain[LINKS + 1], Physic:weight, Joint:weak, Joint:sign_hinge, Physic:signboard, Physic:post;
-static Physic:global_load, Physic:nearby_load, Physic:dynamic_load, Physic:roof_load, dynamic_object, car, broken, dropped;
+static Physic:global_load, Physic:nearby_load, Physic:dynamic_load, Physic:roof_load, dynamic_object, visitor, car, broken, dropped;
 static Float:widest_gap;
 
 main() {}
@@ -88,11 +88,16 @@ public Begin()
 {
 	new Float:x, Float:y, Float:z;
 	Check(A3D_AttachToPlayer(global_load, player, 0.0, 1.0, 0.0) && A3D_AttachToPlayer(nearby_load, player, -2.0, 0.0, 0.0)
-		&& A3D_AttachToPlayer(dynamic_load, player, 1.0, 0.0, 0.0) && A3D_AttachToVehicle(roof_load, car, 0.0, 1.0, 1.1), "four bodies are attached");
+		&& A3D_AttachToPlayer(dynamic_load, player, 2.0, 0.0, 0.0) && A3D_AttachToVehicle(roof_load, car, 0.0, 1.0, 1.1), "four bodies are attached");
 	A3D_GetPosition(global_load, x, y, z);
 	CheckPoint(x, y, z, X - 19.0, Y - 30.0, 11.0, 0.01, "ahead of a player who faces east is east");
 	A3D_GetPosition(roof_load, x, y, z);
 	CheckPoint(x, y, z, X + 19.0, Y - 30.0, 11.8, 0.01, "ahead of a car that faces west is west");
+	visitor = NPC_Create("Visitor");
+	NPC_Spawn(visitor);
+	NPC_SetPos(visitor, X, Y - 50.0, 11.0);
+	Streamer_ToggleItemUpdate(visitor, STREAMER_TYPE_OBJECT, true);
+	Streamer_Update(visitor);
 	NPC_Move(player, X + 10.0, Y - 30.0, 11.0, NPC_MOVE_TYPE_JOG);
 	A3D_MoveObject(post, X + 2.0, Y + 20.0, 32.0, 2.0, 0.0, 0.0, 90.0);
 	BuildChain();
@@ -136,21 +141,26 @@ public A3D_OnConnectionRestored()
 	SetTimer("LetGo", 2000, false);
 }
 
+// By the server's account of the object that the streamer has given an onlooker.
+static DynamicCarrier()
+{
+	new vehicle, object, carrier = -1;
+	GetPlayerObjectAttachedData(visitor, Streamer_GetItemInternalID(visitor, STREAMER_TYPE_OBJECT, dynamic_object), vehicle, object, carrier);
+	return carrier;
+}
+
 forward LetGo();
 public LetGo()
 {
-	new vehicle, object, carrier, Float:x, Float:y, Float:z, Float:shownX, Float:shownY, Float:shownZ;
+	new vehicle, object, carrier, Float:x, Float:y, Float:z;
 	GetObjectAttachedData(A3D_GetObjectID(global_load), vehicle, object, carrier);
 	CheckEqual(carrier, player, "the global object is on the NPC");
 	carrier = INVALID_PLAYER_ID;
 	GetPlayerObjectAttachedData(player, A3D_GetPlayerObjectID(nearby_load, player), vehicle, object, carrier);
 	CheckEqual(carrier, player, "and so is the player object");
-	A3D_GetPosition(dynamic_load, x, y, z);
-	GetDynamicObjectPos(dynamic_object, shownX, shownY, shownZ);
-	// The body is where the NPC is, and the object a move behind: up to 0.2 s on a busy machine.
-	CheckPoint(shownX, shownY, shownZ, x, y, z, 0.2 * 5.64, "the streamer object follows by moves");
+	CheckEqual(DynamicCarrier(), player, "and the streamer's");
 
-	Check(NPC_IsMoving(player) && A3D_Detach(global_load) && A3D_Detach(nearby_load), "two are let go on the run");
+	Check(NPC_IsMoving(player) && A3D_Detach(global_load) && A3D_Detach(nearby_load) && A3D_Detach(dynamic_load), "three are let go on the run");
 	A3D_GetVelocity(global_load, x, y, z);
 	printf("let go at %f, %f, %f", x, y, z);
 	CheckPoint(x, y, z, 5.64, 0.0, 0.0, 0.6, "with the NPC's velocity");
@@ -182,6 +192,10 @@ public Conclude()
 	A3D_GetPosition(nearby_load, x, y, z);
 	CheckEqual(carrier, INVALID_PLAYER_ID, "the player object is loose");
 	Check(z < 10.5, "on the ground");
+	CheckPoint(shownX, shownY, shownZ, x, y, z, 0.1, "and on its body");
+	GetDynamicObjectPos(dynamic_object, shownX, shownY, shownZ);
+	A3D_GetPosition(dynamic_load, x, y, z);
+	CheckEqual(DynamicCarrier(), INVALID_PLAYER_ID, "the streamer's object is loose");
 	CheckPoint(shownX, shownY, shownZ, x, y, z, 0.1, "and on its body");
 	Finish();
 }

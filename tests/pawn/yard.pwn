@@ -17,7 +17,7 @@
 
 static Physic:ball, Physic:top_crate, Physic:cargo[3], Physic:dragged, Physic:load, driver, rounds;
 static Float:door_low, Float:door_high, Float:gate_low, Float:gate_high, Float:widest_gap, Float:longest_cable, Float:fastest_ball;
-static Float:crate_thrown, Float:truck_from, looks, door_off;
+static Float:crate_thrown, Float:door_off, Float:truck_from, Physic:clock, looks;
 
 main() {}
 
@@ -44,6 +44,10 @@ public Begin()
 		cargo[i] = ball + Physic:(4 + i);
 	load = A3D_CreateBox(-1, 1.0, 1.0, 1.0, YARD_X + 12.0, YARD_Y + 0.5, YARD_Z + 3.0, .mass = 500.0);
 	A3D_SetBounce(load, 0.0);
+	clock = A3D_CreateSphere(-1, 0.1, 0.0, 0.0, 1000.0);
+	A3D_SetGravity(clock, 0.0);
+	A3D_SetDamping(clock, 0.0, 0.0);
+	A3D_SetVelocity(clock, 1.0, 0.0, 0.0);
 	driver = NPC_Create("Driver");
 	NPC_Spawn(driver);
 	NPC_PutInVehicle(driver, TRUCK, 0);
@@ -53,8 +57,8 @@ public Begin()
 
 static StartRound()
 {
-	door_low = door_high = gate_high = widest_gap = longest_cable = fastest_ball = crate_thrown = 0.0;
-	looks = door_off = 0;
+	door_low = door_high = gate_high = widest_gap = longest_cable = fastest_ball = crate_thrown = door_off = 0.0;
+	looks = 0;
 	gate_low = 100.0;
 	A3D_Wake(load);
 	SetTimer("Drive", 2500, false);
@@ -67,6 +71,24 @@ public Drive()
 	new Float:x, Float:z;
 	GetVehiclePos(TRUCK, x, truck_from, z);
 	NPC_Move(driver, x, truck_from + 6.0, z, NPC_MOVE_TYPE_DRIVE, 0.15);
+}
+
+// An object moves by the server's clock, and a body by the simulation's, which a drifting ball tells. The two
+// compare only if neither process has been held up within the longest move.
+static bool:ClocksAgree()
+{
+	static start, last_look, steady_since, Float:lead;
+	new now = GetTickCount(), Float:simulated, Float:y, Float:z;
+	A3D_GetPosition(clock, simulated, y, z);
+	if (!start)
+		start = now;
+	if (now - last_look > 50 || floatabs((now - start) / 1000.0 - simulated - lead) > 0.05)
+	{
+		steady_since = now;
+		lead = (now - start) / 1000.0 - simulated;
+	}
+	last_look = now;
+	return now - steady_since > 300;
 }
 
 forward Watch();
@@ -89,8 +111,11 @@ public Watch()
 	A3D_GetJointObjects(DOOR, panel, other);
 	A3D_GetPosition(panel, ax, ay, az);
 	GetObjectPos(A3D_GetObjectID(panel), bx, by, bz);
-	looks++;
-	door_off += _:(VectorSize(ax - bx, ay - by, az - bz) > 0.15);
+	if (ClocksAgree())
+	{
+		looks++;
+		Raise(door_off, VectorSize(ax - bx, ay - by, az - bz));
+	}
 }
 
 static CheckTruck()
@@ -118,9 +143,9 @@ forward EndRound();
 public EndRound()
 {
 	new Float:x, Float:y, Float:z, Float:force;
-	printf("door %f to %f, off in %d looks; gap %f; cable %f; ball %f; crate %f", -door_low, door_high, door_off, widest_gap, longest_cable, fastest_ball, crate_thrown);
+	printf("door %f to %f, off by %f in %d looks; gap %f; cable %f; ball %f; crate %f", -door_low, door_high, door_off, looks, widest_gap, longest_cable, fastest_ball, crate_thrown);
 	Check(door_low > 50.0 && door_high > 50.0 && door_low < 100.3 && door_high < 100.3, "the NPC pushes the door open both ways, within its limits");
-	Check(door_off < looks / 20, "and its object keeps up");
+	Check(looks > 50 && door_off < 0.3, "and its object keeps up");
 	CheckNear(gate_low, 0.0, 0.01, "the gate closes");
 	CheckNear(gate_high, 3.0, 0.01, "and opens");
 	Check(widest_gap < 0.015, "the bridge holds together");

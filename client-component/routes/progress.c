@@ -9,14 +9,14 @@ enum { SEGMENTS_BEHIND = 16, SEGMENTS_AHEAD = 64 };
 #define LOST_METRES 30.0
 #define PASSED_METRES 1.0 // A turn that is no farther ahead has been taken.
 
-struct candidate {
+struct route_match {
     struct route_cursor cursor;
     double away;
 };
 
-static struct candidate best_of(const struct stored_route *route, size_t first, size_t end, double last_along,
-                                vec3 position) {
-    struct candidate best = {{first}};
+static struct route_match best_of(const struct stored_route *route, size_t first, size_t end,
+                                  double last_along, vec3 position) {
+    struct route_match best = {{first}};
     double least = INFINITY;
     for (size_t segment = first; segment < end && segment + 1 < route->points.count; segment++) {
         const struct stored_point *point = &route->points.items[segment];
@@ -25,7 +25,7 @@ static struct candidate best_of(const struct stored_route *route, size_t first, 
         score += JUMP_WEIGHT * fabs(along - last_along);
         if (score < least) {
             least = score;
-            best = (struct candidate){
+            best = (struct route_match){
                 {segment, along},
                 v3_distance(v3_lerp(point->position, point[1].position, fraction), position)};
         }
@@ -39,7 +39,7 @@ struct route_progress route_follow(const struct stored_route *route, struct rout
     if (route->points.count == 1)
         return (struct route_progress){.away = v3_distance(points->position, position), .next = 1};
     size_t first = cursor->segment > SEGMENTS_BEHIND ? cursor->segment - SEGMENTS_BEHIND : 0;
-    struct candidate best =
+    struct route_match best =
         best_of(route, first, cursor->segment + SEGMENTS_AHEAD + 1, cursor->along, position);
     if (best.away > LOST_METRES)
         best = best_of(route, 0, route->points.count, cursor->along, position);

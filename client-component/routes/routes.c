@@ -9,7 +9,6 @@ static struct {
     size_t points;
     uint64_t last_serial;
     bool has_complained; // Since a route was last kept.
-    void (*listener)(int id);
 } routes;
 
 static void add_point(struct stored_route *route, vec3 position, bool may_merge) {
@@ -94,18 +93,12 @@ bool routes_destroy(int id) {
     struct stored_route *route = route_find(id);
     if (!route)
         return false;
-    if (routes.listener)
-        routes.listener(id);
     routes.by_id.items[id] = NULL;
     routes.free_ids.items[routes.free_ids.count++] = id;
     routes.points -= route->points.count;
     route_free(route);
     free(route);
     return true;
-}
-
-void routes_listen(void (*listener)(int id)) {
-    routes.listener = listener;
 }
 
 // From the top down, so that the next script gets the low ids first.
@@ -116,7 +109,6 @@ void routes_script_unloading(uint32_t script) {
 }
 
 void routes_stop(void) {
-    routes.listener = NULL;
     for (size_t id = 0; id < routes.by_id.count; id++)
         routes_destroy((int)id);
     array_free(&routes.by_id);

@@ -58,9 +58,6 @@ struct stored_route *route_find(int id);
 
 bool routes_destroy(int id);
 
-// The listener is called as a route is about to be destroyed, and must run no script. NULL for none.
-void routes_listen(void (*listener)(int id));
-
 void routes_script_unloading(uint32_t script);
 void routes_stop(void);
 

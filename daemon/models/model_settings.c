@@ -286,8 +286,14 @@ bool model_settings_read(struct model_settings *settings, const char *path, bool
         return true;
     struct warnings warnings = {path, warn, context};
     struct error error;
-    cJSON *json =
-        text_file_parse_json(text_file_read_up_to(path, MODEL_SETTINGS_BYTES_LIMIT, &error), &error);
+    char *text = text_file_read_up_to(path, MODEL_SETTINGS_BYTES_LIMIT, &error);
+    // That is what a failed save leaves, and a reload must not take it for a wish to have no models.
+    if (text && !text[strspn(text, " \t\r\n")]) {
+        error_set(&error, "it is empty; one with no models holds {}");
+        free(text);
+        text = NULL;
+    }
+    cJSON *json = text_file_parse_json(text, &error);
     bool good =
         json && (cJSON_IsObject(json) || fail(&error, "it must hold one object whose keys are model ids"));
     if (good)

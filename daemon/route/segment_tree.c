@@ -1,63 +1,73 @@
 #include "daemon/route/segment_tree.h"
 
+#include "common/random.h"
 #include "world/route_line.h"
 
-enum { LEAF_SEGMENTS = 4 };
+enum { LEAF_SEGMENTS = 8 };
 
 struct segment_box {
     struct map_vertex min, max;
 };
 
-// Puts a zero after each of 16 bits.
-static uint32_t spread_bits(uint32_t bits) {
-    bits = (bits | bits << 8) & 0x00ff00ff;
-    bits = (bits | bits << 4) & 0x0f0f0f0f;
-    bits = (bits | bits << 2) & 0x33333333;
-    return (bits | bits << 1) & 0x55555555;
+// A node of the tree, and its segments.
+struct branch {
+    size_t index, first, end;
+};
+
+static struct branch half_of(struct branch branch, bool second) {
+    size_t middle = (branch.first + branch.end) / 2;
+    return (struct branch){2 * branch.index + second, second ? middle : branch.first,
+                           second ? branch.end : middle};
 }
 
-static int compare_order(const void *left, const void *right) {
-    const struct tree_segment *a = left, *b = right;
-    return a->order != b->order ? (a->order > b->order) - (a->order < b->order)
-                                : (a->id > b->id) - (a->id < b->id);
+static float place_of(const struct tree_segment *segment, bool by_y) {
+    return by_y ? segment->from.y + segment->to.y : segment->from.x + segment->to.x;
 }
 
-// Along a Morton curve, so that each run of them lies close together.
-static void sort_segments(struct segment_tree *tree) {
-    aabb span = aabb_empty();
-    ARRAY_EACH (segment, &tree->segments)
-        span = aabb_include(span, map_vec3(segment->from));
-    double scale = UINT16_MAX / max_of(max_of(span.max.x - span.min.x, span.max.y - span.min.y), 1);
-    ARRAY_EACH (segment, &tree->segments)
-        segment->order = spread_bits((uint32_t)((segment->from.x - span.min.x) * scale)) |
-                         spread_bits((uint32_t)((segment->from.y - span.min.y) * scale)) << 1;
-    if (tree->segments.count > 0)
-        qsort(tree->segments.items, tree->segments.count, sizeof *tree->segments.items, compare_order);
+// Quickselect: afterwards none of the first half lies past any of the second.
+static void partition(struct tree_segment *segments, struct branch branch, bool by_y, struct random *random) {
+    ptrdiff_t low = (ptrdiff_t)branch.first, high = (ptrdiff_t)branch.end - 1;
+    for (ptrdiff_t middle = (ptrdiff_t)half_of(branch, false).end; low < high;) {
+        float pivot = place_of(&segments[low + random_below(random, (uint32_t)(high - low + 1))], by_y);
+        ptrdiff_t left = low, right = high;
+        while (left <= right) {
+            while (place_of(&segments[left], by_y) < pivot)
+                left++;
+            while (place_of(&segments[right], by_y) > pivot)
+                right--;
+            if (left <= right) {
+                struct tree_segment swapped = segments[left];
+                segments[left++] = segments[right];
+                segments[right--] = swapped;
+            }
+        }
+        low = right < middle ? left : low;
+        high = middle < left ? right : high;
+    }
 }
 
-static void include(struct segment_box *box, struct map_vertex low, struct map_vertex high) {
-    box->min =
-        (struct map_vertex){fminf(box->min.x, low.x), fminf(box->min.y, low.y), fminf(box->min.z, low.z)};
-    box->max =
-        (struct map_vertex){fmaxf(box->max.x, high.x), fmaxf(box->max.y, high.y), fmaxf(box->max.z, high.z)};
+static void build(struct segment_tree *tree, struct branch branch, struct random *random) {
+    aabb box = aabb_empty();
+    for (size_t i = branch.first; i < branch.end; i++)
+        box = aabb_include(aabb_include(box, map_vec3(tree->segments.items[i].from)),
+                           map_vec3(tree->segments.items[i].to));
+    if (branch.end > branch.first)
+        tree->boxes[branch.index] =
+            (struct segment_box){{(float)box.min.x, (float)box.min.y, (float)box.min.z},
+                                 {(float)box.max.x, (float)box.max.y, (float)box.max.z}};
+    if (branch.end - branch.first <= LEAF_SEGMENTS)
+        return;
+    partition(tree->segments.items, branch, box.max.y - box.min.y > box.max.x - box.min.x, random);
+    build(tree, half_of(branch, false), random);
+    build(tree, half_of(branch, true), random);
 }
 
 void segment_tree_build(struct segment_tree *tree) {
-    sort_segments(tree);
-    for (tree->first_leaf = 1; tree->first_leaf * LEAF_SEGMENTS < tree->segments.count;)
-        tree->first_leaf *= 2;
-    tree->boxes = allocate(2 * tree->first_leaf, sizeof *tree->boxes);
-    for (size_t i = 1; i < 2 * tree->first_leaf; i++)
-        tree->boxes[i] =
-            (struct segment_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < tree->segments.count; i++) {
-        const struct tree_segment *segment = &tree->segments.items[i];
-        struct segment_box *box = &tree->boxes[tree->first_leaf + i / LEAF_SEGMENTS];
-        include(box, segment->from, segment->from);
-        include(box, segment->to, segment->to);
-    }
-    for (size_t i = 2 * tree->first_leaf - 1; i > 1; i--)
-        include(&tree->boxes[i / 2], tree->boxes[i].min, tree->boxes[i].max);
+    size_t leaves = 1;
+    while (leaves * LEAF_SEGMENTS < tree->segments.count)
+        leaves *= 2;
+    tree->boxes = allocate(2 * leaves, sizeof *tree->boxes);
+    build(tree, (struct branch){1, 0, tree->segments.count}, &(struct random){1});
 }
 
 void segment_tree_free(struct segment_tree *tree) {
@@ -80,15 +90,16 @@ static double distance_to_box(const struct descent *descent, size_t index) {
         v3_max(v3_max(v3_sub(map_vec3(box->min), point), v3_sub(point, map_vec3(box->max))), v3_splat(0)));
 }
 
-static void try_leaf(struct descent *descent, size_t leaf) {
+static void try_leaf(struct descent *descent, struct branch leaf) {
     const struct segment_search *search = &descent->search;
     const struct segment_tree *tree = descent->tree;
-    for (size_t i = leaf * LEAF_SEGMENTS; i < (leaf + 1) * LEAF_SEGMENTS && i < tree->segments.count; i++) {
+    for (size_t i = leaf.first; i < leaf.end; i++) {
         const struct tree_segment *segment = &tree->segments.items[i];
         double fraction;
         double distance =
             route_project(map_vec3(segment->from), map_vec3(segment->to), search->point, &fraction);
-        if ((descent->found ? distance < descent->nearest : distance <= descent->nearest) &&
+        bool wins_tie = !descent->found || segment->id < descent->hit.id;
+        if ((distance < descent->nearest || (distance == descent->nearest && wins_tie)) &&
             (!search->accepts || search->accepts(search->context, segment->id))) {
             descent->nearest = distance;
             descent->hit = (struct segment_hit){segment->id, fraction};
@@ -97,23 +108,24 @@ static void try_leaf(struct descent *descent, size_t leaf) {
     }
 }
 
-static void descend(struct descent *descent, size_t index) {
-    if (index >= descent->tree->first_leaf) {
-        try_leaf(descent, index - descent->tree->first_leaf);
+static void descend(struct descent *descent, struct branch branch) {
+    if (branch.end - branch.first <= LEAF_SEGMENTS) {
+        try_leaf(descent, branch);
         return;
     }
-    double distances[] = {distance_to_box(descent, 2 * index), distance_to_box(descent, 2 * index + 1)};
-    size_t nearer = distances[1] < distances[0];
+    double distances[] = {distance_to_box(descent, 2 * branch.index),
+                          distance_to_box(descent, 2 * branch.index + 1)};
+    bool nearer = distances[1] < distances[0];
     if (distances[nearer] <= descent->nearest)
-        descend(descent, 2 * index + nearer);
+        descend(descent, half_of(branch, nearer));
     if (distances[!nearer] <= descent->nearest)
-        descend(descent, 2 * index + !nearer);
+        descend(descent, half_of(branch, !nearer));
 }
 
 bool segment_tree_nearest(const struct segment_tree *tree, struct segment_search search,
                           struct segment_hit *hit) {
     struct descent descent = {tree, search, search.reach * search.reach};
-    descend(&descent, 1);
+    descend(&descent, (struct branch){1, 0, tree->segments.count});
     *hit = descent.hit;
     return descent.found;
 }

@@ -8,14 +8,12 @@
 struct tree_segment {
     struct map_vertex from, to;
     uint32_t id;
-    uint32_t order; // The tree's.
 };
 
 // Add the segments, then build it.
 struct segment_tree {
     ARRAY(struct tree_segment) segments;
-    struct segment_box *boxes; // A complete binary tree, with its root at 1.
-    size_t first_leaf;
+    struct segment_box *boxes; // Of a binary tree that halves the segments at each level. Its root is at 1.
 };
 
 void segment_tree_build(struct segment_tree *tree);
@@ -33,6 +31,6 @@ struct segment_hit {
     double fraction;
 };
 
-// False if none is within reach.
+// Of equals, the lowest id. False if none is within reach.
 bool segment_tree_nearest(const struct segment_tree *tree, struct segment_search search,
                           struct segment_hit *hit);

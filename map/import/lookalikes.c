@@ -71,6 +71,10 @@ void lookalikes_see_rows(struct lookalikes *lookalikes, const struct pawn_source
             token = last;
             continue;
         }
+        // As a spreadsheet saves a line that has commas.
+        if (token->kind == TOKEN_STRING && token->starts_line &&
+            starts_with_folded(token->text + 1, "Create") && holds_word(token, "Object("))
+            add(lookalikes, ROWS_KEY, token);
         bool negative = token_is_mark(token - 1, '-');
         const struct pawn_token *before = token - 1 - negative, *at = token + 1;
         if (token->kind != TOKEN_NUMBER || token_is_float(token) ||
@@ -99,7 +103,7 @@ size_t lookalikes_report(struct lookalikes *lookalikes, struct import *import, c
         else
             import_note(import, IMPORT_PROBLEM, file, first->line,
                         "left out: %zu row%s of a model, a position and a rotation; only calls such as "
-                        "CreateObject are read",
+                        "CreateObject are read, and not in quotes",
                         group->count, plural);
         total += group->count;
     }

@@ -30,7 +30,7 @@ static const struct function {
     {"CreatePlayerObject", MAKES_PLAYER_OBJECT, 0, PAWN_ARGUMENTS_LIMIT, NOWHERE},
 };
 
-enum audience { WORLDS, INTERIORS, PLAYERS, AUDIENCES };
+enum audience_kind { WORLDS, INTERIORS, PLAYERS, AUDIENCES };
 
 static const char *const audience_names[AUDIENCES] = {"worldid worlds vw ", "interiorid interiors interior ",
                                                       "playerid players "};
@@ -88,8 +88,8 @@ struct integers {
     int32_t items[PAWN_LIST_LIMIT];
 };
 
-static bool get_audience(const struct script_call *call, enum audience audience, struct integers *integers,
-                         struct error *error) {
+static bool get_audience(const struct script_call *call, enum audience_kind audience,
+                         struct integers *integers, struct error *error) {
     const struct pawn_argument *argument = call->audiences[audience];
     *integers = (struct integers){1, {-1}};
     if (!argument)

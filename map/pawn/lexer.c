@@ -12,11 +12,11 @@ static bool is_name_letter(char letter) {
 }
 
 bool token_is_one_of(const struct pawn_token *token, const char *words) {
-    for (size_t length; token->kind == TOKEN_NAME && *words; words += length + 1) {
-        length = strcspn(words, " ");
-        if (length == token->length && memcmp(words, token->text, length) == 0)
+    const char *at = token->kind == TOKEN_NAME ? strchr(words, *token->text) : NULL;
+    for (; at; at = strchr(at + 1, *token->text))
+        if ((at == words || at[-1] == ' ') && strncmp(at, token->text, token->length) == 0 &&
+            at[token->length] == ' ')
             return true;
-    }
     return false;
 }
 

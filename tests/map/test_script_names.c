@@ -134,6 +134,7 @@ TEST(what_is_not_certain_is_counted_and_named_and_never_guessed) {
         {"MyCreateObject(model, x, y, z, 0, 0, 0);", "1 call of MyCreateObject", 1},
         {"new rows[][] = {\n{700, 1.0, 2.0, 3.0, 0.0, 0.0, 0.0},\n{-2000, {1.0, -2.0, 3.0}, {0.0, 0.0, "
             "0.0}}};", "map.pwn:2: left out: 2 rows", 2},
+        {"\"CreateObject(700, 1.0, 2.0, 3.0, 0.0, 0.0, 0.0);\"\n", "1 row", 1},
         {"700 1.0 2.0 3.0 0.0 0.0 0.0\n700;1.0;2.0;3.0;0.0;0.0;0.0\n", "2 rows", 2},
         {"<!-- no CreateObject line -->\n<map>\n<object id=\"a\" "
             "model=\"700\"/><object\nmodel=\"701\"></object><removeWorldObject model=\"1\"/></map>",

@@ -151,6 +151,7 @@ TEST(a_syntax_error_costs_the_file_and_names_its_line) {
         {"{\r\n\"1\": {\"shape\": \"sphere\", \"radius\": 1}\r\n\r\n\"2\": {}}", "line 4"},
         {"{\"1\": {\"shape\": \"sphere\", \"radius\": 1}}\n}", "line 2"},
         {"{", "line 1"},
+        {"\n", "it is empty"},
         {"[]", "one object"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

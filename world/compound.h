@@ -1,4 +1,5 @@
-// A shape of several convex parts, and the set of those that a process knows. Nothing here aborts.
+// Making a compound, a shape of several convex parts; and the set of those that a process knows. Nothing here
+// aborts.
 #pragma once
 
 #include "common/error.h"
@@ -10,28 +11,6 @@ enum { COMPOUNDS_LIMIT = 32768, COMPOUNDS_BYTES_LIMIT = 128 << 20 };
 
 #define DENSITY_LOWEST 1e-6
 #define DENSITY_LIMIT 1e6
-
-struct compound_part {
-    struct shape shape; // Convex.
-    transform place;    // Of that shape, in the body's frame.
-    double volume, inner_radius, outer_radius;
-};
-
-// Never changes once it is in a set. Where parts overlap, each counts in full.
-struct compound {
-    uint64_t hash;
-    struct compound_spec spec;
-    vec3 centre; // Of mass, in the body's frame, as are the bounds.
-    aabb bounds;
-    double volume;
-    mat3 unit_inertia;
-    double inner_radius; // The least of any part.
-    double outer_radius; // From the centre; never too small.
-    bool whole;          // If not, a process that builds no hulls has a box in the place of each.
-    struct hull *wrap;   // Around all the parts, where hulls are built; a little inside the round ones.
-    size_t bytes, count;
-    struct compound_part parts[];
-};
 
 // As hull_build.
 typedef struct hull *hull_maker(const vec3 *points, size_t count);

@@ -1,7 +1,6 @@
 #include "world/ray.h"
 
 #include "common/ray_clip.h"
-#include "world/compound.h"
 
 struct ray {
     const struct query_world *world;

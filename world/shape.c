@@ -1,7 +1,6 @@
 #include "world/shape.h"
 
 #include "common/ray_clip.h"
-#include "world/compound.h"
 #include "world/traits.h"
 
 struct shape_spec box_spec(vec3 size) {

@@ -11,7 +11,29 @@ struct shape {
     struct shape_spec spec;
     const struct hull *hull;         // For SHAPE_HULL.
     const struct map_model *mesh;    // For SHAPE_MESH.
-    const struct compound *compound; // For SHAPE_COMPOUND; see compound.h.
+    const struct compound *compound; // For SHAPE_COMPOUND.
+};
+
+struct compound_part {
+    struct shape shape; // Convex.
+    transform place;    // Of that shape, in the body's frame.
+    double volume, inner_radius, outer_radius;
+};
+
+// compound.h makes it, and it never changes. Where parts overlap, each counts in full.
+struct compound {
+    uint64_t hash;
+    struct compound_spec spec;
+    vec3 centre; // Of mass, in the body's frame, as are the bounds.
+    aabb bounds;
+    double volume;
+    mat3 unit_inertia;
+    double inner_radius; // The least of any part.
+    double outer_radius; // From the centre; never too small.
+    bool whole;          // If not, a process that builds no hulls has a box in the place of each.
+    struct hull *wrap;   // Around all the parts, where hulls are built; a little inside the round ones.
+    size_t bytes, count;
+    struct compound_part parts[];
 };
 
 struct shape_spec sphere_spec(double radius);

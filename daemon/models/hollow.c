@@ -3,8 +3,8 @@
 #include "daemon/engine/bullet/decompose.h"
 #include "daemon/engine/collide/hull.h"
 
-// Shares of the diagonal of the model's box: how far a hull may stand off the faces, and how thick a flat
-// patch is made.
+// Shares of the diagonal of the model's box: how far a hull may stand off the middles of the faces, and how
+// thick a flat patch is made.
 #define CONCAVITY 0.015
 #define WALL_SHARE 0.02
 #define WALL_THINNEST 0.004
@@ -13,7 +13,7 @@
 typedef ARRAY(vec3) point_list;
 
 // A part in the making. It is a hull of its points, unless it is still one of the model's solids.
-struct piece {
+struct hollow_piece {
     struct shape_part solid;
     point_list points;
     aabb bounds;
@@ -24,7 +24,7 @@ struct hollowing {
     double wall;
     point_list vertices;
     ARRAY(uint32_t) corners; // The model's faces come first.
-    ARRAY(struct piece) pieces;
+    ARRAY(struct hollow_piece) pieces;
 };
 
 bool hollow_is_possible(const struct map_model *model, struct error *error) {
@@ -38,14 +38,14 @@ bool hollow_is_possible(const struct map_model *model, struct error *error) {
                 (unsigned)(model->box_count + model->sphere_count), HOLLOW_SOLIDS_LIMIT);
 }
 
-static void add_point(struct piece *piece, vec3 point) {
+static void add_point(struct hollow_piece *piece, vec3 point) {
     piece->bounds = piece->points.count ? aabb_include(piece->bounds, point) : aabb_make(point, point);
     array_push(&piece->points, point);
 }
 
 static void add_solid(struct hollowing *work, struct shape_spec spec, vec3 centre) {
     spec.offset = centre;
-    struct piece piece = {primitive_part(&spec, quat_identity(), 1)};
+    struct hollow_piece piece = {primitive_part(&spec, quat_identity(), 1)};
     for (int i = 0; i < 27; i++) {
         int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
         vec3 way = spec.kind == SHAPE_BOX ? v3(x, y, z) : v3_normalize(v3(x, y, z));
@@ -135,7 +135,7 @@ static void line_open_sheets(struct hollowing *work, const bool *open) {
     free(outward);
 }
 
-static bool is_thin(const struct piece *piece, double wall) {
+static bool is_thin(const struct hollow_piece *piece, double wall) {
     struct hull *hull = hull_build(piece->points.items, piece->points.count);
     bool thin = !hull || hull->inner_radius < wall / 2;
     free(hull);
@@ -143,7 +143,7 @@ static bool is_thin(const struct piece *piece, double wall) {
 }
 
 static void add_patch(struct hollowing *work, const uint32_t *patches, uint32_t patch) {
-    struct piece piece = {{SHAPE_HULL}};
+    struct hollow_piece piece = {{SHAPE_HULL}};
     vec3 outward = v3_splat(0);
     for (size_t face = 0; face < work->model->face_count; face++) {
         if (patches[face] != patch)
@@ -191,10 +191,10 @@ static double box_volume(aabb box) {
 
 // The smallest piece joins the one whose box it enlarges least.
 static void merge_smallest(struct hollowing *work) {
-    struct piece *smallest = work->pieces.items;
+    struct hollow_piece *smallest = work->pieces.items;
     ARRAY_EACH (piece, &work->pieces)
         smallest = box_volume(piece->bounds) < box_volume(smallest->bounds) ? piece : smallest;
-    struct piece gone = *smallest, *host = work->pieces.items;
+    struct hollow_piece gone = *smallest, *host = work->pieces.items;
     array_swap_remove(&work->pieces, (size_t)(smallest - work->pieces.items));
     double least = INFINITY;
     ARRAY_EACH (piece, &work->pieces) {
@@ -209,7 +209,7 @@ static void merge_smallest(struct hollowing *work) {
 }
 
 // Keeps only the corners of its hull. A sliver that has none becomes a box.
-static struct shape_part finish_piece(struct piece *piece) {
+static struct shape_part finish_piece(struct hollow_piece *piece) {
     if (piece->solid.kind != SHAPE_HULL)
         return piece->solid;
     struct hull *hull = hull_build(piece->points.items, piece->points.count);

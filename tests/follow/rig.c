@@ -46,7 +46,9 @@ static void tell_daemon(const struct command *command) {
     struct error error;
     fixture_require(command_check(&order.command, &error), &error);
     if (command->op == COMMAND_CREATE)
-        order.shape = (struct shape){order.command.create.shape, rig.hull};
+        order.shape = (struct shape){
+            order.command.create.shape, rig.hull,
+            .compound = order.command.create.shape.kind == SHAPE_COMPOUND ? rig.compound : NULL};
     if (rig.engine)
         engine_apply(rig.engine, &order);
 }

@@ -40,8 +40,9 @@ struct rig {
     struct physics_settings settings;
     const struct map *map;
     struct map *own_map;
-    const struct hull *hull;       // For every body whose shape is a hull.
-    ARRAY(struct rig_body) bodies; // By id; no id is reused.
+    const struct hull *hull;         // For every body whose shape is a hull.
+    const struct compound *compound; // The same.
+    ARRAY(struct rig_body) bodies;   // By id; no id is reused.
 
     uint64_t step;
     struct step_result result; // Of that step.

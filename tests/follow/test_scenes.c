@@ -76,6 +76,36 @@ TEST_CASES(every_shape_keeps_the_bounds_in_a_yard_of_blocks, 2) {
     rig_stop();
 }
 
+// Its four walls reach the corners of the box that the gauge takes it for.
+TEST(a_square_tube_tumbles_and_lands_within_the_bounds) {
+    struct shape_part parts[4];
+    for (int i = 0; i < 4; i++) {
+        quat turn = quat_from_turn(v3(0, 0, i * PI / 2));
+        parts[i] = (struct shape_part){
+            SHAPE_BOX, {0.04, 0.5, 0.4}, v3_add(v3(0.3, 0, 0.2), quat_rotate(turn, v3(0.23, 0, 0))), turn, 1};
+    }
+    struct error error;
+    struct compound *tube = compound_create(&(struct compound_spec){{parts, 4}}, hull_build, &error);
+    struct random random = {5};
+    rig_start((struct rig_options){0});
+    rig.compound = tube;
+    struct gauge *gauge = gauge_start(0, 0);
+    for (int i = 0; i < 10; i++) {
+        struct body body = rig_box(v3_splat(1), v3(0, 9 * i, 2));
+        body.shape = compound_shape(tube).spec;
+        body.velocity = random_vector(&random, -3, 3);
+        body.spin = random_vector(&random, -6, 6);
+        rig_create(body);
+    }
+    rig_run(6);
+    struct reading reading = gauge_finish(gauge);
+    check_quality(&reading, 0.1);
+    CHECK_INT(reading.rests, 10);
+    CHECK_NEAR(reading.traffic.updates / reading.awake, 0, 7);
+    rig_stop();
+    compound_destroy(tube);
+}
+
 TEST(a_hull_whose_origin_is_a_corner_follows_as_a_box_would) {
     vec3 corners[8], size = {0.6, 0.4, 0.3};
     for (int i = 0; i < 8; i++)

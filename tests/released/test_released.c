@@ -163,3 +163,29 @@ TEST(with_a_released_daemon_nearby_objects_are_global_and_the_log_says_why) {
     host_destroy(host);
     host_daemon_destroy(daemon);
 }
+
+static int add_dumbbell(struct shard shard) {
+    int draft = CALL(shard.script, "A3D_CreateCompound");
+    for (int side = -1; side <= 1; side += 2)
+        CHECK(CALL(shard.script, "A3D_AddSpherePart", draft, 0.5, v3(side, 0, 0), 1.0));
+    return CALL(shard.script, "A3D_CreateStaticCompound", draft, v3_splat(0), v3_splat(0), ANY, ANY);
+}
+
+TEST(a_released_daemon_refuses_compounds_in_words_and_a_released_component_meets_them) {
+    for (int old_daemon = 0; old_daemon < 2; old_daemon++) {
+        struct host_daemon *daemon = host_daemon_create(
+            &(struct host_daemon_options){.program = old_daemon ? released("daemon/a3dd") : NULL});
+        struct shard old = join(daemon, released("client-component/a3d.so"), "old"),
+                     new = join(daemon, NULL, "new");
+        CHECK_INT(add_dumbbell(new) == NO_ID, old_daemon);
+        CHECK_INT(host_count_log_lines(new.host, "older release that lacks compounds"), old_daemon);
+        host_add_vehicle(new.host, 455, v3(9, 0, 0));
+        CHECK(HOST_WAIT(probe_down(old, 9, -2, 0).hit, PATIENCE));
+        CHECK_NEAR(probe_down(old, 9, -2, 0).z, old_daemon ? 0.75 : 0.1, 1e-4);
+        CHECK(probe_down(old, 1, 0, 0).hit == !old_daemon && !probe_down(old, 0, 0, 0).hit);
+        CHECK(is_connected(old) && is_connected(new));
+        host_destroy(old.host);
+        host_destroy(new.host);
+        host_daemon_destroy(daemon);
+    }
+}

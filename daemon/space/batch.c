@@ -137,6 +137,8 @@ static bool take_commands(struct shard *shard, const struct batch *batch) {
         const struct command *command = &batch->commands.items[shard->commands_taken];
         if (!space_is_ready_for(shard->space, peer_of(shard->connection), command))
             return false;
+        if (shard->commands_taken % POSES_AHEAD == 0 && command->op == COMMAND_POSE)
+            state_prefetch_poses(shard->space->state, command, batch->commands.count - shard->commands_taken);
         take_command(shard, *command);
         if ((++shard->commands_taken % CHEAP_RUN == 0 || !is_cheap(command)) && system_now() > deadline)
             return false;

@@ -16,7 +16,7 @@ enum { GROUPS_A_UNIT = 8, POSES_A_UNIT = 4 };
 enum { ENTITY_FLAGS = COLLIDE_PLAYERS | COLLIDE_VEHICLES | COLLIDE_ACTORS };
 
 // A pose touches only what comes before `entry`, which is two cache lines' worth.
-struct track {
+struct history_track {
     struct trail trail;
     float low[3], high[3];     // Around all that it has been since the last review.
     float radius;              // Of the body, about its origin.
@@ -31,7 +31,8 @@ struct box_group {
     float4 low[3], high[3];
 };
 
-_Static_assert(sizeof(struct track) + sizeof(struct box_group) / 4 <= HISTORY_TRACK_BYTES, "as documented");
+_Static_assert(sizeof(struct history_track) + sizeof(struct box_group) / 4 <= HISTORY_TRACK_BYTES,
+               "as documented");
 
 struct history {
     struct body_index *index;
@@ -39,22 +40,22 @@ struct history {
     double time, now, reviewed;
     size_t bytes_limit;
     struct pose_log log;
-    ARRAY(struct track) tracks;
+    ARRAY(struct history_track) tracks;
     ARRAY(struct box_group) boxes;
     ARRAY(uint32_t) numbers; // By slot: one more than its track's place, or 0.
     size_t entities, gone;   // Tracks of entities that exist, and of bodies that do not.
 };
 
-static bool has_gone(const struct track *track) {
+static bool has_gone(const struct history_track *track) {
     return track->went < INFINITY;
 }
 
-static struct track *track_in(const struct history *history, uint32_t slot) {
+static struct history_track *track_in(const struct history *history, uint32_t slot) {
     uint32_t number = slot < history->numbers.count ? history->numbers.items[slot] : 0;
     return number ? &history->tracks.items[number - 1] : NULL;
 }
 
-static void write_box(struct history *history, size_t place, const struct track *track, bool merge) {
+static void write_box(struct history *history, size_t place, const struct history_track *track, bool merge) {
     struct box_group *group = &history->boxes.items[place / 4];
     for (int axis = 0; axis < 3; axis++) {
         if (!merge || track->low[axis] < group->low[axis][place % 4])
@@ -65,7 +66,7 @@ static void write_box(struct history *history, size_t place, const struct track 
 }
 
 // Makes the track's box hold the body where it now is and may be thought to go. False if it did already.
-static bool cover_latest(struct track *track, bool afresh) {
+static bool cover_latest(struct history_track *track, bool afresh) {
     bool grown = false;
     for (int axis = 0; axis < 3; axis++) {
         float at = track->trail.latest.position[axis], speed = track->trail.velocity[axis];
@@ -88,12 +89,12 @@ static void add_track(struct history *history, uint32_t slot, double came, doubl
     const struct indexed_body *entry = &history->index->by_slot.items[slot];
     struct shape shape = indexed_shape(entry);
     aabb bounds = shape_local_bounds(&shape);
-    struct track track = {trail_start(entry->body, still_since),
-                          .radius = (float)v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max))),
-                          *entry,
-                          came,
-                          INFINITY,
-                          slot};
+    struct history_track track = {trail_start(entry->body, still_since),
+                                  .radius = (float)v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max))),
+                                  *entry,
+                                  came,
+                                  INFINITY,
+                                  slot};
     cover_latest(&track, true);
     array_push(&history->tracks, track);
     array_pad(&history->boxes, (history->tracks.count + 3) / 4);
@@ -103,7 +104,7 @@ static void add_track(struct history *history, uint32_t slot, double came, doubl
     history->entities += kind_is_entity(entry->body->kind);
 }
 
-static bool is_needed(const struct track *track, double oldest) {
+static bool is_needed(const struct history_track *track, double oldest) {
     if (has_gone(track))
         return track->went > oldest;
     return kind_is_entity(track->entry.body->kind) || track->trail.latest.time > oldest;
@@ -199,11 +200,11 @@ void history_set_time(struct history *history, double time, double now) {
         review(history);
 }
 
-void history_prefetch(const struct history *history, uint32_t slot) {
-    const struct track *track = track_in(history, slot);
+void history_prefetch(const struct history *history, uint32_t slot, size_t ahead) {
+    const struct history_track *track = track_in(history, slot);
     if (track)
-        prefetch_bytes(track, offsetof(struct track, entry) + CACHE_LINE_BYTES - 1);
-    prefetch_bytes(pose_log_next(&history->log), 2 * sizeof(struct past_pose));
+        prefetch_bytes(track, offsetof(struct history_track, entry) + CACHE_LINE_BYTES - 1);
+    __builtin_prefetch(pose_log_ahead(&history->log, ahead));
 }
 
 static bool is_seen(const struct history *history, uint32_t slot) {
@@ -222,7 +223,8 @@ void history_will_move(struct history *history, uint32_t slot) {
         add_track(history, slot, -INFINITY, max_of(history->since, history->now - history->seconds));
 }
 
-static void extend(struct history *history, struct track *track, const struct trail_step *to, bool jumped) {
+static void extend(struct history *history, struct history_track *track, const struct trail_step *to,
+                   bool jumped) {
     if (trail_extend(&track->trail, &history->log, to, history->time, jumped, history->now) &&
         cover_latest(track, false))
         write_box(history, (size_t)(track - history->tracks.items), track, true);
@@ -230,7 +232,7 @@ static void extend(struct history *history, struct track *track, const struct tr
 }
 
 void history_moved(struct history *history, uint32_t slot, bool jumped) {
-    struct track *track = track_in(history, slot);
+    struct history_track *track = track_in(history, slot);
     if (!track)
         return;
     struct trail_step to = trail_step_of(track->entry.body);
@@ -239,7 +241,7 @@ void history_moved(struct history *history, uint32_t slot, bool jumped) {
 
 // It leaves the body alone, because reading that would mostly wait for memory.
 void history_posed(struct history *history, uint32_t slot, const struct entity_pose *pose) {
-    struct track *track = track_in(history, slot);
+    struct history_track *track = track_in(history, slot);
     const struct past_pose *latest = &track->trail.latest;
     extend(
         history, track,
@@ -249,7 +251,7 @@ void history_posed(struct history *history, uint32_t slot, const struct entity_p
 
 void history_will_go(struct history *history, uint32_t slot) {
     history_will_move(history, slot);
-    struct track *track = track_in(history, slot);
+    struct history_track *track = track_in(history, slot);
     if (!track)
         return;
     const struct body *body = track->entry.body;
@@ -261,20 +263,20 @@ void history_will_go(struct history *history, uint32_t slot) {
     keep_within_limit(history);
 }
 
-struct visit {
+struct present_visit {
     const struct history *history;
     const struct body_search *search;
     bool ended;
 };
 
 static bool visit_if_untracked(void *context, const struct indexed_body *entry) {
-    struct visit *visit = context;
+    struct present_visit *visit = context;
     if (!track_in(visit->history, (uint32_t)(entry - visit->history->index->by_slot.items)))
         visit->ended = !visit->search->visit(visit->search->context, entry);
     return !visit->ended;
 }
 
-static bool visit_track(const struct history *history, const struct track *track, double time,
+static bool visit_track(const struct history *history, const struct history_track *track, double time,
                         const struct body_search *search) {
     if (time < track->came || time >= track->went)
         return true;
@@ -323,7 +325,7 @@ ALWAYS_INLINE unsigned course_meets(const struct course *course, const struct bo
 }
 
 void history_visit(const struct history *history, double time, const struct body_search *search) {
-    struct visit visit = {history, search};
+    struct present_visit visit = {history, search};
     struct query_filter others = *search->filter;
     others.flags &= ~(uint32_t)ENTITY_FLAGS;
     body_index_visit(history->index, &(struct body_search){&others, search->box, search->by, search->limit,

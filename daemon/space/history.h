@@ -24,8 +24,8 @@ void history_lengthen(struct history *history, double seconds, double now);
 // Says when the changes that follow took place, which is no later than `now`.
 void history_set_time(struct history *history, double time, double now);
 
-// Hints that the body in that slot is about to move. Any slot may be given.
-void history_prefetch(const struct history *history, uint32_t slot);
+// Hints that the body in that slot will move after `ahead` others. Any slot may be given.
+void history_prefetch(const struct history *history, uint32_t slot, size_t ahead);
 
 // Each is about the body in that slot of the index. Call history_will_move() before a change to a pose or a
 // layer, and history_moved() after it; `jumped` is as for trail_extend().

@@ -39,10 +39,12 @@ static inline const struct past_pose *pose_log_find(const struct pose_log *log, 
     return &log->pages.items[place / POSES_A_PAGE]->poses[place % POSES_A_PAGE];
 }
 
-// Where the next will be written, or NULL if that takes a new page.
-static inline const struct past_pose *pose_log_next(const struct pose_log *log) {
+// For a hint: where the pose after `ahead` others will be written, or NULL if that takes a new page.
+static inline const struct past_pose *pose_log_ahead(const struct pose_log *log, size_t ahead) {
     size_t place = log->added % POSES_A_PAGE;
-    return place ? &log->pages.items[log->pages.count - 1]->poses[place] : NULL;
+    return place && place + ahead < POSES_A_PAGE
+               ? &log->pages.items[log->pages.count - 1]->poses[place + ahead]
+               : NULL;
 }
 
 // Frees the spare page, if there is one.

@@ -132,8 +132,6 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
 
     uint32_t slot = handle_table_slot(&state->bodies, command_handle(command));
     struct stored_body *entry = handle_table_at(&state->bodies, slot);
-    if (state->history)
-        history_prefetch(state->history, slot);
     if (!entry || !command_fits(command, &entry->body))
         return APPLY_IGNORED;
     change->slot = slot;
@@ -167,6 +165,17 @@ void state_prefetch(const struct state *state, const struct motion *motions, siz
     if (count)
         handle_table_prefetch(&state->bodies, &motions->handle, sizeof *motions, count,
                               offsetof(struct body, inertia));
+}
+
+void state_prefetch_poses(const struct state *state, const struct command *commands, size_t count) {
+    uint64_t handles[POSES_AHEAD] = {0};
+    size_t poses = 0;
+    for (size_t i = 0; i < count && i < POSES_AHEAD; i++)
+        if (commands[i].op == COMMAND_POSE)
+            handles[poses++] = commands[i].pose.handle;
+    handle_table_prefetch(&state->bodies, handles, sizeof *handles, poses, offsetof(struct body, spin));
+    for (size_t i = 0; state->history && i < poses; i++)
+        history_prefetch(state->history, handle_table_slot(&state->bodies, handles[i]), i);
 }
 
 uint32_t state_take_motion(struct state *state, const struct motion *motion) {

@@ -87,6 +87,10 @@ uint32_t state_take_motion(struct state *state, const struct motion *motion);
 // Hints that these motions are about to be taken.
 void state_prefetch(const struct state *state, const struct motion *motions, size_t count);
 
+// The same for the poses among the first POSES_AHEAD of these commands.
+enum { POSES_AHEAD = 32 };
+void state_prefetch_poses(const struct state *state, const struct command *commands, size_t count);
+
 // What queries look at. They count against `work`, which may be NULL.
 static inline struct query_world state_world(struct state *state, struct work *work) {
     return (struct query_world){state->map, state->records.removals, &state->index, work};

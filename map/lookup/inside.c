@@ -18,13 +18,13 @@ static bool is_in_solid_part(const struct map_model *model, vec3 point) {
     return !map_model_visit(model, aabb_make(point, point), stop_at_solid_part, &point);
 }
 
-struct probe {
+struct solid_search {
     vec3 point;
     int32_t model; // That holds it.
 };
 
 static bool stop_at_solid(void *context, const struct map_placement *placement) {
-    struct probe *probe = context;
+    struct solid_search *probe = context;
     probe->model = placement->model->id;
     return !is_in_solid_part(placement->model, transform_unpoint(placement->transform, probe->point));
 }
@@ -48,7 +48,7 @@ static bool first_face(const struct map *map, struct map_filter filter, vec3 poi
 
 bool map_point_inside_what(const struct map *map, struct map_filter filter, vec3 point, double *depth,
                            int32_t *model) {
-    struct probe probe = {point};
+    struct solid_search probe = {point};
     if (!map_visit(map, filter, aabb_make(point, point), stop_at_solid, &probe)) {
         *depth = 0;
         *model = probe.model;
@@ -68,9 +68,9 @@ bool map_point_inside(const struct map *map, struct map_filter filter, vec3 poin
     return map_point_inside_what(map, filter, point, depth, &model);
 }
 
-enum side { SIDE_OPEN, SIDE_FRONT, SIDE_BACK };
+enum face_side { SIDE_OPEN, SIDE_FRONT, SIDE_BACK };
 
-static enum side side_seen(const struct map_model *model, vec3 point, int axis, double sign) {
+static enum face_side side_seen(const struct map_model *model, vec3 point, int axis, double sign) {
     struct map_hit hits[PROBE_HITS], face;
     vec3 by = v3_along(axis, sign * (2 * v3_get(aabb_half(model->bounds), axis) + 1));
     if (!pick_face(hits, map_model_ray_all(model, point, v3_add(point, by), hits, PROBE_HITS), &face))
@@ -85,7 +85,7 @@ bool map_model_holds_point(const struct map_model *model, vec3 point) {
         return true;
     if (side_seen(model, point, 2, 1) != SIDE_BACK)
         return false;
-    enum side below = side_seen(model, point, 2, -1);
+    enum face_side below = side_seen(model, point, 2, -1);
     for (int side = 0; below == SIDE_OPEN && side < 4; side++)
         if (side_seen(model, point, side / 2, side % 2 ? 1 : -1) != SIDE_BACK)
             return false;

@@ -73,7 +73,7 @@ struct comparison {
 
 // The two run side by side, so that whatever else the machine does falls on both.
 static struct comparison compare(struct server servers[2]) {
-    enum { WINDOWS = 41, TICKS = 36 };
+    enum { WINDOWS = 61, TICKS = 36 };
     double ratios[WINDOWS], plain = 0;
     pid_t daemons[] = {host_daemon_pid(servers[0].daemon), host_daemon_pid(servers[1].daemon)};
     host_run(1.5);

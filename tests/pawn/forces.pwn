@@ -1,4 +1,4 @@
-// Rolling resistance, the air, sleep, freezing and ignoring, as docs/scripting/natives.md describes them.
+// Rolling resistance, the air, sleep, freezing and ignoring, as docs/scripting/reference/properties.md describes them.
 
 #include <check>
 #include <a3d>

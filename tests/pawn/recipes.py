@@ -1,8 +1,8 @@
-"""The guide's three recipes. The server is killed once and shut down once, and the loot stays as it lay."""
+"""Three recipes. The server is killed once and shut down once, and the loot stays as it lay."""
 
 import re
 
-from lab import SOURCE, wait_until
+from lab import wait_until
 from stand_ins import with_boxes
 
 GROUND = 1000
@@ -12,19 +12,7 @@ BOXES = {GROUND: ((-100, -100, -1), (100, 100, 0)), 19377: ((-0.125, -5, -5), (0
 PLACEMENTS = [(GROUND, (2480, -1660, 12.3)), (1308, (2510, -1650, 12.5)), (1308, (2512, -1650, 12.5))]
 
 
-def check_guide():
-    recipes = (SOURCE / "docs/scripting/guide.md").read_text().split("\n## Recipes")[1].split("\n## ")[0]
-    excerpts = re.findall(r"examples/(\w+\.pwn)\).*?```pawn\n(.*?)```", recipes, re.DOTALL)
-    assert len(excerpts) == 3
-    for name, excerpt in excerpts:
-        lines = {line.strip() for line in (SOURCE / "client-pawn/examples" / name).read_text().splitlines()}
-        strays = [line for line in map(str.strip, excerpt.splitlines())
-                  if line not in lines and not line.startswith("//")]
-        assert not strays, f"{name} lacks {strays}"
-
-
 def run(lab):
-    check_guide()
     server = with_boxes(lab.server(), BOXES, PLACEMENTS).start()
     server.wait_for("check: finished")
     assert "The gate is open." in server.log()

@@ -16,6 +16,8 @@ stock Earlier_DestroyObject(objectid)
 #define A3D_SOLID_REMOVALS
 #include <a3d_solid>
 
+#include <colandreas>
+
 // And one after.
 stock Later_DestroyObject(objectid)
 {
@@ -150,6 +152,11 @@ public OnGameModeInit()
 	}
 	GlobalObjects();
 	DynamicObjects();
+	CA_CreateObject_DC(1001, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
+	CA_CreateDynamicObject_DC(1001, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
+	CA_CreateDynamicObjectEx_DC(1001, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
+	CheckEqual(CountStatics(), 3, "an object of ColAndreas' functions has its collision once");
+	CA_DestroyAllObjects_DC();
 	CheckEqual(CountStatics(), 0, "no static is left over");
 
 	CheckTop(500.0, 1.0, "a building stands");

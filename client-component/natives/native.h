@@ -1,4 +1,4 @@
-// How to define a native, read its arguments and write its outputs. docs/scripting/natives.md and docs/scripting/queries.md say
+// How to define a native, read its arguments and write its outputs. The includes in client-pawn/ say
 // what each native does.
 #pragma once
 

@@ -181,12 +181,33 @@ static void try_triangle(struct narrow_phase *phase, const struct static_candida
         add_collision(phase, triangle, &approach, &collision);
 }
 
-// Two compounds have thousands of pairs of parts, and most are far apart.
+// Of the face that is nearest to its centre.
+static vec3 thinnest_way(const struct convex *hull) {
+    const struct hull_face *face = hull->hull->faces;
+    while (face->offset > hull->hull->inner_radius)
+        face++;
+    return mat3_mul(&hull->axes, face->normal);
+}
+
+static bool stay_apart_along(const struct convex *a, const struct convex *b, const struct approach *approach,
+                             vec3 axis) {
+    axis = turned_towards(axis, v3_sub(a->centre, b->centre));
+    return gap_along(a, b, axis) > approach->margin + max_of(-v3_dot(approach->motion, axis), 0);
+}
+
+// Two compounds have thousands of pairs of parts, and most are far apart. The hulls of a hollow shape are
+// slanting plates, which their boxes fit badly, and for which the full test is slow.
 static bool is_out_of_reach(const struct narrow_phase *phase, const struct static_candidate *candidate,
                             const struct approach *approach) {
-    return candidate->mover && (phase->rigid->parts || candidate->mover->parts) &&
-           !aabb_overlaps(aabb_sweep(candidate->bounds, v3_neg(approach->motion)),
-                          aabb_grow(phase->bounds, approach->margin));
+    if (!candidate->mover || !(phase->rigid->parts || candidate->mover->parts))
+        return false;
+    const struct convex *a = phase->convex, *b = &candidate->convex;
+    return !aabb_overlaps(aabb_sweep(candidate->bounds, v3_neg(approach->motion)),
+                          aabb_grow(phase->bounds, approach->margin)) ||
+           (b->kind == CONVEX_HULL && stay_apart_along(a, b, approach, thinnest_way(b))) ||
+           (a->kind == CONVEX_HULL && stay_apart_along(a, b, approach, thinnest_way(a))) ||
+           (a->kind == CONVEX_HULL &&
+            stay_apart_along(a, b, approach, v3_normalize(v3_sub(a->centre, b->centre))));
 }
 
 // Solids go first, with the triangles that lie under the body's lowest point. Their planes then spare most

@@ -119,7 +119,11 @@ void mechanism_lend(struct mechanism *mechanism, void *memory) {
     }
 }
 
-void mechanism_prefetch(const struct mechanism *mechanism) {
+void mechanism_prefetch(const struct mechanism *mechanism, bool soon) {
+    if (!soon) {
+        prefetch_bytes(mechanism, sizeof *mechanism);
+        return;
+    }
     size_t count = mechanism->joint_count < PREFETCHED_JOINTS ? mechanism->joint_count : PREFETCHED_JOINTS;
     prefetch_bytes(mechanism->joints, count * sizeof *mechanism->joints);
     prefetch_bytes(mechanism->links, count * sizeof *mechanism->links);

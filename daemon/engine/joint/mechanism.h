@@ -56,8 +56,8 @@ size_t mechanism_bytes(const struct mechanism *mechanism);
 size_t mechanism_room(const struct mechanism *mechanism);
 void mechanism_lend(struct mechanism *mechanism, void *memory);
 
-// Hints that it is about to be solved.
-void mechanism_prefetch(const struct mechanism *mechanism);
+// Hints that it will be solved: first with `soon` false, and then true.
+void mechanism_prefetch(const struct mechanism *mechanism, bool soon);
 
 struct mechanism_body *mechanism_bodies(const struct mechanism *mechanism);
 struct mechanism_joint *mechanism_joints(const struct mechanism *mechanism);

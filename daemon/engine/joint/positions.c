@@ -3,8 +3,7 @@
 #include "common/turn.h"
 #include "daemon/engine/joint/state.h"
 
-// Metres or radians. A first correction is made for a wider gap than the one, and more for the other.
-#define CLOSED_GAP 0.00025
+// Metres or radians. After one correction, more are made only for a wider gap.
 #define NEARLY_CLOSED_GAP 0.001
 
 // A mechanism is strained from when it is left with such a gap until it is nearly closed.
@@ -217,6 +216,8 @@ static struct gaps take_pushes(struct mechanism *mechanism) {
 }
 
 void mechanism_finish(struct mechanism *mechanism) {
+    if (mechanism->closed)
+        return;
     struct gaps gaps = take_pushes(mechanism);
     struct closing closing = close_gaps(mechanism, gaps);
     for (uint32_t i = 0; closing.moved && i < mechanism->free_count; i++)

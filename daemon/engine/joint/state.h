@@ -128,6 +128,7 @@ struct mechanism {
     bool cold;           // Nothing is known from the last step.
     bool fast;           // A body turns too far in this step for its start to say much of its end.
     bool strained;       // The last step could not close its gaps, so the rows give way.
+    bool closed;         // The step is known to end with no gap, so there is no need to look.
     bool driving;
     size_t work;
 };
@@ -269,6 +270,9 @@ void keep_velocity_stage(struct mechanism *mechanism);
 void resume_velocity_stage(struct mechanism *mechanism);
 
 // positions.c
+
+// Metres or radians. A narrower gap is left alone.
+#define CLOSED_GAP 0.00025
 
 // Puts the members at the end of the step, where the bodies' `move` and `push` take them.
 void advance_members(struct mechanism *mechanism);

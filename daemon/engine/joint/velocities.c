@@ -33,6 +33,7 @@ static void place_at_start(const struct mechanism_body *body, struct member *mem
 void mechanism_begin(struct mechanism *mechanism, double step) {
     mechanism->step = step;
     mechanism->unpushed_gap = INFINITY;
+    mechanism->closed = false;
     for (uint32_t i = 0; i < mechanism->body_count; i++)
         place_at_start(&mechanism->bodies[i], &mechanism->members[i]);
     stiffen_members(mechanism, true);
@@ -100,6 +101,7 @@ double aim(struct mechanism *mechanism) {
         struct member *member = &mechanism->members[i];
         vec3 turn = v3_scale(member->velocity.angular, step);
         fastest = max_of(fastest, v3_length2(turn));
+        member->kept = member->velocity;
         set_pose(member, (struct pose){v3_add_scaled(body->centre, member->velocity.linear, step),
                                        integrate_rotation(body->rotation, turn, false)});
     }
@@ -119,12 +121,37 @@ void keep_moves(struct mechanism *mechanism) {
     }
 }
 
+// With only ball joints and one anchor, the gaps at the end of the step are those at its start, and what
+// aiming missed because the spins have changed since: for each anchor, no more than its arm times the turn
+// times the change of turn.
+static bool is_surely_closed(const struct mechanism *mechanism) {
+    if (mechanism->axis_count > 0 || mechanism->block_count > mechanism->joint_count || mechanism->fast ||
+        mechanism->strained || mechanism->body_count > mechanism->free_count + 1)
+        return false;
+    double gap2 = 0, arm2 = 0, missed2 = 0, step2 = mechanism->step * mechanism->step;
+    for (uint32_t i = 0; i < mechanism->joint_count; i++) {
+        const struct mechanism_joint *joint = &mechanism->joints[i];
+        gap2 = max_of(gap2, v3_length2(mechanism->blocks[i].rows.error));
+        for (int side = 0; side < 2; side++)
+            arm2 = joint->bodies[side] < mechanism->free_count ? max_of(arm2, v3_length2(joint->arms[side]))
+                                                               : arm2;
+    }
+    for (const struct member *member = mechanism->members;
+         member < mechanism->members + mechanism->free_count; member++) {
+        vec3 aimed = member->kept.angular, spin = member->velocity.angular;
+        missed2 =
+            max_of(missed2, max_of(v3_length2(aimed), v3_length2(spin)) * v3_length2(v3_sub(spin, aimed)));
+    }
+    return sqrt(gap2) + 2 * sqrt(arm2 * missed2) * step2 <= CLOSED_GAP;
+}
+
 void mechanism_solve(struct mechanism *mechanism) {
     sweep(mechanism, LAGGING_PASSES);
     for (int i = 0; i == 0 || (i < FAST_AIMS && mechanism->fast && mechanism->axis_count > 0); i++) {
         aim(mechanism);
         sweep(mechanism, LAGGING_PASSES);
     }
+    mechanism->closed = is_surely_closed(mechanism);
     keep_moves(mechanism);
 }
 

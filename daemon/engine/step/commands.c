@@ -116,6 +116,7 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
     if (reason)
         notify_neighbours(sim, rigid, reason);
     bool loosens = changed.friction != rigid->record.friction, was_awake = rigid->slot != NOWHERE;
+    bool was_free = rigid_is_free(rigid);
     if (changes & CHANGED_POSE)
         joints_note_teleport(sim, rigid, body_place(&rigid->record));
     rigid->record = changed;
@@ -126,10 +127,10 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
         notify_neighbours(sim, rigid, "a neighbour changed its friction");
     if (reason)
         take_new_place(sim, rigid, changes);
-    if (sets_number(command, PROPERTY_MASS)) {
+    if (sets_number(command, PROPERTY_MASS))
         rigid_update_mass(rigid);
-        linkage_dissolve(sim, rigid->linkage);
-    }
+    if (rigid_is_free(rigid) != was_free || sets_number(command, PROPERTY_MASS))
+        dissolve_linkages_at(sim, rigid);
 
     if (!motion_traits[rigid->type].has_mass) {
         if (changes)

@@ -29,14 +29,15 @@ struct joints {
     struct joint_set set;
     ARRAY(struct teleport) teleported; // Bodies with joints, since the last step.
     ARRAY(uint64_t) broken;            // Joints, in this step.
+    ARRAY(struct mechanism *) due;     // All that are awake, roughly in the order of their solving.
+    size_t solved;                     // How many of those have been.
     ARRAY(struct linkage *) linkages;  // This and the next are those of the island that is being solved.
     ARRAY(struct mechanism *) mechanisms;
 };
 
-// Whether joints move it. Any other body is an anchor to them. One that is awake is not frozen, and is known
-// not to be without waiting for its record.
+// Whether joints move it. Any other body is an anchor to them.
 static inline bool rigid_is_free(const struct rigid *rigid) {
-    return rigid->type == MOTION_DYNAMIC && (rigid->slot != NOWHERE || !rigid->record.frozen);
+    return rigid->type == MOTION_DYNAMIC && !rigid->record.frozen;
 }
 
 // joints.c
@@ -64,6 +65,9 @@ struct linkage *linkage_of(struct sim *sim, struct rigid *rigid);
 
 // Takes NULL.
 void linkage_dissolve(struct sim *sim, struct linkage *linkage);
+
+// Call it when a body is freed, fixed or given a new mass.
+void dissolve_linkages_at(struct sim *sim, const struct rigid *rigid);
 
 // A mechanism is awake as a whole. Call this for each awake body that has joints, before the islands are
 // built.

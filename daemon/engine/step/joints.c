@@ -134,6 +134,7 @@ void joints_free(struct sim *sim) {
     joint_set_free(&sim->joints.set);
     array_free(&sim->joints.teleported);
     array_free(&sim->joints.broken);
+    array_free(&sim->joints.due);
     array_free(&sim->joints.linkages);
     array_free(&sim->joints.mechanisms);
 }

@@ -29,7 +29,6 @@ static uint32_t place_of(struct linkage *linkage, struct table *places, struct r
 static void gather_free_bodies(struct sim *sim, struct linkage *linkage, struct table *places) {
     for (uint32_t next = 0; next < linkage->bodies.count; next++) {
         struct rigid *rigid = linkage->bodies.items[next];
-        linkage_dissolve(sim, rigid->linkage);
         for (struct kept_joint *kept = NULL;
              (kept = joint_set_next_of_body(&sim->joints.set, rigid->record.handle, kept));) {
             struct rigid *partner = joint_partner(sim, &kept->joint, rigid);
@@ -87,17 +86,18 @@ static struct linkage *make_linkage(struct sim *sim, struct rigid *first) {
     return linkage;
 }
 
-static bool is_current(const struct linkage *linkage) {
-    for (uint32_t i = 0; i < linkage->bodies.count; i++)
-        if (linkage->bodies.items[i] && rigid_is_free(linkage->bodies.items[i]) != (i < linkage->free_count))
-            return false;
-    return true;
+struct linkage *linkage_of(struct sim *sim, struct rigid *rigid) {
+    return rigid->linkage ? rigid->linkage : make_linkage(sim, rigid);
 }
 
-struct linkage *linkage_of(struct sim *sim, struct rigid *rigid) {
-    struct linkage *linkage = rigid->linkage;
-    bool checked = linkage && (linkage->woken == sim->step_number || linkage->assembled == sim->step_number);
-    return checked || (linkage && is_current(linkage)) ? linkage : make_linkage(sim, rigid);
+void dissolve_linkages_at(struct sim *sim, const struct rigid *rigid) {
+    linkage_dissolve(sim, rigid->linkage);
+    for (const struct kept_joint *kept = NULL;
+         (kept = joint_set_next_of_body(&sim->joints.set, rigid->record.handle, kept));) {
+        const struct rigid *partner = joint_partner(sim, &kept->joint, rigid);
+        if (partner)
+            linkage_dissolve(sim, partner->linkage);
+    }
 }
 
 void wake_linkage(struct sim *sim, struct rigid *rigid) {

@@ -11,11 +11,12 @@ enum { ATTEMPTS_LIMIT = 4 };
 #define GYROSCOPIC_LOWEST 1e-4
 
 void tie_islands(struct sim *sim) {
-    sim->islands.ties.count = 0;
+    sim->islands.ties.count = sim->joints.due.count = sim->joints.solved = 0;
     for (size_t slot = 0; joint_set_count(&sim->joints.set) > 0 && slot < sim->awake.count; slot++) {
         const struct linkage *linkage = sim->awake.items[slot]->linkage;
         if (!linkage || linkage->bodies.items[0]->slot != slot)
             continue;
+        array_push(&sim->joints.due, linkage->mechanism);
         for (uint32_t i = 0; i < linkage->free_count; i++)
             array_push(&sim->islands.ties, (struct constraint_edge){linkage->bodies.items[i]->slot,
                                                                     (uint32_t)slot, linkage->lopsided});
@@ -126,15 +127,13 @@ static void finish_linkage(struct sim *sim, const struct linkage *linkage, struc
     budget_of(sim)->work += mechanism_take_work(linkage->mechanism);
 }
 
-static void prefetch_next_mechanism(const struct sim *sim, const struct island_group *group) {
-    const struct islands *islands = &sim->islands;
-    const struct island_group *next = group + 1;
-    const struct linkage *linkage =
-        next < islands->groups.items + islands->groups.count && next->jointed
-            ? sim->awake.items[islands->members.items[next->first_member]]->linkage
-            : NULL;
-    if (linkage)
-        mechanism_prefetch(linkage->mechanism);
+// A pipeline: the next mechanism but one, and what the next points at.
+static void prefetch_mechanisms(struct joints *joints) {
+    size_t next = joints->solved += joints->mechanisms.count;
+    if (next + 1 < joints->due.count)
+        mechanism_prefetch(joints->due.items[next + 1], false);
+    if (next < joints->due.count)
+        mechanism_prefetch(joints->due.items[next], true);
 }
 
 void solve_jointed_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
@@ -148,7 +147,7 @@ void solve_jointed_group(struct sim *sim, const struct island_group *group, stru
         }
     }
     lend_room(sim, joints->mechanisms.items, joints->mechanisms.count);
-    prefetch_next_mechanism(sim, group);
+    prefetch_mechanisms(joints);
     for (int left = ATTEMPTS_LIMIT; left-- > 0 && !is_abandoned(sim);) {
         bool stable = attempt(sim, group);
         if (!break_joints(sim, left == 0) && stable)

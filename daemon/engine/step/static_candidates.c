@@ -230,6 +230,8 @@ static bool move_penetrates(const struct rigid *rigid, vec3 motion, quat turn) {
 }
 
 double rotation_fraction(const struct rigid *rigid, vec3 motion, vec3 turn) {
+    if (rigid->candidates.count == 0)
+        return 1;
     double fraction = 1;
     for (int i = 0; i < HALVINGS_LIMIT; i++) {
         if (!move_penetrates(rigid, v3_scale(motion, fraction), quat_from_turn(v3_scale(turn, fraction))))

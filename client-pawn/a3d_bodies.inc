@@ -128,60 +128,6 @@ native Physic:A3D_CreateStaticBox(Float:sizeX, Float:sizeY, Float:sizeZ, Float:x
  */
 native Physic:A3D_CreateStaticCylinder(Float:radius, Float:height, Float:x, Float:y, Float:z, Float:rx = 0.0, Float:ry = 0.0, Float:rz = 0.0, worldid = -1, interiorid = -1);
 
-// The parameters below may share their names with globals of the script.
-#if __Pawn >= 0x030A
-	#pragma warning push
-	#pragma warning disable 219
-#endif
-
-/**
- * <summary>
- * Fences a rectangle with four static boxes just outside it. The corners are closed, and there is no floor or lid.
- * </summary>
- * <param name="minX, minY, maxX, maxY">The rectangle.</param>
- * <param name="minZ, maxZ">The bottom and the top of the walls.</param>
- * <param name="walls">Gets the south, north, west and east ones.</param>
- * <param name="width">How thick they are, in metres.</param>
- * <param name="worldid, interiorid">The virtual world and the interior that it is in. -1 means all.</param>
- * <returns>`false` if a maximum is not above its minimum, or if a wall fails. None is left then.</returns>
- * <example>
- * new Physic:walls[4];
- * A3D_CreateArea(x - 20.0, y - 10.0, x + 20.0, y + 10.0, z, z + 5.0, walls);
- * </example>
- */
-stock bool:A3D_CreateArea(Float:minX, Float:minY, Float:maxX, Float:maxY, Float:minZ, Float:maxZ, Physic:walls[4], worldid = -1, Float:width = 0.2, interiorid = -1)
-{
-	if (maxX <= minX || maxY <= minY || maxZ <= minZ)
-	{
-		static bool:a3d_told;
-		if (!a3d_told)
-			print("[a3d] A3D_CreateArea failed: each maximum must be above its minimum");
-		a3d_told = true;
-		return false;
-	}
-
-	// Prefixed, because a local may not share its name with a global of the script.
-	new Float:a3d_x = (minX + maxX) / 2.0, Float:a3d_y = (minY + maxY) / 2.0, Float:a3d_z = (minZ + maxZ) / 2.0;
-	new Float:a3d_long = maxX - minX + 2.0 * width, Float:a3d_half = width / 2.0, Physic:a3d_made[4];
-	a3d_made[0] = A3D_CreateStaticBox(a3d_long, width, maxZ - minZ, a3d_x, minY - a3d_half, a3d_z, .worldid = worldid, .interiorid = interiorid);
-	a3d_made[1] = A3D_CreateStaticBox(a3d_long, width, maxZ - minZ, a3d_x, maxY + a3d_half, a3d_z, .worldid = worldid, .interiorid = interiorid);
-	a3d_made[2] = A3D_CreateStaticBox(width, maxY - minY, maxZ - minZ, minX - a3d_half, a3d_y, a3d_z, .worldid = worldid, .interiorid = interiorid);
-	a3d_made[3] = A3D_CreateStaticBox(width, maxY - minY, maxZ - minZ, maxX + a3d_half, a3d_y, a3d_z, .worldid = worldid, .interiorid = interiorid);
-
-	if (a3d_made[0] == INVALID_PHYSIC_ID || a3d_made[1] == INVALID_PHYSIC_ID || a3d_made[2] == INVALID_PHYSIC_ID || a3d_made[3] == INVALID_PHYSIC_ID)
-	{
-		for (new a3d_wall = sizeof (a3d_made) - 1; a3d_wall >= 0; a3d_wall--)
-			A3D_DestroyObject(a3d_made[a3d_wall]);
-		return false;
-	}
-	walls = a3d_made;
-	return true;
-}
-
-#if __Pawn >= 0x030A
-	#pragma warning pop
-#endif
-
 // ## Zones
 //
 // They stop nothing, and report the moving objects and characters that touch them, through `A3D_OnEntered` and `A3D_OnLeft`.
@@ -315,6 +261,62 @@ native A3D_SHAPE:A3D_GetShape(Physic:physicid, &Float:sizeX = 0.0, &Float:sizeY 
  * <example>printf("its script has %d bodies", A3D_CountObjects(.scriptid = A3D_GetObjectScript(ball)));</example>
  */
 native A3D_GetObjectScript(Physic:physicid);
+
+// ## A fence
+
+// The parameters below may share their names with globals of the script.
+#if __Pawn >= 0x030A
+	#pragma warning push
+	#pragma warning disable 219
+#endif
+
+/**
+ * <summary>
+ * Fences a rectangle with four static boxes just outside it. The corners are closed, and there is no floor or lid.
+ * </summary>
+ * <param name="minX, minY, maxX, maxY">The rectangle.</param>
+ * <param name="minZ, maxZ">The bottom and the top of the walls.</param>
+ * <param name="walls">Gets the south, north, west and east ones.</param>
+ * <param name="width">How thick they are, in metres.</param>
+ * <param name="worldid, interiorid">The virtual world and the interior that it is in. -1 means all.</param>
+ * <returns>`false` if a maximum is not above its minimum, or if a wall fails. None is left then.</returns>
+ * <example>
+ * new Physic:walls[4];
+ * A3D_CreateArea(x - 20.0, y - 10.0, x + 20.0, y + 10.0, z, z + 5.0, walls);
+ * </example>
+ */
+stock bool:A3D_CreateArea(Float:minX, Float:minY, Float:maxX, Float:maxY, Float:minZ, Float:maxZ, Physic:walls[4], worldid = -1, Float:width = 0.2, interiorid = -1)
+{
+	if (maxX <= minX || maxY <= minY || maxZ <= minZ)
+	{
+		static bool:a3d_told;
+		if (!a3d_told)
+			print("[a3d] A3D_CreateArea failed: each maximum must be above its minimum");
+		a3d_told = true;
+		return false;
+	}
+
+	// Prefixed, because a local may not share its name with a global of the script.
+	new Float:a3d_x = (minX + maxX) / 2.0, Float:a3d_y = (minY + maxY) / 2.0, Float:a3d_z = (minZ + maxZ) / 2.0;
+	new Float:a3d_long = maxX - minX + 2.0 * width, Float:a3d_half = width / 2.0, Physic:a3d_made[4];
+	a3d_made[0] = A3D_CreateStaticBox(a3d_long, width, maxZ - minZ, a3d_x, minY - a3d_half, a3d_z, .worldid = worldid, .interiorid = interiorid);
+	a3d_made[1] = A3D_CreateStaticBox(a3d_long, width, maxZ - minZ, a3d_x, maxY + a3d_half, a3d_z, .worldid = worldid, .interiorid = interiorid);
+	a3d_made[2] = A3D_CreateStaticBox(width, maxY - minY, maxZ - minZ, minX - a3d_half, a3d_y, a3d_z, .worldid = worldid, .interiorid = interiorid);
+	a3d_made[3] = A3D_CreateStaticBox(width, maxY - minY, maxZ - minZ, maxX + a3d_half, a3d_y, a3d_z, .worldid = worldid, .interiorid = interiorid);
+
+	if (a3d_made[0] == INVALID_PHYSIC_ID || a3d_made[1] == INVALID_PHYSIC_ID || a3d_made[2] == INVALID_PHYSIC_ID || a3d_made[3] == INVALID_PHYSIC_ID)
+	{
+		for (new a3d_wall = sizeof (a3d_made) - 1; a3d_wall >= 0; a3d_wall--)
+			A3D_DestroyObject(a3d_made[a3d_wall]);
+		return false;
+	}
+	walls = a3d_made;
+	return true;
+}
+
+#if __Pawn >= 0x030A
+	#pragma warning pop
+#endif
 
 // ## Listing
 //

@@ -17,6 +17,7 @@
 #include <a3d_daemon>
 #include <a3d_discs>
 #include <a3d_joints>
+#include <a3d_carrying>
 #include <a3d_motion>
 #include <a3d_navigation>
 #include <a3d_properties>

@@ -1,4 +1,4 @@
-// Attaching moving objects to players and vehicles. docs/scripting/joints.md describes it.
+// Attaching moving objects to players and vehicles. docs/scripting/carrying.md describes it.
 #include "client-component/mirror/carrying.h"
 
 #include "client-component/mirror/shards.h"

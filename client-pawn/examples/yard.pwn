@@ -1,6 +1,6 @@
 // A filterscript with a builder's yard on the airstrip at Verdant Meadows: a door that an NPC pushes open, a
-// motorised gate, a rope bridge, a wrecking ball and a truck with cargo. /yard goes there, and /carry picks up the
-// nearest crate or throws it. The server needs a free bot slot.
+// motorised gate, a rope bridge, a wrecking ball and a truck with cargo. /yard goes there.
+// The server needs a free bot slot.
 
 #define FILTERSCRIPT
 #include <open.mp>
@@ -23,7 +23,7 @@
 #define CRATE_HEIGHT 0.68
 #define PLANKS 8
 
-static Joint:gate, Physic:ball, Joint:winch = INVALID_JOINT_ID, Physic:stack[3], Physic:held[MAX_PLAYERS] = {INVALID_PHYSIC_ID, ...};
+static Joint:gate, Physic:ball, Joint:winch = INVALID_JOINT_ID, Physic:stack[3];
 static npc = INVALID_NPC_ID, truck, timer;
 
 // It stands a hand clear of the ground, with one edge at `y`.
@@ -149,42 +149,10 @@ public A3D_OnJointBroken(Joint:jointid)
 	SendClientMessageToAll(-1, "The tow rope has snapped.");
 }
 
-public A3D_OnDropped(Physic:physicid)
-{
-	for (new playerid = 0; playerid < MAX_PLAYERS; playerid++)
-		if (held[playerid] == physicid)
-			held[playerid] = INVALID_PHYSIC_ID;
-}
-
-static Carry(playerid)
-{
-	new Float:x, Float:y, Float:z, Physic:near[8];
-	if (A3D_Detach(held[playerid]))
-	{
-		GetPlayerFacingAngle(playerid, z);
-		A3D_GetOffsetPosition(0.0, 0.0, 0.0, 0.0, 0.0, z, 0.0, 30.0, 25.0, x, y, z);
-		A3D_ApplyImpulse(held[playerid], x, y, z);
-		held[playerid] = INVALID_PHYSIC_ID;
-		return;
-	}
-	GetPlayerPos(playerid, x, y, z);
-	for (new i = 0, count = A3D_GetObjectsInRange(x, y, z, 2.5, near, .kinds = A3D_KIND_MOVING); i < count; i++)
-	{
-		if (A3D_GetModel(near[i]) == CRATE_MODEL && !A3D_IsAttached(near[i]) && A3D_AttachToPlayer(near[i], playerid, 0.0, 0.8, 0.2))
-		{
-			held[playerid] = near[i];
-			return;
-		}
-	}
-}
-
 public OnPlayerCommandText(playerid, cmdtext[])
 {
-	if (!strcmp(cmdtext, "/yard", true))
-		SetPlayerPos(playerid, YARD_X + 6.0, YARD_Y - 10.0, YARD_Z + 1.0);
-	else if (!strcmp(cmdtext, "/carry", true))
-		Carry(playerid);
-	else
+	if (strcmp(cmdtext, "/yard", true))
 		return 0;
+	SetPlayerPos(playerid, YARD_X + 6.0, YARD_Y - 10.0, YARD_Z + 1.0);
 	return 1;
 }

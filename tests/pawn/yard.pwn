@@ -1,6 +1,7 @@
 // Watches the yard example for two rounds, with a kill -9 between them, and drives its truck in each.
 
-#include <player>
+#include <check>
+#include <a3d>
 
 #define YARD_X 300.0
 #define YARD_Y 2500.0
@@ -158,7 +159,7 @@ public EndRound()
 	if (++rounds == 1)
 		print("the round is over");
 	else
-		PickUp();
+		Finish();
 }
 
 public A3D_OnConnectionLost()
@@ -171,17 +172,4 @@ public A3D_OnConnectionRestored()
 {
 	if (rounds == 1)
 		StartRound();
-}
-
-static PickUp()
-{
-	new Float:x, Float:y, Float:z, A3D_HIT:type, carrier;
-	A3D_GetPosition(dragged, x, y, z);
-	StandAt(x + 1.5, y, YARD_Z + 1.0, 180.0);
-	Type("/carry");
-	Check(A3D_GetCarrier(dragged, type, carrier) && type == A3D_HIT_PLAYER && carrier == player, "/carry picks up a crate");
-	Type("/carry");
-	A3D_GetVelocity(dragged, x, y, z);
-	CheckPoint(x, y, z, 0.0, -30.0 / 8.0, 25.0 / 8.0, 0.01, "and throws it ahead");
-	Finish();
 }

@@ -511,16 +511,19 @@ bool link_is_idle(double now) {
     return link_answers() && session_is_idle(now) && !session_awaits_barrier();
 }
 
-double link_patience(double seconds) {
-    return max_of(max_of(seconds, settings()->timeout), link.ticked ? 0 : FIRST_SCRIPTS_TIMEOUT);
+static double patience(void) {
+    return max_of(settings()->timeout, link.ticked ? 0 : FIRST_SCRIPTS_TIMEOUT);
 }
 
-static bool ask(enum method method, const void *params, void *result) {
+double link_deadline(void) {
+    return system_now() + patience();
+}
+
+static bool ask(double deadline, enum method method, const void *params, void *result) {
     if (!can_ask())
         return false;
     struct pending_call call = {.method = method, .result = result};
-    double timeout = link_patience(0);
-    double deadline = system_now() + timeout;
+    double timeout = patience();
     bool posted = false;
     while (link_answers()) {
         seal_batches();
@@ -552,14 +555,18 @@ static bool ask(enum method method, const void *params, void *result) {
     return false;
 }
 
-bool link_call(enum method method, const void *params, void *result) {
-    link.query_failed = !ask(method, params, result);
+bool link_call_by(double deadline, enum method method, const void *params, void *result) {
+    link.query_failed = !ask(deadline, method, params, result);
     return !link.query_failed;
+}
+
+bool link_call(enum method method, const void *params, void *result) {
+    return link_call_by(link_deadline(), method, params, result);
 }
 
 void link_make_room(void) {
     if (link.up && outbox_is_crowded())
-        ask(METHOD_PING, NULL, NULL);
+        ask(link_deadline(), METHOD_PING, NULL, NULL);
 }
 
 void link_set_query_failed(bool failed) {

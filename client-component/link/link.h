@@ -28,9 +28,11 @@ bool link_is_idle(double now);
 // False also if the daemon refuses the request, which is logged.
 bool link_call(enum method method, const void *params, void *result);
 
-// How long a query may wait that wants at least that long: longer with a longer timeout, or before the first
-// tick.
-double link_patience(double seconds);
+// When the timeout of a native that begins now ends. It is longer before the first tick.
+double link_deadline(void);
+
+// Like link_call(), for a native that asks more than once and must keep to one timeout in all.
+bool link_call_by(double deadline, enum method method, const void *params, void *result);
 
 // If a script writes faster than the daemon takes it, waits as link_call() does. Otherwise it costs nothing.
 void link_make_room(void);

@@ -22,47 +22,45 @@ static bool is_sound(struct route_start *start) {
            start->reach > 0;
 }
 
-// Once the mesh has kept the server waiting in vain, or is not there at all, it is not asked again.
-static bool add_mesh_path(struct stored_route *route, vec3 from, vec3 to, bool *mesh_answers) {
+static bool add_mesh_path(struct stored_route *route, struct walk_time time, vec3 from, vec3 to) {
     struct walk_answer answer;
-    if (!*mesh_answers)
-        return false;
     bool found =
-        walk_ask(METHOD_WALK_PATH, (struct walk_query){from, to, .world = -1, .interior = -1}, &answer);
-    *mesh_answers = found || answer.outcome == WALK_NONE;
+        walk_ask(time, METHOD_WALK_PATH, (struct walk_query){from, to, .world = -1, .interior = -1}, &answer);
     if (found)
         route_add_walk(route, &answer);
     return found;
 }
 
-static bool add_path_route(struct stored_route *route, const struct route_query *query) {
+static bool add_path_route(struct stored_route *route, double deadline, const struct route_query *query) {
     struct route_answer answer;
-    if (!link_call(METHOD_ROUTE, query, &answer) || !answer.found || answer.points.count == 0)
+    if (!link_call_by(deadline, METHOD_ROUTE, query, &answer) || !answer.found || answer.points.count == 0)
         return false;
     route_add_answer(route, &answer);
     return true;
 }
 
 static bool find_walk(struct stored_route *route, const struct route_query *query) {
+    struct walk_time time = walk_time_begin();
     vec3 from = query->start.position, to = query->goal;
-    bool mesh_answers = true;
-    if (hypot(to.x - from.x, to.y - from.y) <= MESH_ONLY_METRES &&
-        add_mesh_path(route, from, to, &mesh_answers))
+    bool is_short = hypot(to.x - from.x, to.y - from.y) <= MESH_ONLY_METRES;
+    if (is_short && add_mesh_path(route, time, from, to))
         return true;
-    // An answer does not outlast the next question, so the ends are asked for first.
-    struct route_answer ends;
-    if (!link_call(METHOD_ROUTE, &(struct route_query){query->start, to, .brief = true}, &ends) ||
-        ends.points.count == 0)
-        return false;
-    vec3 first = ends.points.items[0].position, last = ends.points.items[ends.points.count - 1].position;
-    if (v3_distance(from, first) > MESH_LEG_METRES)
-        add_mesh_path(route, from, first, &mesh_answers);
-    if (!add_path_route(route, query))
-        return false;
-    if (v3_distance(last, to) > MESH_LEG_METRES)
-        add_mesh_path(route, last, to, &mesh_answers);
-    link_set_query_failed(false);
-    return true;
+    bool mesh_failed = is_short && link_query_failed();
+    struct stored_route middle = {0};
+    bool found = add_path_route(&middle, time.deadline, query) && !middle.is_incomplete;
+    if (found) {
+        vec3 first = middle.points.items[0].position,
+             last = middle.points.items[middle.points.count - 1].position;
+        if (v3_distance(from, first) > MESH_LEG_METRES)
+            add_mesh_path(route, time, from, first);
+        route_append(route, &middle);
+        if (v3_distance(last, to) > MESH_LEG_METRES)
+            add_mesh_path(route, time, last, to);
+    }
+    route_free(&middle);
+    // With no route, the script is told if the mesh might yet give one.
+    link_set_query_failed(!found && (mesh_failed || link_query_failed()));
+    return found;
 }
 
 // The route is to be freed or kept only if this is true.
@@ -71,7 +69,8 @@ static bool find_route(const struct server_call *call, int index, bool brief, st
     *route = (struct stored_route){0};
     if (!is_sound(&query.start) || !v3_finite(query.goal))
         return answer_nothing();
-    bool found = query.start.type == ROUTE_WALK ? find_walk(route, &query) : add_path_route(route, &query);
+    bool found = query.start.type == ROUTE_WALK ? find_walk(route, &query)
+                                                : add_path_route(route, link_deadline(), &query);
     if (!found)
         route_free(route);
     return found;

@@ -29,13 +29,11 @@ static enum turn_kind kind_of_turn(double angle) {
 void route_add_answer(struct stored_route *route, const struct route_answer *answer) {
     route->is_incomplete |= !array_try_reserve(&route->points, route->points.count + answer->points.count);
     for (size_t i = 0; i < answer->points.count; i++)
-        add_point(route, answer->points.items[i].position, i == 0);
-    size_t first = route->points.count - answer->points.count;
+        add_point(route, answer->points.items[i].position, false);
     ARRAY_EACH (turn, &answer->turns)
         if (!route->is_incomplete && turn->point < answer->points.count)
             route->is_incomplete =
-                !array_try_push(&route->turns, (struct stored_turn){(uint32_t)first + turn->point,
-                                                                    kind_of_turn(turn->angle)});
+                !array_try_push(&route->turns, (struct stored_turn){turn->point, kind_of_turn(turn->angle)});
     route->length += answer->length;
     route->time += answer->time;
 }
@@ -49,6 +47,17 @@ void route_add_walk(struct stored_route *route, const struct walk_answer *answer
     }
     route->length += length;
     route->time += length / ROUTE_WALKING_SPEED;
+}
+
+void route_append(struct stored_route *route, const struct stored_route *more) {
+    for (size_t i = 0; i < more->points.count; i++)
+        add_point(route, more->points.items[i].position, i == 0);
+    uint32_t first = (uint32_t)(route->points.count - more->points.count);
+    ARRAY_EACH (turn, &more->turns)
+        route->is_incomplete |=
+            !array_try_push(&route->turns, (struct stored_turn){first + turn->point, turn->kind});
+    route->length += more->length;
+    route->time += more->time;
 }
 
 void route_free(struct stored_route *route) {

@@ -44,10 +44,11 @@ struct stored_route {
     bool is_incomplete;         // Memory ran out.
 };
 
-// These add to the end of a route that starts as all zeros. A first point that is at the last one is left
-// out.
+// These add to the end of a route that starts as all zeros. An answer comes first, if at all. Of the others,
+// a first point that is at the last one is left out.
 void route_add_answer(struct stored_route *route, const struct route_answer *answer);
 void route_add_walk(struct stored_route *route, const struct walk_answer *answer);
+void route_append(struct stored_route *route, const struct stored_route *more);
 void route_free(struct stored_route *route);
 
 // Takes the route over, and gives its id; or NO_ROUTE, having logged why.

@@ -105,6 +105,8 @@ static int run_info(const struct invocation *invocation) {
         map_quit(invocation, EXIT_CODE_FAILED, "%s", error.text);
     if (*report.warning.text)
         fprintf(stderr, "warning: %s\n", text_escape(error.text, sizeof error.text, report.warning.text));
+    if (*report.path_warning.text)
+        fprintf(stderr, "warning: %s\n", report.path_warning.text);
     if (selection.one && !map_find_model(map, selection.id))
         map_quit(invocation, EXIT_CODE_FAILED, "%s has no model %d", report.source, selection.id);
     (invocation->json ? print_json : print_text)(map, &report, selection);

@@ -49,6 +49,8 @@ void assets_report_log(const struct assets_report *report, const struct assets *
     const struct map_info *info = map_info(assets->map);
     if (report->has_map && *report->map.warning.text)
         log_warning("%s", report->map.warning.text);
+    if (report->has_map && *report->map.path_warning.text)
+        log_warning("%s: %s", report->map.source, report->map.path_warning.text);
     if (report->has_map)
         log_info("the map %s has %u models and %u placements", report->map.source, info->model_count,
                  info->placement_count);

@@ -59,6 +59,8 @@ bool import_database(struct import *import, const char *path, struct error *erro
         return true;
     struct map_load_report report;
     struct map *map = map_load((struct map_load_options){.path = path, .no_cache = true}, &report, error);
+    if (map && *report.path_warning.text)
+        import_note(import, IMPORT_PROBLEM, path, 0, "%s", report.path_warning.text);
     bool copied = map && (copy_map(import, import_keep(import, text_format("%s", path)), map, error) ||
                           fail(error, "%s: %s", path, error->text));
     map_close(map);

@@ -82,8 +82,9 @@ static bool place_all(struct import *import, struct error *error) {
 struct map *import_finish(struct import *import, struct error *error) {
     import_note(import, IMPORT_PROGRESS, "", 0, "building the models");
     read_vehicles(import);
-    if (!bind_models(import, error) || !bind_nodes(import, error))
+    if (!bind_models(import, error))
         return NULL;
+    bind_nodes(import);
     mark_lods(import);
     apply_removals(import);
     if (!place_all(import, error))

@@ -38,15 +38,17 @@ static bool is_first_of_its_name(struct import *import, const char *name) {
     return first;
 }
 
-static bool read_entry(struct archive *archive, const uint8_t *entry, size_t offset, struct error *error) {
-    char name[NAME_SIZE + 1] = "";
-    memcpy(name, entry + 8, NAME_SIZE);
+static bool read_entry(struct archive *archive, const uint8_t *entry, const char *name, size_t offset,
+                       struct error *error) {
     uint64_t start = (uint64_t)get_u32(entry) * SECTOR;
     uint64_t size = (uint64_t)(get_u16(entry + 4) ? get_u16(entry + 4) : get_u16(entry + 6)) * SECTOR;
     if (ends_with_folded(name, ".dff"))
         note_archived_model(archive->import, name, (struct archived_model){archive->file, start, size});
     bool is_col = ends_with_folded(name, ".col");
     int area = node_area_of(name);
+    // The first archive's nodes count, and a loose file before all.
+    if (area >= 0 && (archive->import->node_files[area].bytes || archive->import->has_bad_nodes))
+        return true;
     if (!size || !(is_col || area >= 0 || (ends_with_folded(name, ".ipl") && is_wanted_ipl(archive, name))))
         return true;
     if (!is_col && area < 0 && !is_first_of_its_name(archive->import, name)) {
@@ -65,12 +67,25 @@ static bool read_entry(struct archive *archive, const uint8_t *entry, size_t off
     if (!file_read_part(archive->stream, start, (size_t)size, &bytes, error))
         return false;
     const char *file = import_keep(archive->import, text_format("%s/%s", archive->file, name));
-    bool read = (area >= 0 ? read_node_area(archive->import, area, false, &bytes, error)
+    bool read = (area >= 0 ? read_node_area(archive->import, area, &bytes, error)
                            : (is_col ? read_game_col : read_ipl)(archive->import, file, &bytes, error)) ||
                 fail(error, "in the entry %s, which starts at byte %llu: %s", name, (unsigned long long)start,
                      error->text);
     free(bytes.data);
     return read;
+}
+
+static bool take_entry(struct archive *archive, const uint8_t *entry, size_t offset, struct error *error) {
+    char name[NAME_SIZE + 1] = "";
+    memcpy(name, entry + 8, NAME_SIZE);
+    uint64_t taken = archive->bytes_taken;
+    if (read_entry(archive, entry, name, offset, error))
+        return true;
+    if (node_area_of(name) < 0)
+        return import_damaged(archive->import, archive->file, error);
+    archive->bytes_taken = taken;
+    give_up_nodes(archive->import, archive->file, error);
+    return true;
 }
 
 // In fastman92's, the count follows a 1, which shows that it is not encrypted.
@@ -120,8 +135,7 @@ bool read_img(struct import *import, const char *file, FILE *stream, uint64_t si
         return import_damaged(import, file, error);
     bool read = true;
     for (size_t at = 0; read && at < directory.size; at += ENTRY_SIZE)
-        read = read_entry(&archive, directory.data + at, HEADER_SIZE + at, error) ||
-               import_damaged(import, file, error);
+        read = take_entry(&archive, directory.data + at, HEADER_SIZE + at, error);
     free(directory.data);
     return read;
 }

@@ -50,10 +50,11 @@ bool map_identify(const char *path, struct map_load_report *report, struct error
            fail(error, "at offset 0: this is not an a3d map, a 3DAndreas world.db or a ColAndreas .cadb");
 }
 
-static struct map *bake(struct file_bytes bytes, enum map_format format, struct error *error) {
+static struct map *bake(struct file_bytes bytes, struct map_load_report *report, struct error *error) {
     struct reader reader = {bytes.data, bytes.size, 0, error};
     struct map_builder *builder = map_builder_create();
-    bool read = format == MAP_FORMAT_CADB ? cadb_read(&reader, builder) : world_db_read(&reader, builder);
+    bool read = report->format == MAP_FORMAT_CADB ? cadb_read(&reader, builder)
+                                                  : world_db_read(&reader, builder, &report->path_warning);
     struct map *map = read ? map_builder_bake(builder, error) : NULL;
     map_builder_destroy(builder);
     return map;
@@ -95,7 +96,11 @@ static struct map *load_through_cache(const char *path, struct file_bytes bytes,
     struct error trouble;
     struct map *map = open_baked(cache, options, &trouble);
     report->from_cache = map;
-    if (!map && (map = bake(bytes, report->format, error))) {
+    if (map && report->format == MAP_FORMAT_WORLD_DB && report->format_version == 2 &&
+        !map_graph(map, MAP_ROADS).node_count)
+        error_set(&report->path_warning,
+                  "it has no usable paths, so the map has no routes; a3dctl map info names any damage");
+    if (!map && (map = bake(bytes, report, error))) {
         folders_make(cache);
         // Opened from the file, the map has a path that other processes can read.
         struct map *mapped = map_save(map, cache, &trouble) ? open_baked(cache, options, &trouble) : NULL;
@@ -124,7 +129,7 @@ static struct map *load_file(const char *path, const struct map_load_options *op
     struct map *map = NULL;
     struct file_bytes bytes;
     if (known && file_read(path, &bytes, error)) {
-        map = options->no_cache ? bake(bytes, report->format, error)
+        map = options->no_cache ? bake(bytes, report, error)
                                 : load_through_cache(path, bytes, options, report, error);
         free(bytes.data);
     }

@@ -20,11 +20,12 @@ struct map_load_options {
 struct map_load_report {
     enum map_format format;
     uint32_t format_version;
-    char source[1024];    // The file that was read, spelled as on disk.
-    bool missing;         // The load failed because no file was found.
-    bool from_cache;      // An earlier bake was used.
-    bool fell_back;       // The default path holds a bad file, as the warning says.
-    struct error warning; // Empty, or something to log: the map was baked in memory, and why.
+    char source[1024];         // The file that was read, spelled as on disk.
+    bool missing;              // The load failed because no file was found.
+    bool from_cache;           // An earlier bake was used.
+    bool fell_back;            // The default path holds a bad file, as the warning says.
+    struct error path_warning; // Empty, or why a world.db gives no routes.
+    struct error warning;      // Empty, or something to log: the map was baked in memory, and why.
 };
 
 // The format is told by the file's first bytes. Letter case and backslashes in the path do not matter.

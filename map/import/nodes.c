@@ -54,21 +54,25 @@ static bool parse(struct reader *reader, struct node_file *file) {
     return true;
 }
 
-bool read_node_area(struct import *import, int area, bool is_loose, struct file_bytes *bytes,
-                    struct error *error) {
+bool read_node_area(struct import *import, int area, struct file_bytes *bytes, struct error *error) {
     struct node_file file = {bytes->data}, *old = &import->node_files[area];
     if (!parse(&(struct reader){bytes->data, bytes->size, 0, error}, &file))
         return false;
-    if (old->bytes && !is_loose)
-        return true;
     free(old->bytes);
     *old = file;
     bytes->data = NULL;
     return true;
 }
 
+void give_up_nodes(struct import *import, const char *file, const struct error *cause) {
+    import_note(import, IMPORT_PROBLEM, file, 0, "%s; so the node files give no routes", cause->text);
+    import->has_bad_nodes = true;
+}
+
 bool read_nodes(struct import *import, const char *file, struct file_bytes *bytes, struct error *error) {
-    return read_node_area(import, node_area_of(path_name(file)), true, bytes, error);
+    if (!read_node_area(import, node_area_of(path_name(file)), bytes, error))
+        give_up_nodes(import, file, error);
+    return true;
 }
 
 struct node_graphs {
@@ -137,7 +141,7 @@ static bool make_graph(struct import *import, struct node_graphs *graphs, enum m
     return map_builder_set_graph(import->builder, kind, &graph, error);
 }
 
-bool bind_nodes(struct import *import, struct error *error) {
+void bind_nodes(struct import *import) {
     struct node_graphs graphs = {import->node_files};
     int missing = 0, first_missing = 0;
     for (int area = 0; area < NODE_AREAS; area++) {
@@ -150,16 +154,20 @@ bool bind_nodes(struct import *import, struct error *error) {
         graphs.first[MAP_FOOTPATHS][area + 1] =
             graphs.first[MAP_FOOTPATHS][area] + file->node_count - file->vehicle_count;
     }
-    if (missing == NODE_AREAS)
-        return true;
+    if (missing == NODE_AREAS || import->has_bad_nodes)
+        return;
     if (missing > 0)
         import_note(import, IMPORT_PROBLEM, "", 0,
                     "%d of the %d node files are missing, nodes%d.dat among them, so routes keep out of "
                     "their squares",
                     missing, NODE_AREAS, first_missing);
-    bool made =
-        make_graph(import, &graphs, MAP_ROADS, error) && make_graph(import, &graphs, MAP_FOOTPATHS, error);
+    struct error error;
+    if (!make_graph(import, &graphs, MAP_ROADS, &error) ||
+        !make_graph(import, &graphs, MAP_FOOTPATHS, &error)) {
+        map_builder_set_graph(import->builder, MAP_ROADS, &(struct map_graph){0}, &error);
+        map_builder_set_graph(import->builder, MAP_FOOTPATHS, &(struct map_graph){0}, &error);
+        give_up_nodes(import, "", &error);
+    }
     array_free(&graphs.nodes);
     array_free(&graphs.links);
-    return made;
 }

@@ -93,7 +93,7 @@ struct import {
     struct table physics_of_name, area_of_name, archived_model_of_name;
     struct table files_read, archived_names; // Sets.
     struct node_file node_files[NODE_AREAS];
-    bool has_surfaces;
+    bool has_surfaces, has_bad_nodes;
 };
 
 // The same for all spellings of the first `length` bytes of a name.
@@ -169,10 +169,12 @@ bool bind_models(struct import *import, struct error *error);
 // The N of a file called nodesN.dat; else -1.
 int node_area_of(const char *name);
 
-// These take the bytes over. A loose file replaces any earlier one, and an archive's entry none.
+// These take the bytes over, in place of any earlier file of that area.
 file_reader read_nodes;
-bool read_node_area(struct import *import, int area, bool is_loose, struct file_bytes *bytes,
-                    struct error *error);
+bool read_node_area(struct import *import, int area, struct file_bytes *bytes, struct error *error);
+
+// A map is of use without routes, so damage to a node file is only a warning.
+void give_up_nodes(struct import *import, const char *file, const struct error *cause);
 
 // Gives the builder the graphs of the node files, if there are any.
-bool bind_nodes(struct import *import, struct error *error);
+void bind_nodes(struct import *import);

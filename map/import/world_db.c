@@ -125,7 +125,8 @@ static bool read_water(struct reader *reader, struct map_builder *builder, uint3
     return at;
 }
 
-static bool read_paths(struct reader *reader, struct map_builder *builder, enum map_graph_kind kind) {
+static bool read_paths(struct reader *reader, struct map_builder *builder, enum map_graph_kind kind,
+                       struct error *warning) {
     const uint8_t *counts = reader_take(reader, 1, 8, "the counts of the paths"), *node, *start, *link;
     if (!counts || !(node = reader_take(reader, get_u32(counts), PATH_NODE_SIZE, "the paths' nodes")) ||
         !(start = reader_take(reader, get_u32(counts) + 1, 4, "the paths' index")) ||
@@ -139,13 +140,17 @@ static bool read_paths(struct reader *reader, struct map_builder *builder, enum 
                                           get_u32(start + 4) - get_u32(start)};
     for (uint32_t i = 0; i < graph.link_count; i++, link += PATH_LINK_SIZE)
         links[i] = (struct map_path_link){get_u32(link), link[8]};
-    bool added = map_builder_set_graph(builder, kind, &graph, reader->error);
+    if (!*warning->text && !map_builder_set_graph(builder, kind, &graph, warning)) {
+        error_set(warning, "at offset %zu: %s; so the map has no routes", (size_t)(counts - reader->bytes),
+                  warning->text);
+        map_builder_set_graph(builder, MAP_ROADS, &(struct map_graph){0}, warning);
+    }
     free(nodes);
     free(links);
-    return added || blame(reader, counts, "graph", kind + 1);
+    return true;
 }
 
-bool world_db_read(struct reader *reader, struct map_builder *builder) {
+bool world_db_read(struct reader *reader, struct map_builder *builder, struct error *warning) {
     const uint8_t *header = reader_take(reader, 1, 24, "the header");
     if (!header)
         return false;
@@ -162,7 +167,7 @@ bool world_db_read(struct reader *reader, struct map_builder *builder) {
         !read_water(reader, builder, get_u32(header + 20)))
         return false;
     for (enum map_graph_kind kind = 0; version == 2 && kind < MAP_GRAPH_KINDS; kind++)
-        if (!read_paths(reader, builder, kind))
+        if (!read_paths(reader, builder, kind, warning))
             return false;
     return true;
 }

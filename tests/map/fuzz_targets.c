@@ -90,6 +90,10 @@ static bool fuzz_database(bool (*read)(struct reader *, struct map_builder *), c
     return taken;
 }
 
+static bool read_world_db(struct reader *reader, struct map_builder *builder) {
+    return world_db_read(reader, builder, &(struct error){0});
+}
+
 static bool fuzz_dff(const uint8_t *data, size_t size) {
     const void *record;
     struct map_model *model = map_dff_collision(data, size, &record, &size, &error)
@@ -128,7 +132,7 @@ static bool read_img_bytes(struct import *import, const char *file, struct file_
 static bool read_node_bytes(struct import *import, const char *file, struct file_bytes *bytes,
                             struct error *why) {
     (void)file;
-    return read_node_area(import, 0, true, bytes, why);
+    return read_node_area(import, 0, bytes, why);
 }
 
 static void see_note(void *context, enum import_note kind, const char *where, const char *text) {
@@ -160,7 +164,7 @@ bool fuzz_one(const char *target, const uint8_t *data, size_t size) {
                    {"surfinfo", read_surfinfo}, {"object_dat", read_object_dat}, {"script", read_script},
                    {"nodes", read_node_bytes}};
     if (strcmp(target, "cadb") == 0 || strcmp(target, "world_db") == 0)
-        return fuzz_database(*target == 'c' ? cadb_read : world_db_read, data, size);
+        return fuzz_database(*target == 'c' ? cadb_read : read_world_db, data, size);
     if (strcmp(target, "dff") == 0)
         return fuzz_dff(data, size);
     struct file_bytes bytes = {memcpy(allocate(size + 1, 1), data, size), size};

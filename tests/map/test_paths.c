@@ -2,6 +2,7 @@
 #include "map/bake/builder.h"
 #include "map/bake/files.h"
 #include "map/format.h"
+#include "map/import/load.h"
 #include "tests/map/importing.h"
 #include "tests/map/writer.h"
 #include "tests/support/check.h"
@@ -77,7 +78,7 @@ TEST(the_node_files_of_an_archive_become_two_graphs_that_later_maps_keep) {
     free(sample);
 }
 
-TEST(missing_node_files_are_counted_and_a_damaged_one_is_refused) {
+TEST(missing_node_files_are_counted_and_a_damaged_one_costs_only_the_routes) {
     struct writer writer = node_file(1);
     const struct outcome *outcome = IMPORT(writer_save(&writer, "nodes1.dat"));
     CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM], "63 of the 64 node files are missing, nodes0.dat among");
@@ -95,8 +96,20 @@ TEST(missing_node_files_are_counted_and_a_damaged_one_is_refused) {
         writer = node_file(0);
         patch_u32(&writer, lies[i].offset, lies[i].value);
         outcome = IMPORT(save_archive(), writer_save(&writer, "nodes0.dat"));
-        CHECK(!outcome->map);
-        CHECK_CONTAINS(outcome->error.text, lies[i].cause);
+        CHECK_INT(map_graph(outcome->map, MAP_ROADS).node_count, 0);
+        CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM], lies[i].cause);
+    }
+    // In an archive: the entry's place, then its contents.
+    for (uint32_t offset = 8; offset <= 2048; offset += 2040) {
+        struct archive_entry entries[] = {{"nodes0.dat", node_file(0)}, {"house.col"}};
+        put_col(&entries[1].contents, 3, "house");
+        put_img(&writer, entries, 2);
+        patch_u32(&writer, offset, 0xffffff);
+        outcome =
+            IMPORT(writer_save(&writer, "mod.img"), scratch_write_text("a.ide", "objs\n1000, house\nend\n"));
+        CHECK(outcome->map && map_find_model(outcome->map, 1000));
+        CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM], "nodes0.dat");
+        CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM], "so the node files give no routes");
     }
 }
 
@@ -111,8 +124,18 @@ TEST(a_world_db_gives_its_paths_from_version_2_on) {
     struct writer writer = {0};
     put_world_db(&writer, 2);
     patch_u32(&writer, writer.bytes.count - 10, 1);
-    CHECK_CONTAINS(IMPORT(writer_save(&writer, "world.db"))->error.text,
-                   "graph 2: path node 0: a link leads to a node that the graph lacks");
+    const char *damaged = writer_save(&writer, "world.db");
+    const struct outcome *outcome = IMPORT(damaged);
+    CHECK_CONTAINS(outcome->notes[IMPORT_PROBLEM],
+                   "a link leads to a node that the graph lacks; so the map has no routes");
+    CHECK(map_info(outcome->map)->placement_count == 1 && map_graph(outcome->map, MAP_ROADS).node_count == 0);
+    for (int cached = 0; cached < 2; cached++) {
+        struct map_load_report report;
+        struct map *map = map_load((struct map_load_options){damaged}, &report, &(struct error){0});
+        CHECK(map && report.from_cache == cached);
+        CHECK_CONTAINS(report.path_warning.text, "the map has no routes");
+        map_close(map);
+    }
 }
 
 TEST(forged_paths_in_a_baked_map_are_refused) {

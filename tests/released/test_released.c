@@ -1,7 +1,9 @@
 // The last release and today's, together in one space. `./dev test` builds it from git's history.
 #include "tests/component/agreement.h"
 #include "tests/support/check.h"
+#include "tests/support/scratch.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -188,4 +190,44 @@ TEST(a_released_daemon_refuses_compounds_in_words_and_a_released_component_meets
         host_destroy(new.host);
         host_daemon_destroy(daemon);
     }
+}
+
+TEST(a_released_component_keeps_its_bodies_through_a_reload_and_gets_the_new_models) {
+    const char *const arguments[] = {"--models",
+                                     scratch_write_text("models.json", "{\"1001\": {\"mass\": 3}}"), NULL};
+    struct host_daemon *daemon = host_daemon_create(
+        &(struct host_daemon_options){.database = save_small_map(), .arguments = arguments});
+    struct shard old = join(daemon, released("client-component/a3d.so"), "old"),
+                 new = join(daemon, NULL, "new");
+    for (int round = 1; round <= 2; round++) {
+        int crate = tag(old,
+                        CALL(old.script, "A3D_CreateObject", MAP_CRATE_MODEL, v3(5 * round, 5, 1),
+                             v3_splat(0), 0.0, ANY, ANY),
+                        round);
+        CHECK_NEAR(CALL_FLOAT(old.script, "A3D_GetMass", crate), 3 * round, 0);
+        CHECK(HOST_WAIT(!is_moving(old, crate), PATIENCE));
+        check_agreement(old, new, round);
+        scratch_write_text("models.json", round == 1 ? "{\"1001\": {\"mass\": 6}}" : "{}");
+        CHECK_INT(kill(host_daemon_pid(daemon), SIGHUP), 0);
+        CHECK(HOST_WAIT(count_events(old, "A3D_OnConnectionRestored") == round &&
+                            count_events(new, "A3D_OnReloaded") == round,
+                        PATIENCE));
+        check_agreement(old, new, round);
+    }
+    CHECK_INT(count_events(old, "A3D_OnObjectLost") + count_events(new, "A3D_OnForeignDestroyed"), 0);
+    host_destroy(old.host);
+    host_destroy(new.host);
+    host_daemon_destroy(daemon);
+}
+
+TEST(with_a_released_daemon_a_reload_and_a_route_fail) {
+    struct host_daemon *daemon =
+        host_daemon_create(&(struct host_daemon_options){.program = released("daemon/a3dd")});
+    struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon}));
+    CHECK(!CALL(shard.script, "A3D_Reload"));
+    CHECK_INT(host_count_log_lines(shard.host, "has no such method"), 1);
+    CHECK_INT(CALL(shard.script, "A3D_FindRoute", v3_splat(0), v3_splat(9)), NO_ID);
+    CHECK(CALL(shard.script, "A3D_DidQueryFail") && is_connected(shard));
+    host_destroy(shard.host);
+    host_daemon_destroy(daemon);
 }

@@ -245,3 +245,25 @@ TEST(routes_past_their_limit_are_refused_with_one_line) {
     CHECK_INT(find_north(shard.script), 7);
     close_town(shard);
 }
+
+TEST(a_walk_keeps_to_one_timeout_however_many_tiles_it_lacks) {
+    struct map_builder *builder = map_builder_create();
+    fixture_add_grid(builder, 1, 200, 3, 1);
+    fixture_place(builder, 1, v3_splat(0), quat_identity());
+    struct map *map = fixture_bake(builder);
+    CHECK(map_save(map, scratch_path("plain.a3dmap"), &(struct error){0}));
+    map_close(map);
+    town_daemon = host_daemon_create(&(struct host_daemon_options){.database = scratch_path("plain.a3dmap")});
+    struct host *host = shard_prepare((struct host_options){.daemon = town_daemon});
+    host_set_int(host, "a3d.timeout", 5);
+    struct shard shard = shard_start(host);
+    host_run(0.02);
+    if (!CALL(shard.script, "A3D_IsWalkMeshLoaded") && !CALL(shard.script, "A3D_DidQueryFail")) {
+        close_town(shard);
+        check_skip("the daemon was built without Recast");
+    }
+    // No clock is read: a call that waited for all those tiles would have found the route.
+    CHECK_INT(find(shard.script, v3(-170, -170, 0), v3(170, 170, 0), ROUTE_WALK, -1), NO_ROUTE);
+    CHECK(CALL(shard.script, "A3D_DidQueryFail"));
+    close_town(shard);
+}

@@ -53,15 +53,16 @@ static void keep_lists(struct cached_model *answer) {
     info->compound = (struct compound_spec){0};
 }
 
-static bool ask(const struct model_request *request, double patience, struct cached_model *answer) {
+static bool ask(const struct model_request *request, bool waits, struct cached_model *answer) {
     int32_t model = request->model;
     if (model < 0 && !custom_model_prepare(model))
         return false;
     *answer = (struct cached_model){.whole = !request->fixed};
-    for (double deadline = system_now() + patience;; system_sleep(HOLLOW_POLL_SECONDS)) {
-        if (!link_call(METHOD_MODEL, request, &answer->info))
+    for (double deadline = link_deadline();; system_sleep(HOLLOW_POLL_SECONDS)) {
+        if (!link_call_by(deadline, METHOD_MODEL, request, &answer->info))
             return false;
-        if (!answer->info.pending || system_now() >= deadline)
+        // The last question needs time for its answer, or the daemon would be taken for late.
+        if (!answer->info.pending || !waits || system_now() >= deadline - settings()->timeout / 2)
             break;
     }
     keep_lists(answer);
@@ -70,7 +71,7 @@ static bool ask(const struct model_request *request, double patience, struct cac
     return model >= 0 || !answer->info.is_solid || custom_model_borrow(model);
 }
 
-static const struct model_info *find(int32_t model, enum model_detail detail, double patience) {
+static const struct model_info *find(int32_t model, enum model_detail detail, bool waits) {
     static struct cached_model answer;
     uint64_t key = key_of(model, detail == MODEL_HOLLOW);
     struct cached_model *cached = handle_table_find(&cache, key);
@@ -80,7 +81,7 @@ static const struct model_info *find(int32_t model, enum model_detail detail, do
         bool whole = detail != MODEL_FIXED || (cached && cached->whole);
         bool stands_in = cached && cached->info.can_move && !cached->replaced;
         struct model_request request = {model, !whole, true, detail == MODEL_HOLLOW};
-        bool answered = ask(&request, stands_in || detail == MODEL_FIXED ? 0 : patience, &answer);
+        bool answered = ask(&request, waits && !stands_in && detail != MODEL_FIXED, &answer);
         if (answered && !answer.info.pending)
             remember(key, &answer);
         if (answered && !(answer.info.pending && stands_in))
@@ -93,11 +94,11 @@ static const struct model_info *find(int32_t model, enum model_detail detail, do
 }
 
 const struct model_info *models_find(int32_t model, enum model_detail detail) {
-    return find(model, detail, HOLLOW_WAIT_SECONDS);
+    return find(model, detail, true);
 }
 
 const struct model_info *models_peek(int32_t model, enum model_detail detail) {
-    return find(model, detail, 0);
+    return find(model, detail, false);
 }
 
 static const struct map_model *collision_of(const struct shape_spec *shape) {

@@ -8,8 +8,6 @@ enum { MODEL_CACHE_LIMIT = 32768 };
 // All but the first have `can_move` and `moving`.
 enum model_detail { MODEL_FIXED, MODEL_WHOLE, MODEL_HOLLOW };
 
-#define HOLLOW_WAIT_SECONDS 5.0
-
 // A model's first use waits for the daemon; NULL if that fails. It waits for a hollow shape too, and is
 // `pending` if that takes too long. The parts of a compound are in compounds.h, and not here. Good until the
 // next call.

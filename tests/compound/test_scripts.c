@@ -7,7 +7,7 @@
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 
-enum { PAIL = 2713, TABLE = 2115, SMOOTH = 3000, CAR = 411, FLATBED = 455 };
+enum { PAIL = 2713, TABLE = 2115, SMOOTH = 3000, ROUND = 3001, CAR = 411, FLATBED = 455 };
 enum { IMPOSSIBLE = -1, PENDING = 0, READY = 1 };
 
 #define NO_TURN v3_splat(0)
@@ -18,6 +18,8 @@ static const char *save_map(void) {
     struct map_model_source pail = pail_source(PAIL, (struct pail){12});
     fixture_require(map_builder_add_model(builder, &pail, &error), &error);
     pail = pail_source(SMOOTH, (struct pail){300});
+    fixture_require(map_builder_add_model(builder, &pail, &error), &error);
+    pail = pail_source(ROUND, (struct pail){56});
     fixture_require(map_builder_add_model(builder, &pail, &error), &error);
     const struct map_sphere balls[] = {{{0, -1.5f, 0}, 0.5f}, {{0, 1.5f, 0}, 0.5f}};
     struct map_model_source car = {CAR, .spheres = balls, .sphere_count = 2};
@@ -222,6 +224,21 @@ TEST(preparing_a_hollow_model_does_not_wait_for_it) {
     CHECK_INT(CALL(shard.script, "A3D_PrepareHollowModel", CAR), PENDING);
     CHECK(HOST_WAIT(CALL(shard.script, "A3D_PrepareHollowModel", CAR) == READY, PATIENCE));
     CHECK_INT(CALL(shard.script, "A3D_PrepareHollowModel", PAIL), READY);
+    finish(shard, daemon);
+}
+
+TEST(a_hollow_shape_that_outlasts_the_timeout_fails_in_words_and_is_there_later) {
+    struct host_daemon *daemon = start_daemon();
+    struct host *host = shard_prepare((struct host_options){.daemon = daemon});
+    host_set_int(host, "a3d.timeout", 400);
+    struct shard shard = shard_start(host);
+    host_tick(host);
+    CHECK_INT(CALL(shard.script, "A3D_CreateHollowObject", ROUND, v3_splat(0), NO_TURN, 0.0, ANY, ANY),
+              NO_ID);
+    CHECK_CONTAINS(host_log(host), "still being made; see A3D_PrepareHollowModel");
+    CHECK(probe_down(shard, 9, 9, 0).hit);
+    CHECK(HOST_WAIT(CALL(shard.script, "A3D_PrepareHollowModel", ROUND) == READY, PATIENCE));
+    CHECK(CALL(shard.script, "A3D_CreateHollowObject", ROUND, v3_splat(0), NO_TURN, 0.0, ANY, ANY) != NO_ID);
     finish(shard, daemon);
 }
 

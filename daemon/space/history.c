@@ -241,6 +241,7 @@ void history_moved(struct history *history, uint32_t slot, bool jumped) {
 
 // It leaves the body alone, because reading that would mostly wait for memory.
 void history_posed(struct history *history, uint32_t slot, const struct entity_pose *pose) {
+    history_will_move(history, slot); // A carried body has no track while it is still.
     struct history_track *track = track_in(history, slot);
     const struct past_pose *latest = &track->trail.latest;
     extend(

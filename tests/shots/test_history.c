@@ -134,6 +134,19 @@ TEST(a_body_that_was_at_rest_sets_off_only_with_its_first_step) {
     stage_close();
 }
 
+TEST(a_carried_body_that_has_long_been_still_moves_again) {
+    open_with_history();
+    uint64_t crate = stage_put(BODY_MOVING, sphere_spec(0.5), v3_splat(0));
+    stage_apply((struct command){COMMAND_CARRY, .carry = {crate, {7, BODY_PLAYER, 3}}});
+    at(START + 5);
+    at(START + 10);
+    pose(crate, v3(9, 0, 0), v3_splat(0));
+    at(START + 10.1);
+    CHECK_NEAR(body_at(START + 9.5, v3_splat(0), 0).position.x, 0, 1e-6);
+    CHECK_NEAR(body_at(START + 10.05, v3(9, 0, 0), 0).position.x, 9, 1e-6);
+    stage_close();
+}
+
 enum { BODIES = 40, TICKS = 256, TICKS_A_SECOND = 64 };
 
 static void move_by(const struct body *body, vec3 step, quat rotation) {

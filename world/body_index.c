@@ -150,10 +150,17 @@ static bool is_named(const struct party *party, const struct body *body) {
            handle_identity(party->handle) == handle_identity(body->handle);
 }
 
+static bool is_carried_by(const struct party *party, const struct body *body) {
+    const struct carrier *carrier = &body->carrier;
+    return carrier->shard != 0 && carrier->shard == handle_identity(party->handle) &&
+           carrier->id == party->id && party->type == kind_traits(carrier->kind)->hit_type;
+}
+
 bool filter_sees(const struct query_filter *filter, const struct body *body) {
     return layers_meet(body->world, filter->world) && layers_meet(body->interior, filter->interior) &&
            filter->flags & 1u << kind_traits(body->kind)->hit_type && body->handle != filter->skip &&
-           body->handle != filter->skip_too && !(filter->ignores && is_named(&filter->ignored, body));
+           body->handle != filter->skip_too &&
+           !(filter->ignores && (is_named(&filter->ignored, body) || is_carried_by(&filter->ignored, body)));
 }
 
 static bool visit_if_seen(void *context, uint32_t slot) {

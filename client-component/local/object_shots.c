@@ -23,7 +23,8 @@ static uint64_t handle_shot_by(const struct server_bullet *bullet) {
 
 void object_shots_take(const struct server_bullet *bullet) {
     const struct mirror_body *shot = mirror_by_handle(handle_shot_by(bullet));
-    if (!shot)
+    // A shot of no length has no direction.
+    if (!shot || v3_distance(bullet->point, bullet->origin) == 0)
         return;
     // The body has moved on since the player saw it, and a client may report any point at all.
     aabb bounds = mirror_local_bounds(shot);

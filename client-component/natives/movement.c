@@ -60,6 +60,10 @@ NATIVE(A3D_IsPlayerStanding, 4, false) {
         player.state == SERVER_STATE_ABSENT)
         return false;
     struct query_filter filter = filter_of_player(id, &player, (uint32_t)arg_int_or(call, 5, COLLIDE_ALL));
+    // What they carry is passed with them. An older daemon knows neither that nor carrying.
+    filter.ignores = session_welcome()->filters;
+    filter.ignored = (struct party){player.vehicle ? HIT_VEHICLE : HIT_PLAYER,
+                                    handle_make(mirror_identity(), 0), player.vehicle ? player.vehicle : id};
     struct hit hit;
     return (player.vehicle ? find_vehicle_support(player.vehicle, tolerance, &filter, &hit)
                            : find_footing(player.position, tolerance, &filter, &hit)) &&

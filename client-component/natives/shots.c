@@ -17,7 +17,8 @@ NATIVE(A3D_TraceShot, 13, false) {
         return answer_nothing();
     ray.filter = filter_of_player(id, &player, COLLIDE_ALL);
     ray.filter.through = SHOOT_THROUGH;
-    // One who has just got into a vehicle or died had another body a moment ago.
+    // One who has just got into a vehicle or died had another body a moment ago. This also passes what they
+    // carry.
     ray.filter.ignores = true;
     ray.filter.ignored = (struct party){HIT_PLAYER, handle_make(mirror_identity(), 0), id};
 

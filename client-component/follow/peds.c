@@ -213,6 +213,13 @@ void peds_check_some(void) {
     }
 }
 
+uint64_t npc_character(int id, vec3 *velocity) {
+    const struct follower *follower = follower_in(&followers.by_ped, PED_NPC, id);
+    if (follower)
+        *velocity = follower->gait.stride.velocity;
+    return follower ? follower->handle : 0;
+}
+
 bool ped_follows_character(enum server_entity_kind kind, int id) {
     return followers.peds.count > 0 && kind != SERVER_VEHICLE &&
            follower_in(&followers.by_ped, kind == SERVER_ACTOR ? PED_ACTOR : PED_NPC, id);

@@ -28,6 +28,9 @@ void peds_send_npcs(void);
 // may get its id.
 void peds_check_some(void);
 
+// The character that this NPC follows, or 0. If there is one, `velocity` gets that of its own movement.
+uint64_t npc_character(int id, vec3 *velocity);
+
 // True for an actor or a player (an NPC) that follows a character, and so must have no capsule.
 bool ped_follows_character(enum server_entity_kind kind, int id);
 

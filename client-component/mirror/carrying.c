@@ -1,6 +1,7 @@
 #include "client-component/mirror/carrying.h"
 
 #include "client-component/follow/follow.h"
+#include "client-component/follow/peds.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/pace.h"
@@ -23,6 +24,7 @@ struct load {
     struct pace pace;
     vec3 last_position; // Of the carrier.
     double moved_at;
+    uint64_t character; // That of an NPC that carries it, or 0.
 };
 
 static struct handle_table loads; // By the handle of the body.
@@ -31,6 +33,8 @@ static struct handle_table loads; // By the handle of the body.
 struct mount {
     struct server_entity entity;
     const struct mirror_body *body; // Or NULL.
+    uint64_t character;             // That it follows, or 0; and that one's own velocity.
+    vec3 walk;
 };
 
 static bool find_mount(struct server_entity_ref carrier, struct mount *mount) {
@@ -43,6 +47,8 @@ static bool find_mount(struct server_entity_ref carrier, struct mount *mount) {
         mount->entity.rotation = seat.rotation;
     }
     mount->body = vehicle ? entities_body(SERVER_VEHICLE, vehicle) : entities_body(carrier.kind, carrier.id);
+    mount->walk = v3_splat(0);
+    mount->character = carrier.kind == SERVER_PLAYER ? npc_character(carrier.id, &mount->walk) : 0;
     return true;
 }
 
@@ -58,8 +64,21 @@ static vec3 velocity_of(struct load *load, const struct mount *mount, double now
     }
     if (mount->body)
         return mount->body->body.velocity;
-    return now - load->moved_at < STALE_SECONDS ? pace_velocity(&load->pace, v3_splat(0), FASTEST_CARRIER)
-                                                : v3_splat(0);
+    vec3 measured = now - load->moved_at < STALE_SECONDS
+                        ? pace_velocity(&load->pace, v3_splat(0), FASTEST_CARRIER)
+                        : v3_splat(0);
+    // What is measured is rough, and zero after a late tick. But a character's own velocity lacks that of a
+    // deck.
+    bool rides = v3_length2(measured) > 0 && v3_distance(measured, mount->walk) > v3_length(mount->walk);
+    return rides ? measured : mount->walk;
+}
+
+// A character that its own load stopped would back away from it for ever.
+static void pass_through(struct load *load, struct mirror_body *body, uint64_t character) {
+    uint64_t ignored = body->body.ignored;
+    if (ignored != character && (ignored == 0 || ignored == load->character))
+        mirror_write(body, (struct command){COMMAND_IGNORE, .ignore = {load->handle, character}});
+    load->character = character;
 }
 
 // A body that is in every world or interior stays so.
@@ -74,6 +93,7 @@ static void follow_mount(struct load *load, struct mirror_body *body, const stru
                                                      place.rotation, velocity_of(load, mount, now)}};
     const struct body *held = &body->body;
     struct error ignored;
+    pass_through(load, body, mount->character);
     follow_layer(body, PROPERTY_WORLD, held->world, mount->entity.world);
     follow_layer(body, PROPERTY_INTERIOR, held->interior, mount->entity.interior);
     if (command_check(&command, &ignored) &&
@@ -118,7 +138,12 @@ bool carrying_start(struct mirror_body *body, enum server_entity_kind kind, int 
         return false;
     }
     double now = system_now();
-    *load = (struct load){handle, carrier, held, .last_position = mount.entity.position, .moved_at = now};
+    *load = (struct load){handle,
+                          carrier,
+                          held,
+                          .last_position = mount.entity.position,
+                          .moved_at = now,
+                          .character = load->character};
     follow_mount(load, body, &mount, now);
     follow_body_attached(&body->body,
                          &(struct server_attachment){carrier, held.position, quat_to_euler(held.rotation)});
@@ -136,6 +161,7 @@ bool carrying_end(struct mirror_body *body) {
     if (!write_carrier(body, (struct carrier){0}))
         return false;
     if (load) {
+        pass_through(load, body, 0);
         forget(load);
         follow_body_attached(&body->body, NULL);
     }
@@ -151,6 +177,7 @@ static void keep_up(struct load *load, double now) {
     if (!body) {
         forget(load);
     } else if (!body_is_carried_by(&body->body, mirror_identity())) {
+        pass_through(load, body, 0);
         forget(load);
         follow_body_attached(&body->body, NULL);
         events_body_dropped(body);

@@ -96,6 +96,30 @@ TEST(it_costs_no_updates_pushes_others_enters_zones_and_leaves_with_its_carriers
     host_destroy(shard.host);
 }
 
+TEST(a_character_is_not_stopped_by_what_its_npc_carries_and_drops_it_at_its_own_speed) {
+    enum { ALL_OBSTACLES = 31 };
+    struct shard shard = shard_alone();
+    add_floor(shard);
+    int walker = CALL(shard.script, "A3D_CreateCharacter", NO_MODEL, v3(0, 0, 0.9), 0.6, 1.8, ANY, ANY);
+    int npc = host_add_npc(shard.host, v3(0, 0, 1))->id, crate = add_crate(shard, v3(9, 9, 0.5));
+    CHECK(CALL(shard.script, "A3D_AttachNPC", walker, npc) &&
+          CALL(shard.script, "A3D_SetMass", crate, 500.0));
+    CHECK(CALL(shard.script, "A3D_SetCharacterCollisions", walker, ALL_OBSTACLES, 80.0));
+    CHECK(CALL(shard.script, "A3D_AttachToPlayer", crate, npc, v3(0, 0.7, 0), NO_TURN));
+    CHECK(CALL(shard.script, "A3D_SetCharacterInput", walker, 0.0, 1.0, false, false));
+    CHECK(HOST_WAIT(position_of(shard, walker).y > 3, PATIENCE));
+    // A late tick.
+    host_pause(shard.host, true);
+    host_run(0.3);
+    host_pause(shard.host, false);
+    CHECK(HOST_WAIT(position_of(shard, crate).y > 4.7, PATIENCE));
+    CHECK(CALL(shard.script, "A3D_Detach", crate));
+    CHECK_VEC(velocity_of(shard, crate), v3(0, 4.317, 0), 0.01);
+    // Now it is an obstacle again.
+    CHECK(HOST_WAIT(CALL(shard.script, "A3D_GetCharacterState", walker) & STATE_AGAINST_WALL, PATIENCE));
+    host_destroy(shard.host);
+}
+
 TEST(a_light_body_stops_a_character_that_minds_heavy_ones_while_it_is_carried) {
     enum { HEAVY_OBSTACLES = 2 };
     struct shard shard = shard_alone();

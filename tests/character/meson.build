@@ -6,3 +6,5 @@ test('character', executable('test_character', 'course.c', 'test_figures.c', 'te
 benchmark('character', executable('bench_character', 'bench_character.c', 'walkers.c',
     dependencies: [bench_dep, course_needs]),
   env: test_env)
+test('character-recording', python, args: files('test_recording.py'), depends: [a3dd, a3dctl], kwargs: test_options,
+  suite: 'character')

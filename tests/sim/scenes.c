@@ -27,20 +27,24 @@ struct scene {
     scene_command_list commands;
 };
 
+static bool is_pile(enum scene_kind kind) {
+    return kind == SCENE_PILE || (kind >= SCENE_BARRELS && kind <= SCENE_JUMBLE);
+}
+
 static struct hull *make_hull(enum scene_kind kind, uint64_t seed) {
+    bool rock = kind == SCENE_MIXED || kind == SCENE_ROCKS || kind == SCENE_JUMBLE;
     struct random random = {seed};
     vec3 points[ROCK_POINTS];
     for (int i = 0; i < ROCK_POINTS; i++)
-        points[i] = kind == SCENE_MIXED
-                        ? random_vector(&random, -0.5, 0.5)
-                        : v3_scale(v3((i & 1) - 0.5, (i >> 1 & 1) - 0.5, (i >> 2 & 1) - 0.5), BOX_SIZE);
-    return hull_build(points, kind == SCENE_MIXED ? ROCK_POINTS : 8);
+        points[i] = rock ? random_vector(&random, -0.5, 0.5)
+                         : v3_scale(v3((i & 1) - 0.5, (i >> 1 & 1) - 0.5, (i >> 2 & 1) - 0.5), BOX_SIZE);
+    return hull_build(points, rock ? ROCK_POINTS : 8);
 }
 
 struct scene *scene_create(enum scene_kind kind, uint32_t count, uint64_t seed) {
     struct scene *scene = allocate(1, sizeof *scene);
-    uint32_t columns = (uint32_t)ceil(sqrt(kind == SCENE_PILE ? (double)count / PILE_LAYERS : count));
-    *scene = (struct scene){kind, count, columns, seed, kind == SCENE_PILE ? 1.2 : 1.8};
+    uint32_t columns = (uint32_t)ceil(sqrt(is_pile(kind) ? (double)count / PILE_LAYERS : count));
+    *scene = (struct scene){kind, count, columns, seed, is_pile(kind) ? 1.2 : 1.8};
     scene->map =
         kind == SCENE_MIXED
             ? synthetic_map((struct synthetic){1, 1})
@@ -89,6 +93,13 @@ static vec3 place_on_map(const struct scene *scene, struct random *random) {
     }
 }
 
+// In the list of add_moving.
+static uint32_t shape_number(enum scene_kind kind, uint32_t index) {
+    static const uint32_t numbers[SCENE_ONE_AWAKE + 1] = {
+        [SCENE_HULLS] = 1, [SCENE_ROCKS] = 1, [SCENE_BARRELS] = 3, [SCENE_CAPSULES] = 4};
+    return kind == SCENE_MIXED || kind == SCENE_JUMBLE ? index % 5 : numbers[kind];
+}
+
 static void add_moving(struct scene *scene, uint32_t index, struct random *random) {
     const struct shape_spec shapes[] = {
         box_spec(v3_splat(BOX_SIZE)),
@@ -99,7 +110,7 @@ static void add_moving(struct scene *scene, uint32_t index, struct random *rando
     struct body body = body_defaults(BODY_MOVING);
     uint32_t columns = scene->columns, layer = index / (columns * columns), row = index / columns % columns;
     double first = -0.5 * (columns - 1) * scene->pitch;
-    body.shape = shapes[scene->kind == SCENE_MIXED ? index % COUNT_OF(shapes) : scene->kind == SCENE_HULLS];
+    body.shape = shapes[shape_number(scene->kind, index)];
     body.mass = BOX_MASS;
     body.awake = scene->kind < SCENE_ASLEEP;
     body.rotation = quat_from_turn(v3(0, 0, random_between(random, -PI, PI)));
@@ -107,6 +118,8 @@ static void add_moving(struct scene *scene, uint32_t index, struct random *rando
                         ? place_on_map(scene, random)
                         : v3(first + index % columns * scene->pitch, first + row * scene->pitch,
                              BOX_SIZE / 2 + layer + (body.awake ? 0.1 : 0));
+    if (is_pile(scene->kind) && scene->kind != SCENE_PILE)
+        body.position.z = 0.7 + 1.3 * layer;
     if (scene->kind == SCENE_WORLDS) {
         body.position = v3(1, 1, BOX_SIZE);
         body.world = (int32_t)index;

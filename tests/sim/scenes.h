@@ -17,7 +17,11 @@ enum scene_kind {
     SCENE_WORLDS,  // All at one spot, each in a world of its own. For our engine only.
     SCENE_CHAINS,  // Chains of ten links on ball joints, let go level. They meet nothing, and are not thrown.
     SCENE_BRIDGES, // Bridges of 30 hinged planks, with 500 kg dropped on each. Not thrown either.
-    SCENE_ASLEEP,  // As open, created asleep and never thrown.
+    SCENE_BARRELS, // This and the next three are as a pile, with its layers 1.3 m apart: of cylinders,
+    SCENE_ROCKS,   // of hulls of 20 points,
+    SCENE_CAPSULES,  // of capsules,
+    SCENE_JUMBLE,    // and of all five shapes.
+    SCENE_ASLEEP,    // As open, created asleep and never thrown.
     SCENE_ONE_AWAKE, // As asleep, but one box is kept hopping.
 };
 

@@ -88,6 +88,22 @@ struct integers {
     int32_t items[PAWN_LIST_LIMIT];
 };
 
+// The last arguments of CreateDynamicObjectEx say how much of each list counts.
+static bool cut_to_length(const struct script_call *call, enum audience_kind audience, int *count,
+                          struct error *error) {
+    enum { LENGTHS_AT = 14 };
+    const struct pawn_argument *length = pawn_find_argument(
+        &call->arguments, LENGTHS_AT + audience, audience == WORLDS ? "maxworlds " : "maxinteriors ");
+    if (!length || token_is_one_of(length->first, "sizeof "))
+        return true;
+    int32_t given;
+    if (length->value.count != 1 || !to_integer(length->value.numbers[0], &given) || given < 1 ||
+        given > *count)
+        return blame(call, length, "this is not the length of a part of its list", error);
+    *count = given;
+    return true;
+}
+
 static bool get_audience(const struct script_call *call, enum audience_kind audience,
                          struct integers *integers, struct error *error) {
     const struct pawn_argument *argument = call->audiences[audience];
@@ -102,6 +118,8 @@ static bool get_audience(const struct script_call *call, enum audience_kind audi
                      error);
     integers->count = argument->value.count;
     bool whole = integers->count > 0;
+    if (whole && call->function->takes_lists && !cut_to_length(call, audience, &integers->count, error))
+        return false;
     for (int i = 0; whole && i < integers->count; i++)
         whole = to_integer(argument->value.numbers[i], &integers->items[i]);
     return whole || blame(call, argument, "this is not a whole number", error);

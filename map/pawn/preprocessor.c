@@ -32,6 +32,7 @@ struct preprocessor {
     ARRAY(struct condition) conditions;
     uint32_t section;
     size_t work;
+    bool has_ended; // At an #endinput that is certainly reached.
 };
 
 static struct pawn_token take_raw(struct preprocessor *state) {
@@ -41,7 +42,8 @@ static struct pawn_token take_raw(struct preprocessor *state) {
 }
 
 static bool is_hidden(const struct preprocessor *state) {
-    return state->conditions.count > 0 && state->conditions.items[state->conditions.count - 1].is_hidden;
+    return state->has_ended ||
+           (state->conditions.count > 0 && state->conditions.items[state->conditions.count - 1].is_hidden);
 }
 
 static struct macro *find_macro(const struct preprocessor *state, const struct pawn_token *name) {
@@ -78,8 +80,44 @@ static void define(struct preprocessor *state, const struct pawn_token *name) {
     array_push(&state->macros, macro);
 }
 
-// Takes a number, a macro of one number, or `defined` with a macro; perhaps negated, and in brackets.
+static bool is_certain(const struct preprocessor *state, const struct macro *macro) {
+    return !macro->is_doubtful && !section_has_ended(state, macro->section);
+}
+
+// Of a number, or of a macro that is one.
+static bool get_number(const struct preprocessor *state, const struct pawn_token *token, double *number) {
+    const struct macro *macro = find_macro(state, token);
+    if (macro && is_certain(state, macro) && macro->pattern_count == 0) {
+        const struct pawn_token *first = state->macro_tokens.items + macro->first;
+        bool in_brackets = macro->count == 3 && token_is_mark(first, '(');
+        token = macro->count == 1 || in_brackets ? first + in_brackets : token;
+    }
+    *number = token->kind == TOKEN_NUMBER ? token->number : *token->text == 't';
+    return token->kind == TOKEN_NUMBER || token_is_one_of(token, "true false ");
+}
+
+// Takes two of those, with ==, !=, <, <=, > or >= between them.
+static enum verdict compare(const struct preprocessor *state, const struct pawn_token *token) {
+    double left, right;
+    token += token_is_mark(token, '(');
+    if (!get_number(state, token, &left) || !token_is_any_mark(token + 1, "=!<>"))
+        return VERDICT_UNKNOWN;
+    char sign = *token[1].text;
+    bool has_equals = token_is_mark(token + 2, '=');
+    token += 2 + has_equals;
+    if (!(has_equals || sign == '<' || sign == '>') || !get_number(state, token, &right) ||
+        token[1 + token_is_mark(token + 1, ')')].kind != TOKEN_END)
+        return VERDICT_UNKNOWN;
+    if (left == right)
+        return has_equals && sign != '!';
+    return sign == '!' || sign == (left < right ? '<' : '>');
+}
+
+// Takes a comparison; or a number or `defined` with a macro, perhaps negated and in brackets.
 static enum verdict decide(const struct preprocessor *state, const struct pawn_token *token) {
+    enum verdict comparison = compare(state, token);
+    if (comparison != VERDICT_UNKNOWN)
+        return comparison;
     bool negated = false, asks_if_defined = false;
     for (; token_is_any_mark(token, "(!") || token_is_one_of(token, "defined "); token++) {
         negated ^= token_is_mark(token, '!');
@@ -89,16 +127,12 @@ static enum verdict decide(const struct preprocessor *state, const struct pawn_t
     while (token_is_mark(rest, ')'))
         rest++;
     const struct macro *macro = find_macro(state, token);
-    if (rest->kind != TOKEN_END ||
-        (macro && (macro->is_doubtful || section_has_ended(state, macro->section))))
+    if (rest->kind != TOKEN_END || (macro && !is_certain(state, macro)))
         return VERDICT_UNKNOWN;
     if (asks_if_defined)
         return macro ? !negated : VERDICT_UNKNOWN;
-    if (macro && macro->count == 1)
-        token = &state->macro_tokens.items[macro->first];
-    if (token->kind != TOKEN_NUMBER && !token_is_one_of(token, "true false "))
-        return VERDICT_UNKNOWN;
-    return (token->number != 0 || *token->text == 't') != negated;
+    double number;
+    return get_number(state, token, &number) ? (number != 0) != negated : VERDICT_UNKNOWN;
 }
 
 static void end_branch(struct preprocessor *state, const struct condition *condition) {
@@ -138,6 +172,8 @@ static void obey_directive(struct preprocessor *state) {
         state->conditions.count--;
     } else if (!is_hidden(state) && token_is_name(word, "define") && word[1].kind == TOKEN_NAME) {
         define(state, word + 1);
+    } else if (!is_hidden(state) && token_is_name(word, "endinput")) {
+        state->has_ended = state->section == 0;
     } else if (!is_hidden(state) && token_is_name(word, "undef") && find_macro(state, word + 1)) {
         table_remove(&state->macro_of_name, token_key(word + 1));
     }

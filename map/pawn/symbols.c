@@ -1,7 +1,5 @@
 #include "map/pawn/symbols.h"
 
-#include <math.h>
-
 void symbols_free(struct pawn_symbols *symbols) {
     array_free(&symbols->stack);
     table_free(&symbols->latest);
@@ -46,9 +44,7 @@ struct pawn_value symbols_read(const struct pawn_symbols *symbols, const struct 
     bool has_lapsed =
         (uint32_t)(name - source->tokens.items) >= source->section_ends.items[symbol->section] ||
         (symbol->is_shared && symbol->era != symbols->era);
-    // Pawn would have cut off the fraction, at some step of the arithmetic.
-    bool is_cut = !symbol->is_float && !value.is_float && value.numbers[0] != floor(value.numbers[0]);
-    if (has_lapsed || is_cut)
+    if (has_lapsed)
         value.count = 0;
     if (value.count == 0 && !*value.trouble)
         snprintf(value.trouble, sizeof value.trouble, "\"%.*s\" is not a number that is known at this line",

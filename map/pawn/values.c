@@ -42,7 +42,7 @@ static bool read_symbol(struct expression *expression, int depth, double *number
         return false;
     if (!(index >= 0 && index < value.count))
         return fail(&expression->error, "\"%.*s\" has no item %g", TOKEN_TEXT(name), index);
-    expression->is_float |= value.is_float;
+    expression->is_float |= value.is_float || symbol->is_float;
     *number = value.numbers[(int)index];
     return true;
 }
@@ -72,7 +72,10 @@ static bool read_factor(struct expression *expression, int depth, double *number
     return true;
 }
 
+// Pawn rounds the quotient of two whole numbers down, whatever else the sum holds.
 static bool read_product(struct expression *expression, int depth, double *number) {
+    bool follows_float = expression->is_float;
+    expression->is_float = false;
     if (!read_factor(expression, depth, number))
         return false;
     while (next_is(expression, "*/")) {
@@ -81,7 +84,9 @@ static bool read_product(struct expression *expression, int depth, double *numbe
         if (!read_factor(expression, depth, &operand))
             return false;
         *number = divides ? *number / operand : *number * operand;
+        *number = expression->is_float ? *number : floor(*number);
     }
+    expression->is_float |= follows_float;
     return true;
 }
 

@@ -155,6 +155,15 @@ static void walk_expression(struct walk *walk, const struct pawn_token *first, c
             take_call(walk, token);
 }
 
+// The cells that a list leaves out are zeros.
+static void fill_array(struct walk *walk, const struct pawn_token *name, struct pawn_value *list) {
+    if (!list->is_list || list->count == 0 || !token_is_mark(name + 1, '[') || name[1].span <= 1)
+        return;
+    struct pawn_value size = pawn_evaluate(&walk->symbols, name + 2, name + 1 + name[1].span);
+    while (size.count == 1 && list->count < size.numbers[0] && list->count < PAWN_LIST_LIMIT)
+        list->numbers[list->count++] = 0;
+}
+
 static void walk_declaration(struct walk *walk, const struct pawn_token *token,
                              const struct pawn_token *end) {
     bool is_constant = false, is_static = walk->symbols.frame == 0;
@@ -171,6 +180,7 @@ static void walk_declaration(struct walk *walk, const struct pawn_token *token,
         if (first) {
             value = pawn_evaluate(&walk->symbols, first, comma);
             value.trouble[0] = 0;
+            fill_array(walk, name, &value);
         }
         walk_expression(walk, first ? first : token, comma);
         value.sources |= is_constant ? 0 : FROM_VARIABLE;

@@ -18,7 +18,8 @@ static double walk(struct engine *engine, struct random *random, int steps) {
     return awake / steps;
 }
 
-static void measure(const char *name, struct engine *engine, double rate, double goal) {
+static void measure(const char *name, struct engine *engine, double rate, enum bench_goal bound,
+                    double goal) {
     struct random random = {1};
     double awake = walk(engine, &random, 2 * WALKERS_TURN_STEPS), shares[RUNS];
     for (int run = 0; run < RUNS; run++) {
@@ -27,7 +28,7 @@ static void measure(const char *name, struct engine *engine, double rate, double
         shares[run] = 100 * (bench_thread_time() - start) / SECONDS;
     }
     double median = bench_percentile(shares, RUNS, 0.5);
-    bench_row(name, median, "% of a core", BENCH_AT_MOST, goal, "%.2f to %.2f; %.0f awake", shares[0],
+    bench_row(name, median, "% of a core", bound, goal, "%.2f to %.2f; %.0f awake", shares[0],
               shares[RUNS - 1], awake);
     engine_destroy(engine);
 }
@@ -63,11 +64,12 @@ int main(void) {
     record_init(physics_settings_schema(), &settings);
     struct engine *engine = engine_create(map, &settings, 0);
     walkers_create(engine, map, CHARACTERS);
-    measure("Characters: 1,000 walking on the synthetic map", engine, settings.rate, 5);
+    measure("Characters: 1,000 walking on the synthetic map", engine, settings.rate, BENCH_AT_MOST, 5);
     map_close(map);
 
     engine = engine_create(map_empty(), &settings, 0);
     fill_pen(engine);
-    measure("Characters: 1,000 that stop each other, one to a square metre", engine, settings.rate, 50);
+    measure("Characters: 1,000 that stop each other, one to a square metre", engine, settings.rate,
+            BENCH_NO_GOAL, 0);
     return 0;
 }

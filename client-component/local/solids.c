@@ -12,7 +12,6 @@
 #include <stdlib.h>
 
 #define SPEAKER "a3d_solid"
-#define KEEP_ANGLE (-1000.0)
 
 // A travel needs a millimetre. Less is the usual way to make an object turn on the spot.
 #define LEAST_TRAVEL 0.002
@@ -72,11 +71,6 @@ struct solid_name solid_name_of(const struct solid *solid) {
 struct mirror_body *solid_body(const struct solid *solid, size_t index) {
     uint64_t handle = index < solid->placements.count ? solid->placements.items[index].handle : 0;
     return handle ? mirror_by_handle(handle) : NULL;
-}
-
-// Angles that are not finite give a rotation that every command refuses.
-static quat rotation_of(vec3 angles) {
-    return v3_finite(angles) ? quat_from_euler(angles) : quat_make(NAN, 0, 0, 0);
 }
 
 static void clear_placement(struct placement *placement) {
@@ -185,7 +179,7 @@ void solid_set_position(struct solid *solid, vec3 position) {
 
 void solid_set_angles(struct solid *solid, vec3 angles) {
     double now = system_now();
-    quat rotation = rotation_of(angles);
+    quat rotation = rotation_from_script(angles);
     // A move that was not going to turn it leaves it as it is put.
     if (now >= solid->move.end || rotations_match(solid->move.from.rotation, solid->move.to.rotation)) {
         solid->angles = angles;
@@ -218,7 +212,7 @@ void solid_move(struct solid *solid, vec3 position, double speed, vec3 angles) {
     solid->angles = v3(angles.x <= KEEP_ANGLE ? kept.x : angles.x, angles.y <= KEEP_ANGLE ? kept.y : angles.y,
                        angles.z <= KEEP_ANGLE ? kept.z : angles.z);
     solid->speed = speed;
-    start_move(solid, from, transform_make(position, rotation_of(solid->angles)), now);
+    start_move(solid, from, transform_make(position, rotation_from_script(solid->angles)), now);
     follow_object(solid, false);
 }
 
@@ -331,7 +325,7 @@ struct solid *solids_add(struct solid_name name, const struct server_script *cre
                             server_script_serial(creator),
                             server_script_id(creator),
                             server_script_is_gamemode(creator),
-                            .move = move_still(transform_make(position, rotation_of(angles))),
+                            .move = move_still(transform_make(position, rotation_from_script(angles))),
                             .angles = angles};
     return solid;
 }

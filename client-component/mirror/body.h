@@ -1,6 +1,7 @@
 // One body of the mirror.
 #pragma once
 
+#include "common/rotation.h"
 #include "world/command.h"
 #include "world/extras.h"
 
@@ -28,3 +29,13 @@ struct mirror_body {
     uint32_t rested_in;     // See events.c.
     bool arrival_cancelled; // A local script ended its travel, so a late arrival is no news.
 };
+
+// Of its shape, in the world. A model's origin may lie elsewhere.
+static inline vec3 body_centre(const struct body *body) {
+    return transform_point(body_place(body), body->shape.offset);
+}
+
+// Angles that are not finite give a rotation that command_check() refuses.
+static inline quat rotation_from_script(vec3 angles) {
+    return v3_finite(angles) ? quat_from_euler(angles) : quat_make(NAN, 0, 0, 0);
+}

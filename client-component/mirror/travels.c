@@ -4,8 +4,6 @@
 #include "common/rotation.h"
 #include "world/travel.h"
 
-#define KEEP_ANGLE (-1000.0)
-
 quat travels_target_rotation(quat from, vec3 angles) {
     if (v3_equal(angles, v3_splat(KEEP_ANGLE)))
         return from;

@@ -4,7 +4,9 @@
 
 #include "client-component/mirror/body.h"
 
-// `angles` as MoveObject takes them: one of -1000 keeps that axis of `from`. They must be finite.
+#define KEEP_ANGLE (-1000.0)
+
+// `angles` as MoveObject takes them: KEEP_ANGLE keeps that axis of `from`. They must be finite.
 quat travels_target_rotation(quat from, vec3 angles);
 
 double travels_move(struct mirror_body *body, vec3 position, quat rotation, double speed);

@@ -17,10 +17,6 @@ struct joint_ends {
     int vehicle;
 };
 
-static vec3 centre_of(const struct body *body) {
-    return transform_point(body_place(body), body->shape.offset);
-}
-
 static bool find_first_end(const struct server_call *call, struct joint_ends *ends, struct error *error) {
     const struct mirror_body *a = body_to_write(call);
     *ends = (struct joint_ends){a ? &a->body : NULL, NULL, NO_VEHICLE};
@@ -72,7 +68,7 @@ static cell make(const struct server_call *call, enum joint_kind kind, struct jo
 }
 
 static struct joint_site site_of(const struct server_call *call, enum joint_kind kind, const struct body *a) {
-    vec3 up = v3(0, 0, 1), centre = centre_of(a);
+    vec3 up = v3(0, 0, 1), centre = body_centre(a);
     switch (kind) {
     case JOINT_BALL: {
         // Its limits are a cone about the line to the body.

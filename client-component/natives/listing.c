@@ -69,7 +69,7 @@ static bool consider(void *context, const struct indexed_body *entry) {
     const struct mirror_body *body = mirror_by_id(((const struct mirror_body *)entry->body)->id);
     if (!selects(search->selection, body))
         return true;
-    vec3 centre = transform_point(body_place(&body->body), body->body.shape.offset);
+    vec3 centre = body_centre(&body->body);
     double distance2 = v3_length2(v3_sub(centre, search->centre));
     if (aabb_contains(search->box, aabb_make(centre, centre)) && distance2 <= search->range * search->range)
         search->incomplete = !array_try_push(&search->found, (struct finding){distance2, body->id});

@@ -18,10 +18,8 @@ static inline double arg_mass(const struct server_call *call, int index, double 
     return mass > 0 || !isfinite(mass) ? mass : fallback;
 }
 
-// Angles that are not finite give a rotation that command_check() refuses.
 static inline quat arg_rotation(const struct server_call *call, int index) {
-    vec3 angles = arg_vec3(call, index);
-    return v3_finite(angles) ? quat_from_euler(angles) : quat_make(NAN, 0, 0, 0);
+    return rotation_from_script(arg_vec3(call, index));
 }
 
 // For a native with the arguments of A3D_CreateObject.

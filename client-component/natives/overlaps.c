@@ -77,12 +77,8 @@ struct blast {
     bool incomplete;
 };
 
-static vec3 centre_of(const struct body *body) {
-    return transform_point(body_place(body), body->shape.offset);
-}
-
 static void push_away(struct blast *blast, struct mirror_body *body) {
-    vec3 away = v3_sub(centre_of(&body->body), blast->centre);
+    vec3 away = v3_sub(body_centre(&body->body), blast->centre);
     double distance = v3_length(away);
     if (distance >= blast->radius)
         return;
@@ -101,7 +97,7 @@ static bool push_at_once(void *blast, const struct indexed_body *entry) {
 
 static bool note_target(void *context, const struct indexed_body *entry) {
     struct blast *blast = context;
-    struct segment way = {v3_add(blast->centre, v3(0, 0, BLAST_LIFT)), centre_of(entry->body)};
+    struct segment way = {v3_add(blast->centre, v3(0, 0, BLAST_LIFT)), body_centre(entry->body)};
     blast->incomplete =
         v3_distance(way.to, blast->centre) < blast->radius &&
         !(array_try_push(&blast->ways, way) && array_try_push(&blast->handles, entry->body->handle));

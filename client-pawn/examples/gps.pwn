@@ -31,10 +31,18 @@ static bool:Lead(playerid)
 	GetPlayerPos(playerid, x, y, z);
 	if (IsPlayerInAnyVehicle(playerid))
 		GetVehicleZAngle(GetPlayerVehicleID(playerid), heading);
+	new Route:route = A3D_FindRoute(x, y, z, goal[playerid][0], goal[playerid][1], goal[playerid][2],
+		WayOfTravel(playerid), heading);
+	// With no answer the old route stays. Shown afresh, it reports again when the player strays further.
+	if (A3D_DidQueryFail())
+	{
+		A3D_ShowRouteForPlayer(playerid, routes[playerid]);
+		SendClientMessage(playerid, -1, "The GPS has no signal.");
+		return false;
+	}
 	// The squares that both routes have are not sent again.
 	EndTrip(playerid);
-	routes[playerid] = A3D_FindRoute(x, y, z, goal[playerid][0], goal[playerid][1], goal[playerid][2],
-		WayOfTravel(playerid), heading);
+	routes[playerid] = route;
 	if (A3D_ShowRouteForPlayer(playerid, routes[playerid]))
 		return true;
 	EndTrip(playerid);
@@ -48,7 +56,7 @@ public OnPlayerClickMap(playerid, Float:fX, Float:fY, Float:fZ)
 	A3D_FindGround(fX, fY, 1000.0, fZ, .depth = 1100.0);
 	if (!A3D_GetNearestPathPoint(fX, fY, fZ, goal[playerid][0], goal[playerid][1], goal[playerid][2],
 		.type = WayOfTravel(playerid), .reach = 300.0))
-		SendClientMessage(playerid, -1, "There is no road near that place.");
+		SendClientMessage(playerid, -1, A3D_DidQueryFail() ? ("The GPS has no signal.") : ("There is no road near that place."));
 	else if (Lead(playerid))
 		SendClientMessage(playerid, -1, "%.0f m, about %.0f s.", A3D_GetRouteLength(routes[playerid]),
 			A3D_GetRouteTime(routes[playerid]));

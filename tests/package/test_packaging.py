@@ -16,6 +16,7 @@ from compiled_server import run
 sys.path.insert(0, str(tap.SOURCE / "tools/package"))
 import archives  # noqa: E402
 import checks  # noqa: E402
+import deb  # noqa: E402
 import manual  # noqa: E402
 import old_glibc  # noqa: E402
 from common import LINUX_X86, LINUX_X86_64, WINDOWS_X86  # noqa: E402
@@ -107,6 +108,15 @@ class Sampctl(InFolder):
 
 
 class Manual(InFolder):
+    def test_no_link_of_the_installed_manual_is_broken_that_works_in_the_source(self):
+        deb.add_manual(self.folder)
+        links = [(page, link) for page in (self.folder / "manual").rglob("*.md")
+                 for link in re.findall(r"\]\((\.\./[^)#]*)", page.read_text())]
+        self.assertTrue(any(link.endswith(".pwn") for _, link in links))
+        for page, link in links:
+            original = tap.SOURCE / "docs" / page.parent.relative_to(self.folder / "manual") / link
+            self.assertEqual((page.parent / link).exists(), original.exists(), f"{page.name}: {link}")
+
     def complete(self, program, line):
         words = line.split(" ")
         script = f"""{manual.completion(program)}

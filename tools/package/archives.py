@@ -37,6 +37,11 @@ def lay_out(folder: Path, binaries: list[Path]) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*")) if path.is_file()}
 
 
+def examples() -> dict[str, Path]:
+    """In a folder of their own, so that unpacking overwrites none of the owner's filterscripts."""
+    return {f"a3d-examples/{path.name}": path for path in sorted(SOURCE.glob("client-pawn/examples/*.pwn"))}
+
+
 def unowned(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     entry.uid = entry.gid = 0
     entry.uname = entry.gname = ""
@@ -48,7 +53,7 @@ def pack(toolchain: Toolchain, binaries: list[Path]) -> Path:
     """`binaries` is the component, then the programs."""
     archive = DIST / archive_name(toolchain)
     # Folders get no entries, so that unpacking leaves the owner and mode of the server's own as they are.
-    files = lay_out(WORK / toolchain.name / "archive", binaries)
+    files = lay_out(WORK / toolchain.name / "archive", binaries) | examples()
     files |= {f"a3d-licences/{name}.txt": file.resolve()
               for name, file in (licences(toolchain) | CITED_TEXTS).items()}
     if archive.suffix == ".zip":

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 import shutil
 from email.utils import formatdate
 from pathlib import Path
@@ -39,8 +40,19 @@ def add_contents(root: Path, programs: list[Path]) -> None:
         put(root, f"usr/share/bash-completion/completions/{program.name}", manual.completion(program))
 
 
+def add_manual(folder: Path) -> None:
+    """With the examples and the other files that it links to, where its links lead."""
+    shutil.copytree(SOURCE / "docs", folder / "manual")
+    for page in (SOURCE / "docs").rglob("*.md"):
+        for link in re.findall(r"\]\((\.\./[^)#]*)", page.read_text()):
+            target = (page.parent / link).resolve()
+            if not target.is_relative_to(SOURCE / "docs"):
+                for file in filter(Path.is_file, [target, *target.glob("*")]):
+                    put(folder, file.relative_to(SOURCE).as_posix(), file.read_bytes())
+
+
 def add_documents(root: Path, maintainer: str) -> None:
-    shutil.copytree(SOURCE / "docs", root / DOCUMENTS / "manual")
+    add_manual(root / DOCUMENTS)
     for name, file in archives.licences(LINUX_X86_64).items():
         put(root, f"{DOCUMENTS}/licences/{name}.txt", file.read_bytes())
     put(root, f"{DOCUMENTS}/copyright", (SOURCE / "LICENSE").read_text() + "\nThe terms of the libraries "

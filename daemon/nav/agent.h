@@ -28,12 +28,17 @@ struct agent {
     // stands behind others who do. 0 while it goes.
     unsigned rank;
     unsigned neighbour_rank; // The least of those next to it with the same goal, or 0.
+    unsigned standing;       // How many with its goal stand.
     bool held_up;            // By other characters, in this tick,
     bool held_by_strangers;  // among whom is one with another goal, or none.
 
     // In ticks.
     int held, squeezing, stalled, bumping, wading;
-    int skirting, skirted;
+    int skirting;
+    bool changed_side;
+    int waited; // Since it last came nearer than `least_left`, to a goal at `awaited_goal`.
+    double least_left;
+    vec3 awaited_goal;
     vec3 anchor, bearing; // Where it was when `stalled` began to count, and which way it was bound.
 
     struct steering last;

@@ -30,6 +30,17 @@ static uint64_t cell_key(const struct neighbourhood *neighbourhood, vec3 point, 
     return (uint64_t)(uint32_t)x << 32 | (uint32_t)y;
 }
 
+static uint64_t goal_key(const struct goal *goal) {
+    vec3 place = v3_scale(goal->position, 1 / (4 * SAME_PLACE));
+    return goal->kind == GOAL_BODY ? goal->target
+                                   : mix_bits((uint64_t)llround(place.x)) ^ (uint64_t)llround(place.y);
+}
+
+static unsigned count_standing(const struct neighbourhood *neighbourhood, const struct agent *agent) {
+    uint32_t count = table_get(&neighbourhood->standing, goal_key(&agent->goal));
+    return count == TABLE_ABSENT ? 0 : count;
+}
+
 void neighbourhood_fill(struct neighbourhood *neighbourhood, struct agent *const *agents, size_t count) {
     double widest = 0;
     for (size_t i = 0; i < count; i++)
@@ -37,6 +48,7 @@ void neighbourhood_fill(struct neighbourhood *neighbourhood, struct agent *const
     neighbourhood->agents = agents;
     neighbourhood->cell = SPACING * widest + SIGHT;
     table_clear(&neighbourhood->first);
+    table_clear(&neighbourhood->standing);
     array_pad(&neighbourhood->next, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!agents[i])
@@ -44,11 +56,15 @@ void neighbourhood_fill(struct neighbourhood *neighbourhood, struct agent *const
         uint64_t key = cell_key(neighbourhood, agents[i]->ends.feet, 0, 0);
         neighbourhood->next.items[i] = table_get(&neighbourhood->first, key);
         table_set(&neighbourhood->first, key, i);
+        if (agents[i]->rank)
+            table_set(&neighbourhood->standing, goal_key(&agents[i]->goal),
+                      count_standing(neighbourhood, agents[i]) + 1);
     }
 }
 
 void neighbourhood_free(struct neighbourhood *neighbourhood) {
     table_free(&neighbourhood->first);
+    table_free(&neighbourhood->standing);
     array_free(&neighbourhood->next);
 }
 
@@ -195,6 +211,7 @@ void avoid_others(const struct neighbourhood *neighbourhood, struct agent *agent
         if (gap < max_of(BRAKING_ROOM, 3 * agent->top_step))
             bounds[count++] = bound_by(agent, each);
     }
+    agent->standing = agent->neighbour_rank ? count_standing(neighbourhood, agent) : 0;
     if (agent->heading.crossing || agent->squeezing > 0) {
         agent->step = agent->wish;
         agent->held_up = false;

@@ -7,7 +7,8 @@
 
 // Finds the agents near one. All zeros is empty.
 struct neighbourhood {
-    struct table first; // By cell.
+    struct table first;    // By cell.
+    struct table standing; // How many, by goal.
     ARRAY(uint32_t) next;
     struct agent *const *agents;
     double cell;

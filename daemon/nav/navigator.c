@@ -76,6 +76,19 @@ static void take_goal(struct agent *agent, const struct goal *goal) {
     agent->goal = *goal;
 }
 
+// A person is made for by the feet, and anything else by the nearest point of its box, since a bus is not
+// reached at its middle.
+static void aim_at(struct agent *agent, const struct body *target, aabb bounds) {
+    transform place = body_place(target);
+    if (target->kind == BODY_CHARACTER || target->kind == BODY_PLAYER || target->kind == BODY_ACTOR) {
+        agent->ends.goal = v3_add(target->position, v3(0, 0, bounds.min.z));
+        return;
+    }
+    vec3 feet = transform_unpoint(place, agent->ends.feet);
+    agent->ends.goal = transform_point(place, v3_min(v3_max(feet, bounds.min), bounds.max));
+    agent->ends.range = max_of(agent->ends.range, agent->width);
+}
+
 static void look_at_target(struct agent *agent, const struct body *body, body_finder *find, void *context) {
     agent->has_target = agent->can_meet = true;
     agent->ends.goal = agent->goal.position;
@@ -85,8 +98,9 @@ static void look_at_target(struct agent *agent, const struct body *body, body_fi
         agent->has_target = target;
         agent->can_meet = target && layers_meet(target->world, body->world) &&
                           layers_meet(target->interior, body->interior);
-        agent->ends.goal =
-            target ? v3(aabb_centre(bounds).x, aabb_centre(bounds).y, bounds.min.z) : agent->ends.feet;
+        agent->ends.goal = agent->ends.feet;
+        if (target)
+            aim_at(agent, target, bounds);
     }
     agent->can_meet &= within_mesh_extent(agent->ends.goal);
 }

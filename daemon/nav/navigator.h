@@ -21,7 +21,7 @@ size_t navigator_memory(const struct navigator *navigator);
 // Names a character that may have been given a goal.
 void navigator_admit(struct navigator *navigator, uint64_t handle);
 
-// NULL if there is none. `*bounds` is in the world; it is asked for only of what is followed.
+// NULL if there is none. `*bounds` is in the body's frame; it is asked for only of what is followed.
 typedef const struct body *body_finder(void *context, uint64_t handle, aabb *bounds);
 
 // Copies what the next navigator_steer needs, and lets go of characters that have gone or have no goal.

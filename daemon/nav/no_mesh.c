@@ -55,12 +55,13 @@ enum walk_outcome atlas_draw(struct atlas *atlas, struct mesh_key key, vec3 cent
     return WALK_NO_MESH;
 }
 
-struct way {
-    struct way_ends ends;
-};
+// A way is no more than its ends.
+static struct way_ends *ends_of(struct way *way) {
+    return (struct way_ends *)way;
+}
 
 struct way *way_create(struct atlas *atlas) {
-    return allocate(1, sizeof(struct way));
+    return allocate(1, sizeof(struct way_ends));
 }
 
 void way_destroy(struct way *way) {
@@ -68,7 +69,7 @@ void way_destroy(struct way *way) {
 }
 
 void way_track(struct way *way, const struct way_ends *ends) {
-    way->ends = *ends;
+    *ends_of(way) = *ends;
 }
 
 void way_restart(struct way *way) {
@@ -83,7 +84,7 @@ int way_search(struct way *way) {
 }
 
 struct heading way_heading(struct way *way) {
-    return straight_heading(&way->ends);
+    return straight_heading(ends_of(way));
 }
 
 vec3 way_keep_on_mesh(struct way *way, vec3 step) {
@@ -97,8 +98,8 @@ vec3 way_dodge(struct way *way, struct passer self, vec3 wish, double top_step, 
 }
 
 size_t way_corners(struct way *way, vec3 *corners, size_t capacity) {
-    corners[0] = way->ends.feet;
-    corners[1] = way->ends.goal;
+    corners[0] = ends_of(way)->feet;
+    corners[1] = ends_of(way)->goal;
     return 2;
 }
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -17,11 +17,14 @@
 #define CORNER_STEP 0.22
 
 // In ticks: how long one is held up before it joins those who stand, or walks through those in its way.
-enum { JOINING_TICKS = 10, STRANGER_PATIENCE = 40, QUEUE_PATIENCE = 300, SQUEEZING_TICKS = 25 };
+enum { JOINING_TICKS = 4, STRANGER_PATIENCE = 40, QUEUE_PATIENCE = 300, SQUEEZING_TICKS = 25 };
 
-// Before it joins them, it goes sideways for some ticks, a few times, so that a crowd grows round and not
-// long.
-enum { SKIRTING_AFTER = 3, SKIRTING_TICKS = 8, SKIRTING_ROUNDS = 3, SKIRTING_REST = 30 };
+// One who is held up too far out goes sideways for some ticks, so that a crowd grows round and not long. If
+// that brings it no nearer for long, as in a passage, it joins where it is.
+enum { SKIRTING_AFTER = 3, SKIRTING_TICKS = 8, CROWD_PATIENCE = 100 };
+
+// In widths: a crowd of n fills a disc whose radius is about this times the root of n.
+#define CROWD_SPREAD 0.62
 
 // What one tries who is caught on something, by the tick: each side, then a jump, then a new path.
 enum { TRY_RIGHT = 3, TRY_LEFT = 7, TRY_AHEAD = 14, TRY_JUMP = 20, TRY_SEARCH = 30, TRY_AGAIN = 36 };
@@ -33,9 +36,16 @@ static bool is_at_end(const struct agent *agent, double margin) {
     const struct heading *heading = &agent->heading;
     if (heading->verdict != WAY_OPEN && heading->verdict != WAY_CLOSED)
         return agent->rank == 1 &&
-               flat_distance(agent->ends.feet, agent->ends.goal) <= agent->goal.range + margin;
+               flat_distance(agent->ends.feet, agent->ends.goal) <= agent->ends.range + margin;
     return heading->left <= END_RANGE + margin ||
-           (heading->verdict == WAY_OPEN && heading->left + heading->miss <= agent->goal.range + margin);
+           (heading->verdict == WAY_OPEN && heading->left + heading->miss <= agent->ends.range + margin);
+}
+
+static bool may_join(const struct agent *agent) {
+    double range = agent->heading.verdict == WAY_OPEN ? agent->ends.range - agent->heading.miss : 0;
+    return agent->waited >= CROWD_PATIENCE ||
+           agent->heading.left <=
+               max_of(range, 0) + agent->width * (1 + CROWD_SPREAD * sqrt(agent->standing));
 }
 
 static unsigned next_rank(const struct agent *agent) {
@@ -44,7 +54,9 @@ static unsigned next_rank(const struct agent *agent) {
         return 1;
     if (agent->rank > 1)
         return agent->neighbour_rank && agent->neighbour_rank < agent->rank ? agent->neighbour_rank + 1 : 0;
-    return agent->neighbour_rank && agent->held >= JOINING_TICKS ? agent->neighbour_rank + 1 : 0;
+    return agent->neighbour_rank && agent->held >= JOINING_TICKS && may_join(agent)
+               ? agent->neighbour_rank + 1
+               : 0;
 }
 
 static vec3 wish_of(const struct agent *agent) {
@@ -56,7 +68,8 @@ static vec3 wish_of(const struct agent *agent) {
     vec3 wish = v3_scale(v3_normalize(line), min_of(length, agent->top_step));
     vec3 right = v3(wish.y, -wish.x, 0);
     if (agent->skirting > 0 && !heading->crossing)
-        return way_keep_on_mesh(agent->way, v3_scale(right, mix_bits(agent->handle) % 2 ? 1 : -1));
+        return way_keep_on_mesh(agent->way,
+                                v3_scale(right, mix_bits(agent->handle) % 2 == agent->changed_side ? 1 : -1));
     if (agent->bumping < TRY_RIGHT || agent->bumping >= TRY_AHEAD)
         return wish;
     return v3_add_scaled(
@@ -119,17 +132,22 @@ static void count_progress(struct agent *agent) {
     }
 }
 
-// Each round is made up for by a time of standing.
 static void count_skirting(struct agent *agent) {
-    agent->skirting -= agent->skirting > 0;
-    if (agent->rank) {
-        agent->skirting = 0;
-        agent->skirted -= agent->skirted > 0;
-    } else if (agent->neighbour_rank && agent->held >= SKIRTING_AFTER && !agent->skirting &&
-               agent->skirted <= (SKIRTING_ROUNDS - 1) * SKIRTING_REST) {
-        agent->skirting = SKIRTING_TICKS;
-        agent->skirted += SKIRTING_REST;
+    agent->waited++;
+    if (agent->heading.left < agent->least_left - PROGRESS ||
+        v3_distance(agent->ends.goal, agent->awaited_goal) > 2 * PROGRESS ||
+        (agent->heading.left == INFINITY && agent->held == 0 && !agent->neighbour_rank)) {
+        agent->waited = 0;
+        agent->least_left = agent->heading.left;
+        agent->awaited_goal = agent->ends.goal;
     }
+    if (agent->skirting == 1 && v3_length(agent->step) < 0.25 * agent->top_step)
+        agent->changed_side = !agent->changed_side;
+    agent->skirting -= agent->skirting > 0;
+    if (agent->rank)
+        agent->skirting = 0;
+    else if (agent->neighbour_rank && agent->held >= SKIRTING_AFTER && !agent->skirting && !may_join(agent))
+        agent->skirting = SKIRTING_TICKS;
     if (agent->skirting > 0)
         agent->held = agent->stalled = 0;
 }

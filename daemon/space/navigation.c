@@ -1,6 +1,5 @@
 #include "daemon/space/navigation.h"
 
-#include "daemon/engine/collide/shape.h"
 #include "daemon/space/job.h"
 #include "daemon/space/subscriber.h"
 #include "daemon/space/writes.h"
@@ -141,7 +140,7 @@ static void finish_navigator(struct job *base) {
 static const struct body *find_body(void *state, uint64_t handle, aabb *bounds) {
     const struct stored_body *entry = state_find(state, handle);
     if (entry && bounds)
-        *bounds = shape_bounds(&entry->shape, body_place(&entry->body));
+        *bounds = shape_local_bounds(&entry->shape);
     return entry ? &entry->body : NULL;
 }
 

@@ -22,7 +22,7 @@ static vec3 on_ground(vec3 point, double above) {
 
 // Where a ray from the sky meets the terrain and nothing else, so not inside a building.
 static vec3 open_ground_near(const struct map *map, vec3 centre, double radius, struct random *random) {
-    for (;;) {
+    for (;; radius *= 1.02) {
         vec3 point = on_ground(v3_add(centre, v3(random_between(random, -radius, radius),
                                                  random_between(random, -radius, radius), 0)),
                                0);

@@ -1,7 +1,6 @@
 #include "tests/nav/field_trip.h"
 
 #include "common/rotation.h"
-#include "daemon/engine/collide/shape.h"
 #include "protocol/schema.h"
 #include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
@@ -145,7 +144,7 @@ static int build_tiles(int limit) {
 static const struct body *find_body(void *context, uint64_t handle, aabb *bounds) {
     const struct stored_body *entry = state_find(context, handle);
     if (entry && bounds)
-        *bounds = shape_bounds(&entry->shape, body_place(&entry->body));
+        *bounds = shape_local_bounds(&entry->shape);
     return entry ? &entry->body : NULL;
 }
 

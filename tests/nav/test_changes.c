@@ -305,3 +305,40 @@ TEST(a_tile_with_too_many_polygons_keeps_its_lower_storeys) {
     CHECK_INT(trip.tiles_cut, 1);
     trip_close();
 }
+
+TEST(a_goal_on_a_roof_or_in_a_locked_room_is_given_up_after_few_tiles) {
+    for (int roof = 0; roof < 2; roof++) {
+        trip_open_flat();
+        trip_block(v3(10, 10, 3), v3(30, 25, 5));
+        for (int side = 0; side < 4; side++)
+            trip_block(v3(side == 1 ? 29 : 10, side == 2 ? 24 : 10, 0),
+                       v3(side == 0 ? 11 : 30, side == 3 ? 11 : 25, 3));
+        uint64_t walker = send_north();
+        trip_go_to(walker, v3(25, 15, 5 * roof), 0.5);
+        CHECK_INT(trip_finish(walker, 2), GOAL_NO_WAY);
+        CHECK_THAT(trip.tiles_built <= 25, "%d", trip.tiles_built);
+        trip_close();
+    }
+}
+
+// The pit is shut in but for a jump down, from a ledge that is reached by a long way round.
+TEST(a_goal_that_only_a_jump_leads_to_is_not_taken_for_shut_in) {
+    trip_open(map_empty(), ATLAS_BYTES_LIMIT);
+    trip_block(v3(2, 2, -1), v3(65, 4, 0));
+    trip_block(v3(19.5, 12, -1), v3(65, 14, 0));
+    trip_block(v3(63, 2, -1), v3(65, 14, 0));
+    trip_block(v3(10, 11, -4), v3(19.5, 15, -3));
+    uint64_t walker = trip_character(v3(3, 3, 0));
+    trip_go_to(walker, v3(12, 13, -3), 0.5);
+    CHECK_INT(trip_finish(walker, 45), GOAL_ARRIVED);
+    trip_close();
+}
+
+TEST(a_large_target_is_reached_at_its_side) {
+    open_gateways();
+    uint64_t shed = trip_block(v3(8, 13, -2), v3(14, 18, 4)), walker = trip_character(v3(4, 2, 0));
+    trip_follow(walker, shed, 0);
+    CHECK_INT(trip_finish(walker, 10), GOAL_ARRIVED);
+    CHECK_VEC(trip_feet(walker), v3(7.6, 12.7, 0), 0.5);
+    trip_close();
+}

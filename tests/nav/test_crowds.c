@@ -80,7 +80,7 @@ TEST(a_crowd_sent_to_one_place_gathers_round_it_and_sleeps) {
         crowd[i] = trip_character(v3(2, 2, 0));
         trip_go_to(crowd[i], v3(16, 12, 0), 0.5);
     }
-    for (int tick = 0; tick < 340; tick++)
+    for (int tick = 0; tick < 500; tick++)
         trip_tick();
     CHECK_INT(count_status(crowd, CROWD, GOAL_ARRIVED), CROWD);
     // Packed as tightly as their spacing allows, they would fill a half disc of 3.4 m.
@@ -173,4 +173,52 @@ TEST(followers_wait_under_a_roof_and_go_on_when_the_target_comes_down) {
         trip_tick();
     CHECK_INT(count_status(crowd, CROWD, GOAL_ARRIVED), CROWD);
     trip_close();
+}
+
+// They rise all over the yard, and the runner is a player, who goes where they like and ends on the border of
+// two tiles.
+TEST(a_scattered_horde_all_comes_up_to_a_terrace) {
+    enum { CROWD = 50 };
+    static const vec3 way[] = {{-15, -10, 1}, {-2, 9, 1}, {4, 9, 1}, {4, 0, 1},
+                               {8, 0, 1},     {14, 0, 4}, {21, 0, 4}};
+    for (uint64_t seed = 1; seed <= 2; seed++) {
+        check_context("seed %d", (int)seed);
+        trip_open(map_empty(), ATLAS_BYTES_LIMIT);
+        trip_block(v3(-30, -20, -2), v3(30, 20, 0));
+        trip_block(v3(0.8, -20, 0), v3(1.2, 6, 5));
+        trip_stairs(v3(8, 0, 0), v3(1, 0, 0), 2.5, 15, 0.2, 0.4);
+        trip_block(v3(14, -6, 0), v3(26, 6, 3));
+        struct body runner = body_defaults(BODY_PLAYER);
+        runner.position = way[0];
+        uint64_t player = trip_add(runner), crowd[CROWD];
+        struct random random = {seed};
+        for (int i = 0; i < CROWD; i++) {
+            const walk_point_list *points;
+            CHECK_INT(trip_ask(METHOD_WALK_RANDOM,
+                               (struct walk_query){way[0], .radius = 25, .seed = random_next(&random)},
+                               &points),
+                      WALK_FOUND);
+            crowd[i] = trip_character(points->items->position);
+            trip_apply((struct command){
+                COMMAND_SET, .set = {crowd[i], PROPERTY_SPEED_FACTOR, random_between(&random, 0.8, 1.1)}});
+            trip_follow(crowd[i], player, 1);
+        }
+        struct overlaps overlaps = {0};
+        for (size_t leg = 1; trip.ticks < 1200 &&
+                             (leg < COUNT_OF(way) || count_status(crowd, CROWD, GOAL_ARRIVED) < CROWD);) {
+            if (leg < COUNT_OF(way)) {
+                runner.position = v3_add(runner.position, v3_limit(v3_sub(way[leg], runner.position), 0.28));
+                leg += v3_distance(runner.position, way[leg]) < 0.01;
+                trip_apply(
+                    (struct command){COMMAND_POSE, .pose = {player, runner.position, quat_identity()}});
+            }
+            trip_tick();
+            sample(&overlaps, crowd, CROWD);
+        }
+        CHECK_INT(count_status(crowd, CROWD, GOAL_ARRIVED), CROWD);
+        for (int i = 0; i < CROWD; i++)
+            CHECK_NEAR(trip_feet(crowd[i]).z, 3, 0.01);
+        check_few_overlaps(overlaps);
+        trip_close();
+    }
 }

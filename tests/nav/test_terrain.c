@@ -244,3 +244,22 @@ TEST(floors_a_kilometre_apart_and_far_from_the_origin_all_count) {
     CHECK_INT(trip.tiles_cut, 0);
     trip_close();
 }
+
+TEST(a_ray_and_a_walk_along_the_border_of_two_tiles_are_straight) {
+    trip_open_flat();
+    for (int axis = 0; axis < 2; axis++) {
+        for (int tile = -1; tile <= 5; tile += 3) {
+            double border = tile == 2 ? 0 : tile * TILE_SIZE;
+            vec3 from = axis ? v3(border, 12, 0) : v3(12, border, 0),
+                 to = v3_add(from, v3(axis ? 0 : 10, axis ? 10 : 0, 0));
+            check_context("from %g %g", from.x, from.y);
+            const walk_point_list *points;
+            CHECK_INT(trip_ask(METHOD_WALK_RAY, (struct walk_query){from, to, .world = -1, -1}, &points),
+                      WALK_NONE);
+            int start = trip.ticks;
+            CHECK_INT(walk(from, to), GOAL_ARRIVED);
+            CHECK_NEAR((trip.ticks - start) / 20.0, 9.7 / WALKING_SPEED, 0.3);
+        }
+    }
+    trip_close();
+}

@@ -42,7 +42,7 @@ struct tile_queue {
 
 struct atlas {
     struct detour *detour;
-    ARRAY(struct mesh *) meshes;
+    ARRAY(struct nav_mesh *) meshes;
     struct tile_queue queues[NEED_NOW + 1];
     uint64_t changes, orders;
     size_t bytes, bytes_limit;
@@ -59,7 +59,7 @@ struct atlas *atlas_create(size_t bytes_limit) {
     return atlas;
 }
 
-static void destroy_mesh(struct mesh *mesh) {
+static void destroy_mesh(struct nav_mesh *mesh) {
     mesh->atlas->bytes -= detour_empty_mesh_bytes();
     ARRAY_EACH (tile, &mesh->tiles)
         mesh->atlas->bytes -= tile->bytes;
@@ -95,7 +95,7 @@ uint64_t atlas_ticket(const struct atlas *atlas) {
     return atlas->changes;
 }
 
-static struct mesh *find_mesh(const struct atlas *atlas, struct mesh_key key) {
+static struct nav_mesh *find_mesh(const struct atlas *atlas, struct mesh_key key) {
     ARRAY_EACH (mesh, &atlas->meshes)
         if (mesh_keys_equal((*mesh)->key, key))
             return *mesh;
@@ -103,7 +103,7 @@ static struct mesh *find_mesh(const struct atlas *atlas, struct mesh_key key) {
 }
 
 static bool evict_mesh(struct atlas *atlas) {
-    struct mesh *oldest = NULL;
+    struct nav_mesh *oldest = NULL;
     ARRAY_EACH (mesh, &atlas->meshes)
         if ((*mesh)->users == 0 && (!oldest || (*mesh)->used < oldest->used))
             oldest = *mesh;
@@ -114,13 +114,13 @@ static bool evict_mesh(struct atlas *atlas) {
     return oldest;
 }
 
-struct mesh *atlas_mesh(struct atlas *atlas, struct mesh_key key) {
-    struct mesh *mesh = find_mesh(atlas, key);
+struct nav_mesh *atlas_mesh(struct atlas *atlas, struct mesh_key key) {
+    struct nav_mesh *mesh = find_mesh(atlas, key);
     if (!mesh) {
         if (atlas->meshes.count == ATLAS_MESHES_LIMIT && !evict_mesh(atlas))
             return NULL;
         mesh = allocate(1, sizeof *mesh);
-        *mesh = (struct mesh){atlas, key, detour_mesh_create(atlas->detour, TILE_SIZE)};
+        *mesh = (struct nav_mesh){atlas, key, detour_mesh_create(atlas->detour, TILE_SIZE)};
         atlas->bytes += detour_empty_mesh_bytes();
         array_push(&atlas->meshes, mesh);
     }
@@ -132,17 +132,17 @@ static uint64_t tile_key(int x, int y) {
     return (uint64_t)(uint32_t)x << 32 | (uint32_t)y;
 }
 
-static struct tile *find_tile(const struct mesh *mesh, int x, int y) {
+static struct tile *find_tile(const struct nav_mesh *mesh, int x, int y) {
     uint32_t index = mesh ? table_get(&mesh->index, tile_key(x, y)) : TABLE_ABSENT;
     return index == TABLE_ABSENT ? NULL : &mesh->tiles.items[index];
 }
 
-static void set_bytes(struct mesh *mesh, struct tile *tile, size_t bytes) {
+static void set_bytes(struct nav_mesh *mesh, struct tile *tile, size_t bytes) {
     mesh->atlas->bytes += bytes - tile->bytes;
     tile->bytes = bytes;
 }
 
-static void evict_tile(struct mesh *mesh, size_t index) {
+static void evict_tile(struct nav_mesh *mesh, size_t index) {
     struct tile *tile = &mesh->tiles.items[index];
     detour_remove_tiles(mesh->detour, tile->x, tile->y);
     set_bytes(mesh, tile, 0);
@@ -153,12 +153,12 @@ static void evict_tile(struct mesh *mesh, size_t index) {
     mesh->version++;
 }
 
-static bool is_full(const struct mesh *mesh) {
+static bool is_full(const struct nav_mesh *mesh) {
     return mesh->tiles.count >= MESH_TILES_LIMIT || mesh->atlas->bytes >= mesh->atlas->bytes_limit;
 }
 
 // Evicts the tiles of the older half of the idle time, from this mesh or, if memory is short, from all.
-static bool evict_some(struct mesh *full) {
+static bool evict_some(struct nav_mesh *full) {
     struct atlas *atlas = full->atlas;
     bool all = atlas->bytes >= atlas->bytes_limit;
     double idle = atlas->now - IN_USE_SECONDS, oldest = INFINITY;
@@ -174,7 +174,7 @@ static bool evict_some(struct mesh *full) {
     return true;
 }
 
-static struct tile *add_tile(struct mesh *mesh, int x, int y) {
+static struct tile *add_tile(struct nav_mesh *mesh, int x, int y) {
     struct atlas *atlas = mesh->atlas;
     while (is_full(mesh)) {
         if (atlas->swept == atlas->now || !evict_some(mesh)) {
@@ -189,14 +189,14 @@ static struct tile *add_tile(struct mesh *mesh, int x, int y) {
     return tile;
 }
 
-static void enqueue(struct mesh *mesh, struct tile *tile, enum tile_need need) {
+static void enqueue(struct nav_mesh *mesh, struct tile *tile, enum tile_need need) {
     if (tile->order || tile->queued >= need)
         return;
     tile->queued = need;
     array_push(&mesh->atlas->queues[need].names, (struct tile_name){mesh->key, tile->x, tile->y});
 }
 
-enum tile_state mesh_use_tile(struct mesh *mesh, int x, int y, uint64_t ticket, enum tile_need need) {
+enum tile_state mesh_use_tile(struct nav_mesh *mesh, int x, int y, uint64_t ticket, enum tile_need need) {
     struct tile *tile = find_tile(mesh, x, y);
     if (!tile && need == NEED_NONE)
         return TILE_MISSING;
@@ -212,7 +212,7 @@ enum tile_state mesh_use_tile(struct mesh *mesh, int x, int y, uint64_t ticket, 
     return tile->stale_since && tile->stale_since <= ticket ? TILE_STALE : TILE_CURRENT;
 }
 
-enum tile_state mesh_use_around(struct mesh *mesh, vec3 point, double reach, uint64_t ticket,
+enum tile_state mesh_use_around(struct nav_mesh *mesh, vec3 point, double reach, uint64_t ticket,
                                 enum tile_need need) {
     enum tile_state worst = TILE_CURRENT;
     for (int y = tile_index(point.y - reach); y <= tile_index(point.y + reach); y++) {
@@ -224,11 +224,11 @@ enum tile_state mesh_use_around(struct mesh *mesh, vec3 point, double reach, uin
     return worst;
 }
 
-static bool is_in_use(const struct mesh *mesh, const struct tile *tile) {
+static bool is_in_use(const struct nav_mesh *mesh, const struct tile *tile) {
     return tile->used >= mesh->atlas->now - IN_USE_SECONDS;
 }
 
-static void outdate(struct mesh *mesh, struct tile *tile) {
+static void outdate(struct nav_mesh *mesh, struct tile *tile) {
     uint64_t change = mesh->atlas->changes;
     tile->stale_since = tile->stale_since ? tile->stale_since : change;
     tile->overtaken = tile->overtaken ? tile->overtaken : change;
@@ -236,7 +236,7 @@ static void outdate(struct mesh *mesh, struct tile *tile) {
         enqueue(mesh, tile, NEED_NOW);
 }
 
-static void outdate_box(struct mesh *mesh, aabb box) {
+static void outdate_box(struct nav_mesh *mesh, aabb box) {
     box = aabb_grow(box, border_cells(mesh->key) * CELL_SIZE);
     int west = tile_index(box.min.x), east = tile_index(box.max.x);
     int south = tile_index(box.min.y), north = tile_index(box.max.y);
@@ -277,7 +277,7 @@ static size_t queue_length(const struct tile_queue *queue) {
 // NULL if the tile needs no building, or not yet.
 static struct tile_order *make_order(struct atlas *atlas, struct tile_name name, enum tile_need need,
                                      const struct query_world *world) {
-    struct mesh *mesh = find_mesh(atlas, name.key);
+    struct nav_mesh *mesh = find_mesh(atlas, name.key);
     struct tile *tile = find_tile(mesh, name.x, name.y);
     if (!tile || tile->queued != need)
         return NULL;
@@ -322,7 +322,7 @@ void tile_order_build(struct tile_order *order) {
 }
 
 bool atlas_take_order(struct atlas *atlas, struct tile_order *order, vec3 *place) {
-    struct mesh *mesh = find_mesh(atlas, order->name.key);
+    struct nav_mesh *mesh = find_mesh(atlas, order->name.key);
     struct tile *tile = find_tile(mesh, order->name.x, order->name.y);
     bool whole = !order->made.cut;
     *place = aabb_centre(order->scenery.bounds);

@@ -27,7 +27,7 @@ static void add_face(struct collector *collector, const vec3 *corners, size_t co
         return;
     normal =
         v3_normalize(v3_dot(normal, v3_sub(corners[0], collector->centre)) < 0 ? v3_neg(normal) : normal);
-    array_push(&collector->facets->planes, (struct plane){normal, v3_dot(normal, corners[0])});
+    array_push(&collector->facets->planes, (struct face_plane){normal, v3_dot(normal, corners[0])});
     for (size_t i = 2; collector->medium == MEDIUM_NONE && i < count; i++)
         add_triangle(collector->facets, corners[0], corners[i - 1], corners[i], normal.z < 0);
 }
@@ -142,7 +142,7 @@ bool volume_span(const struct facets *facets, const struct volume *volume, doubl
     *bottom = volume->bounds.min.z;
     *top = volume->bounds.max.z;
     for (size_t i = 0; i < volume->plane_count && *bottom < *top; i++) {
-        const struct plane *plane = &facets->planes.items[volume->first_plane + i];
+        const struct face_plane *plane = &facets->planes.items[volume->first_plane + i];
         double room = plane->offset - plane->normal.x * x - plane->normal.y * y;
         if (plane->normal.z > 1e-9)
             *top = min_of(*top, room / plane->normal.z);

@@ -11,7 +11,7 @@ struct triangle {
     bool level; // Not too steep to stand on.
 };
 
-struct plane {
+struct face_plane {
     vec3 normal; // Outward.
     double offset;
 };
@@ -28,7 +28,7 @@ struct volume {
 struct facets {
     ARRAY(struct triangle) triangles;
     ARRAY(struct volume) volumes;
-    ARRAY(struct plane) planes;
+    ARRAY(struct face_plane) planes;
     bool cut;
 };
 

@@ -23,11 +23,11 @@ struct water_patches water_patches_of(const struct scenery *scenery, struct mesh
     return water;
 }
 
-static int level_at(const struct field *field, double z) {
+static int level_at(const struct tile_field *field, double z) {
     return (int)clamp(ceil((z - field->spec.origin.z) / LEVEL_HEIGHT), -1, FIELD_LEVELS);
 }
 
-static void add_triangles(struct field *field, double top, bool level) {
+static void add_triangles(struct tile_field *field, double top, bool level) {
     ARRAY_EACH (triangle, &field->facets->triangles) {
         const vec3 *corners = triangle->corners;
         bool low = min_of(corners[0].z, min_of(corners[1].z, corners[2].z)) < top;
@@ -36,13 +36,13 @@ static void add_triangles(struct field *field, double top, bool level) {
     }
 }
 
-typedef void column_action(struct field *field, int x, int y, double bottom, double top);
+typedef void column_action(struct tile_field *field, int x, int y, double bottom, double top);
 
-static int cell_at(const struct field *field, double metres) {
+static int cell_at(const struct tile_field *field, double metres) {
     return (int)clamp(floor(metres / CELL_SIZE), 0, field->spec.cells - 1);
 }
 
-static void for_columns_of(struct field *field, enum medium medium, column_action *act) {
+static void for_columns_of(struct tile_field *field, enum medium medium, column_action *act) {
     ARRAY_EACH (volume, &field->facets->volumes) {
         vec3 low = v3_sub(volume->bounds.min, field->spec.origin),
              high = v3_sub(volume->bounds.max, field->spec.origin);
@@ -62,14 +62,14 @@ static void for_columns_of(struct field *field, enum medium medium, column_actio
 }
 
 // It stops short of the top, whose area the triangles have given.
-static void fill_solid(struct field *field, int x, int y, double bottom, double top) {
+static void fill_solid(struct tile_field *field, int x, int y, double bottom, double top) {
     int low = (int)max_of(level_at(field, bottom), 0), high = level_at(field, top) - 1;
     if (high > low)
         recast_add_span(field->columns, x, y, low, high, AREA_NONE);
 }
 
 // Only the first floor under the surface is flooded, so a tunnel under the sea stays dry.
-static void flood(struct field *field, int x, int y, double bottom, double surface) {
+static void flood(struct tile_field *field, int x, int y, double bottom, double surface) {
     int level = level_at(field, surface - FLOATING_DEPTH);
     if (level < 1 || level >= FIELD_LEVELS || surface - bottom < FLOATING_DEPTH)
         return;
@@ -80,7 +80,7 @@ static void flood(struct field *field, int x, int y, double bottom, double surfa
                         AREA_WATER);
 }
 
-static void take_out_floors(struct field *field, int x, int y, double bottom, double top) {
+static void take_out_floors(struct tile_field *field, int x, int y, double bottom, double top) {
     const int *first = &field->floors.first[y * field->spec.cells + x];
     for (struct recast_floor *floor = field->floors.items + first[0]; floor < field->floors.items + first[1];
          floor++)
@@ -90,58 +90,72 @@ static void take_out_floors(struct field *field, int x, int y, double bottom, do
 
 // What a row or a square of floors has in it. With a gap in it, `ceiling` is 0.
 struct clearance {
-    int highest, ceiling;
+    int16_t lowest, highest, ceiling;
     bool wet;
 };
 
-static void widen(const struct field *field, const struct clearance *from, struct clearance *to, int axis) {
-    const struct recast_floor *floors = field->floors.items;
-    for (int index = 0; index < field->floors.count; index++) {
-        struct clearance all = from[index];
-        for (int side = axis; side < 4; side += 2) {
-            for (int step = 0, at = index; step < field->key.radius && all.ceiling > 0; step++) {
-                at = floors[at].next[side];
-                struct clearance one = at < 0 ? (struct clearance){0} : from[at];
-                all.highest = one.highest > all.highest ? one.highest : all.highest;
-                all.ceiling = one.ceiling < all.ceiling ? one.ceiling : all.ceiling;
-                all.wet |= one.wet;
-            }
+static inline struct clearance joined(struct clearance a, struct clearance b) {
+    return (struct clearance){a.lowest < b.lowest ? a.lowest : b.lowest,
+                              a.highest > b.highest ? a.highest : b.highest,
+                              a.ceiling < b.ceiling ? a.ceiling : b.ceiling, a.wet | b.wet};
+}
+
+// Joins those within the radius of a floor, along x (0) or y (1).
+static inline struct clearance along(const struct tile_field *field, const struct clearance *parts, int index,
+                                     int axis) {
+    struct clearance all = parts[index];
+    for (int side = axis; side < 4; side += 2) {
+        for (int step = 0, at = index; step < field->key.radius; step++) {
+            at = field->floors.items[at].next[side];
+            if (at < 0)
+                return (struct clearance){0};
+            all = joined(all, parts[at]);
         }
-        to[index] = all;
     }
+    return all;
+}
+
+// Rows joined by one column can hide a step that is too high, as at the side of stairs.
+static bool has_whole_columns(const struct tile_field *field, const struct clearance *own, int index) {
+    for (int side = 0; side < 4; side += 2)
+        for (int step = 0, at = index; step < field->key.radius; step++)
+            if (along(field, own, at = field->floors.items[at].next[side], 1).ceiling == 0)
+                return false;
+    return true;
 }
 
 // A character is a box that never turns and rests on the highest thing under it, so Recast's round erosion
-// would let it cut corners and squeeze under stairs. Rows first and columns first find different gaps.
-static void keep_floors_that_fit(struct field *field) {
-    size_t count = (size_t)field->floors.count;
-    struct clearance *own = allocate(3 * count + 1, sizeof *own), *rows = own + count,
-                     *squares = rows + count;
+// would let it cut corners and squeeze under stairs.
+static void keep_floors_that_fit(struct tile_field *field) {
+    int count = field->floors.count;
+    struct clearance *own = allocate(2 * (size_t)count + 1, sizeof *own), *rows = own + count;
     struct recast_floor *floors = field->floors.items;
     double slope = sqrt(1 - GROUND_COSINE * GROUND_COSINE) / GROUND_COSINE;
     int steepest = field->spec.climb + (int)(field->key.radius * CELL_SIZE * slope / LEVEL_HEIGHT);
-    for (size_t i = 0; i < count; i++)
-        own[i] = (struct clearance){floors[i].level, floors[i].area == AREA_NONE ? 0 : floors[i].ceiling,
+    for (int i = 0; i < count; i++)
+        own[i] = (struct clearance){(int16_t)floors[i].level, (int16_t)floors[i].level,
+                                    (int16_t)(floors[i].area == AREA_NONE ? 0 : floors[i].ceiling),
                                     floors[i].area == AREA_WATER};
-    for (int axis = 0; axis < 2; axis++) {
-        widen(field, own, rows, axis);
-        widen(field, rows, squares, 1 - axis);
-        for (size_t i = 0; i < count; i++)
-            if (squares[i].ceiling - squares[i].highest < field->spec.room ||
-                squares[i].highest - floors[i].level > steepest)
-                floors[i].area = AREA_NONE;
-            else if (squares[i].wet && floors[i].area == AREA_GROUND)
-                floors[i].area = AREA_WATER;
+    for (int i = 0; i < count; i++)
+        rows[i] = along(field, own, i, 0);
+    for (int i = 0; i < count; i++) {
+        struct clearance square = along(field, rows, i, 1);
+        if (square.ceiling - square.highest < field->spec.room ||
+            square.highest - floors[i].level > steepest ||
+            (square.highest - square.lowest > field->spec.climb && !has_whole_columns(field, own, i)))
+            floors[i].area = AREA_NONE;
+        else if (square.wet)
+            floors[i].area = AREA_WATER;
     }
     free(own);
 }
 
-struct field field_make(struct mesh_key key, vec3 corner, double top, const struct facets *facets,
-                        struct water_patches water) {
-    struct field field = {key,
-                          {corner, field_cells(key), border_cells(key), CELL_SIZE, LEVEL_HEIGHT,
-                           (int)lround(STEP_HEIGHT / LEVEL_HEIGHT), key.height},
-                          facets};
+struct tile_field field_make(struct mesh_key key, vec3 corner, double top, const struct facets *facets,
+                             struct water_patches water) {
+    struct tile_field field = {key,
+                               {corner, field_cells(key), border_cells(key), CELL_SIZE, LEVEL_HEIGHT,
+                                (int)lround(STEP_HEIGHT / LEVEL_HEIGHT), key.height},
+                               facets};
     field.columns = recast_field_create(&field.spec);
     add_triangles(&field, top, true);
     add_triangles(&field, top, false);
@@ -160,7 +174,8 @@ struct field field_make(struct mesh_key key, vec3 corner, double top, const stru
     return field;
 }
 
-const struct recast_floor *field_floor(const struct field *field, int x, int y, int lowest, int highest) {
+const struct recast_floor *field_floor(const struct tile_field *field, int x, int y, int lowest,
+                                       int highest) {
     if (!field_has(field, x, y))
         return NULL;
     const int *first = &field->floors.first[y * field->spec.cells + x];
@@ -172,7 +187,7 @@ const struct recast_floor *field_floor(const struct field *field, int x, int y, 
     return NULL;
 }
 
-bool field_is_clear(const struct field *field, int x, int y, int bottom, int top) {
+bool field_is_clear(const struct tile_field *field, int x, int y, int bottom, int top) {
     int radius = field->key.radius;
     for (int row = y - radius; row <= y + radius; row++)
         for (int column = x - radius; column <= x + radius; column++)

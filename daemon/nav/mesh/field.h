@@ -15,7 +15,7 @@ struct water_patches {
 
 struct water_patches water_patches_of(const struct scenery *scenery, struct mesh_key key);
 
-struct field {
+struct tile_field {
     struct mesh_key key;
     struct field_spec spec;
     const struct facets *facets;
@@ -24,20 +24,20 @@ struct field {
 };
 
 // Of what lies from `corner` up, as far as `top`. Destroy its `columns`.
-struct field field_make(struct mesh_key key, vec3 corner, double top, const struct facets *facets,
-                        struct water_patches water);
+struct tile_field field_make(struct mesh_key key, vec3 corner, double top, const struct facets *facets,
+                             struct water_patches water);
 
-static inline bool field_has(const struct field *field, int x, int y) {
+static inline bool field_has(const struct tile_field *field, int x, int y) {
     return x >= 0 && y >= 0 && x < field->spec.cells && y < field->spec.cells;
 }
 
 // The middle of a column.
-static inline vec3 field_point(const struct field *field, int x, int y, int level) {
+static inline vec3 field_point(const struct tile_field *field, int x, int y, int level) {
     return v3_add(field->spec.origin, v3((x + 0.5) * CELL_SIZE, (y + 0.5) * CELL_SIZE, level * LEVEL_HEIGHT));
 }
 
 // The highest floor with room from `lowest` to `highest`, or NULL.
-const struct recast_floor *field_floor(const struct field *field, int x, int y, int lowest, int highest);
+const struct recast_floor *field_floor(const struct tile_field *field, int x, int y, int lowest, int highest);
 
 // Whether nothing solid lies between those levels, in the columns that a character's box covers there.
-bool field_is_clear(const struct field *field, int x, int y, int bottom, int top);
+bool field_is_clear(const struct tile_field *field, int x, int y, int bottom, int top);

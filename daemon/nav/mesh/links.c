@@ -8,36 +8,36 @@
 enum { LIP = 2, HOP_ROOM = 3 };
 
 // Goes out from a floor in a straight line, a cell at a time.
-struct probe {
-    const struct field *field;
+struct ledge_probe {
+    const struct tile_field *field;
     double x, y; // In cells.
     vec3 direction;
     int level;
 };
 
-static int probe_x(const struct probe *probe, int steps) {
+static int probe_x(const struct ledge_probe *probe, int steps) {
     return (int)floor(probe->x + probe->direction.x * steps);
 }
 
-static int probe_y(const struct probe *probe, int steps) {
+static int probe_y(const struct ledge_probe *probe, int steps) {
     return (int)floor(probe->y + probe->direction.y * steps);
 }
 
-static vec3 probe_point(const struct probe *probe, int steps, int level) {
+static vec3 probe_point(const struct ledge_probe *probe, int steps, int level) {
     return v3_add(probe->field->spec.origin,
                   v3((probe->x + probe->direction.x * steps) * CELL_SIZE,
                      (probe->y + probe->direction.y * steps) * CELL_SIZE, level * LEVEL_HEIGHT));
 }
 
-static bool is_ledge(const struct probe *probe) {
+static bool is_ledge(const struct ledge_probe *probe) {
     int climb = probe->field->spec.climb;
     return !field_floor(probe->field, probe_x(probe, 1), probe_y(probe, 1), probe->level - climb,
                         probe->level + climb);
 }
 
 // The first floor out there that is lower than a step, and how many cells away it is.
-static const struct recast_floor *find_landing(const struct probe *probe, int lowest, int *steps) {
-    const struct field *field = probe->field;
+static const struct recast_floor *find_landing(const struct ledge_probe *probe, int lowest, int *steps) {
+    const struct tile_field *field = probe->field;
     for (*steps = 2 * field->key.radius + 1; *steps <= link_cells(field->key); ++*steps) {
         const struct recast_floor *landing =
             field_floor(field, probe_x(probe, *steps), probe_y(probe, *steps), lowest,
@@ -49,8 +49,9 @@ static const struct recast_floor *find_landing(const struct probe *probe, int lo
 }
 
 // Whether the box passes over the edge and down, with no pit on the way.
-static bool is_open(const struct probe *probe, int steps, const struct recast_floor *landing, int spare) {
-    const struct field *field = probe->field;
+static bool is_open(const struct ledge_probe *probe, int steps, const struct recast_floor *landing,
+                    int spare) {
+    const struct tile_field *field = probe->field;
     // On stairs the box rests on a higher step than the one under its middle.
     int lip = 0;
     for (int step = 0; step <= steps; step++)
@@ -78,7 +79,7 @@ static bool repeats(const link_list *links, vec3 top, vec3 bottom, double spacin
     return false;
 }
 
-static void try_drop(const struct probe *probe, const struct recast_floor *ledge, link_list *links) {
+static void try_drop(const struct ledge_probe *probe, const struct recast_floor *ledge, link_list *links) {
     int steps;
     const struct recast_floor *landing =
         find_landing(probe, probe->level - (int)lround(DROP_HEIGHT_LIMIT / LEVEL_HEIGHT), &steps);
@@ -94,14 +95,14 @@ static void try_drop(const struct probe *probe, const struct recast_floor *ledge
     array_push(links, (struct recast_link){top, bottom, AREA_DROP, hop});
 }
 
-static bool is_in_tile(const struct field *field, int x, int y) {
+static bool is_in_tile(const struct tile_field *field, int x, int y) {
     int border = field->spec.border;
     return x >= border && y >= border && x < border + TILE_CELLS && y < border + TILE_CELLS;
 }
 
 // A character climbs by pressing against a wall, so there must be one in reach at every height.
-static bool has_wall(const struct probe *probe, int steps, int bottom) {
-    const struct field *field = probe->field;
+static bool has_wall(const struct ledge_probe *probe, int steps, int bottom) {
+    const struct tile_field *field = probe->field;
     for (int feet = bottom + field->spec.climb; feet < probe->level - LIP; feet += field->spec.climb) {
         bool found = false;
         for (int step = steps - 1; !found && step >= steps - field->key.radius - 1; step--)
@@ -114,8 +115,9 @@ static bool has_wall(const struct probe *probe, int steps, int bottom) {
 }
 
 // Whether a box on the way up is in the zone from the ground until its feet are level with the top.
-static bool is_laddered(const struct probe *probe, int steps, const struct volume *ladder, double ground) {
-    const struct field *field = probe->field;
+static bool is_laddered(const struct ledge_probe *probe, int steps, const struct volume *ladder,
+                        double ground) {
+    const struct tile_field *field = probe->field;
     double reach = field->key.radius + 1, bottom, top;
     for (double step = steps - reach; step <= steps + reach - 2; step += 0.125) {
         vec3 point = v3_add_scaled(probe_point(probe, 0, probe->level), probe->direction, step * CELL_SIZE);
@@ -126,7 +128,7 @@ static bool is_laddered(const struct probe *probe, int steps, const struct volum
     return false;
 }
 
-static void try_ladder(const struct probe *probe, const struct volume *ladder, link_list *links) {
+static void try_ladder(const struct ledge_probe *probe, const struct volume *ladder, link_list *links) {
     int steps;
     const struct recast_floor *landing = find_landing(probe, 0, &steps);
     if (!landing)
@@ -138,13 +140,14 @@ static void try_ladder(const struct probe *probe, const struct volume *ladder, l
 }
 
 // Along a line through the middle of the zone, so that pressing on does not slide a climber off it.
-static void try_ladder_facing(const struct field *field, const struct volume *ladder, vec3 direction,
+static void try_ladder_facing(const struct tile_field *field, const struct volume *ladder, vec3 direction,
                               link_list *links) {
     vec3 middle = v3_scale(v3_sub(ladder->centre, field->spec.origin), 1 / CELL_SIZE);
     int reach =
         (int)min_of(flat_length(aabb_half(ladder->bounds)) / CELL_SIZE, TILE_CELLS) + link_cells(field->key);
     for (int step = -reach; step <= reach; step++) {
-        struct probe probe = {field, middle.x + direction.x * step, middle.y + direction.y * step, direction};
+        struct ledge_probe probe = {field, middle.x + direction.x * step, middle.y + direction.y * step,
+                                    direction};
         int x = probe_x(&probe, 0), y = probe_y(&probe, 0);
         const struct recast_floor *floor;
         for (int highest = FIELD_LEVELS;
@@ -157,7 +160,7 @@ static void try_ladder_facing(const struct field *field, const struct volume *la
     }
 }
 
-static void find_ladders(const struct field *field, size_t limit, link_list *links) {
+static void find_ladders(const struct tile_field *field, size_t limit, link_list *links) {
     ARRAY_EACH (ladder, &field->facets->volumes) {
         const vec3 axes[] = {ladder->axes.x, ladder->axes.y, ladder->axes.z};
         for (int side = 0; ladder->medium == MEDIUM_LADDER && side < 6 && links->count < limit; side++)
@@ -168,18 +171,18 @@ static void find_ladders(const struct field *field, size_t limit, link_list *lin
     }
 }
 
-static void find_drops(const struct field *field, int x, int y, link_list *links) {
+static void find_drops(const struct tile_field *field, int x, int y, link_list *links) {
     static const vec3 directions[4] = {{-1, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, -1, 0}};
     const struct recast_floor *floors = field->floors.items;
     const int *first = &field->floors.first[y * field->spec.cells + x];
     for (const struct recast_floor *floor = floors + first[0]; floor < floors + first[1]; floor++)
         for (int side = 0; floor->area != AREA_NONE && side < 4; side++)
             if (floors[floor->next[side]].area == AREA_NONE)
-                try_drop(&(struct probe){field, x + 0.5, y + 0.5, directions[side], floor->level}, floor,
-                         links);
+                try_drop(&(struct ledge_probe){field, x + 0.5, y + 0.5, directions[side], floor->level},
+                         floor, links);
 }
 
-link_list links_find(const struct field *field, size_t limit) {
+link_list links_find(const struct tile_field *field, size_t limit) {
     link_list links = {0};
     find_ladders(field, limit, &links);
     for (int cell = 0; cell < TILE_CELLS * TILE_CELLS && links.count < limit; cell++)

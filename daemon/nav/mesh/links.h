@@ -10,4 +10,4 @@
 typedef ARRAY(struct recast_link) link_list;
 
 // Those whose top is in the tile, ladders first, and no more than `limit`.
-link_list links_find(const struct field *field, size_t limit);
+link_list links_find(const struct tile_field *field, size_t limit);

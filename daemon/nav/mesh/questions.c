@@ -10,7 +10,7 @@
 enum { RANDOM_POLYGONS_LIMIT = 1024, RANDOM_TRIES = 32 };
 
 struct question {
-    struct mesh *mesh;
+    struct nav_mesh *mesh;
     const struct walk_query *query;
     walk_point_list *points;
     enum tile_state state; // The worst of the tiles that the answer depends on.
@@ -51,24 +51,39 @@ static void find_nearest(struct question *question) {
     }
 }
 
+static bool need_line(struct question *question, vec3 from, vec3 to) {
+    int steps = (int)(flat_distance(from, to) / PLACING_SIDEWAYS) + 1;
+    for (int step = 1; step <= steps; step++)
+        need(question, v3_lerp(from, to, (double)step / steps), PLACING_SIDEWAYS / 2);
+    return question->state == TILE_CURRENT;
+}
+
 // Points of the disc are tried first, which is fair to all ground. Where little of the disc is ground, the
-// last one is moved to a polygon.
+// last one is moved to a polygon. Only the tiles on the way to a point are waited for, and those that are
+// stale.
 static void find_random(struct question *question) {
     struct detour_mesh *detour = question->mesh->detour;
     double radius = min_of(question->query->radius, WALK_RADIUS_LIMIT);
-    need(question, question->query->from, radius);
     struct spot centre = place(question, question->query->from);
-    if (!centre.polygon || !need(question, centre.point, radius))
+    if (!centre.polygon)
         return;
+    for (int y = tile_index(centre.point.y - radius); y <= tile_index(centre.point.y + radius); y++)
+        for (int x = tile_index(centre.point.x - radius); x <= tile_index(centre.point.x + radius); x++)
+            if (mesh_use_tile(question->mesh, x, y, question->query->ticket, NEED_NONE) == TILE_STALE)
+                heed(question, TILE_STALE);
     uint32_t polygons[RANDOM_POLYGONS_LIMIT];
     uint32_t count =
         (uint32_t)detour_polygons_around(detour, centre, radius, AREAS_DRY, polygons, COUNT_OF(polygons));
+    aabb reached = aabb_grow(detour_bound_polygons(detour, polygons, count), CELL_SIZE);
     struct random random = {question->query->seed};
     for (int attempt = 0; count > 0 && attempt < 2 * RANDOM_TRIES; attempt++) {
         double angle = random_between(&random, 0, 2 * PI),
                away = radius * sqrt(random_between(&random, 0, 1));
         vec3 point = v3_add_scaled(centre.point, v3(cos(angle), sin(angle), 0), away);
         uint32_t first = random_below(&random, count);
+        // In a closed room, no tile beyond its walls is needed.
+        if (!need_line(question, centre.point, v3_min(v3_max(point, reached.min), reached.max)))
+            return;
         bool found = attempt >= RANDOM_TRIES;
         if (found)
             point = detour_closest_on(detour, polygons[first], point);
@@ -92,9 +107,7 @@ static void cast_ray(struct question *question) {
     }
     bool blocked;
     vec3 end = detour_ray(question->mesh->detour, start, query->to, AREAS_DRY, &blocked).point;
-    int steps = (int)(flat_distance(start.point, end) / PLACING_SIDEWAYS) + 1;
-    for (int step = 1; step <= steps; step++)
-        need(question, v3_lerp(start.point, end, (double)step / steps), PLACING_SIDEWAYS / 2);
+    need_line(question, start.point, end);
     if (question->state == TILE_MISSING)
         search_prepare(question->mesh, end, query->to);
     if (blocked)
@@ -103,7 +116,7 @@ static void cast_ray(struct question *question) {
 
 static void find_path(struct question *question) {
     const struct walk_query *query = question->query;
-    struct mesh *mesh = question->mesh;
+    struct nav_mesh *mesh = question->mesh;
     struct spot start = place(question, query->from), end = place(question, query->to);
     search_prepare(mesh, query->from, query->to);
     if (!start.polygon || !end.polygon)
@@ -151,7 +164,7 @@ bool atlas_ask(struct atlas *atlas, enum method method, struct walk_query *query
            fail(error, "the cache of navigation tiles is full, and all are in use");
 }
 
-static void add_line(void *context, vec3 from, vec3 to, enum area area, bool shared) {
+static void add_line(void *context, vec3 from, vec3 to, enum walk_area area, bool shared) {
     walk_line_list *lines = context;
     enum walk_line_kind kind = area == AREA_WATER    ? WALK_LINE_WATER
                                : area != AREA_GROUND ? WALK_LINE_LINK
@@ -163,7 +176,7 @@ static void add_line(void *context, vec3 from, vec3 to, enum area area, bool sha
 
 enum walk_outcome atlas_draw(struct atlas *atlas, struct mesh_key key, vec3 centre, double radius,
                              walk_line_list *lines) {
-    struct mesh *mesh = within_mesh_extent(centre) && radius >= 0 ? atlas_mesh(atlas, key) : NULL;
+    struct nav_mesh *mesh = within_mesh_extent(centre) && radius >= 0 ? atlas_mesh(atlas, key) : NULL;
     if (!mesh)
         return WALK_NONE;
     radius = min_of(radius, WALK_RADIUS_LIMIT);

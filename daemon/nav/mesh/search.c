@@ -12,11 +12,18 @@
 // Metres of the straight line whose tiles are ordered before any search.
 #define PREPARED_LENGTH 120.0
 
+// Once a way would be this much longer than the straight line, the goal may well be on a roof or in a locked
+// room. If what leads to it is no larger than the next two, that is found out without building all round it.
+#define SUSPECT_DETOUR 15.0
+#define ENCLOSURE_WIDTH 70.0
+enum { ENCLOSURE_POLYGONS = 512 };
+
 struct frontier {
-    struct mesh *mesh;
+    struct nav_mesh *mesh;
     uint64_t ticket;
     vec3 from, to;
     double cost_limit;
+    double least_way; // To the goal through any tile that is awaited.
     struct awaited_tiles *awaited;
 };
 
@@ -43,8 +50,10 @@ static void consider(void *context, int x, int y, vec3 point, double cost) {
     if (cost + left < frontier->cost_limit &&
         flat_distance(frontier->from, point) + left <
             flat_distance(frontier->from, frontier->to) + DETOUR_LIMIT &&
-        mesh_use_tile(frontier->mesh, x, y, frontier->ticket, NEED_NONE) != TILE_CURRENT)
+        mesh_use_tile(frontier->mesh, x, y, frontier->ticket, NEED_NONE) != TILE_CURRENT) {
         await(frontier->awaited, x, y, cost + GREED * left);
+        frontier->least_way = min_of(frontier->least_way, cost + left);
+    }
 }
 
 static void consider_crossed(void *context, int x, int y, vec3 point, double cost) {
@@ -54,7 +63,21 @@ static void consider_crossed(void *context, int x, int y, vec3 point, double cos
         await(frontier->awaited, x, y, cost);
 }
 
-struct search_result search_path(struct mesh *mesh, struct detour_corridor *corridor, struct spot to,
+// If the goal may be shut in, awaits only the tiles that would tell: none, if it is.
+static void look_from_goal(struct frontier *frontier, struct spot goal, unsigned areas) {
+    struct nav_mesh *mesh = frontier->mesh;
+    aabb box;
+    if (!detour_bound_approaches(mesh->detour, goal, areas, ENCLOSURE_POLYGONS, ENCLOSURE_WIDTH, &box))
+        return;
+    frontier->awaited->count = 0;
+    box = aabb_grow(box, link_cells(mesh->key) * CELL_SIZE);
+    for (int y = tile_index(box.min.y); y <= tile_index(box.max.y); y++)
+        for (int x = tile_index(box.min.x); x <= tile_index(box.max.x); x++)
+            consider_crossed(frontier, x, y, goal.point,
+                             flat_distance(goal.point, v3((x + 0.5) * TILE_SIZE, (y + 0.5) * TILE_SIZE, 0)));
+}
+
+struct search_result search_path(struct nav_mesh *mesh, struct detour_corridor *corridor, struct spot to,
                                  unsigned areas, uint64_t ticket) {
     struct detour_search found = detour_search(mesh->detour, corridor, to, areas);
     struct search_result result = {SEARCH_COMPLETE, found.nodes};
@@ -63,6 +86,7 @@ struct search_result search_path(struct mesh *mesh, struct detour_corridor *corr
                                 detour_corridor_start(corridor).point,
                                 to.point,
                                 found.complete ? WORTHWHILE_SHARE * found.cost : INFINITY,
+                                INFINITY,
                                 &result.awaited};
     if (found.exhausted) {
         double gain = flat_distance(frontier.from, to.point) -
@@ -71,6 +95,9 @@ struct search_result search_path(struct mesh *mesh, struct detour_corridor *corr
     }
     detour_corridor_check(mesh->detour, corridor, consider_crossed, &frontier);
     detour_visit_searched(mesh->detour, consider, &frontier);
+    if (!found.complete && result.awaited.count > 0 &&
+        frontier.least_way > flat_distance(frontier.from, to.point) + SUSPECT_DETOUR)
+        look_from_goal(&frontier, to, areas);
     enum tile_state state = awaited_state(mesh, &result.awaited, ticket, NEED_SOON);
     if (!found.complete)
         result.outcome = state == TILE_CURRENT   ? SEARCH_NO_WAY
@@ -79,14 +106,14 @@ struct search_result search_path(struct mesh *mesh, struct detour_corridor *corr
     return result;
 }
 
-void search_prepare(struct mesh *mesh, vec3 from, vec3 to) {
+void search_prepare(struct nav_mesh *mesh, vec3 from, vec3 to) {
     vec3 line = v3_limit(flattened(v3_sub(to, from)), PREPARED_LENGTH);
     int steps = (int)(4 * flat_length(line) / TILE_SIZE);
     for (int step = 1; step <= steps; step++)
         mesh_use_around(mesh, v3_add_scaled(from, line, (double)step / steps), 0, 0, NEED_SOON);
 }
 
-enum tile_state awaited_state(struct mesh *mesh, const struct awaited_tiles *awaited, uint64_t ticket,
+enum tile_state awaited_state(struct nav_mesh *mesh, const struct awaited_tiles *awaited, uint64_t ticket,
                               enum tile_need need) {
     enum tile_state worst = TILE_CURRENT;
     for (int i = 0; i < awaited->count; i++) {

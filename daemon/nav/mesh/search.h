@@ -32,12 +32,12 @@ struct search_result {
 };
 
 // Lays the corridor from its start to `to`, or as near as it gets.
-struct search_result search_path(struct mesh *mesh, struct detour_corridor *corridor, struct spot to,
+struct search_result search_path(struct nav_mesh *mesh, struct detour_corridor *corridor, struct spot to,
                                  unsigned areas, uint64_t ticket);
 
 // Orders the first tiles on the straight line, which a path is likely to need.
-void search_prepare(struct mesh *mesh, vec3 from, vec3 to);
+void search_prepare(struct nav_mesh *mesh, vec3 from, vec3 to);
 
 // The worst of their states. It orders them, too.
-enum tile_state awaited_state(struct mesh *mesh, const struct awaited_tiles *awaited, uint64_t ticket,
+enum tile_state awaited_state(struct nav_mesh *mesh, const struct awaited_tiles *awaited, uint64_t ticket,
                               enum tile_need need);

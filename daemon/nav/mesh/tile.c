@@ -40,7 +40,7 @@ static struct recast_tile make_layer(struct mesh_key key, int x, int y, vec3 cor
                                      struct tile_layers *made) {
     struct recast_tile tile = {0};
     for (bool fits = false; !fits && top > corner.z + 1; top = (corner.z + top) / 2) {
-        struct field field = field_make(key, corner, top, facets, water);
+        struct tile_field field = field_make(key, corner, top, facets, water);
         int polygons = recast_make_polygons(field.columns);
         fits = polygons <= TILE_POLYGONS_LIMIT;
         made->cut |= !fits;

@@ -40,7 +40,7 @@ enum { CORNERS_AHEAD = 8, LINK_FAILURES_LIMIT = 3, NODES_A_CALL = 20 };
 
 struct way {
     struct atlas *atlas;
-    struct mesh *mesh; // NULL if it was refused.
+    struct nav_mesh *mesh; // NULL if it was refused.
     struct detour_corridor *corridor;
     struct way_ends ends;
     enum way_verdict verdict;
@@ -128,7 +128,7 @@ static void use_tile(void *mesh, int x, int y, vec3 point, double cost) {
 }
 
 static void track_start(struct way *way) {
-    struct mesh *mesh = way->mesh;
+    struct nav_mesh *mesh = way->mesh;
     if (way->checked != mesh->version || way->tick % CHECK_EVERY == 0) {
         way->checked = mesh->version;
         if (!detour_has_polygon(mesh->detour, detour_corridor_start(way->corridor).polygon)) {
@@ -154,7 +154,8 @@ static bool slide_end(struct way *way) {
     struct detour_mesh *detour = way->mesh->detour;
     vec3 goal = way->ends.goal;
     detour_corridor_move_end(detour, way->corridor, goal);
-    vec3 end = detour_closest_on(detour, detour_corridor_end(way->corridor).polygon, goal);
+    struct spot last = detour_corridor_end(way->corridor);
+    vec3 end = detour_closest_on(detour, last.polygon, last.point);
     return flat_distance(end, goal) < max_of(way->searched_miss, 0.2) + 0.05 && goal.z > end.z - 0.7 &&
            goal.z < end.z + 1.7;
 }
@@ -272,7 +273,7 @@ static void take_result(struct way *way, const struct search_result *result, boo
 }
 
 int way_search(struct way *way) {
-    struct mesh *mesh = way->mesh;
+    struct nav_mesh *mesh = way->mesh;
     const struct way_ends *ends = &way->ends;
     if (!way->needs_search)
         way->ticket = atlas_ticket(way->atlas);

@@ -7,6 +7,7 @@
 #include <recastnavigation/DetourNode.h>
 #include <recastnavigation/DetourObstacleAvoidance.h>
 #include <recastnavigation/DetourPathCorridor.h>
+#include <unordered_set>
 #include <vector>
 
 static_assert(sizeof(dtPolyRef) == sizeof(uint32_t), "Detour is built with 32-bit references");
@@ -49,12 +50,25 @@ const dtQueryFilter *filter_of(detour_mesh *mesh, unsigned areas) {
     return &mesh->shared->filter;
 }
 
+// Rounding leaves a crack between two tiles. A move to a point in it finds no polygon, and ends at the
+// nearest wall.
+Point off_borders(const detour_mesh *mesh, vec3 point) {
+    const double margin = 0.005, size = mesh->tiles.getParams()->tileWidth;
+    for (double *along : {&point.x, &point.y}) {
+        double border = std::round(*along / size) * size;
+        if (std::fabs(*along - border) < margin)
+            *along = border + margin;
+    }
+    return point;
+}
+
 // The polygons that the ray crosses are left in the shared list.
 int cast(detour_mesh *mesh, spot from, vec3 to, unsigned areas, float *fraction) {
     int count = 0;
     float normal[3];
-    query_of(mesh).raycast(from.polygon, Point(from.point), Point(to), filter_of(mesh, areas), fraction,
-                           normal, mesh->shared->polygons.data(), &count, CORRIDOR_POLYGONS_LIMIT - 1);
+    query_of(mesh).raycast(from.polygon, Point(from.point), off_borders(mesh, to), filter_of(mesh, areas),
+                           fraction, normal, mesh->shared->polygons.data(), &count,
+                           CORRIDOR_POLYGONS_LIMIT - 1);
     return count;
 }
 
@@ -120,7 +134,7 @@ void detour_remove_tiles(detour_mesh *mesh, int x, int y) {
 spot detour_nearest(detour_mesh *mesh, vec3 point, double sideways, double upward, unsigned areas) {
     dtPolyRef polygon = 0;
     Point nearest(point);
-    query_of(mesh).findNearestPoly(Point(point), Point(vec3{sideways, sideways, upward}),
+    query_of(mesh).findNearestPoly(off_borders(mesh, point), Point(vec3{sideways, sideways, upward}),
                                    filter_of(mesh, areas), &polygon, nearest);
     // Detour tests only the polygons' boxes.
     vec3 off = v3_abs(v3_sub(game_point(nearest), point));
@@ -155,7 +169,7 @@ spot detour_ray(detour_mesh *mesh, spot from, vec3 to, unsigned areas, bool *blo
 vec3 detour_slide(detour_mesh *mesh, spot from, vec3 to) {
     Point end(to);
     int count;
-    query_of(mesh).moveAlongSurface(from.polygon, Point(from.point), Point(to),
+    query_of(mesh).moveAlongSurface(from.polygon, Point(from.point), off_borders(mesh, to),
                                     filter_of(mesh, AREAS_SURFACE), end, mesh->shared->polygons.data(),
                                     &count, CORRIDOR_POLYGONS_LIMIT);
     return game_point(end);
@@ -168,6 +182,18 @@ int detour_polygons_around(detour_mesh *mesh, spot centre, double radius, unsign
                                          filter_of(mesh, areas), polygons, nullptr, nullptr, &count,
                                          capacity);
     return count;
+}
+
+aabb detour_bound_polygons(const detour_mesh *mesh, const uint32_t *polygons, size_t count) {
+    aabb box = aabb_empty();
+    for (size_t index = 0; index < count; index++) {
+        const dtMeshTile *tile;
+        const dtPoly *polygon;
+        mesh->tiles.getTileAndPolyByRefUnsafe(polygons[index], &tile, &polygon);
+        for (int i = 0; i < polygon->vertCount; i++)
+            box = aabb_include(box, corner_of(tile, polygon, i));
+    }
+    return box;
 }
 
 detour_corridor *detour_corridor_create(void) {
@@ -257,6 +283,60 @@ void detour_visit_searched(detour_mesh *mesh, detour_tile_visitor *visit, void *
     }
 }
 
+// Calls `take(from, to)` for each way along a link of the tiles near a box.
+template <typename Take> static void each_link_near(const dtNavMesh &tiles, aabb box, Take take) {
+    int west, south, east, north;
+    tiles.calcTileLoc(Point(box.min), &west, &south);
+    tiles.calcTileLoc(Point(box.max), &east, &north);
+    const dtMeshTile *layers[LAYERS_AT_A_PLACE];
+    for (int y = south - 1; y <= north + 1; y++) {
+        for (int x = west - 1; x <= east + 1; x++) {
+            for (int layer = tiles.getTilesAt(x, y, layers, LAYERS_AT_A_PLACE); layer-- > 0;) {
+                const dtMeshTile *tile = layers[layer];
+                for (int index = 0; index < tile->header->offMeshConCount; index++) {
+                    const dtOffMeshConnection &link = tile->offMeshCons[index];
+                    dtPolyRef ends[2] = {};
+                    for (unsigned at = tile->polys[link.poly].firstLink; at != DT_NULL_LINK;
+                         at = tile->links[at].next)
+                        ends[tile->links[at].edge != 0] = tile->links[at].ref;
+                    if (ends[0] && ends[1])
+                        take(ends[0], ends[1]);
+                    if (ends[0] && ends[1] && link.flags & DT_OFFMESH_CON_BIDIR)
+                        take(ends[1], ends[0]);
+                }
+            }
+        }
+    }
+}
+
+// Detour searches only forwards, and a jump down leads one way.
+bool detour_bound_approaches(detour_mesh *mesh, spot goal, unsigned areas, size_t limit, double width,
+                             aabb *box) {
+    std::unordered_set<dtPolyRef> found = {goal.polygon};
+    std::vector<dtPolyRef> open = {goal.polygon};
+    *box = aabb{goal.point, goal.point};
+    while (!open.empty()) {
+        const dtMeshTile *tile, *other_tile;
+        const dtPoly *polygon, *other;
+        mesh->tiles.getTileAndPolyByRefUnsafe(open.back(), &tile, &polygon);
+        *box = aabb_union(*box, detour_bound_polygons(mesh, &open.back(), 1));
+        open.pop_back();
+        if (found.size() > limit || box->max.x - box->min.x > width || box->max.y - box->min.y > width)
+            return false;
+        for (unsigned at = polygon->firstLink; at != DT_NULL_LINK; at = tile->links[at].next) {
+            mesh->tiles.getTileAndPolyByRefUnsafe(tile->links[at].ref, &other_tile, &other);
+            if (!is_link(other) && other->flags & areas && found.insert(tile->links[at].ref).second)
+                open.push_back(tile->links[at].ref);
+        }
+        if (open.empty() && areas & ~AREAS_SURFACE)
+            each_link_near(mesh->tiles, *box, [&](dtPolyRef from, dtPolyRef to) {
+                if (found.count(to) && found.insert(from).second)
+                    open.push_back(from);
+            });
+    }
+    return true;
+}
+
 bool detour_has_polygon(const detour_mesh *mesh, uint32_t polygon) {
     return mesh->tiles.isValidPolyRef(polygon);
 }
@@ -282,13 +362,14 @@ bool detour_corridor_check(detour_mesh *mesh, detour_corridor *corridor, detour_
 }
 
 void detour_corridor_move_start(detour_mesh *mesh, detour_corridor *corridor, vec3 to) {
-    corridor->path.movePosition(Point(to), &query_of(mesh), filter_of(mesh, AREAS_SURFACE));
+    corridor->path.movePosition(off_borders(mesh, to), &query_of(mesh), filter_of(mesh, AREAS_SURFACE));
 }
 
 void detour_corridor_move_end(detour_mesh *mesh, detour_corridor *corridor, vec3 to) {
     // Detour's merge needs room for all that the move may cross.
     if (corridor->path.getPathCount() < CORRIDOR_POLYGONS_LIMIT / 2)
-        corridor->path.moveTargetPosition(Point(to), &query_of(mesh), filter_of(mesh, AREAS_SURFACE));
+        corridor->path.moveTargetPosition(off_borders(mesh, to), &query_of(mesh),
+                                          filter_of(mesh, AREAS_SURFACE));
 }
 
 void detour_corridor_cut(detour_mesh *mesh, detour_corridor *corridor, vec3 corner) {
@@ -320,7 +401,7 @@ bool detour_corridor_cross(detour_mesh *mesh, detour_corridor *corridor, uint32_
     uint8_t kind = AREA_NONE;
     mesh->tiles.getPolyArea(link, &kind);
     bool found = corridor->path.moveOverOffmeshConnection(link, passed, from, to, &query_of(mesh));
-    *crossing = {game_point(from), game_point(to), area(kind)};
+    *crossing = {game_point(from), game_point(to), walk_area(kind)};
     return found;
 }
 
@@ -333,7 +414,7 @@ void detour_visit_edges(const detour_mesh *mesh, int x, int y, detour_edge_visit
             for (int edge = 0; edge < (is_link(polygon) ? 1 : polygon->vertCount); edge++)
                 if (polygon->neis[edge] == 0 || polygon->neis[edge] > index)
                     visit(context, corner_of(tile, polygon, edge), corner_of(tile, polygon, edge + 1),
-                          area(polygon->getArea()), polygon->neis[edge] != 0);
+                          walk_area(polygon->getArea()), polygon->neis[edge] != 0);
         }
     }
 }

@@ -55,6 +55,8 @@ vec3 detour_slide(struct detour_mesh *mesh, struct spot from, vec3 to);
 int detour_polygons_around(struct detour_mesh *mesh, struct spot centre, double radius, unsigned areas,
                            uint32_t *polygons, int capacity);
 
+aabb detour_bound_polygons(const struct detour_mesh *mesh, const uint32_t *polygons, size_t count);
+
 // False if the point, whose height it then leaves alone, is not over or under the polygon.
 bool detour_put_on(struct detour_mesh *mesh, uint32_t polygon, vec3 *point);
 vec3 detour_closest_on(struct detour_mesh *mesh, uint32_t polygon, vec3 point);
@@ -84,6 +86,11 @@ typedef void detour_tile_visitor(void *context, int x, int y, vec3 point, double
 // The tiles that the last search went through or came to the border of, each any number of times.
 void detour_visit_searched(struct detour_mesh *mesh, detour_tile_visitor *visit, void *context);
 
+// The box round all the polygons from which `goal` can be reached, as far as there are tiles. False if there
+// are more than `limit`, or it would be wider than `width`.
+bool detour_bound_approaches(struct detour_mesh *mesh, struct spot goal, unsigned areas, size_t limit,
+                             double width, aabb *box);
+
 // The tiles of a corridor. It ends the corridor before the first polygon that has gone, and is then false.
 bool detour_corridor_check(struct detour_mesh *mesh, struct detour_corridor *corridor,
                            detour_tile_visitor *visit, void *context);
@@ -108,7 +115,7 @@ int detour_corners(struct detour_mesh *mesh, const struct detour_corridor *corri
 
 struct crossing {
     vec3 from, to;
-    enum area area;
+    enum walk_area area;
 };
 
 // Moves the corridor's start to the far end of a link in it.
@@ -116,7 +123,7 @@ bool detour_corridor_cross(struct detour_mesh *mesh, struct detour_corridor *cor
                            struct crossing *crossing);
 
 // Each edge of a tile's polygons, and each link.
-typedef void detour_edge_visitor(void *context, vec3 from, vec3 to, enum area area, bool shared);
+typedef void detour_edge_visitor(void *context, vec3 from, vec3 to, enum walk_area area, bool shared);
 void detour_visit_edges(const struct detour_mesh *mesh, int x, int y, detour_edge_visitor *visit,
                         void *context);
 

@@ -44,14 +44,14 @@ void recast_field_destroy(recast_field *field) {
     delete field;
 }
 
-void recast_add_triangle(recast_field *field, const vec3 corners[3], area area) {
+void recast_add_triangle(recast_field *field, const vec3 corners[3], walk_area area) {
     vec3 origin = field->spec.origin;
     need(rcRasterizeTriangle(&field->context, Point(v3_sub(corners[0], origin)),
                              Point(v3_sub(corners[1], origin)), Point(v3_sub(corners[2], origin)), area,
                              field->solid, field->spec.climb));
 }
 
-void recast_add_span(recast_field *field, int x, int y, int bottom, int top, area area) {
+void recast_add_span(recast_field *field, int x, int y, int bottom, int top, walk_area area) {
     need(rcAddSpan(&field->context, field->solid, x, y, uint16_t(bottom), uint16_t(top), area, 1));
 }
 
@@ -79,7 +79,7 @@ recast_floors recast_find_floors(recast_field *field) {
         for (unsigned left = open.cells[column].count; left > 0; left--, count++) {
             const rcCompactSpan &span = open.spans[count];
             recast_floor &floor = field->floors[count];
-            floor = {span.y, span.y + int(span.h), {-1, -1, -1, -1}, area(open.areas[count])};
+            floor = {span.y, span.y + int(span.h), {-1, -1, -1, -1}, walk_area(open.areas[count])};
             for (int side = 0; side < 4; side++) {
                 int beside = column + rcGetDirOffsetX(side) + rcGetDirOffsetY(side) * spec.cells;
                 if (rcGetCon(span, side) != RC_NOT_CONNECTED)
@@ -94,13 +94,20 @@ recast_floors recast_find_floors(recast_field *field) {
 int recast_make_polygons(recast_field *field) {
     rcContext *context = &field->context;
     rcCompactHeightfield &open = field->open;
-    bool any = false;
+    unsigned areas = 0;
     for (size_t i = 0; i < field->floors.size(); i++)
-        any |= (open.areas[i] = field->floors[i].area) != AREA_NONE;
+        areas |= AREA_BIT(open.areas[i] = field->floors[i].area);
+    areas &= ~AREA_BIT(AREA_NONE);
+    if (!areas)
+        return 0;
+    // Layers are much quicker than the watershed, but would make one region of land and water.
+    int border = field->spec.border;
+    bool divided = areas & (areas - 1)
+                       ? rcBuildDistanceField(context, open) &&
+                             rcBuildRegions(context, open, border, SMALLEST_ISLAND, SMALLEST_REGION)
+                       : rcBuildLayerRegions(context, open, border, SMALLEST_ISLAND);
     rcContourSet outlines;
-    bool made = any && rcBuildDistanceField(context, open) &&
-                rcBuildRegions(context, open, field->spec.border, SMALLEST_ISLAND, SMALLEST_REGION) &&
-                rcBuildContours(context, open, OUTLINE_ERROR, LONGEST_EDGE, outlines) &&
+    bool made = divided && rcBuildContours(context, open, OUTLINE_ERROR, LONGEST_EDGE, outlines) &&
                 outlines.nconts > 0 &&
                 rcBuildPolyMesh(context, outlines, DT_VERTS_PER_POLYGON, field->polygons);
     return made ? field->polygons.npolys : 0;

@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 // What a surface is. Of two at one height, the higher number wins.
-enum area { AREA_NONE, AREA_GROUND, AREA_WATER, AREA_DROP, AREA_LADDER };
+enum walk_area { AREA_NONE, AREA_GROUND, AREA_WATER, AREA_DROP, AREA_LADDER };
 #define AREA_BIT(area) (1u << (area))
 
 // Heights are counted in levels above the field's origin.
@@ -33,8 +33,8 @@ struct recast_field *recast_field_create(const struct field_spec *spec);
 void recast_field_destroy(struct recast_field *field);
 
 // Add what can be walked on first: a span takes the area of whatever is merged into it later.
-void recast_add_triangle(struct recast_field *field, const vec3 corners[3], enum area area);
-void recast_add_span(struct recast_field *field, int x, int y, int bottom, int top, enum area area);
+void recast_add_triangle(struct recast_field *field, const vec3 corners[3], enum walk_area area);
+void recast_add_span(struct recast_field *field, int x, int y, int bottom, int top, enum walk_area area);
 
 // The top of the highest solid that begins below `level` in that column, or -1; and the bottom of the next
 // one up, or INT_MAX.
@@ -47,7 +47,7 @@ struct recast_gap recast_gap_at(const struct recast_field *field, int x, int y, 
 struct recast_floor {
     int level, ceiling;
     int next[4]; // The floor that a step leads to along -x, +y, +x and -y; or -1.
-    enum area area;
+    enum walk_area area;
 };
 
 struct recast_floors {
@@ -65,7 +65,7 @@ int recast_make_polygons(struct recast_field *field);
 // A way between two floors that are not neighbours.
 struct recast_link {
     vec3 top, bottom; // `top` is in this tile, and `bottom` at most in the next.
-    enum area area;
+    enum walk_area area;
     bool both_ways;
 };
 

@@ -20,7 +20,7 @@ enum A3D_GOAL
 native bool:A3D_CharacterGoTo(Physic:physicid, Float:x, Float:y, Float:z, Float:stopRange = 0.5);
 native bool:A3D_CharacterFollow(Physic:physicid, Physic:targetid, Float:stopRange = 1.5);
 native bool:A3D_CharacterFollowPlayer(Physic:physicid, playerid, Float:stopRange = 1.5);
-native bool:A3D_CharacterFollowVehicle(Physic:physicid, vehicleid, Float:stopRange = 3.0);
+native bool:A3D_CharacterFollowVehicle(Physic:physicid, vehicleid, Float:stopRange = 1.5);
 native bool:A3D_CharacterFollowActor(Physic:physicid, actorid, Float:stopRange = 1.5);
 native bool:A3D_CharacterStop(Physic:physicid);
 native A3D_GOAL:A3D_GetCharacterGoal(Physic:physicid, &Float:x = 0.0, &Float:y = 0.0, &Float:z = 0.0, &Float:stopRange = 0.0);

@@ -151,15 +151,16 @@ TEST(a_player_is_followed_into_a_car_and_until_they_leave) {
     player->position = v3(3, 14, 1);
     await_arrival(shard, id, 2, player->position, 1.5);
     host_put_in_vehicle(player, car, true);
-    await_arrival(shard, id, 3, car->position, 1.5);
+    // The car is 2 by 5 m, and the range counts from its side.
+    await_arrival(shard, id, 3, car->position, 1.5 + hypot(1, 2.5));
     host_remove_entity(shard.host, player);
     await_block(shard, id, 1, TARGET_GONE);
 
     struct host_entity *actor = host_add_actor(shard.host, v3(13, 10, 1));
     CHECK(CALL(shard.script, "A3D_CharacterFollowActor", id, actor->id, 1.0));
     await_arrival(shard, id, 4, actor->position, 1);
-    CHECK(CALL(shard.script, "A3D_CharacterFollowVehicle", id, car->id, 3.0));
-    await_arrival(shard, id, 5, car->position, 3);
+    CHECK(CALL(shard.script, "A3D_CharacterFollowVehicle", id, car->id, 1.0));
+    await_arrival(shard, id, 5, v3(13, 6.5, 0), 1.5);
     host_destroy(shard.host);
 }
 
@@ -174,7 +175,7 @@ TEST(an_npc_on_a_character_and_a_body_are_followed_until_destroyed) {
     CHECK(CALL(shard.script, "A3D_CharacterFollowPlayer", id, npc->id, 1.5));
     await_arrival(shard, id, 1, v3(3, 8, 0), 1.5);
     CHECK(CALL(shard.script, "A3D_CharacterFollow", id, ball, 2.0));
-    await_arrival(shard, id, 2, v3(6, 12, 0), 2);
+    await_arrival(shard, id, 2, v3(6, 12, 0), 2 + hypot(0.5, 0.5));
     CHECK(CALL(shard.script, "A3D_DestroyObject", ball));
     await_block(shard, id, 1, TARGET_GONE);
     host_destroy(shard.host);

@@ -64,17 +64,18 @@ static void consider_crossed(void *context, int x, int y, vec3 point, double cos
 }
 
 // If the goal may be shut in, awaits only the tiles that would tell: none, if it is.
-static void look_from_goal(struct frontier *frontier, struct spot goal, unsigned areas) {
+static bool look_from_goal(struct frontier *frontier, struct spot goal, unsigned areas, uint32_t from) {
     struct nav_mesh *mesh = frontier->mesh;
     aabb box;
-    if (!detour_bound_approaches(mesh->detour, goal, areas, ENCLOSURE_POLYGONS, ENCLOSURE_WIDTH, &box))
-        return;
+    if (!detour_bound_approaches(mesh->detour, from, goal, areas, ENCLOSURE_POLYGONS, ENCLOSURE_WIDTH, &box))
+        return false;
     frontier->awaited->count = 0;
     box = aabb_grow(box, link_cells(mesh->key) * CELL_SIZE);
     for (int y = tile_index(box.min.y); y <= tile_index(box.max.y); y++)
         for (int x = tile_index(box.min.x); x <= tile_index(box.max.x); x++)
             consider_crossed(frontier, x, y, goal.point,
                              flat_distance(goal.point, v3((x + 0.5) * TILE_SIZE, (y + 0.5) * TILE_SIZE, 0)));
+    return true;
 }
 
 struct search_result search_path(struct nav_mesh *mesh, struct detour_corridor *corridor, struct spot to,
@@ -97,13 +98,19 @@ struct search_result search_path(struct nav_mesh *mesh, struct detour_corridor *
     detour_visit_searched(mesh->detour, consider, &frontier);
     if (!found.complete && result.awaited.count > 0 &&
         frontier.least_way > flat_distance(frontier.from, to.point) + SUSPECT_DETOUR)
-        look_from_goal(&frontier, to, areas);
+        look_from_goal(&frontier, to, areas, detour_corridor_start(corridor).polygon);
     enum tile_state state = awaited_state(mesh, &result.awaited, ticket, NEED_SOON);
     if (!found.complete)
         result.outcome = state == TILE_CURRENT   ? SEARCH_NO_WAY
                          : state == TILE_REFUSED ? SEARCH_REFUSED
                                                  : SEARCH_PENDING;
     return result;
+}
+
+bool search_is_shut_out(struct nav_mesh *mesh, uint32_t from, struct spot goal, uint64_t ticket) {
+    struct awaited_tiles awaited = {0};
+    return look_from_goal(&(struct frontier){mesh, ticket, .awaited = &awaited}, goal, AREAS_ALL, from) &&
+           awaited.count == 0;
 }
 
 void search_prepare(struct nav_mesh *mesh, vec3 from, vec3 to) {

@@ -35,6 +35,9 @@ struct search_result {
 struct search_result search_path(struct nav_mesh *mesh, struct detour_corridor *corridor, struct spot to,
                                  unsigned areas, uint64_t ticket);
 
+// Whether the goal is shut in, and that polygon is outside. Far quicker than a search that fails.
+bool search_is_shut_out(struct nav_mesh *mesh, uint32_t from, struct spot goal, uint64_t ticket);
+
 // Orders the first tiles on the straight line, which a path is likely to need.
 void search_prepare(struct nav_mesh *mesh, vec3 from, vec3 to);
 

@@ -304,10 +304,19 @@ int way_search(struct way *way) {
     bool near;
     struct spot goal = place_goal(way, &near);
     struct search_result result = {SEARCH_NO_WAY};
-    if (goal.polygon && (near || ends->following))
+    struct spot start = detour_corridor_start(way->corridor);
+    // A search that fails goes through all the tiles there are, so a follower keeps a path that still ends
+    // nearby.
+    bool keeps_path = way->walkable && ends->following &&
+                      flat_distance(detour_corridor_end(way->corridor).point, ends->goal) < TILE_SIZE &&
+                      detour_corridor_check(mesh->detour, way->corridor, use_tile, mesh) &&
+                      (!goal.polygon || search_is_shut_out(mesh, start.polygon, goal, way->ticket));
+    if (keeps_path)
+        result.nodes = NODES_A_CALL;
+    else if (goal.polygon && (near || ends->following))
         result = search_path(mesh, way->corridor, goal, AREAS_ALL, way->ticket);
     else
-        detour_corridor_reset(way->corridor, detour_corridor_start(way->corridor));
+        detour_corridor_reset(way->corridor, start);
     // A search that fails ends by the middle of an edge.
     if (result.outcome == SEARCH_NO_WAY && ends->following)
         detour_corridor_move_end(mesh->detour, way->corridor, ends->goal);

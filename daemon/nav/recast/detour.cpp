@@ -310,8 +310,8 @@ template <typename Take> static void each_link_near(const dtNavMesh &tiles, aabb
 }
 
 // Detour searches only forwards, and a jump down leads one way.
-bool detour_bound_approaches(detour_mesh *mesh, spot goal, unsigned areas, size_t limit, double width,
-                             aabb *box) {
+bool detour_bound_approaches(detour_mesh *mesh, uint32_t from, spot goal, unsigned areas, size_t limit,
+                             double width, aabb *box) {
     std::unordered_set<dtPolyRef> found = {goal.polygon};
     std::vector<dtPolyRef> open = {goal.polygon};
     *box = aabb{goal.point, goal.point};
@@ -321,7 +321,8 @@ bool detour_bound_approaches(detour_mesh *mesh, spot goal, unsigned areas, size_
         mesh->tiles.getTileAndPolyByRefUnsafe(open.back(), &tile, &polygon);
         *box = aabb_union(*box, detour_bound_polygons(mesh, &open.back(), 1));
         open.pop_back();
-        if (found.size() > limit || box->max.x - box->min.x > width || box->max.y - box->min.y > width)
+        if (found.size() > limit || found.count(from) || box->max.x - box->min.x > width ||
+            box->max.y - box->min.y > width)
             return false;
         for (unsigned at = polygon->firstLink; at != DT_NULL_LINK; at = tile->links[at].next) {
             mesh->tiles.getTileAndPolyByRefUnsafe(tile->links[at].ref, &other_tile, &other);
@@ -329,9 +330,9 @@ bool detour_bound_approaches(detour_mesh *mesh, spot goal, unsigned areas, size_
                 open.push_back(tile->links[at].ref);
         }
         if (open.empty() && areas & ~AREAS_SURFACE)
-            each_link_near(mesh->tiles, *box, [&](dtPolyRef from, dtPolyRef to) {
-                if (found.count(to) && found.insert(from).second)
-                    open.push_back(from);
+            each_link_near(mesh->tiles, *box, [&](dtPolyRef start, dtPolyRef end) {
+                if (found.count(end) && found.insert(start).second)
+                    open.push_back(start);
             });
     }
     return true;

@@ -86,10 +86,10 @@ typedef void detour_tile_visitor(void *context, int x, int y, vec3 point, double
 // The tiles that the last search went through or came to the border of, each any number of times.
 void detour_visit_searched(struct detour_mesh *mesh, detour_tile_visitor *visit, void *context);
 
-// The box round all the polygons from which `goal` can be reached, as far as there are tiles. False if there
-// are more than `limit`, or it would be wider than `width`.
-bool detour_bound_approaches(struct detour_mesh *mesh, struct spot goal, unsigned areas, size_t limit,
-                             double width, aabb *box);
+// The box round all the polygons from which `goal` can be reached, as far as there are tiles. False if `from`
+// is one, there are more than `limit`, or it would be wider than `width`.
+bool detour_bound_approaches(struct detour_mesh *mesh, uint32_t from, struct spot goal, unsigned areas,
+                             size_t limit, double width, aabb *box);
 
 // The tiles of a corridor. It ends the corridor before the first polygon that has gone, and is then false.
 bool detour_corridor_check(struct detour_mesh *mesh, struct detour_corridor *corridor,

@@ -38,8 +38,9 @@ def row_format(cell):
     return {"1": "?", "4": "i" if "signed" in cell else "I", "8": "Q"}[count]
 
 
-def field_of(name, kind, default, _meaning):
+def field_of(index, name, kind, default, _meaning):
     return SimpleNamespace(
+        index=int(index),
         name=quoted(name),
         type=quoted(kind),
         form=kind.split()[0] if " of " in kind else None,
@@ -126,6 +127,7 @@ def decode(kind, value):
     if kind in CHOICES:
         return next(label for label, number in CHOICES[kind].items() if number == value)
     if kind in RECORDS:
-        pairs = zip(RECORDS[kind], value, strict=True)
-        return SimpleNamespace(**{field.name: decode_field(field, item) for field, item in pairs})
+        fields = RECORDS[kind]
+        assert len(value) == len(fields), f"the page gives {kind} {len(fields)} fields, not {len(value)}"
+        return SimpleNamespace(**{field.name: decode_field(field, value[field.index]) for field in fields})
     return value

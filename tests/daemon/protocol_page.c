@@ -35,7 +35,8 @@ static void write_limits(FILE *page) {
             "\n## Limits\n\n"
             "This is version %d of the protocol. A message past one of these limits, or with a list that is "
             "longer than its\n"
-            "record allows, is malformed. The daemon's own limits are in [daemon.md](daemon.md#limits).\n\n"
+            "record allows, is malformed. The daemon's own limits are in "
+            "[daemon.md](../server/daemon.md#limits).\n\n"
             "| Of | At most |\n|---|---|\n"
             "| Bytes in a message | %d |\n| Values in a message, at all depths | %d |\n| Depth of nesting | "
             "%d |\n"
@@ -81,12 +82,12 @@ static void write_choice(FILE *page, const struct choice *choice) {
     fputc('\n', page);
 }
 
-static void write_field(FILE *page, const struct field *field) {
+static void write_field(FILE *page, size_t index, const struct field *field) {
     static const char *const types[] = {
         [VALUE_bool] = "bool",   [VALUE_i32] = "i32",        [VALUE_u32] = "u32",   [VALUE_u64] = "u64",
         [VALUE_f64] = "f64",     [VALUE_vec3] = "vec3",      [VALUE_quat] = "quat", [VALUE_text] = "text",
         [VALUE_bytes] = "bytes", [VALUE_command] = "command"};
-    fprintf(page, "| `%s` | %s", field->name,
+    fprintf(page, "| %zu | `%s` | %s", index, field->name,
             field->form == FORM_LIST   ? "list of "
             : field->form == FORM_ROWS ? "rows of "
                                        : "");
@@ -107,9 +108,9 @@ static void write_field(FILE *page, const struct field *field) {
 static void write_record(FILE *page, const struct schema *schema) {
     fprintf(page, "\n### %s\n\n%s\n", schema->name, schema->doc);
     if (schema->count > 0)
-        fputs("\n| Field | Type | Default | Meaning |\n|---|---|---|---|\n", page);
+        fputs("\n| Index | Field | Type | Default | Meaning |\n|---|---|---|---|---|\n", page);
     for (size_t index = 0; index < schema->count; index++)
-        write_field(page, &schema->fields[index]);
+        write_field(page, index, &schema->fields[index]);
 }
 
 int main(int count, char **words) {

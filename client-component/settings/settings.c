@@ -95,7 +95,7 @@ static void read_showing(void) {
 }
 
 static void note_idle_keys(void) {
-    note_if_given("navmesh", "a3d has no navigation mesh");
+    note_if_given("navmesh", "a3d builds its navigation mesh where it is needed");
     note_if_given("contact_cache", "a3d decides by itself which contacts to keep");
     if (!current.daemon[0])
         return;

@@ -50,7 +50,7 @@ static struct reload_report judge(struct reloading *run) {
                                   (uint32_t)old->model_count};
 }
 
-static void tell(const struct reloading *run, const struct reload_report *news, bool changed) {
+static void tell_outcome(const struct reloading *run, const struct reload_report *news, bool changed) {
     ARRAY_EACH (asker, &run->askers) {
         struct connection *connection = request_connection(&asker->request);
         if (asker->waits)
@@ -66,7 +66,7 @@ static void tell(const struct reloading *run, const struct reload_report *news, 
 static void take(struct reloading *run) {
     struct reload_report news = judge(run);
     bool changed = news.new_map || news.new_models;
-    tell(run, &news, changed);
+    tell_outcome(run, &news, changed);
     if (changed) {
         assets_report_log(&run->report, run->assets, run->models);
         log_info("reloaded %s", !news.new_models ? "the map"

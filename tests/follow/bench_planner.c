@@ -1,9 +1,12 @@
 // What planning costs beside the step that it follows, with every body shown and the default budget.
+// An argument runs only the rows whose name holds it.
 #include "daemon/engine/plan/plan.h"
 #include "tests/sim/scenes.h"
 #include "tests/support/bench.h"
 
 enum { TIMED_STEPS = 600 };
+
+static const char *only;
 
 static void apply_commands(struct scene *scene, uint32_t step, struct sim *sim, struct planner *planner) {
     struct scene_commands commands = scene_commands(scene, step);
@@ -19,7 +22,9 @@ static void apply_commands(struct scene *scene, uint32_t step, struct sim *sim, 
     }
 }
 
-static void measure(const char *name, enum scene_kind kind, uint32_t count) {
+static void measure(const char *name, enum scene_kind kind, uint32_t count, double goal) {
+    if (only && !strstr(name, only))
+        return;
     struct scene *scene = scene_create(kind, count, 1);
     struct physics_settings settings = scene_settings();
     struct sim *sim = sim_create(scene_map(scene), &settings);
@@ -45,7 +50,7 @@ static void measure(const char *name, enum scene_kind kind, uint32_t count) {
             planned += !move->rest;
         }
     }
-    bench_row(name, planning / stepping, "x our step", BENCH_NO_GOAL, 0,
+    bench_row(name, planning / stepping, "x our step", goal > 0 ? BENCH_AT_MOST : BENCH_NO_GOAL, goal,
               "%.0f us a step against %.0f; %.1f us a move", planning / TIMED_STEPS * 1e6,
               stepping / TIMED_STEPS * 1e6, planning / (double)planned * 1e6);
     array_free(&moves);
@@ -57,9 +62,10 @@ static void measure(const char *name, enum scene_kind kind, uint32_t count) {
     scene_destroy(scene);
 }
 
-int main(void) {
-    measure("planning: 2,000 open", SCENE_OPEN, 2000);
-    measure("planning: 500 in a pile", SCENE_PILE, 500);
-    measure("planning: 500 mixed on the map", SCENE_MIXED, 500);
+int main(int count, char **words) {
+    only = count > 1 ? words[1] : NULL;
+    measure("planning: 2,000 open", SCENE_OPEN, 2000, 0.2);
+    measure("planning: 500 in a pile", SCENE_PILE, 500, 0);
+    measure("planning: 500 mixed on the map", SCENE_MIXED, 500, 0.4);
     return 0;
 }

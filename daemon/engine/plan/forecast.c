@@ -8,6 +8,7 @@
 #define STRAY_MARGIN 0.2 // How far contacts may take the body from its path in the open.
 #define STRAY_SPEED 2.0  // And how fast.
 #define STOPPED_SPEED 0.01
+#define SURE_GAP 1e-4 // Far more than a sweep counts as a touch.
 
 // Gives the steps that it gathered for, which is 0 if there are too many parts even for one.
 static int gather(struct local_geometry *near, const struct sim *sim,
@@ -113,39 +114,81 @@ static uint64_t simulate(struct forecast *forecast, const struct local_geometry 
     return cleared;
 }
 
+// An obstacle that the planes do not account for.
+struct suspect {
+    const struct obstacle *obstacle;
+    // A plane that has all of it behind, and that had the body in front when it was found; or a zero normal.
+    vec3 normal;
+    double offset;
+};
+
+static double height_over(const struct suspect *suspect, const struct convex *core) {
+    return v3_dot(suspect->normal, convex_support(core, v3_neg(suspect->normal))) - core->radius -
+           suspect->offset;
+}
+
+static bool stays_in_front(const struct suspect *suspect, const struct convex *before,
+                           const struct convex *after) {
+    double approach = min_of(v3_dot(suspect->normal, v3_sub(after->centre, before->centre)), 0);
+    return v3_length2(suspect->normal) > 0 && height_over(suspect, after) > SURE_GAP &&
+           height_over(suspect, before) + approach > SURE_GAP;
+}
+
+// A separating plane mostly lasts for several steps, and costs far less to check than a sweep.
+static bool is_separated(struct suspect *suspect, const struct convex *before, const struct convex *after) {
+    if (stays_in_front(suspect, before, after))
+        return true;
+    const struct convex *solid = &suspect->obstacle->convex;
+    suspect->normal = convex_distance(after, solid).normal;
+    if (v3_length2(suspect->normal) == 0)
+        return false;
+    suspect->offset = v3_dot(suspect->normal, convex_support(solid, suspect->normal)) + solid->radius;
+    return stays_in_front(suspect, before, after);
+}
+
 // The share of the step to sample `index` that passes before the body meets the obstacle; 1 or more if it
 // does not.
-static double touch_share(const struct forecast *forecast, const struct convex *cores, int index,
-                          const struct obstacle *obstacle) {
-    vec3 drift = v3_neg(obstacle->velocity);
-    struct convex before = convex_moved(&cores[0], v3_scale(drift, forecast->samples[index - 1].time));
-    struct convex after = convex_moved(&cores[1], v3_scale(drift, forecast->samples[index].time));
-    if (!aabb_overlaps(aabb_union(convex_bounds(&before), convex_bounds(&after)), obstacle->bounds))
+static double touch_share(const struct forecast *forecast, const struct convex *cores, aabb swept, int index,
+                          struct suspect *suspect) {
+    const struct obstacle *obstacle = suspect->obstacle;
+    struct convex drifted[2];
+    if (v3_length2(obstacle->velocity) > 0) {
+        for (int i = 0; i < 2; i++)
+            drifted[i] =
+                convex_moved(&cores[i], v3_scale(obstacle->velocity, -forecast->samples[index - 1 + i].time));
+        cores = drifted;
+        swept = aabb_union(convex_bounds(&cores[0]), convex_bounds(&cores[1]));
+    }
+    if (!aabb_overlaps(swept, obstacle->bounds) || is_separated(suspect, &cores[0], &cores[1]))
         return INFINITY;
     struct convex_hit hit;
-    bool swept = convex_sweep(&before, v3_sub(after.centre, before.centre), &obstacle->convex, &hit);
-    if (swept && hit.fraction == 0 && index == 1)
+    bool touches = convex_sweep(&cores[0], v3_sub(cores[1].centre, cores[0].centre), &obstacle->convex, &hit);
+    if (touches && hit.fraction == 0 && index == 1)
         return NAN; // It is in there now, and only the simulation knows the way out.
-    return swept ? hit.fraction : convex_overlap(&after, &obstacle->convex) ? 0 : INFINITY;
+    return touches ? hit.fraction : convex_overlap(&cores[1], &obstacle->convex) ? 0 : INFINITY;
 }
 
 // Corners and planes miss edges, poles and round things. A sweep of the true shape finds those.
 static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geometry *near,
                                     const struct shape *shape, size_t part, uint64_t cleared) {
-    int suspects[NEAR_PARTS_LIMIT], count = 0;
+    struct suspect suspects[NEAR_PARTS_LIMIT];
+    int count = 0;
     for (int i = 0; i < near->obstacle_count; i++) {
         if (!(near->obstacles[i].planes & cleared))
-            suspects[count++] = i;
+            suspects[count++] = (struct suspect){&near->obstacles[i]};
     }
     struct convex cores[2];
+    aabb bounds[2];
     for (int index = 0; index <= forecast->last && count > 0; index++) {
         struct convex solid = shape_part_convex(shape, part, forecast->samples[index].pose);
         cores[index > 0] = convex_shrunk(&solid, FORECAST_DEPTH);
+        bounds[index > 0] = convex_bounds(&cores[index > 0]);
         if (index == 0)
             continue;
+        aabb swept = aabb_union(bounds[0], bounds[1]);
         double share = INFINITY;
         for (int i = 0; i < count; i++) {
-            double own = touch_share(forecast, cores, index, &near->obstacles[suspects[i]]);
+            double own = touch_share(forecast, cores, swept, index, &suspects[i]);
             if (isnan(own))
                 suspects[i--] = suspects[--count];
             else
@@ -165,6 +208,7 @@ static void end_at_unforeseen_touch(struct forecast *forecast, struct local_geom
             forecast->last = index;
         }
         cores[0] = cores[1];
+        bounds[0] = bounds[1];
     }
 }
 

@@ -293,10 +293,8 @@ static bool is_due(const struct planner *planner, struct track *track, const str
                               planner->now, track_interval(track, &planner->settings));
 }
 
-static void take_motion(struct planner *planner, const struct motion *motion, move_list *moves) {
-    struct track *track = find_track(planner, motion->handle);
-    if (!track)
-        return;
+static void take_motion(struct planner *planner, struct track *track, const struct motion *motion,
+                        move_list *moves) {
     track_take_motion(track, motion);
     if (!track->watched && !is_seen(planner, track))
         return;
@@ -349,24 +347,31 @@ static void tell_teleports(struct planner *planner, move_list *moves) {
     planner->teleported.count = 0;
 }
 
+// A pipeline: the table's slot is fetched well ahead, and then the track that it names.
+static void take_motions(struct planner *planner, const struct sim_output *output, move_list *moves) {
+    const struct budget *budget = sim_budget(planner->sim);
+    const struct motion *motions = output->motions.items;
+    size_t count = handle_table_count(&planner->tracks) > 0 ? output->motions.count : 0;
+    struct track *fetched[PREFETCH_AHEAD] = {0};
+    for (size_t i = 0; i < count + PREFETCH_AHEAD && !budget_abandoned(budget); i++) {
+        struct track **place = &fetched[i % PREFETCH_AHEAD], *track = *place;
+        if (i + PREFETCH_AHEAD < count)
+            table_prefetch(&planner->tracks.slot_of, motions[i + PREFETCH_AHEAD].handle);
+        *place = i < count ? find_track(planner, motions[i].handle) : NULL;
+        if (*place)
+            prefetch_bytes(*place, sizeof **place);
+        if (track)
+            take_motion(planner, track, &motions[i - PREFETCH_AHEAD], moves);
+    }
+}
+
 void planner_step(struct planner *planner, uint64_t step, const struct sim_output *output, move_list *moves) {
     planner->step = step;
     planner->watched_turns = 1 + planner->watched_due / (WATCHED_MOVES_LIMIT + 1);
     planner->watched_moves.count = planner->watched_due = planner->watched_planned = 0;
     planner->now = (double)step / planner->settings.rate;
     rate_limit_refill(&planner->limit, 1 / planner->settings.rate);
-    ARRAY_EACH (motion, &output->motions)
-        table_prefetch(&planner->tracks.slot_of, motion->handle);
-    const struct budget *budget = sim_budget(planner->sim);
-    for (size_t i = 0; i < output->motions.count && !budget_abandoned(budget); i++) {
-        const struct track *ahead =
-            i + PREFETCH_AHEAD < output->motions.count
-                ? find_track(planner, output->motions.items[i + PREFETCH_AHEAD].handle)
-                : NULL;
-        if (ahead)
-            prefetch_bytes(ahead, sizeof *ahead);
-        take_motion(planner, &output->motions.items[i], moves);
-    }
+    take_motions(planner, output, moves);
     plan_queued_moves(planner, moves);
     tell_teleports(planner, moves);
 }

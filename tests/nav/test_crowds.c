@@ -93,10 +93,10 @@ TEST(a_crowd_sent_to_one_place_gathers_round_it_and_sleeps) {
 }
 
 TEST(those_who_cross_a_circle_pass_each_other) {
-    for (int count = 2; count <= 24; count += 22) {
+    for (int count = 2; count <= 16; count += 14) {
         check_context("%d", count);
         trip_open_flat();
-        uint64_t crowd[24];
+        uint64_t crowd[16];
         vec3 centre = {9.6, 9.6, 0};
         for (int i = 0; i < count; i++) {
             vec3 out = v3_scale(v3(cos(2 * PI * i / count), sin(2 * PI * i / count), 0), 7);

@@ -17,6 +17,7 @@ struct engine {
     struct planner *planner;
     struct stream *stream;
     struct touches touches;
+    struct crew crew;
     uint64_t step;
     struct sim_output output;
     move_list moves;
@@ -25,6 +26,7 @@ struct engine {
 
 static void start_empty(struct engine *engine) {
     engine->sim = sim_create(engine->map, &engine->settings);
+    sim_set_crew(engine->sim, engine->crew);
     engine->crowd = crowd_create(engine->sim, engine->map, &engine->settings);
 }
 
@@ -59,6 +61,10 @@ void engine_destroy(struct engine *engine) {
 
 void engine_set_abandon_flag(struct engine *engine, const atomic_bool *flag) {
     sim_budget(engine->sim)->abandon = flag;
+}
+
+void engine_set_crew(struct engine *engine, struct crew crew) {
+    sim_set_crew(engine->sim, engine->crew = crew);
 }
 
 void engine_set_memory_limit(struct engine *engine, size_t bytes) {

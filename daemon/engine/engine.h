@@ -33,6 +33,9 @@ void engine_destroy(struct engine *engine);
 // engine_step return within milliseconds, steps report nothing, and the engine is only good for destruction.
 void engine_set_abandon_flag(struct engine *engine, const atomic_bool *flag);
 
+// Threads that may help a step with many bodies awake. There are none at first, and they change no result.
+void engine_set_crew(struct engine *engine, struct crew crew);
+
 // The bytes that it holds, to within about a fifth, without the building removals. Takes constant time.
 size_t engine_memory(const struct engine *engine);
 

@@ -83,6 +83,11 @@ static void make_step(struct work_item *work) {
     work->steps_made++;
 }
 
+static void ask_for_help(void *owner, size_t count, crew_job *job, void *context) {
+    struct stepper *stepper = owner;
+    pool_spread(stepper->pool, &stepper->work.task, count, CREW_LIMIT, job, context);
+}
+
 static void run_work(struct task *task) {
     struct work_item *work = (struct work_item *)task;
     double start = system_now();
@@ -298,6 +303,7 @@ struct stepper *stepper_create(uv_loop_t *loop, struct pool *pool, struct engine
     stepper->owner = owner;
     stepper->settings = settings;
     stepper->period = 1 / settings->physics.rate;
+    engine_set_crew(engine, (struct crew){ask_for_help, stepper});
     engine_set_abandon_flag(engine, &stepper->work.abandoned);
     stepper->statistics = (struct step_statistics){.due = system_now(), .idle = true};
     timer_init(loop, &stepper->timer, stepper);

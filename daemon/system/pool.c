@@ -26,6 +26,14 @@ struct worker {
     bool ended;
 };
 
+// The jobs of one call of pool_spread.
+struct spread {
+    pool_job *job;
+    void *context;
+    size_t next, count;
+    unsigned hands, hands_given, helpers; // The last are those that are still at it.
+};
+
 struct pool {
     uv_async_t signal;
     uv_timer_t review; // Runs while there are unfinished tasks, and so keeps the loop running.
@@ -35,10 +43,12 @@ struct pool {
     bool failed; // The last thread would not start.
 
     uv_mutex_t lock; // Of all below, of the workers, and of the weights of unfinished tasks.
-    uv_cond_t wake;
+    uv_cond_t wake, helped;
+    ARRAY(struct spread *) spreads;
     ARRAY(struct worker *) workers;
     struct task_list waiting, done;
-    unsigned regular, busy, heavy; // Workers that are not demoted; those with a task; those with a heavy one.
+    unsigned regular, busy,
+        heavy; // Workers that are not demoted; those with a task or helping; those with a heavy one.
     bool stopping;
 };
 
@@ -108,6 +118,34 @@ static void lower_priorities(const struct pool *pool) {
     }
 }
 
+// Call it with the lock, which it lets go meanwhile.
+static void run_job(struct pool *pool, struct spread *spread, unsigned hand) {
+    size_t index = spread->next++;
+    uv_mutex_unlock(&pool->lock);
+    spread->job(spread->context, index, hand);
+    uv_mutex_lock(&pool->lock);
+}
+
+// Call it with the lock, as the next. NULL if none needs help, or no thread can be spared.
+static struct spread *spread_to_help(const struct pool *pool) {
+    ARRAY_EACH (each, &pool->spreads)
+        if ((*each)->next < (*each)->count && (*each)->hands_given < (*each)->hands &&
+            pool->busy < pool->heavy_limit)
+            return *each;
+    return NULL;
+}
+
+static void help(struct pool *pool, struct spread *spread) {
+    unsigned hand = spread->hands_given++;
+    spread->helpers++;
+    pool->busy++;
+    while (spread->next < spread->count && pool->busy + pool->waiting.count <= pool->heavy_limit)
+        run_job(pool, spread, hand);
+    pool->busy--;
+    spread->helpers--;
+    uv_cond_broadcast(&pool->helped);
+}
+
 static void work(void *context) {
     struct worker *worker = context;
     struct pool *pool = worker->pool;
@@ -120,7 +158,10 @@ static void work(void *context) {
     }
     while (!pool->stopping && !worker->demoted) {
         worker->task = take_task(pool);
-        if (worker->task) {
+        struct spread *spread = worker->task ? NULL : spread_to_help(pool);
+        if (spread) {
+            help(pool, spread);
+        } else if (worker->task) {
             pool->busy++;
             pool->heavy += worker->task->weight != TASK_LIGHT;
             run_task(pool, worker);
@@ -229,7 +270,7 @@ struct pool *pool_create(uv_loop_t *loop, unsigned threads, double long_seconds)
     struct pool *pool = allocate(1, sizeof *pool);
     pool->heavy_limit = threads;
     pool->long_seconds = long_seconds;
-    if (uv_mutex_init(&pool->lock) < 0 || uv_cond_init(&pool->wake) < 0 ||
+    if (uv_mutex_init(&pool->lock) < 0 || uv_cond_init(&pool->wake) < 0 || uv_cond_init(&pool->helped) < 0 ||
         uv_async_init(loop, &pool->signal, on_signal) < 0)
         out_of_memory();
     pool->signal.data = pool;
@@ -262,6 +303,31 @@ void pool_submit(struct pool *pool, struct task *task) {
     list_append(&pool->done, task);
     uv_mutex_unlock(&pool->lock);
     uv_async_send(&pool->signal);
+}
+
+static bool is_demoted(const struct pool *pool, const struct task *task) {
+    ARRAY_EACH (worker, &pool->workers)
+        if ((*worker)->task == task)
+            return (*worker)->demoted;
+    return false;
+}
+
+void pool_spread(struct pool *pool, const struct task *task, size_t count, unsigned hands, pool_job *job,
+                 void *context) {
+    struct spread spread = {job, context, .count = count, .hands = hands, .hands_given = 1};
+    uv_mutex_lock(&pool->lock);
+    if (pool->busy < pool->heavy_limit && !is_demoted(pool, task)) {
+        array_push(&pool->spreads, &spread);
+        while (pool->regular < pool->heavy_limit && pool->regular < pool->busy + hands - 1 && !pool->failed)
+            add_worker(pool, NULL);
+        uv_cond_broadcast(&pool->wake);
+    }
+    while (spread.next < count)
+        run_job(pool, &spread, 0);
+    array_drop(&pool->spreads, &spread);
+    while (spread.helpers > 0)
+        uv_cond_wait(&pool->helped, &pool->lock);
+    uv_mutex_unlock(&pool->lock);
 }
 
 struct discard {
@@ -298,6 +364,8 @@ double pool_starved_seconds(struct pool *pool) {
 static void on_closed(uv_handle_t *handle) {
     struct pool *pool = handle->data;
     uv_cond_destroy(&pool->wake);
+    uv_cond_destroy(&pool->helped);
+    array_free(&pool->spreads);
     uv_mutex_destroy(&pool->lock);
     array_free(&pool->workers);
     free(pool);

@@ -29,6 +29,13 @@ struct pool *pool_create(uv_loop_t *loop, unsigned threads, double long_seconds)
 // The loop keeps running until the task has finished.
 void pool_submit(struct pool *pool, struct task *task);
 
+// From within a task's `run`: calls `job` once for each index below `count`, and returns when all calls have.
+// Idle workers help while fewer than `threads` are busy, and leave after the job in hand once another task
+// needs them. A long task gets no help. `hand` is below `hands`, and differs between jobs that run at once.
+typedef void pool_job(void *context, size_t index, unsigned hand);
+void pool_spread(struct pool *pool, const struct task *task, size_t count, unsigned hands, pool_job *job,
+                 void *context);
+
 // Calls `destroy` on a worker, because freeing something large takes long.
 void pool_discard(struct pool *pool, void (*destroy)(void *thing), void *thing);
 

@@ -48,3 +48,8 @@ benchmark('pileups', executable('bench_pileups', 'bench_pileups.c', dependencies
 test('sim-joints', executable('test_joints', 'test_joint_extremes.c', 'test_joint_scenes.c', 'test_joints.c',
     dependencies: joint_lab_dep),
   kwargs: test_options, suite: 'sim')
+
+test('sim-shares', executable('test_shares', 'test_shares.c', dependencies: [joint_lab_dep, system_dep]),
+  kwargs: test_options, suite: ['sim', 'threads'])
+benchmark('threads', executable('bench_threads', 'bench_threads.c', dependencies: [sim_scenes_dep, system_dep]),
+  env: test_env, timeout: 600)

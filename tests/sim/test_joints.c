@@ -128,6 +128,18 @@ TEST(a_winch_lifts_what_it_can_and_holds_a_swinging_load) {
     joint_lab_close(&lab);
 }
 
+TEST(a_winch_that_is_left_running_stops_at_its_end) {
+    for (int i = 0; i < 2; i++) {
+        struct joint_lab lab = joint_lab_open(i);
+        uint64_t box = lab_add(&lab.lab, solid(cube_spec(0.6), v3(0, 0, -2), 1));
+        uint64_t rope = join_rope(&lab, box, 0, v3(0, 0, -2 + 0.3 * i), v3_splat(0));
+        set_joint(&lab, rope, JOINT_SET_MOTOR, -2, 1000, 0);
+        joint_lab_settle(&lab, 5);
+        CHECK(position_of(&lab, rope) < 0.101);
+        joint_lab_close(&lab);
+    }
+}
+
 TEST(an_elastic_rope_stretches_by_its_load) {
     struct joint_lab lab = joint_lab_open(0);
     uint64_t ball = lab_add(&lab.lab, ghost(sphere_spec(0.2), v3(0, 0, -1), 80));

@@ -5,6 +5,9 @@
 // speed.
 #define TAKE_UP_SPEED 3.0
 
+// A winch stops with this much rope out. At none, the rope would have no direction.
+#define REELED_LENGTH 0.1
+
 // With nothing known, a joint this near to a limit is taken to bear on it.
 #define BEARING_GAP 0.001
 
@@ -93,6 +96,8 @@ static void set_velocity_law(struct mechanism *mechanism, struct axis *axis) {
                            max_of(axis->high - axis->position, 0) / step};
     if (!joint->broken) {
         law.motor_speed = clamp(record->motor_speed, -SPEED_LIMIT, SPEED_LIMIT);
+        if (record->kind == JOINT_ROPE)
+            law.motor_speed = max_of(law.motor_speed, min_of(REELED_LENGTH - axis->position, 0) / step);
         law.backward = -record->motor_force * step;
         law.forward = record->kind == JOINT_ROPE ? 0 : -law.backward;
         if (record->spring_frequency > 0)

@@ -19,6 +19,19 @@ size_t budget_for_contacts(const struct budget *budget) {
     return spare(budget) - (budget->lists < for_lists(budget) ? budget->lists : for_lists(budget));
 }
 
+struct budget budget_share(const struct budget *budget, size_t shares) {
+    struct budget share = *budget;
+    if (budget->lists < for_lists(budget) && shares > 0)
+        share.lists = for_lists(budget) - (for_lists(budget) - budget->lists) / shares;
+    return share;
+}
+
+void budget_take_share(struct budget *budget, const struct budget *given, const struct budget *spent) {
+    budget->lists += spent->lists - given->lists;
+    budget->work += spent->work - given->work;
+    budget->limits_met |= spent->limits_met;
+}
+
 bool budget_grow(struct budget *budget, void *items, size_t *capacity, size_t item_size, size_t assured) {
     size_t before = *capacity;
     // An array doubles.

@@ -39,6 +39,11 @@ bool budget_allows(struct budget *budget, size_t bytes);
 // How many bytes the contacts of a step may take.
 size_t budget_for_contacts(const struct budget *budget);
 
+// For work that is done in that many shares at once: a budget that allows one of them its part of the lists.
+// What it has then spent goes back into the whole.
+struct budget budget_share(const struct budget *budget, size_t shares);
+void budget_take_share(struct budget *budget, const struct budget *given, const struct budget *spent);
+
 // Makes room for one more item in a list. A list of fewer than `assured` items is never refused.
 #define budget_make_room(budget, array, assured) \
     ((array)->count < (array)->capacity ||       \

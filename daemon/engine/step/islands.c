@@ -136,12 +136,13 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
         if (open[kind] == NOWHERE) {
             open[kind] = (uint32_t)islands->groups.count;
             array_push(&islands->groups,
-                       (struct island_group){.passes = kind == LONE_CLASS ? SMALL_PASSES : pass_steps[kind]});
+                       (struct island_group){.passes = kind == LONE_CLASS ? SMALL_PASSES : pass_steps[kind],
+                                             .lone = kind == LONE_CLASS});
         }
         struct island_group *group = &islands->groups.items[node->group = open[kind]];
         group->member_count += node->bodies;
         group->edge_count += node->edges;
-        if (group->edge_count >= GROUP_EDGES)
+        if (group->edge_count >= GROUP_EDGES || group->member_count >= GROUP_MEMBERS)
             open[kind] = NOWHERE;
     }
 }

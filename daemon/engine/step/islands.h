@@ -8,8 +8,8 @@
 
 #define NOWHERE UINT32_MAX
 
-// A group takes no more islands once it has this many edges.
-enum { GROUP_EDGES = 48 };
+// A group takes no more islands once it has this many edges, or bodies.
+enum { GROUP_EDGES = 48, GROUP_MEMBERS = 256 };
 
 // A constraint of any kind, between slots of the awake list. b is NOWHERE if it is a body with no mass.
 struct constraint_edge {
@@ -31,6 +31,7 @@ struct island_node {
 struct island_group {
     uint32_t first_member, member_count, first_edge, edge_count;
     int passes;
+    bool lone;    // Each of its islands is one body.
     bool jointed; // It is one island, which has joints.
 };
 

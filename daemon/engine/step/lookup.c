@@ -5,6 +5,17 @@
 
 enum { POOL_VISITS = 16384, POOL_VISITS_PER_BODY = 2 };
 
+// What each share of a step may take from the pool.
+enum { SHARE_VISITS = 4096 };
+
+static size_t pool_of(const struct sim *sim) {
+    return POOL_VISITS + POOL_VISITS_PER_BODY * (size_t)handle_table_count(&sim->bodies);
+}
+
+size_t lookup_share(const struct sim *sim) {
+    return pool_of(sim) - SHARE_VISITS;
+}
+
 struct rigid_visit {
     const struct sim *sim;
     struct lookup *lookup;
@@ -19,9 +30,7 @@ static bool visit_index(void *context, uint32_t index) {
     struct lookup *lookup = visit->lookup;
     if (lookup->visits > 0) {
         lookup->visits--;
-    } else if (++*visit->taken >
-                   POOL_VISITS + POOL_VISITS_PER_BODY * (size_t)handle_table_count(&sim->bodies) ||
-               is_abandoned(sim)) {
+    } else if (++*visit->taken > pool_of(sim) || is_abandoned(sim)) {
         lookup->cut = true;
         return false;
     }

@@ -190,15 +190,27 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
     return true;
 }
 
-bool update_pair(const struct sim *sim, struct pair *pair) {
+bool renew_pair(const struct sim *sim, struct pair *pair) {
     bool had_points = pair_manifold_count(pair) > 0, has_points = update_manifold(sim, pair);
     if (has_points != had_points) {
         pair->a->neighbours.items[pair->places[0]].has_points = has_points;
         pair->b->neighbours.items[pair->places[1]].has_points = has_points;
     }
-    if (!has_points)
-        return false;
+    return has_points;
+}
+
+void count_touch(const struct pair *pair) {
     pair->a->touching_count += contact_counts(pair, 0);
     pair->b->touching_count += contact_counts(pair, 1);
-    return true;
+}
+
+bool pair_is_limited(const struct pair *pair) {
+    return pair->a->neighbours.count > TOUCHING_LIMIT || pair->b->neighbours.count > TOUCHING_LIMIT;
+}
+
+bool update_pair(const struct sim *sim, struct pair *pair) {
+    bool has_points = renew_pair(sim, pair);
+    if (has_points)
+        count_touch(pair);
+    return has_points;
 }

@@ -50,6 +50,8 @@ void sim_destroy(struct sim *sim) {
     array_free(&sim->contacts);
     islands_free(&sim->islands);
     solving_free(&sim->solving);
+    shares_free(&sim->shares);
+    array_free(&sim->solutions);
     map_removals_destroy(sim->removals);
     free(sim->accounts);
     free(sim);
@@ -64,8 +66,17 @@ size_t sim_memory(const struct sim *sim) {
            ARRAY_BYTES(&sim->notices) + ARRAY_BYTES(&sim->inside);
 }
 
+void sim_set_crew(struct sim *sim, struct crew crew) {
+    sim->crew = crew;
+}
+
 void sim_avoid_avx2(struct sim *sim) {
     sim->solving.solver.portable = true;
+}
+
+void put_in_tree(struct sim *sim, struct rigid *rigid) {
+    broad_phase_put(&sim->trees[rigid->type], &rigid->proxy, rigid->record.world, rigid->record.interior,
+                    rigid->box, rigid->index);
 }
 
 bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
@@ -82,8 +93,10 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     if (rigid->linkage)
         padding += min_of(v3_length(ahead), SWING_PADDING);
     rigid->box = aabb_grow(aabb_sweep(reach, ahead), padding);
-    broad_phase_put(&sim->trees[rigid->type], &rigid->proxy, rigid->record.world, rigid->record.interior,
-                    rigid->box, rigid->index);
+    if (sim->share)
+        array_push(&sim->share->refitted, rigid);
+    else
+        put_in_tree(sim, rigid);
     return true;
 }
 

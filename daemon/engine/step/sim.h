@@ -5,6 +5,7 @@
 #include "common/array.h"
 #include "daemon/engine/collide/shape.h"
 #include "daemon/engine/step/budget.h"
+#include "daemon/engine/step/crew.h"
 
 struct sim;
 
@@ -31,6 +32,9 @@ struct budget *sim_budget(const struct sim *sim);
 
 // Bytes, with the budget's lists and without its `others`. Takes constant time.
 size_t sim_memory(const struct sim *sim);
+
+// There is none at first. Only a step with many bodies awake calls on it.
+void sim_set_crew(struct sim *sim, struct crew crew);
 
 // Solves with the code for old processors, even on a new one.
 void sim_avoid_avx2(struct sim *sim);

@@ -4,8 +4,8 @@
 // A mover's contact that is still this far off after the last pass is crushing something.
 #define CRUSHING_ERROR 0.05f
 
-// A steeper static contact is taken for a wall.
-#define GROUND_COSINE 0.5f
+// A larger group is left to the step's own thread, so that no other keeps the memory for one.
+enum { SHARE_GROUPS = 4, SHARED_EDGES_LIMIT = 2048 };
 
 struct body_solution {
     struct constraint_summary summary;
@@ -16,7 +16,7 @@ struct body_solution {
 };
 
 static struct body_solution *root_of(const struct sim *sim, uint32_t slot) {
-    return &sim->solving.solutions.items[sim->islands.nodes.items[slot].root];
+    return &sim->solutions.items[sim->islands.nodes.items[slot].root];
 }
 
 static const struct contact *contact_at(const struct sim *sim, const struct island_group *group,
@@ -25,12 +25,12 @@ static const struct contact *contact_at(const struct sim *sim, const struct isla
 }
 
 uint32_t solver_index_of(const struct sim *sim, uint32_t slot) {
-    return sim->solving.solutions.items[slot].solver_index;
+    return sim->solutions.items[slot].solver_index;
 }
 
 struct solver_task load_group(struct sim *sim, const struct island_group *group) {
     struct solving *solving = &sim->solving;
-    struct body_solution *solutions = solving->solutions.items;
+    struct body_solution *solutions = sim->solutions.items;
     array_reserve(&solving->bodies, 1 + (size_t)group->member_count + group->edge_count);
     array_reserve(&solving->contacts, group->edge_count);
     array_reserve(&solving->results, 1 + (size_t)group->edge_count);
@@ -85,7 +85,7 @@ static void pass_impacts_on(struct sim *sim, const struct island_group *group) {
             continue;
         uint32_t root = sim->islands.nodes.items[contact_at(sim, group, i)->a].root;
         const struct island_node *island = &sim->islands.nodes.items[root];
-        struct body_solution *solution = &solving->solutions.items[root];
+        struct body_solution *solution = &sim->solutions.items[root];
         if (solution->chained || island->bodies < 2 || island->edges > CHAIN_CONTACTS_LIMIT)
             continue;
         solution->chained = true;
@@ -120,7 +120,7 @@ static void add_to_summary(struct constraint_summary *summary, const struct cont
 // Ends the step of both bodies at their impact if either would run into something else. Only for a lone
 // impact of two moving objects: any other contact was solved on the assumption that they go on.
 static void halt_if_blocked(struct sim *sim, const struct contact *contact) {
-    struct body_solution *solutions = sim->solving.solutions.items, *a = &solutions[contact->a],
+    struct body_solution *solutions = sim->solutions.items, *a = &solutions[contact->a],
                          *b = &solutions[contact->b];
     if (a->summary.impacts > 1 || a->summary.pushers > 1 || b->summary.impacts > 1 || b->summary.pushers > 1)
         return;
@@ -133,7 +133,7 @@ static void halt_if_blocked(struct sim *sim, const struct contact *contact) {
 }
 
 static void take_results(struct sim *sim, const struct island_group *group, struct sim_output *output) {
-    struct body_solution *solutions = sim->solving.solutions.items;
+    struct body_solution *solutions = sim->solutions.items;
     const struct solver_result *results = sim->solving.results.items;
     bool any_crushed = false, any_impact = false;
     for (uint32_t i = 0; i < group->edge_count && !is_abandoned_at(sim, i); i++) {
@@ -168,23 +168,28 @@ static void prefetch_next(const struct sim *sim, const struct island_group *grou
     if (next == islands->groups.items + islands->groups.count || next->edge_count > 4 * GROUP_EDGES)
         return;
     uint32_t parts = group->member_count;
-    for (uint32_t i = member; i < next->member_count; i += parts)
-        prefetch_rigid(sim->awake.items[islands->members.items[next->first_member + i]]);
+    for (uint32_t i = member; i < next->member_count; i += parts) {
+        const struct rigid *rigid = sim->awake.items[islands->members.items[next->first_member + i]];
+        if (rigid) // Else a share has put it to sleep.
+            prefetch_rigid(rigid);
+    }
     for (uint32_t i = member; i < next->edge_count; i += parts)
         prefetch(contact_at(sim, next, i)->manifold, sizeof(struct static_contact));
 }
 
-static void finish_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
+// `solved` is what its members' `solver_index`es point into.
+static void advance_group(struct sim *sim, const struct island_group *group,
+                          const struct solver_body *solved) {
     const uint32_t *members = sim->islands.members.items + group->first_member;
     for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
-        struct body_solution *solution = &sim->solving.solutions.items[members[i]];
+        struct body_solution *solution = &sim->solutions.items[members[i]];
         struct rigid *rigid = sim->awake.items[members[i]];
         if (rigid->linkage) {
             solution->summary.loaded++;
             solution->summary.supports += rigid->linkage->bodies.count > rigid->linkage->free_count;
         }
         prefetch_next(sim, group, i);
-        advance_body(sim, rigid, &sim->solving.bodies.items[solution->solver_index], &solution->summary);
+        advance_body(sim, rigid, &solved[solution->solver_index], &solution->summary);
         rigid->touching_count = rigid->contact_count = 0;
         struct body_solution *root = root_of(sim, members[i]);
         root->restless |= !may_sleep(sim, rigid, solution->summary.constraints > 0);
@@ -193,61 +198,169 @@ static void finish_group(struct sim *sim, const struct island_group *group, stru
     }
     if (group->jointed)
         sink_linkages(sim);
+}
+
+static bool comes_to_rest(const struct sim *sim, const struct rigid *rigid) {
+    const struct body_solution *root = root_of(sim, rigid->slot);
+    return rigid->sunk || (!root->restless && (root->borne || !root->pulled));
+}
+
+// False if the step has been abandoned.
+static bool solve_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
+    if (is_abandoned(sim))
+        return false;
+    if (group->jointed) {
+        solve_jointed_group(sim, group, output);
+    } else {
+        struct solver_task task = load_group(sim, group);
+        solver_run(&sim->solving.solver, &task);
+    }
+    if (is_abandoned(sim))
+        return false;
+    if (!group->jointed)
+        pass_impacts_on(sim, group);
+    take_results(sim, group, output);
+    return true;
+}
+
+static void step_group(struct sim *sim, const struct island_group *group, struct sim_output *output) {
+    if (!solve_group(sim, group, output))
+        return;
+    advance_group(sim, group, sim->solving.bodies.items);
+    array_reserve(&output->motions, output->motions.count + group->member_count);
     for (uint32_t i = 0; i < group->member_count && !is_abandoned(sim); i++) {
-        struct rigid *rigid = sim->awake.items[members[i]];
-        const struct body_solution *root = root_of(sim, members[i]);
-        if (rigid->sunk || (!root->restless && (root->borne || !root->pulled)))
+        struct rigid *rigid = sim->awake.items[sim->islands.members.items[group->first_member + i]];
+        if (comes_to_rest(sim, rigid))
             fall_asleep(sim, rigid, output);
         if (rigid->type == MOTION_DYNAMIC) {
-            array_push(&output->motions, body_motion(&rigid->record));
+            output->motions.items[output->motions.count++] = body_motion(&rigid->record);
             zones_note_body(sim, rigid);
         }
     }
+}
+
+static bool is_shared(const struct island_group *group) {
+    return !group->jointed && group->edge_count <= SHARED_EDGES_LIMIT;
+}
+
+static const struct island_group *share_end(const struct sim *sim, size_t index) {
+    size_t end = (index + 1) * SHARE_GROUPS;
+    return sim->islands.groups.items + (end < sim->islands.groups.count ? end : sim->islands.groups.count);
+}
+
+// An impact between two bodies looks at those around them, so these groups are all solved before any body
+// moves.
+static void solve_share(struct sim *sim, size_t index, void *unused) {
+    (void)unused;
+    for (const struct island_group *group = &sim->islands.groups.items[index * SHARE_GROUPS];
+         group < share_end(sim, index); group++) {
+        if (group->lone || !is_shared(group) || !solve_group(sim, group, &sim->share->output))
+            continue;
+        for (uint32_t i = 0; i < group->member_count; i++) {
+            uint32_t slot = sim->islands.members.items[group->first_member + i];
+            sim->shares.solved.items[slot] =
+                sim->solving.bodies.items[sim->solutions.items[slot].solver_index];
+            sim->solutions.items[slot].solver_index = slot;
+        }
+    }
+}
+
+// `motions` has a place for each member of each group. Those that are not filled get a handle of 0.
+static void advance_share(struct sim *sim, size_t index, void *motions) {
+    for (const struct island_group *group = &sim->islands.groups.items[index * SHARE_GROUPS];
+         group < share_end(sim, index); group++) {
+        if (group->lone && is_shared(group) && !solve_group(sim, group, &sim->share->output))
+            return;
+        if (is_shared(group))
+            advance_group(sim, group, group->lone ? sim->solving.bodies.items : sim->shares.solved.items);
+        for (uint32_t member = group->first_member; member < group->first_member + group->member_count;
+             member++) {
+            const struct rigid *rigid = sim->awake.items[sim->islands.members.items[member]];
+            struct motion *motion = (struct motion *)motions + member;
+            if (is_shared(group) && rigid->type == MOTION_DYNAMIC)
+                *motion = body_motion(&rigid->record);
+            else
+                motion->handle = 0;
+            if (is_shared(group) && comes_to_rest(sim, rigid))
+                array_push(&sim->share->left, member);
+        }
+    }
+}
+
+static void take_events(const struct share *shares, size_t count, struct sim_output *output) {
+    for (size_t i = 0; i < count; i++)
+        array_append(&output->events, &shares[i].output.events);
+}
+
+static void take_sleepers(struct sim *sim, const struct share *share, struct motion *motions,
+                          struct sim_output *output) {
+    for (size_t i = 0; i < share->left.count && !is_abandoned(sim); i++) {
+        struct rigid *rigid = sim->awake.items[sim->islands.members.items[share->left.items[i]]];
+        fall_asleep(sim, rigid, output);
+        if (rigid->type == MOTION_DYNAMIC)
+            motions[share->left.items[i]] = body_motion(&rigid->record);
+    }
+}
+
+// Does what step_group() would for the groups that are shared.
+static void step_in_shares(struct sim *sim, struct sim_output *output) {
+    size_t count = (sim->islands.groups.count + SHARE_GROUPS - 1) / SHARE_GROUPS, total = sim->awake.count;
+    array_reserve(&sim->shares.solved, total);
+    take_events(run_shares(sim, count, solve_share, NULL), count, output);
+    array_reserve(&output->motions, output->motions.count + total);
+    struct motion *motions = output->motions.items + output->motions.count;
+    const struct share *shares = run_shares(sim, count, advance_share, motions);
+    if (is_abandoned(sim))
+        return;
+    take_events(shares, count, output);
+    put_refitted(sim, shares, count);
+    for (size_t member = 0; sim->trees[MOTION_SENSOR].count > 0 && member < total; member++)
+        if (motions[member].handle)
+            zones_note_body(sim, sim->awake.items[sim->islands.members.items[member]]);
+    bool gaps = sim->awake_driven > 0;
+    ARRAY_EACH (group, &sim->islands.groups)
+        gaps |= !is_shared(group);
+    for (size_t i = 0; i < count; i++)
+        take_sleepers(sim, &shares[i], motions, output);
+    size_t kept = gaps ? 0 : total;
+    for (size_t member = kept; member < total; member++)
+        if (motions[member].handle)
+            motions[kept++] = motions[member];
+    output->motions.count += kept;
 }
 
 void solve_islands(struct sim *sim, struct sim_output *output) {
     // Edge i is contact i.
     sim->islands.edges.count = 0;
     ARRAY_EACH (contact, &sim->contacts)
-        array_push(
-            &sim->islands.edges,
-            (struct constraint_edge){contact->a, contact->b, contact->high_mass_ratio,
-                                     contact->adjacent && (!contact->static_contact ||
-                                                           contact->manifold->normal.z > GROUND_COSINE)});
+        array_push(&sim->islands.edges, (struct constraint_edge){contact->a, contact->b,
+                                                                 contact->high_mass_ratio, contact->carries});
     tie_islands(sim);
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
-    array_reserve(&sim->solving.solutions, sim->awake.count);
-    ARRAY_EACH (group, &sim->islands.groups) {
-        if (is_abandoned(sim))
-            return;
-        if (group->jointed) {
-            solve_jointed_group(sim, group, output);
-        } else {
-            struct solver_task task = load_group(sim, group);
-            solver_run(&sim->solving.solver, &task);
-        }
-        if (is_abandoned(sim))
-            return;
-        if (!group->jointed)
-            pass_impacts_on(sim, group);
-        take_results(sim, group, output);
-        finish_group(sim, group, output);
-    }
+    array_reserve(&sim->solutions, sim->awake.count);
+    bool shared = sim->awake.count >= SHARED_BODIES;
+    if (shared)
+        step_in_shares(sim, output);
+    ARRAY_EACH (group, &sim->islands.groups)
+        if (!shared || !is_shared(group))
+            step_group(sim, group, output);
+}
+
+size_t solving_memory(const struct solving *solving) {
+    return ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) + ARRAY_BYTES(&solving->contacts) +
+           ARRAY_BYTES(&solving->results) + solver_memory(&solving->solver) +
+           ARRAY_BYTES(&solving->mechanism_room);
 }
 
 size_t scratch_memory(const struct sim *sim) {
     const struct islands *islands = &sim->islands;
-    const struct solving *solving = &sim->solving;
     return ARRAY_BYTES(&sim->contacts) + ARRAY_BYTES(&islands->edges) + ARRAY_BYTES(&islands->ties) +
            ARRAY_BYTES(&islands->nodes) + ARRAY_BYTES(&islands->groups) + ARRAY_BYTES(&islands->links) +
            ARRAY_BYTES(&islands->members) + ARRAY_BYTES(&islands->group_edges) +
-           ARRAY_BYTES(&solving->solutions) + ARRAY_BYTES(&solving->islands) + ARRAY_BYTES(&solving->bodies) +
-           ARRAY_BYTES(&solving->contacts) + ARRAY_BYTES(&solving->results) +
-           solver_memory(&solving->solver) + ARRAY_BYTES(&solving->mechanism_room);
+           ARRAY_BYTES(&sim->solutions) + solving_memory(&sim->solving) + shares_memory(&sim->shares);
 }
 
 void solving_free(struct solving *solving) {
-    array_free(&solving->solutions);
     array_free(&solving->islands);
     array_free(&solving->bodies);
     array_free(&solving->contacts);

@@ -23,13 +23,14 @@ struct contact {
     uint32_t a, b; // Slots in the awake list; b is NOWHERE for a static contact.
     const struct static_contact *static_contact; // Or NULL.
     bool high_mass_ratio;                        // One of the bodies is far heavier than the other.
-    bool adjacent;                               // No other body of their size fits between them.
+    bool carries;                                // Weight can pass through it.
 };
+
+typedef ARRAY(struct contact) contact_list;
 
 // What solve_groups.c keeps from step to step so as not to allocate.
 struct solving {
-    ARRAY(struct body_solution) solutions; // For each awake body.
-    ARRAY(uint32_t) islands;               // This and the next three make up a solver_task.
+    ARRAY(uint32_t) islands; // This and the next three make up a solver_task.
     ARRAY(struct solver_body) bodies;
     ARRAY(struct solver_contact) contacts;
     ARRAY(struct solver_result) results;
@@ -61,6 +62,31 @@ struct accounts {
     size_t part_visits;   // The same for look-ups from outside, which must not affect the sim's own.
 };
 
+// A pair whose turn has come, with the awake body that it came for.
+struct due_pair {
+    struct rigid *rigid;
+    struct pair *pair;
+    bool renewed; // Its manifolds are, and have points.
+};
+
+// What one share of a step has found, and has left to the step's own thread; see shares.c.
+struct share {
+    struct accounts accounts;
+    rigid_list refitted; // Their tree does not know their new boxes.
+    ARRAY(uint32_t) left;
+    ARRAY(struct due_pair) pairs;
+    contact_list contacts;
+    size_t among_neighbours; // How many of those are of bodies that have pairs.
+    bool any_fast;
+    struct sim_output output; // Only events.
+};
+
+struct shares {
+    ARRAY(struct share) list;
+    ARRAY(struct solver_body) solved; // For each awake body.
+    struct solving *hands;            // CREW_LIMIT of them, or NULL.
+};
+
 struct sim {
     struct accounts *accounts;
     const struct map *map;
@@ -86,13 +112,17 @@ struct sim {
     ARRAY(struct zone_member) inside;
     ARRAY(uint64_t) disturbed, stopped;
 
-    ARRAY(struct contact) contacts;
+    contact_list contacts;
     size_t contact_room;    // Bytes that this step's contacts may still take.
     uint32_t lone_contacts; // Those of them that will get a wide contact to themselves.
     struct joints joints;
     struct islands islands;
+    ARRAY(struct body_solution) solutions; // For each awake body.
     struct solving solving;
-    size_t first_event; // In the output, of this step.
+    struct crew crew;
+    struct shares shares;
+    struct share *share; // Not NULL in the copy of the sim that a share works on.
+    size_t first_event;  // In the output, of this step.
 };
 
 static inline struct rigid *find_rigid(const struct sim *sim, uint64_t handle) {
@@ -139,10 +169,35 @@ static inline struct lookup lookup_near(const struct rigid *rigid, aabb box) {
 bool visit_rigids(const struct sim *sim, enum motion_type type, struct lookup *lookup, rigid_visitor *visit,
                   void *context);
 
+// How much of the pool a share of a step finds taken already.
+size_t lookup_share(const struct sim *sim);
+
+// shares.c
+
+// With this many bodies awake a step is done in shares. One takes about SHARE_BYTES.
+enum { SHARED_BODIES = 1024, SHARE_BYTES = 8192 };
+
+typedef void share_work(struct sim *view, size_t index, void *context);
+
+// Returns the shares, which last until the next call.
+struct share *run_shares(struct sim *sim, size_t count, share_work *work, void *context);
+void put_refitted(struct sim *sim, const struct share *shares, size_t count);
+
+size_t shares_memory(const struct shares *shares);
+void shares_free(struct shares *shares);
+
+// contacts.c
+
+// Begins the step of every awake body, and fills `sim->contacts`.
+void find_contacts(struct sim *sim);
+
 // sim.c
 
 // Sets the body's reach, and refits its tree box if that does not suit it. True if it did.
 bool refit(struct sim *sim, struct rigid *rigid, aabb reach);
+
+// Behind that. A share leaves it for later.
+void put_in_tree(struct sim *sim, struct rigid *rigid);
 
 // waking.c
 
@@ -240,6 +295,12 @@ void drop_pair_between(struct sim *sim, struct rigid *a, struct rigid *b); // If
 // Renews its manifolds. False if it has none with points.
 bool update_pair(const struct sim *sim, struct pair *pair);
 
+// Its two halves. The first writes only what belongs to the pair. If the pair is not `limited`, its result
+// does not depend on which of the others have been through the second.
+bool renew_pair(const struct sim *sim, struct pair *pair);
+void count_touch(const struct pair *pair);
+bool pair_is_limited(const struct pair *pair);
+
 // compound_pairs.c
 
 // Makes the manifolds of a pair with a compound in it anew. False if there are none.
@@ -288,6 +349,7 @@ double manifold_least_gap(const struct manifold *manifold, const struct rigid *a
 
 // Solves the step's contacts, moves every awake body and lets islands fall asleep.
 void solve_islands(struct sim *sim, struct sim_output *output);
+size_t solving_memory(const struct solving *solving);
 void solving_free(struct solving *solving);
 
 // Fills in the solver's bodies and contacts for a group. The next then gives the place of an awake body

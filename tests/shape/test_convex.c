@@ -1,6 +1,7 @@
 #include "common/array.h"
 #include "common/random.h"
 #include "common/rotation.h"
+#include "daemon/engine/collide/cylinders.h"
 #include "daemon/engine/collide/shape.h"
 #include "tests/support/check.h"
 #include "tests/support/dice.h"
@@ -80,4 +81,41 @@ TEST(a_point_is_as_far_from_a_box_and_a_cylinder_as_geometry_says) {
         CHECK_NEAR(convex_distance(&point, &cylinder).distance,
                    hypot(max_of(hypot(local.x, local.y) - half.x, 0), past.z), 1e-6);
     }
+}
+
+static bool is_round_sided(const struct convex *convex) {
+    return convex->kind == CONVEX_CYLINDER || convex->kind == CONVEX_CAPSULE;
+}
+
+TEST(cylinders_and_capsules_get_the_distance_of_gjk_and_seldom_need_it) {
+    struct random random = {3};
+    int tried = 0, found = 0;
+    while (tried < 5000) {
+        vec3 near = v3_splat(tried % 2 * 2900);
+        struct convex a = random_convex(&random, near, NULL), b = random_convex(&random, near, NULL);
+        struct convex_gap exact, gap;
+        if (!is_round_sided(&a) || !is_round_sided(&b))
+            continue;
+        check_context("round %d", tried);
+        if ((exact = convex_distance(&a, &b)).distance <= 0) {
+            CHECK(!cylinders_gap(&a, &b, INFINITY, 1e-6, &gap) || gap.distance <= 1e-6);
+            continue;
+        }
+        // Every other pair is as near as a contact.
+        if (tried++ % 4 < 2) {
+            a.centre = v3_add_scaled(a.centre, exact.normal, 0.008 - exact.distance);
+            exact = convex_distance(&a, &b);
+        }
+        gap = convex_gap_within(&a, &b, v3(0, 0, 1), exact.distance / 2, 1e-6);
+        CHECK(slab(&a, &b, gap.normal) > exact.distance / 2);
+        if (!cylinders_gap(&a, &b, INFINITY, 1e-6, &gap))
+            continue;
+        found++;
+        CHECK_NEAR(gap.distance, exact.distance, 2e-6);
+        CHECK_NEAR(slab(&a, &b, gap.normal), exact.distance, 2e-6);
+        struct convex on_b = convex_sphere(gap.point, 1e-5),
+                      on_a = convex_moved(&on_b, v3_scale(gap.normal, gap.distance));
+        CHECK(convex_overlap(&on_a, &a) && convex_overlap(&on_b, &b));
+    }
+    CHECK_THAT(found > 0.9 * tried, "it found %d of %d", found, tried);
 }

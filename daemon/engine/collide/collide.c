@@ -14,7 +14,7 @@ double time_of_impact(const struct convex *a, const struct convex *b, vec3 motio
         time += (axis->distance - tolerance / 4) / closing;
         struct convex moved = *a;
         moved.centre = v3_add_scaled(a->centre, motion, time);
-        *axis = find_separation(&moved, b, INFINITY, tolerance);
+        *axis = find_separation_near(&moved, b, axis->normal, INFINITY, tolerance);
     }
     return time;
 }
@@ -25,7 +25,8 @@ double time_of_impact(const struct convex *a, const struct convex *b, vec3 motio
 bool collide(const struct convex *a, const struct convex *b, const struct approach *approach,
              struct collision *collision) {
     double travel2 = v3_length2(approach->motion), tolerance = approach->tolerance;
-    struct separation axis = find_separation(a, b, approach->margin + sqrt(travel2), tolerance);
+    struct separation axis =
+        find_separation_near(a, b, approach->hint, approach->margin + sqrt(travel2), tolerance);
     double closing = -v3_dot(approach->motion, axis.normal);
     collision->normal = axis.normal;
     if (axis.distance > approach->margin + max_of(closing, 0))

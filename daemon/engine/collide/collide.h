@@ -8,6 +8,7 @@ struct approach {
     double angular_margin; // How much nearer turning can bring them.
     double margin;         // The angular margin, plus the gap at which a contact begins.
     double tolerance;      // A gap this small is none.
+    vec3 hint;             // The normal of the last step, or zero.
 };
 
 struct collision {

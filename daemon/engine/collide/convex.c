@@ -52,7 +52,7 @@ vec3 convex_support(const struct convex *convex, vec3 direction) {
     vec3 local = {copysign(half.x, d.x), copysign(half.y, d.y), copysign(half.z, d.z)};
     if (convex->kind == CONVEX_HULL) {
         const struct hull *hull = convex->hull;
-        local = v3_scale(hull->points[furthest_point(hull->points, hull->point_count, d)], half.x);
+        local = v3_scale(hull->points[furthest_corner(hull, d)], half.x);
     } else if (convex->kind == CONVEX_CYLINDER) {
         vec3 rim = v3_normalize(v3(d.x, d.y, 0));
         local = v3(rim.x * half.x, rim.y * half.x, local.z);

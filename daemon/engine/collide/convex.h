@@ -40,12 +40,25 @@ static inline size_t furthest_point(const vec3 *points, size_t count, vec3 direc
     double most = v3_dot(points[0], direction);
     for (size_t i = 1; i < count; i++) {
         double reach = v3_dot(points[i], direction);
-        if (reach > most) {
-            most = reach;
-            best = i;
-        }
+        best = reach > most ? i : best;
+        most = max_of(reach, most);
     }
     return best;
+}
+
+// The same among a hull's corners. It runs two searches side by side, since each comparison waits for the
+// last.
+static inline size_t furthest_corner(const struct hull *hull, vec3 direction) {
+    size_t half = (hull->point_count + 1) / 2, rest = hull->point_count - half, first = 0, second = 0;
+    double most_first = -INFINITY, most_second = -INFINITY;
+    for (size_t i = 0; i < half; i++) {
+        double low = v3_dot(hull->points[i], direction), high = v3_dot(hull->points[rest + i], direction);
+        first = low > most_first ? i : first;
+        second = high > most_second ? i : second;
+        most_first = max_of(low, most_first);
+        most_second = max_of(high, most_second);
+    }
+    return most_second > most_first ? rest + second : first;
 }
 
 aabb convex_bounds(const struct convex *convex);
@@ -57,6 +70,12 @@ struct convex_gap {
 };
 
 struct convex_gap convex_distance(const struct convex *a, const struct convex *b);
+
+// The same to within `precision`, from a `guess` at the normal. Once they are known to be further apart than
+// `limit`, it gives a normal that shows it, and nothing else of use.
+struct convex_gap convex_gap_within(const struct convex *a, const struct convex *b, vec3 guess, double limit,
+                                    double precision);
+
 bool convex_overlap(const struct convex *a, const struct convex *b);
 
 struct convex_hit {

@@ -1,4 +1,4 @@
-collide_sources = files('clip.c', 'collide.c', 'convex.c', 'distance.c', 'hull.c', 'separation.c', 'shape.c',
+collide_sources = files('clip.c', 'collide.c', 'convex.c', 'cylinders.c', 'distance.c', 'hull.c', 'separation.c', 'shape.c',
   'support_face.c')
 collide_needs = [world_dep, bullet_binding_dep]
 collide_dep = declare_dependency(dependencies: collide_needs,

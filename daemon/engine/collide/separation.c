@@ -6,6 +6,9 @@
 // GJK has no normal for solids that touch, so it is given ones that are smaller by this many tolerances.
 #define SHRINK_TOLERANCES 8
 
+// Of a tolerance: how far from the truth a distance may be.
+#define PRECISION_SHARE 0.002
+
 // More than the share of its radius that a cylinder loses to its sixteen facets.
 #define FACET_SHORTFALL 0.02
 
@@ -200,10 +203,10 @@ static struct convex inside_facets(const struct convex *core, double tolerance) 
 }
 
 // GJK while they are apart, else EPA. Sets the normal and the point.
-static bool gap_of_cores(const struct convex *a, const struct convex *b, vec3 guess, double tolerance,
-                         struct convex_gap *gap) {
+static bool gap_of_cores(const struct convex *a, const struct convex *b, vec3 guess, double limit,
+                         double tolerance, struct convex_gap *gap) {
     struct bullet_solid faceted_a = {faceted_support, a}, faceted_b = {faceted_support, b};
-    *gap = convex_distance(a, b);
+    *gap = convex_gap_within(a, b, guess, limit, PRECISION_SHARE * tolerance);
     if (v3_length2(gap->normal) > 0 ||
         bullet_penetration(faceted_a, faceted_b, a->centre, guess, &gap->normal, &gap->point))
         return true;
@@ -224,13 +227,15 @@ static bool has_flat_face(const struct convex *convex, vec3 normal) {
 
 // The direction is found for smaller copies. The nearest face of either solid then takes its place if
 // it is as good, which makes resting contacts exact.
-static struct separation any_to_any(const struct convex *a, const struct convex *b, double limit,
+static struct separation any_to_any(const struct convex *a, const struct convex *b, vec3 hint, double limit,
                                     double tolerance) {
     struct convex core_a = core_of(a, tolerance), core_b = core_of(b, tolerance);
-    vec3 guess = v3_sub(a->centre, b->centre);
+    vec3 guess = v3_length2(hint) > 0 ? hint : v3_sub(a->centre, b->centre);
     guess = v3_length2(guess) > 1e-20 ? v3_normalize(guess) : v3(0, 0, 1);
     struct convex_gap gap;
-    bool found = gap_of_cores(&core_a, &core_b, guess, tolerance, &gap);
+    // The corner of a core is within twice its shrinking of the true one.
+    bool found =
+        gap_of_cores(&core_a, &core_b, guess, limit + 4 * SHRINK_TOLERANCES * tolerance, tolerance, &gap);
     struct separation axis = {found ? gap.normal : guess};
     axis.distance = gap_along(a, b, axis.normal);
     if (axis.distance > limit)
@@ -276,14 +281,15 @@ static struct separation any_to_triangle(const struct convex *a, const struct co
     if (face.distance > limit || (face.distance > -SHRINK_TOLERANCES * tolerance &&
                                   polygon_covers(triangle->corners, 3, normal, deepest)))
         return face;
-    struct separation axis = a->kind == CONVEX_BOX
-                                 ? box_to_triangle(a, triangle, face, limit, tolerance)
-                                 : face_or_better(face, any_to_any(a, triangle, limit, tolerance), tolerance);
+    struct separation axis =
+        a->kind == CONVEX_BOX
+            ? box_to_triangle(a, triangle, face, limit, tolerance)
+            : face_or_better(face, any_to_any(a, triangle, v3_splat(0), limit, tolerance), tolerance);
     // Deep in a mesh, the shortest way off one triangle can lead on through its neighbours.
     return axis.distance < -thickness_of(a) / 2 && v3_dot(axis.normal, up) < THROUGH ? face : axis;
 }
 
-static struct separation any_to_box(const struct convex *a, const struct convex *box, double limit,
+static struct separation any_to_box(const struct convex *a, const struct convex *box, vec3 hint, double limit,
                                     double tolerance) {
     vec3 apart = v3_sub(a->centre, box->centre);
     vec3 out = v3_sub(v3_abs(mat3_mul_transposed(&box->axes, apart)), box->half);
@@ -295,7 +301,7 @@ static struct separation any_to_box(const struct convex *a, const struct convex 
     bool covered = v3_get(out, (side + 1) % 3) <= 0 && v3_get(out, (side + 2) % 3) <= 0;
     if (face.distance > limit || (covered && face.distance > -SHRINK_TOLERANCES * tolerance))
         return face;
-    return face_or_better(face, any_to_any(a, box, limit, tolerance), tolerance);
+    return face_or_better(face, any_to_any(a, box, hint, limit, tolerance), tolerance);
 }
 
 static struct separation sphere_to_any(const struct convex *a, const struct convex *b, double limit,
@@ -317,11 +323,11 @@ static struct separation sphere_to_any(const struct convex *a, const struct conv
     case CONVEX_HULL:
         break;
     }
-    return any_to_any(a, b, limit, tolerance);
+    return any_to_any(a, b, v3_splat(0), limit, tolerance);
 }
 
-struct separation find_separation(const struct convex *a, const struct convex *b, double limit,
-                                  double tolerance) {
+struct separation find_separation_near(const struct convex *a, const struct convex *b, vec3 hint,
+                                       double limit, double tolerance) {
     if (a->kind == CONVEX_SPHERE)
         return sphere_to_any(a, b, limit, tolerance);
     if (b->kind == CONVEX_TRIANGLE)
@@ -333,6 +339,6 @@ struct separation find_separation(const struct convex *a, const struct convex *b
     }
     if (b->kind == CONVEX_BOX)
         return a->kind == CONVEX_BOX ? box_to_box(a, b, limit, tolerance)
-                                     : any_to_box(a, b, limit, tolerance);
-    return any_to_any(a, b, limit, tolerance);
+                                     : any_to_box(a, b, hint, limit, tolerance);
+    return any_to_any(a, b, hint, limit, tolerance);
 }

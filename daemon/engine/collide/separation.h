@@ -12,9 +12,15 @@ struct separation {
 };
 
 // `a` is not a triangle. A face of b wins over any axis that is better by less than `tolerance`. Once
-// some axis shows a gap above `limit`, that one is returned.
-struct separation find_separation(const struct convex *a, const struct convex *b, double limit,
-                                  double tolerance);
+// some axis shows a gap above `limit`, that one is returned. It is found sooner if `hint`, which may be zero,
+// is about the normal.
+struct separation find_separation_near(const struct convex *a, const struct convex *b, vec3 hint,
+                                       double limit, double tolerance);
+
+static inline struct separation find_separation(const struct convex *a, const struct convex *b, double limit,
+                                                double tolerance) {
+    return find_separation_near(a, b, v3_splat(0), limit, tolerance);
+}
 
 // The gap between their projections on a given unit normal.
 double gap_along(const struct convex *a, const struct convex *b, vec3 normal);

@@ -29,9 +29,18 @@ static bool face_holds(const struct hull *hull, const struct hull_face *face, si
 static const struct hull_face *best_hull_face(const struct convex *convex, vec3 direction) {
     const struct hull *hull = convex->hull;
     vec3 local = mat3_mul_transposed(&convex->axes, direction);
-    size_t furthest = furthest_point(hull->points, hull->point_count, local);
+    size_t furthest = furthest_corner(hull, local);
     const struct hull_face *chosen = &hull->faces[0];
+    // The face that faces it best nearly always holds that point, and is found with no branch.
     double best = -INFINITY;
+    for (const struct hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        double facing = v3_dot(face->normal, local);
+        chosen = facing > best ? face : chosen;
+        best = max_of(facing, best);
+    }
+    if (face_holds(hull, chosen, furthest))
+        return chosen;
+    best = -INFINITY;
     for (const struct hull_face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         double facing = v3_dot(face->normal, local);
         if (facing > best && face_holds(hull, face, furthest)) {

@@ -89,10 +89,11 @@ static bool is_round_sided(const struct convex *convex) {
 
 TEST(cylinders_and_capsules_get_the_distance_of_gjk_and_seldom_need_it) {
     struct random random = {3};
+    static const struct hull unused;
     int tried = 0, found = 0;
     while (tried < 5000) {
         vec3 near = v3_splat(tried % 2 * 2900);
-        struct convex a = random_convex(&random, near, NULL), b = random_convex(&random, near, NULL);
+        struct convex a = random_convex(&random, near, &unused), b = random_convex(&random, near, &unused);
         struct convex_gap exact, gap;
         if (!is_round_sided(&a) || !is_round_sided(&b))
             continue;

@@ -73,11 +73,11 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0xa0d50328fc131649);
+    check_storms(false, 0x99cfd0d4f845c3bb);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0xb27aa932ca31c5d1);
+    check_storms(true, 0x94069c42b7ee9ed5);
 }
 
 TEST(open_scene) {
@@ -93,7 +93,7 @@ TEST(hulls_scene) {
 }
 
 TEST(mixed_scene) {
-    check_hashes(run_scene(SCENE_MIXED, 200), 0xc61ecf3773707050, 0x33544def3e903345);
+    check_hashes(run_scene(SCENE_MIXED, 200), 0x054e58a42496493c, 0x791ac469c8448bac);
 }
 
 TEST(worlds_scene) {

@@ -171,7 +171,7 @@ static bool update_manifold(const struct sim *sim, struct pair *pair) {
 
     struct approach approach = {v3_sub(a->motion, b->motion), a->angular_margin + b->angular_margin,
                                 a->margin + b->margin, min_of(a->tolerance, b->tolerance)};
-    vec3 hint = from_float3(manifold->normal);
+    vec3 hint = approach.hint = from_float3(manifold->normal);
     if (manifold->count == 0 && v3_length2(hint) > 0 &&
         gap_along(&a->convex, &b->convex, hint) > approach.margin + max_of(-v3_dot(approach.motion, hint), 0))
         return false;

@@ -164,7 +164,7 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
 void state_prefetch(const struct state *state, const struct motion *motions, size_t count) {
     if (count)
         handle_table_prefetch(&state->bodies, &motions->handle, sizeof *motions, count,
-                              offsetof(struct body, inertia));
+                              offsetof(struct body, world));
 }
 
 void state_prefetch_poses(const struct state *state, const struct command *commands, size_t count) {

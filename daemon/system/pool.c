@@ -24,6 +24,8 @@ struct worker {
     bool demoted;       // It ends with its task, because a thread may not raise its priority again.
     size_t shares_with; // How many were demoted when its priority was last lowered.
     bool ended;
+    bool idle; // It is in the list of that name, and waits for `wake`.
+    uv_cond_t wake;
 };
 
 // The jobs of one call of pool_spread.
@@ -43,9 +45,9 @@ struct pool {
     bool failed; // The last thread would not start.
 
     uv_mutex_t lock; // Of all below, of the workers, and of the weights of unfinished tasks.
-    uv_cond_t wake, helped;
+    uv_cond_t helped;
     ARRAY(struct spread *) spreads;
-    ARRAY(struct worker *) workers;
+    ARRAY(struct worker *) workers, idle; // The second ends with the one that worked last.
     struct task_list waiting, done;
     unsigned regular, busy,
         heavy; // Workers that are not demoted; those with a task or helping; those with a heavy one.
@@ -57,6 +59,29 @@ static void list_append(struct task_list *list, struct task *task) {
     *(list->first ? list->end : &list->first) = task;
     list->end = &task->next;
     list->count++;
+}
+
+// Call these three with the lock.
+
+static void wait_for_work(struct pool *pool, struct worker *worker) {
+    worker->idle = true;
+    array_push(&pool->idle, worker);
+    while (worker->idle)
+        uv_cond_wait(&worker->wake, &pool->lock);
+}
+
+// The one that worked last, for the caller to signal; or NULL. If workers took turns, each step of a lone
+// space would run on another core than the last, whose cache has its bodies.
+static struct worker *take_idle_worker(struct pool *pool) {
+    struct worker *worker = pool->idle.count > 0 ? pool->idle.items[--pool->idle.count] : NULL;
+    if (worker)
+        worker->idle = false;
+    return worker;
+}
+
+static void wake_all(struct pool *pool) {
+    for (struct worker *worker; (worker = take_idle_worker(pool));)
+        uv_cond_signal(&worker->wake);
 }
 
 // Takes the first task that may start, if there is one.
@@ -168,7 +193,7 @@ static void work(void *context) {
         } else if (pool->regular > workers_allowed(pool)) {
             break;
         } else {
-            uv_cond_wait(&pool->wake, &pool->lock);
+            wait_for_work(pool, worker);
         }
     }
     pool->regular -= !worker->demoted;
@@ -177,10 +202,17 @@ static void work(void *context) {
     uv_async_send(&pool->signal);
 }
 
+static void free_worker(struct worker *worker) {
+    uv_cond_destroy(&worker->wake);
+    free(worker);
+}
+
 // Call it with the lock. With a `task`, the worker is a demoted one for that alone.
 static bool add_worker(struct pool *pool, struct task *task) {
     struct worker *worker = allocate(1, sizeof *worker);
     *worker = (struct worker){pool, .task = task, .demoted = task != NULL};
+    if (uv_cond_init(&worker->wake) < 0)
+        out_of_memory();
     uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
     int status = uv_thread_create_ex(&worker->thread, &options, work, worker);
     if (status < 0 && !pool->failed)
@@ -188,7 +220,7 @@ static bool add_worker(struct pool *pool, struct task *task) {
                     uv_strerror(status));
     pool->failed = status < 0;
     if (pool->failed) {
-        free(worker);
+        free_worker(worker);
         return false;
     }
     pool->regular += !task;
@@ -230,13 +262,13 @@ static void on_review(uv_timer_t *timer) {
         light += task->weight == TASK_LIGHT;
     add_workers(pool, workers_allowed(pool) + light);
     if (pool->waiting.first)
-        uv_cond_broadcast(&pool->wake);
+        wake_all(pool);
     uv_mutex_unlock(&pool->lock);
 }
 
 static void join_worker(void *worker) {
     uv_thread_join(&((struct worker *)worker)->thread);
-    free(worker);
+    free_worker(worker);
 }
 
 static void on_signal(uv_async_t *signal) {
@@ -270,7 +302,7 @@ struct pool *pool_create(uv_loop_t *loop, unsigned threads, double long_seconds)
     struct pool *pool = allocate(1, sizeof *pool);
     pool->heavy_limit = threads;
     pool->long_seconds = long_seconds;
-    if (uv_mutex_init(&pool->lock) < 0 || uv_cond_init(&pool->wake) < 0 || uv_cond_init(&pool->helped) < 0 ||
+    if (uv_mutex_init(&pool->lock) < 0 || uv_cond_init(&pool->helped) < 0 ||
         uv_async_init(loop, &pool->signal, on_signal) < 0)
         out_of_memory();
     pool->signal.data = pool;
@@ -293,11 +325,13 @@ void pool_submit(struct pool *pool, struct task *task) {
     bool here = !alone && pool->regular == 0 && pool->waiting.count == 1;
     if (here)
         pool->waiting = (struct task_list){0};
+    struct worker *worker = alone ? NULL : take_idle_worker(pool);
     uv_mutex_unlock(&pool->lock);
-    if (!here) {
-        uv_cond_signal(&pool->wake);
+    // Only this thread has a worker freed, so it is still there.
+    if (worker)
+        uv_cond_signal(&worker->wake);
+    if (!here)
         return;
-    }
     task->run(task);
     uv_mutex_lock(&pool->lock);
     list_append(&pool->done, task);
@@ -320,7 +354,7 @@ void pool_spread(struct pool *pool, const struct task *task, size_t count, unsig
         array_push(&pool->spreads, &spread);
         while (pool->regular < pool->heavy_limit && pool->regular < pool->busy + hands - 1 && !pool->failed)
             add_worker(pool, NULL);
-        uv_cond_broadcast(&pool->wake);
+        wake_all(pool);
     }
     while (spread.next < count)
         run_job(pool, &spread, 0);
@@ -363,7 +397,7 @@ double pool_starved_seconds(struct pool *pool) {
 
 static void on_closed(uv_handle_t *handle) {
     struct pool *pool = handle->data;
-    uv_cond_destroy(&pool->wake);
+    array_free(&pool->idle);
     uv_cond_destroy(&pool->helped);
     array_free(&pool->spreads);
     uv_mutex_destroy(&pool->lock);
@@ -378,7 +412,7 @@ static void on_review_closed(uv_handle_t *handle) {
 void pool_close(struct pool *pool) {
     uv_mutex_lock(&pool->lock);
     pool->stopping = true;
-    uv_cond_broadcast(&pool->wake);
+    wake_all(pool);
     uv_mutex_unlock(&pool->lock);
     ARRAY_EACH (worker, &pool->workers)
         join_worker(*worker);

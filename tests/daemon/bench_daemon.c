@@ -1,5 +1,6 @@
 // The whole daemon against Jolt's bare step, and two busy spaces against one.
 // With A3D_BENCH_ALONE set, only the daemon runs, once, which suits a profiler.
+// A3D_BENCH_ROUNDS makes the first part shorter, by about 20 s for each round under 5.
 #include "common/system.h"
 #include "tests/daemon/bench_shard.h"
 #include "tests/map/fixtures.h"
@@ -58,7 +59,9 @@ static void measure_whole_daemon(void) {
     timely.step = step_jolt_in_time;
     double ours[ROUNDS], jolt[ROUNDS], paced[ROUNDS], ratios[ROUNDS], paced_ratios[ROUNDS];
     double engine_share = 0, moves = 0, awake = 0;
-    for (int round = 0; round < ROUNDS; round++) {
+    const char *wanted = getenv("A3D_BENCH_ROUNDS");
+    int rounds = wanted ? (int)clamp(strtod(wanted, NULL), 1, ROUNDS) : ROUNDS;
+    for (int round = 0; round < rounds; round++) {
         struct scene *scene = scene_create(SCENE_OPEN, 2000, 1 + (uint64_t)round);
         struct scene_cost before = scene_measure(scene, peer_jolt(), SCENE_WARM_STEPS, ROUND_STEPS);
         struct daemon_cost cost = measure_daemon(scene);
@@ -69,21 +72,21 @@ static void measure_whole_daemon(void) {
         jolt[round] = (before.seconds + after.seconds) / 2;
         ratios[round] = cost.seconds / jolt[round];
         paced_ratios[round] = cost.seconds / paced[round];
-        engine_share += cost.engine_seconds / cost.seconds / ROUNDS;
-        moves += cost.moves * RATE / ROUNDS;
-        awake += after.awake / ROUNDS;
+        engine_share += cost.engine_seconds / cost.seconds / rounds;
+        moves += cost.moves * RATE / rounds;
+        awake += after.awake / rounds;
     }
-    double ratio = bench_percentile(ratios, ROUNDS, 0.5),
-           paced_ratio = bench_percentile(paced_ratios, ROUNDS, 0.5);
-    bench_row(name, ratio, "x Jolt's bare step", BENCH_AT_MOST, 1,
+    double ratio = bench_percentile(ratios, rounds, 0.5),
+           paced_ratio = bench_percentile(paced_ratios, rounds, 0.5);
+    bench_row(name, ratio, "x Jolt's bare step", BENCH_AT_MOST, 0.8,
               "%.2f to %.2f; %.0f us of processor time a step, the engine's wall time being %.0f%% of that, "
               "against %.0f us with "
               "%.0f awake; %.0f moves a second",
-              ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6, engine_share * 100,
-              bench_percentile(jolt, ROUNDS, 0.5) * 1e6, awake, moves);
+              ratios[0], ratios[rounds - 1], bench_percentile(ours, rounds, 0.5) * 1e6, engine_share * 100,
+              bench_percentile(jolt, rounds, 0.5) * 1e6, awake, moves);
     bench_row("the same, with Jolt also stepping 60 times a second", paced_ratio, "x Jolt's bare step",
-              BENCH_NO_GOAL, 0, "%.2f to %.2f; Jolt then takes %.0f us", paced_ratios[0],
-              paced_ratios[ROUNDS - 1], bench_percentile(paced, ROUNDS, 0.5) * 1e6);
+              BENCH_AT_MOST, 0.5, "%.2f to %.2f; Jolt then takes %.0f us", paced_ratios[0],
+              paced_ratios[rounds - 1], bench_percentile(paced, rounds, 0.5) * 1e6);
 }
 
 struct busy_space {

@@ -254,3 +254,52 @@ TEST(the_step_of_a_space_that_closes_is_abandoned) {
         close_rig();
     }
 }
+
+struct errand {
+    struct task task;
+    bool waits;
+    uv_thread_t thread;
+};
+
+static void run_errand(struct task *task) {
+    struct errand *errand = (struct errand *)task;
+    errand->thread = uv_thread_self();
+    if (errand->waits) {
+        uv_sem_post(&rig.started);
+        uv_sem_wait(&rig.gate);
+    }
+}
+
+static void finish_errand(struct task *task) {
+    (void)task;
+}
+
+TEST(work_that_comes_one_piece_at_a_time_stays_on_one_thread) {
+    enum { ROUNDS = 40 };
+    uv_sem_init(&rig.started, 0);
+    uv_sem_init(&rig.gate, 0);
+    struct pool *pool = pool_create(uv_default_loop(), 2, 1000);
+    struct errand errands[2];
+    for (int i = 0; i < 2; i++) {
+        errands[i] = (struct errand){{run_errand, finish_errand}, .waits = true};
+        pool_submit(pool, &errands[i].task);
+        uv_sem_wait(&rig.started);
+    }
+    uv_sem_post(&rig.gate);
+    uv_sem_post(&rig.gate);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    CHECK(!uv_thread_equal(&errands[0].thread, &errands[1].thread));
+
+    int changes = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        system_sleep(0.005);
+        errands[round % 2] = (struct errand){{run_errand, finish_errand}};
+        pool_submit(pool, &errands[round % 2].task);
+        uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+        changes += !uv_thread_equal(&errands[0].thread, &errands[1].thread);
+    }
+    // Taking turns would change it every time. On a busy machine the last worker is not always back in time.
+    CHECK_THAT(changes < ROUNDS / 2, "it changed %d times", changes);
+    pool_close(pool);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+}

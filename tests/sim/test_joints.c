@@ -492,6 +492,35 @@ TEST(a_vehicle_tows_a_crate) {
     joint_lab_close(&lab);
 }
 
+TEST(a_carried_body_tears_only_breakable_joints_from_what_is_fixed) {
+    struct joint_lab lab = joint_lab_open(1);
+    uint64_t crate = lab_add(&lab.lab, weightless(cube_spec(1), v3_splat(0), 10));
+    uint64_t wall = lab_add(&lab.lab, fixed(BODY_STATIC, cube_spec(1), v3(-1, 0, 0)));
+    uint64_t weld = join(&lab, JOINT_WELD, crate, wall, v3(-0.5, 0, 0), UP);
+    uint64_t rope = join_rope(&lab, crate, 0, v3_splat(0), v3(0, 0, 2));
+    uint64_t bungee = join_rope(&lab, crate, 0, v3_splat(0), v3(0, 0, 2));
+    join(&lab, JOINT_BALL, crate, 0, v3_splat(0), UP);
+    set_joint(&lab, bungee, JOINT_SET_SPRING, 1, 1, 2);
+    const uint64_t breakable[] = {weld, rope, bungee};
+    for (size_t i = 0; i < COUNT_OF(breakable); i++)
+        set_joint(&lab, breakable[i], JOINT_SET_BREAK_FORCE, 5000, 0, 0);
+    lab_apply(&lab.lab, (struct command){COMMAND_CARRY, .carry = {crate, {7, BODY_PLAYER, 3}}});
+    joint_lab_run(&lab, 0.5);
+    CHECK_INT(lab_count(&lab.lab, EVENT_BROKEN, 0), 0);
+
+    // Upwards, so that the ropes go slack and are taut again after 4 m.
+    struct client client = {crate, v3_splat(0), UP};
+    for (int step = 0; step < 60; step++)
+        lab_step_client(&lab.lab, &client);
+    CHECK_INT(lab_count(&lab.lab, EVENT_BROKEN, weld), 1);
+    CHECK_INT(lab_count(&lab.lab, EVENT_BROKEN, 0), 1);
+    for (int step = 0; step < 240; step++)
+        lab_step_client(&lab.lab, &client);
+    CHECK_INT(lab_count(&lab.lab, EVENT_BROKEN, rope), 1);
+    CHECK_INT(lab_count(&lab.lab, EVENT_BROKEN, 0), 2);
+    joint_lab_close(&lab);
+}
+
 TEST(a_towed_crate_stays_behind_a_wall) {
     struct joint_lab lab = joint_lab_on_ground(0);
     uint64_t crate;

@@ -55,6 +55,9 @@ struct rigid *joint_partner(const struct sim *sim, const struct joint *joint, co
 // For an anchor that moves.
 void wake_partners(struct sim *sim, const struct rigid *rigid);
 
+// Breaks what holds a carried body to something fixed. No mechanism has such a joint, so none finds its load.
+void tear_joints(struct sim *sim, struct sim_output *output);
+
 // Call once the gaps in the awake list are closed.
 void drop_broken_joints(struct sim *sim);
 

@@ -4,6 +4,9 @@
 // A joint, with its share of the tables that find it.
 #define JOINT_BYTES (sizeof(struct kept_joint) + 2 * (size_t)HANDLE_BYTES)
 
+// How far a carried body opens a joint before it tears it. Metres.
+#define TEARING_GAP 0.1
+
 struct rigid *joint_partner(const struct sim *sim, const struct joint *joint, const struct rigid *rigid) {
     uint64_t handle = joint->a == rigid->record.handle ? joint->b : joint->a;
     return handle ? find_rigid(sim, handle) : NULL;
@@ -110,6 +113,36 @@ void joints_forget(struct sim *sim, const struct rigid *rigid) {
     while (rigid->joint_count > 0)
         remove_joint(sim, joint_set_next_of_body(&sim->joints.set, rigid->record.handle, NULL),
                      "a body that it was joined to was destroyed");
+}
+
+static bool is_torn(const struct sim *sim, const struct joint *joint, const struct rigid *carried) {
+    if (joint->break_force == 0 || (joint->kind == JOINT_ROPE && joint->spring_frequency > 0))
+        return false;
+    const struct rigid *partner = joint_partner(sim, joint, carried);
+    // Poses arrive unevenly, so a gap between two posed bodies may not be real.
+    if (partner && (rigid_is_free(partner) || body_is_posed(&partner->record)))
+        return false;
+    struct ends ends = ends_of(sim, joint);
+    return joint_gap(joint, body_place(&ends.at[0]->record),
+                     joint_end_place(ends.at[1] ? &ends.at[1]->record : NULL)) > TEARING_GAP;
+}
+
+void tear_joints(struct sim *sim, struct sim_output *output) {
+    ARRAY_EACH (mover, &sim->movers) {
+        const struct body *record = &(*mover)->record;
+        if ((*mover)->joint_count == 0 || !body_is_carried(record))
+            continue;
+        for (const struct kept_joint *kept = NULL;
+             (kept = joint_set_next_of_body(&sim->joints.set, record->handle, kept));) {
+            const struct joint *joint = &kept->joint;
+            if (!is_torn(sim, joint, *mover))
+                continue;
+            vec3 anchor = transform_point(body_place(&find_rigid(sim, joint->a)->record), joint->anchor_a);
+            array_push(&output->events, (struct event){EVENT_BROKEN, joint->handle, .position = anchor,
+                                                       .amount = joint->break_force});
+            array_push(&sim->joints.broken, joint->handle);
+        }
+    }
 }
 
 void drop_broken_joints(struct sim *sim) {

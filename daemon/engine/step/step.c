@@ -83,6 +83,7 @@ void sim_step(struct sim *sim, struct sim_output *output) {
         return;
     solve_islands(sim, output);
     drop_sleepers(sim);
+    tear_joints(sim, output);
     drop_broken_joints(sim);
     advance_movers(sim, output);
     finish_stage(sim);

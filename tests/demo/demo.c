@@ -10,17 +10,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define DEFAULT_SECONDS 12.0
-#define ROUND_SECONDS 15.0
+#define DEFAULT_SECONDS (3 * YARD_ROUND_SECONDS)
 
 // Softer collisions are counted but not printed.
 #define LOUD_SPEED 4.0
 
 struct server {
     const char *name;
-    struct host *host;
-    struct host_script *script;
-    struct yard_bodies bodies;
+    struct yard_part part;
     size_t events_read;
 };
 
@@ -64,11 +61,11 @@ static pid_t start_viewer(const char *program, const char *address) {
 }
 
 static void start_server(struct server *server, const char *component, const struct host_daemon *daemon) {
-    server->host = host_create(&(struct host_options){
+    server->part.host = host_create(&(struct host_options){
         .daemon = daemon, .space = "yard", .component = component, .daemon_program = ""});
-    host_set_string(server->host, "3dandreas.name", server->name);
-    host_start(server->host);
-    server->script = host_load_gamemode(server->host);
+    host_set_string(server->part.host, "a3d.name", server->name);
+    host_start(server->part.host);
+    server->part.script = host_load_gamemode(server->part.host);
 }
 
 static void print_event(const struct server *server, const struct host_event *event, double start) {
@@ -83,26 +80,30 @@ static void print_event(const struct server *server, const struct host_event *ev
     } else if (strcmp(event->name, "A3D_OnStopped") == 0) {
         snprintf(text, sizeof text, "body %d came to rest at %.2f, %.2f, %.2f", args[0], host_float(args[1]),
                  host_float(args[2]), host_float(args[3]));
-    } else if (strcmp(event->name, "A3D_OnEntered") == 0 || strcmp(event->name, "A3D_OnLeft") == 0) {
-        snprintf(text, sizeof text, "body %d, zone %d", args[1], args[0]);
+    } else if (strncmp(event->name, "A3D_OnCharacter", strlen("A3D_OnCharacter")) == 0 &&
+               strcmp(event->name, "A3D_OnCharacterStateChanged") != 0) {
+        snprintf(text, sizeof text, "walker %d", args[0]);
     }
     if (text[0])
-        printf("%6.2f s  %-5s  %-14s  %s\n", event->time - start, server->name, event->name, text);
+        printf("%6.2f s  %-5s  %-22s  %s\n", event->time - start, server->name, event->name, text);
 }
 
 static void play(struct server *servers, double seconds) {
     double start = system_now();
-    yard_fence(servers[0].script);
+    struct yard_part *north = &servers[0].part, *south = &servers[1].part;
+    yard_build(north);
+    yard_populate(south);
     for (int rounds = 0; !interrupted && system_now() - start < seconds;) {
-        if (system_now() - start >= rounds * ROUND_SECONDS) {
-            rounds++;
-            yard_drop_crates(servers[0].script, &servers[0].bodies);
-            yard_drop_balls(servers[1].script, &servers[1].bodies);
+        if (system_now() - start >= rounds * YARD_ROUND_SECONDS) {
+            printf("Round %d\n", ++rounds);
+            yard_wreck(north);
+            yard_hand_out(south);
         }
+        yard_run(south, system_now() - start - (rounds - 1) * YARD_ROUND_SECONDS);
         host_tick_all();
         for (struct server *server = servers; server < servers + 2; server++)
-            while (server->events_read < host_events(server->host)->count)
-                print_event(server, &host_events(server->host)->items[server->events_read++], start);
+            while (server->events_read < host_events(server->part.host)->count)
+                print_event(server, &host_events(server->part.host)->items[server->events_read++], start);
     }
 }
 
@@ -110,27 +111,28 @@ static void play(struct server *servers, double seconds) {
 static bool sum_up(const struct server *server) {
     int active = 0, updates = 0, resting = 0;
     double milliseconds = 0, worst = 0;
-    CALL(server->script, "A3D_GetStats", &active, &updates, &milliseconds);
-    for (int i = 0; i < server->bodies.count; i++) {
-        int id = server->bodies.ids[i];
+    CALL(server->part.script, "A3D_GetStats", &active, &updates, &milliseconds);
+    for (int i = 0; i < server->part.count; i++) {
+        int id = server->part.ids[i];
         const struct host_object *object =
-            host_object(server->host, CALL(server->script, "A3D_GetObjectID", id));
+            host_object(server->part.host, CALL(server->part.script, "A3D_GetObjectID", id));
         vec3 position = {0};
-        if (!object || object->moving || CALL(server->script, "A3D_IsMoving", id) ||
-            !CALL(server->script, "A3D_GetPosition", id, &position))
+        if (!object || object->moving || CALL(server->part.script, "A3D_IsMoving", id) ||
+            !CALL(server->part.script, "A3D_GetPosition", id, &position))
             continue;
         resting++;
         worst = max_of(worst, v3_distance(position, object->position));
     }
-    int collisions = host_count_events(server->host, "A3D_OnCollided");
-    printf("%s: shows %d objects, %d of them its own; heard of %d collisions; sent players %d updates\n",
-           server->name, host_count_objects(server->host), server->bodies.count, collisions, updates);
+    int collisions = host_count_events(server->part.host, "A3D_OnCollided");
+    printf("%s: shows %d objects, and made %d bodies that move; heard of %d collisions; sent players %d "
+           "updates\n",
+           server->name, host_count_objects(server->part.host), server->part.count, collisions, updates);
     if (resting > 0)
         printf("  %d of its bodies are at rest, with their objects at most %.2f mm from them\n", resting,
                worst * 1000);
-    if (CALL(server->script, "A3D_IsConnected"))
+    if (CALL(server->part.script, "A3D_IsConnected"))
         return true;
-    fprintf(stderr, "%s lost the daemon. Its log:\n%s", server->name, host_log(server->host));
+    fprintf(stderr, "%s lost the daemon. Its log:\n%s", server->name, host_log(server->part.host));
     return false;
 }
 
@@ -161,7 +163,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT_OF(servers); i++)
         start_server(&servers[i], built(argv[1], "client-component/a3d.so"), daemon);
 
-    printf("Two servers share one yard for %g s: north drops crates, south rolls balls at them.\n", seconds);
+    printf("Two servers share one yard for %g s. North has a wrecking ball, a rope bridge over a pool and a "
+           "swing door.\n"
+           "South has balls, and a player who carries a crate and is chased by walkers.\n",
+           seconds);
     pid_t viewer = start_viewer(built(argv[1], "client-debug/a3dctl"), host_daemon_address(daemon));
     printf("Or ask: build/a3dctl --daemon %s bodies\n\n", host_daemon_address(daemon));
     play(servers, seconds);
@@ -173,7 +178,7 @@ int main(int argc, char **argv) {
     if (viewer > 0 && kill(viewer, SIGTERM) == 0)
         waitpid(viewer, NULL, 0);
     for (size_t i = 0; i < COUNT_OF(servers); i++)
-        host_destroy(servers[i].host);
+        host_destroy(servers[i].part.host);
     host_daemon_destroy(daemon);
     scratch_remove();
     return sound || interrupted ? 0 : 1;

@@ -30,11 +30,17 @@ bool spaces_fit_map(const struct space_set *set, const struct map *map, struct e
     return true;
 }
 
+static bool carry_shape(struct space_models *to, const struct space_models *from, const struct shape *shape,
+                        struct error *error) {
+    if (shape->compound)
+        return space_models_add_compound(to, &shape->compound->spec, error);
+    struct custom_model custom;
+    return !space_models_custom_of(from, shape, &custom) || space_models_define(to, &custom, error);
+}
+
 static bool carry_body(struct space *successor, const struct state *old, const struct stored_body *entry,
                        struct error *error) {
-    struct custom_model custom;
-    if (space_models_custom_of(old->models, &entry->shape, &custom) &&
-        !space_models_define(successor->state->models, &custom, error))
+    if (!carry_shape(successor->state->models, old->models, &entry->shape, error))
         return false;
     struct command creation = {COMMAND_CREATE, .create = entry->body};
     creation.create.position = within_world(entry->body.position);

@@ -75,6 +75,20 @@ class Reload(ToolTest):
         shard.write(("destroy", {"handle": handle}))
         self.assertEqual(self.json("reload").placements, 1)
 
+    def test_a_spawned_compound_keeps_its_parts(self):
+        parts = [{"shape": "box", "size": [1, 1, 1], "offset": [x, 0, 0]} for x in (-2, 2)]
+        (self.folder / "models.json").write_text(json.dumps({"7": {"shape": "compound", "parts": parts}}))
+        self.tool("reload")
+        shard = self.shard()
+        self.tool("pause")
+        handle = int(self.tool("spawn", 7, 5, 6, 7), 16)
+        self.write_models(5)
+        self.tool("reload")
+        shard.farewell()
+        shard.come_back(self.daemon.socket)
+        shard.write()
+        self.assertEqual(list(shard.bodies[handle].position), [5, 6, 7])
+
     def test_what_no_shard_owns_carries_over(self):
         for space in ("", "pitch"):
             with self.subTest(space):

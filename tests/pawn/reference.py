@@ -18,6 +18,7 @@ START = """#include <check>
 #include <a3d_solid>
 #include <colandreas>
 #pragma warning disable 203, 204, 219
+main() {}
 public OnGameModeInit() { Check(true, "the server has every native of the examples"); Finish(); return 1; }
 """
 

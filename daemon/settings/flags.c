@@ -86,7 +86,7 @@ void flags_print_help(void) {
          "Runs the physics of one or more open.mp servers.\n"
          "\n"
          "  --listen ADDRESS        unix:PATH or tcp:HOST:PORT (" ADDRESS_PRIVATE "). TCP needs a token.\n"
-         "  --config FILE           Settings and tokens, in JSON. SIGHUP reloads tokens and limits.\n"
+         "  --config FILE           Settings and tokens, in JSON. SIGHUP reloads it and the map.\n"
          "  --check-config          Check the settings, and exit.\n"
          "  --parent PID            Exit with this process, which starts the daemon for itself.\n"
          "  --help                  Print this, and exit.\n"

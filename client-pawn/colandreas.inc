@@ -1,5 +1,7 @@
-// The natives and the functions of ColAndreas 1.5, over a3d. A script written for them only needs compiling again.
-// docs/scripting/from-colandreas.md lists each difference.
+// # ColAndreas
+//
+// The natives and the functions of ColAndreas 1.5, in `<colandreas>`. A script written for them only needs compiling again.
+// [Coming from ColAndreas](../from-colandreas.md) lists each difference. Rays see the map, statics and water, in every world.
 
 #if defined _colandreas_included
 	#endinput
@@ -10,9 +12,20 @@
 
 #define COLANDREAS (10500)
 #define COLANDREAS_VERSION (10500)
+
+/**
+ * <summary>The model that a ray gives for water.</summary>
+ */
 #define WATER_OBJECT (20000)
+
+/**
+ * <summary>The most hits that `CA_RayCastMultiLine` gives.</summary>
+ */
 #define MAX_MULTICAST_SIZE (99)
 #if !defined MAX_CA_OBJECTS
+	/**
+	 * <summary>How many slots a script has. Define it before the include to change it.</summary>
+	 */
 	#define MAX_CA_OBJECTS (10000)
 #endif
 
@@ -20,6 +33,9 @@
 	#define FLOAT_INFINITY (Float:0x7F800000)
 #endif
 
+/**
+ * <summary>The ten numbers that a collision can keep.</summary>
+ */
 #define CA_EXTRA_1 (0)
 #define CA_EXTRA_2 (1)
 #define CA_EXTRA_3 (2)
@@ -31,10 +47,15 @@
 #define CA_EXTRA_9 (8)
 #define CA_EXTRA_10 (9)
 
+/**
+ * <summary>What `CA_GetObjectType` gives.</summary>
+ */
 #define OBJECT_TYPE_OBJECT (0)
 #define OBJECT_TYPE_DYNAMIC (1)
 
-// The model that a ray reports for a static that CA_CreateObject did not make.
+/**
+ * <summary>The model that a ray gives for a static that `CA_CreateObject` did not make.</summary>
+ */
 #define CA_OTHER_OBJECT (20001)
 
 // ColAndreas knows fixed collision and water, and nothing that moves.
@@ -77,27 +98,59 @@ stock _CA_Tilt(Float:normalX, Float:normalY, &Float:rx, &Float:ry, &Float:rz)
 	rz = 0.0;
 }
 
-// The map
+// ## The map
 
+/**
+ * <summary>Says whether there is a map. Nothing needs it to be called.</summary>
+ * <returns>1 or 0.</returns>
+ * <example>
+ * if (!CA_Init())
+ *     print("There is no map.");
+ * </example>
+ */
 stock CA_Init()
 {
 	return _:A3D_IsMapLoaded();
 }
 
+/**
+ * <summary>Takes away the collision of buildings, as `A3D_RemoveBuilding` does.</summary>
+ * <param name="modelid">The model, or -1 for any.</param>
+ * <param name="x, y, z, radius">The ball in which a building's origin must lie.</param>
+ * <returns>1.</returns>
+ * <example>CA_RemoveBuilding(3276, x, y, z, 50.0);</example>
+ */
 stock CA_RemoveBuilding(modelid, Float:x, Float:y, Float:z, Float:radius)
 {
 	A3D_RemoveBuilding(modelid, x, y, z, radius);
 	return 1;
 }
 
+/**
+ * <summary>Brings back the collision of buildings, as `A3D_RestoreBuilding` does.</summary>
+ * <param name="modelid">The model, or -1 for any.</param>
+ * <param name="x, y, z, radius">The ball in which a building's origin must lie.</param>
+ * <returns>1.</returns>
+ * <example>CA_RestoreBuilding(3276, x, y, z, 50.0);</example>
+ */
 stock CA_RestoreBuilding(modelid, Float:x, Float:y, Float:z, Float:radius)
 {
 	A3D_RestoreBuilding(modelid, x, y, z, radius);
 	return 1;
 }
 
-// Rotations
+// ## Rotations
 
+/**
+ * <summary>Turns angles into the usual quaternion.</summary>
+ * <param name="rx, ry, rz">The angles.</param>
+ * <param name="x, y, z, w">Get the quaternion.</param>
+ * <returns>1.</returns>
+ * <example>
+ * new Float:w;
+ * CA_EulerToQuat(0.0, 0.0, 90.0, x, y, z, w);
+ * </example>
+ */
 stock CA_EulerToQuat(Float:rx, Float:ry, Float:rz, &Float:x, &Float:y, &Float:z, &Float:w)
 {
 	new Float:conjugateX, Float:conjugateY, Float:conjugateZ;
@@ -108,7 +161,13 @@ stock CA_EulerToQuat(Float:rx, Float:ry, Float:rz, &Float:x, &Float:y, &Float:z,
 	return 1;
 }
 
-// As in ColAndreas, this is not the inverse of CA_EulerToQuat.
+/**
+ * <summary>Turns a quaternion into angles. As in ColAndreas, it does not undo `CA_EulerToQuat`.</summary>
+ * <param name="x, y, z, w">The quaternion.</param>
+ * <param name="rx, ry, rz">Get the angles.</param>
+ * <returns>1.</returns>
+ * <example>CA_QuatToEuler(0.0, 0.0, 0.0, 1.0, x, y, z);</example>
+ */
 stock CA_QuatToEuler(Float:x, Float:y, Float:z, Float:w, &Float:rx, &Float:ry, &Float:rz)
 {
 	rx = atan2(2.0 * (y * z + w * x), w * w - x * x - y * y + z * z);
@@ -117,8 +176,16 @@ stock CA_QuatToEuler(Float:x, Float:y, Float:z, Float:w, &Float:rx, &Float:ry, &
 	return 1;
 }
 
-// Objects
+// ## Collision alone
 
+/**
+ * <summary>Makes the collision of a model, as a static that players do not see.</summary>
+ * <param name="modelid">The model.</param>
+ * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+ * <param name="add">Whether it gets an index, by which it can be changed.</param>
+ * <returns>With `add`, its index, which is its `Physic:` id; without, 65535. -1 if the model has no collision.</returns>
+ * <example>new index = CA_CreateObject(980, x, y, z, 0.0, 0.0, 0.0, true);</example>
+ */
 stock CA_CreateObject(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, bool:add = false)
 {
 	new Physic:body = A3D_CreateStaticObject(modelid, x, y, z, rx, ry, rz);
@@ -131,26 +198,63 @@ stock CA_CreateObject(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Fl
 	return _:body;
 }
 
+/**
+ * <summary>Says whether an index is in use.</summary>
+ * <param name="index">From `CA_CreateObject`.</param>
+ * <returns>1 or 0.</returns>
+ * <example>
+ * if (CA_IsValidObject(0))
+ *     print("There is one.");
+ * </example>
+ */
 stock CA_IsValidObject(index)
 {
 	return _:A3D_HasExtra(Physic:index, _CA_KEY_TRACKED);
 }
 
+/**
+ * <summary>Destroys a collision.</summary>
+ * <param name="index">From `CA_CreateObject`.</param>
+ * <returns>1, or 0 for an index that is not in use.</returns>
+ * <example>CA_DestroyObject(0);</example>
+ */
 stock CA_DestroyObject(index)
 {
 	return _:(CA_IsValidObject(index) && A3D_DestroyObject(Physic:index));
 }
 
+/**
+ * <summary>Moves a collision at once.</summary>
+ * <param name="index">From `CA_CreateObject`.</param>
+ * <param name="x, y, z">Its new position.</param>
+ * <returns>1, or 0 for an index that is not in use.</returns>
+ * <example>CA_SetObjectPos(0, x, y, z);</example>
+ */
 stock CA_SetObjectPos(index, Float:x, Float:y, Float:z)
 {
 	return _:(CA_IsValidObject(index) && A3D_SetPosition(Physic:index, x, y, z));
 }
 
+/**
+ * <summary>Turns a collision at once.</summary>
+ * <param name="index">From `CA_CreateObject`.</param>
+ * <param name="rx, ry, rz">The angles.</param>
+ * <returns>1, or 0 for an index that is not in use.</returns>
+ * <example>CA_SetObjectRot(0, 0.0, 0.0, 90.0);</example>
+ */
 stock CA_SetObjectRot(index, Float:rx, Float:ry, Float:rz)
 {
 	return _:(CA_IsValidObject(index) && A3D_SetRotation(Physic:index, rx, ry, rz));
 }
 
+/**
+ * <summary>Keeps one of ten numbers on a collision.</summary>
+ * <param name="index">From `CA_CreateObject`.</param>
+ * <param name="type">Which of the ten, from `CA_EXTRA_1` to `CA_EXTRA_10`.</param>
+ * <param name="data">The number.</param>
+ * <returns>1.</returns>
+ * <example>CA_SetObjectExtraID(0, CA_EXTRA_1, objectid);</example>
+ */
 stock CA_SetObjectExtraID(index, type, data)
 {
 	if (CA_EXTRA_1 <= type <= CA_EXTRA_10 && CA_IsValidObject(index))
@@ -158,6 +262,13 @@ stock CA_SetObjectExtraID(index, type, data)
 	return 1;
 }
 
+/**
+ * <summary>Reads one of the ten numbers of a collision.</summary>
+ * <param name="index">From `CA_CreateObject`.</param>
+ * <param name="type">Which of the ten, from `CA_EXTRA_1` to `CA_EXTRA_10`.</param>
+ * <returns>The number, or -1 if it was never set.</returns>
+ * <example>objectid = CA_GetObjectExtraID(0, CA_EXTRA_1);</example>
+ */
 stock CA_GetObjectExtraID(index, type)
 {
 	if (CA_EXTRA_1 <= type <= CA_EXTRA_10 && A3D_HasExtra(Physic:index, _CA_KEY_SLOTS + type))
@@ -165,32 +276,79 @@ stock CA_GetObjectExtraID(index, type)
 	return -1;
 }
 
-// Models
+// ## Models
 
+/**
+ * <summary>Gives the sphere that a model's file states.</summary>
+ * <param name="modelid">The model.</param>
+ * <param name="offx, offy, offz, radius">Get its centre, from the model's origin, and its radius.</param>
+ * <returns>1, or 0 for a model that is not known.</returns>
+ * <example>
+ * new Float:radius;
+ * CA_GetModelBoundingSphere(980, x, y, z, radius);
+ * </example>
+ */
 stock CA_GetModelBoundingSphere(modelid, &Float:offx, &Float:offy, &Float:offz, &Float:radius)
 {
 	return _:A3D_GetModelBoundingSphere(modelid, offx, offy, offz, radius);
 }
 
+/**
+ * <summary>Gives the box that a model's file states.</summary>
+ * <param name="modelid">The model.</param>
+ * <param name="minx, miny, minz, maxx, maxy, maxz">Get its corners, from the model's origin.</param>
+ * <returns>1, or 0 for a model that is not known.</returns>
+ * <example>
+ * new Float:maxX, Float:maxY, Float:maxZ;
+ * CA_GetModelBoundingBox(980, x, y, z, maxX, maxY, maxZ);
+ * </example>
+ */
 stock CA_GetModelBoundingBox(modelid, &Float:minx, &Float:miny, &Float:minz, &Float:maxx, &Float:maxy, &Float:maxz)
 {
 	return _:A3D_GetModelBoundingBox(modelid, minx, miny, minz, maxx, maxy, maxz);
 }
 
+/**
+ * <summary>Gives a custom model the collision of a file.</summary>
+ * <param name="newid">A negative id.</param>
+ * <param name="dffFileName">A file in the server's models folder.</param>
+ * <returns>As for `A3D_LoadModel`.</returns>
+ * <example>CA_LoadFromDff(-1001, "tower.dff");</example>
+ */
 stock CA_LoadFromDff(newid, const dffFileName[])
 {
 	return A3D_LoadModel(newid, dffFileName);
 }
 
+/**
+ * <summary>Says whether a model would touch the map or a static.</summary>
+ * <param name="modelid">The model.</param>
+ * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+ * <returns>1 or 0.</returns>
+ * <remarks>It waits for the daemon.</remarks>
+ * <example>
+ * if (CA_ContactTest(1271, x, y, z, 0.0, 0.0, 0.0))
+ *     print("It does not fit.");
+ * </example>
+ */
 stock CA_ContactTest(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz)
 {
 	return _:A3D_IsModelColliding(modelid, x, y, z, rx, ry, rz, .flags = _CA_SOLID);
 }
 
-// Rays
+// ## Rays
 
-stock CA_RayCastLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	&Float:x, &Float:y, &Float:z)
+/**
+ * <summary>Finds the first thing on a line.</summary>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <returns>The model that was hit, `WATER_OBJECT` or `CA_OTHER_OBJECT`; 0 on a miss.</returns>
+ * <example>
+ * if (CA_RayCastLine(x, y, 50.0, x, y, -50.0, x, y, z) == WATER_OBJECT)
+ *     print("Water.");
+ * </example>
+ */
+stock CA_RayCastLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, &Float:x, &Float:y, &Float:z)
 {
 	new A3D_HIT:type, hitid;
 	if (!A3D_RayCast(StartX, StartY, StartZ, EndX, EndY, EndZ, x, y, z, type, hitid, .flags = _CA_SEEN))
@@ -198,8 +356,14 @@ stock CA_RayCastLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float
 	return _CA_ModelOf(type, hitid);
 }
 
-stock CA_RayCastLineID(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	&Float:x, &Float:y, &Float:z)
+/**
+ * <summary>Finds the first thing on a line, and gives its index.</summary>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <returns>The index; 65535 for anything without one; 0 on a miss, as for index 0.</returns>
+ * <example>new index = CA_RayCastLineID(x, y, 50.0, x, y, -50.0, x, y, z);</example>
+ */
+stock CA_RayCastLineID(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, &Float:x, &Float:y, &Float:z)
 {
 	new A3D_HIT:type, hitid;
 	if (!A3D_RayCast(StartX, StartY, StartZ, EndX, EndY, EndZ, x, y, z, type, hitid, .flags = _CA_SEEN))
@@ -207,8 +371,15 @@ stock CA_RayCastLineID(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Flo
 	return type == A3D_HIT_STATIC && CA_IsValidObject(hitid) ? hitid : _CA_UNTRACKED;
 }
 
-stock CA_RayCastLineExtraID(type, Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	&Float:x, &Float:y, &Float:z)
+/**
+ * <summary>Finds the first thing on a line, and gives one of its ten numbers.</summary>
+ * <param name="type">Which of the ten, from `CA_EXTRA_1` to `CA_EXTRA_10`.</param>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <returns>The low 16 bits of the number; 65535 if it has none; 0 on a miss.</returns>
+ * <example>objectid = CA_RayCastLineExtraID(CA_EXTRA_1, x, y, 50.0, x, y, -50.0, x, y, z);</example>
+ */
+stock CA_RayCastLineExtraID(type, Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, &Float:x, &Float:y, &Float:z)
 {
 	new A3D_HIT:hit, hitid;
 	if (!A3D_RayCast(StartX, StartY, StartZ, EndX, EndY, EndZ, x, y, z, hit, hitid, .flags = _CA_SEEN))
@@ -216,8 +387,19 @@ stock CA_RayCastLineExtraID(type, Float:StartX, Float:StartY, Float:StartZ, Floa
 	return hit == A3D_HIT_STATIC ? CA_GetObjectExtraID(hitid, type) & 0xFFFF : _CA_UNTRACKED;
 }
 
-stock CA_RayCastMultiLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	Float:retx[], Float:rety[], Float:retz[], Float:retdist[], ModelIDs[], size = sizeof (retx))
+/**
+ * <summary>Finds everything on a line, nearest first.</summary>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="retx, rety, retz, retdist, ModelIDs">Get each hit's point, its distance from the start, and its model.</param>
+ * <param name="size">Of the arrays, from 1 to 99.</param>
+ * <returns>How many hits there are; 0 if they are more than `size`; -1 for a bad `size`.</returns>
+ * <remarks>It waits for the daemon.</remarks>
+ * <example>
+ * new Float:xs[9], Float:ys[9], Float:zs[9], Float:distances[9], models[9];
+ * new count = CA_RayCastMultiLine(x, y, 50.0, x, y, -50.0, xs, ys, zs, distances, models);
+ * </example>
+ */
+stock CA_RayCastMultiLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, Float:retx[], Float:rety[], Float:retz[], Float:retdist[], ModelIDs[], size = sizeof (retx))
 {
 	// One more than fits, to learn whether there are too many.
 	static Float:x[MAX_MULTICAST_SIZE + 1], Float:y[sizeof (x)], Float:z[sizeof (x)];
@@ -239,8 +421,18 @@ stock CA_RayCastMultiLine(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, 
 	return count;
 }
 
-stock CA_RayCastLineNormal(Float:startx, Float:starty, Float:startz, Float:endx, Float:endy, Float:endz,
-	&Float:x, &Float:y, &Float:z, &Float:nx, &Float:ny, &Float:nz)
+/**
+ * <summary>Finds the first thing on a line, and the normal of its surface.</summary>
+ * <param name="startx, starty, startz, endx, endy, endz">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <param name="nx, ny, nz">Get the normal.</param>
+ * <returns>As for `CA_RayCastLine`.</returns>
+ * <example>
+ * new Float:a, Float:b, Float:c;
+ * CA_RayCastLineNormal(x, y, 50.0, x, y, -50.0, x, y, z, a, b, c);
+ * </example>
+ */
+stock CA_RayCastLineNormal(Float:startx, Float:starty, Float:startz, Float:endx, Float:endy, Float:endz, &Float:x, &Float:y, &Float:z, &Float:nx, &Float:ny, &Float:nz)
 {
 	new A3D_HIT:type, hitid;
 	if (!A3D_RayCastNormal(startx, starty, startz, endx, endy, endz, x, y, z, nx, ny, nz, type, hitid, .flags = _CA_SEEN))
@@ -248,8 +440,18 @@ stock CA_RayCastLineNormal(Float:startx, Float:starty, Float:startz, Float:endx,
 	return _CA_ModelOf(type, hitid);
 }
 
-stock CA_RayCastLineAngle(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	&Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz)
+/**
+ * <summary>Finds the first thing on a line, and how its surface tilts.</summary>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <param name="rx, ry, rz">Get the angles that stand a model on the surface.</param>
+ * <returns>As for `CA_RayCastLine`.</returns>
+ * <example>
+ * new Float:a, Float:b, Float:c;
+ * CA_RayCastLineAngle(x, y, 50.0, x, y, -50.0, x, y, z, a, b, c);
+ * </example>
+ */
+stock CA_RayCastLineAngle(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, &Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz)
 {
 	new Float:nx, Float:ny, Float:nz;
 	new modelid = CA_RayCastLineNormal(StartX, StartY, StartZ, EndX, EndY, EndZ, x, y, z, nx, ny, nz);
@@ -258,8 +460,18 @@ stock CA_RayCastLineAngle(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, 
 	return modelid;
 }
 
-stock CA_RayCastReflectionVector(Float:startx, Float:starty, Float:startz, Float:endx, Float:endy, Float:endz,
-	&Float:x, &Float:y, &Float:z, &Float:nx, &Float:ny, &Float:nz)
+/**
+ * <summary>Finds the first thing on a line, and where the ray would bounce.</summary>
+ * <param name="startx, starty, startz, endx, endy, endz">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <param name="nx, ny, nz">Get the direction after the bounce, of length 1.</param>
+ * <returns>As for `CA_RayCastLine`.</returns>
+ * <example>
+ * new Float:a, Float:b, Float:c;
+ * CA_RayCastReflectionVector(x, y, 50.0, x, y, -50.0, x, y, z, a, b, c);
+ * </example>
+ */
+stock CA_RayCastReflectionVector(Float:startx, Float:starty, Float:startz, Float:endx, Float:endy, Float:endz, &Float:x, &Float:y, &Float:z, &Float:nx, &Float:ny, &Float:nz)
 {
 	new Float:normalX, Float:normalY, Float:normalZ;
 	new modelid = CA_RayCastLineNormal(startx, starty, startz, endx, endy, endz, x, y, z, normalX, normalY, normalZ);
@@ -285,16 +497,40 @@ stock _CA_RayCastObject(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Fl
 	return _CA_ModelOf(type, hitid);
 }
 
-stock CA_RayCastLineEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	&Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz, &Float:rw, &Float:cx, &Float:cy, &Float:cz)
+/**
+ * <summary>Finds the first thing on a line, with its quaternion and its origin.</summary>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <param name="rx, ry, rz, rw">Get its quaternion.</param>
+ * <param name="cx, cy, cz">Get its origin.</param>
+ * <returns>As for `CA_RayCastLine`.</returns>
+ * <remarks>It waits for the daemon.</remarks>
+ * <example>
+ * new Float:q[4], Float:at[3];
+ * CA_RayCastLineEx(x, y, 50.0, x, y, -50.0, x, y, z, q[0], q[1], q[2], q[3], at[0], at[1], at[2]);
+ * </example>
+ */
+stock CA_RayCastLineEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, &Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz, &Float:rw, &Float:cx, &Float:cy, &Float:cz)
 {
 	new Float:nx, Float:ny;
 	return _CA_RayCastObject(StartX, StartY, StartZ, EndX, EndY, EndZ, x, y, z, nx, ny, cx, cy, cz, rx, ry, rz, rw);
 }
 
-stock CA_RayCastLineAngleEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ,
-	&Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz, &Float:ocx, &Float:ocy, &Float:ocz,
-	&Float:orx, &Float:ory, &Float:orz)
+/**
+ * <summary>Finds the first thing on a line, with the tilt of its surface, its origin and its angles.</summary>
+ * <param name="StartX, StartY, StartZ, EndX, EndY, EndZ">Where the ray begins and ends.</param>
+ * <param name="x, y, z">Get the point that was hit.</param>
+ * <param name="rx, ry, rz">Get the angles that stand a model on the surface.</param>
+ * <param name="ocx, ocy, ocz">Get its origin.</param>
+ * <param name="orx, ory, orz">Get its angles, as `CA_QuatToEuler` gives them.</param>
+ * <returns>As for `CA_RayCastLine`.</returns>
+ * <remarks>It waits for the daemon.</remarks>
+ * <example>
+ * new Float:tilt[3], Float:at[3], Float:r[3];
+ * CA_RayCastLineAngleEx(x, y, 50.0, x, y, -50.0, x, y, z, tilt[0], tilt[1], tilt[2], at[0], at[1], at[2], r[0], r[1], r[2]);
+ * </example>
+ */
+stock CA_RayCastLineAngleEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX, Float:EndY, Float:EndZ, &Float:x, &Float:y, &Float:z, &Float:rx, &Float:ry, &Float:rz, &Float:ocx, &Float:ocy, &Float:ocz, &Float:orx, &Float:ory, &Float:orz)
 {
 	new Float:nx, Float:ny, Float:qx, Float:qy, Float:qz, Float:qw;
 	new modelid = _CA_RayCastObject(StartX, StartY, StartZ, EndX, EndY, EndZ, x, y, z, nx, ny, ocx, ocy, ocz,
@@ -307,9 +543,21 @@ stock CA_RayCastLineAngleEx(Float:StartX, Float:StartY, Float:StartZ, Float:EndX
 	return modelid;
 }
 
-// Places
+// ## Places
 
-// It looks down from z = 700, and so misses interiors and whatever is built in the sky.
+/**
+ * <summary>
+ * Finds the ground or the water at a spot. It looks down from z = 700, and so misses interiors and whatever is built in the sky.
+ * </summary>
+ * <param name="x, y">The spot.</param>
+ * <param name="z">Gets the height.</param>
+ * <returns>1, or 0 if there is nothing down to z = -1000.</returns>
+ * <remarks>`A3D_FindGround` starts where you say.</remarks>
+ * <example>
+ * if (CA_FindZ_For2DCoord(x, y, z))
+ *     SetPlayerPos(playerid, x, y, z + 1.0);
+ * </example>
+ */
 stock CA_FindZ_For2DCoord(Float:x, Float:y, &Float:z)
 {
 	// Only the first calls look for that mistake, so that the rest cost one ray.
@@ -327,6 +575,12 @@ stock CA_FindZ_For2DCoord(Float:x, Float:y, &Float:z)
 	return _:A3D_FindGround(x, y, 700.0, z, .flags = _CA_SEEN, .depth = 1700.0);
 }
 
+/**
+ * <summary>Measures from the floor under a point to the ceiling over it.</summary>
+ * <param name="x, y, z">The point.</param>
+ * <returns>The metres; 0.0 if either is not within 1,000 m.</returns>
+ * <example>new Float:height = CA_GetRoomHeight(x, y, z);</example>
+ */
 stock Float:CA_GetRoomHeight(Float:x, Float:y, Float:z)
 {
 	new Float:floor, Float:ceiling, Float:unused;
@@ -336,7 +590,13 @@ stock Float:CA_GetRoomHeight(Float:x, Float:y, Float:z)
 	return ceiling - floor;
 }
 
-// The circle through the hits of three level rays, and not the middle of the room.
+/**
+ * <summary>Finds the circle through the hits of three level rays. That is not the middle of the room.</summary>
+ * <param name="x, y, z">Where the rays begin.</param>
+ * <param name="m_x, m_y">Get its centre.</param>
+ * <returns>Its radius; -1.0 if a ray misses, or the hits are in a line.</returns>
+ * <example>new Float:radius = CA_GetRoomCenter(x, y, z, x, y);</example>
+ */
 stock Float:CA_GetRoomCenter(Float:x, Float:y, Float:z, &Float:m_x, &Float:m_y)
 {
 	new Float:hitX[3], Float:hitY[3], Float:unused;
@@ -357,7 +617,18 @@ stock Float:CA_GetRoomCenter(Float:x, Float:y, Float:z, &Float:m_x, &Float:m_y)
 	return VectorSize(offsetX, offsetY, 0.0);
 }
 
-// `intensity` is the angle between two rays, so a larger one casts fewer.
+/**
+ * <summary>Casts rays all around a point.</summary>
+ * <param name="cX, cY, cZ">The centre.</param>
+ * <param name="Radius">The length of each ray.</param>
+ * <param name="intensity">Degrees between two rays, from 1 to 360. It must divide 360. 20 casts 216 rays, and 10 casts 864.</param>
+ * <param name="collisions, size">Gets the point of each hit, up to `size`.</param>
+ * <returns>How many hits it wrote.</returns>
+ * <example>
+ * new Float:hits[216][3];
+ * new count = CA_RayCastExplode(x, y, z, 10.0, _, hits);
+ * </example>
+ */
 stock CA_RayCastExplode(Float:cX, Float:cY, Float:cZ, Float:Radius, Float:intensity = 20.0, Float:collisions[][3], size = sizeof (collisions))
 {
 	if (!(1.0 <= intensity <= 360.0) || floatfract(360.0 / intensity) != 0.0)
@@ -379,7 +650,9 @@ stock CA_RayCastExplode(Float:cX, Float:cY, Float:cZ, Float:Radius, Float:intens
 	return count;
 }
 
-// Players and vehicles. Each is a point with a heading.
+// ## Players and vehicles
+//
+// Each counts as a point with a heading.
 
 enum _CA_POSE
 {
@@ -447,67 +720,185 @@ stock bool:_CA_IsInWater(const pose[_CA_POSE], &Float:depth, &Float:under)
 	return under >= -2.0;
 }
 
+/**
+ * <summary>Says whether anything lies straight under a player. Water counts.</summary>
+ * <param name="playerid">The player.</param>
+ * <param name="tolerance">How many metres below the position to look.</param>
+ * <returns>1 or 0; 0 for an unknown player.</returns>
+ * <example>
+ * if (CA_IsPlayerOnSurface(playerid))
+ *     print("Not flying.");
+ * </example>
+ */
 stock CA_IsPlayerOnSurface(playerid, Float:tolerance = 1.5)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsOnSurface(pose, tolerance));
 }
 
+/**
+ * <summary>Says whether water is the first thing at any of six spots around a player.</summary>
+ * <param name="playerid">The player.</param>
+ * <param name="dist">How many metres away the spots are.</param>
+ * <param name="height">How many metres above and below the position to look.</param>
+ * <returns>1 or 0; 0 for an unknown player.</returns>
+ * <example>
+ * if (CA_IsPlayerNearWater(playerid))
+ *     print("A place to fish.");
+ * </example>
+ */
 stock CA_IsPlayerNearWater(playerid, Float:dist = 3.0, Float:height = 3.0)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsNearWater(pose, dist, height));
 }
 
+/**
+ * <summary>Says whether water is the first thing at a spot ahead of a player.</summary>
+ * <param name="playerid">The player.</param>
+ * <param name="dist">How many metres ahead the spot is.</param>
+ * <param name="height">How many metres below the position to look.</param>
+ * <returns>1 or 0; 0 for an unknown player.</returns>
+ * <example>
+ * if (CA_IsPlayerFacingWater(playerid))
+ *     print("A place to fish.");
+ * </example>
+ */
 stock CA_IsPlayerFacingWater(playerid, Float:dist = 3.0, Float:height = 3.0)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsWaterAt(pose, pose[_CA_HEADING], dist, 0.0, height));
 }
 
+/**
+ * <summary>Says whether a level ray ahead of a player hits anything.</summary>
+ * <param name="playerid">The player.</param>
+ * <param name="dist">The length of the ray.</param>
+ * <param name="height">
+ * The ray runs 1 m and this much below the position. The default puts it under a player's feet, so pass a negative number.
+ * </param>
+ * <returns>1 or 0; 0 for an unknown player.</returns>
+ * <example>
+ * if (CA_IsPlayerBlocked(playerid, .height = -0.5))
+ *     print("Something is in the way.");
+ * </example>
+ */
 stock CA_IsPlayerBlocked(playerid, Float:dist = 1.5, Float:height = 0.5)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsBlocked(pose, dist, height));
 }
 
+/**
+ * <summary>Says whether a player is under water, or up to 2 m above it.</summary>
+ * <param name="playerid">The player.</param>
+ * <param name="depth">Gets the metres from the surface to the lowest hit under it, or 100.0 with none.</param>
+ * <param name="playerdepth">Gets the metres from the surface down to the position.</param>
+ * <returns>1 or 0; 0 for an unknown player.</returns>
+ * <remarks>Over water it waits for the daemon.</remarks>
+ * <example>
+ * new Float:depth, Float:under;
+ * if (CA_IsPlayerInWater(playerid, depth, under) &amp;&amp; under &gt; 0.0)
+ *     print("Under water.");
+ * </example>
+ */
 stock CA_IsPlayerInWater(playerid, &Float:depth, &Float:playerdepth)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfPlayer(playerid, pose) && _CA_IsInWater(pose, depth, playerdepth));
 }
 
+/**
+ * <summary>Says whether anything lies straight under a vehicle. Water counts.</summary>
+ * <param name="vehicleid">The vehicle.</param>
+ * <param name="tolerance">How many metres below the position to look.</param>
+ * <returns>1 or 0; 0 for an unknown vehicle.</returns>
+ * <example>
+ * if (CA_IsVehicleOnSurface(vehicleid))
+ *     print("Not flying.");
+ * </example>
+ */
 stock CA_IsVehicleOnSurface(vehicleid, Float:tolerance = 1.5)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsOnSurface(pose, tolerance));
 }
 
+/**
+ * <summary>Says whether water is the first thing at any of six spots around a vehicle.</summary>
+ * <param name="vehicleid">The vehicle.</param>
+ * <param name="dist">How many metres away the spots are.</param>
+ * <param name="height">How many metres above and below the position to look.</param>
+ * <returns>1 or 0; 0 for an unknown vehicle.</returns>
+ * <example>
+ * if (CA_IsVehicleNearWater(vehicleid))
+ *     print("A place to fish.");
+ * </example>
+ */
 stock CA_IsVehicleNearWater(vehicleid, Float:dist = 3.0, Float:height = 3.0)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsNearWater(pose, dist, height));
 }
 
+/**
+ * <summary>Says whether water is the first thing at a spot ahead of a vehicle.</summary>
+ * <param name="vehicleid">The vehicle.</param>
+ * <param name="dist">How many metres ahead the spot is.</param>
+ * <param name="height">How many metres below the position to look.</param>
+ * <returns>1 or 0; 0 for an unknown vehicle.</returns>
+ * <example>
+ * if (CA_IsVehicleFacingWater(vehicleid))
+ *     print("A place to fish.");
+ * </example>
+ */
 stock CA_IsVehicleFacingWater(vehicleid, Float:dist = 3.0, Float:height = 3.0)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsWaterAt(pose, pose[_CA_HEADING], dist, 0.0, height));
 }
 
+/**
+ * <summary>Says whether a level ray ahead of a vehicle hits anything.</summary>
+ * <param name="vehicleid">The vehicle.</param>
+ * <param name="dist">The length of the ray.</param>
+ * <param name="height">
+ * The ray runs 1 m and this much below the position. The default puts it under a player's feet, so pass a negative number.
+ * </param>
+ * <returns>1 or 0; 0 for an unknown vehicle.</returns>
+ * <example>
+ * if (CA_IsVehicleBlocked(vehicleid, .height = -0.5))
+ *     print("Something is in the way.");
+ * </example>
+ */
 stock CA_IsVehicleBlocked(vehicleid, Float:dist = 1.5, Float:height = 0.5)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsBlocked(pose, dist, height));
 }
 
+/**
+ * <summary>Says whether a vehicle is under water, or up to 2 m above it.</summary>
+ * <param name="vehicleid">The vehicle.</param>
+ * <param name="depth">Gets the metres from the surface to the lowest hit under it, or 100.0 with none.</param>
+ * <param name="vehicledepth">Gets the metres from the surface down to the position.</param>
+ * <returns>1 or 0; 0 for an unknown vehicle.</returns>
+ * <remarks>Over water it waits for the daemon.</remarks>
+ * <example>
+ * new Float:depth, Float:under;
+ * if (CA_IsVehicleInWater(vehicleid, depth, under) &amp;&amp; under &gt; 0.0)
+ *     print("Under water.");
+ * </example>
+ */
 stock CA_IsVehicleInWater(vehicleid, &Float:depth, &Float:vehicledepth)
 {
 	new pose[_CA_POSE];
 	return _:(_CA_OfVehicle(vehicleid, pose) && _CA_IsInWater(pose, depth, vehicledepth));
 }
 
-// Parts of the map. These take away collision, and nothing that players see.
+// ## Parts of the map
+//
+// These take away collision, and nothing that players see.
 
 // `ranges` holds the first and the last model of each run.
 stock _CA_RemoveModels(const ranges[], size = sizeof (ranges))
@@ -520,13 +911,22 @@ stock _CA_RemoveModels(const ranges[], size = sizeof (ranges))
 	return 1;
 }
 
-// The road blocks of the single-player game, which no player of a server sees.
+/**
+ * <summary>Takes away the collision of the single-player game's road blocks, which no player of a server sees.</summary>
+ * <returns>1.</returns>
+ * <example>CA_RemoveBarriers();</example>
+ */
 stock CA_RemoveBarriers()
 {
 	static const ranges[] = {1662, 1662, 4504, 4527, 16436, 16439};
 	return _CA_RemoveModels(ranges);
 }
 
+/**
+ * <summary>Takes away the collision of 297 models that players can break or push over, such as lamp posts and fences.</summary>
+ * <returns>1.</returns>
+ * <example>CA_RemoveBreakableBuildings();</example>
+ */
 stock CA_RemoveBreakableBuildings()
 {
 	static const ranges[] =
@@ -551,7 +951,9 @@ stock CA_RemoveBreakableBuildings()
 	return _CA_RemoveModels(ranges);
 }
 
-// Objects that players see, with their collision. A pair that can be changed (_DC) has a slot in its script's table.
+// ## Objects with their collision
+//
+// A pair that can be changed (`_DC`) has a slot in its script's table.
 
 enum _CA_SLOT
 {
@@ -573,11 +975,22 @@ stock _CA_LeaveOut(objectid, bool:dynamic)
 	#endif
 }
 
+// With a3d_solid the object has a static already, which would hide this one from rays.
+stock _CA_GiveCollision(objectid, type, modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, bool:add)
+{
+#if defined _INC_A3D_SOLID
+	A3D_SolidEnable(objectid, type == OBJECT_TYPE_DYNAMIC, false);
+#else
+	#pragma unused objectid, type
+#endif
+	return CA_CreateObject(modelid, x, y, z, rx, ry, rz, add);
+}
+
 // Scripts pass slots to the natives as if they were indices of collision, so a slot is its index wherever it can be.
 // The others are taken from the top, out of the way. One must be free.
 stock _CA_Pair(objectid, type, modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz)
 {
-	new index = CA_CreateObject(modelid, x, y, z, rx, ry, rz, true), slot = index;
+	new index = _CA_GiveCollision(objectid, type, modelid, x, y, z, rx, ry, rz, true), slot = index;
 	if (!(0 <= slot < MAX_CA_OBJECTS) || _CA_slots[slot][_CA_USED])
 	{
 		while (_CA_slots[_CA_highestFree][_CA_USED])
@@ -599,30 +1012,64 @@ stock _CA_ReadSlot(slot, _CA_SLOT:field)
 	return _CA_slots[slot][_CA_USED] ? (_:_CA_slots[slot][field]) : -2;
 }
 
+/**
+ * <summary>Gives the object that players see of a slot.</summary>
+ * <param name="index">A slot.</param>
+ * <returns>Its id, or the streamer's. -1 for a slot out of range, and -2 for a free one.</returns>
+ * <example>objectid = CA_GetObjectID(0);</example>
+ */
 stock CA_GetObjectID(const index)
 {
 	return _CA_ReadSlot(index, _CA_OBJECT);
 }
 
+/**
+ * <summary>Says whether a slot's object is global or the streamer's.</summary>
+ * <param name="index">A slot.</param>
+ * <returns>`OBJECT_TYPE_OBJECT` or `OBJECT_TYPE_DYNAMIC`. -1 for a slot out of range, and -2 for a free one.</returns>
+ * <example>new bool:streamed = CA_GetObjectType(0) == OBJECT_TYPE_DYNAMIC;</example>
+ */
 stock CA_GetObjectType(const index)
 {
 	return _CA_ReadSlot(index, _CA_TYPE);
 }
 
+/**
+ * <summary>Gives the index of a slot's collision.</summary>
+ * <param name="index">A slot.</param>
+ * <returns>The index, or -1 if the model has no collision. -1 for a slot out of range, and -2 for a free one.</returns>
+ * <example>CA_SetObjectExtraID(CA_GetCollisionObjectID(0), CA_EXTRA_1, 7);</example>
+ */
 stock CA_GetCollisionObjectID(const index)
 {
 	return _CA_ReadSlot(index, _CA_INDEX);
 }
 
+/**
+ * <summary>Makes a global object, with collision that lasts until the script unloads.</summary>
+ * <param name="modelid">The model.</param>
+ * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+ * <param name="drawdistance">As for `CreateObject`.</param>
+ * <returns>The object's id, or `INVALID_OBJECT_ID`.</returns>
+ * <example>CA_CreateObject_SC(980, x, y, z, 0.0, 0.0, 0.0);</example>
+ */
 stock CA_CreateObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:drawdistance = 300.0)
 {
 	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
 	_CA_LeaveOut(objectid, false);
 	if (objectid != INVALID_OBJECT_ID)
-		CA_CreateObject(modelid, x, y, z, rx, ry, rz);
+		_CA_GiveCollision(objectid, OBJECT_TYPE_OBJECT, modelid, x, y, z, rx, ry, rz, false);
 	return objectid;
 }
 
+/**
+ * <summary>Makes a global object, with collision that can be moved and destroyed along with it.</summary>
+ * <param name="modelid">The model.</param>
+ * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+ * <param name="drawdistance">As for `CreateObject`.</param>
+ * <returns>Their slot, below `MAX_CA_OBJECTS`. -1, with nothing made, if no slot or no object is to be had.</returns>
+ * <example>new slot = CA_CreateObject_DC(980, x, y, z, 0.0, 0.0, 0.0);</example>
+ */
 stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:drawdistance = 300.0)
 {
 	if (_CA_slotsUsed == MAX_CA_OBJECTS)
@@ -633,19 +1080,39 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 }
 
 #if defined STREAMER_TYPE_OBJECT
-	stock STREAMER_TAG_OBJECT:CA_CreateDynamicObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, vw = -1, interior = -1, playerid = -1,
-		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, STREAMER_TAG_AREA:areaid = STREAMER_TAG_AREA:-1, priority = 0)
+	/**
+	 * <summary>Makes a streamer object, with collision that lasts until the script unloads.</summary>
+	 * <param name="modelid">The model.</param>
+	 * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+	 * <param name="vw, interior, playerid, streamdistance, drawdistance, areaid, priority">
+	 * As for `CreateDynamicObject`. They do not limit the collision.
+	 * </param>
+	 * <returns>The object's id, or `INVALID_STREAMER_ID`.</returns>
+	 * <remarks>It exists only if the streamer is included first.</remarks>
+	 * <example>CA_CreateDynamicObject_SC(980, x, y, z, 0.0, 0.0, 0.0);</example>
+	 */
+	stock STREAMER_TAG_OBJECT:CA_CreateDynamicObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, vw = -1, interior = -1, playerid = -1, Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, STREAMER_TAG_AREA:areaid = STREAMER_TAG_AREA:-1, priority = 0)
 	{
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
 			streamdistance, drawdistance, areaid, priority);
 		_CA_LeaveOut(_:objectid, true);
 		if (_:objectid != INVALID_STREAMER_ID)
-			CA_CreateObject(modelid, x, y, z, rx, ry, rz);
+			_CA_GiveCollision(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz, false);
 		return objectid;
 	}
 
-	stock CA_CreateDynamicObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, vw = -1, interior = -1, playerid = -1,
-		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, STREAMER_TAG_AREA:areaid = STREAMER_TAG_AREA:-1, priority = 0)
+	/**
+	 * <summary>Makes a streamer object, with collision that can be moved and destroyed along with it.</summary>
+	 * <param name="modelid">The model.</param>
+	 * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+	 * <param name="vw, interior, playerid, streamdistance, drawdistance, areaid, priority">
+	 * As for `CreateDynamicObject`. They do not limit the collision.
+	 * </param>
+	 * <returns>Their slot, below `MAX_CA_OBJECTS`. -1, with nothing made, if no slot or no object is to be had.</returns>
+	 * <remarks>It exists only if the streamer is included first.</remarks>
+	 * <example>new slot = CA_CreateDynamicObject_DC(980, x, y, z, 0.0, 0.0, 0.0);</example>
+	 */
+	stock CA_CreateDynamicObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, vw = -1, interior = -1, playerid = -1, Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, STREAMER_TAG_AREA:areaid = STREAMER_TAG_AREA:-1, priority = 0)
 	{
 		if (_CA_slotsUsed == MAX_CA_OBJECTS)
 			return -1;
@@ -655,23 +1122,39 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
 	}
 
-	stock STREAMER_TAG_OBJECT:CA_CreateDynamicObjectEx_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz,
-		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, const worlds[] = { -1 }, const interiors[] = { -1 },
-		const players[] = { -1 }, const STREAMER_TAG_AREA:areas[] = { STREAMER_TAG_AREA:-1 }, priority = 0, maxworlds = sizeof worlds,
-		maxinteriors = sizeof interiors, maxplayers = sizeof players, maxareas = sizeof areas)
+	/**
+	 * <summary>Makes a streamer object for several worlds, with collision that lasts until the script unloads.</summary>
+	 * <param name="modelid">The model.</param>
+	 * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+	 * <param name="streamdistance, drawdistance, worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas">
+	 * As for `CreateDynamicObjectEx`. They do not limit the collision.
+	 * </param>
+	 * <returns>The object's id, or `INVALID_STREAMER_ID`.</returns>
+	 * <remarks>It exists only if the streamer is included first.</remarks>
+	 * <example>CA_CreateDynamicObjectEx_SC(980, x, y, z, 0.0, 0.0, 0.0);</example>
+	 */
+	stock STREAMER_TAG_OBJECT:CA_CreateDynamicObjectEx_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, const worlds[] = { -1 }, const interiors[] = { -1 }, const players[] = { -1 }, const STREAMER_TAG_AREA:areas[] = { STREAMER_TAG_AREA:-1 }, priority = 0, maxworlds = sizeof worlds, maxinteriors = sizeof interiors, maxplayers = sizeof players, maxareas = sizeof areas)
 	{
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
 			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
 		_CA_LeaveOut(_:objectid, true);
 		if (_:objectid != INVALID_STREAMER_ID)
-			CA_CreateObject(modelid, x, y, z, rx, ry, rz);
+			_CA_GiveCollision(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz, false);
 		return objectid;
 	}
 
-	stock CA_CreateDynamicObjectEx_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz,
-		Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, const worlds[] = { -1 }, const interiors[] = { -1 },
-		const players[] = { -1 }, const STREAMER_TAG_AREA:areas[] = { STREAMER_TAG_AREA:-1 }, priority = 0, maxworlds = sizeof worlds,
-		maxinteriors = sizeof interiors, maxplayers = sizeof players, maxareas = sizeof areas)
+	/**
+	 * <summary>Makes a streamer object for several worlds, with collision that can be moved and destroyed along with it.</summary>
+	 * <param name="modelid">The model.</param>
+	 * <param name="x, y, z, rx, ry, rz">Its position and angles.</param>
+	 * <param name="streamdistance, drawdistance, worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas">
+	 * As for `CreateDynamicObjectEx`. They do not limit the collision.
+	 * </param>
+	 * <returns>Their slot, below `MAX_CA_OBJECTS`. -1, with nothing made, if no slot or no object is to be had.</returns>
+	 * <remarks>It exists only if the streamer is included first.</remarks>
+	 * <example>new slot = CA_CreateDynamicObjectEx_DC(980, x, y, z, 0.0, 0.0, 0.0);</example>
+	 */
+	stock CA_CreateDynamicObjectEx_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:streamdistance = STREAMER_OBJECT_SD, Float:drawdistance = STREAMER_OBJECT_DD, const worlds[] = { -1 }, const interiors[] = { -1 }, const players[] = { -1 }, const STREAMER_TAG_AREA:areas[] = { STREAMER_TAG_AREA:-1 }, priority = 0, maxworlds = sizeof worlds, maxinteriors = sizeof interiors, maxplayers = sizeof players, maxareas = sizeof areas)
 	{
 		if (_CA_slotsUsed == MAX_CA_OBJECTS)
 			return -1;
@@ -682,6 +1165,12 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	}
 #endif
 
+/**
+ * <summary>Destroys a slot's object and its collision.</summary>
+ * <param name="index">A slot.</param>
+ * <returns>1, or -1 for a slot that is not in use.</returns>
+ * <example>CA_DestroyObject_DC(0);</example>
+ */
 stock CA_DestroyObject_DC(index)
 {
 	new type = CA_GetObjectType(index);
@@ -700,6 +1189,13 @@ stock CA_DestroyObject_DC(index)
 	return 1;
 }
 
+/**
+ * <summary>Moves a slot's object and its collision at once.</summary>
+ * <param name="index">A slot.</param>
+ * <param name="x, y, z">Their new position.</param>
+ * <returns>1, or -1 for a slot that is not in use.</returns>
+ * <example>CA_SetObjectPos_DC(0, x, y, z);</example>
+ */
 stock CA_SetObjectPos_DC(index, Float:x, Float:y, Float:z)
 {
 	new type = CA_GetObjectType(index);
@@ -715,6 +1211,13 @@ stock CA_SetObjectPos_DC(index, Float:x, Float:y, Float:z)
 	return 1;
 }
 
+/**
+ * <summary>Turns a slot's object and its collision at once.</summary>
+ * <param name="index">A slot.</param>
+ * <param name="rx, ry, rz">The angles.</param>
+ * <returns>1, or -1 for a slot that is not in use.</returns>
+ * <example>CA_SetObjectRot_DC(0, 0.0, 0.0, 90.0);</example>
+ */
 stock CA_SetObjectRot_DC(index, Float:rx, Float:ry, Float:rz)
 {
 	new type = CA_GetObjectType(index);
@@ -739,6 +1242,11 @@ stock _CA_DestroyPairs(bool:dynamicToo)
 	}
 }
 
+/**
+ * <summary>Destroys the object and the collision of every slot of this script.</summary>
+ * <returns>Nothing.</returns>
+ * <example>CA_DestroyAllObjects_DC();</example>
+ */
 stock CA_DestroyAllObjects_DC()
 {
 	_CA_DestroyPairs(true);
@@ -766,6 +1274,7 @@ public OnGameModeExit()
 #endif
 #define OnGameModeExit CA_OnGameModeExit
 #if defined CA_OnGameModeExit
+	/** <internal/> */
 	forward CA_OnGameModeExit();
 #endif
 
@@ -785,5 +1294,6 @@ public OnFilterScriptExit()
 #endif
 #define OnFilterScriptExit CA_OnFilterScriptExit
 #if defined CA_OnFilterScriptExit
+	/** <internal/> */
 	forward CA_OnFilterScriptExit();
 #endif

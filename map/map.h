@@ -109,7 +109,8 @@ bool map_visit_origins(const struct map *map, struct map_filter filter, vec3 cen
                        map_placement_visitor *visit, void *context);
 
 // True within a box or a sphere (`*depth` is 0), or if the first face above, within 2000 m, shows its back
-// and so does the first below, if there is one (`*depth` is the distance to the one above).
+// and so does the first below, if there is one (`*depth` is the distance to the one above). Also if
+// one model holds it, as for map_model_holds_point(); `*depth` is then along that model's z.
 bool map_point_inside(const struct map *map, struct map_filter filter, vec3 point, double *depth);
 
 // The same, with the model that it is in.

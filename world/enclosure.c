@@ -47,34 +47,17 @@ static bool visit_body(void *context, const struct indexed_body *entry) {
     return work_spend(world->work, shape.mesh || shape.compound ? PROBE_WORK : 1);
 }
 
-// Model by model, as for statics: the map as a whole says "outside" where the ground runs through a house.
-static bool visit_placement(void *context, const struct map_placement *placement) {
-    struct enclosure *enclosure = context;
-    vec3 point = enclosure->found->point;
-    if (!map_model_holds_point(placement->model, transform_unpoint(placement->transform, point)))
-        return work_spend(enclosure->world->work, PROBE_WORK);
-    *enclosure->found = (struct hit){true, {HIT_MAP, 0, placement->model->id}, point};
-    return false;
-}
-
-static bool is_in_map(struct enclosure *enclosure, struct map_filter filter) {
-    const struct query_world *world = enclosure->world;
-    struct hit *found = enclosure->found;
-    double depth;
-    int32_t model;
-    if (map_visit(world->map, filter, aabb_make(found->point, found->point), visit_placement, enclosure) &&
-        work_spend(world->work, PROBE_WORK) &&
-        map_point_inside_what(world->map, filter, found->point, &depth, &model))
-        *found = (struct hit){true, {HIT_MAP, 0, model}, found->point};
-    return found->found;
-}
-
 bool find_enclosure(const struct query_world *world, vec3 point, const struct query_filter *filter,
                     struct hit *found) {
     *found = (struct hit){.point = point};
-    struct enclosure enclosure = {world, found};
-    if (filter->flags & COLLIDE_MAP && is_in_map(&enclosure, query_map_filter(world, filter)))
+    double depth;
+    int32_t model;
+    if (filter->flags & COLLIDE_MAP && work_spend(world->work, PROBE_WORK) &&
+        map_point_inside_what(world->map, query_map_filter(world, filter), point, &depth, &model)) {
+        *found = (struct hit){true, {HIT_MAP, 0, model}, point};
         return true;
+    }
+    struct enclosure enclosure = {world, found};
     const double whole = 1;
     body_index_visit(world->bodies, &(struct body_search){filter, aabb_make(point, point), .limit = &whole,
                                                           world->work, visit_body, &enclosure});

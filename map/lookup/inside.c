@@ -21,6 +21,7 @@ static bool is_in_solid_part(const struct map_model *model, vec3 point) {
 struct solid_search {
     vec3 point;
     int32_t model; // That holds it.
+    double depth;
 };
 
 static bool stop_at_solid(void *context, const struct map_placement *placement) {
@@ -39,6 +40,36 @@ static bool pick_face(const struct map_hit *hits, size_t count, struct map_hit *
     return false;
 }
 
+enum face_side { SIDE_OPEN, SIDE_FRONT, SIDE_BACK };
+
+static enum face_side side_seen(const struct map_model *model, vec3 point, int axis, double sign,
+                                double *distance) {
+    struct map_hit hits[PROBE_HITS], face;
+    vec3 by = v3_along(axis, sign * (2 * v3_get(aabb_half(model->bounds), axis) + 1));
+    if (!pick_face(hits, map_model_ray_all(model, point, v3_add(point, by), hits, PROBE_HITS), &face))
+        return SIDE_OPEN;
+    *distance = face.fraction * v3_length(by);
+    return face.back ? SIDE_BACK : SIDE_FRONT;
+}
+
+// `*depth` gets the distance to the face above.
+static bool is_closed_in(const struct map_model *model, vec3 point, double *depth) {
+    double unused;
+    if (!aabb_contains(model->bounds, aabb_make(point, point)) ||
+        side_seen(model, point, 2, 1, depth) != SIDE_BACK)
+        return false;
+    enum face_side below = side_seen(model, point, 2, -1, &unused);
+    for (int side = 0; below == SIDE_OPEN && side < 4; side++)
+        if (side_seen(model, point, side / 2, side % 2 ? 1 : -1, &unused) != SIDE_BACK)
+            return false;
+    return below != SIDE_FRONT;
+}
+
+bool map_model_holds_point(const struct map_model *model, vec3 point) {
+    double depth;
+    return is_in_solid_part(model, point) || is_closed_in(model, point, &depth);
+}
+
 static bool first_face(const struct map *map, struct map_filter filter, vec3 point, double rise,
                        struct map_hit *face) {
     struct map_hit hits[PROBE_HITS];
@@ -46,48 +77,37 @@ static bool first_face(const struct map *map, struct map_filter filter, vec3 poi
     return pick_face(hits, count, face);
 }
 
+static bool stop_if_closed_in(void *context, const struct map_placement *placement) {
+    struct solid_search *search = context;
+    search->model = placement->model->id;
+    return !is_closed_in(placement->model, transform_unpoint(placement->transform, search->point),
+                         &search->depth);
+}
+
+static bool is_behind_faces(const struct map *map, struct map_filter filter, struct solid_search *search) {
+    struct map_hit above, below;
+    if (!first_face(map, filter, search->point, PROBE_LENGTH, &above) || !above.back ||
+        (first_face(map, filter, search->point, -PROBE_LENGTH, &below) && !below.back))
+        return false;
+    search->depth = above.fraction * PROBE_LENGTH;
+    search->model = above.model;
+    return true;
+}
+
+// The last test is for a house that the ground runs through, where the next face below is the ground's front.
 bool map_point_inside_what(const struct map *map, struct map_filter filter, vec3 point, double *depth,
                            int32_t *model) {
-    struct solid_search probe = {point};
-    if (!map_visit(map, filter, aabb_make(point, point), stop_at_solid, &probe)) {
-        *depth = 0;
-        *model = probe.model;
-        return true;
-    }
-    struct map_hit above, below;
-    if (!first_face(map, filter, point, PROBE_LENGTH, &above) || !above.back ||
-        (first_face(map, filter, point, -PROBE_LENGTH, &below) && !below.back))
+    struct solid_search search = {point};
+    aabb box = aabb_make(point, point);
+    if (map_visit(map, filter, box, stop_at_solid, &search) && !is_behind_faces(map, filter, &search) &&
+        map_visit(map, filter, box, stop_if_closed_in, &search))
         return false;
-    *depth = above.fraction * PROBE_LENGTH;
-    *model = above.model;
+    *depth = search.depth;
+    *model = search.model;
     return true;
 }
 
 bool map_point_inside(const struct map *map, struct map_filter filter, vec3 point, double *depth) {
     int32_t model;
     return map_point_inside_what(map, filter, point, depth, &model);
-}
-
-enum face_side { SIDE_OPEN, SIDE_FRONT, SIDE_BACK };
-
-static enum face_side side_seen(const struct map_model *model, vec3 point, int axis, double sign) {
-    struct map_hit hits[PROBE_HITS], face;
-    vec3 by = v3_along(axis, sign * (2 * v3_get(aabb_half(model->bounds), axis) + 1));
-    if (!pick_face(hits, map_model_ray_all(model, point, v3_add(point, by), hits, PROBE_HITS), &face))
-        return SIDE_OPEN;
-    return face.back ? SIDE_BACK : SIDE_FRONT;
-}
-
-bool map_model_holds_point(const struct map_model *model, vec3 point) {
-    if (!aabb_contains(model->bounds, aabb_make(point, point)))
-        return false;
-    if (is_in_solid_part(model, point))
-        return true;
-    if (side_seen(model, point, 2, 1) != SIDE_BACK)
-        return false;
-    enum face_side below = side_seen(model, point, 2, -1);
-    for (int side = 0; below == SIDE_OPEN && side < 4; side++)
-        if (side_seen(model, point, side / 2, side % 2 ? 1 : -1) != SIDE_BACK)
-            return false;
-    return below != SIDE_FRONT;
 }

@@ -173,8 +173,16 @@ TEST(a_point_is_inside_solids_and_closed_meshes) {
     fixture_place(builder, 1, v3(0, 0, 20), quat_from_euler(v3(0, 0, 30)));
     fixture_place(builder, 2, v3(100, 0, 20), quat_from_euler(v3(0, 0, 90)));
     fixture_place(builder, 3, v3(0, 0, 0), quat_identity());
+    // One stands on the ground, and one is sunk in it.
+    fixture_place(builder, 1, v3(-50, 0, 5), quat_identity());
+    fixture_place(builder, 1, v3(-100, 0, 3), quat_identity());
     struct map *map = fixture_bake(builder);
     double depth = -1;
+    for (int sunk = 0; sunk <= 1; sunk++) {
+        CHECK(map_point_inside(map, MAP_EVERYTHING, v3(-49 - 50 * sunk, 2, 1), &depth));
+        CHECK_NEAR(depth, 9 - 2 * sunk, 1e-9);
+        CHECK(!map_point_inside(map, MAP_EVERYTHING, v3(-44 - 50 * sunk, 2, 1), &depth));
+    }
     CHECK(map_point_inside(map, MAP_EVERYTHING, v3(1, 2, 22), &depth));
     CHECK_NEAR(depth, 3, 1e-9);
     CHECK(map_point_inside(map, MAP_EVERYTHING, v3(50, 50, -7), &depth));

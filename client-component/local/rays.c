@@ -24,6 +24,8 @@ static bool is_known_exactly(const struct indexed_body *entry) {
     const struct body *body = entry->body;
     if (kind_is_entity(body->kind))
         return !((const struct mirror_body *)body)->foreign;
+    if (body->kind == BODY_MOVING)
+        mirror_refresh(entry);
     return body->kind == BODY_STATIC && !body->awake && has_known_form(entry);
 }
 
@@ -62,7 +64,9 @@ static bool cast_locally(const struct map *map, vec3 from, vec3 to, const struct
         return true;
     if (!map)
         return false;
-    struct query_world world = world_for(filter, is_known_exactly);
+    struct query_world world = local_world();
+    world.bodies = mirror_index_along(filter->flags, from, to);
+    world.is_exact = is_known_exactly;
     return ray_cast(&world, from, to, filter, any, nearest);
 }
 

@@ -136,6 +136,16 @@ struct body_index *mirror_index(uint32_t flags) {
     return &mirror.index;
 }
 
+struct body_index *mirror_index_along(uint32_t flags, vec3 from, vec3 to) {
+    if (flags & COLLIDE_OBJECTS)
+        pose_cache_visit_near(from, to, update_index);
+    return &mirror.index;
+}
+
+void mirror_refresh(const struct indexed_body *entry) {
+    up_to_date((struct mirror_body *)entry->body);
+}
+
 void mirror_reindex(bool other_map) {
     const struct mirror_body *body;
     for (uint32_t slot = 0; (body = mirror_next(&slot));) {

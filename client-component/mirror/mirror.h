@@ -48,6 +48,11 @@ uint32_t mirror_active_count(void);
 // only for its bounds.
 struct body_index *mirror_index(uint32_t flags);
 
+// The same for one ray, at a fraction of the cost while many bodies fly. One that the ray cannot touch may be
+// left where it was: pass each entry that the ray meets to mirror_refresh() before using it.
+struct body_index *mirror_index_along(uint32_t flags, vec3 from, vec3 to);
+void mirror_refresh(const struct indexed_body *entry);
+
 // Looks up every body's collision again.
 void mirror_reindex(bool other_map);
 

@@ -8,6 +8,12 @@
 // The cache is direct-mapped by handle. Serials run in order, so few bodies want the same entry.
 enum { ENTRIES = 8192, WORD_BITS = 64, ROWS_AHEAD = 24 };
 
+// This many looks at a body's entry cost about what it does to bring the body and the index up to date.
+enum { LOOKS_LIMIT = 16 };
+
+// Metres. More than the index's own margin.
+#define LOOK_MARGIN 0.05
+
 // Of the sum of a motion's squares. Anything larger is left to the decoder's own checks.
 #define SQUARES_LIMIT 1e18f
 
@@ -24,10 +30,12 @@ static_assert(sizeof(struct cached_pose) == CACHE_LINE_BYTES, "a motion costs on
 
 static struct {
     bool any_moved;
+    unsigned looks; // Calls of pose_cache_visit_near() since the last motion.
     struct {
         uint64_t filled, moved; // A bit for each entry: its body, or the index, has yet to see its motion.
     } marks[ENTRIES / WORD_BITS];
     _Alignas(CACHE_LINE_BYTES) struct cached_pose entries[ENTRIES];
+    float reaches[ENTRIES]; // From its origin to its furthest point, or more.
 } cache;
 
 static size_t index_of(uint64_t handle) {
@@ -44,6 +52,8 @@ void pose_cache_admit(struct mirror_body *body) {
         return;
     entry->handle = body->body.handle;
     entry->slot = body->slot;
+    aabb bounds = shape_local_bounds(&(struct shape){body->body.shape});
+    cache.reaches[entry - cache.entries] = (float)v3_length(v3_max(v3_abs(bounds.min), v3_abs(bounds.max)));
     body->pose_cached = true;
 }
 
@@ -94,6 +104,7 @@ size_t pose_cache_put(const uint8_t *rows, size_t stride, size_t count) {
         cache.marks[index / WORD_BITS].filled |= bit_of(index);
         cache.marks[index / WORD_BITS].moved |= bit_of(index);
         cache.any_moved = true;
+        cache.looks = 0;
     }
     return taken;
 }
@@ -120,6 +131,29 @@ void pose_cache_visit_moved(void (*visit)(uint32_t slot)) {
         for (uint64_t *moved = &cache.marks[word].moved; *moved; *moved &= *moved - 1)
             visit(cache.entries[word * WORD_BITS + (size_t)__builtin_ctzll(*moved)].slot);
     cache.any_moved = false;
+}
+
+void pose_cache_visit_near(vec3 from, vec3 to, void (*visit)(uint32_t slot)) {
+    if (!cache.any_moved)
+        return;
+    aabb span = aabb_make(v3_min(from, to), v3_max(from, to));
+    if (++cache.looks > LOOKS_LIMIT || !aabb_contains(aabb_around(v3_splat(0), v3_splat(COORDINATE_LIMIT)), span)) {
+        pose_cache_visit_moved(visit);
+        return;
+    }
+    vec3 by = v3_sub(to, from);
+    double inverse = 1 / max_of(v3_length2(by), 1e-30);
+    for (size_t word = 0; word < COUNT_OF(cache.marks); word++) {
+        for (uint64_t moved = cache.marks[word].moved; moved; moved &= moved - 1) {
+            size_t index = word * WORD_BITS + (size_t)__builtin_ctzll(moved);
+            vec3 offset = v3_sub(within_world(widen(cache.entries[index].position)), from);
+            double reach = cache.reaches[index] * 1.001 + LOOK_MARGIN;
+            if (v3_length2(v3_add_scaled(offset, by, -clamp(v3_dot(offset, by) * inverse, 0, 1))) > reach * reach)
+                continue;
+            cache.marks[word].moved &= ~bit_of(index);
+            visit(cache.entries[index].slot);
+        }
+    }
 }
 
 void pose_cache_stop(void) {

@@ -51,7 +51,8 @@ NATIVE_ROW(A3D_RestoreBuilding, 5, 0, change_buildings(call, BUILDING_RESTORE));
 
 // Scripts repeat all their removals for each player who connects.
 NATIVE(A3D_SolidRemoveBuilding, 5, 0) {
-    uint64_t key = mix_bits(server_script_serial(call->script));
+    // Another map may have buildings that this one lacked.
+    uint64_t key = mix_bits(server_script_serial(call->script) ^ session_welcome()->map_checksum);
     for (int i = 0; i < 5; i++)
         key = mix_bits(key + (uint32_t)arg_int(call, i));
     if (solids_removal_is_done(key))

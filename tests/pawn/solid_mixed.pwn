@@ -8,7 +8,7 @@
 
 const GROUND = 1000, HOUSE = 1001, CRATE = 1002, LATE = 1500;
 
-static Float:x, Float:y, Float:z, npc, gate, lift, late, reloads, shots, Physic:shown, Physic:rider, Physic:iced;
+static Float:gotX, Float:gotY, Float:gotZ, npc, gate, lift, late, reloads, shots, Physic:shown, Physic:rider, Physic:iced;
 
 main() {}
 
@@ -32,9 +32,9 @@ Switch(const name[])
 public OnGameModeInit()
 {
 	new slot = CA_CreateDynamicObject_DC(CRATE, 0.0, -40.0, 0.0, 0.0, 0.0, 0.0);
-	CheckEqual(CA_RayCastLineID(0.0, -40.0, 9.0, 0.0, -40.0, 0.0, x, y, z), slot, "an object of ColAndreas keeps its index");
+	CheckEqual(CA_RayCastLineID(0.0, -40.0, 9.0, 0.0, -40.0, 0.0, gotX, gotY, gotZ), slot, "an object of ColAndreas keeps its index");
 	CA_CreateObject_SC(CRATE, 5.0, -40.0, 0.0, 0.0, 0.0, 0.0);
-	CheckEqual(CA_RayCastLine(5.0, -40.0, 9.0, 5.0, -40.0, 0.0, x, y, z), CRATE, "and its model");
+	CheckEqual(CA_RayCastLine(5.0, -40.0, 9.0, 5.0, -40.0, 0.0, gotX, gotY, gotZ), CRATE, "and its model");
 	CheckEqual(A3D_CountObjects(A3D_KIND_STATIC, A3D_ANY_SCRIPT), 2, "and each has one static");
 
 	gate = _:CreateDynamicObject(CRATE, 0.0, -20.0, 5.0, 0.0, 0.0, 0.0);
@@ -59,7 +59,7 @@ public Gather()
 	SetTimer("Shut", 700, false);
 }
 
-public A3D_OnObjectShot(Physic:physicid, playerid, weaponid, Float:atX, Float:atY, Float:atZ, Float:directionX, Float:directionY, Float:directionZ)
+public A3D_OnObjectShot(Physic:physicid, playerid, weaponid, Float:x, Float:y, Float:z, Float:directionX, Float:directionY, Float:directionZ)
 {
 	shots += _:(physicid == shown);
 }
@@ -76,8 +76,8 @@ forward Shoot();
 public Shoot()
 {
 	CheckEqual(shots, 1, "a shot at a static that shows is heard of");
-	Check(A3D_TraceShot(npc, 0.0, 10.0, 1.0, 0.0, -30.0, 1.0, x, y, z, .ago = 0), "a gate that has shut stops a shot");
-	Check(!A3D_TraceShot(npc, 0.0, 10.0, 1.0, 0.0, -30.0, 1.0, x, y, z, .ago = 800) && !A3D_DidShotLackHistory(), "but not one from before");
+	Check(A3D_TraceShot(npc, 0.0, 10.0, 1.0, 0.0, -30.0, 1.0, gotX, gotY, gotZ, .ago = 0), "a gate that has shut stops a shot");
+	Check(!A3D_TraceShot(npc, 0.0, 10.0, 1.0, 0.0, -30.0, 1.0, gotX, gotY, gotZ, .ago = 800) && !A3D_DidShotLackHistory(), "but not one from before");
 	MoveObject(lift, -10.0, 0.0, 2.0, 2.0);
 	A3D_TurnObject(shown, 0.0, 0.0, 90.0, 90.0);
 	Switch("second.db");
@@ -93,13 +93,13 @@ forward OnSecondMap();
 public OnSecondMap()
 {
 	CheckNear(TopAt(-10.0, 0.0), 5.0, 0.01, "a lift that was under way arrives");
-	Check(A3D_GetPosition(rider, x, y, z) && floatabs(z - 5.25) < 0.05, "with its load");
+	Check(A3D_GetPosition(rider, gotX, gotY, gotZ) && floatabs(gotZ - 5.25) < 0.05, "with its load");
 	Check(A3D_GetObjectStatic(lift) == iced && A3D_GetFriction(iced) == 0.25, "its static keeps its id and its friction");
-	Check(GetObjectRot(A3D_GetObjectID(shown), x, y, z) && floatabs(z - 90.0) < 0.5, "a static that was turning shows where it ends");
+	Check(GetObjectRot(A3D_GetObjectID(shown), gotX, gotY, gotZ) && floatabs(gotZ - 90.0) < 0.5, "a static that was turning shows where it ends");
 	Check(A3D_IsObjectSolid(late) && floatabs(TopAt(-20.0, 0.0) - 3.0) < 0.01, "a model that has gained collision is solid");
 	RemoveBuildingForPlayer(npc, HOUSE, -20.0, 30.0, 0.0, 1.0);
 	CheckNear(TopAt(-20.0, 30.0), 0.0, 0.01, "the next player's removal takes a building that only the new map has");
-	Check(A3D_TraceShot(npc, 0.0, 10.0, 1.0, 0.0, -30.0, 1.0, x, y, z, .ago = 500) && !A3D_DidShotLackHistory(), "the history has begun again");
+	Check(A3D_TraceShot(npc, 0.0, 10.0, 1.0, 0.0, -30.0, 1.0, gotX, gotY, gotZ, .ago = 500) && !A3D_DidShotLackHistory(), "the history has begun again");
 	Switch("first.db");
 }
 
@@ -107,6 +107,6 @@ forward OnRefused();
 public OnRefused()
 {
 	CheckNear(TopAt(-20.0, 0.0), 3.0, 0.01, "which stays solid");
-	CheckEqual(CA_RayCastLine(0.0, 40.0, 9.0, 0.0, 40.0, -9.0, x, y, z), GROUND, "the ground is there still");
+	CheckEqual(CA_RayCastLine(0.0, 40.0, 9.0, 0.0, 40.0, -9.0, gotX, gotY, gotZ), GROUND, "the ground is there still");
 	Finish();
 }

@@ -1,5 +1,7 @@
 #include "common/box_tree.h"
 
+#include "common/simd.h"
+
 #include <assert.h>
 #include <float.h>
 
@@ -275,6 +277,65 @@ bool box_tree_visit_swept(const struct box_tree *tree, aabb box, vec3 by, const 
         assert(count + 2 <= STACK_DEPTH);
         stack[count++] = node->children[!first];
         stack[count++] = node->children[first];
+    }
+    return true;
+}
+
+// A ray in floats. Boxes count as larger by `low` and `high` than the rounding of any of this can amount to.
+struct rough_ray {
+    float4 low, high, inverse;
+};
+
+// Where the ray enters the box, or infinity if it does not before `limit`.
+ALWAYS_INLINE float entry_into(const struct rough_ray *ray, const struct rough_box *box, float limit) {
+    const int4 xyz = {-1, -1, -1, 0};
+    // The fourth number that each load takes belongs to the node too.
+    float4 near = ((float4)((int4)f4_load(box->min) & xyz) - ray->high) * ray->inverse;
+    float4 far =
+        ((float4)((int4)f4_load((const char *)box + sizeof box->min) & xyz) - ray->low) * ray->inverse;
+    float4 enter = f4_min(near, far), leave = f4_select(xyz, f4_max(near, far), f4_splat(limit));
+    enter = f4_max(enter, __builtin_shufflevector(enter, enter, 2, 3, 0, 1));
+    leave = f4_min(leave, __builtin_shufflevector(leave, leave, 2, 3, 0, 1));
+    enter = f4_max(enter, __builtin_shufflevector(enter, enter, 1, 0, 3, 2));
+    leave = f4_min(leave, __builtin_shufflevector(leave, leave, 1, 0, 3, 2));
+    return enter[0] <= leave[0] ? enter[0] : INFINITY;
+}
+
+bool box_tree_visit_ray(const struct box_tree *tree, vec3 from, vec3 by, const double *limit,
+                        box_visitor *visit, void *context) {
+    double size = v3_length(from) + v3_length(by);
+    if (!(size < 1e9))
+        return box_tree_visit_swept(tree, aabb_make(from, from), by, limit, visit, context);
+    float4 start = {(float)from.x, (float)from.y, (float)from.z, 0};
+    float margin = (float)size * 0x1p-20f + 1e-6f;
+    float4 inverse = 1 / (float4){(float)by.x, (float)by.y, (float)by.z, INFINITY};
+    const struct rough_ray ray = {start - margin, start + margin,
+                                  f4_max(f4_min(inverse, f4_splat(1e20f)), f4_splat(-1e20f))};
+    const struct box_node *nodes = tree->nodes.items;
+    struct {
+        uint32_t node;
+        float entry;
+    } stack[STACK_DEPTH];
+    stack[0].node = tree->root;
+    stack[0].entry = tree->root ? entry_into(&ray, &nodes[tree->root].box, (float)*limit) : INFINITY;
+    for (size_t count = 1; count > 0;) {
+        if (stack[--count].entry > (float)*limit)
+            continue;
+        const struct box_node *node = &nodes[stack[count].node];
+        if (node->height == 0) {
+            if (!visit(context, node->value))
+                return false;
+            continue;
+        }
+        float entries[] = {entry_into(&ray, &nodes[node->children[0]].box, (float)*limit),
+                           entry_into(&ray, &nodes[node->children[1]].box, (float)*limit)};
+        int first = entries[1] < entries[0];
+        assert(count + 2 <= STACK_DEPTH);
+        for (int turn = 1; turn >= 0; turn--) {
+            stack[count].node = node->children[first ^ turn];
+            stack[count].entry = entries[first ^ turn];
+            count += entries[first ^ turn] < INFINITY;
+        }
     }
     return true;
 }

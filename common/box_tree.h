@@ -38,3 +38,8 @@ bool box_tree_visit(const struct box_tree *tree, aabb box, box_visitor *visit, v
 // come first. The visitor may lower `*limit`. A ray is a box with no size.
 bool box_tree_visit_swept(const struct box_tree *tree, aabb box, vec3 by, const double *limit,
                           box_visitor *visit, void *context);
+
+// The same for a ray, in floats: it is about twice as fast, and may visit a few more entries or in another
+// order.
+bool box_tree_visit_ray(const struct box_tree *tree, vec3 from, vec3 by, const double *limit,
+                        box_visitor *visit, void *context);

@@ -1,6 +1,6 @@
 #include "common/random.h"
+#include "common/simd.h"
 #include "map/format.h"
-#include "map/simd.h"
 
 typedef uint64_t word2 __attribute__((vector_size(16)));
 

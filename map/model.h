@@ -90,9 +90,9 @@ bool map_model_ray(const struct map_model *model, vec3 from, vec3 to, struct map
 size_t map_model_ray_all(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hits,
                          size_t capacity);
 
-// The same, without the surfaces that the sieve passes.
+// The same, without the surfaces that the sieve passes. Hits past the fraction `limit` may be left out.
 size_t map_model_ray_sifted(const struct map_model *model, const struct map_sieve *sieve, vec3 from, vec3 to,
-                            struct map_hit *hits, size_t capacity);
+                            double limit, struct map_hit *hits, size_t capacity);
 
 // True within a box or a sphere, and where the model's faces show their backs above and below. If no face is
 // below, as in a house with no floor, they must do so on all four sides.

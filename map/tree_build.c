@@ -1,7 +1,7 @@
 #include "map/tree_build.h"
 
 #include "common/array.h"
-#include "map/simd.h"
+#include "common/simd.h"
 
 #include <float.h>
 

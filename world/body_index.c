@@ -1,5 +1,7 @@
 #include "world/body_index.h"
 
+#include "common/prefetch.h"
+
 #include <string.h>
 
 // Once a body has moved, its box is this much larger, so that most steps leave the tree alone.
@@ -173,7 +175,21 @@ static bool visit_if_seen(void *context, uint32_t slot) {
 
 static bool visit_if_packed(void *context, uint32_t slot) {
     const struct visit *visit = context;
-    return !visit->index->by_slot.items[slot].packed || visit_if_seen(context, slot);
+    const struct indexed_body *entry = &visit->index->by_slot.items[slot];
+    if (!entry->packed)
+        return true;
+    // Among many statics neither is in the cache, and asked for together the waits overlap.
+    prefetch_bytes(entry->body, offsetof(struct body, model));
+    if (entry->mesh)
+        __builtin_prefetch(&entry->mesh->tree);
+    return visit_if_seen(context, slot);
+}
+
+static bool visit_tree(const struct box_tree *tree, struct visit *visit) {
+    const struct body_search *search = visit->search;
+    if (v3_equal(search->box.min, search->box.max))
+        return box_tree_visit_ray(tree, search->box.min, search->by, search->limit, visit_if_seen, visit);
+    return box_tree_visit_swept(tree, search->box, search->by, search->limit, visit_if_seen, visit);
 }
 
 void body_index_visit(struct body_index *index, const struct body_search *search) {
@@ -192,8 +208,7 @@ void body_index_visit(struct body_index *index, const struct body_search *search
         if (group == GROUP_STATICS && !packed_tree_visit_swept(&index->packed, search->box, search->by,
                                                                search->limit, visit_if_packed, &visit))
             return;
-        if (tree->root &&
-            !box_tree_visit_swept(tree, search->box, search->by, search->limit, visit_if_seen, &visit))
+        if (tree->root && !visit_tree(tree, &visit))
             return;
     }
 }

@@ -38,7 +38,7 @@ static size_t meet_mesh(const struct ray *ray, const struct indexed_body *entry,
     transform place = body_place(entry->body);
     size_t count =
         map_model_ray_sifted(entry->mesh, ray->map_filter.sieve, transform_unpoint(place, ray->from),
-                             transform_unpoint(place, ray->to), hits, capacity);
+                             transform_unpoint(place, ray->to), ray->limit, hits, capacity);
     for (size_t i = 0; i < count; i++)
         hits[i].normal = quat_rotate(place.rotation, hits[i].normal);
     return count;

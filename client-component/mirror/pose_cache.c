@@ -137,7 +137,8 @@ void pose_cache_visit_near(vec3 from, vec3 to, void (*visit)(uint32_t slot)) {
     if (!cache.any_moved)
         return;
     aabb span = aabb_make(v3_min(from, to), v3_max(from, to));
-    if (++cache.looks > LOOKS_LIMIT || !aabb_contains(aabb_around(v3_splat(0), v3_splat(COORDINATE_LIMIT)), span)) {
+    if (++cache.looks > LOOKS_LIMIT ||
+        !aabb_contains(aabb_around(v3_splat(0), v3_splat(COORDINATE_LIMIT)), span)) {
         pose_cache_visit_moved(visit);
         return;
     }
@@ -148,7 +149,8 @@ void pose_cache_visit_near(vec3 from, vec3 to, void (*visit)(uint32_t slot)) {
             size_t index = word * WORD_BITS + (size_t)__builtin_ctzll(moved);
             vec3 offset = v3_sub(within_world(widen(cache.entries[index].position)), from);
             double reach = cache.reaches[index] * 1.001 + LOOK_MARGIN;
-            if (v3_length2(v3_add_scaled(offset, by, -clamp(v3_dot(offset, by) * inverse, 0, 1))) > reach * reach)
+            if (v3_length2(v3_add_scaled(offset, by, -clamp(v3_dot(offset, by) * inverse, 0, 1))) >
+                reach * reach)
                 continue;
             cache.marks[word].moved &= ~bit_of(index);
             visit(cache.entries[index].slot);

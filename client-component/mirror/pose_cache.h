@@ -21,8 +21,8 @@ void pose_cache_apply(struct mirror_body *body);
 // Visits the slot of each body whose entry has had a motion since the last call.
 void pose_cache_visit_moved(void (*visit)(uint32_t slot));
 
-// The same for those alone that may now touch the segment. That takes a look at each, so after some calls with
-// no new motion it visits all.
+// The same for those alone that may now touch the segment. That takes a look at each, so after some calls
+// with no new motion it visits all.
 void pose_cache_visit_near(vec3 from, vec3 to, void (*visit)(uint32_t slot));
 
 void pose_cache_stop(void);

@@ -2,8 +2,8 @@
 
 #include "common/prefetch.h"
 #include "common/ray_clip.h"
+#include "common/simd.h"
 #include "daemon/space/trail.h"
-#include "map/simd.h"
 
 // A track's box grows by this much more than it must, and by the way of this long, so that most steps leave
 // it alone.

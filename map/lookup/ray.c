@@ -215,8 +215,10 @@ void ray_search_tree(struct ray_search *search, const struct map_tree *tree, uin
 }
 
 size_t map_model_ray_sifted(const struct map_model *model, const struct map_sieve *sieve, vec3 from, vec3 to,
-                            struct map_hit *hits, size_t capacity) {
-    struct ray_search search = {hits, 0, capacity, 1, false, sieve};
+                            double limit, struct map_hit *hits, size_t capacity) {
+    struct ray_search search = {hits, 0, capacity, limit, false, sieve};
+    for (int line = 0; line < 6; line++) // The header, the root and the root's children.
+        __builtin_prefetch(model->tree + line);
     vec3 by = v3_sub(to, from);
     if (capacity && segment_is_usable(from, by))
         ray_search_tree(&search, model->tree, MAP_NO_PLACEMENT, &from, &by);
@@ -227,9 +229,9 @@ size_t map_model_ray_sifted(const struct map_model *model, const struct map_siev
 
 size_t map_model_ray_all(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hits,
                          size_t capacity) {
-    return map_model_ray_sifted(model, NULL, from, to, hits, capacity);
+    return map_model_ray_sifted(model, NULL, from, to, 1, hits, capacity);
 }
 
 bool map_model_ray(const struct map_model *model, vec3 from, vec3 to, struct map_hit *hit) {
-    return map_model_ray_sifted(model, NULL, from, to, hit, 1);
+    return map_model_ray_sifted(model, NULL, from, to, 1, hit, 1);
 }

@@ -4,8 +4,8 @@
 // too few. What lies in a leaf is then judged in doubles.
 #pragma once
 
+#include "common/simd.h"
 #include "map/format.h"
-#include "map/simd.h"
 
 #define WALK_END 0
 

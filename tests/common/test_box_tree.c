@@ -1,5 +1,6 @@
 #include "common/box_tree.h"
 #include "common/random.h"
+#include "common/ray_clip.h"
 #include "tests/support/check.h"
 #include "tests/support/dice.h"
 
@@ -37,6 +38,33 @@ TEST(a_tree_finds_what_a_plain_search_finds) {
         }
     }
     box_tree_free(&tree);
+}
+
+TEST(a_ray_in_floats_finds_every_box_that_it_grazes_and_none_that_is_far) {
+    struct random random = {4};
+    for (int far = 0; far <= 90000; far += 3000) {
+        struct box_tree tree = {0};
+        aabb boxes[BOXES];
+        for (uint32_t i = 0; i < BOXES; i++) {
+            vec3 centre = v3_add(v3_splat(far), random_vector(&random, -20, 20));
+            box_tree_add(&tree, boxes[i] = aabb_around(centre, random_vector(&random, 0, 3)), i);
+        }
+        for (int round = 0; round < 40; round++) {
+            // Each ends at a corner, and every other one runs along an edge.
+            vec3 by =
+                round % 2 ? random_vector(&random, -30, 30) : v3(0, 0, random_between(&random, -30, 30));
+            vec3 from = v3_add_scaled(boxes[round].max, by, -0.75);
+            int found[BOXES] = {0};
+            box_tree_visit_ray(&tree, from, by, &(double){0.75}, mark, found);
+            CHECK_INT(found[round], 1);
+            for (int k = 0; k < BOXES; k++) {
+                CHECK(found[k] || !clip_to_box(&(struct span){0, 0.75}, from, by, boxes[k], 0));
+                CHECK(!found[k] ||
+                      clip_to_box(&(struct span){0, 0.75}, from, by, aabb_grow(boxes[k], 0.25), 0));
+            }
+        }
+        box_tree_free(&tree);
+    }
 }
 
 static bool count(void *total, uint32_t value) {

@@ -152,7 +152,7 @@ static void compare(const struct bench *bench, enum kind kind, enum bench_goal g
     snprintf(name, sizeof name, "single %s, %s, %d-bit", NATIVES[kind], bench->scene,
              (int)(8 * sizeof(void *)));
     double median = bench_percentile(ratios, ROUNDS, 0.5);
-    bench_row(name, median, "x Jolt", goal, 1,
+    bench_row(name, median, "x Jolt", goal, kind == KIND_RAY ? 0.6 : 1,
               "%.2f to %.2f; %.2f us against %.2f; %.2f%% stayed local; %ld hits against %ld", ratios[0],
               ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5), bench_percentile(theirs, ROUNDS, 0.5),
               100.0 * (local[1] - local[0]) / (ROUNDS * RAYS), our_hits, their_hits);

@@ -234,3 +234,23 @@ TEST(another_map_under_the_same_name_is_not_used) {
     CHECK_NEAR(top_at(first.script, 30, 0, ANY), UNTOUCHED, 0);
     visit_close(first);
 }
+
+TEST(a_ray_meets_a_flying_body_where_it_now_is_and_not_where_it_was) {
+    struct visit visit = visit_open(town_map(), MAP_AT_HAND, NULL);
+    struct shard shard = {visit.host, visit.script};
+    int ball = add_drifter(shard, v3(0, 0, 200), v3(30, 0, 0));
+    for (int round = 0; round < 6; round++) {
+        vec3 was = position_of(shard, ball);
+        CHECK(HOST_WAIT(position_of(shard, ball).x > was.x + 3, PATIENCE));
+        host_run(0.03);
+        // Enough of these make the component catch up with every body.
+        int remote = ray_stats(visit.script).remote;
+        for (int ray = 0; ray < (round % 3 ? 1 : 40); ray++)
+            CHECK(!ray_in(visit.script, v3(was.x, -5, 200), v3(was.x, 5, 200), ANY, COLLIDE_ALL, ANY).hit);
+        CHECK_INT(ray_stats(visit.script).remote, remote);
+        CHECK_INT(
+            ray_in(visit.script, v3(9000, 0.45, 200), v3(was.x + 2, 0.45, 200), ANY, COLLIDE_ALL, ANY).id,
+            ball);
+    }
+    visit_close(visit);
+}

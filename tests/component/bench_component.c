@@ -26,7 +26,7 @@ struct stage {
     double start;
     uint32_t step;
     double natives_seconds;
-    bool casts; // A ray in every step, which makes the component catch up with every body that has moved.
+    bool casts; // A ray in every step, which makes the component look at every body that has moved.
 };
 
 // The scene's bodies take their ids in the order of their handles.
@@ -143,7 +143,7 @@ static void measure_open(bool alone) {
               ratios[0], ratios[ROUNDS - 1], bench_percentile(ours, ROUNDS, 0.5) * 1e6,
               bench_percentile(jolt, ROUNDS, 0.5) * 1e6, our_awake, jolt_awake);
     ratio = bench_percentile(casting, ROUNDS, 0.5);
-    bench_row("the same, with a ray at objects in every step", ratio, "x Jolt's step", BENCH_NO_GOAL, 0,
+    bench_row("the same, with a ray at objects in every step", ratio, "x Jolt's step", BENCH_AT_MOST, 0.15,
               "%.3f to %.3f", casting[0], casting[ROUNDS - 1]);
 }
 

@@ -10,7 +10,7 @@
 
 /**
  * <summary>
- * Casts a player's shot among things as they were a moment ago. It goes in their world and interior, past them and their vehicle,
+ * Casts a player's shot among things as they were a moment ago. It goes in their world and interior, past them, their vehicle and what they carry,
  * and through water and all that has `A3D_MATERIAL_SHOOT_THROUGH`.
  * </summary>
  * <param name="playerid">The shooter.</param>
@@ -53,7 +53,7 @@ native bool:A3D_TraceShot(playerid, Float:startX, Float:startY, Float:startZ, Fl
 native bool:A3D_DidShotLackHistory(&ago = 0);
 
 /**
- * <summary>Says whether a player has something under their feet. For one in a vehicle, under any of its box.</summary>
+ * <summary>Says whether a player has something under their feet. For one in a vehicle, under any of its box. What they carry does not count.</summary>
  * <param name="playerid">The player.</param>
  * <param name="type, hitid, material">Get what they stand on (see `A3D_HIT`) and its surface.</param>
  * <param name="tolerance">How many metres below the feet it may be; 0 or more.</param>

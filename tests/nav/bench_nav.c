@@ -39,7 +39,7 @@ static void time_first_paths(struct shard shard, const struct map *map, struct r
     }
     bench_row("the first path in a new place, to a goal 40 m off: until the character moves",
               bench_percentile(seconds, PLACES, 0.5), "s", BENCH_AT_MOST, 0.2, "the median of %d", PLACES);
-    bench_row("the same: the longest", bench_percentile(seconds, PLACES, 1), "s", BENCH_NO_GOAL, 0,
+    bench_row("the same: the longest", bench_percentile(seconds, PLACES, 1), "s", BENCH_AT_MOST, 0.2,
               "its way leads 200 m round a block, and the search builds some 90 tiles");
 }
 

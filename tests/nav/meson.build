@@ -11,7 +11,7 @@ endif
 test('nav', executable('test_nav', 'buildings.c', 'test_changes.c', 'test_crowds.c', 'test_pairs.c', 'test_terrain.c',
     dependencies: [check_dep, trip_dep]),
   kwargs: test_options, suite: 'nav')
-test('nav-goals', executable('test_goals', 'test_goals.c', dependencies: [check_dep, shard_dep]),
+test('nav-goals', executable('test_goals', 'test_goals.c', dependencies: [check_dep, shard_dep, map_fixtures_dep]),
   depends: [a3dd, component], kwargs: test_options, suite: ['nav', 'threads'])
 test('nav-recording', python, args: files('test_recording.py'), depends: [a3dd, a3dctl], kwargs: test_options,
   suite: ['nav', 'threads'])

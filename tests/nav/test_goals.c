@@ -1,7 +1,11 @@
 // The natives and callbacks of goals and of the mesh, with a real daemon.
 #include "common/system.h"
 #include "tests/component/shard.h"
+#include "tests/map/fixtures.h"
 #include "tests/support/check.h"
+#include "tests/support/scratch.h"
+
+#include <unistd.h>
 
 // As A3D_GOAL has them.
 enum { NONE, GOING, ARRIVED, NO_WAY, STUCK, TARGET_GONE, OVER_LIMIT };
@@ -319,4 +323,55 @@ TEST(the_next_holder_of_an_id_is_neither_followed_nor_dragged_along) {
         CHECK(CALL(shard.script, "A3D_DestroyObject", walker));
     }
     host_destroy(shard.host);
+}
+
+// A sheet from 1 to 19, with or without a wall all across it at y = 10.
+static const char *save_yard(bool walled) {
+    struct error error;
+    struct map_builder *builder = map_builder_create();
+    fixture_add_grid(builder, 1, 1, 18, 0);
+    fixture_add_box_mesh(builder, 2, aabb_make(v3(-10, -0.2, 0), v3(10, 0.2, 5)), 0);
+    for (int model = 1; model <= 1 + walled; model++)
+        fixture_place(builder, model, v3(10, 10, 0), quat_identity());
+    struct map *map = fixture_bake(builder);
+    fixture_require(map_save(map, scratch_path("yard.a3dmap"), &error), &error);
+    map_close(map);
+    return scratch_path("yard.a3dmap");
+}
+
+TEST(a_follower_goes_on_through_a_reload_and_walks_on_the_new_map) {
+    struct shard shard = shard_start(shard_prepare((struct host_options){.database = save_yard(true)}));
+    int id = add_runner(shard, 5, 7);
+    struct host_entity *player = host_add_player(shard.host, v3(5, 14, 1));
+    CHECK(CALL(shard.script, "A3D_CharacterFollowPlayer", id, player->id, 1.0));
+    await_block(shard, id, 1, NO_WAY);
+    save_yard(false);
+    CHECK(CALL(shard.script, "A3D_Reload"));
+    await_arrival(shard, id, 1, player->position, 1);
+    vec3 point;
+    CHECK(!CALL(shard.script, "A3D_WalkRayCast", v3(5, 7, 1), v3(5, 14, 1), &point));
+    host_destroy(shard.host);
+}
+
+TEST(with_the_released_daemon_goals_fail_and_characters_still_walk) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/build/released/daemon/a3dd", getenv("A3D_SOURCE"));
+    if (access(path, X_OK) != 0)
+        check_skip("the last release is not built, which takes git's history");
+    struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){.program = path});
+    struct shard shard = shard_join(daemon, "new");
+    add_yard(shard);
+    int id = CALL(shard.script, "A3D_CreateCharacter", NO_MODEL, v3(3, 3, 0.9), 0.6, 1.8, ANY, ANY);
+    CHECK(!CALL(shard.script, "A3D_CharacterGoTo", id, v3(3, 7, 0), 0.5));
+    CHECK(!CALL(shard.script, "A3D_CharacterFollow", id, add_ball(shard, v3(6, 6, 0.5)), 1.0));
+    CHECK_INT(status_of(shard, id), NONE);
+    CHECK_INT(host_count_log_lines(shard.host, "of an older release"), 1);
+    vec3 point = UNTOUCHED;
+    CHECK(!CALL(shard.script, "A3D_IsWalkMeshLoaded"));
+    CHECK(!CALL(shard.script, "A3D_GetNearestWalkPoint", v3(5, 5, 0), &point, 3.0) &&
+          v3_equal(point, UNTOUCHED));
+    CHECK(CALL(shard.script, "A3D_SetCharacterInput", id, 0.0, 1.0, false, false));
+    CHECK(HOST_WAIT(position_of(shard, id).y > 4, PATIENCE));
+    host_destroy(shard.host);
+    host_daemon_destroy(daemon);
 }

@@ -104,7 +104,7 @@ static const struct model_info *find_for_static(int32_t model, struct model_info
         return models_find(model, MODEL_FIXED);
     const struct map_model *found = map_find_model(local_map(), model);
     *local = (struct model_info){.is_solid = found && map_model_is_solid(found), .has_bounds = found};
-    if (local->is_solid)
+    if (found && local->is_solid)
         local->exact = spec_around(SHAPE_MESH, found->bounds, model);
     link_set_query_failed(false);
     return local;

@@ -19,7 +19,7 @@ class CommandLine(ToolTest):
             set(names),
             set(
                 "status spaces shards bodies inspect joints events ray top spawn push destroy pause "
-                "step resume record replay view map".split()
+                "step resume reload record replay view map".split()
             ),
         )
         manual = (tap.SOURCE / "docs/server/debugging.md").read_text()
@@ -238,8 +238,8 @@ class Looking(ToolTest):
         self.assertEqual(
             [(each.what, each.passed_because) for each in story.sightings],
             [
-                ("static 2", "it is in world 1, not world 2"),
-                ("static 3", "it is in interior 5, not interior 0"),
+                ("static 2", "object 1 is in world 2 and static 2 is in world 1"),
+                ("static 3", "object 1 is in interior 0 and static 3 is in interior 5"),
                 ("zone 4", "a zone is not solid"),
                 ("object 5", "object 1 has collisions with objects switched off"),
                 ("map model 1001", "shard north removed this building"),

@@ -20,7 +20,8 @@ def bin_col(sides=16):
     for i in range(sides):
         j = (i + 1) % sides
         faces += [(2 * sides, i, j), (i, j + sides, j), (i, i + sides, j + sides)]
-    body = struct.pack("<22sH10f4I", b"bin", 0, 1, 0, 0, 0.5, -0.5, -0.5, 0, 0.5, 0.5, 1, 0, 0, 0, len(points))
+    body = struct.pack("<22sH10f4I", b"bin", 0, 1, 0, 0, 0.5, -0.5, -0.5, 0, 0.5, 0.5, 1, 0, 0, 0,
+                       len(points))
     body += b"".join(struct.pack("<3f", *point) for point in points) + struct.pack("<I", len(faces))
     body += b"".join(struct.pack("<4I", *face, 0) for face in faces)
     return b"COLL" + struct.pack("<I", len(body)) + body

@@ -67,6 +67,9 @@ static bool take_list(struct import *import, const char *folder, const char *nam
             read_file_list(&bytes, &files);
         else
             taken = import_damaged(import, list, error);
+        if (taken && files.list.count == 0 && strcmp(name, FILE_LIST) == 0)
+            import_note(import, IMPORT_PROBLEM, list, 0,
+                        "it lists no files, so the map lacks the game's buildings");
     }
     ARRAY_EACH (file, &files.list)
         taken = taken && take_listed(import, folder, list, *file, error);

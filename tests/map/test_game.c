@@ -288,6 +288,11 @@ TEST(a_script_builds_on_a_database) {
     CHECK(map_find_model(map, 700)->physics->mass == 30);
 }
 
+TEST(a_list_of_no_files_is_reported) {
+    scratch_write_text("game/data/gta.dat", "# Nothing\n");
+    CHECK_CONTAINS(IMPORT(scratch_path("game"))->notes[IMPORT_PROBLEM], "gta.dat: it lists no files");
+}
+
 TEST(vehicles_get_the_collision_in_their_models_and_a_locked_one_is_passed_over) {
     scratch_write_text("game/data/gta.dat", "IDE DATA\\VEHICLES.IDE\n");
     scratch_write_text(

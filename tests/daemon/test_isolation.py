@@ -33,7 +33,7 @@ class Stopping(DaemonTest):
             self.skipTest("ThreadSanitizer holds a signal back while its thread waits in open()")
         os.mkfifo(self.folder / "models.json")
         daemon = self.prepare("--models", self.folder / "models.json").launch()
-        daemon.await_log("running with no map")
+        daemon.await_log("listening on")
         daemon.stop()
         self.assertIn("took too long to stop", daemon.log)
 

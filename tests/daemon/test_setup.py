@@ -136,9 +136,8 @@ class Configuration(DaemonTest):
 
     def test_the_sample_is_good_with_every_line_switched_on(self):
         sample = (tap.SOURCE / "systemd/a3dd.json").read_text()
-        sample = sample.replace("/var/lib/a3d/world.db", MAP).replace(
-            "/usr/share/a3d", str(tap.SOURCE / "client-pawn")
-        )
+        sample = sample.replace("/var/lib/a3d/world.db", MAP)
+        (self.folder / "models.json").write_text("{}")
         (self.folder / "shard.token").touch(0o600)
         (self.folder / "shard.token").write_text(TOKEN)
         for text in sample, sample.replace('    // "', '    "'):

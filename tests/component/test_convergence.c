@@ -59,7 +59,8 @@ static void run_cuts(int servers, int cuts, size_t span, size_t longest_piece) {
             HOST_WAIT(CALL(witness.script, "A3D_GetExtra", find_tagged(witness, i + 1, IDS), 1) == pushes[i],
                       PATIENCE));
         CHECK_NEAR(velocity_of(witness, find_tagged(witness, i + 1, IDS)).x, PUSH * pushes[i], 1e-4);
-        CHECK(cuts < 2 || count_events(shards[i], "A3D_OnConnectionLost") > 0);
+        CHECK_THAT(cuts < 2 || count_events(shards[i], "A3D_OnConnectionLost") > 0, "%s",
+                   host_log(shards[i].host));
         CHECK(CALL(shards[i].script, "A3D_SetVelocity", 0, v3_splat(0)));
     }
     host_destroy(witness.host);
@@ -74,10 +75,11 @@ static void run_cuts(int servers, int cuts, size_t span, size_t longest_piece) {
     free(pushes);
 }
 
-// A3D_CUTS=1000 cuts at each of the first 4,000 bytes, of one direction or the other.
+// A3D_CUTS=3000 cuts at each of the first 12,000 bytes, of one direction or the other. That must reach well
+// past the welcome and the batches that pile up meanwhile, or no server is ever up before a cut.
 TEST(connections_that_are_cut_at_any_byte) {
     const char *cuts = getenv("A3D_CUTS");
-    run_cuts(4, cuts ? (int)strtol(cuts, NULL, 10) : 16, 4000, 512);
+    run_cuts(4, cuts ? (int)strtol(cuts, NULL, 10) : 16, 12000, 512);
 }
 
 TEST(messages_that_are_split_at_any_byte) {

@@ -93,6 +93,7 @@ static bool is_due(const struct rigid *rigid, const struct pair_link *link) {
 static void add_contacts(struct sim *sim, const struct rigid *rigid, struct pair *pair) {
     if (!admit_contact(sim, pair))
         return;
+    sim->touching_pairs++;
     struct rigid *other = pair->a == rigid ? pair->b : pair->a;
     if (other->slot == NOWHERE)
         wake(sim, other, "touched", rigid->record.handle);
@@ -210,16 +211,38 @@ static void begin_share(struct sim *sim, size_t index, void *total) {
     }
 }
 
+// From its place and shape to its surface.
+static void prefetch_touching(const struct rigid *rigid) {
+    prefetch(&rigid->convex, offsetof(struct rigid, inertia) - offsetof(struct rigid, convex));
+    prefetch(&rigid->bounce_limit, sizeof rigid->bounce_limit);
+    prefetch(&rigid->record.friction, 2 * sizeof(double));
+    prefetch(&rigid->record.rolling_resistance, sizeof(double));
+}
+
+// A pipeline: a body, its links, the bodies at their ends, and the pairs that are due.
+static void prefetch_for_pairs(struct rigid *const *at, struct rigid *const *end) {
+    if (end - at > 12) {
+        prefetch(at[12], offsetof(struct rigid, box));
+        prefetch(&at[12]->neighbours, sizeof at[12]->neighbours);
+    }
+    if (end - at > 9)
+        prefetch(at[9]->neighbours.items, at[9]->neighbours.count * sizeof(struct pair_link));
+    for (size_t i = 0; end - at > 6 && i < at[6]->neighbours.count; i++)
+        prefetch(at[6]->neighbours.items[i].other, offsetof(struct rigid, box));
+    for (size_t i = 0; end - at > 3 && i < at[3]->neighbours.count; i++) {
+        const struct pair_link *link = &at[3]->neighbours.items[i];
+        if (is_due(at[3], link)) {
+            prefetch(link->pair, sizeof(struct pair));
+            prefetch_touching(at[3]);
+            prefetch_touching(link->other);
+        }
+    }
+}
+
 static void renew_share(struct sim *sim, size_t index, void *total) {
     struct slice slice = slice_of(sim, index, total);
     for (struct rigid *const *at = slice.first; at < slice.end && !is_abandoned(sim); at++) {
-        if (slice.end - at > 6) {
-            prefetch(at[6], offsetof(struct rigid, box));
-            prefetch(&at[6]->neighbours, sizeof at[6]->neighbours);
-            prefetch(at[4]->neighbours.items, at[4]->neighbours.count * sizeof(struct pair_link));
-            ARRAY_EACH (link, &at[2]->neighbours)
-                prefetch(link->other, offsetof(struct rigid, box));
-        }
+        prefetch_for_pairs(at, slice.end);
         for (size_t i = 0; i < (*at)->neighbours.count && !is_abandoned_at(sim, i); i++) {
             const struct pair_link *link = &(*at)->neighbours.items[i];
             if (!is_due(*at, link))
@@ -248,6 +271,15 @@ static bool take_beginnings(struct sim *sim, const struct share *share) {
 }
 
 static void take_pairs(struct sim *sim, const struct share *share) {
+    ARRAY_EACH (due, &share->pairs)
+        prefetch(due->pair, sizeof(struct pair));
+    ARRAY_EACH (due, &share->pairs) {
+        for (int side = 0; side < 2; side++) {
+            const struct rigid *rigid = side ? due->pair->b : due->pair->a;
+            prefetch(rigid, offsetof(struct rigid, reach));
+            prefetch(&rigid->skin, offsetof(struct rigid, inertia) - offsetof(struct rigid, skin));
+        }
+    }
     for (size_t i = 0; i < share->pairs.count && !is_abandoned_at(sim, i); i++) {
         struct due_pair due = share->pairs.items[i];
         if (due.renewed)
@@ -274,7 +306,9 @@ static bool find_in_shares(struct sim *sim, size_t total) {
 void find_contacts(struct sim *sim) {
     sim->contacts.count = sim->lone_contacts = 0;
     sim->contact_room = budget_for_contacts(budget_of(sim));
-    size_t shared = sim->awake.count >= SHARED_BODIES ? sim->awake.count : 0;
+    sim->in_shares = is_worth_sharing(sim);
+    sim->touching_pairs = 0;
+    size_t shared = sim->in_shares ? sim->awake.count : 0;
     bool any_fast = shared > 0 && find_in_shares(sim, shared);
     any_fast |= find_in_turn(sim, shared);
     if (any_fast && !is_abandoned(sim))

@@ -205,7 +205,8 @@ void count_touch(const struct pair *pair) {
 }
 
 bool pair_is_limited(const struct pair *pair) {
-    return pair->a->neighbours.count > TOUCHING_LIMIT || pair->b->neighbours.count > TOUCHING_LIMIT;
+    return pair->a->pair_count > TOUCHING_LIMIT || pair->b->pair_count > TOUCHING_LIMIT || pair->a->crowded ||
+           pair->b->crowded;
 }
 
 bool update_pair(const struct sim *sim, struct pair *pair) {

@@ -6,6 +6,14 @@
 // help or none.
 #include "daemon/engine/step/state.h"
 
+enum { SHARED_BODIES = 1024 };
+
+// Shares go over the bodies more often, and that costs a heap a third more. Nor can its few islands be
+// shared.
+bool is_worth_sharing(const struct sim *sim) {
+    return sim->awake.count >= SHARED_BODIES && sim->touching_pairs < sim->awake.count;
+}
+
 struct sharing {
     struct sim *sim;
     size_t count;

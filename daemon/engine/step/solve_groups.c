@@ -5,7 +5,7 @@
 #define CRUSHING_ERROR 0.05f
 
 // A larger group is left to the step's own thread, so that no other keeps the memory for one.
-enum { SHARE_GROUPS = 4, SHARED_EDGES_LIMIT = 2048 };
+enum { SHARE_GROUPS = 6, SHARED_EDGES_LIMIT = 2048 };
 
 struct body_solution {
     struct constraint_summary summary;
@@ -173,7 +173,8 @@ static void prefetch_next(const struct sim *sim, const struct island_group *grou
         if (rigid) // Else a share has put it to sleep.
             prefetch_rigid(rigid);
     }
-    for (uint32_t i = member; i < next->edge_count; i += parts)
+    // In a share, only lone bodies have yet to be solved.
+    for (uint32_t i = member; i < next->edge_count && (next->lone || !sim->share); i += parts)
         prefetch(contact_at(sim, next, i)->manifold, sizeof(struct static_contact));
 }
 
@@ -248,14 +249,30 @@ static const struct island_group *share_end(const struct sim *sim, size_t index)
     return sim->islands.groups.items + (end < sim->islands.groups.count ? end : sim->islands.groups.count);
 }
 
+// What the solver is loaded from, for a group that no other has gone before.
+static void prefetch_group(const struct sim *sim, const struct island_group *group) {
+    for (uint32_t i = 0; i < group->member_count && group->edge_count <= 4 * GROUP_EDGES; i++) {
+        const struct rigid *rigid = sim->awake.items[sim->islands.members.items[group->first_member + i]];
+        prefetch(rigid, sizeof rigid->type);
+        prefetch(&rigid->velocity, offsetof(struct rigid, rest_centre) - offsetof(struct rigid, velocity));
+        prefetch(&rigid->record.rotation, offsetof(struct body, world) - offsetof(struct body, rotation));
+        prefetch(&rigid->record.planar, sizeof rigid->record.planar);
+    }
+    for (uint32_t i = 0; i < group->edge_count && group->edge_count <= 4 * GROUP_EDGES; i++)
+        prefetch(contact_at(sim, group, i)->manifold, sizeof(struct manifold));
+}
+
 // An impact between two bodies looks at those around them, so these groups are all solved before any body
 // moves.
 static void solve_share(struct sim *sim, size_t index, void *unused) {
     (void)unused;
     for (const struct island_group *group = &sim->islands.groups.items[index * SHARE_GROUPS];
          group < share_end(sim, index); group++) {
-        if (group->lone || !is_shared(group) || !solve_group(sim, group, &sim->share->output))
+        if (group->lone || !is_shared(group))
             continue;
+        prefetch_group(sim, group);
+        if (!solve_group(sim, group, &sim->share->output))
+            return;
         for (uint32_t i = 0; i < group->member_count; i++) {
             uint32_t slot = sim->islands.members.items[group->first_member + i];
             sim->shares.solved.items[slot] =
@@ -267,6 +284,7 @@ static void solve_share(struct sim *sim, size_t index, void *unused) {
 
 // `motions` has a place for each member of each group. Those that are not filled get a handle of 0.
 static void advance_share(struct sim *sim, size_t index, void *motions) {
+    prefetch_group(sim, &sim->islands.groups.items[index * SHARE_GROUPS]);
     for (const struct island_group *group = &sim->islands.groups.items[index * SHARE_GROUPS];
          group < share_end(sim, index); group++) {
         if (group->lone && is_shared(group) && !solve_group(sim, group, &sim->share->output))
@@ -338,11 +356,10 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
     tie_islands(sim);
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solutions, sim->awake.count);
-    bool shared = sim->awake.count >= SHARED_BODIES;
-    if (shared)
+    if (sim->in_shares)
         step_in_shares(sim, output);
     ARRAY_EACH (group, &sim->islands.groups)
-        if (!shared || !is_shared(group))
+        if (!sim->in_shares || !is_shared(group))
             step_group(sim, group, output);
 }
 

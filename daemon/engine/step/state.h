@@ -119,6 +119,8 @@ struct sim {
     struct islands islands;
     ARRAY(struct body_solution) solutions; // For each awake body.
     struct solving solving;
+    size_t touching_pairs; // Of this step, or until its contacts are found, of the last.
+    bool in_shares;        // This step is.
     struct crew crew;
     struct shares shares;
     struct share *share; // Not NULL in the copy of the sim that a share works on.
@@ -174,8 +176,10 @@ size_t lookup_share(const struct sim *sim);
 
 // shares.c
 
-// With this many bodies awake a step is done in shares. One takes about SHARE_BYTES.
-enum { SHARED_BODIES = 1024, SHARE_BYTES = 8192 };
+enum { SHARE_BYTES = 8192 }; // About what one takes.
+
+// Whether the step that begins is to be done in shares.
+bool is_worth_sharing(const struct sim *sim);
 
 typedef void share_work(struct sim *view, size_t index, void *context);
 

@@ -161,7 +161,7 @@ native bool:A3D_RemoveJointLimits(Joint:jointid);
  * <param name="maxForce">The most that it gives: newtons, or N·m for a hinge. 0 turns it off.</param>
  * <returns>`false` for a ball joint, a weld, or a number out of range.</returns>
  * <remarks>
- * On a rope it is a winch, which only pulls: a negative speed reels in. The rope's length stays as it was set.
+ * On a rope it is a winch, which only pulls: a negative speed reels in, down to 0.1 m. The rope's length stays as it was set.
  * </remarks>
  * <example>A3D_SetJointMotor(hinge, 30.0, 500.0);</example>
  */

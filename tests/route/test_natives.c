@@ -98,8 +98,8 @@ TEST(a_route_is_found_measured_and_read) {
 }
 
 static struct route_progress progress_at(struct shard shard, int route, vec3 position) {
-    struct route_progress progress;
-    int next, turn;
+    struct route_progress progress = {0};
+    int next = 0, turn = 0;
     CHECK(CALL(shard.script, "A3D_GetRouteProgress", route, position, &progress.remaining, &progress.away,
                &next, &turn, &progress.turn_distance));
     progress.next = (size_t)next;

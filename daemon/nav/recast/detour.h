@@ -23,11 +23,11 @@ enum {
 // The memory that searches use.
 struct detour;
 struct detour *detour_create(void);
-void detour_destroy(struct detour *detour);
+void detour_destroy(struct detour *shared);
 
 // Tile (0, 0) begins at the origin.
 struct detour_mesh;
-struct detour_mesh *detour_mesh_create(struct detour *detour, double tile_size);
+struct detour_mesh *detour_mesh_create(struct detour *shared, double tile_size);
 void detour_mesh_destroy(struct detour_mesh *mesh);
 size_t detour_empty_mesh_bytes(void);
 
@@ -135,7 +135,7 @@ struct mover {
 enum { AVOIDED_LIMIT = 6 };
 
 // A velocity near `self->wish` that keeps clear of the others for the next second or two.
-vec3 detour_avoid(struct detour *detour, const struct mover *self, double top_speed,
+vec3 detour_avoid(struct detour *shared, const struct mover *self, double top_speed,
                   const struct mover *others, int count);
 
 #ifdef __cplusplus

@@ -6,7 +6,8 @@ endif
 viewer_page = files(three_js)
 foreach name : ['index.html', 'icon.svg', 'style.css', 'api.js', 'bodies.js', 'camera.js', 'dom.js', 'forms.js',
     'inspector.js', 'joints.js', 'lines.js', 'lists.js', 'main.js', 'materials.js', 'picture.js', 'players.js', 'plots.js',
-    'selection.js', 'terrain.js', 'timeline.js', 'world.js', 'event_log.js', 'place.js', 'rows.js', 'trail.js']
+    'selection.js', 'terrain.js', 'timeline.js', 'world.js', 'event_log.js', 'place.js', 'rows.js', 'trail.js',
+    'walk_mesh.js']
   viewer_page += files('page' / name)
 endforeach
 

@@ -1,5 +1,5 @@
-// What the page asks about one thing: a body, its joints, the contacts nearby, a player, a click on the map,
-// and whether two meet.
+// What the page asks about one thing: a body, its joints, the contacts and the navigation mesh nearby, a
+// player, a click on the map, and whether two meet.
 #include "client-debug/joints.h"
 #include "client-debug/json.h"
 #include "client-debug/viewer/live.h"
@@ -94,6 +94,19 @@ void serve_contacts(struct viewer *viewer, const char *query, struct http_respon
         relay(viewer, METHOD_CONTACTS, &search, &reports, response);
     else
         json_record(&response->body, NULL, contact_reports_schema(), &reports);
+}
+
+// A recording and a daemon of an earlier release have no mesh.
+void serve_walk(struct viewer *viewer, const char *query, struct http_response *response) {
+    struct walk_view_query question = {query_vector(query, ""), query_number(query, "radius"),
+                                       query_integer(query, "world"), query_integer(query, "interior"),
+                                       query_handle(query, "body")};
+    struct walk_view view;
+    struct error ignored;
+    if (!viewer->live || viewer->stalled || !live_call(viewer, METHOD_WALK_VIEW, &question, &view, &ignored))
+        view = (struct walk_view){WALK_NO_MESH};
+    response->type = JSON_TYPE;
+    json_record(&response->body, NULL, walk_view_schema(), &view);
 }
 
 // A recording, a daemon of an earlier release and a shard that has left all have no players to tell of.

@@ -40,7 +40,7 @@ static const struct {
     {"water", serve_water},     {"outline", serve_outline},   {"body", serve_body},
     {"pick", serve_pick},       {"meet", serve_meet},         {"contacts", serve_contacts},
     {"joints", serve_joints},   {"space", serve_space, true}, {"trail", serve_trail},
-    {"players", serve_players},
+    {"players", serve_players}, {"walk", serve_walk},
 };
 
 // A name that somebody's DNS points at this machine is refused. Any port will do, for SSH tunnels.

@@ -60,7 +60,8 @@ const struct mirror_slot *query_body(const struct viewer *viewer, const char *qu
 #define JSON_TYPE "application/json"
 #define BYTES_TYPE "application/octet-stream"
 
-endpoint serve_trail;                                                                     // trail.c
-endpoint serve_update;                                                                    // update.c
-endpoint serve_tile, serve_placement, serve_water, serve_outline;                         // geometry.c
-endpoint serve_body, serve_joints, serve_contacts, serve_pick, serve_meet, serve_players; // questions.c
+endpoint serve_trail;                                             // trail.c
+endpoint serve_update;                                            // update.c
+endpoint serve_tile, serve_placement, serve_water, serve_outline; // geometry.c
+endpoint serve_body, serve_joints, serve_contacts, serve_pick, serve_meet, serve_players,
+    serve_walk; // questions.c

@@ -12,3 +12,8 @@ test('debug-shown-poses',
 benchmark('observer',
   executable('bench_observer', 'bench_observer.c', 'square.c', dependencies: [bench_dep, host_dep, map_fixtures_dep]),
   depends: [a3dd, a3dctl, component], env: test_env, timeout: 300)
+
+if has_recast
+  test('debug-page_walking', python, args: files('test_page_walking.py'), depends: [a3dd, a3dctl], kwargs: test_options,
+    suite: 'debug')
+endif

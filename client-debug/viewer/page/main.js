@@ -147,6 +147,7 @@ async function keepAsking() {
             picture.stale = picture.stale || JSON.stringify(contacts) !== JSON.stringify(picture.contacts);
             picture.contacts = contacts;
         }
+        picture.stale = await picture.walkMesh.refresh(world, orbit.target, selection.body) || picture.stale;
         await selection.refresh();
         await players.refresh();
         showPanels();

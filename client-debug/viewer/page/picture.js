@@ -6,6 +6,7 @@ import { shadowMaterial, shared, SKY, SUN } from "./materials.js";
 import { MAP_REACH, Terrain } from "./terrain.js";
 import { Color, NearestFilter, OrthographicCamera, Scene, Vector3, WebGLRenderer, WebGLRenderTarget } from "./three.module.js";
 import { Trail } from "./trail.js";
+import { WalkMesh } from "./walk_mesh.js";
 import { LAYERS } from "./world.js";
 
 const SHADOW_PIXELS = 1024;
@@ -47,6 +48,7 @@ export class Picture {
         /** @type {import("./api.js").Contact[]} */
         this.contacts = [];
         this.trail = new Trail();
+        this.walkMesh = new WalkMesh();
     }
 
     /** @param {number} now In milliseconds. */
@@ -74,6 +76,7 @@ export class Picture {
             this.contacts.forEach(contact => this.moves.addPin(contact.point, contact.normal, 0.35, CONTACT));
         }
         drawJoints(this.world, this.marks);
+        this.walkMesh.draw(this.moves, this.marks);
         if (spot) {
             this.marks.addPin(spot.point, spot.normal, distance / 25, WHITE);
         }

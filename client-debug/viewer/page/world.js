@@ -33,7 +33,7 @@ export class World {
         this.news = undefined;
         this.filter = { world: -1, interior: -1 };
         /** @type {Set<string>} The layers that are switched off. */
-        this.hidden = new Set();
+        this.hidden = new Set(["walk"]); // Showing the mesh makes the daemon build it.
         /** @type {Map<string, Ghost>} The chosen player's own objects, by handle. */
         this.playerGhosts = new Map();
     }
@@ -196,6 +196,7 @@ export const LAYERS = {
     ghosts: { name: "Ghosts", colour: "#8ff5ff" },
     joints: { name: "Joints", colour: "#c6ff4d" },
     contacts: { name: "Contacts", colour: "#ff4d6d" },
+    walk: { name: "Walk mesh", colour: "#19ffd2" },
     map: { name: "Map", colour: "#7c8799" },
     water: { name: "Water", colour: "#2f8fd8" },
     shadows: { name: "Shadows", colour: "#39435a" },

@@ -112,7 +112,7 @@ native A3D_GOAL:A3D_GetCharacterGoal(Physic:physicid, &Float:x = 0.0, &Float:y =
  * <example>
  * public A3D_OnCharacterArrived(Physic:physicid)
  * {
- *     A3D_CharacterFollowPlayer(physicid, playerid);
+ *     printf("Character %d is there.", _:physicid);
  * }
  * </example>
  */

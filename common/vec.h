@@ -124,6 +124,9 @@ static inline quat quat_make(double x, double y, double z, double w) {
 static inline quat quat_identity(void) {
     return quat_make(0, 0, 0, 1);
 }
+static inline bool quat_equal(quat a, quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
 static inline quat quat_conjugate(quat q) {
     return quat_make(-q.x, -q.y, -q.z, q.w);
 }

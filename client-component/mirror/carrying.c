@@ -96,10 +96,9 @@ static void follow_mount(struct load *load, struct mirror_body *body, const stru
     pass_through(load, body, mount->character);
     follow_layer(body, PROPERTY_WORLD, held->world, mount->entity.world);
     follow_layer(body, PROPERTY_INTERIOR, held->interior, mount->entity.interior);
-    if (command_check(&command, &ignored) &&
-        !(v3_equal(command.pose.position, held->position) &&
-          v3_equal(command.pose.velocity, held->velocity) &&
-          memcmp(&command.pose.rotation, &held->rotation, sizeof(quat)) == 0))
+    if (command_check(&command, &ignored) && !(v3_equal(command.pose.position, held->position) &&
+                                               v3_equal(command.pose.velocity, held->velocity) &&
+                                               quat_equal(command.pose.rotation, held->rotation)))
         mirror_write(body, command);
 }
 

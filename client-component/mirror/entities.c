@@ -85,10 +85,6 @@ bool entities_resolve(struct body_name name, uint64_t *handle) {
     return true;
 }
 
-static bool same_rotation(quat a, quat b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
 // On each axis a model's size is twice the larger of its two extents, so a tall vehicle's reaches far under
 // the road. Where it has wheels, it ends with them.
 static bool vehicle_box(int model, struct shape_spec *box) {
@@ -159,7 +155,7 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
     bool same_velocity = v3_equal(entity->velocity, tracked->last.velocity);
     bool same_place = v3_equal(entity->position, tracked->last.position);
     vec3 velocity = v3_splat(0);
-    if (same_velocity && same_place && same_rotation(entity->rotation, tracked->last.rotation)) {
+    if (same_velocity && same_place && quat_equal(entity->rotation, tracked->last.rotation)) {
         if (now - tracked->changed_at < STALE_SECONDS || v3_length2(body->body.velocity) == 0)
             return true;
     } else {

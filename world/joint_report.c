@@ -41,7 +41,7 @@ struct joint_story joint_story(const struct kept_joint *kept, const struct body 
     };
     if (a)
         report.point = transform_point(body_place(a), joint->anchor_a);
-    if (report.acts) {
+    if (a && report.acts) {
         report.position = joint_position(joint, body_place(a), joint_end_place(b));
         report.gap = joint_gap(joint, body_place(a), joint_end_place(b));
     }

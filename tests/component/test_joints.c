@@ -168,8 +168,8 @@ enum { BODIES = 6, MOST_JOINTS = 256 };
 
 // Each joint's break force is its name, and its motor's force the setting that is fought over.
 static double sum_of_joints(struct shard shard, int body) {
-    int32_t ids[MOST_JOINTS];
-    double sum = 0, speed, force;
+    int32_t ids[MOST_JOINTS] = {0};
+    double sum = 0, speed, force = 0;
     for (int i = CALL(shard.script, "A3D_GetObjectJoints", body, host_cells(ids, MOST_JOINTS), MOST_JOINTS);
          i-- > 0;) {
         CHECK(CALL(shard.script, "A3D_GetJointMotor", ids[i], &speed, &force));

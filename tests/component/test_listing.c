@@ -230,8 +230,8 @@ TEST(a_creator_that_fails_says_why_once_for_each_model_and_cause) {
         "A3D_CreateStaticObject failed for model 4001: the map has no collision for it\n",
         "A3D_CreateStaticObject failed for model 4002: the map has no collision for it\n",
         "A3D_CreateStaticObject failed for model -2000: no custom model with collision has that id",
-        "A3D_CreateObject failed for model 4001: the map has no collision for it, and models.json gives it "
-        "no shape",
+        ("A3D_CreateObject failed for model 4001: the map has no collision for it, and models.json gives it "
+         "no shape"),
         "A3D_CreateStaticObject failed for model 1001: position is 1e+06, outside -100000 to 100000",
         "A3D_CreateStaticObject failed for model 1001: rotation is not finite",
         "A3D_CreateSphere failed: size is -2, outside 0.001 to 20000",

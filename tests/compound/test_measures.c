@@ -152,11 +152,14 @@ TEST(a_hollow_pail_is_open_at_the_top_and_closed_all_round_however_its_faces_are
         check_context("sheet %d, inside out %d", i & 1, i >> 1);
         struct compound *pail = hollow_of(pail_source(1, (struct pail){16, i & 1, i >> 1}));
         struct shape shape = compound_shape(pail);
-        for (double angle = 0.01; angle < 2 * PI; angle += 0.05) {
+        for (int turn = 0; turn < 126; turn++) {
+            double angle = 0.01 + 0.05 * turn;
             vec3 way = v3(cos(angle), sin(angle), 0);
             // The floor may stand off by 1.5% of the diagonal of 1.06 m.
-            for (double radius = 0; radius < 0.25; radius += 0.04)
-                CHECK_NEAR(height_at(pail, radius * way.x, radius * way.y), BUCKET_WALL, BUCKET_WALL + 0.016);
+            for (int ring = 0; ring < 7; ring++) {
+                vec3 at = v3_scale(way, 0.04 * ring);
+                CHECK_NEAR(height_at(pail, at.x, at.y), BUCKET_WALL, BUCKET_WALL + 0.016);
+            }
             for (vec3 from = v3(0, 0, 0.1); from.z < 0.5; from.z += 0.13) {
                 struct map_hit hit;
                 CHECK(shape_ray(&shape, transform_make(v3_splat(0), quat_identity()), from, v3_add(from, way),

@@ -413,9 +413,14 @@ TEST(a_crate_rides_on_the_bed_of_a_truck_that_drives_over_a_rifle) {
         // Its poses come as a client's do: every 30 ms, and up to 15 ms late.
         struct random random = {i};
         start = v3_add(start, lab.origin);
-        for (double now = 0, sent = 0, arrives = 0; now < 10; now += STEP) {
-            for (; arrives <= now; sent += 0.03, arrives = sent + random_between(&random, 0, 0.015))
+        double sent = 0, arrives = 0;
+        for (int step = 0; step < 600; step++) {
+            double now = step * STEP;
+            while (arrives <= now) {
                 lab_apply(&lab, (struct command){COMMAND_POSE, .pose = drive_at(truck, start, sent)});
+                sent += 0.03;
+                arrives = sent + random_between(&random, 0, 0.015);
+            }
             lab_step(&lab);
             CHECK_NEAR(local_to(&lab, truck, crate).z, bed.z, 0.01);
             CHECK_VEC(lab_body(&lab, truck)->position, drive_at(truck, start, now + STEP).position, 0.4);

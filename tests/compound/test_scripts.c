@@ -67,7 +67,7 @@ static int add_compound(struct shard shard, int draft, vec3 position, double mas
 // Where a ray ends: at what it hits, or at `to`.
 static vec3 ray_end(struct shard shard, vec3 from, vec3 to) {
     int type, id, material;
-    vec3 point;
+    vec3 point = {0};
     return CALL(shard.script, "A3D_RayCast", from, to, &point, &type, &id, &material, ANY, COLLIDE_ALL, ANY)
                ? point
                : to;
@@ -95,13 +95,13 @@ TEST(each_kind_of_part_is_where_the_script_put_it_for_rays_sweeps_and_overlaps) 
         check_context("y = %d", y);
         CHECK_NEAR(ray_end(shard, v3(0, y, 20), v3(0, y, -1)).z, tops[y], 1e-5);
         CHECK_NEAR(probe_down(shard, 0, y, 0).z, tops[y], 1e-4);
-        int32_t types[4], ids[4];
+        int32_t types[4], ids[4] = {0};
         CHECK_INT(CALL(shard.script, "A3D_OverlapSphere", v3(0, y, 5), 0.2, host_cells(types, 4),
                        host_cells(ids, 4), 4, ANY, COLLIDE_ALL, ANY),
                   y % 2 == 0);
         CHECK(y % 2 || ids[0] == fixed);
     }
-    float x[8], y[8], z[8];
+    float x[8], y[8] = {0}, z[8];
     int32_t rest[8];
     CHECK_INT(CALL(shard.script, "A3D_RayCastAll", v3(0, -2, 5), v3(0, 9, 5), host_cells(x, 8),
                    host_cells(y, 8), host_cells(z, 8), host_cells(rest, 8), host_cells(rest, 8),
@@ -126,7 +126,7 @@ TEST(a_push_turns_a_compound_by_its_own_inertia_within_the_call) {
     int hammer = add_compound(shard, draft, v3(0, 0, 50), 8);
     // 6 kg at 1 m from the centre and 2 kg at 3 m, and 2/5 m r^2 of their own.
     CHECK(CALL(shard.script, "A3D_ApplyImpulseAt", hammer, v3(0, 8, 0), v3(4, 0, 50)));
-    vec3 spin;
+    vec3 spin = {0};
     CHECK(CALL(shard.script, "A3D_GetSpin", hammer, &spin));
     CHECK_VEC(spin, v3(0, 0, 3 * 8 / (6 + 18 + 0.8) / RADIANS_PER_DEGREE), 1e-3);
     CHECK_VEC(velocity_of(shard, hammer), v3(0, 1, 0), 1e-6);
@@ -250,9 +250,9 @@ TEST(a_models_parts_count_when_it_is_tested_for_room_or_thrown) {
     CHECK(
         CALL(shard.script, "A3D_IsModelColliding", TABLE, v3(0.5, 0, 0.01), NO_TURN, ANY, COLLIDE_ALL, ANY));
     for (int aside = 0; aside < 2; aside++) {
-        vec3 point;
+        vec3 point = {0};
         double time;
-        int type, id, material;
+        int type = 0, id, material;
         CHECK(CALL(shard.script, "A3D_PredictThrow", TABLE, v3(0.5 * aside, 0, 3), v3_splat(0), &point, &time,
                    &type, &id, &material, 10.0));
         CHECK_NEAR(point.z, 0.5 * aside, 1e-4);

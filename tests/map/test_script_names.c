@@ -166,7 +166,7 @@ static const char *repeated(const char *start, const char *part, int count, cons
     char *at = stpcpy(text, start);
     while (count-- > 0)
         at = stpcpy(at, part);
-    strcpy(at, end);
+    stpcpy(at, end);
     return text;
 }
 

@@ -43,7 +43,7 @@ static void note_record(void *context, struct record_key key) {
 
 void trip_apply(struct command command) {
     struct error error = {"a command was ignored"};
-    struct state_change change;
+    struct state_change change = {0};
     nav_notes_command(&trip.notes, trip.state, &command, false);
     fixture_require(command_check(&command, &error) &&
                         state_apply(trip.state, &command, (struct key_sink){note_record}, &change, &error) ==

@@ -63,8 +63,8 @@ TEST(a_character_goes_round_a_wall_and_says_so_once) {
     int id = add_runner(shard, 7, 3);
     CHECK_INT(status_of(shard, id), NONE);
     CHECK(CALL(shard.script, "A3D_CharacterGoTo", id, v3(11, 3, 1), 0.25));
-    vec3 place;
-    double range;
+    vec3 place = {0};
+    double range = 0;
     CHECK_INT(CALL(shard.script, "A3D_GetCharacterGoal", id, &place, &range), GOING);
     CHECK(v3_equal(place, v3(11, 3, 1)) && range == 0.25);
     await_arrival(shard, id, 1, place, 0.25);

@@ -132,7 +132,7 @@ TEST(with_a_released_daemon_filters_hold_on_the_map_and_what_it_would_get_wrong_
     struct host_daemon *daemon = host_daemon_create(
         &(struct host_daemon_options){.program = released("daemon/a3dd"), .database = save_small_map()});
     struct shard shard = shard_start(shard_prepare((struct host_options){.daemon = daemon}));
-    int player = host_add_player(shard.host, v3(5, 5, 1))->id, type, id, material;
+    int player = host_add_player(shard.host, v3(5, 5, 1))->id, type, id = 0, material;
     vec3 from = v3(20, 0, 9), to = v3(20, 0, -9), point;
     CHECK(CALL(shard.script, "A3D_RayCast", from, to, &point, &type, &id, &material, ANY, COLLIDE_ALL, ANY, 0,
                HIT_MAP, MAP_CRATE_MODEL));

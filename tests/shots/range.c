@@ -65,7 +65,7 @@ void range_both_ways(void (*run)(struct visit visit, struct host_script *script)
 }
 
 static bool has_arrived(struct host_script *script, const struct host_entity *entity) {
-    int type, id;
+    int type, id = 0;
     return CALL(script, "A3D_OverlapSphere", entity->position, 0.01, &type, &id, 1, entity->world,
                 COLLIDE_PLAYERS | COLLIDE_VEHICLES | COLLIDE_ACTORS) == 1 &&
            id % 65536 == entity->id;

@@ -16,7 +16,7 @@ static struct answer ray_past(struct host_script *script, vec3 from, vec3 to, st
 static void check_every_ray(struct host_script *script, vec3 from, struct passing pass, double x) {
 #define PASS pass.through, pass.type, pass.id
 #define REST &type, &id, &material, ANY, COLLIDE_ALL, ANY, PASS
-    vec3 to = v3(90, from.y, from.z), point, unused;
+    vec3 to = v3(90, from.y, from.z), point = {0}, unused;
     int type, id, material;
     CHECK_NEAR(ray_past(script, from, to, pass).point.x, x, 1e-4);
     CHECK(CALL(script, "A3D_RayCastNormal", from, to, &point, &unused, REST));
@@ -31,7 +31,7 @@ static void check_every_ray(struct host_script *script, vec3 from, struct passin
                    ANY, PASS),
               1);
     CHECK_NEAR(point.x, x, 1e-4);
-    float ray[] = {from.x, from.y, from.z, to.x, to.y, to.z}, points[3];
+    float ray[] = {from.x, from.y, from.z, to.x, to.y, to.z}, points[3] = {0};
     CHECK_INT(CALL(script, "A3D_RayCastMany", host_cells(ray, 6), host_cells(points, 3), &type, &id,
                    &material, 1, ANY, COLLIDE_ALL, ANY, 6, 3, PASS),
               1);
@@ -116,8 +116,8 @@ TEST_ON_RANGE(searches_and_the_screen_see_through_what_they_are_told_to) {
     host_add_player(visit.host, v3(15, 1, 1));
     host_add_actor(visit.host, v3(15, -1, 1));
     await_entity(script, host_add_vehicle(visit.host, 411, v3(17, 0, 1)));
-    vec3 eye = v3(1, 0, 1), ahead = v3(1, 0, 0), point;
-    int ids[4], type, id, material;
+    vec3 eye = v3(1, 0, 1), ahead = v3(1, 0, 0), point = {0};
+    int ids[4], type, id = 0, material;
     const struct passing passes[] = {{0, NOTHING}, {SEE_THROUGH, NOTHING}, {0, HIT_MAP, RANGE_FENCE}};
     for (int i = 0; i < 3; i++) {
 #define SIGHT true, passes[i].through, passes[i].type, passes[i].id

@@ -79,7 +79,7 @@ TEST(a_shot_gives_a_body_the_momentum_of_its_bullet) {
         !CALL(shard.script, "A3D_ApplyShot", add_floor(shard), DESERT_EAGLE, v3_splat(0), v3(1, 0, 0), 1.0));
     CHECK(CALL(shard.script, "A3D_ApplyShot", box, DESERT_EAGLE, v3(-0.5, 0.25, 0), v3(50, 0, 0), 2.0));
     // 18 kg·m/s on 3 kg, and a moment of 4.5 on the 0.5 kg·m² of that cube.
-    vec3 spin;
+    vec3 spin = {0};
     CHECK_VEC(velocity_of(shard, box), v3(6, 0, 0), 1e-5);
     CHECK(CALL(shard.script, "A3D_GetSpin", box, &spin));
     CHECK_VEC(spin, v3(0, 0, -9 / RADIANS_PER_DEGREE), 1e-2);

@@ -78,7 +78,7 @@ TEST(it_meets_what_has_since_moved_or_gone_also_on_another_server) {
         vec3 from = v3(-10, 10 * i, 0), to = v3(10, 10 * i, 0);
         shooter->ping = milliseconds_since(before);
         struct answer then = trace(here.script, shooter->id, from, to, -1);
-        int ago;
+        int ago = 0;
         CHECK(!CALL(here.script, "A3D_DidShotLackHistory", &ago) && ago == shooter->ping);
         CHECK_INT(then.type, types[i]);
         CHECK_INT(then.id, ids[i]);
@@ -126,7 +126,7 @@ TEST(a_car_is_where_the_server_had_it_although_scans_and_the_daemon_lag) {
 TEST(no_history_is_told_from_a_miss_at_the_start_and_after_a_restart_or_a_cut) {
     struct visit visit = visit_open(range_map(), MAP_AT_HAND, NULL);
     struct host_script *script = visit.script;
-    int shooter = host_add_player(visit.host, v3(0, 9, 1))->id, ago;
+    int shooter = host_add_player(visit.host, v3(0, 9, 1))->id, ago = 0;
     const vec3 from = v3(0, 0, 1), sky = v3(0, 0, 50), pane = v3(25, 0, 1);
     host_run(0.15);
     CHECK(!trace(script, shooter, from, sky, 100).hit && lacks_history(script));
@@ -162,7 +162,7 @@ TEST(the_setting_can_shorten_the_history_or_forbid_it) {
         struct host *host = shard_prepare((struct host_options){0});
         host_set_int(host, "a3d.history", length);
         struct shard shard = shard_start(host);
-        int shooter = host_add_player(host, v3_splat(0))->id, ago;
+        int shooter = host_add_player(host, v3_splat(0))->id, ago = 0;
         for (int call = 0; call < 2; call++) {
             host_run(0.1);
             trace(shard.script, shooter, v3_splat(0), v3_splat(1), 51);

@@ -149,7 +149,7 @@ TEST(a_turn_keeps_its_pivot_and_its_rate_and_ends_exactly) {
 
 TEST(a_door_that_turns_shoves_a_sleeping_crate_at_any_speed) {
     for (int i = 0; i < 8; i++) {
-        double speed = 10 * pow(4, i / 2);
+        double speed = 10 * pow(4, i >> 1);
         check_context("%g degrees a second, site %d", speed, i % 2 * 3);
         struct lab lab = lab_at(site_at(i % 2 * 3));
         struct body body = moving(cube_spec(0.4), v3(1.2, 0.7, 0.2));

@@ -15,7 +15,7 @@
 #define CHORD_SHARE 0.1
 
 static double longest_move(const struct body *body) {
-    double speed = v3_length(body->velocity), spin = v3_length(body->spin);
+    double speed = body->travel_speed, spin = v3_length(body->spin);
     double seconds = LONGEST_SECONDS;
     if (travel_is_turn(body)) {
         // A chord over the angle a leaves an arc of radius r by r a^2 / 8.
@@ -24,8 +24,6 @@ static double longest_move(const struct body *body) {
         if (radius > 0)
             seconds = min_of(seconds, sqrt(8 * CHORD_SHARE * body->sync_error / radius) / body->turn_speed);
         seconds = max_of(seconds, SHORTEST_SECONDS);
-    } else {
-        speed = body->travel_speed;
     }
     if (speed < SLOW_SPEED)
         seconds = min_of(seconds,

@@ -119,7 +119,8 @@ static bool is_laddered(const struct ledge_probe *probe, int steps, const struct
                         double ground) {
     const struct tile_field *field = probe->field;
     double reach = field->key.radius + 1, bottom, top;
-    for (double step = steps - reach; step <= steps + reach - 2; step += 0.125) {
+    for (int eighths = 0; eighths <= 8 * (2 * reach - 2); eighths++) {
+        double step = steps - reach + eighths / 8.0;
         vec3 point = v3_add_scaled(probe_point(probe, 0, probe->level), probe->direction, step * CELL_SIZE);
         if (volume_span(field->facets, ladder, point.x, point.y, &bottom, &top) &&
             bottom < ground + (field->spec.room - LIP) * LEVEL_HEIGHT && top > point.z - LIP * LEVEL_HEIGHT)

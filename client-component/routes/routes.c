@@ -12,11 +12,13 @@ static struct {
 } routes;
 
 static void add_point(struct stored_route *route, vec3 position, bool may_merge) {
-    const struct stored_point *last =
-        route->points.count ? &route->points.items[route->points.count - 1] : NULL;
-    if (last && may_merge && route_points_merge(last->position, position))
-        return;
-    struct stored_point point = {position, last ? last->along + v3_distance(last->position, position) : 0};
+    struct stored_point point = {position, 0};
+    if (route->points.count > 0) {
+        struct stored_point last = route->points.items[route->points.count - 1];
+        if (may_merge && route_points_merge(last.position, position))
+            return;
+        point.along = last.along + v3_distance(last.position, position);
+    }
     route->is_incomplete |= !array_try_push(&route->points, point);
 }
 

@@ -64,7 +64,7 @@ TEST(a_route_is_found_measured_and_read) {
     CHECK(route == 0 && CALL(shard.script, "A3D_IsValidRoute", route));
     CHECK_NEAR(CALL_FLOAT(shard.script, "A3D_GetRouteLength", route), 440, 1e-3);
     CHECK_NEAR(CALL_FLOAT(shard.script, "A3D_GetRouteTime", route), 440 / 22.0 + 5, 1e-4);
-    double length, time, distance;
+    double length = 0, time = 0, distance = 0;
     CHECK(CALL(shard.script, "A3D_MeasureRoute", v3(110, 4, 1), v3(215, 330, 0), &length, &time,
                ROUTE_FASTEST, 90.0, 9.0));
     CHECK_VEC(v3(length, time, 0), v3(440, 25 + 30, 0), 1e-3);
@@ -81,7 +81,7 @@ TEST(a_route_is_found_measured_and_read) {
                   copies[i][2]);
     CHECK(x[0] == 220 && y[1] == 330 && x[2] == 160 && x[3] == 180);
 
-    vec3 junction;
+    vec3 junction = {0};
     CHECK_INT(CALL(shard.script, "A3D_GetRouteTurnCount", route), 1);
     CHECK_INT(CALL(shard.script, "A3D_GetRouteTurn", route, 0, &junction, &distance), TURN_LEFT);
     CHECK_VEC(v3(junction.x, junction.y, distance), v3(220, 0, 110), 1e-4);
@@ -90,7 +90,7 @@ TEST(a_route_is_found_measured_and_read) {
     CHECK_INT(CALL(shard.script, "A3D_GetRouteTurn", back, 0, &junction, &distance), TURN_BACK);
     CHECK_INT(CALL(shard.script, "A3D_GetRouteTurn", back, 1, &junction, &distance), TURN_RIGHT);
 
-    double angle;
+    double angle = 0;
     CHECK(CALL(shard.script, "A3D_GetNearestPathPoint", v3(505, -20, 0), &junction, &angle, ROUTE_FASTEST,
                100.0));
     CHECK_VEC(v3(junction.x, junction.y, angle), v3(505, -8, 90), 1e-4);
@@ -183,7 +183,9 @@ TEST(bad_numbers_and_hopeless_ends_give_no_route_and_change_nothing) {
 TEST(routes_belong_to_their_script_and_outlast_the_daemon) {
     struct shard shard = open_town();
     struct host_script *other = host_load_filterscript(shard.host);
-    CHECK(find_north(shard.script) == 0 && find_north(shard.script) == 1 && find_north(other) == 2);
+    CHECK_INT(find_north(shard.script), 0);
+    CHECK_INT(find_north(shard.script), 1);
+    CHECK_INT(find_north(other), 2);
     CHECK(CALL(other, "A3D_DestroyRoute", 0) && CALL(other, "A3D_DestroyRoute", 1));
     CHECK_INT(find_north(shard.script), 1);
     host_unload_script(other);
@@ -217,13 +219,13 @@ TEST(a_walk_goes_round_a_wall_on_the_mesh_and_a_long_one_joins_the_road) {
     // Round the wall's west end at x = 0: 5 m to each of its corners and 1 m between them, and a little for
     // the body.
     int route = find_walk_from(shard, v3(3, 15, 0), v3(3, 6, 0));
-    double length = CALL_FLOAT(shard.script, "A3D_GetRouteLength", route), measured, time;
+    double length = CALL_FLOAT(shard.script, "A3D_GetRouteLength", route), measured = 0, time = 0;
     CHECK_THAT(length > 11 && length < 13.5, "%g m", length);
     CHECK_NEAR(CALL_FLOAT(shard.script, "A3D_GetRouteTime", route), length / 5, 1e-5);
     CHECK_INT(CALL(shard.script, "A3D_GetRouteTurnCount", route), 0);
 
     route = find_walk_from(shard, v3(-20, -15, 0), v3(220, 440, 0));
-    vec3 junction;
+    vec3 junction = {0};
     CHECK_INT(CALL(shard.script, "A3D_GetRouteTurn", route, 0, &junction, &length), TURN_LEFT);
     CHECK_VEC(v3(junction.x, junction.y, length), v3(220, 0, 25 + 220), 0.5);
     CHECK(CALL(shard.script, "A3D_MeasureRoute", v3(-20, -15, 0), v3(220, 440, 0), &measured, &time,

@@ -77,7 +77,8 @@ TEST(a_search_crosses_a_core) {
     uint32_t start = graph.vertex_count - 2, goal = start + 1;
     array_push(&graph.arcs, (struct graph_arc){start, 4, 3, 2000});
     array_push(&graph.arcs, (struct graph_arc){7, goal, 4, 3000});
-    struct hierarchy *hierarchy = hierarchy_create(&graph, &(atomic_bool){false});
+    atomic_bool stop = false;
+    struct hierarchy *hierarchy = hierarchy_create(&graph, &stop);
     CHECK_INT(hierarchy->first_core, 2);
     hierarchy_spread(hierarchy, &scratch.search, SEARCH_BACKWARD, &(struct path_end){goal}, 1);
     CHECK(hierarchy_meet(hierarchy, &scratch.search, SEARCH_FORWARD, &(struct path_end){start}, 1, INFINITY));

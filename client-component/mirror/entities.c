@@ -2,6 +2,7 @@
 
 #include "client-component/follow/peds.h"
 #include "client-component/mirror/pace.h"
+#include "client-component/mirror/seats.h"
 #include "client-component/mirror/writes.h"
 #include "client-component/settings/settings.h"
 #include "common/system.h"
@@ -189,9 +190,12 @@ static void lean_if_held_up(struct server_entity *player, int id) {
 // Whether it should keep a body.
 static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, int id, double now) {
     struct server_entity entity;
-    if ((kind != SERVER_VEHICLE && ped_follows_character(kind, id)) ||
-        !server_entity_get(kind, id, &entity) || entity.state != SERVER_STATE_PRESENT ||
-        entity.model == FREIGHT_CARRIAGE || entity.model == PASSENGER_CARRIAGE)
+    if ((kind != SERVER_VEHICLE && ped_follows_character(kind, id)) || !server_entity_get(kind, id, &entity))
+        return false;
+    if (kind == SERVER_PLAYER)
+        seats_note(id, entity.vehicle, now);
+    if (entity.state != SERVER_STATE_PRESENT || entity.model == FREIGHT_CARRIAGE ||
+        entity.model == PASSENGER_CARRIAGE)
         return false;
     double appeared =
         tracked->noticed_at && v3_equal(entity.position, tracked->noticed) ? tracked->noticed_at : now;

@@ -55,9 +55,15 @@ struct query_filter arg_passing(const struct server_call *call, int index, struc
     const struct mirror_body *body = body_named(type, id);
     uint32_t identity;
     int own_id;
-    if (body && !filter.skip)
-        filter.skip = body->body.handle; // Every daemon knows this way.
-    else if (body)
+    if (body && !filter.skip) {
+        // Every daemon knows this way. What an entity carries is passed only by its name.
+        filter.skip = body->body.handle;
+        if (entity && session_welcome()->filters)
+            ignore_party(&filter,
+                         kind_is_entity(body->body.kind)
+                             ? body_party(&body->body)
+                             : (struct party){(enum hit_type)type, handle_make(mirror_identity(), 0), id});
+    } else if (body)
         ignore_party(&filter, body_party(&body->body));
     else if (entity && shards_split_id(id, &identity, &own_id))
         ignore_party(&filter, (struct party){(enum hit_type)type, handle_make(identity, 0), own_id});

@@ -15,12 +15,13 @@
 // Most stand right over something, and a ray in this process finds that. The ball is for edges and gaps.
 static bool find_footing(vec3 position, double tolerance, const struct query_filter *filter,
                          struct hit *hit) {
-    double reach = STANDING_HEIGHT + tolerance;
+    double reach = STANDING_HEIGHT + tolerance, deadline = link_deadline();
     if (!ask_ray(&(struct ray_query){position, v3_add(position, v3(0, 0, -reach)), *filter}, hit))
         return false;
     struct sweep_query foot = {FOOT_RADIUS, position, v3_add(position, v3(0, 0, FOOT_RADIUS - reach)),
                                *filter};
-    return hit->found || (ask_sweep(&foot, hit) && hit->found && hit->normal.z >= SUPPORT_NORMAL_LOWEST);
+    return hit->found || (link_call_by(deadline, METHOD_SWEEP, &foot, hit) && hit->found &&
+                          hit->normal.z >= SUPPORT_NORMAL_LOWEST);
 }
 
 // Whichever way up it is, a vehicle stands on what its box would touch if it sank by `tolerance`.
@@ -36,6 +37,7 @@ static bool find_vehicle_support(int id, double tolerance, const struct query_fi
     transform place = transform_make(vehicle.position, vehicle.rotation);
     bounds = aabb_sweep(bounds, quat_unrotate(vehicle.rotation, v3(0, 0, -tolerance)));
     vec3 centre = transform_point(place, aabb_centre(bounds));
+    double deadline = link_deadline();
     double down = vehicle.position.z - aabb_transform(bounds, place).min.z;
     if (!ask_ray(&(struct ray_query){vehicle.position, v3_add(vehicle.position, v3(0, 0, -down)), *filter},
                  hit))
@@ -45,7 +47,7 @@ static bool find_vehicle_support(int id, double tolerance, const struct query_fi
     struct overlap_query box = {box_spec(v3_sub(bounds.max, bounds.min)), centre, vehicle.rotation, *filter,
                                 1};
     struct party_list touched;
-    if (!link_call(METHOD_OVERLAP, &box, &touched) || touched.parties.count == 0)
+    if (!link_call_by(deadline, METHOD_OVERLAP, &box, &touched) || touched.parties.count == 0)
         return false;
     *hit = (struct hit){true, touched.parties.items[0]};
     return true;

@@ -1,7 +1,9 @@
 // Judging a shot, and what a bullet does to a body.
 #include "client-component/local/rewind.h"
+#include "client-component/mirror/seats.h"
 #include "client-component/natives/filters.h"
 #include "client-component/natives/rays.h"
+#include "common/system.h"
 
 enum { SHOOT_THROUGH = 1 << 2 }; // Of a surface's flags.
 
@@ -26,6 +28,13 @@ NATIVE(A3D_TraceShot, 13, false) {
     // back.
     cell ago = arg_int_or(call, 13, -1);
     latest.asked = ago < 0 ? server_player_ping(id) : ago;
+    // A vehicle that they have left since then was around them. One of the two places is always to spare.
+    double now = system_now();
+    seats_note(id, player.vehicle, now);
+    int former = seats_left_since(id, now - latest.asked / 1000.0);
+    if (former)
+        *(player.vehicle ? &ray.filter.skip : &ray.filter.skip_too) =
+            handle_of_entity(SERVER_VEHICLE, former);
     struct past_hit answer;
     if (!ask_past_ray(&ray, latest.asked / 1000.0, &answer))
         return false;

@@ -149,3 +149,15 @@ TEST_ON_RANGE(no_line_of_sight_leads_to_a_point_that_is_none) {
     CHECK(!CALL(script, "A3D_IsLineOfSight", v3(0, 0, INFINITY), v3(1, 0, 9)));
     CHECK(!CALL(script, "A3D_DidQueryFail"));
 }
+
+TEST_ON_RANGE(ignoring_a_player_of_this_server_passes_what_they_carry) {
+    struct host_entity *porter = host_add_player(visit.host, v3(-50, 0, 1));
+    struct host_entity *other = host_add_player(visit.host, v3(-50, 9, 1));
+    await_entity(script, other);
+    int crate = add_crate((struct shard){visit.host, script}, v3(-70, 9, 1));
+    CHECK(CALL(script, "A3D_AttachToPlayer", crate, porter->id, v3(2, 0, 0), v3_splat(0)));
+    const vec3 from = v3(-49, 0, 1), to = v3(90, 0, 1);
+    CHECK(HOST_WAIT(ray_past(script, from, to, (struct passing){0, NOTHING}).type == HIT_OBJECT, PATIENCE));
+    check_every_ray(script, from, (struct passing){0, HIT_PLAYER, other->id}, -48.5);
+    check_every_ray(script, v3(-60, 0, 1), (struct passing){0, HIT_PLAYER, porter->id}, 10);
+}

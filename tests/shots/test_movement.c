@@ -1,5 +1,7 @@
 // Capsules, footing, points inside things, random places, and maps with no water.
+#include "tests/component/relay.h"
 #include "tests/shots/range.h"
+#include "tests/support/scratch.h"
 
 static struct answer sweep(struct host_script *script, double radius, double height, vec3 from, vec3 to) {
     struct answer got = untouched_answer();
@@ -154,5 +156,36 @@ TEST(the_log_says_once_how_to_add_water_to_a_map_with_none) {
         visit_close(visit);
         if (has_water)
             map_close(dry);
+    }
+}
+
+static bool one_ray_is_answered(struct host_script *script) {
+    top_at(script, 0, 0, ANY);
+    return !CALL(script, "A3D_DidQueryFail");
+}
+
+// With no map, one who is in the air costs two trips. Each is within the timeout, and both together are not.
+TEST(asking_for_a_footing_keeps_to_one_timeout) {
+    for (int seated = 0; seated <= 1; seated++) {
+        struct host_daemon *daemon = host_daemon_create(NULL);
+        char address[300];
+        snprintf(address, sizeof address, "unix:%s", scratch_path(seated ? "seated.sock" : "afoot.sock"));
+        pid_t relay = relay_start(address + strlen("unix:"), host_daemon_address(daemon) + strlen("unix:"),
+                                  (struct relay_plan){.longest_piece = 1 << 16, .delay = 0.1});
+        struct host *host = shard_prepare((struct host_options){0});
+        host_set_string(host, "3dandreas.daemon", address);
+        host_set_int(host, "3dandreas.timeout", 190);
+        struct shard shard = shard_start(host);
+        struct host_entity *player = host_add_player(host, v3(0, 0, 50));
+        if (seated)
+            host_put_in_vehicle(player, host_add_vehicle(host, 411, v3(0, 0, 50)), true);
+        host_run(0.4);
+        CHECK(HOST_WAIT(one_ray_is_answered(shard.script), PATIENCE));
+        int unused;
+        CHECK(!CALL(shard.script, "A3D_IsPlayerStanding", player->id, &unused, &unused, &unused));
+        CHECK(CALL(shard.script, "A3D_DidQueryFail"));
+        host_destroy(host);
+        relay_stop(relay);
+        host_daemon_destroy(daemon);
     }
 }

@@ -173,3 +173,25 @@ TEST(the_setting_can_shorten_the_history_or_forbid_it) {
         host_destroy(host);
     }
 }
+
+TEST(a_vehicle_that_the_shooter_has_since_left_does_not_stop_their_shot) {
+    for (int changes_cars = 0; changes_cars <= 1; changes_cars++) {
+        struct shard shard = start_with_history((struct host_options){0});
+        struct host_entity *shooter = host_add_player(shard.host, v3(0, 9, 0));
+        struct host_entity *target = host_add_player(shard.host, v3(20, 0, 0));
+        struct host_entity *car = host_add_vehicle(shard.host, 411, v3_splat(0));
+        struct host_entity *next = host_add_vehicle(shard.host, 411, v3(0, 30, 0));
+        host_put_in_vehicle(shooter, car, false);
+        await_entity(shard.script, next);
+        double seated = let_a_moment_pass();
+        shooter->state = changes_cars ? HOST_PASSENGER : HOST_ON_FOOT;
+        shooter->vehicle = changes_cars ? next->id : 0;
+        host_run(0.1);
+        const vec3 from = v3(-5, 0, 0), to = v3(50, 0, 0);
+        struct answer then = trace(shard.script, shooter->id, from, to, milliseconds_since(seated));
+        CHECK(then.type == HIT_PLAYER && then.id == target->id);
+        struct answer now = trace(shard.script, shooter->id, from, to, 0);
+        CHECK(now.type == HIT_VEHICLE && now.id == car->id);
+        host_destroy(shard.host);
+    }
+}

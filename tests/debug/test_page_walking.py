@@ -62,6 +62,7 @@ class Walking(PageTest):
         wait_for(lambda: self.pixels(BORDER) > 200)
         self.assertEqual(self.pixels(PATH), 0)
         self.choose("7", "character 7")
+        self.see("#details", "going: to 12")
         wait_for(lambda: self.pixels(PATH) > 50)
         self.element("[name=walk]").click()
         wait_for(lambda: self.pixels(BORDER) == 0)

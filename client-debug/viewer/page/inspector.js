@@ -132,6 +132,8 @@ export class Inspector {
                     ...(body.awake && report.wake_reason ? [`: ${report.wake_reason}`, ...woken] : []))],
                 ["Carried by", body.carrier.shard !== 0 && nameOf(body.carrier)],
                 ["Standing", character && flags(STATE_BITS, body.state)],
+                ["Goal", character && body.goal.kind !== "none" && make("span", "", `${body.goal.status.replace("_", " ")}: `,
+                    ...(body.goal.kind === "place" ? [`to ${triple(body.goal.position)}`] : ["after ", this.mentionBody(body.goal.target)]))],
                 ["Position", triple(body.position)],
                 ["Rotation", triple(report.angles)],
                 ["Speed", `${short(Math.hypot(...body.velocity))} m/s`],

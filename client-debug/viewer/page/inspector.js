@@ -133,7 +133,8 @@ export class Inspector {
                 ["Carried by", body.carrier.shard !== 0 && nameOf(body.carrier)],
                 ["Standing", character && flags(STATE_BITS, body.state)],
                 ["Goal", character && body.goal.kind !== "none" && make("span", "", `${body.goal.status.replace("_", " ")}: `,
-                    ...(body.goal.kind === "place" ? [`to ${triple(body.goal.position)}`] : ["after ", this.mentionBody(body.goal.target)]))],
+                    ...(body.goal.kind === "place" ? [`to ${triple(body.goal.position)}`] :
+                        ["after ", this.mentionBody(body.goal.target)]))],
                 ["Position", triple(body.position)],
                 ["Rotation", triple(report.angles)],
                 ["Speed", `${short(Math.hypot(...body.velocity))} m/s`],

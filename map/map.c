@@ -190,3 +190,10 @@ const struct map_model *map_find_model(const struct map *map, int32_t id) {
 const struct map_surface *map_surface_at(const struct map *map, int32_t row) {
     return (uint32_t)row < map->info.surface_count ? &map->surfaces[row] : NULL;
 }
+
+struct map_graph map_graph(const struct map *map, enum map_graph_kind kind) {
+    const struct baked_header *header = map_image(map);
+    if (!header || header->paths.size == 0)
+        return (struct map_graph){0};
+    return baked_graph((const struct baked_paths *)((const char *)header + header->paths.offset), kind);
+}

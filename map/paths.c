@@ -10,13 +10,6 @@ struct map_graph baked_graph(const struct baked_paths *paths, enum map_graph_kin
                               paths->node_counts[kind], paths->link_counts[kind]};
 }
 
-struct map_graph map_graph(const struct map *map, enum map_graph_kind kind) {
-    const struct baked_header *header = map_image(map);
-    if (!header || header->paths.size == 0)
-        return (struct map_graph){0};
-    return baked_graph((const struct baked_paths *)((const char *)header + header->paths.offset), kind);
-}
-
 bool map_graph_check(const struct map_graph *graph, struct error *error) {
     if (graph->node_count > MAP_MAX_PATH_NODES || graph->link_count > MAP_MAX_PATH_LINKS)
         return fail(error, "a graph of paths holds at most %d nodes and %d links", MAP_MAX_PATH_NODES,

@@ -1,7 +1,10 @@
 // The graphs along which the game's traffic and pedestrians move.
 #pragma once
 
-#include "map/map.h"
+#include "common/error.h"
+#include "map/parts.h"
+
+struct map;
 
 enum map_graph_kind { MAP_ROADS, MAP_FOOTPATHS, MAP_GRAPH_KINDS };
 

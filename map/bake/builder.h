@@ -2,6 +2,7 @@
 // For programs only: it stops the process when memory runs out.
 #pragma once
 
+#include "map/map.h"
 #include "map/paths.h"
 
 #define MAP_MAX_MODELS 1000000

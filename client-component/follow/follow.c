@@ -221,6 +221,12 @@ void follow_link_changed(bool rebuilding) {
     }
 }
 
+void follow_body_rebuilt(uint64_t handle) {
+    struct follower *follower = follower_find(handle);
+    if (follower && follower->nearby)
+        report(follower, 0);
+}
+
 void follow_daemon_changed(bool streams) {
     showing_daemon_changed(streams);
 }

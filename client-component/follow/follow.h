@@ -32,6 +32,8 @@ void follow_tick(void);
 // The link has gone, or has come back (call it as the rebuild starts, or on resuming). No move can be
 // counted on across either, so objects glide to where the mirror has their bodies.
 void follow_link_changed(bool rebuilding);
+// A new daemon has another shard's body again. It dropped whatever was reported of that body until now.
+void follow_body_rebuilt(uint64_t handle);
 
 // With each welcome: whether that daemon can show bodies nearby.
 void follow_daemon_changed(bool streams);

@@ -46,6 +46,8 @@ static void take_state(const struct frame *frame, const struct body_state *state
     if (body ? !frame_covers(frame, body)
              : handle_identity(handle) == mirror_identity() || outbox_is_destroying(handle))
         return;
+    if (body && body->foreign && listing.of_rebuild && body->listed_in != listing.number)
+        follow_body_rebuilt(handle);
     if (body)
         body->listed_in = listing.number;
 

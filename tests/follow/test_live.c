@@ -117,7 +117,11 @@ TEST(player_objects_of_own_and_foreign_bodies_outlast_a_cut_and_a_killed_daemon)
             host_daemon_kill(daemon);
             host_run(0.2);
             CHECK_INT(host_count_player_objects(near.host, 0), 2);
+            // The server that shows the foreign body is back before the one that owns it.
+            host_pause(maker.host, true);
             host_daemon_start(daemon);
+            host_run(0.7);
+            host_pause(maker.host, false);
         }
         CHECK(HOST_WAIT(live_shows_at_rest(near, own) && live_shows_at_rest(near, foreign), PATIENCE));
     }

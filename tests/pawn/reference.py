@@ -19,7 +19,6 @@ START = """#include <check>
 #include <colandreas>
 #pragma warning disable 203, 204, 219
 main() {}
-main() {}
 public OnGameModeInit() { Check(true, "the server has every native of the examples"); Finish(); return 1; }
 """
 

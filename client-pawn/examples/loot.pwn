@@ -28,7 +28,7 @@ static SaveItem(Physic:item)
 	new Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz;
 	A3D_GetPosition(item, x, y, z);
 	A3D_GetRotation(item, rx, ry, rz);
-	DB_FreeResultSet(DB_ExecuteQuery(database, "REPLACE INTO loot VALUES (%d, %d, %f, %f, %f, %f, %f, %f, %d, %d, %d)",
+	DB_FreeResultSet(DB_ExecuteQuery(database, "REPLACE INTO loot VALUES (%d, %d, %.9f, %.9f, %.9f, %.9f, %.9f, %.9f, %d, %d, %d)",
 		A3D_GetExtra(item, EXTRA_ROW), A3D_GetModel(item), x, y, z, rx, ry, rz,
 		A3D_GetWorld(item), A3D_GetInterior(item), !A3D_IsMoving(item)));
 }

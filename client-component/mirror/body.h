@@ -19,7 +19,8 @@ struct mirror_body {
 
     // The rest is the mirror's own.
     uint32_t generation; // Tells it from every earlier body, even one with the same handle or id.
-    uint64_t last_write; // See outbox.h.
+    uint64_t creation;   // This and the next are positions in the outbox's log.
+    uint64_t last_write;
     uint64_t created_in; // The batch that carried its creation. 0 until then.
     uint32_t listed_in;  // The last listing in which the daemon named it.
     bool announced;      // Scripts were told of this foreign body.

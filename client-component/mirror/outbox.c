@@ -7,7 +7,7 @@
 // A position counts the bytes logged since start-up, from 1, so an old one never names a new entry.
 struct entry {
     uint64_t previous; // The same body's write before this one.
-    uint64_t next;     // Scratch for outbox_replay().
+    uint64_t next;     // Scratch for outbox_replay(). Of a creation, the entry that keeps a withdrawn body.
     uint64_t size;     // Of the command, cut to the record that it uses, which follows.
 };
 
@@ -25,6 +25,7 @@ static struct {
     uint64_t base;         // The position of the log's first byte.
     uint64_t acknowledged; // The entries before this are done with.
     uint64_t sealed;       // The entries before this are in batches.
+    uint64_t last_change;  // The latest entry that changes a body which the daemon will have by then.
     size_t waiting;
 
     uint64_t last_batch;
@@ -117,6 +118,23 @@ static bool supersedes(const struct command *later, const struct command *earlie
     }
 }
 
+// Gives its position; 0 if the log was full, and is abandoned.
+static uint64_t append(const struct command *command, size_t size, uint64_t previous) {
+    if (outbox.log.capacity - outbox.log.count < LARGEST_ENTRY) {
+        outbox_abandon();
+        return 0;
+    }
+    uint64_t position = outbox_mark();
+    struct entry *entry = entry_at(position);
+    *entry = (struct entry){.previous = previous, .size = size};
+    memcpy(entry + 1, command, size);
+    outbox.log.count += sizeof *entry + size;
+    outbox.waiting++;
+    if (command->op != COMMAND_CREATE && command->op != COMMAND_SET_EXTRA)
+        outbox.last_change = position;
+    return position;
+}
+
 bool outbox_add(struct mirror_body *body, const struct command *command) {
     if (!outbox.open)
         return false;
@@ -131,28 +149,37 @@ bool outbox_add(struct mirror_body *body, const struct command *command) {
         }
     }
     bool destroys_foreign = body && body->foreign && command->op == COMMAND_DESTROY;
-    if (outbox.log.capacity - outbox.log.count < LARGEST_ENTRY ||
-        (destroys_foreign && !table_try_set(&outbox.destroying, body->body.handle, 0))) {
+    if (destroys_foreign && !table_try_set(&outbox.destroying, body->body.handle, 0)) {
         outbox_abandon();
         return false;
     }
-    uint64_t position = outbox_mark();
-    struct entry *entry = entry_at(position);
-    *entry = (struct entry){.previous = body ? body->last_write : 0, .size = size};
-    memcpy(entry + 1, command, size);
-    outbox.log.count += sizeof *entry + size;
-    outbox.waiting++;
-    if (body && command->op != COMMAND_CREATE)
-        body->last_write = position;
-    return true;
+    uint64_t position = append(command, size, body ? body->last_write : 0);
+    if (body)
+        *(command->op == COMMAND_CREATE ? &body->creation : &body->last_write) = position;
+    return position != 0;
+}
+
+void outbox_withdraw(const struct mirror_body *body) {
+    _Static_assert(offsetof(struct body, handle) == offsetof(struct target, handle), "a body names itself");
+    if (body->creation < outbox.sealed || body->creation > outbox.last_change)
+        return;
+    const struct command destruction = {COMMAND_DESTROY, .create = body->body};
+    uint64_t position = append(&destruction, sizeof destruction, 0);
+    if (position)
+        entry_at(body->creation)->next = position;
 }
 
 size_t outbox_waiting(void) {
     return outbox.waiting;
 }
 
-// False if the body went before the daemon heard of it.
-static bool fill_in_creation(struct command *command, uint64_t batch) {
+// False if the body went before the daemon heard of it, and is not needed.
+static bool fill_in_creation(struct command *command, uint64_t withdrawn, uint64_t batch) {
+    if (withdrawn) {
+        copy_command(command, entry_at(withdrawn));
+        command->op = COMMAND_CREATE;
+        return true;
+    }
     struct mirror_body *body = mirror_by_handle(command->create.handle);
     if (!body)
         return false;
@@ -180,14 +207,16 @@ static bool fill_commands(struct batch *batch) {
     batch->commands.count = 0;
     for (size_t i = 0; i < count; i++) {
         struct command *command = &outbox.commands.items[batch->commands.count];
+        uint64_t withdrawn = 0;
         if (given) {
             *command = given[i];
         } else {
             copy_command(command, entry_at(outbox.sealed));
+            withdrawn = entry_at(outbox.sealed)->next;
             outbox.sealed = position_after(outbox.sealed);
             outbox.waiting--;
         }
-        if (command->op != COMMAND_CREATE || fill_in_creation(command, batch->number))
+        if (command->op != COMMAND_CREATE || fill_in_creation(command, withdrawn, batch->number))
             batch->commands.count++;
     }
     batch->rebuilding = batch->rebuilding && (given || outbox.waiting > 0);

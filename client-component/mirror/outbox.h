@@ -43,6 +43,11 @@ void outbox_reserve(uint64_t commands, size_t size);
 // place of the one just before it, if that is not sealed and would leave no trace.
 bool outbox_add(struct mirror_body *body, const struct command *command);
 
+// For a body that goes before its creation is sealed. As a rule the daemon need never hear of it. But if
+// other bodies changed meanwhile, it may have taken the place of one, and leaving it out would show a gap
+// that no script made. Then both its creation and its end are sent.
+void outbox_withdraw(const struct mirror_body *body);
+
 // Commands that are not sealed yet.
 size_t outbox_waiting(void);
 

@@ -71,6 +71,8 @@ void mirror_destroy(struct mirror_body *body) {
     supports_note(&body->body);
     if (daemon_knows(body))
         outbox_add(body, &(struct command){COMMAND_DESTROY, .destroy = {body->body.handle}});
+    else
+        outbox_withdraw(body);
     mirror_remove(body, body->foreign && events_body_went(body));
 }
 

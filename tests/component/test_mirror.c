@@ -81,6 +81,39 @@ TEST(a_late_message_misses_the_successor_of_an_id) {
     mock_stop(mock);
 }
 
+static int add_wall(struct shard shard) {
+    return CALL(shard.script, "A3D_CreateStaticBox", v3_splat(1), v3_splat(0), v3_splat(0), ANY, ANY);
+}
+
+TEST(a_wall_that_is_replaced_faster_than_the_daemon_hears_never_leaves_a_gap) {
+    struct mock *mock = mock_start(NULL);
+    int wall = add_wall(mock->shard);
+    mock_catch_up(mock);
+    for (int i = 0; i < 3000; i++) {
+        int old = wall;
+        wall = add_wall(mock->shard);
+        CHECK(CALL(mock->shard.script, "A3D_DestroyObject", old));
+    }
+    mock_catch_up(mock);
+    int standing = 0;
+    ARRAY_EACH (command, &mock->commands) {
+        standing += (command->op == COMMAND_CREATE) - (command->op == COMMAND_DESTROY);
+        CHECK(standing > 0);
+        CHECK(command->op != COMMAND_CREATE || command->create.shape.kind == SHAPE_BOX);
+    }
+    CHECK_INT(standing, 1);
+    mock_stop(mock);
+}
+
+TEST(bodies_that_come_and_go_with_nothing_between_are_never_sent) {
+    struct mock *mock = mock_start(NULL);
+    for (int i = 0; i < 3000; i++)
+        CHECK(CALL(mock->shard.script, "A3D_DestroyObject", add_wall(mock->shard)));
+    mock_catch_up(mock);
+    CHECK_INT(mock->commands.count, 0);
+    mock_stop(mock);
+}
+
 TEST(a_stale_state_does_not_bring_back_a_foreign_body) {
     struct mock *mock = mock_start(NULL);
     uint64_t before = mock->last_batch;

@@ -23,7 +23,8 @@ public Raise(playerid, left)
 		return IsPlayerConnected(playerid) && A3D_DidQueryFail() && SetTimerEx("Raise", 100, false, "ii", playerid, left);
 	format(name, sizeof (name), "Zombie%d", ++serial);
 	new npcid = NPC_Create(name);
-	if (npcid == INVALID_NPC_ID)
+	// On a full server it gives INVALID_PLAYER_ID, and not INVALID_NPC_ID.
+	if (!NPC_IsValid(npcid))
 		return 0;
 	NPC_Spawn(npcid);
 	NPC_SetSkin(npcid, 162);

@@ -39,8 +39,10 @@ bool ask_past_ray(const struct ray_query *ray, double ago, struct past_hit *answ
         history.asked = true;
         rewind_connected();
     }
-    double now = system_now(), kept = clamp(now - history.whole_since, 0, settings()->history);
-    if (link_call(METHOD_PAST_RAY, &(struct past_ray_query){*ray, min_of(ago, kept), now}, answer))
+    double now = system_now();
+    ago = min_of(ago, clamp(now - history.whole_since, 0, settings()->history));
+    // A script's writes count from when they reach the daemon, so only the daemon's own present has them all.
+    if (link_call(METHOD_PAST_RAY, &(struct past_ray_query){*ray, ago, ago > 0 ? now : 0}, answer))
         return true;
     answer->ago = 0;
     return cast_in_outage(ray->from, ray->to, &ray->filter, false, &answer->hit);

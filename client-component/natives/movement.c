@@ -12,6 +12,9 @@
 // Of the normal of what holds a player up. An edge under the rim of their feet has a low one.
 #define SUPPORT_NORMAL_LOWEST 0.1
 
+// So many of the things that a vehicle touches are looked at, to find one that its player does not carry.
+enum { TOUCHED_LIMIT = 64 };
+
 // Most stand right over something, and a ray in this process finds that. The ball is for edges and gaps.
 static bool find_footing(vec3 position, double tolerance, const struct query_filter *filter,
                          struct hit *hit) {
@@ -24,8 +27,15 @@ static bool find_footing(vec3 position, double tolerance, const struct query_fil
                           hit->normal.z >= SUPPORT_NORMAL_LOWEST);
 }
 
-// Whichever way up it is, a vehicle stands on what its box would touch if it sank by `tolerance`.
-static bool find_vehicle_support(int id, double tolerance, const struct query_filter *filter,
+static bool is_load_of(int player, const struct party *party) {
+    const struct mirror_body *load = mirror_by_handle(party->handle);
+    return load && body_is_carried_by(&load->body, mirror_identity()) &&
+           load->body.carrier.kind == BODY_PLAYER && load->body.carrier.id == player;
+}
+
+// Whichever way up it is, a vehicle stands on what its box would touch if it sank by `tolerance`. A filter
+// names one carrier, the vehicle, so the player's own loads are left out here.
+static bool find_vehicle_support(int id, int player, double tolerance, const struct query_filter *filter,
                                  struct hit *hit) {
     const struct mirror_body *body = mirror_by_handle(filter->skip_too);
     struct server_entity vehicle;
@@ -42,15 +52,20 @@ static bool find_vehicle_support(int id, double tolerance, const struct query_fi
     if (!ask_ray(&(struct ray_query){vehicle.position, v3_add(vehicle.position, v3(0, 0, -down)), *filter},
                  hit))
         return false;
-    if (hit->found)
+    if (hit->found && !is_load_of(player, &hit->party))
         return true;
     struct overlap_query box = {box_spec(v3_sub(bounds.max, bounds.min)), centre, vehicle.rotation, *filter,
-                                1};
+                                TOUCHED_LIMIT};
     struct party_list touched;
-    if (!link_call_by(deadline, METHOD_OVERLAP, &box, &touched) || touched.parties.count == 0)
+    if (!link_call_by(deadline, METHOD_OVERLAP, &box, &touched))
         return false;
-    *hit = (struct hit){true, touched.parties.items[0]};
-    return true;
+    ARRAY_EACH (party, &touched.parties) {
+        if (!is_load_of(player, party)) {
+            *hit = (struct hit){true, *party};
+            return true;
+        }
+    }
+    return false;
 }
 
 NATIVE(A3D_IsPlayerStanding, 4, false) {
@@ -67,7 +82,7 @@ NATIVE(A3D_IsPlayerStanding, 4, false) {
     filter.ignored = (struct party){player.vehicle ? HIT_VEHICLE : HIT_PLAYER,
                                     handle_make(mirror_identity(), 0), player.vehicle ? player.vehicle : id};
     struct hit hit;
-    return (player.vehicle ? find_vehicle_support(player.vehicle, tolerance, &filter, &hit)
+    return (player.vehicle ? find_vehicle_support(player.vehicle, id, tolerance, &filter, &hit)
                            : find_footing(player.position, tolerance, &filter, &hit)) &&
            PUT(call, 1, PARTY_CELLS(hit));
 }

@@ -3,6 +3,7 @@
 #include "client-component/mirror/seats.h"
 #include "client-component/natives/filters.h"
 #include "client-component/natives/rays.h"
+#include "client-component/settings/settings.h"
 #include "common/system.h"
 
 enum { SHOOT_THROUGH = 1 << 2 }; // Of a surface's flags.
@@ -31,7 +32,7 @@ NATIVE(A3D_TraceShot, 13, false) {
     // A vehicle that they have left since then was around them. One of the two places is always to spare.
     double now = system_now();
     seats_note(id, player.vehicle, now);
-    int former = seats_left_since(id, now - latest.asked / 1000.0);
+    int former = seats_left_since(id, now - min_of(latest.asked / 1000.0, settings()->history));
     if (former)
         *(player.vehicle ? &ray.filter.skip : &ray.filter.skip_too) =
             handle_of_entity(SERVER_VEHICLE, former);

@@ -81,6 +81,24 @@ TEST_ON_RANGE(a_driver_stands_on_what_is_under_any_of_the_vehicle) {
     CHECK(!footing(script, driver, 0.5).hit);
 }
 
+TEST_ON_RANGE(a_driver_stands_neither_on_what_they_carry_nor_on_their_cargo) {
+    struct shard shard = {visit.host, script};
+    struct host_entity *driver = host_add_player(visit.host, v3(0, 9, 1));
+    struct host_entity *car = host_add_vehicle(visit.host, 411, v3(0, 0, 30));
+    host_put_in_vehicle(driver, car, true);
+    await_entity(script, car);
+    // One straight under the car's centre, and one that only its box touches.
+    for (int y = 0; y <= 2; y += 2) {
+        int load = add_crate(shard, v3(-20, y, 9)), cargo = add_crate(shard, v3(-30, y, 9));
+        CHECK(CALL(script, "A3D_AttachToPlayer", load, driver->id, v3(0, y, -0.6), v3_splat(0)));
+        CHECK(CALL(script, "A3D_AttachToVehicle", cargo, car->id, v3(0, -y, -0.6), v3_splat(0)));
+        CHECK(!footing(script, driver, 0.5).hit);
+    }
+    int deck = CALL(script, "A3D_CreateStaticBox", v3(9, 9, 1), v3(0, 0, 28.5), v3_splat(0), ANY, ANY);
+    struct answer got = footing(script, driver, 0.5);
+    CHECK(got.type == HIT_STATIC && got.id == deck);
+}
+
 // The `hitid` of what the point is in, or NOTHING.
 static int enclosing(struct host_script *script, vec3 point, int world, int flags) {
     int type, id = NOTHING;

@@ -195,3 +195,61 @@ TEST(a_vehicle_that_the_shooter_has_since_left_does_not_stop_their_shot) {
         host_destroy(shard.host);
     }
 }
+
+TEST(a_vehicle_that_was_left_before_the_oldest_moment_stops_a_shot_however_far_back_it_asks) {
+    struct host *host = shard_prepare((struct host_options){0});
+    host_set_int(host, "a3d.history", 50);
+    struct shard shard = shard_start(host);
+    struct host_entity *shooter = host_add_player(host, v3(0, 9, 0));
+    struct host_entity *car = host_add_vehicle(host, 411, v3_splat(0));
+    host_put_in_vehicle(shooter, car, false);
+    await_entity(shard.script, car);
+    shooter->state = HOST_ON_FOOT;
+    shooter->vehicle = 0;
+    shooter->position = v3(0, 9, 0);
+    await_entity(shard.script, shooter);
+    host_run(0.1);
+    struct answer oldest = trace(shard.script, shooter->id, v3(-5, 0, 0), v3(50, 0, 0), INT32_MAX);
+    CHECK(oldest.hit && oldest.type == HIT_VEHICLE && oldest.id == car->id);
+    host_destroy(host);
+}
+
+TEST(a_shot_of_this_moment_sees_what_the_script_has_just_written) {
+    struct shard shard = start_with_history((struct host_options){0});
+    struct host_script *script = shard.script;
+    int shooter = host_add_player(shard.host, v3(0, 50, 0))->id;
+    for (int round = 0; round < 20; round++) {
+        int gate = CALL(script, "A3D_CreateStaticBox", v3_splat(1), v3_splat(0), v3_splat(0), ANY, ANY);
+        CHECK_INT(trace(script, shooter, v3(-5, 0, 0), v3(5, 0, 0), 0).id, gate);
+        CHECK(CALL(script, "A3D_SetPosition", gate, v3(0, 5, 0)));
+        CHECK_INT(trace(script, shooter, v3(-5, 5, 0), v3(5, 5, 0), 0).id, gate);
+        CHECK(CALL(script, "A3D_DestroyObject", gate));
+        CHECK(!trace(script, shooter, v3(-5, 5, 0), v3(5, 5, 0), 0).hit);
+    }
+    host_destroy(shard.host);
+}
+
+TEST(a_shot_meets_a_player_in_the_world_and_the_interior_that_they_were_in) {
+    struct shard shard = start_with_history((struct host_options){0});
+    struct host_entity *shooter = host_add_player(shard.host, v3(0, 50, 0));
+    struct host_entity *target = host_add_player(shard.host, v3_splat(0));
+    const struct { int world, interior; } layers[] = {{0, 0}, {5, 0}, {5, 3}};
+    double times[COUNT_OF(layers)];
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        target->world = layers[i].world;
+        target->interior = layers[i].interior;
+        target->position.x = (double)i;
+        await_entity(shard.script, target);
+        times[i] = let_a_moment_pass();
+    }
+    for (size_t then = 0; then < COUNT_OF(layers); then++) {
+        for (size_t own = 0; own < COUNT_OF(layers); own++) {
+            shooter->world = layers[own].world;
+            shooter->interior = layers[own].interior;
+            struct answer got =
+                trace(shard.script, shooter->id, v3(-5, 0, 0), v3(5, 0, 0), milliseconds_since(times[then]));
+            CHECK_THAT(got.hit == (own == then), "from layer %zu at moment %zu", own, then);
+        }
+    }
+    host_destroy(shard.host);
+}

@@ -622,7 +622,7 @@ stock Float:CA_GetRoomCenter(Float:x, Float:y, Float:z, &Float:m_x, &Float:m_y)
  * <param name="cX, cY, cZ">The centre.</param>
  * <param name="Radius">The length of each ray.</param>
  * <param name="intensity">Degrees between two rays, from 1 to 360. It must divide 360. 20 casts 216 rays, and 10 casts 864.</param>
- * <param name="collisions, size">Gets the point of each hit, up to `size`.</param>
+ * <param name="collisions, size">Gets the point of each hit, up to `size`. With a `size` of 0 the array must hold them all.</param>
  * <returns>How many hits it wrote.</returns>
  * <example>
  * new Float:hits[216][3];
@@ -715,8 +715,16 @@ stock bool:_CA_IsInWater(const pose[_CA_POSE], &Float:depth, &Float:under)
 	if (!A3D_GetWaterLevel(x, y, level) || !A3D_FindGround(x, y, z + 1000.0, level, .flags = A3D_COLLIDE_WATER, .depth = 2000.0))
 		return false;
 	under = level - z;
-	new count = A3D_RayCastAll(x, y, level, x, y, z - 1000.0, unused, unused, heights, types, ids, ids, .flags = _CA_SOLID);
-	depth = count > 0 && level - heights[count - 1] > 0.001 ? level - heights[count - 1] : 100.0;
+	new Float:lowest = level, count;
+	// With the arrays full, it goes on from the last hit.
+	do
+	{
+		count = A3D_RayCastAll(x, y, lowest, x, y, z - 1000.0, unused, unused, heights, types, ids, ids, .flags = _CA_SEEN);
+		if (count > 0)
+			lowest = heights[count - 1];
+	}
+	while (count == sizeof (heights) && lowest < heights[0]);
+	depth = level - lowest > 0.001 ? level - lowest : 100.0;
 	return under >= -2.0;
 }
 
@@ -863,7 +871,7 @@ stock CA_IsVehicleFacingWater(vehicleid, Float:dist = 3.0, Float:height = 3.0)
  * <param name="vehicleid">The vehicle.</param>
  * <param name="dist">The length of the ray.</param>
  * <param name="height">
- * The ray runs 1 m and this much below the position. The default puts it under a player's feet, so pass a negative number.
+ * The ray runs 1 m and this much below the position. The default puts it under the wheels of a car, so pass a negative number.
  * </param>
  * <returns>1 or 0; 0 for an unknown vehicle.</returns>
  * <example>
@@ -965,21 +973,11 @@ enum _CA_SLOT
 
 static _CA_slots[MAX_CA_OBJECTS][_CA_SLOT], _CA_slotsUsed, _CA_highestFree = MAX_CA_OBJECTS - 1;
 
-// If a3d_solid came first, its hooks have seen the object, which would then have its collision twice.
-stock _CA_LeaveOut(objectid, bool:dynamic)
-{
-	#if defined _INC_A3D_SOLID
-		A3D_SolidRemove(objectid, dynamic);
-	#else
-		#pragma unused objectid, dynamic
-	#endif
-}
-
-// With a3d_solid the object has a static already, which would hide this one from rays.
+// If a3d_solid came first, its hooks have given the object a static already, which would hide this one from rays.
 stock _CA_GiveCollision(objectid, type, modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, bool:add)
 {
 #if defined _INC_A3D_SOLID
-	A3D_SolidEnable(objectid, type == OBJECT_TYPE_DYNAMIC, false);
+	A3D_SolidRemove(objectid, type == OBJECT_TYPE_DYNAMIC);
 #else
 	#pragma unused objectid, type
 #endif
@@ -1056,7 +1054,6 @@ stock CA_GetCollisionObjectID(const index)
 stock CA_CreateObject_SC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry, Float:rz, Float:drawdistance = 300.0)
 {
 	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
-	_CA_LeaveOut(objectid, false);
 	if (objectid != INVALID_OBJECT_ID)
 		_CA_GiveCollision(objectid, OBJECT_TYPE_OBJECT, modelid, x, y, z, rx, ry, rz, false);
 	return objectid;
@@ -1075,7 +1072,6 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	if (_CA_slotsUsed == MAX_CA_OBJECTS)
 		return -1;
 	new objectid = CreateObject(modelid, x, y, z, rx, ry, rz, drawdistance);
-	_CA_LeaveOut(objectid, false);
 	return objectid == INVALID_OBJECT_ID ? -1 : _CA_Pair(objectid, OBJECT_TYPE_OBJECT, modelid, x, y, z, rx, ry, rz);
 }
 
@@ -1095,7 +1091,6 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	{
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
 			streamdistance, drawdistance, areaid, priority);
-		_CA_LeaveOut(_:objectid, true);
 		if (_:objectid != INVALID_STREAMER_ID)
 			_CA_GiveCollision(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz, false);
 		return objectid;
@@ -1118,7 +1113,6 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 			return -1;
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObject(modelid, x, y, z, rx, ry, rz, vw, interior, playerid,
 			streamdistance, drawdistance, areaid, priority);
-		_CA_LeaveOut(_:objectid, true);
 		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
 	}
 
@@ -1137,7 +1131,6 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 	{
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
 			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
-		_CA_LeaveOut(_:objectid, true);
 		if (_:objectid != INVALID_STREAMER_ID)
 			_CA_GiveCollision(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz, false);
 		return objectid;
@@ -1160,7 +1153,6 @@ stock CA_CreateObject_DC(modelid, Float:x, Float:y, Float:z, Float:rx, Float:ry,
 			return -1;
 		new STREAMER_TAG_OBJECT:objectid = CreateDynamicObjectEx(modelid, x, y, z, rx, ry, rz, streamdistance, drawdistance,
 			worlds, interiors, players, areas, priority, maxworlds, maxinteriors, maxplayers, maxareas);
-		_CA_LeaveOut(_:objectid, true);
 		return _:objectid == INVALID_STREAMER_ID ? -1 : _CA_Pair(_:objectid, OBJECT_TYPE_DYNAMIC, modelid, x, y, z, rx, ry, rz);
 	}
 #endif

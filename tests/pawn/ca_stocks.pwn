@@ -32,6 +32,9 @@ CheckPlaces()
 	A3D_CreateStaticBox(11.0, 7.0, 1.0, 0.0, 0.0, 804.5);
 	for (new i = 0; i < 2; i++)
 		Check(CA_FindZ_For2DCoord(1.0, 1.0, z) == 1 && floatabs(z) < CLOSE, "CA_FindZ_For2DCoord misses the room");
+	Check(CA_FindZ_For2DCoord(150.0, 0.0, z) == 1 && floatabs(z + 10.0 - 8.0 * WHOLE) < CLOSE, "it gives the lake's surface, or else its bed");
+	z = 7.0;
+	Check(!CA_FindZ_For2DCoord(75.0, 0.0, z) && z == 7.0, "and nothing over a gap");
 	CheckNear(CA_GetRoomHeight(1.0, 1.0, 801.0), 4.0, CLOSE, "its height");
 	CheckNear(CA_GetRoomHeight(30.0, 30.0, 1.0), 0.0, 0.0, "none in the open");
 	CheckNear(CA_GetRoomCenter(1.0, 1.0, 801.0, x, y), 3.7965, CLOSE, "the radius that ColAndreas gives");
@@ -47,6 +50,7 @@ CheckPlaces()
 	CheckEqual(CA_RayCastExplode(0.0, 0.0, 802.0, 20.0, _, few), 5, "no more than fit");
 	CheckPoint(few[0][0], few[0][1], few[0][2], 0.0, 3.0, 802.0, CLOSE, "the first goes north");
 	CheckPoint(few[1][0], few[1][1], few[1][2], 1.0919, 3.0, 802.0, CLOSE, "the second 20 degrees to the east");
+	CheckEqual(CA_RayCastExplode(0.0, 0.0, 802.0, 20.0, _, hits, 0), 216, "all, into an array of unknown size");
 	CheckEqual(CA_RayCastExplode(0.0, 0.0, 802.0, 1.0, _, few), 0, "misses are left out");
 
 	Check(CA_RemoveBarriers() == 1 && ModelAt(-40.0, 0.0) == GROUND && ModelAt(-40.0, 10.0) == BREAKABLE, "barriers go");
@@ -150,6 +154,19 @@ CheckEntities()
 		CheckPoint(depths[0], depths[1], 0.0, places[i][2], places[i][3], 0.0, CLOSE, "a player's depths, to the underside of the bed");
 		CheckPoint(depths[2], depths[3], 0.0, places[i][2], places[i][3], 0.0, CLOSE, "a vehicle's");
 	}
+
+	Put(150.0, 0.0, -1.5, 0.0);
+	CheckBoth(CA_IsPlayerOnSurface(npc), CA_IsVehicleOnSurface(car), WHOLE, "one who floats is on a surface");
+	Put(150.0, 0.0, -2.5, 0.0);
+	CheckBoth(CA_IsPlayerNearWater(npc), CA_IsVehicleNearWater(car), WHOLE, "one under water is near it");
+	CheckBoth(CA_IsPlayerFacingWater(npc), CA_IsVehicleFacingWater(car), 0, "but does not face it");
+#if WHOLE
+	// Closed meshes of 3 m, so 140 hits under the bed.
+	for (new i = 1; i <= 70; i++)
+		CA_CreateObject(CRATE, 150.1, 0.0, -20.0 - 4.0 * i, 0.0, 0.0, 0.0);
+	CheckEqual(CA_IsPlayerInWater(npc, depths[0], depths[1]), 1, "in water above very many things");
+	CheckNear(depths[0], 298.0, CLOSE, "the depth reaches the lowest");
+#endif
 }
 
 public OnGameModeInit()

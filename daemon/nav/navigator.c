@@ -1,5 +1,6 @@
 #include "daemon/nav/navigator.h"
 
+#include "daemon/engine/character/obstacles.h"
 #include "daemon/nav/avoidance.h"
 #include "daemon/nav/steering.h"
 #include "world/character.h"
@@ -10,6 +11,13 @@
 enum { AGENTS_LIMIT = 2 * STEERED_LIMIT };
 
 enum { WAY_BYTES = 4600 };
+
+// Metres. A new place within this of the last is the same errand.
+#define SAME_ERRAND 4.0
+
+// In their mean width. Two boxes that meet at their corners are nearly this far apart, and so are two who
+// avoid each other.
+#define NEAREST_APPROACH 1.5
 
 struct navigator {
     struct atlas *atlas;
@@ -63,14 +71,25 @@ void navigator_admit(struct navigator *navigator, uint64_t handle) {
         out_of_memory();
 }
 
+static bool is_same_errand(const struct goal *a, const struct goal *b) {
+    return a->kind == b->kind && a->target == b->target &&
+           v3_distance(a->position, b->position) < SAME_ERRAND;
+}
+
 // A new goal near the last keeps the path and the count of being stuck, for scripts that give one on a timer.
-static void take_goal(struct agent *agent, const struct goal *goal) {
-    if (goal->serial != agent->goal.serial || !agent->way) {
+// One that is given from the callback of a failure comes before any look has seen that, and keeps nothing.
+static void take_goal(struct navigator *navigator, struct agent *agent, const struct goal *goal) {
+    bool is_new = goal->serial != agent->goal.serial;
+    if (is_new && agent->last.status != GOAL_GOING && agent->last.status != GOAL_ARRIVED)
+        drop_way(navigator, agent);
+    if (is_new || !agent->way) {
         agent->unsent = true;
         agent->rank = goal->status == GOAL_ARRIVED ? (unsigned)max_of(agent->rank, 1) : 0;
     }
-    if (!agent->way) {
-        agent->stalled = agent->held = agent->bumping = agent->squeezing = 0;
+    if (!agent->way)
+        agent->held = agent->bumping = agent->squeezing = 0;
+    if (!agent->way || !is_same_errand(goal, &agent->goal)) {
+        agent->stalled = 0;
         agent->bearing = v3_splat(0);
     }
     agent->goal = *goal;
@@ -78,10 +97,13 @@ static void take_goal(struct agent *agent, const struct goal *goal) {
 
 // A person is made for by the feet, and anything else by the nearest point of its box, since a bus is not
 // reached at its middle.
-static void aim_at(struct agent *agent, const struct body *target, aabb bounds) {
+static void aim_at(struct agent *agent, const struct body *body, const struct body *target, aabb bounds) {
     transform place = body_place(target);
     if (target->kind == BODY_CHARACTER || target->kind == BODY_PLAYER || target->kind == BODY_ACTOR) {
         agent->ends.goal = v3_add(target->position, v3(0, 0, bounds.min.z));
+        if (target->goal.kind != GOAL_NONE || obstacle_stops(body, target))
+            agent->ends.range =
+                max_of(agent->ends.range, NEAREST_APPROACH * (agent->width / 2 + aabb_half(bounds).x));
         return;
     }
     vec3 feet = transform_unpoint(place, agent->ends.feet);
@@ -100,7 +122,7 @@ static void look_at_target(struct agent *agent, const struct body *body, body_fi
                           layers_meet(target->interior, body->interior);
         agent->ends.goal = agent->ends.feet;
         if (target)
-            aim_at(agent, target, bounds);
+            aim_at(agent, body, target, bounds);
     }
     agent->can_meet &= within_mesh_extent(agent->ends.goal);
 }
@@ -118,7 +140,8 @@ static void look_at(struct agent *agent, const struct body *body) {
                                     body->state & STATE_ON_GROUND,
                                     body->state & (STATE_IN_WATER | STATE_IN_LAVA),
                                     .range = body->goal.range,
-                                    .following = body->goal.kind == GOAL_BODY};
+                                    .following = body->goal.kind == GOAL_BODY,
+                                    .halted = body->speed_factor == 0};
 }
 
 void navigator_look(struct navigator *navigator, body_finder *find, void *context) {
@@ -132,7 +155,7 @@ void navigator_look(struct navigator *navigator, body_finder *find, void *contex
                 drop_agent(navigator, agent);
             continue;
         }
-        take_goal(agent, &body->goal);
+        take_goal(navigator, agent, &body->goal);
         look_at(agent, body);
         // It stands for its group only where it arrived.
         if (!active && flat_distance(agent->ends.feet, agent->anchor) > 2 * agent->width)

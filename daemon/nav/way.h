@@ -16,6 +16,7 @@ struct way_ends {
     vec3 goal;
     double range;
     bool following; // So go as near as can be, even if there is no way.
+    bool halted;    // Its speed is 0, so it waits where it is, on a link too.
 };
 
 // Once a tick.

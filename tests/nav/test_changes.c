@@ -342,3 +342,112 @@ TEST(a_large_target_is_reached_at_its_side) {
     CHECK_VEC(trip_feet(walker), v3(7.6, 12.7, 0), 0.5);
     trip_close();
 }
+
+// Scripts give it from the callback, and so before the navigator has seen the old one end.
+TEST(a_goal_that_is_given_as_the_last_one_fails_starts_afresh) {
+    open_gateways();
+    uint64_t gate = add_gate(4, 0), walker = send_north();
+    trip_apply((struct command){COMMAND_TRAVEL, .travel = {gate, {4, 10, 2}, quat_identity(), 0.001}});
+    CHECK_INT(trip_finish(walker, 8), GOAL_STUCK);
+    trip_go_to(walker, v3(4, 2, 0), 0.5);
+    CHECK_INT(trip_finish(walker, 3), GOAL_ARRIVED);
+    trip_close();
+}
+
+TEST(the_same_goal_is_reached_if_a_gate_opens_as_it_fails) {
+    open_gateways();
+    add_gate(16, 0);
+    uint64_t gate = add_gate(4, 0), walker = send_north();
+    CHECK_INT(trip_finish(walker, 1), GOAL_NO_WAY);
+    trip.tiles_a_tick = 0;
+    trip_apply((struct command){COMMAND_DESTROY, .destroy = {gate}});
+    trip_go_to(walker, v3(4, 18, 0), 0.5);
+    CHECK_INT(trip_finish(walker, 0.2), GOAL_GOING);
+    trip.tiles_a_tick = 1;
+    CHECK_INT(trip_finish(walker, 5), GOAL_ARRIVED);
+    trip_close();
+}
+
+TEST(a_follower_that_is_stuck_is_not_so_on_its_way_to_another_goal) {
+    open_gateways();
+    uint64_t gate = add_gate(4, 0), walker = trip_character(v3(4, 8, 0));
+    trip_apply((struct command){COMMAND_TRAVEL, .travel = {gate, {4, 10, 2}, quat_identity(), 0.001}});
+    trip_follow(walker, trip_character(v3(4, 18, 0)), 1);
+    CHECK_INT(trip_finish(walker, 5), GOAL_STUCK);
+    run(1);
+    trip_go_to(walker, v3(4, 2, 0), 0.5);
+    CHECK_INT(trip_finish(walker, 3), GOAL_ARRIVED);
+    trip_close();
+}
+
+static struct tile_order *order_tile(void) {
+    struct query_world world = state_world(trip.state, NULL);
+    return atlas_next_order(trip.atlas, &world);
+}
+
+static void take_tile(struct tile_order *order) {
+    tile_order_build(order);
+    CHECK(atlas_take_order(trip.atlas, order, &(vec3){0}));
+}
+
+// As in the daemon, a tile takes time, and is out of date again when it comes.
+TEST(a_walker_keeps_its_pace_on_a_tile_that_is_never_up_to_date) {
+    open_gateways();
+    uint64_t crate = trip_block(v3(10, 3, 0), v3(11, 4, 1)), walker = send_north();
+    trip_tick();
+    trip_tick();
+    trip.tiles_a_tick = 0;
+    struct tile_order *order = NULL;
+    while (trip_body(walker)->goal.status == GOAL_GOING && trip.ticks < 400) {
+        if (order)
+            take_tile(order);
+        order = order_tile();
+        trip_apply((struct command){
+            COMMAND_SET_VECTOR, .set_vector = {crate, PROPERTY_POSITION, {10, 3 + trip.ticks * 0.01, 0.5}}});
+        trip_tick();
+    }
+    if (order)
+        tile_order_free(order);
+    CHECK_INT(trip_body(walker)->goal.status, GOAL_ARRIVED);
+    CHECK_NEAR(trip.ticks / 20.0, 15.5 / 4.317, 0.5);
+    trip_close();
+}
+
+TEST(one_whose_speed_is_zero_waits_quietly_even_at_a_hop) {
+    for (int late = 0; late < 2; late++) {
+        trip_open(map_empty(), ATLAS_BYTES_LIMIT);
+        trip_block(v3(2, 4, -1), v3(10, 5, 0));
+        trip_block(v3(10, 4, -1), v3(16, 5, 1));
+        uint64_t walker = trip_character(v3(late ? 6 : 9.5, 4.5, 0));
+        trip_go_to(walker, v3(14, 4.5, 1), 0.5);
+        while (late && trip_feet(walker).z < 0.1)
+            trip_tick();
+        set(walker, PROPERTY_SPEED_FACTOR, 0);
+        run(1);
+        vec3 feet = trip_feet(walker);
+        for (int tick = 0; tick < 400; tick++) {
+            trip_tick();
+            CHECK_INT(trip_body(walker)->goal.status, GOAL_GOING);
+            CHECK_VEC(trip_feet(walker), feet, 0.01);
+        }
+        set(walker, PROPERTY_SPEED_FACTOR, 1);
+        CHECK_INT(trip_finish(walker, 4), GOAL_ARRIVED);
+        trip_close();
+    }
+}
+
+TEST(a_gate_that_opens_just_after_another_closes_keeps_the_goal) {
+    open_gateways();
+    uint64_t gate = add_gate(16, 0), walker = send_north();
+    run(0.3);
+    add_gate(4, 0);
+    trip.tiles_a_tick = 0;
+    trip_tick();
+    struct tile_order *order = order_tile();
+    trip_apply((struct command){COMMAND_DESTROY, .destroy = {gate}});
+    take_tile(order);
+    CHECK_INT(trip_finish(walker, 0.3), GOAL_GOING);
+    trip.tiles_a_tick = 1;
+    CHECK_INT(trip_finish(walker, 10), GOAL_ARRIVED);
+    trip_close();
+}

@@ -3,6 +3,7 @@
 #include "tests/map/fixtures.h"
 #include "tests/nav/buildings.h"
 #include "tests/support/check.h"
+#include "world/character.h"
 
 struct overlaps {
     int samples, overlapping;
@@ -220,5 +221,31 @@ TEST(a_scattered_horde_all_comes_up_to_a_terrace) {
             CHECK_NEAR(trip_feet(crowd[i]).z, 3, 0.01);
         check_few_overlaps(overlaps);
         trip_close();
+    }
+}
+
+TEST(a_follower_that_cannot_come_within_its_range_arrives_beside_the_target) {
+    for (int solid = 0; solid < 2; solid++) {
+        for (int wide = 0; wide < 2; wide++) {
+            check_context("solid %d, wide %d", solid, wide);
+            trip_open(fixture_flat_map(v3(10, 10, 0), 1, 18), ATLAS_BYTES_LIMIT);
+            double width = wide ? 2 : 0.6, touch = (width + 0.6) / 2;
+            uint64_t follower = trip_add(trip_character_body(v3(5, 5, 0), width, 1.8)),
+                     target = trip_character(v3(12, 12, 0));
+            if (solid)
+                trip_apply((struct command){COMMAND_SET,
+                                            .set = {follower, PROPERTY_OBSTACLES, OBSTACLE_CHARACTERS}});
+            else
+                trip_go_to(target, v3(12, 12, 0), 0.5);
+            trip_follow(follower, target, 0.2);
+            CHECK_INT(trip_finish(follower, 3.5), GOAL_ARRIVED);
+            for (int tick = 0; tick < 100; tick++) {
+                trip_tick();
+                CHECK_INT(trip_body(follower)->goal.status, GOAL_ARRIVED);
+            }
+            CHECK_NEAR(flat_distance(trip_feet(follower), trip_feet(target)), 1.25 * touch,
+                       0.25 * touch + 0.01);
+            trip_close();
+        }
     }
 }

@@ -51,6 +51,7 @@ struct way {
     bool off_mesh;
 
     bool needs_search;
+    bool resuming;   // A new tile has cut the path that it was walking.
     uint64_t ticket; // From when it came to need one.
     struct awaited_tiles awaited;
     uint64_t checked, searched; // Versions of the mesh.
@@ -114,8 +115,8 @@ static void track_link(struct way *way) {
     if (landed && away < STRAY_SIDEWAYS) {
         way->on_link = false;
         way->link_failures = 0;
-    } else if (++way->link_ticks > seconds * CHARACTER_TICK_RATE ||
-               away > flat_distance(link->from, link->to) + 2) {
+    } else if (away > flat_distance(link->from, link->to) + 2 ||
+               (!ends->halted && ++way->link_ticks > seconds * CHARACTER_TICK_RATE)) {
         way->link_failures++;
         way_restart(way);
     }
@@ -132,11 +133,14 @@ static void track_start(struct way *way) {
     if (way->checked != mesh->version || way->tick % CHECK_EVERY == 0) {
         way->checked = mesh->version;
         if (!detour_has_polygon(mesh->detour, detour_corridor_start(way->corridor).polygon)) {
+            way->resuming = way->walkable;
             way_restart(way);
             return;
         }
-        if (!detour_corridor_check(mesh->detour, way->corridor, use_tile, mesh))
+        if (!detour_corridor_check(mesh->detour, way->corridor, use_tile, mesh)) {
+            way->resuming = way->walkable;
             need_search(way);
+        }
     }
     detour_corridor_move_start(mesh->detour, way->corridor, way->ends.feet);
     // Detour keeps the old height for a point on the very edge.
@@ -277,10 +281,14 @@ int way_search(struct way *way) {
     const struct way_ends *ends = &way->ends;
     if (!way->needs_search)
         way->ticket = atlas_ticket(way->atlas);
+    // Where scenery changes all the time, each new tile is out of date as it comes. One who was walking goes
+    // on by the tiles that there are, or it would stand and wait for every other one.
+    bool resuming = way->resuming;
+    uint64_t ticket = resuming ? 0 : way->ticket;
     double goal_reach = clamp(ends->range + 1, GOAL_SIDEWAYS, WIDE_SIDEWAYS);
     enum tile_state here =
-        mesh_use_around(mesh, ends->feet, radius_of(way) + STRAY_SIDEWAYS, way->ticket, NEED_NOW);
-    enum tile_state there = mesh_use_around(mesh, ends->goal, goal_reach, way->ticket, NEED_NOW);
+        mesh_use_around(mesh, ends->feet, radius_of(way) + STRAY_SIDEWAYS, ticket, NEED_NOW);
+    enum tile_state there = mesh_use_around(mesh, ends->goal, goal_reach, ticket, NEED_NOW);
     if (here == TILE_REFUSED || there == TILE_REFUSED) {
         conclude(way, WAY_REFUSED, false);
         return 0;
@@ -291,6 +299,7 @@ int way_search(struct way *way) {
         return 1;
 
     way->since_search = 0;
+    way->resuming = false;
     way->checked = way->searched = mesh->version;
     way->searched_goal = way->tracked_goal = ends->goal;
     way->awaited.count = 0;
@@ -310,17 +319,20 @@ int way_search(struct way *way) {
     bool keeps_path = way->walkable && ends->following &&
                       flat_distance(detour_corridor_end(way->corridor).point, ends->goal) < TILE_SIZE &&
                       detour_corridor_check(mesh->detour, way->corridor, use_tile, mesh) &&
-                      (!goal.polygon || search_is_shut_out(mesh, start.polygon, goal, way->ticket));
+                      (!goal.polygon || search_is_shut_out(mesh, start.polygon, goal, ticket));
     if (keeps_path)
         result.nodes = NODES_A_CALL;
     else if (goal.polygon && (near || ends->following))
-        result = search_path(mesh, way->corridor, goal, AREAS_ALL, way->ticket);
+        result = search_path(mesh, way->corridor, goal, AREAS_ALL, ticket);
     else
         detour_corridor_reset(way->corridor, start);
     // A search that fails ends by the middle of an edge.
     if (result.outcome == SEARCH_NO_WAY && ends->following)
         detour_corridor_move_end(mesh->detour, way->corridor, ends->goal);
     take_result(way, &result, near);
+    // A goal is given up only on tiles that are up to date.
+    if (resuming && way->verdict == WAY_CLOSED && !ends->following)
+        need_search(way);
     return NODES_A_CALL + result.nodes;
 }
 
@@ -336,7 +348,8 @@ static struct heading link_heading(const struct way *way) {
                             .leads = true,
                             .halts = !below,
                             .crossing = true,
-                            .jump = below && link->area == AREA_DROP && way->ends.standing,
+                            .jump =
+                                below && link->area == AREA_DROP && way->ends.standing && !way->ends.halted,
                             .point = v3_add_scaled(feet, aim, flat_distance(feet, link->to)),
                             .left = INFINITY};
 }

@@ -59,6 +59,9 @@ static bool keep_up(struct pursuit *pursuit) {
     struct goal goal = character ? character->body.goal : (struct goal){GOAL_NONE};
     if (goal.kind != GOAL_BODY || !goal_is_active(&goal) || goal.target != target->handle)
         return false;
+    // One who has no body is waited for, though their car or their character may go on without them.
+    if (target->is_entity)
+        target->handle = 0;
     if ((target->is_entity ? entities_resolve(*target, &target->handle)
                            : mirror_by_handle(target->handle) != NULL) &&
         write_goal(character, (struct goal){GOAL_BODY, .target = target->handle, goal.range}))

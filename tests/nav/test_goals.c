@@ -168,6 +168,28 @@ TEST(a_player_is_followed_into_a_car_and_until_they_leave) {
     host_destroy(shard.host);
 }
 
+TEST(the_car_of_a_player_who_has_gone_to_spectate_is_not_followed) {
+    struct shard shard = shard_alone();
+    add_yard(shard);
+    int id = add_runner(shard, 3, 3);
+    struct host_entity *player = host_add_player(shard.host, v3(3, 8, 1)),
+                       *car = host_add_vehicle(shard.host, 411, v3(3, 8, 0.75));
+    host_put_in_vehicle(player, car, false);
+    CHECK(CALL(shard.script, "A3D_CharacterFollowPlayer", id, player->id, 1.5));
+    await_arrival(shard, id, 1, car->position, 1.5 + 2.5);
+    CHECK(HOST_WAIT(!is_moving(shard, id), PATIENCE));
+    vec3 before = position_of(shard, id);
+    player->state = HOST_SPECTATING;
+    player->vehicle = 0;
+    car->position.y = 15;
+    simulate(shard, 0.3);
+    CHECK_VEC(position_of(shard, id), before, 0.01);
+    CHECK_INT(status_of(shard, id), GOING);
+    player->state = HOST_ON_FOOT;
+    await_arrival(shard, id, 2, player->position, 1.5);
+    host_destroy(shard.host);
+}
+
 TEST(an_npc_on_a_character_and_a_body_are_followed_until_destroyed) {
     struct shard shard = shard_alone();
     add_yard(shard);

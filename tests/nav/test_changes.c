@@ -77,19 +77,22 @@ TEST(a_gate_that_opens_is_taken_and_the_last_one_to_close_ends_the_goal) {
     trip_close();
 }
 
+// Also from the callback of the last, whose verdict is then still at hand.
 TEST(a_goal_given_just_after_a_gate_opens_waits_for_the_new_tile) {
-    open_gateways();
-    add_gate(16, 0);
-    uint64_t gate = add_gate(4, 0), walker = send_north();
-    CHECK_INT(trip_finish(walker, 1), GOAL_NO_WAY);
-    run(5);
-    trip.tiles_a_tick = 0;
-    trip_apply((struct command){COMMAND_DESTROY, .destroy = {gate}});
-    trip_go_to(walker, v3(4, 18, 0), 0.5);
-    CHECK_INT(trip_finish(walker, 5), GOAL_GOING);
-    trip.tiles_a_tick = 1;
-    CHECK_INT(trip_finish(walker, 5), GOAL_ARRIVED);
-    trip_close();
+    for (int pause = 0; pause <= 5; pause += 5) {
+        open_gateways();
+        add_gate(16, 0);
+        uint64_t gate = add_gate(4, 0), walker = send_north();
+        CHECK_INT(trip_finish(walker, 1), GOAL_NO_WAY);
+        run(pause);
+        trip.tiles_a_tick = 0;
+        trip_apply((struct command){COMMAND_DESTROY, .destroy = {gate}});
+        trip_go_to(walker, v3(4, 18, 0), 0.5);
+        CHECK_INT(trip_finish(walker, 5), GOAL_GOING);
+        trip.tiles_a_tick = 1;
+        CHECK_INT(trip_finish(walker, 5), GOAL_ARRIVED);
+        trip_close();
+    }
 }
 
 TEST(scenery_that_never_stops_changing_holds_nobody_up) {
@@ -351,20 +354,6 @@ TEST(a_goal_that_is_given_as_the_last_one_fails_starts_afresh) {
     CHECK_INT(trip_finish(walker, 8), GOAL_STUCK);
     trip_go_to(walker, v3(4, 2, 0), 0.5);
     CHECK_INT(trip_finish(walker, 3), GOAL_ARRIVED);
-    trip_close();
-}
-
-TEST(the_same_goal_is_reached_if_a_gate_opens_as_it_fails) {
-    open_gateways();
-    add_gate(16, 0);
-    uint64_t gate = add_gate(4, 0), walker = send_north();
-    CHECK_INT(trip_finish(walker, 1), GOAL_NO_WAY);
-    trip.tiles_a_tick = 0;
-    trip_apply((struct command){COMMAND_DESTROY, .destroy = {gate}});
-    trip_go_to(walker, v3(4, 18, 0), 0.5);
-    CHECK_INT(trip_finish(walker, 0.2), GOAL_GOING);
-    trip.tiles_a_tick = 1;
-    CHECK_INT(trip_finish(walker, 5), GOAL_ARRIVED);
     trip_close();
 }
 

@@ -141,6 +141,10 @@ static bool is_on_course(const struct agent *agent, const struct agent *other) {
            v3_length(v3_add_scaled(offset, closing, -ticks)) < SPACING * mean_width(agent, other);
 }
 
+static bool is_overtaken(const struct agent *agent, const struct agent *other) {
+    return other->way && !other->rank && other->top_step < agent->top_step / 2;
+}
+
 // Those who are bound elsewhere are passed in good time. Those with the same goal are queued behind.
 static vec3 dodge_strangers(const struct agent *agent, const struct neighbours *neighbours) {
     struct passer passers[PASSERS_LIMIT];
@@ -148,7 +152,7 @@ static vec3 dodge_strangers(const struct agent *agent, const struct neighbours *
     bool threatened = false;
     for (int i = 0; i < neighbours->count && count < PASSERS_LIMIT; i++) {
         const struct agent *other = neighbours->nearest[i].agent;
-        if (share_goal(agent, other))
+        if (share_goal(agent, other) && !is_overtaken(agent, other))
             continue;
         threatened |= is_on_course(agent, other);
         passers[count++] = (struct passer){flattened(v3_sub(other->ends.feet, agent->ends.feet)), other->step,

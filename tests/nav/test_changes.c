@@ -440,3 +440,22 @@ TEST(a_gate_that_opens_just_after_another_closes_keeps_the_goal) {
     CHECK_INT(trip_finish(walker, 10), GOAL_ARRIVED);
     trip_close();
 }
+
+// A wood of more polygons than a search looks at is built already. The path out of it is not.
+TEST(a_goal_just_beyond_a_large_mesh_is_found) {
+    trip_open(map_empty(), ATLAS_BYTES_LIMIT);
+    trip_block(v3(0, 0, -1), v3(95, 95, 0));
+    trip_block(v3(95, 45, -1), v3(180, 50, 0));
+    for (int x = 0; x < 52; x++)
+        for (int y = 0; y < 52; y++)
+            trip_block(v3(1.5 + 1.7 * x, 2 + 1.7 * y, 0), v3(1.6 + 1.7 * x, 2.1 + 1.7 * y, 5));
+    const walk_point_list *points;
+    for (int x = 9; x < 95; x += 19)
+        for (int y = 9; y < 95; y += 19)
+            trip_ask(METHOD_WALK_NEAREST, (struct walk_query){{x, y, 0}, .radius = 1, -1, -1}, &points);
+    trip.tiles_a_tick = 1;
+    uint64_t walker = trip_character(v3(92, 47, 0));
+    trip_go_to(walker, v3(170, 47, 0), 0.5);
+    CHECK_INT(trip_finish(walker, 25), GOAL_ARRIVED);
+    trip_close();
+}

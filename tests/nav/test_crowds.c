@@ -249,3 +249,16 @@ TEST(a_follower_that_cannot_come_within_its_range_arrives_beside_the_target) {
         }
     }
 }
+
+TEST(one_who_is_stunned_or_much_slower_is_overtaken) {
+    for (int stunned = 0; stunned < 2; stunned++) {
+        trip_open(fixture_flat_map(v3(10, 10, 0), 1, 18), ATLAS_BYTES_LIMIT);
+        uint64_t prey = trip_character(v3(16, 10, 0)), slow = trip_character(v3(6, 10, 0)),
+                 fast = trip_character(v3(3, 10, 0));
+        trip_apply((struct command){COMMAND_SET, .set = {slow, PROPERTY_SPEED_FACTOR, stunned ? 0 : 0.2}});
+        trip_follow(slow, prey, 1.5);
+        trip_follow(fast, prey, 1.5);
+        CHECK_INT(trip_finish(fast, 11.5 / 4.317 + 1), GOAL_ARRIVED);
+        trip_close();
+    }
+}

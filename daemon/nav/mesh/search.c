@@ -89,11 +89,11 @@ struct search_result search_path(struct nav_mesh *mesh, struct detour_corridor *
                                 found.complete ? WORTHWHILE_SHARE * found.cost : INFINITY,
                                 INFINITY,
                                 &result.awaited};
-    if (found.exhausted) {
-        double gain = flat_distance(frontier.from, to.point) -
-                      flat_distance(detour_corridor_end(corridor).point, to.point);
-        return (struct search_result){gain > LEAST_GAIN ? SEARCH_PARTIAL : SEARCH_NO_WAY, found.nodes};
-    }
+    // One that gained little may have run out of nodes only because it came to tiles that are missing.
+    double gain =
+        flat_distance(frontier.from, to.point) - flat_distance(detour_corridor_end(corridor).point, to.point);
+    if (found.exhausted && gain > LEAST_GAIN)
+        return (struct search_result){SEARCH_PARTIAL, found.nodes};
     detour_corridor_check(mesh->detour, corridor, consider_crossed, &frontier);
     detour_visit_searched(mesh->detour, consider, &frontier);
     if (!found.complete && result.awaited.count > 0 &&

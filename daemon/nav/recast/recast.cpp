@@ -100,12 +100,12 @@ int recast_make_polygons(recast_field *field) {
     areas &= ~AREA_BIT(AREA_NONE);
     if (!areas)
         return 0;
-    // Layers are much quicker than the watershed, but would make one region of land and water.
+    // Monotone regions are quick and have no holes, whose outlines cost the cube of their number.
     int border = field->spec.border;
     bool divided = areas & (areas - 1)
                        ? rcBuildDistanceField(context, open) &&
                              rcBuildRegions(context, open, border, SMALLEST_ISLAND, SMALLEST_REGION)
-                       : rcBuildLayerRegions(context, open, border, SMALLEST_ISLAND);
+                       : rcBuildRegionsMonotone(context, open, border, SMALLEST_ISLAND, SMALLEST_REGION);
     rcContourSet outlines;
     bool made = divided && rcBuildContours(context, open, OUTLINE_ERROR, LONGEST_EDGE, outlines) &&
                 outlines.nconts > 0 &&

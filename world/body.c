@@ -206,9 +206,14 @@ unsigned body_apply(struct body *body, const struct command *command) {
     }
 }
 
+// The fields of characters lie apart from the rest, and for thousands of bodies that is a wait for memory each.
 struct motion body_motion(const struct body *body) {
-    return (struct motion){body->handle, body->position, body->rotation, body->velocity,
-                           body->spin,   body->awake,    body->state,    body->fall_distance};
+    struct motion motion = {body->handle, body->position, body->rotation, body->velocity, body->spin, body->awake};
+    if (body->kind == BODY_CHARACTER) {
+        motion.state = body->state;
+        motion.fall_distance = body->fall_distance;
+    }
+    return motion;
 }
 
 void body_take_motion(struct body *body, const struct motion *motion) {
@@ -217,6 +222,8 @@ void body_take_motion(struct body *body, const struct motion *motion) {
     body->velocity = motion->velocity;
     body->spin = motion->spin;
     body->awake = motion->awake;
-    body->state = motion->state;
-    body->fall_distance = motion->fall_distance;
+    if (body->kind == BODY_CHARACTER) {
+        body->state = motion->state;
+        body->fall_distance = motion->fall_distance;
+    }
 }

@@ -5,10 +5,15 @@
 #include "daemon/system/process.h"
 #include "daemon/system/timer.h"
 
+#include <stdatomic.h>
+
 enum {
     STACK_BYTES = 8 << 20, // Some C libraries give a thread very little by default.
     REVIEW_MILLISECONDS = 10,
 };
+
+// A helper is at most one job from its end, and waking from a sleep would take about as long.
+#define SPIN_SECONDS 2e-4
 
 struct task_list {
     struct task *first, **end;
@@ -33,7 +38,8 @@ struct spread {
     pool_job *job;
     void *context;
     size_t next, count;
-    unsigned hands, hands_given, helpers; // The last are those that are still at it.
+    unsigned hands, hands_given;
+    atomic_uint helpers; // Those that are still at it. It changes under the lock.
 };
 
 struct pool {
@@ -359,6 +365,12 @@ void pool_spread(struct pool *pool, const struct task *task, size_t count, unsig
     while (spread.next < count)
         run_job(pool, &spread, 0);
     array_drop(&pool->spreads, &spread);
+    if (spread.helpers > 0) {
+        uv_mutex_unlock(&pool->lock);
+        for (double until = system_now() + SPIN_SECONDS; spread.helpers > 0 && system_now() < until;)
+            continue;
+        uv_mutex_lock(&pool->lock);
+    }
     while (spread.helpers > 0)
         uv_cond_wait(&pool->helped, &pool->lock);
     uv_mutex_unlock(&pool->lock);

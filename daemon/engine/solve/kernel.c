@@ -141,7 +141,7 @@ static void run(const struct solver_task *task, const uint32_t *order, size_t co
     if (begin_stage(&work, STAGE_RESTITUTION)) {
         for (size_t i = 0; i < count && goes_on(task); i++)
             prepare_restitution(&wides[i], 1 / task->step);
-        solve_velocities(&work, task->passes);
+        solve_velocities(&work, task->rebound_passes);
     }
 }
 

@@ -148,12 +148,43 @@ LANES_INLINE void extrapolate_impulse(struct wide_row *row, lanes beta) {
     row->impulse += row->direction;
 }
 
-LANES_INLINE void solve_wide_contact(const struct kernel_work *work, struct wide_contact *wide, bool pushing,
-                                     bool two_sided) {
+// Negative in the lanes that are empty or have converged.
+LANES_INLINE lanes betas_of(const struct kernel_work *work, const struct wide_contact *wide) {
+    if (wide->one_island)
+        return blend(wide->used, splat(work->islands[wide->islands[0]].beta), splat(-1));
     lanes beta = {0};
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANES; lane++)
         beta[lane] = work->islands[wide->islands[lane]].beta;
+    return beta;
+}
+
+LANES_INLINE void add_lane(struct island_progress *island, const struct pass_change *change, int lane) {
+    island->residual += change->residual[lane];
+    island->error = island->error > change->error[lane] ? island->error : change->error[lane];
+}
+
+// Lane by lane, so that the sums are the same at any width. In a heap they stay in registers meanwhile.
+LANES_INLINE void add_to_islands(const struct kernel_work *work, const struct wide_contact *wide,
+                                 const struct pass_change *change) {
+    if (wide->one_island) {
+        struct island_progress *island = &work->islands[wide->islands[0]],
+                               sums = {.residual = island->residual, .error = island->error};
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++)
+            add_lane(&sums, change, lane);
+        island->residual = sums.residual;
+        island->error = sums.error;
+        return;
+    }
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        add_lane(&work->islands[wide->islands[lane]], change, lane);
+}
+
+LANES_INLINE void solve_wide_contact(const struct kernel_work *work, struct wide_contact *wide, bool pushing,
+                                     bool two_sided) {
+    lanes beta = betas_of(work, wide);
     struct pass_change change = {beta >= 0};
     if (!any(change.active))
         return;
@@ -172,12 +203,7 @@ LANES_INLINE void solve_wide_contact(const struct kernel_work *work, struct wide
     solve_points(wide, &velocities, &change, two_sided);
     store_velocities(wide, pushing ? PUSH : VELOCITY, &velocities, two_sided);
     wide->error = blend(change.active, change.error, wide->error);
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
-        struct island_progress *island = &work->islands[wide->islands[lane]];
-        island->residual += change.residual[lane];
-        island->error = island->error > change.error[lane] ? island->error : change.error[lane];
-    }
+    add_to_islands(work, wide, &change);
 }
 
 // Sets each island's beta for the next pass. False if all have converged.

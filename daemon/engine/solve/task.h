@@ -29,9 +29,9 @@ struct solver_velocity {
 struct solver_body {
     struct solver_velocity velocity;  // In: after this step's forces. Out: at the end of the step.
     struct solver_velocity start;     // In: before those forces.
-    struct solver_velocity move;      // Out: what carries it to the end of the step.
-    struct solver_velocity push;      // Out: the pseudo-velocity that only takes it out of other bodies.
     struct solver_velocity direction; // Scratch for NNCG, as `start` is once it has been read.
+    struct solver_velocity push;      // Out: the pseudo-velocity that only takes it out of other bodies.
+    struct solver_velocity move;      // Out: what carries it to the end of the step.
     float inverse_mass, inverse_mass_z;
     float inverse_inertia[6]; // About the world's axes: xx, xy, xz, yy, yz, zz.
 };
@@ -108,7 +108,7 @@ struct solver_task {
     const uint32_t *islands;       // For each body: which it is in, from 1; 0 if it is immovable.
     size_t body_count, contact_count, island_count; // With body 0 and island 0.
     float step, bounce_speed;
-    int passes;                 // At most; it stops once they change nothing.
+    int passes, rebound_passes; // At most; it stops once they change nothing.
     const atomic_bool *abandon; // Once true, the solver returns soon, and its results mean nothing.
     const struct solver_coupling *coupling; // Or NULL. With one, there is only island 1.
 };

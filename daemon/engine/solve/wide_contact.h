@@ -36,9 +36,11 @@ struct wide_point {
 struct wide_contact {
     char *a[LANES], *b[LANES], *results[LANES];
     uint32_t islands[LANES];
+    bool one_island; // All its contacts are in the island of the first.
     bool two_sided; // Some b is not the ground.
     bool rolls;     // Some lane has rolling resistance.
     int point_count;
+    lane_mask used;
     lanes3 normal, tangents[2];
     lanes inverse_mass_a, inverse_mass_az, inverse_mass_b,
         inverse_mass_bz; // Along z it is 0 for a planar body.
@@ -214,6 +216,7 @@ static void prepare_wide_contact(struct wide_contact *wide, const struct solver_
         nothing.points[i].gap = NO_POINT_GAP;
     char *manifolds[LANES];
     wide->two_sided = wide->rolls = false;
+    wide->one_island = true;
     wide->point_count = 1;
     for (int lane = 0; lane < LANES; lane++) {
         struct solver_contact contact = order[lane] < task->contact_count ? task->contacts[order[lane]]
@@ -223,6 +226,8 @@ static void prepare_wide_contact(struct wide_contact *wide, const struct solver_
         wide->b[lane] = (char *)&task->bodies[contact.b];
         wide->results[lane] = (char *)&task->results[order[lane]];
         wide->islands[lane] = task->islands[contact.a];
+        wide->used[lane] = contact.a ? -1 : 0;
+        wide->one_island &= !contact.a || wide->islands[lane] == wide->islands[0];
         wide->error[lane] = 0;
         wide->slop[lane] = contact.manifold->slop;
         wide->two_sided |= contact.b != 0;

@@ -73,6 +73,7 @@ static void join_islands(struct islands *islands, uint32_t body_count) {
     ARRAY_EACH (edge, &islands->edges) {
         nodes[nodes[edge->a].root].edges++;
         nodes[nodes[edge->a].root].high_mass_ratio |= edge->high_mass_ratio;
+        nodes[nodes[edge->a].root].fresh |= edge->fresh;
     }
     ARRAY_EACH (tie, &islands->ties) {
         nodes[nodes[tie->a].root].jointed = true;
@@ -116,9 +117,10 @@ static void measure_heights(struct islands *islands, uint32_t body_count) {
 }
 
 static void form_groups(struct islands *islands, uint32_t body_count) {
-    uint32_t open[CLASSES];
-    for (size_t i = 0; i < COUNT_OF(open); i++)
-        open[i] = NOWHERE;
+    // Islands at rest need one pass, and would leave their lanes idle beside the others.
+    uint32_t all_open[2][CLASSES];
+    for (size_t i = 0; i < CLASSES; i++)
+        all_open[0][i] = all_open[1][i] = NOWHERE;
     islands->groups.count = 0;
     for (uint32_t body = 0; body < body_count; body++) {
         struct island_node *node = &islands->nodes.items[body];
@@ -133,11 +135,13 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
                                                                .jointed = true});
             continue;
         }
+        uint32_t *open = all_open[node->fresh];
         if (open[kind] == NOWHERE) {
             open[kind] = (uint32_t)islands->groups.count;
             array_push(&islands->groups,
                        (struct island_group){.passes = kind == LONE_CLASS ? SMALL_PASSES : pass_steps[kind],
-                                             .lone = kind == LONE_CLASS});
+                                             .heap = kind == 0,
+.lone = kind == LONE_CLASS});
         }
         struct island_group *group = &islands->groups.items[node->group = open[kind]];
         group->member_count += node->bodies;

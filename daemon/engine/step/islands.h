@@ -16,6 +16,7 @@ struct constraint_edge {
     uint32_t a, b;
     bool high_mass_ratio; // One of the bodies is far heavier than the other.
     bool carries;         // Weight can pass through it.
+    bool fresh;           // It is new or has been made anew, so its warm start is a poor one.
 };
 
 struct island_node {
@@ -23,7 +24,7 @@ struct island_node {
     uint32_t constraints;          // The edges at this body. With none, the solver does not see it.
     uint32_t bodies, edges, group; // Of the island, in its root, as are the next two.
     uint32_t height;               // The most bodies that any weight passes through on its way to the ground.
-    bool high_mass_ratio, jointed;
+    bool high_mass_ratio, jointed, fresh;
 
     uint32_t level, first_link; // Scratch for finding the height.
 };
@@ -31,6 +32,7 @@ struct island_node {
 struct island_group {
     uint32_t first_member, member_count, first_edge, edge_count;
     int passes;
+    bool heap;    // Its islands are so large that what a step leaves undone is lost in them.
     bool lone;    // Each of its islands is one body.
     bool jointed; // It is one island, which has joints.
 };

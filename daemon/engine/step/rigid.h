@@ -157,10 +157,10 @@ struct rigid {
     ARRAY(struct static_contact) static_contacts;
     ARRAY(struct zone_link) zones; // Those that it has entered.
 
+    struct broad_phase_proxy proxy;
     struct rigid_part *parts; // Of a compound; else NULL.
     struct shape shape;
     struct body record; // prefetch_rigid() covers it only up to `sync_error`, and the air.
-    struct broad_phase_proxy proxy;
     struct broad_phase_proxy
         frozen_proxy;    // A frozen body is in the kinematic tree too, and is met only there.
     uint64_t generation; // Tells it from earlier bodies with the same index.

@@ -74,6 +74,7 @@ struct solver_task load_group(struct sim *sim, const struct island_group *group)
                                 (float)sim->step,
                                 (float)sim->settings.bounce_speed,
                                 group->passes,
+                                group->heap ? group->passes / 2 : group->passes,
                                 budget_of(sim)->abandon};
 }
 
@@ -352,7 +353,7 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
     sim->islands.edges.count = 0;
     ARRAY_EACH (contact, &sim->contacts)
         array_push(&sim->islands.edges, (struct constraint_edge){contact->a, contact->b,
-                                                                 contact->high_mass_ratio, contact->carries});
+                                                                 contact->high_mass_ratio, contact->carries, contact->fresh});
     tie_islands(sim);
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solutions, sim->awake.count);

@@ -206,9 +206,11 @@ unsigned body_apply(struct body *body, const struct command *command) {
     }
 }
 
-// The fields of characters lie apart from the rest, and for thousands of bodies that is a wait for memory each.
+// The fields of characters lie apart from the rest, and for thousands of bodies that is a wait for memory
+// each.
 struct motion body_motion(const struct body *body) {
-    struct motion motion = {body->handle, body->position, body->rotation, body->velocity, body->spin, body->awake};
+    struct motion motion = {body->handle,   body->position, body->rotation,
+                            body->velocity, body->spin,     body->awake};
     if (body->kind == BODY_CHARACTER) {
         motion.state = body->state;
         motion.fall_distance = body->fall_distance;

@@ -17,6 +17,7 @@ struct forecast_sample {
     transform pose;
     vec3 spin;
     vec3 turned; // The sum of the spins so far, times the interval: the turn with no whole turns left out.
+    uint64_t cleared; // A bit for each plane that the body is known to be clear of.
 };
 
 struct forecast {
@@ -45,8 +46,7 @@ void forecast_run(struct forecast *forecast, struct local_geometry *near, const 
                   const struct forecast_request *request);
 
 // Its two ends, for another way of finding the samples. The first gives the steps for which `near` is known.
-// `cleared` has a bit for each plane that the body is known to stay clear of.
 int forecast_begin(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
                    const struct forecast_request *request);
 void forecast_end(struct forecast *forecast, struct local_geometry *near,
-                  const struct forecast_request *request, uint64_t cleared);
+                  const struct forecast_request *request);

@@ -5,8 +5,7 @@ enum { CONTACTS_LIMIT = 8, ITERATIONS = 3, RIM_CORNERS = 6 };
 #define BEHIND_DEPTH 0.05 // A corner that is deeper has come round the edge of the face, not through it.
 #define DEEPEST_LIFT 0.15
 #define NEW_CORNER_DISTANCE 0.03
-#define IMPACT_SPEED 0.3 // Slower than this, a corner is only being pressed on by gravity.
-#define CONVERGED 0.002  // Metres a second.
+#define CONVERGED 0.002 // Metres a second.
 
 static void add_corner(struct proxy_body *proxy, vec3 corner) {
     proxy->corners[proxy->corner_count++] = corner;
@@ -96,6 +95,7 @@ struct proxy_contact {
     struct proxy_row normal_row, friction[2];
     bool has_friction; // Most contacts never push, and so need none.
     double gap, closing;
+    bool is_impact;
     double rebound; // The speed at which it leaves after this step; 0 if it does not bounce.
 };
 
@@ -103,17 +103,29 @@ struct proxy_contacts {
     struct proxy_contact items[CONTACTS_LIMIT];
     int count;
     mat3 axes;
+    mat3 inverse_inertia; // About the world's axes.
 };
 
-static void row_make(struct proxy_row *row, const struct proxy_body *proxy, const mat3 *axes, vec3 arm,
-                     vec3 direction, vec3 surface_velocity) {
+static inline void row_make(struct proxy_row *row, const struct proxy_body *proxy,
+                            const mat3 *inverse_inertia, vec3 arm, vec3 direction, vec3 surface_velocity) {
     row->jacobian = v3_cross(arm, direction);
-    row->response = mat3_mul(axes, v3_mul(proxy->inverse_inertia, mat3_mul_transposed(axes, row->jacobian)));
+    row->response = mat3_mul(inverse_inertia, row->jacobian);
     row->target = v3_dot(direction, surface_velocity);
     row->direction = proxy->planar ? v3(direction.x, direction.y, 0) : direction;
     double inverse_mass = v3_length2(row->direction) + v3_dot(row->jacobian, row->response);
     row->effective_mass = inverse_mass > 1e-6 ? 1 / inverse_mass : 0;
     row->impulse = 0;
+}
+
+// R I^-1 R^T, for the diagonal I.
+static mat3 world_inverse_inertia(const struct proxy_body *proxy, const mat3 *axes) {
+    vec3 own = proxy->inverse_inertia;
+    if (own.x == own.y && own.y == own.z)
+        return (mat3){{own.x, 0, 0}, {0, own.x, 0}, {0, 0, own.x}};
+    mat3 half = {v3_scale(axes->x, own.x), v3_scale(axes->y, own.y), v3_scale(axes->z, own.z)};
+    return (mat3){mat3_mul(&half, v3(axes->x.x, axes->y.x, axes->z.x)),
+                  mat3_mul(&half, v3(axes->x.y, axes->y.y, axes->z.y)),
+                  mat3_mul(&half, v3(axes->x.z, axes->y.z, axes->z.z))};
 }
 
 // Gives the size of the change.
@@ -142,8 +154,9 @@ static struct proxy_contact *contact_slot(struct proxy_contacts *contacts, doubl
 }
 
 static void find_contacts(struct proxy_contacts *contacts, struct proxy_body *proxy,
-                          const struct local_geometry *near, const struct plane *plane, double time,
-                          double interval, double bounce_speed) {
+                          const struct local_geometry *near, const struct plane *plane,
+                          const struct proxy_step *step) {
+    double time = step->time, interval = step->seconds;
     const mat3 *axes = &contacts->axes;
     vec3 normal = plane->normal, up = mat3_mul_transposed(axes, normal);
     double height = plane_distance(plane, proxy->centre, time) - proxy->radius;
@@ -169,25 +182,28 @@ static void find_contacts(struct proxy_contacts *contacts, struct proxy_body *pr
         struct proxy_contact *contact = contact_slot(contacts, gap);
         if (!contact)
             continue;
-        row_make(&contact->normal_row, proxy, axes, arm, normal, plane->velocity);
+        if (contact == contacts->items)
+            contacts->inverse_inertia = world_inverse_inertia(proxy, axes);
+        row_make(&contact->normal_row, proxy, &contacts->inverse_inertia, arm, normal, plane->velocity);
         contact->plane = plane;
         contact->arm = arm;
         contact->has_friction = false;
         contact->gap = max_of(gap, 0);
         contact->closing = closing;
         contact->normal_row.target -= contact->gap / interval;
-        contact->rebound = closing > max_of(bounce_speed, IMPACT_SPEED) && closing * interval > gap
+        contact->is_impact = closing > step->impact_speed + max_of(0, -v3_dot(normal, step->pressing));
+        contact->rebound = contact->is_impact && closing > step->bounce_speed && closing * interval > gap
                                ? closing * plane->bounce
                                : 0;
     }
 }
 
 static void make_friction_rows(struct proxy_contact *contact, const struct proxy_body *proxy,
-                               const mat3 *axes) {
+                               const mat3 *inverse_inertia) {
     const struct plane *plane = contact->plane;
-    row_make(&contact->friction[0], proxy, axes, contact->arm, plane->across, plane->velocity);
-    row_make(&contact->friction[1], proxy, axes, contact->arm, v3_cross(plane->normal, plane->across),
-             plane->velocity);
+    row_make(&contact->friction[0], proxy, inverse_inertia, contact->arm, plane->across, plane->velocity);
+    row_make(&contact->friction[1], proxy, inverse_inertia, contact->arm,
+             v3_cross(plane->normal, plane->across), plane->velocity);
     contact->has_friction = true;
 }
 
@@ -206,7 +222,7 @@ static void solve(struct proxy_body *proxy, struct proxy_contacts *contacts) {
             if (!contact->has_friction && contact->normal_row.impulse == 0)
                 continue;
             if (!contact->has_friction)
-                make_friction_rows(contact, proxy, &contacts->axes);
+                make_friction_rows(contact, proxy, &contacts->inverse_inertia);
             // One effective mass for both directions keeps friction opposed to the slide.
             double effective_mass = min_of(friction[0].effective_mass, friction[1].effective_mass),
                    limit = contact->plane->friction * contact->normal_row.impulse;
@@ -220,8 +236,9 @@ static void solve(struct proxy_body *proxy, struct proxy_contacts *contacts) {
     }
 }
 
-struct proxy_response proxy_collide(struct proxy_body *proxy, const struct local_geometry *near, double time,
-                                    double interval, double bounce_speed) {
+struct proxy_response proxy_collide(struct proxy_body *proxy, const struct local_geometry *near,
+                                    const struct proxy_step *step) {
+    double time = step->time, interval = step->seconds;
     struct proxy_contacts contacts;
     contacts.count = 0;
     bool have_axes = false;
@@ -233,20 +250,23 @@ struct proxy_response proxy_collide(struct proxy_body *proxy, const struct local
         if (!have_axes)
             contacts.axes = mat3_from_quat(proxy->rotation);
         have_axes = true;
-        find_contacts(&contacts, proxy, near, plane, time, interval, bounce_speed);
+        find_contacts(&contacts, proxy, near, plane, step);
     }
     vec3 before = proxy->velocity;
     if (contacts.count > 0)
         solve(proxy, &contacts);
-    struct proxy_response response = {.share = 1, .travel = proxy->velocity, .turning = proxy->spin};
+    struct proxy_response response = {have_axes, .share = 1, .travel = proxy->velocity,
+                                      .turning = proxy->spin};
 
     for (int i = 0; i < contacts.count; i++) {
         struct proxy_contact *contact = &contacts.items[i];
         if (contact->normal_row.impulse <= 0)
             continue;
         response.touching = true;
-        if (contact->closing > IMPACT_SPEED)
+        if (contact->is_impact) {
+            response.strikes = true;
             response.share = min_of(response.share, contact->gap / (contact->closing * interval));
+        }
         if (contact->rebound > 0) {
             contact->normal_row.target += contact->gap / interval + contact->rebound;
             response.bounces = true;

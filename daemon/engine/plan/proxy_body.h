@@ -25,15 +25,26 @@ void proxy_make(struct proxy_body *proxy, const struct body *body, const struct 
                 const struct local_geometry *near);
 
 struct proxy_response {
+    bool near_plane; // It is within reach of one.
     bool touching, bounces;
+    bool strikes;           // A contact that pushes is an impact.
     double velocity_change; // The change of velocity that the contacts make.
     double share;           // Of the step, that passes before the first of them that closes.
     vec3 travel, turning;   // The velocity and spin that bring it up to the planes by the end of the step.
 };
 
-// Changes the velocity and spin as the planes would over the `interval` seconds from `time` on.
-struct proxy_response proxy_collide(struct proxy_body *proxy, const struct local_geometry *near, double time,
-                                    double interval, double bounce_speed);
+struct proxy_step {
+    double time, seconds;
+    // A corner that closes no faster than `pressing` would make it, plus `impact_speed`, is only being
+    // pressed on.
+    vec3 pressing;
+    double impact_speed;
+    double bounce_speed;
+};
+
+// Changes the velocity and spin as the planes would over that step.
+struct proxy_response proxy_collide(struct proxy_body *proxy, const struct local_geometry *near,
+                                    const struct proxy_step *step);
 
 // Lifts it out of the faces that it has sunk into. Gives a bit for each plane that it is then in front of, or
 // no deeper behind than `depth`.

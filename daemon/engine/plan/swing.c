@@ -116,5 +116,5 @@ void forecast_swing(struct forecast *forecast, struct local_geometry *near, cons
     extrapolate(forecast, &request, &swing, steps, aabb_grow(near->box, -shape_outer_radius(request.shape)));
     sim_visit_joints_of(sim, request.body->handle, end_at_limit,
                         &(struct limit_search){sim, request.body, forecast});
-    forecast_end(forecast, near, &request, 0);
+    forecast_end(forecast, near, &request);
 }

@@ -37,8 +37,8 @@ struct wide_contact {
     char *a[LANES], *b[LANES], *results[LANES];
     uint32_t islands[LANES];
     bool one_island; // All its contacts are in the island of the first.
-    bool two_sided; // Some b is not the ground.
-    bool rolls;     // Some lane has rolling resistance.
+    bool two_sided;  // Some b is not the ground.
+    bool rolls;      // Some lane has rolling resistance.
     int point_count;
     lane_mask used;
     lanes3 normal, tangents[2];

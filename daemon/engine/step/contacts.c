@@ -104,7 +104,8 @@ static void add_contacts(struct sim *sim, const struct rigid *rigid, struct pair
         array_push(&sim->contacts,
                    (struct contact){manifold, pair->a->slot, pair->b->slot,
                                     .high_mass_ratio = ratio > HIGH_MASS_RATIO || ratio < 1 / HIGH_MASS_RATIO,
-                                    .carries = is_adjacent(manifold, pair->a), .fresh = !pair->a->steady || !pair->b->steady});
+                                    .carries = is_adjacent(manifold, pair->a),
+                                    .fresh = !pair->a->steady || !pair->b->steady});
     } while (next < pair_manifold_count(pair) && admit_contact(sim, pair));
 }
 
@@ -124,7 +125,8 @@ static size_t collide_statics(const struct sim *sim, struct rigid *rigid, contac
         struct manifold *manifold = &static_contact->manifold;
         array_push(contacts, (struct contact){manifold, rigid->slot, NOWHERE, static_contact,
                                               .carries = manifold->normal.z > GROUND_COSINE &&
-                                                         is_adjacent(manifold, rigid), .fresh = !rigid->steady});
+                                                         is_adjacent(manifold, rigid),
+                                              .fresh = !rigid->steady});
         if (static_contact->mover)
             rigid->rest_time = -sim->step;
     }

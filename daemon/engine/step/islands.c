@@ -141,7 +141,7 @@ static void form_groups(struct islands *islands, uint32_t body_count) {
             array_push(&islands->groups,
                        (struct island_group){.passes = kind == LONE_CLASS ? SMALL_PASSES : pass_steps[kind],
                                              .heap = kind == 0,
-.lone = kind == LONE_CLASS});
+                                             .lone = kind == LONE_CLASS});
         }
         struct island_group *group = &islands->groups.items[node->group = open[kind]];
         group->member_count += node->bodies;

@@ -352,8 +352,9 @@ void solve_islands(struct sim *sim, struct sim_output *output) {
     // Edge i is contact i.
     sim->islands.edges.count = 0;
     ARRAY_EACH (contact, &sim->contacts)
-        array_push(&sim->islands.edges, (struct constraint_edge){contact->a, contact->b,
-                                                                 contact->high_mass_ratio, contact->carries, contact->fresh});
+        array_push(&sim->islands.edges,
+                   (struct constraint_edge){contact->a, contact->b, contact->high_mass_ratio,
+                                            contact->carries, contact->fresh});
     tie_islands(sim);
     islands_build(&sim->islands, (uint32_t)sim->awake.count);
     array_reserve(&sim->solutions, sim->awake.count);

@@ -1,7 +1,7 @@
 #include "daemon/nav/mesh/search.h"
 
 // Tiles nearer to the goal are tried first, by this weight on the distance that is left.
-#define GREED 1.5
+#define GREED 3.0
 
 // With a path in hand, a tile is built only if it could cut the cost to this share.
 #define WORTHWHILE_SHARE 0.8

@@ -47,6 +47,12 @@ void body_index_remove(struct body_index *index, uint32_t slot);
 void body_index_moved(struct body_index *index, uint32_t slot);
 void body_index_free(struct body_index *index);
 
+// Hints that this slot's body is about to move.
+static inline void body_index_prefetch(const struct body_index *index, uint32_t slot) {
+    if (slot < index->by_slot.count)
+        __builtin_prefetch(&index->by_slot.items[slot].marks);
+}
+
 static inline struct shape indexed_shape(const struct indexed_body *entry) {
     return (struct shape){entry->body->shape, entry->hull, entry->mesh, entry->compound};
 }

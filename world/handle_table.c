@@ -34,20 +34,24 @@ void handle_table_free(struct handle_table *table) {
 }
 
 // A look-up is three dependent loads. A pass for each lets the misses of a whole run overlap.
+void handle_table_find_run(const struct handle_table *table, const uint64_t *handles, size_t stride,
+                           size_t count, size_t bytes, uint32_t *slots) {
+    assert(count <= HANDLE_RUN);
+    const char *run = (const char *)handles;
+    for (size_t i = 0; i < count; i++)
+        table_prefetch(&table->slot_of, *(const uint64_t *)(run + i * stride));
+    for (size_t i = 0; i < count; i++)
+        if ((slots[i] = handle_table_slot(table, *(const uint64_t *)(run + i * stride))) != NO_SLOT)
+            __builtin_prefetch(&table->slots.items[slots[i]]);
+    for (size_t i = 0; i < count; i++)
+        if (slots[i] != NO_SLOT)
+            prefetch_bytes(table->slots.items[slots[i]], bytes);
+}
+
 void handle_table_prefetch(const struct handle_table *table, const uint64_t *handles, size_t stride,
                            size_t count, size_t bytes) {
-    enum { RUN = 128 };
-    uint32_t slots[RUN];
-    for (size_t first = 0; first < count; first += RUN) {
-        const char *run = (const char *)handles + first * stride;
-        size_t length = count - first < RUN ? count - first : RUN;
-        for (size_t i = 0; i < length; i++)
-            table_prefetch(&table->slot_of, *(const uint64_t *)(run + i * stride));
-        for (size_t i = 0; i < length; i++)
-            if ((slots[i] = handle_table_slot(table, *(const uint64_t *)(run + i * stride))) != NO_SLOT)
-                __builtin_prefetch(&table->slots.items[slots[i]]);
-        for (size_t i = 0; i < length; i++)
-            if (slots[i] != NO_SLOT)
-                prefetch_bytes(table->slots.items[slots[i]], bytes);
-    }
+    uint32_t slots[HANDLE_RUN];
+    for (size_t first = 0; first < count; first += HANDLE_RUN)
+        handle_table_find_run(table, (const uint64_t *)((const char *)handles + first * stride), stride,
+                              count - first < HANDLE_RUN ? count - first : HANDLE_RUN, bytes, slots);
 }

@@ -48,3 +48,8 @@ static inline void *handle_table_find(const struct handle_table *table, uint64_t
 // `stride` bytes apart, so they may be fields of an array of structs.
 void handle_table_prefetch(const struct handle_table *table, const uint64_t *handles, size_t stride,
                            size_t count, size_t bytes);
+
+// The same for no more than this many, which also gives their slots.
+enum { HANDLE_RUN = 128 };
+void handle_table_find_run(const struct handle_table *table, const uint64_t *handles, size_t stride,
+                           size_t count, size_t bytes, uint32_t *slots);

@@ -1,5 +1,7 @@
 #include "daemon/space/state.h"
 
+#include "common/prefetch.h"
+
 // A box is a little larger than its body, so that rounding cannot hide a touch.
 #define BOX_MARGIN 1e-6
 
@@ -161,10 +163,18 @@ enum apply_outcome state_apply(struct state *state, const struct command *comman
     return APPLY_DONE;
 }
 
-void state_prefetch(const struct state *state, const struct motion *motions, size_t count) {
-    if (count)
-        handle_table_prefetch(&state->bodies, &motions->handle, sizeof *motions, count,
-                              offsetof(struct body, world));
+// What moving those bodies touches besides them.
+static void prefetch_slots(const struct state *state, const uint32_t *slots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i] == NO_SLOT)
+            continue;
+        __builtin_prefetch(&state->summaries.items[slots[i]]);
+        body_index_prefetch(&state->index, slots[i]);
+        if (state->history)
+            history_prefetch(state->history, slots[i], i);
+    }
+    // Without this, GCC drops a function that does nothing but prefetch.
+    __asm__ volatile("");
 }
 
 void state_prefetch_poses(const struct state *state, const struct command *commands, size_t count) {
@@ -173,21 +183,26 @@ void state_prefetch_poses(const struct state *state, const struct command *comma
     for (size_t i = 0; i < count && i < POSES_AHEAD; i++)
         if (commands[i].op == COMMAND_POSE)
             handles[poses++] = commands[i].pose.handle;
-    handle_table_prefetch(&state->bodies, handles, sizeof *handles, poses, offsetof(struct body, spin));
-    for (size_t i = 0; state->history && i < poses; i++)
-        history_prefetch(state->history, handle_table_slot(&state->bodies, handles[i]), i);
+    uint32_t slots[POSES_AHEAD];
+    handle_table_find_run(&state->bodies, handles, sizeof *handles, poses, offsetof(struct body, spin),
+                          slots);
+    prefetch_slots(state, slots, poses);
 }
 
-uint32_t state_take_motion(struct state *state, const struct motion *motion) {
-    uint32_t slot = handle_table_slot(&state->bodies, motion->handle);
-    if (slot != NO_SLOT) {
-        struct stored_body *entry = handle_table_at(&state->bodies, slot);
+void state_take_motions(struct state *state, const struct motion *motions, size_t count, uint32_t *slots) {
+    // A body need not begin where a line of the cache does.
+    handle_table_find_run(&state->bodies, &motions->handle, sizeof *motions, count,
+                          offsetof(struct body, world) + CACHE_LINE_BYTES - 1, slots);
+    prefetch_slots(state, slots, count);
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i] == NO_SLOT)
+            continue;
+        struct stored_body *entry = handle_table_at(&state->bodies, slots[i]);
         if (state->history)
-            history_will_move(state->history, slot);
-        body_take_motion(&entry->body, motion);
+            history_will_move(state->history, slots[i]);
+        body_take_motion(&entry->body, &motions[i]);
         if (state->history)
-            history_moved(state->history, slot, false);
-        body_index_moved(&state->index, slot);
+            history_moved(state->history, slots[i], false);
+        body_index_moved(&state->index, slots[i]);
     }
-    return slot;
 }

@@ -81,13 +81,17 @@ struct state_change {
 enum apply_outcome state_apply(struct state *state, const struct command *command, struct key_sink records,
                                struct state_change *change, struct error *error);
 
-// Returns the body's slot, or NO_SLOT if it is gone. The tree catches up at the next query.
-uint32_t state_take_motion(struct state *state, const struct motion *motion);
+// Takes 1 to HANDLE_RUN of them, and gives each body's slot, or NO_SLOT if it is gone. The tree catches up at
+// the next query.
+void state_take_motions(struct state *state, const struct motion *motions, size_t count, uint32_t *slots);
 
-// Hints that these motions are about to be taken.
-void state_prefetch(const struct state *state, const struct motion *motions, size_t count);
+static inline uint32_t state_take_motion(struct state *state, const struct motion *motion) {
+    uint32_t slot;
+    state_take_motions(state, motion, 1, &slot);
+    return slot;
+}
 
-// The same for the poses among the first POSES_AHEAD of these commands.
+// Hints that the poses among the first POSES_AHEAD of these commands are about to be applied.
 enum { POSES_AHEAD = 32 };
 void state_prefetch_poses(const struct state *state, const struct command *commands, size_t count);
 

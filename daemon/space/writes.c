@@ -395,6 +395,17 @@ static void repeat_write(struct space *space, const struct command *command) {
         space->merged.items[slot] &= ~MERGED_MOVE;
 }
 
+static void take_motions(struct space *space, const struct motion *motions, size_t count) {
+    uint32_t slots[HANDLE_RUN];
+    for (size_t first = 0; first < count; first += HANDLE_RUN) {
+        size_t run = count - first < HANDLE_RUN ? count - first : HANDLE_RUN;
+        state_take_motions(space->state, motions + first, run, slots);
+        for (size_t i = 0; i < run; i++)
+            if (slots[i] != NO_SLOT)
+                note_merged(space, slots[i], MERGED_MOTION);
+    }
+}
+
 static void announce_break(void *space, struct record_key key) {
     mark_record_changed(space, NULL, key);
 }
@@ -404,12 +415,7 @@ void space_take_results(struct space *space, struct step_results *results,
     array_pad(&space->merged, handle_table_slot_limit(&space->state->bodies));
     if (space->state->history)
         history_set_time(space->state->history, stepper_statistics(space->stepper)->due, system_now());
-    state_prefetch(space->state, results->motions.items, results->motions.count);
-    ARRAY_EACH (motion, &results->motions) {
-        uint32_t slot = state_take_motion(space->state, motion);
-        if (slot != NO_SLOT)
-            note_merged(space, slot, MERGED_MOTION);
-    }
+    take_motions(space, results->motions.items, results->motions.count);
     ARRAY_EACH (move, &results->moves) {
         uint32_t slot = handle_table_slot(&space->state->bodies, move->handle);
         if (slot == NO_SLOT)

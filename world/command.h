@@ -33,7 +33,8 @@ static inline bool body_can_be_smashed(const struct body *body) {
 }
 
 static inline bool body_is_carried(const struct body *body) {
-    return body->carrier.shard != 0;
+    // The kind is in the cache when the carrier seldom is.
+    return body->kind == BODY_MOVING && body->carrier.shard != 0;
 }
 static inline bool body_is_carried_by(const struct body *body, uint32_t identity) {
     return body->carrier.shard == identity;

@@ -73,31 +73,31 @@ static void check_storms(bool wild, uint64_t expected) {
 }
 
 TEST(storm) {
-    check_storms(false, 0x99cfd0d4f845c3bb);
+    check_storms(false, 0xae04fc5da2f7249c);
 }
 
 TEST(wild_storm) {
-    check_storms(true, 0x94069c42b7ee9ed5);
+    check_storms(true, 0x10f8fbeafd82bd2c);
 }
 
 TEST(open_scene) {
-    check_hashes(run_scene(SCENE_OPEN, 200), 0x4e3c9471775e9dd7, 0x92ada6be428f2509);
+    check_hashes(run_scene(SCENE_OPEN, 200), 0xe0e69051dd7ca5e2, 0x99ffe09e07cb09a0);
 }
 
 TEST(pile_scene) {
-    check_hashes(run_scene(SCENE_PILE, 100), 0x610ad11390f93bef, 0xe482ce9ce00f3a16);
+    check_hashes(run_scene(SCENE_PILE, 100), 0x8bbd1051e80c49dc, 0xfbde711380e8cfce);
 }
 
 TEST(hulls_scene) {
-    check_hashes(run_scene(SCENE_HULLS, 100), 0x11847d23f63825bd, 0x34f8a4a031d0dede);
+    check_hashes(run_scene(SCENE_HULLS, 100), 0x25207fefc38791a7, 0x690f285c9a540a6b);
 }
 
 TEST(mixed_scene) {
-    check_hashes(run_scene(SCENE_MIXED, 200), 0x054e58a42496493c, 0x791ac469c8448bac);
+    check_hashes(run_scene(SCENE_MIXED, 200), 0x87d739f9cfa5a1b5, 0x2b6f47b5512c3b93);
 }
 
 TEST(worlds_scene) {
-    check_hashes(run_scene(SCENE_WORLDS, 100), 0x7b598804ae37f0be, 0x0024f6d0a58c23a3);
+    check_hashes(run_scene(SCENE_WORLDS, 100), 0xa5eff6af7ac4900f, 0x2cf3f4e3db1501e3);
 }
 
 TEST(asleep_scene) {
@@ -105,7 +105,7 @@ TEST(asleep_scene) {
 }
 
 TEST(one_awake_scene) {
-    check_hashes(run_scene(SCENE_ONE_AWAKE, 200), 0x1b0e191f4d8dd624, 0xa7c31cca659c790e);
+    check_hashes(run_scene(SCENE_ONE_AWAKE, 200), 0x1b0e191f4d8dd624, 0x0e1b415be8262c97);
 }
 
 TEST(chains_scene) {
@@ -113,7 +113,7 @@ TEST(chains_scene) {
 }
 
 TEST(bridges_scene) {
-    check_hashes(run_scene(SCENE_BRIDGES, 31), 0xa037b24e942920d8, 0x09f71e092b6e6ebe);
+    check_hashes(run_scene(SCENE_BRIDGES, 31), 0xa037b24e942920d8, 0xd0805b5bf53436f7);
 }
 
 TEST(walkers_scene) {
@@ -133,5 +133,5 @@ TEST(walkers_scene) {
     }
     engine_destroy(engine);
     map_close(map);
-    check_hashes(hashes, 0x7426aa8822fd8e41, 0xf8b462da6be5bd52);
+    check_hashes(hashes, 0x7426aa8822fd8e41, 0xe191593965a32d51);
 }

@@ -172,6 +172,16 @@ static void change_buildings(struct sim *sim, const struct building_change *buil
     buildings_apply(sim->removals, building, placement_changed, &change);
 }
 
+// What a pose touches lies all over the body. Asked for together, the waits for memory overlap.
+static inline void prefetch_posed(const struct rigid *rigid) {
+    prefetch(rigid, 1);
+    prefetch(&rigid->convex.centre, sizeof(vec3));
+    prefetch(&rigid->drift, 1);
+    prefetch(&rigid->rest_centre, offsetof(struct rigid, last_change) - offsetof(struct rigid, rest_centre));
+    prefetch(&rigid->record, offsetof(struct body, spin));
+    prefetch(&rigid->drive, sizeof rigid->drive);
+}
+
 void sim_apply(struct sim *sim, const struct command *command, const struct shape *shape) {
     if (sim->notices.count > WAITING_NOTICES + handle_table_count(&sim->bodies))
         notices_deliver(sim);
@@ -189,6 +199,8 @@ void sim_apply(struct sim *sim, const struct command *command, const struct shap
             array_push(&sim->inside, command->inside);
     } else {
         struct rigid *rigid = find_rigid(sim, command_handle(command));
+        if (rigid && command->op == COMMAND_POSE)
+            prefetch_posed(rigid);
         if (!rigid || !command_fits(command, &rigid->record) || command->op == COMMAND_SET_EXTRA)
             return;
         if (command->op == COMMAND_DESTROY)

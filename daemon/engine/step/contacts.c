@@ -139,6 +139,8 @@ static void take_static_room(struct sim *sim, size_t count) {
 }
 
 static void prefetch_lists(const struct rigid *rigid) {
+    if (rigid->type == MOTION_DRIVEN)
+        prefetch(&rigid->drive, sizeof rigid->drive);
     prefetch(rigid->neighbours.items, rigid->neighbours.count * sizeof *rigid->neighbours.items);
     prefetch(rigid->static_contacts.items,
              rigid->static_contacts.count * sizeof *rigid->static_contacts.items);

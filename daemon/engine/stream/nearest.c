@@ -1,5 +1,6 @@
 #include "daemon/engine/stream/nearest.h"
 
+#include "common/prefetch.h"
 #include "daemon/engine/stream/audience.h"
 #include "daemon/engine/stream/subjects.h"
 
@@ -23,6 +24,7 @@ struct search {
     double radius;
     double inner; // What is no further than this has been ranked.
     size_t visits, most_found;
+    const struct subject *fetched[PREFETCH_AHEAD]; // Those that have been found and wait for memory.
 };
 
 static bool could_see(const struct audience *audience, const struct viewer_state *viewer,
@@ -39,12 +41,20 @@ static void rank(const struct search *search, const struct subject *subject, dou
         array_push(&search->stream->ranking, (struct replan_request){subject->slot, .priority = -distance2});
 }
 
+// Ranks the one that has waited longest, and puts `next`, which may be NULL, in its place.
+static bool rank_fetched(struct search *search, const struct subject *next) {
+    const struct subject **place = &search->fetched[search->visits++ % PREFETCH_AHEAD];
+    if (*place && (*place)->review != search->stream->reviews)
+        rank(search, *place, 1);
+    *place = next;
+    return search->stream->ranking.count < search->most_found;
+}
+
 static bool rank_stranger(void *context, uint32_t slot) {
     struct search *search = context;
     const struct subject *subject = handle_table_at(&search->stream->subjects, slot);
-    if (subject->review != search->stream->reviews)
-        rank(search, subject, 1);
-    return ++search->visits < VISITS_LIMIT && search->stream->ranking.count < search->most_found;
+    prefetch_bytes(subject, offsetof(struct subject, audiences) + CACHE_LINE_BYTES);
+    return rank_fetched(search, subject) && search->visits < VISITS_LIMIT;
 }
 
 // Adds those between the two radii to the ranking. False if there were too many.
@@ -53,8 +63,12 @@ static bool rank_ring(struct search search, const struct viewer *viewer) {
     search.most_found = FOUND_PER_SIGHT * (size_t)state->capacity + LEAST_FOUND_LIMIT;
     ARRAY_EACH (sight, &viewer->sights)
         rank(&search, (*sight)->subject, KEEP_FACTOR);
-    return subjects_visit(search.stream, state->world, aabb_around(state->position, v3_splat(search.radius)),
-                          rank_stranger, &search);
+    bool whole =
+        subjects_visit(search.stream, state->world, aabb_around(state->position, v3_splat(search.radius)),
+                       rank_stranger, &search);
+    for (int left = PREFETCH_AHEAD; whole && left > 0; left--)
+        whole = rank_fetched(&search, NULL);
+    return whole;
 }
 
 // Searches from the last reach, inwards or outwards, so that the cost follows the capacity and not the crowd.
@@ -81,6 +95,8 @@ static void rank_enough(struct stream *stream, const struct audience *audience, 
 
 static void pick_sights(struct stream *stream, const struct audience *audience, struct viewer *viewer) {
     uint64_t had = ++stream->reviews;
+    ARRAY_EACH (sight, &viewer->sights)
+        __builtin_prefetch(*sight);
     ARRAY_EACH (sight, &viewer->sights)
         (*sight)->subject->review = had;
     rank_enough(stream, audience, viewer);

@@ -14,13 +14,13 @@
 enum { SPACE_SIGHTS_LIMIT = 1 << 19 };
 
 struct subject {
-    uint64_t handle;
-    transform pose;
+    uint64_t review; // Marks it during a review, which reads no further than `audiences`.
     int32_t world, interior;
-    uint64_t audiences[SPACE_SHARDS_LIMIT / 64]; // A bit for each that shows it.
-    uint64_t review;                             // Marks it during a review.
-
+    transform pose;
     uint32_t slot;
+    uint64_t audiences[SPACE_SHARDS_LIMIT / 64]; // A bit for each that shows it.
+
+    uint64_t handle;
     box_leaf leaf; // In the tree of its world.
     struct sync_tolerance sync;
     struct move move; // The latest. Only kept up while it has sights.

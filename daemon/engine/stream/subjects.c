@@ -53,10 +53,10 @@ void subject_join(struct stream *stream, const struct audience *audience, const 
     struct subject *subject = subject_find(stream, body->handle);
     if (!subject) {
         subject = allocate(1, sizeof *subject);
-        *subject = (struct subject){body->handle,
-                                    body_place(body),
-                                    body->world,
-                                    body->interior,
+        *subject = (struct subject){.world = body->world,
+                                    .interior = body->interior,
+                                    .pose = body_place(body),
+                                    .handle = body->handle,
                                     .sync = {.reach = v3_length(body->shape.size) / 2},
                                     .travels = kind_traits(body->kind)->travels,
                                     .carrier = body->carrier.shard};

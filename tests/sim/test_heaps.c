@@ -77,6 +77,29 @@ TEST(a_pyramid_of_two_hundred_stands) {
     lab_close(&lab);
 }
 
+// So large an island gets the fewest passes for a rebound.
+TEST(a_ball_rebounds_truly_from_two_layers_of_crates_that_all_touch) {
+    enum { SIDE = 10 };
+    const double bounce = 0.8, drop = 1, top = 2, radius = 0.1;
+    struct lab lab = lab_flat();
+    for (int i = 0; i < 2 * SIDE * SIDE; i++) {
+        int row = i / SIDE % SIDE, layer = i / (SIDE * SIDE);
+        struct body crate = moving(cube_spec(1), v3(i % SIDE, row, layer + 0.5));
+        crate.mass = 4;
+        crate.bounce = 1;
+        lab_add(&lab, crate);
+    }
+    struct body body = undamped(sphere_spec(radius), v3(5, 5, top + radius + drop));
+    body.bounce = bounce;
+    uint64_t ball = lab_add(&lab, body);
+    lab_run(&lab, sqrt(2 * drop / GRAVITY) + STEP);
+    double apex = 0;
+    for (int step = 0; step < 30; step++, lab_step(&lab))
+        apex = max_of(apex, lab_position(&lab, ball).z - top - radius);
+    CHECK_NEAR(apex / (bounce * bounce * drop), 1, 0.03);
+    lab_close(&lab);
+}
+
 TEST(a_stack_stands_while_it_is_kept_awake) {
     static const double sizes[] = {0.1, 0.3, 0.8};
     for (int i = 0; i < 6; i++) {

@@ -76,6 +76,24 @@ TEST_CASES(every_shape_keeps_the_bounds_in_a_yard_of_blocks, 2) {
     rig_stop();
 }
 
+// Ten bodies of that shape tumble to rest.
+static void check_tossed(struct shape_spec shape) {
+    struct random random = {5};
+    struct gauge *gauge = gauge_start(0, 0);
+    for (int i = 0; i < 10; i++) {
+        struct body body = rig_box(v3_splat(1), v3(0, 9 * i, 2));
+        body.shape = shape;
+        body.velocity = random_vector(&random, -3, 3);
+        body.spin = random_vector(&random, -6, 6);
+        rig_create(body);
+    }
+    rig_run(6);
+    struct reading reading = gauge_finish(gauge);
+    check_quality(&reading, 0.1);
+    CHECK_INT(reading.rests, 10);
+    CHECK_NEAR(reading.traffic.updates / reading.awake, 0, 7);
+}
+
 // Its four walls reach the corners of the box that the gauge takes it for.
 TEST(a_square_tube_tumbles_and_lands_within_the_bounds) {
     struct shape_part parts[4];
@@ -86,22 +104,9 @@ TEST(a_square_tube_tumbles_and_lands_within_the_bounds) {
     }
     struct error error;
     struct compound *tube = compound_create(&(struct compound_spec){{parts, 4}}, hull_build, &error);
-    struct random random = {5};
     rig_start((struct rig_options){0});
     rig.compound = tube;
-    struct gauge *gauge = gauge_start(0, 0);
-    for (int i = 0; i < 10; i++) {
-        struct body body = rig_box(v3_splat(1), v3(0, 9 * i, 2));
-        body.shape = compound_shape(tube).spec;
-        body.velocity = random_vector(&random, -3, 3);
-        body.spin = random_vector(&random, -6, 6);
-        rig_create(body);
-    }
-    rig_run(6);
-    struct reading reading = gauge_finish(gauge);
-    check_quality(&reading, 0.1);
-    CHECK_INT(reading.rests, 10);
-    CHECK_NEAR(reading.traffic.updates / reading.awake, 0, 7);
+    check_tossed(compound_shape(tube).spec);
     rig_stop();
     compound_destroy(tube);
 }
@@ -111,23 +116,12 @@ TEST(a_hull_whose_origin_is_a_corner_follows_as_a_box_would) {
     for (int i = 0; i < 8; i++)
         corners[i] = v3_mul(size, v3(i & 1, i >> 1 & 1, i >> 2));
     struct hull *hull = hull_build(corners, 8);
-    struct random random = {5};
     rig_start((struct rig_options){0});
     rig.hull = hull;
-    struct gauge *gauge = gauge_start(0, 0);
-    for (int i = 0; i < 10; i++) {
-        struct body body = rig_box(size, v3(0, 9 * i, 2));
-        body.shape.kind = SHAPE_HULL;
-        body.shape.offset = v3_scale(size, 0.5);
-        body.velocity = random_vector(&random, -3, 3);
-        body.spin = random_vector(&random, -6, 6);
-        rig_create(body);
-    }
-    rig_run(6);
-    struct reading reading = gauge_finish(gauge);
-    check_quality(&reading, 0.1);
-    CHECK_INT(reading.rests, 10);
-    CHECK_NEAR(reading.traffic.updates / reading.awake, 0, 7);
+    struct shape_spec shape = box_spec(size);
+    shape.kind = SHAPE_HULL;
+    shape.offset = v3_scale(size, 0.5);
+    check_tossed(shape);
     rig_stop();
     free(hull);
 }

@@ -53,6 +53,20 @@ uint64_t add_chain(struct joint_lab *lab, uint64_t anchor, const vec3 *points, i
 uint64_t add_loaded_chain(struct joint_lab *lab, vec3 from, vec3 direction, int links, double mass,
                           struct body like);
 
+static inline struct body usual(void) {
+    return solid(cube_spec(1), v3_splat(0), 1);
+}
+
+static inline bool is_awake(const struct joint_lab *lab, uint64_t handle) {
+    return lab_body(&lab->lab, handle)->awake;
+}
+
+static inline struct body weightless(struct shape_spec shape, vec3 position, double mass) {
+    struct body body = ghost(shape, position, mass);
+    body.gravity = 0;
+    return body;
+}
+
 // Points on an arc that hangs between two points at z = 0, either side of the origin along x.
 void arc_points(vec3 *points, int segments, double length, double angle);
 

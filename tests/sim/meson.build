@@ -45,8 +45,8 @@ test('sim-abandon', executable('test_abandon', 'test_abandon.c', dependencies: [
 benchmark('pileups', executable('bench_pileups', 'bench_pileups.c', dependencies: [bench_dep, pileups_dep]),
   env: test_env, timeout: 600)
 
-test('sim-joints', executable('test_joints', 'test_joint_extremes.c', 'test_joint_scenes.c', 'test_joints.c',
-    dependencies: joint_lab_dep),
+test('sim-joints', executable('test_joints', 'test_joint_extremes.c', 'test_joint_neighbours.c', 'test_joint_scenes.c',
+    'test_joint_teleports.c', 'test_joints.c', dependencies: joint_lab_dep),
   kwargs: test_options, suite: 'sim')
 
 test('sim-shares', executable('test_shares', 'test_shares.c', dependencies: [joint_lab_dep, system_dep]),

@@ -54,6 +54,8 @@ static void warn_of_fixed_keys(const struct settings *running, const struct sett
     for (const struct key *key = settings_keys; key->name; key++)
         if (!key_reloads(key) && key_differs(key, running, fresh))
             log_warning("the new value of %s needs a restart", key->name);
+    if (settings_listeners_differ(running, fresh))
+        log_warning("the new value of listen needs a restart");
 }
 
 static bool read_settings_again(void *context, struct error *error) {

@@ -101,7 +101,7 @@ void flags_print_help(void) {
             *at = '-';
         printf("  --%-21s %s", usage, key->help);
         if (key_takes_number(key))
-            printf(" (%g)", key_number(key, &defaults));
+            printf(" (%.10g)", key_number(key, &defaults));
         putchar('\n');
     }
     puts("\nExit status: 0 after SIGTERM or SIGINT, 2 for a bad setting or map, 3 if it cannot listen.");

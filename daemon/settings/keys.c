@@ -57,17 +57,17 @@ static void *place(const struct key *key, const struct settings *settings) {
 
 bool key_set_number(const struct key *key, struct settings *settings, double value, struct error *error) {
     if (key->raised && isfinite(value) && value < key->least) {
-        log_warning("%s is raised from %g to its least value, %g", key->name, value, key->least);
+        log_warning("%s is raised from %.10g to its least value, %.10g", key->name, value, key->least);
         value = key->least;
     }
     if (!(value >= key->least && value <= key->most))
-        return fail(error, "%g is not between %.10g and %.10g", value, key->least, key->most);
+        return fail(error, "%.10g is not between %.10g and %.10g", value, key->least, key->most);
     if (key->type == KEY_NUMBER)
         *(double *)place(key, settings) = value;
     else if (value == floor(value))
         *(uint32_t *)place(key, settings) = (uint32_t)value;
     else
-        return fail(error, "%g is not a whole number", value);
+        return fail(error, "%.10g is not a whole number", value);
     return true;
 }
 

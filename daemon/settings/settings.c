@@ -70,6 +70,25 @@ bool token_may_enter(const struct access_token *token, const char *space) {
     return false;
 }
 
+static bool has_listener(const struct settings *settings, const struct listen_setting *wanted) {
+    ARRAY_EACH (each, &settings->listen)
+        if (strcmp(each->address.text, wanted->address.text) == 0 && each->mode == wanted->mode &&
+            strcmp(each->group.text, wanted->group.text) == 0 && each->role == wanted->role)
+            return true;
+    return false;
+}
+
+static bool has_listeners_of(const struct settings *settings, const struct settings *other) {
+    ARRAY_EACH (each, &other->listen)
+        if (!has_listener(settings, each))
+            return false;
+    return true;
+}
+
+bool settings_listeners_differ(const struct settings *a, const struct settings *b) {
+    return !has_listeners_of(a, b) || !has_listeners_of(b, a);
+}
+
 bool settings_check(const struct settings *settings, struct error *error) {
     ARRAY_EACH (setting, &settings->listen) {
         const struct address *address = &setting->address;

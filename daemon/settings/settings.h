@@ -68,6 +68,9 @@ bool settings_read_file(struct settings *settings, const char *path, struct erro
 bool listen_setting_parse(struct listen_setting *setting, const char *address, struct error *error);
 bool settings_add_listener(struct settings *settings, const char *address, struct error *error);
 
+// Their order does not count.
+bool settings_listeners_differ(const struct settings *a, const struct settings *b);
+
 // Whether each listener could work: one on TCP needs a token, and a path must fit a socket.
 bool settings_check(const struct settings *settings, struct error *error);
 

@@ -1,5 +1,6 @@
 """Who may connect, and as what."""
 
+import grp
 import os
 import signal
 import stat
@@ -83,6 +84,17 @@ class Tokens(DaemonTest):
         shard.create(shard.block([0, 0, 0]), shard.block([2, 0, 0]))
         self.assertEqual(len(shard.bodies), 1)
         self.assertIn("the new value of rate needs a restart", self.daemon.log)
+        self.assertNotIn("listen needs a restart", self.daemon.log)
+
+    def test_sighup_says_that_any_change_to_listen_needs_a_restart(self):
+        local, remote = CONFIG["listen"]
+        changes = [[local], ["unix:other.sock", remote], [local, remote, "unix:other.sock"]]
+        for option in {"mode": "0666"}, {"role": "observer"}, {"group": grp.getgrgid(os.getgid()).gr_name}:
+            changes.append([{"address": local, **option}, remote])
+        for count, listen in enumerate(changes, 1):
+            self.daemon.configure({**CONFIG, "listen": listen})
+            self.peer().greet("admin").call("reload", wait=True)
+            self.assertEqual(self.daemon.log.count("the new value of listen needs a restart"), count, listen)
 
     def test_a_bad_file_at_sighup_leaves_the_old_settings(self):
         self.daemon.configure({"tokens": [{"token": "fresh-" + SHARD}], "max_bodies": "many"})

@@ -20,7 +20,7 @@ class Flags(DaemonTest):
     def test_help_and_the_manual_and_the_sample_agree_on_every_key(self):
         text = subprocess.check_output([A3DD, "--help"], text=True)
         flags = re.findall(
-            r"^  --(?!listen)([a-z-]+) (?:N|X|PATH|ADDRESS|LEVEL) .*?(?:\(([-\d.]+)\))?$", text, re.M
+            r"^  --(?!listen)([a-z-]+) (?:N|X|PATH|ADDRESS|LEVEL) .*?(?:\(([-\d][^ ]*)\))?$", text, re.M
         )
         self.assertGreater(len(flags), 20)
         manual = (tap.SOURCE / "docs/server/settings.md").read_text()
@@ -46,6 +46,8 @@ class Flags(DaemonTest):
             (["--listen", "tcp:127.0.0.1:65536"], "up to 65535"),
             (["--listen", "tcp:::1:7"], "brackets"),
             (["--listen", "tcp:127.0.0.1:0"], "needs a token"),
+            (["--max-events", "16777217"], "16777217 is not between 16 and 16777216"),
+            (["--max-events", "4194304.5"], "4194304.5 is not a whole number"),
             ([f"--token={TOKEN}"], "tokens go in the configuration file"),
             (["--config", "none.json"], "none.json: cannot read"),
         ]:
@@ -237,8 +239,9 @@ class Stopping(DaemonTest):
         self.daemon = self.prepare("--parent", os.getpid(), stderr=subprocess.PIPE, pipesize=4096).launch()
         log = self.daemon.process.stderr
         self.addCleanup(log.close)
-        while b"is ready" not in log.readline():
-            self.assertIsNone(self.daemon.process.poll())
+        # So small a pipe may lose "is ready" too, so a greeting says when it is.
+        self.assertIn(b"listening on", log.readline())
+        self.shard()
         self.daemon.process.send_signal(signal.SIGINT)
         for _ in range(100):
             self.shard(space="s").close()

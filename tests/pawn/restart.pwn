@@ -9,6 +9,7 @@ main() {}
 
 public OnGameModeInit()
 {
+	SetModeRestartTime(0.1);
 	marker = CreateObject(1337, 50.0, 50.0, 50.0, 0.0, 0.0, 0.0);
 	if (CallRemoteFunction("CountRun", "") == 1)
 		A3D_CreateStaticBox(4.0, 4.0, 1.0, 0.0, 0.0, 2.5);

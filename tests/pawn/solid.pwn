@@ -267,5 +267,6 @@ public Restart()
 	CallRemoteFunction("SideOutlive", "");
 	SendRconCommand("unloadfs solid_side");
 	SetSVarInt("restarted", 1);
+	SetModeRestartTime(0.1);
 	SendRconCommand("gmx");
 }

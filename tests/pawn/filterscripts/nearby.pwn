@@ -134,6 +134,7 @@ public Look()
 		}
 		case 2:
 		{
+			SetModeRestartTime(0.1);
 			SendRconCommand("gmx");
 		}
 		case 3:

@@ -12,6 +12,8 @@
 // Of the normal of what holds a player up. An edge under the rim of their feet has a low one.
 #define SUPPORT_NORMAL_LOWEST 0.1
 
+#define NUDGE_SECONDS 0.001
+
 // So many of the things that a vehicle touches are looked at, to find one that its player does not carry.
 enum { TOUCHED_LIMIT = 64 };
 
@@ -33,8 +35,34 @@ static bool is_load_of(int player, const struct party *party) {
            load->body.carrier.kind == BODY_PLAYER && load->body.carrier.id == player;
 }
 
-// Whichever way up it is, a vehicle stands on what its box would touch if it sank by `tolerance`. A filter
-// names one carrier, the vehicle, so the player's own loads are left out here.
+// An overlap names no surface. The map and statics have one for each face, which a flight of the same box
+// meets as it starts. An older daemon knows no flights. False if the query fails.
+static bool find_surface(const struct overlap_query *box, double deadline, struct hit *hit) {
+    enum hit_type type = hit->party.type;
+    if ((type != HIT_MAP && type != HIT_STATIC) || !session_welcome()->filters) {
+        hit->material = type == HIT_VEHICLE                       ? SURFACE_CAR
+                        : type == HIT_PLAYER || type == HIT_ACTOR ? SURFACE_PED
+                                                                  : 0;
+        return true;
+    }
+    struct flight_query flight = {body_defaults(BODY_MOVING), NUDGE_SECONDS};
+    flight.body.shape = box->shape;
+    flight.body.position = within_world(box->position);
+    flight.body.rotation = box->rotation;
+    flight.body.velocity = v3(0, 0, -1);
+    flight.body.world = box->filter.world;
+    flight.body.interior = box->filter.interior;
+    flight.body.collisions = 1u << type;
+    struct hit met;
+    if (!link_call_by(deadline, METHOD_FLIGHT, &flight, &met))
+        return false;
+    if (met.found)
+        *hit = met;
+    return true;
+}
+
+// Whichever way up it is, a vehicle stands on what its box would touch if it sank by `tolerance`. The filter
+// names the vehicle, which may have no body, so the player's own loads are left out here.
 static bool find_vehicle_support(int id, int player, double tolerance, const struct query_filter *filter,
                                  struct hit *hit) {
     const struct mirror_body *body = mirror_by_handle(filter->skip_too);
@@ -62,7 +90,7 @@ static bool find_vehicle_support(int id, int player, double tolerance, const str
     ARRAY_EACH (party, &touched.parties) {
         if (!is_load_of(player, party)) {
             *hit = (struct hit){true, *party};
-            return true;
+            return find_surface(&box, deadline, hit);
         }
     }
     return false;

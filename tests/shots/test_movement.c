@@ -81,6 +81,33 @@ TEST_ON_RANGE(a_driver_stands_on_what_is_under_any_of_the_vehicle) {
     CHECK(!footing(script, driver, 0.5).hit);
 }
 
+TEST_ON_RANGE(a_vehicle_that_rests_on_one_end_is_told_the_surface_that_a_ray_finds_there) {
+    struct host_entity *driver = host_add_player(visit.host, v3(0, 9, 1));
+    struct host_entity *car = host_add_vehicle(visit.host, 411, v3(0, 0, 30));
+    host_put_in_vehicle(driver, car, true);
+    await_entity(script, host_add_vehicle(visit.host, 411, v3(-20, -0.5, 3.25)));
+    CALL(script, "A3D_CreateStaticObject", RANGE_PANE, v3(-30, 0, 0), v3_splat(0), ANY, ANY);
+    // The map's pane and bush, a car, and a static's pane. Each top is under the nose.
+    const vec3 tops[] = {{20.06, -1.9, 4}, {30, 0, 2}, {-20, -2.9, 4}, {-29.94, -1.9, 4}};
+    const double gaps[] = {0.3, 0, -0.2};
+    for (size_t i = 0; i < COUNT_OF(tops) * COUNT_OF(gaps); i++) {
+        check_context("case %zu", i);
+        vec3 top = tops[i / COUNT_OF(gaps)];
+        car->position = v3_add(top, v3(0, -2.3, 0.75 + gaps[i % COUNT_OF(gaps)]));
+        struct answer got = footing(script, driver, 0.5);
+        struct answer ray =
+            ray_in(script, v3_add(top, v3(0, 0.3, 0.01)), v3_add(top, v3(0, 0.3, -1)), ANY,
+                   COLLIDE_MAP | COLLIDE_STATIC | (i / COUNT_OF(gaps) == 2 ? COLLIDE_VEHICLES : 0), ANY);
+        CHECK(got.hit && ray.hit && ray.material != 0);
+        CHECK(got.type == ray.type && got.id == ray.id);
+        CHECK_INT(got.material, ray.material);
+    }
+    // Scraping along the pane, which is only beside it.
+    car->position = v3(19.05, 0, 3);
+    CHECK_INT(footing(script, driver, 0.5).material,
+              ray_in(script, v3(20.06, 0, 9), v3(20.06, 0, 0), ANY, COLLIDE_MAP, ANY).material);
+}
+
 TEST_ON_RANGE(a_driver_stands_neither_on_what_they_carry_nor_on_their_cargo) {
     struct shard shard = {visit.host, script};
     struct host_entity *driver = host_add_player(visit.host, v3(0, 9, 1));

@@ -68,6 +68,7 @@ static void connected(const struct welcome *welcome) {
 static void take_frame(const struct frame *frame) {
     local_map_frame(frame);
     records_frame(frame);
+    rewind_frame(frame);
 }
 
 void component_start(void) {

@@ -10,7 +10,7 @@
 
 /**
  * <summary>
- * Casts a player's shot among things as they were a moment ago. It goes in their world and interior, past them, their vehicle and what they carry,
+ * Casts a player's shot among things as they were a moment ago. It goes in their world and interior, past them, their vehicle and what either carries,
  * and through water and all that has `A3D_MATERIAL_SHOOT_THROUGH`.
  * </summary>
  * <param name="playerid">The shooter.</param>
@@ -27,7 +27,7 @@
  * `A3D_DidShotLackHistory`.
  * </returns>
  * <remarks>
- * A vehicle that they have left within `ago` is passed too.
+ * A vehicle that they have left within `ago` is passed too, even if it has been destroyed. What has since been dropped is not.
  * The first call starts the history, unless the setting `history` has. It waits for the daemon. While that is away, it is cast in
  * the present, as `A3D_RayCast` would be.
  * </remarks>

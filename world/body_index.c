@@ -105,7 +105,7 @@ void body_index_free(struct body_index *index) {
         box_tree_free(&index->groups[group].tree);
         array_free(&index->groups[group].stale);
     }
-    *index = (struct body_index){index->margin, index->packs_statics};
+    *index = (struct body_index){index->margin, index->packs_statics, index->handles};
 }
 
 // Statics that travel stay in their group's tree.
@@ -152,17 +152,29 @@ static bool is_named(const struct party *party, const struct body *body) {
            handle_identity(party->handle) == handle_identity(body->handle);
 }
 
-static bool is_carried_by(const struct party *party, const struct body *body) {
-    const struct carrier *carrier = &body->carrier;
-    return carrier->shard != 0 && carrier->shard == handle_identity(party->handle) &&
-           carrier->id == party->id && party->type == kind_traits(carrier->kind)->hit_type;
+static bool is_carrier(struct party party, const struct carrier *carrier) {
+    return carrier->shard == handle_identity(party.handle) && carrier->id == party.id &&
+           party.type == kind_traits(carrier->kind)->hit_type;
 }
 
-bool filter_sees(const struct query_filter *filter, const struct body *body) {
+static bool is_carried_by(const struct body_index *index, const struct party *party,
+                          const struct body *body) {
+    if (!body_is_carried(body))
+        return false;
+    if (is_carrier(*party, &body->carrier))
+        return true;
+    uint32_t slot = handle_table_slot(index->handles, party->handle);
+    const struct body *other = slot < index->by_slot.count ? index->by_slot.items[slot].body : NULL;
+    return other && is_carrier(body_party(other), &body->carrier);
+}
+
+bool filter_sees(const struct body_index *index, const struct query_filter *filter, const struct body *body) {
+    const struct party *ignored = &filter->ignored;
     return layers_meet(body->world, filter->world) && layers_meet(body->interior, filter->interior) &&
            filter->flags & 1u << kind_traits(body->kind)->hit_type && body->handle != filter->skip &&
            body->handle != filter->skip_too &&
-           !(filter->ignores && (is_named(&filter->ignored, body) || is_carried_by(&filter->ignored, body)));
+           !(filter->ignores && (body->handle == ignored->handle || is_named(ignored, body) ||
+                                 is_carried_by(index, ignored, body)));
 }
 
 static bool visit_if_seen(void *context, uint32_t slot) {
@@ -170,7 +182,7 @@ static bool visit_if_seen(void *context, uint32_t slot) {
     const struct body_search *search = visit->search;
     const struct indexed_body *entry = &visit->index->by_slot.items[slot];
     return work_spend(search->work, 1) &&
-           (!filter_sees(search->filter, entry->body) || search->visit(search->context, entry));
+           (!filter_sees(visit->index, search->filter, entry->body) || search->visit(search->context, entry));
 }
 
 static bool visit_if_packed(void *context, uint32_t slot) {

@@ -4,6 +4,7 @@
 
 #include "map/lookup/packed_tree.h"
 #include "world/command.h"
+#include "world/handle_table.h"
 
 // Each group has a tree of its own, so that a query pays only for those that it asks for.
 enum body_group { GROUP_STATICS, GROUP_OBJECTS, GROUP_ENTITIES, GROUP_ZONES, GROUP_COUNT };
@@ -27,6 +28,8 @@ struct body_index {
     // Keep statics at rest in a tree that rays walk several times faster. It is built anew, within one query,
     // whenever a quarter of them have changed.
     bool packs_statics;
+
+    const struct handle_table *handles; // Gives each body's slot. Only filters that name a body need it.
 
     ARRAY(struct indexed_body) by_slot;
     struct {
@@ -82,7 +85,9 @@ struct body_search {
     bool zones; // They count as statics. Otherwise none is visited.
 };
 
-bool filter_sees(const struct query_filter *filter, const struct body *body);
+// `ignored` can name two bodies, such as a player by type and id and their vehicle by handle. It leaves out
+// both, and what either carries.
+bool filter_sees(const struct body_index *index, const struct query_filter *filter, const struct body *body);
 
 // Visits at least the bodies that the filter sees and that the box touches on its way.
 void body_index_visit(struct body_index *index, const struct body_search *search);

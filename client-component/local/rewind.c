@@ -24,6 +24,10 @@ void rewind_connected(void) {
         link_post(METHOD_KEEP_HISTORY, &(struct history_request){settings()->history + SPARE_SECONDS});
 }
 
+void rewind_frame(const struct frame *frame) {
+    entities_date_poses(is_wanted() || frame->keeps_history);
+}
+
 void rewind_tick(double now) {
     if (!link_is_up())
         history.whole_since = now;

@@ -3,8 +3,9 @@
 
 #include "protocol/records.h"
 
-// After each greeting, and in each tick.
+// After each greeting, for each frame, and in each tick.
 void rewind_connected(void);
+void rewind_frame(const struct frame *frame);
 void rewind_tick(double now);
 void rewind_stop(void);
 

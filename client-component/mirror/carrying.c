@@ -35,6 +35,7 @@ struct mount {
     const struct mirror_body *body; // Or NULL.
     uint64_t character;             // That it follows, or 0; and that one's own velocity.
     vec3 walk;
+    double time; // For the history: that of its pose, or 0 for now.
 };
 
 static bool find_mount(struct server_entity_ref carrier, struct mount *mount) {
@@ -48,6 +49,7 @@ static bool find_mount(struct server_entity_ref carrier, struct mount *mount) {
     }
     mount->body = vehicle ? entities_body(SERVER_VEHICLE, vehicle) : entities_body(carrier.kind, carrier.id);
     mount->walk = v3_splat(0);
+    mount->time = 0;
     mount->character = carrier.kind == SERVER_PLAYER ? npc_character(carrier.id, &mount->walk) : 0;
     return true;
 }
@@ -89,8 +91,9 @@ static void follow_layer(struct mirror_body *body, enum property property, int o
 
 static void follow_mount(struct load *load, struct mirror_body *body, const struct mount *mount, double now) {
     transform place = transform_mul(place_of(mount), load->offset);
-    struct command command = {COMMAND_POSE, .pose = {load->handle, within_world(place.position),
-                                                     place.rotation, velocity_of(load, mount, now)}};
+    struct command command = {COMMAND_POSE,
+                              .pose = {load->handle, within_world(place.position), place.rotation,
+                                       velocity_of(load, mount, now), mount->time}};
     const struct body *held = &body->body;
     struct error ignored;
     pass_through(load, body, mount->character);
@@ -181,6 +184,8 @@ static void keep_up(struct load *load, double now) {
         follow_body_attached(&body->body, NULL);
         events_body_dropped(body);
     } else if (find_mount(load->carrier, &mount)) {
+        mount.time = mount.entity.vehicle ? entities_pose_time(SERVER_VEHICLE, mount.entity.vehicle, now)
+                                          : entities_pose_time(load->carrier.kind, load->carrier.id, now);
         follow_mount(load, body, &mount, now);
         follow_check_attachment(load->handle);
     } else if (carrying_end(body)) {

@@ -32,6 +32,7 @@ struct tracked {
     double changed_at, moved_at, retry_at;
     vec3 noticed;      // The latest position that a tick has seen,
     double noticed_at; // and the first tick that did, if that was after the last scan; else 0.
+    double appeared;   // When the pose that the last scan read did.
     uint32_t seen_in;  // The scan that last found it.
 };
 
@@ -192,13 +193,16 @@ static bool scan_entity(struct tracked *tracked, enum server_entity_kind kind, i
     struct server_entity entity;
     if ((kind != SERVER_VEHICLE && ped_follows_character(kind, id)) || !server_entity_get(kind, id, &entity))
         return false;
-    if (kind == SERVER_PLAYER)
-        seats_note(id, entity.vehicle, now);
+    if (kind == SERVER_PLAYER) {
+        const struct tracked *seat = entity.vehicle ? find_tracked(SERVER_VEHICLE, entity.vehicle) : NULL;
+        seats_note(id, seat ? seat->handle : 0, now);
+    }
     if (entity.state != SERVER_STATE_PRESENT || entity.model == FREIGHT_CARRIAGE ||
         entity.model == PASSENGER_CARRIAGE)
         return false;
     double appeared =
         tracked->noticed_at && v3_equal(entity.position, tracked->noticed) ? tracked->noticed_at : now;
+    tracked->appeared = appeared;
     tracked->noticed = entity.position;
     tracked->noticed_at = 0;
     if (kind == SERVER_PLAYER && !entity.npc)
@@ -249,6 +253,13 @@ static void drop_unseen(void) {
 
 void entities_date_poses(bool on) {
     entities.dated = on;
+}
+
+double entities_pose_time(enum server_entity_kind kind, int id, double now) {
+    const struct tracked *tracked = find_tracked(kind, id);
+    if (!entities.dated)
+        return 0;
+    return tracked && tracked->seen_in == entities.scan ? tracked->appeared : now;
 }
 
 // A car covers half a metre between two scans, so the ticks in between note when it moves.

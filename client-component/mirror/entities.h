@@ -10,6 +10,10 @@ bool entities_tick(double now, double rate);
 // For the daemon's history: while it is on, each pose says in which tick of the server it appeared.
 void entities_date_poses(bool on);
 
+// The `time` for a pose that follows from that one's, straight after the scan at `now`. Between scans only
+// those with a body are watched, so any other gets `now`.
+double entities_pose_time(enum server_entity_kind kind, int id, double now);
+
 // NULL if it has no body now.
 struct mirror_body *entities_body(enum server_entity_kind kind, int id);
 

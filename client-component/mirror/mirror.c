@@ -24,7 +24,7 @@ void mirror_start(shape_finder *shape_of, removal_listener *removed) {
     if (mirror.identity == 0)
         mirror.identity = 1;
     // A pose from a frame holds floats, so it may be this far from the daemon's.
-    mirror.index = (struct body_index){.margin = 0.02, .packs_statics = true};
+    mirror.index = (struct body_index){.margin = 0.02, .packs_statics = true, .handles = &mirror.bodies};
     mirror.shape_of = shape_of;
     mirror.removed = removed;
 }

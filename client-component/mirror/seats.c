@@ -3,11 +3,11 @@
 #include "client-component/omp/server.h"
 
 static struct seat {
-    int vehicle, former;
+    uint64_t vehicle, former;
     double left_at;
 } seats[SERVER_MAX_PLAYERS];
 
-void seats_note(int player, int vehicle, double now) {
+void seats_note(int player, uint64_t vehicle, double now) {
     struct seat *seat = &seats[player];
     if (seat->vehicle && seat->vehicle != vehicle) {
         seat->former = seat->vehicle;
@@ -16,6 +16,6 @@ void seats_note(int player, int vehicle, double now) {
     seat->vehicle = vehicle;
 }
 
-int seats_left_since(int player, double time) {
+uint64_t seats_left_since(int player, double time) {
     return seats[player].left_at > time ? seats[player].former : 0;
 }

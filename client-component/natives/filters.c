@@ -46,6 +46,10 @@ static void ignore_party(struct query_filter *filter, struct party party) {
     filter->ignored = party;
 }
 
+void ignore_entity(struct query_filter *filter, enum hit_type type, int id, uint64_t stand_in) {
+    ignore_party(filter, (struct party){type, stand_in ? stand_in : handle_make(mirror_identity(), 0), id});
+}
+
 struct query_filter arg_passing(const struct server_call *call, int index, struct query_filter filter) {
     filter.through = (uint32_t)arg_int_or(call, index, 0);
     cell type = arg_int_or(call, index + 1, HIT_NONE), id = arg_int_or(call, index + 2, 0);
@@ -59,11 +63,10 @@ struct query_filter arg_passing(const struct server_call *call, int index, struc
         // Every daemon knows this way. What an entity carries is passed only by its name.
         filter.skip = body->body.handle;
         if (entity && session_welcome()->filters)
-            ignore_party(&filter,
-                         kind_is_entity(body->body.kind)
-                             ? body_party(&body->body)
-                             : (struct party){(enum hit_type)type, handle_make(mirror_identity(), 0), id});
-    } else if (body)
+            ignore_entity(&filter, (enum hit_type)type, id, body->foreign ? 0 : body->body.handle);
+    } else if (body && entity && !body->foreign)
+        ignore_entity(&filter, (enum hit_type)type, id, body->body.handle);
+    else if (body)
         ignore_party(&filter, body_party(&body->body));
     else if (entity && shards_split_id(id, &identity, &own_id))
         ignore_party(&filter, (struct party){(enum hit_type)type, handle_make(identity, 0), own_id});

@@ -10,6 +10,10 @@ uint64_t handle_of_entity(enum server_entity_kind kind, int id);
 // In a player's world and interior, and without them and their vehicle.
 struct query_filter filter_of_player(int id, const struct server_entity *player, uint32_t flags);
 
+// Leaves out a player, a vehicle or an actor of this server, the body `stand_in`, and what either carries.
+// That is a body of this server too, such as the player's vehicle, or 0.
+void ignore_entity(struct query_filter *filter, enum hit_type type, int id, uint64_t stand_in);
+
 // Adds `through`, `ignoretype` and `ignoreid`, which are in a row.
 struct query_filter arg_passing(const struct server_call *call, int index, struct query_filter filter);
 

@@ -20,22 +20,19 @@ NATIVE(A3D_TraceShot, 13, false) {
         return answer_nothing();
     ray.filter = filter_of_player(id, &player, COLLIDE_ALL);
     ray.filter.through = SHOOT_THROUGH;
-    // One who has just got into a vehicle or died had another body a moment ago. This also passes what they
-    // carry.
-    ray.filter.ignores = true;
-    ray.filter.ignored = (struct party){HIT_PLAYER, handle_make(mirror_identity(), 0), id};
 
     // News of the target took half of the ping to reach the shooter, and the shot the other half to come
     // back.
     cell ago = arg_int_or(call, 13, -1);
     latest.asked = ago < 0 ? server_player_ping(id) : ago;
-    // A vehicle that they have left since then was around them. One of the two places is always to spare.
+    // A vehicle that they have left since then was around them.
     double now = system_now();
-    seats_note(id, player.vehicle, now);
-    int former = seats_left_since(id, now - min_of(latest.asked / 1000.0, settings()->history));
-    if (former)
-        *(player.vehicle ? &ray.filter.skip : &ray.filter.skip_too) =
-            handle_of_entity(SERVER_VEHICLE, former);
+    uint64_t vehicle = ray.filter.skip_too;
+    seats_note(id, vehicle, now);
+    uint64_t former = seats_left_since(id, now - min_of(latest.asked / 1000.0, settings()->history));
+    ray.filter.skip_too = former;
+    // By name, since one who has just got into a vehicle or died had another body a moment ago.
+    ignore_entity(&ray.filter, HIT_PLAYER, id, vehicle ? vehicle : former);
     struct past_hit answer;
     if (!ask_past_ray(&ray, latest.asked / 1000.0, &answer))
         return false;

@@ -4,6 +4,7 @@
 #include "daemon/query/slow_shapes.h"
 #include "daemon/space/frames.h"
 #include "daemon/space/job.h"
+#include "daemon/space/subscriber.h"
 #include "daemon/space/writes.h"
 
 // A larger model is parsed by a worker.
@@ -200,6 +201,8 @@ void query_serve(struct query_run *run, const struct request *request) {
     const void *result = query_answer(run, space->state, request->method, request->params, &failure);
     if (request->method == METHOD_MODEL)
         make_wanted_hollows(space);
+    if (request->method == METHOD_KEEP_HISTORY)
+        space_publish_soon(space);
     if (!run->gave_up)
         reply(request, peer, run, result, failure);
     else if (job_may_borrow(space))

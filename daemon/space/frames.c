@@ -220,6 +220,7 @@ static void send_frame(struct subscriber *subscriber) {
     feed->watched = space->report_users > 0;
     feed->bodies_behind = bodies_are_behind(feed);
     feed->records_behind = records_are_behind(feed);
+    feed->keeps_history = space->state->history;
     feed->sent_at = system_now();
     struct frame frame = {
         .step = statistics->step,
@@ -240,6 +241,7 @@ static void send_frame(struct subscriber *subscriber) {
         .events_lost = take_lost_events(subscriber),
         .bodies_behind = feed->bodies_behind,
         .records_behind = feed->records_behind,
+        .keeps_history = feed->keeps_history,
     };
     record_batch_attach(&parts->records, &frame);
     frame.orders.count = (size_t)fmin((double)viewers_ready_orders(subscriber->shard), ORDERS_PER_FRAME);
@@ -271,7 +273,8 @@ static bool is_dirty(const struct subscriber *subscriber) {
            (subscriber->shard && feed->applied != subscriber->shard->applied) ||
            feed->active != stepper_statistics(space->stepper)->active ||
            feed->watched != (space->report_users > 0) || feed->bodies_behind != bodies_are_behind(feed) ||
-           feed->records_behind != records_are_behind(feed);
+           feed->records_behind != records_are_behind(feed) ||
+           feed->keeps_history != (space->state->history != NULL);
 }
 
 void frames_offer(struct subscriber *subscriber) {

@@ -233,10 +233,14 @@ static void extend(struct history *history, struct history_track *track, const s
 
 void history_moved(struct history *history, uint32_t slot, bool jumped) {
     struct history_track *track = track_in(history, slot);
-    if (!track)
+    // The engine only repeats a carried body's poses, and later than they were.
+    if (!track || (track->trail.posed && !jumped))
         return;
     struct trail_step to = trail_step_of(track->entry.body);
     extend(history, track, &to, jumped);
+    // Keeping within its limit may have moved the track, or dropped it.
+    if (jumped && (track = track_in(history, slot)))
+        track->trail.posed = body_is_posed(track->entry.body);
 }
 
 // It leaves the body alone, because reading that would mostly wait for memory.
@@ -293,7 +297,7 @@ static bool visit_track(const struct history *history, const struct history_trac
     struct indexed_body entry = track->entry;
     entry.body = &body;
     trail_moment_apply(&moment, &body);
-    return !filter_sees(search->filter, &body) || search->visit(search->context, &entry);
+    return !filter_sees(history->index, search->filter, &body) || search->visit(search->context, &entry);
 }
 
 // The search's box on its way, in floats and widened by more than they can err.

@@ -10,7 +10,7 @@ struct state *state_create(struct model_cache *cache, const struct physics_setti
     state->map = model_cache_map(cache);
     state->models = space_models_create(cache);
     state->settings = *settings;
-    state->index.margin = BOX_MARGIN;
+    state->index = (struct body_index){BOX_MARGIN, .handles = &state->bodies};
     if (!record_store_open(&state->records, state->map))
         out_of_memory();
     return state;
@@ -112,7 +112,8 @@ static unsigned apply_with_history(struct state *state, uint32_t slot, const str
     }
     struct body after = *body;
     unsigned changed = body_apply(&after, command);
-    bool jumped = changed & (CHANGED_POSE | CHANGED_LAYER);
+    bool jumped =
+        changed & (CHANGED_POSE | CHANGED_LAYER) || body_is_carried(&after) != body_is_carried(body);
     if (jumped)
         history_will_move(state->history, slot);
     *body = after;

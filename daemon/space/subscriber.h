@@ -38,7 +38,7 @@ struct feed {
     // As last sent.
     uint64_t applied;
     uint32_t active;
-    bool watched, bodies_behind, records_behind;
+    bool watched, bodies_behind, records_behind, keeps_history;
     double sent_at;
 };
 

@@ -47,16 +47,16 @@ static bool is_same_place(const struct past_pose *a, const struct past_pose *b) 
 
 struct trail trail_start(const struct body *body, double time) {
     struct trail_step here = trail_step_of(body);
-    struct trail trail = {pose_of(&here, time), .entity = kind_is_entity(body->kind)};
+    struct trail trail = {pose_of(&here, time), .posed = body_is_posed(body)};
     // Any other body may have been given a velocity that has not moved it yet.
-    if (trail.entity)
+    if (trail.posed)
         store(trail.velocity, body->velocity);
     return trail;
 }
 
 static vec3 extrapolate(const struct trail *trail, double time) {
     double seconds = clamp(time - trail->latest.time, 0, TRAIL_EXTRAPOLATION_SECONDS);
-    return v3_add_scaled(load(trail->latest.position), load(trail->velocity), trail->entity ? seconds : 0);
+    return v3_add_scaled(load(trail->latest.position), load(trail->velocity), trail->posed ? seconds : 0);
 }
 
 // How long it was on its way, of the `gap` between two poses.
@@ -89,15 +89,15 @@ static void advance(struct trail *trail, struct pose_log *log, struct past_pose 
 
 bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_step *to, double time,
                   bool jumped, double now) {
-    bool entity = trail->entity;
+    bool posed = trail->posed;
     struct past_pose next = pose_of(to, max_of(time, trail->latest.time));
-    if (is_same_place(&next, &trail->latest) && (!entity || v3_length2(to->velocity) == 0)) {
+    if (is_same_place(&next, &trail->latest) && (!posed || v3_length2(to->velocity) == 0)) {
         store(trail->velocity, v3_splat(0));
         return false;
     }
     vec3 step = v3_sub(load(next.position), load(trail->latest.position));
     double gap = next.time - trail->latest.time, seconds = seconds_of_step(trail, step, to->velocity, gap);
-    jumped |= entity && is_teleport(trail, step, to->velocity, seconds);
+    jumped |= posed && is_teleport(trail, step, to->velocity, seconds);
 
     if (gap > 0 && (jumped || seconds < gap)) {
         struct past_pose departure = trail->latest;
@@ -112,7 +112,7 @@ bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_
         trail->latest = next;
     }
     store(trail->velocity, to->velocity);
-    if (entity && seconds > 0)
+    if (posed && seconds > 0)
         store(trail->measured, v3_scale(step, 1 / max_of(seconds, 0.001)));
     return true;
 }

@@ -5,14 +5,14 @@
 #include "daemon/space/pose_log.h"
 #include "world/command.h"
 
-// An entity goes on at its velocity for this long after its latest pose, as it does in the engine.
+// A posed body goes on at its velocity for this long after its latest pose, as it does in the engine.
 #define TRAIL_EXTRAPOLATION_SECONDS 0.1
 
 struct trail {
     struct past_pose latest;
     float velocity[3]; // As the body had it then.
     float measured[3]; // Over the step to `latest`.
-    bool entity;
+    bool posed;        // As body_is_posed().
 };
 
 // For a body that has been where it is since `time`.
@@ -30,7 +30,7 @@ static inline struct trail_step trail_step_of(const struct body *body) {
     return (struct trail_step){body->position, body->rotation, body->velocity, body->world, body->interior};
 }
 
-// Adds a pose. With `jumped` it was put there; an entity's teleports are told from its speed.
+// Adds a pose. With `jumped` it was put there; a posed body's teleports are told from its speed.
 // A time that is no later than the latest corrects that pose. False if the body is where it was.
 bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_step *to, double time,
                   bool jumped, double now);

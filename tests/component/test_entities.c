@@ -15,6 +15,23 @@ static void wait_for(struct mock *mock, enum command_op op, int count) {
     CHECK_INT(mock_count(mock, op), count);
 }
 
+TEST(poses_are_dated_only_while_the_space_keeps_a_history) {
+    struct mock *mock = mock_start(NULL);
+    struct host_entity *player = host_add_player(mock->shard.host, v3_splat(0));
+    wait_for(mock, COMMAND_CREATE, 1);
+    for (int step = 1; step <= 3; step++) {
+        struct frame frame = mock_frame(mock);
+        frame.keeps_history = step == 2;
+        mock_send(mock, &frame);
+        double moved = system_now();
+        player->position.x = step;
+        wait_for(mock, COMMAND_POSE, step);
+        double time = last_pose(mock).time;
+        CHECK(frame.keeps_history ? time >= moved && time <= system_now() : time == 0);
+    }
+    mock_stop(mock);
+}
+
 TEST(players_and_actors_are_capsules_and_vehicles_are_boxes) {
     struct mock *mock = mock_start(NULL);
     struct host *host = mock->shard.host;

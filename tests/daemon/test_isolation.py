@@ -4,7 +4,9 @@ import math
 import os
 import resource
 import struct
+import time
 
+import page
 import tap
 from rig import MAP, DaemonTest, Mirror, Refused, handle_of, set_vector, wait_for
 
@@ -84,6 +86,56 @@ class Memory(DaemonTest):
             for number in range(1, 30):
                 self.greedy.call("define_model", model=-1000 - number, collision=collision)
         self.assert_only_the_greedy_is_full()
+
+
+class History(DaemonTest):
+    def walk(self, megabytes):
+        """Has 1,024 players take 48 steps. Gives the bytes that their history takes, and whether it is whole."""
+        self.start("--max-space-memory", megabytes)
+        shard, admin = self.shard(), self.peer().greet("admin")
+        players = [shard.player([0, 2 * index, 0]) for index in range(1024)]
+        shard.create(*players)
+        steps = [[page.encode("command", ("pose", {"handle": handle_of(each), "position": [x, 2 * index, 0]}))
+                  for index, each in enumerate(players)] for x in (0.1, 0)]
+
+        def memory_after(rounds):
+            for number in range(rounds):
+                shard.write(*steps[number % 2])
+                wait_for(lambda: admin.call("status").spaces[0].waiting_commands == 0)
+            return admin.call("status").spaces[0].memory
+
+        before = memory_after(4)
+        shard.call("keep_history", seconds=10)
+        began = time.monotonic()
+        taken = memory_after(48) - before
+        age = min(time.monotonic() - began, 10)
+        return taken, shard.call("past_ray", ago=10).ago >= age
+
+    def test_it_keeps_to_an_eighth_of_its_space(self):
+        taken, whole = self.walk(16)
+        self.assertFalse(whole)
+        # It goes by pages of 56 KB, and the engine's queue comes and goes. The whole would be 640 KB more.
+        self.assertAlmostEqual(taken, (2 << 20) + 1024 * 320, delta=320 << 10)
+
+    def test_a_space_tells_all_its_shards_of_it_and_none_before(self):
+        self.start()
+        asker, peer, stranger = self.shard(space="s"), self.shard(space="s"), self.shard()
+        for shard in asker, peer:
+            shard.call("past_ray", ago=1)
+            shard.write()
+            self.assertFalse(shard.frame.keeps_history)
+        peer.call("ping")
+        asker.call("keep_history", seconds=1)
+        peer.until(lambda: peer.frame.keeps_history)
+        late = self.shard(space="s")
+        for shard in late, stranger:
+            shard.call("ping")
+        self.assertEqual((late.frame.keeps_history, stranger.frame.keeps_history), (True, False))
+
+    def test_it_is_whole_while_it_has_room(self):
+        taken, whole = self.walk(64)
+        self.assertTrue(whole)
+        self.assertGreater(taken, 1024 * 48 * 56)
 
 
 class FullSpace(DaemonTest):

@@ -1,12 +1,12 @@
-// A3D_TraceShot against the script's own record of a runner and a car; bullets on each kind of object; a restart.
+// The start of the history; bullets on each kind of object; a restart.
 
 #include <check>
 #include <streamer>
 #include <a3d>
 
-const Float:RUN = 7.0, Float:DRIVE = 25.0, BALL = 1598;
+const BALL = 1598;
 
-static shooter, runner, car, started, mover, Physic:balls[3], dynamic, heard[3], bool:refuses;
+static shooter, target, Physic:balls[3], dynamic, heard[3], bool:refuses;
 
 main() {}
 
@@ -28,52 +28,21 @@ forward Gather();
 public Gather()
 {
 	shooter = NPC_Create("Shooter");
-	runner = NPC_Create("Runner");
+	target = NPC_Create("Target");
 	NPC_Spawn(shooter);
-	NPC_Spawn(runner);
+	NPC_Spawn(target);
 	NPC_SetPos(shooter, 10.0, 40.0, 1.0);
-	car = CreateVehicle(411, 0.0, 10.0, 1.0, 0.0, -1, -1, -1);
+	NPC_SetPos(target, 10.0, 0.0, 1.0);
 
 	new Float:x, ago = -1;
 	Check(!A3D_TraceShot(shooter, 0.0, 0.0, 50.0, 1.0, 0.0, 50.0, x, x, x, .ago = 200) && A3D_DidShotLackHistory(ago) && ago == 0,
 		"the first shot has no history");
-	started = GetTickCount();
-	Move();
-	SetTimer("Measure", 1500, false);
+	SetTimer("Show", 200, false);
 }
 
-forward Move();
-public Move()
+forward Show();
+public Show()
 {
-	new Float:seconds = float(GetTickCount() - started) / 1000.0;
-	NPC_SetPos(runner, RUN * seconds, 0.0, 1.0);
-	SetVehiclePos(car, DRIVE * seconds, 10.0, 1.0);
-	mover = SetTimer("Move", 15 + random(25), false);
-}
-
-// A busy machine may stop the server between two readings of its clock, so a few may be off.
-forward Measure();
-public Measure()
-{
-	new Float:size, Float:x, Float:unused, close[2], Float:worst[2];
-	GetVehicleModelInfo(411, VEHICLE_MODEL_INFO_SIZE, size, unused, unused);
-	for (new i = 0; i <= 50; i++)
-	{
-		for (new lane = 0; lane < 2; lane++)
-		{
-			new Float:seconds = float(GetTickCount() - started - 10 * i) / 1000.0;
-			x = -100.0;
-			A3D_TraceShot(shooter, -50.0, 10.0 * lane, 1.0, 200.0, 10.0 * lane, 1.0, x, unused, unused, .ago = 10 * i);
-			new Float:error = floatabs(lane ? x + size / 2.0 - DRIVE * seconds : x + 0.35 - RUN * seconds);
-			close[lane] += _:(error <= 0.05);
-			if (error > worst[lane])
-				worst[lane] = error;
-		}
-	}
-	printf("At worst the runner is off by %.3f m, and the car by %.3f.", worst[0], worst[1]);
-	Check(close[0] > 34, "the runner is within 5 cm");
-	Check(close[1] > 34, "and so is the car");
-	KillTimer(mover);
 	Streamer_ToggleItemUpdate(shooter, STREAMER_TYPE_OBJECT, true);
 	Streamer_Update(shooter);
 	SetTimer("ShootBalls", 300, false);
@@ -122,15 +91,15 @@ public Count()
 	print("kill the daemon");
 }
 
-bool:FindsRunner()
+bool:FindsTarget()
 {
 	new Float:x, A3D_HIT:type, hitid;
-	return A3D_TraceShot(shooter, -50.0, 0.0, 1.0, 200.0, 0.0, 1.0, x, x, x, type, hitid, .ago = 300) && hitid == runner;
+	return A3D_TraceShot(shooter, -50.0, 0.0, 1.0, 200.0, 0.0, 1.0, x, x, x, type, hitid, .ago = 300) && hitid == target;
 }
 
 public A3D_OnConnectionRestored()
 {
-	FindsRunner();
+	FindsTarget();
 	Check(!A3D_DidQueryFail() && A3D_DidShotLackHistory(), "a new daemon says that it has no history");
 	SetTimer("Again", 400, false);
 	return 1;
@@ -139,6 +108,6 @@ public A3D_OnConnectionRestored()
 forward Again();
 public Again()
 {
-	Check(FindsRunner() && !A3D_DidShotLackHistory(), "until it has");
+	Check(FindsTarget() && !A3D_DidShotLackHistory(), "until it has");
 	Finish();
 }

@@ -63,6 +63,10 @@ public Next()
 			Check(ShootDown(31.0, 0.0, 900) && !ShootDown(30.0, 0.0, 900) && !ShootDown(31.0, 0.0, 0), "a compound that has gone had its parts");
 			Check(ShootDown(62.5, 0.0, 900) && !ShootDown(62.5, 0.0, 0), "a spinning static stood still before");
 			Check(ShootDown(100.0, 0.0, 900) && !ShootDown(100.0, 0.0, 0), "a script's object was solid until it went");
+			new between;
+			for (new ago = 0; ago < 900; ago++)
+				between += _:A3D_TraceShot(shooter, 1.0, 1.0, 1.0, 9.0, 1.0, 1.0, x, y, z, .ago = ago);
+			CheckEqual(between, 0, "a carried body was never on the way of its porter's teleport");
 
 			Check(A3D_AttachToPlayer(crate, porter, 0.0, 0.0, -1.5), "the porter holds the crate under their feet");
 			NPC_SetPos(porter, 10.0, 0.0, 30.0);

@@ -3,7 +3,8 @@ test('history', executable('test_history', '../query/stage.c', 'test_history.c',
   kwargs: test_options, suite: 'shots')
 
 test('shots', executable('test_shots', '../natives/visit.c', '../query/town.c', 'range.c', 'test_filters.c',
-    'test_movement.c', 'test_object_shots.c', 'test_tracing.c', dependencies: [check_dep, shard_dep, map_fixtures_dep]),
+    'test_movement.c', 'test_object_shots.c', 'test_timing.c', 'test_tracing.c',
+    dependencies: [check_dep, shard_dep, map_fixtures_dep]),
   depends: natives_needs, kwargs: test_options, suite: 'shots')
 
 benchmark('shots', executable('bench_shots', 'bench_shots.c', '../daemon/echo.c',

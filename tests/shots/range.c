@@ -64,6 +64,12 @@ void range_both_ways(void (*run)(struct visit visit, struct host_script *script)
     }
 }
 
+struct shard start_with_history(struct host_options options) {
+    struct host *host = shard_prepare(options);
+    host_set_int(host, "a3d.history", 5000);
+    return shard_start(host);
+}
+
 static bool has_arrived(struct host_script *script, const struct host_entity *entity) {
     int type, id = 0;
     return CALL(script, "A3D_OverlapSphere", entity->position, 0.01, &type, &id, 1, entity->world,

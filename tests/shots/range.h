@@ -27,6 +27,9 @@ struct map *range_map(void);
     static void on_range_##name(__attribute__((unused)) struct visit visit, struct host_script *script)
 void range_both_ways(void (*run)(struct visit visit, struct host_script *script));
 
+// With 5 s of history, so that a slow machine does not run out of it.
+struct shard start_with_history(struct host_options options);
+
 // Runs the servers until the daemon has that player, vehicle or actor where the server has it.
 void await_entity(struct host_script *script, const struct host_entity *entity);
 

@@ -161,3 +161,27 @@ TEST_ON_RANGE(ignoring_a_player_of_this_server_passes_what_they_carry) {
     check_every_ray(script, from, (struct passing){0, HIT_PLAYER, other->id}, -48.5);
     check_every_ray(script, v3(-60, 0, 1), (struct passing){0, HIT_PLAYER, porter->id}, 10);
 }
+
+TEST_ON_RANGE(ignoring_a_seated_player_passes_what_they_and_their_vehicle_carry) {
+    struct shard shard = {visit.host, script};
+    struct host_entity *viewer = host_add_player(visit.host, v3(-70, 0, 1));
+    struct host_entity *driver = host_add_player(visit.host, v3(-50, 9, 1));
+    struct host_entity *car = host_add_vehicle(visit.host, 411, v3(-50, 0, 1));
+    viewer->camera_position = viewer->position;
+    viewer->camera_front = v3(1, 0, 0);
+    host_put_in_vehicle(driver, car, true);
+    await_entity(script, car);
+    CHECK(CALL(script, "A3D_AttachToVehicle", add_crate(shard, v3(-70, 9, 1)), car->id, v3(3, 0, 0),
+               v3_splat(0)));
+    CHECK(CALL(script, "A3D_AttachToPlayer", add_crate(shard, v3(-70, 19, 1)), driver->id, v3(6, 0, 0),
+               v3_splat(0)));
+    check_every_ray(script, v3(-60, 0, 1), (struct passing){0, HIT_PLAYER, driver->id}, 10);
+    check_every_ray(script, v3(-60, 0, 1), (struct passing){0, HIT_VEHICLE, car->id}, -44.5);
+    check_every_ray(script, v3(-48, 0, 1), (struct passing){0, HIT_PLAYER, viewer->id}, -47.5);
+    // This one has the viewer to pass as well.
+    vec3 point = {0};
+    int type, id, material;
+    CHECK(CALL(script, "A3D_GetPlayerTarget", viewer->id, &point, &type, &id, &material, 100.0, COLLIDE_ALL,
+               0, HIT_PLAYER, driver->id));
+    CHECK_NEAR(point.x, 10, 1e-4);
+}

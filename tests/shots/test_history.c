@@ -87,25 +87,60 @@ TEST(a_target_that_runs_or_drives_is_within_5_cm_of_where_it_was) {
     }
 }
 
-TEST(a_teleport_is_never_blended) {
+static void carry(uint64_t handle, struct carrier carrier) {
+    stage_apply((struct command){COMMAND_CARRY, .carry = {handle, carrier}});
+}
+
+static void check_teleports(enum body_kind kind) {
     const double speeds[] = {0, 7, 30};
     const vec3 jumps[] = {{2, 0, 0}, {-2, 0, 0}, {0, 2, 0}, {0, 0, 5}, {900, 0, 0}};
     for (size_t i = 0; i < COUNT_OF(speeds) * COUNT_OF(jumps); i++) {
         vec3 velocity = v3(speeds[i % COUNT_OF(speeds)], 0, 0), jump = jumps[i / COUNT_OF(speeds)];
         open_with_history();
-        uint64_t target = stage_put(BODY_PLAYER, capsule_spec(0.35, 1.8), v3_splat(0));
+        uint64_t target = stage_put(kind, capsule_spec(0.35, 1.8), v3_splat(0));
+        if (kind == BODY_MOVING)
+            carry(target, (struct carrier){7, BODY_PLAYER, 3});
         // There at the 16th pose, and straight back at the next.
         for (int tick = 0; tick <= 24; tick++) {
+            vec3 place = v3_add_scaled(v3_scale(velocity, tick / 32.0), jump, tick == 16);
             at(START + tick / 32.0);
-            pose(target, v3_add_scaled(v3_scale(velocity, tick / 32.0), jump, tick == 16), velocity);
+            pose(target, place, velocity);
+            // The engine repeats a carried body's pose at its next step.
+            at(START + (tick + 0.5) / 32);
+            if (kind == BODY_MOVING)
+                state_take_motion(stage, &(struct motion){target, place, quat_identity(), velocity});
         }
-        for (int part = 128; part < 24 * 32; part++) {
+        for (int part = 128; part < 25 * 32; part++) {
             check_context("case %zu, at %d/1024 s", i, part);
             vec3 truth = v3_add_scaled(v3_scale(velocity, part / 1024.0), jump, part / 32 == 16);
             CHECK_VEC(body_at(START + part / 1024.0, truth, 0).position, truth, 0.001);
         }
         stage_close();
     }
+}
+
+TEST(a_teleport_is_never_blended) {
+    check_teleports(BODY_PLAYER);
+}
+
+TEST(nor_is_that_of_a_carried_body) {
+    check_teleports(BODY_MOVING);
+}
+
+TEST(a_body_jumps_into_its_carriers_hands_and_follows_its_steps_again_once_it_is_let_go) {
+    open_with_history();
+    uint64_t ball = stage_put(BODY_MOVING, sphere_spec(0.5), v3_splat(0));
+    at(START + 0.25);
+    carry(ball, (struct carrier){7, BODY_PLAYER, 3});
+    pose(ball, v3(9, 0, 0), v3_splat(0));
+    at(START + 0.5);
+    carry(ball, (struct carrier){0});
+    at(START + 0.5 + 1 / 64.0);
+    state_take_motion(stage, &(struct motion){ball, v3(10, 0, 0), quat_identity(), v3(64, 0, 0)});
+    const double moments[][2] = {{0.249, 0}, {0.25, 9}, {0.5, 9}, {0.5 + 1 / 128.0, 9.5}, {0.6, 10}};
+    for (size_t i = 0; i < COUNT_OF(moments); i++)
+        CHECK_NEAR(body_at(START + moments[i][0], v3_splat(0), 20).position.x, moments[i][1], 1e-6);
+    stage_close();
 }
 
 TEST(one_who_is_carried_along_with_no_velocity_is_not_teleported) {
@@ -137,7 +172,7 @@ TEST(a_body_that_was_at_rest_sets_off_only_with_its_first_step) {
 TEST(a_carried_body_that_has_long_been_still_moves_again) {
     open_with_history();
     uint64_t crate = stage_put(BODY_MOVING, sphere_spec(0.5), v3_splat(0));
-    stage_apply((struct command){COMMAND_CARRY, .carry = {crate, {7, BODY_PLAYER, 3}}});
+    carry(crate, (struct carrier){7, BODY_PLAYER, 3});
     at(START + 5);
     at(START + 10);
     pose(crate, v3(9, 0, 0), v3_splat(0));

@@ -1,5 +1,4 @@
 // A3D_TraceShot, from the server's entities to the daemon's history and back.
-#include "common/random.h"
 #include "tests/shots/range.h"
 
 static bool lacks_history(struct host_script *script) {
@@ -8,13 +7,6 @@ static bool lacks_history(struct host_script *script) {
 
 static int milliseconds_since(double time) {
     return (int)((system_now() - time) * 1000);
-}
-
-// With 5 s of history, so that a slow machine does not run out of it.
-static struct shard start_with_history(struct host_options options) {
-    struct host *host = shard_prepare(options);
-    host_set_int(host, "a3d.history", 5000);
-    return shard_start(host);
 }
 
 // Gives a time in the middle of a stretch in which the servers only tick.
@@ -89,40 +81,6 @@ TEST(it_meets_what_has_since_moved_or_gone_also_on_another_server) {
     host_daemon_destroy(daemon);
 }
 
-// A busy machine may stop this process between any two readings of the clock, so a few may be off.
-TEST(a_car_is_where_the_server_had_it_although_scans_and_the_daemon_lag) {
-    enum { SPEED = 30, SHOTS = 51 };
-    struct host_daemon *daemon = host_daemon_create(NULL);
-    struct shard shard = start_with_history((struct host_options){.daemon = daemon});
-    struct host_entity *shooter = host_add_player(shard.host, v3(0, 50, 0));
-    struct host_entity *car = host_add_vehicle(shard.host, 411, v3_splat(0));
-    host_put_in_vehicle(host_add_player(shard.host, v3_splat(0)), car, true);
-    await_entity(shard.script, car);
-    struct random random = {1};
-    double start = system_now(), next = start;
-    for (bool frozen = false; system_now() < start + 0.9 || frozen; system_sleep(0.005)) {
-        if (frozen != (system_now() > start + 0.55 && system_now() < start + 0.75))
-            host_daemon_freeze(daemon, frozen = !frozen);
-        if (system_now() >= next) {
-            next = system_now() + random_between(&random, 0.015, 0.04);
-            car->velocity.x = SPEED;
-            car->position.x = SPEED * (system_now() - start);
-        }
-        host_tick(shard.host);
-    }
-    int close = 0;
-    double end = system_now();
-    for (int shot = 0; shot < SHOTS; shot++) {
-        int ago = 10 * shot + milliseconds_since(end);
-        double truth = SPEED * (system_now() - ago / 1000.0 - start);
-        close += fabs(trace(shard.script, shooter->id, v3(-9, 0, 0), v3(900, 0, 0), ago).point.x + 1 -
-                      truth) < 0.05;
-    }
-    CHECK_THAT(close > SHOTS * 2 / 3, "only %d of %d were within 5 cm", close, SHOTS);
-    host_destroy(shard.host);
-    host_daemon_destroy(daemon);
-}
-
 TEST(no_history_is_told_from_a_miss_at_the_start_and_after_a_restart_or_a_cut) {
     struct visit visit = visit_open(range_map(), MAP_AT_HAND, NULL);
     struct host_script *script = visit.script;
@@ -194,6 +152,59 @@ TEST(a_vehicle_that_the_shooter_has_since_left_does_not_stop_their_shot) {
         CHECK(now.type == HIT_VEHICLE && now.id == car->id);
         host_destroy(shard.host);
     }
+}
+
+TEST(nor_does_one_that_has_since_been_destroyed_but_the_next_with_its_id_does) {
+    for (int leaves_first = 0; leaves_first <= 1; leaves_first++) {
+        struct shard shard = start_with_history((struct host_options){0});
+        struct host_entity *shooter = host_add_player(shard.host, v3(0, 9, 0));
+        struct host_entity *target = host_add_player(shard.host, v3(20, 0, 0));
+        struct host_entity *car = host_add_vehicle(shard.host, 411, v3_splat(0));
+        int id = car->id;
+        host_put_in_vehicle(shooter, car, false);
+        await_entity(shard.script, car);
+        double seated = let_a_moment_pass();
+        shooter->state = HOST_ON_FOOT;
+        shooter->vehicle = 0;
+        shooter->position = v3(0, 9, 0);
+        if (leaves_first)
+            await_entity(shard.script, shooter);
+        host_remove_entity(shard.host, car);
+        host_run(0.1);
+        struct host_entity *next = host_add_vehicle(shard.host, 412, v3(0, 30, 0));
+        await_entity(shard.script, next);
+        struct answer then =
+            trace(shard.script, shooter->id, v3(-5, 0, 0), v3(50, 0, 0), milliseconds_since(seated));
+        CHECK(then.type == HIT_PLAYER && then.id == target->id);
+        struct answer now = trace(shard.script, shooter->id, v3(-5, 30, 0), v3(50, 30, 0), 0);
+        CHECK(now.type == HIT_VEHICLE && now.id == id);
+        host_destroy(shard.host);
+    }
+}
+
+TEST(a_shot_passes_what_the_shooter_and_their_vehicle_carry_also_once_they_have_left_it) {
+    struct shard shard = start_with_history((struct host_options){0});
+    struct host_entity *shooter = host_add_player(shard.host, v3(0, 9, 0));
+    struct host_entity *car = host_add_vehicle(shard.host, 411, v3_splat(0));
+    struct host_entity *other = host_add_vehicle(shard.host, 411, v3(30, 0, 0));
+    host_put_in_vehicle(shooter, car, true);
+    await_entity(shard.script, other);
+    int load = add_crate(shard, v3(0, 20, 0)), cargo = add_crate(shard, v3(0, 30, 0)),
+        theirs = add_crate(shard, v3(0, 40, 0));
+    CHECK(CALL(shard.script, "A3D_AttachToPlayer", load, shooter->id, v3(3, 0, 0), v3_splat(0)));
+    CHECK(CALL(shard.script, "A3D_AttachToVehicle", cargo, car->id, v3(6, 0, 0), v3_splat(0)));
+    CHECK(CALL(shard.script, "A3D_AttachToVehicle", theirs, other->id, v3(-6, 0, 0), v3_splat(0)));
+    const vec3 from = v3(-5, 0, 0), to = v3(50, 0, 0);
+    CHECK_INT(trace(shard.script, shooter->id, from, to, 0).id, theirs);
+    double seated = let_a_moment_pass();
+    shooter->state = HOST_ON_FOOT;
+    shooter->vehicle = 0;
+    shooter->position = v3(0, 9, 0);
+    await_entity(shard.script, shooter);
+    CHECK_INT(trace(shard.script, shooter->id, from, to, milliseconds_since(seated)).id, theirs);
+    struct answer now = trace(shard.script, shooter->id, v3(2, 0, 0), to, 0);
+    CHECK(now.type == HIT_OBJECT && now.id == cargo);
+    host_destroy(shard.host);
 }
 
 TEST(a_vehicle_that_was_left_before_the_oldest_moment_stops_a_shot_however_far_back_it_asks) {

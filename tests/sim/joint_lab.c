@@ -177,3 +177,18 @@ uint64_t add_door(struct joint_lab *lab, uint64_t frame, struct body like, uint6
     *door = lab_add(&lab->lab, like);
     return join(lab, JOINT_HINGE, *door, frame, v3(0, 0, 1.05), v3(0, 0, 1));
 }
+
+uint64_t add_cart(struct joint_lab *lab, double mass) {
+    struct body chassis = undamped(box_spec(v3(2, 1, 0.2)), v3(0, 0, 0.4));
+    chassis.mass = mass;
+    uint64_t handle = lab_add(&lab->lab, chassis);
+    for (int i = 0; i < 4; i++) {
+        struct body wheel =
+            undamped(cylinder_spec(0.3, 0.1), v3(i & 1 ? 0.8 : -0.8, i & 2 ? 0.6 : -0.6, 0.3));
+        wheel.rotation = quat_from_turn(v3(PI / 2, 0, 0));
+        wheel.mass = 5;
+        wheel.bounce = 0;
+        join(lab, JOINT_HINGE, lab_add(&lab->lab, wheel), handle, wheel.position, v3(0, 1, 0));
+    }
+    return handle;
+}

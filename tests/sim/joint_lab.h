@@ -73,3 +73,6 @@ void arc_points(vec3 *points, int segments, double length, double angle);
 // A door of 1 x 0.05 x 2 m and 20 kg, lying along +x from an upright hinge at the origin. Returns the hinge.
 uint64_t add_door(struct joint_lab *lab, uint64_t frame, struct body like, uint64_t *door);
 #define DOOR_MOMENT (20 * (1 + 0.05 * 0.05) / 12 + 20 * 0.25)
+
+// Returns the chassis. Its wheels are the next four bodies, and the first four joints.
+uint64_t add_cart(struct joint_lab *lab, double mass);

@@ -216,22 +216,6 @@ TEST(a_towed_crate_stays_behind_a_wall) {
     joint_lab_close(&lab);
 }
 
-// Returns the chassis. Its wheels are the next four bodies, and the first four joints.
-static uint64_t add_cart(struct joint_lab *lab, double mass) {
-    struct body chassis = undamped(box_spec(v3(2, 1, 0.2)), v3(0, 0, 0.4));
-    chassis.mass = mass;
-    uint64_t handle = lab_add(&lab->lab, chassis);
-    for (int i = 0; i < 4; i++) {
-        struct body wheel =
-            undamped(cylinder_spec(0.3, 0.1), v3(i & 1 ? 0.8 : -0.8, i & 2 ? 0.6 : -0.6, 0.3));
-        wheel.rotation = quat_from_turn(v3(PI / 2, 0, 0));
-        wheel.mass = 5;
-        wheel.bounce = 0;
-        join(lab, JOINT_HINGE, lab_add(&lab->lab, wheel), handle, wheel.position, v3(0, 1, 0));
-    }
-    return handle;
-}
-
 TEST(a_heavy_cart_rests_on_light_wheels_and_drives) {
     for (int site = 0; site < JOINT_SITES; site++) {
         struct joint_lab lab = joint_lab_on_ground(site);

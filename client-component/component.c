@@ -104,7 +104,7 @@ void component_tick(void) {
     in_scripts += displays_tick();
     if (entities_tick(start + in_scripts, session_welcome()->settings.rate)) {
         ignoring_tick(start);
-        goals_tick();
+        goals_tick(start);
         joints_follow_vehicles();
         carrying_tick(start + in_scripts);
     }

@@ -11,5 +11,5 @@ bool goals_follow(struct mirror_body *character, struct body_name target, double
 bool goals_drop(struct mirror_body *character);
 
 // After the entities' tick.
-void goals_tick(void);
+void goals_tick(double now);
 void goals_stop(void);

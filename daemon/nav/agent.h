@@ -10,8 +10,10 @@ struct agent {
     // As of the last look.
     struct goal goal;
     struct way_ends ends;
-    bool has_target; // Else the body that it follows is missing,
-    bool can_meet;   // or is in another world or interior, or off the edge of the mesh.
+    bool has_target;  // Else the body that it follows is missing,
+    bool can_meet;    // or is in another world or interior, or off the edge of the mesh.
+    bool target_gone; // It is missing for good.
+    int patience;     // Ticks left until a body of a script, which it has seen, counts as that. Or 0.
     bool over_limit;
     double width, height;
     vec3 velocity; // A tick's.

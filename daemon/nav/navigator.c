@@ -6,9 +6,14 @@
 #include "world/character.h"
 #include "world/goal.h"
 #include "world/handle_table.h"
+#include "world/traits.h"
 
 // A character whose goal has ended is walked round, for as long as there are no more than this in all.
 enum { AGENTS_LIMIT = 2 * STEERED_LIMIT };
+
+// The server that gave a goal ends it when the target is destroyed, or names the body that takes its place.
+// After so many ticks that server is taken to have left.
+enum { DESTROYED_TARGET_TICKS = 20 };
 
 enum { WAY_BYTES = 4600 };
 
@@ -86,6 +91,8 @@ static void take_goal(struct navigator *navigator, struct agent *agent, const st
         agent->unsent = true;
         agent->rank = goal->status == GOAL_ARRIVED ? (unsigned)max_of(agent->rank, 1) : 0;
     }
+    if (is_new)
+        agent->patience = agent->target_gone = 0;
     if (!agent->way)
         agent->held = agent->bumping = agent->squeezing = 0;
     if (!agent->way || !is_same_errand(goal, &agent->goal)) {
@@ -121,8 +128,12 @@ static void look_at_target(struct agent *agent, const struct body *body, body_fi
         agent->can_meet = target && layers_meet(target->world, body->world) &&
                           layers_meet(target->interior, body->interior);
         agent->ends.goal = agent->ends.feet;
-        if (target)
+        if (target) {
             aim_at(agent, body, target, bounds);
+            agent->patience = kind_is_entity(target->kind) ? 0 : DESTROYED_TARGET_TICKS;
+        } else if (agent->patience > 0) {
+            agent->target_gone = --agent->patience == 0;
+        }
     }
     agent->can_meet &= within_mesh_extent(agent->ends.goal);
 }
@@ -173,6 +184,14 @@ void navigator_look(struct navigator *navigator, body_finder *find, void *contex
             agent->way = way_create(navigator->atlas);
             navigator->steered++;
         }
+    }
+}
+
+void navigator_give_up(struct navigator *navigator, target_judge *is_given_up, void *context) {
+    for (uint32_t slot = 0; slot < handle_table_slot_limit(&navigator->agents); slot++) {
+        struct agent *agent = handle_table_at(&navigator->agents, slot);
+        if (agent && agent->way && !agent->has_target)
+            agent->target_gone |= is_given_up(context, agent->handle, agent->goal.target);
     }
 }
 

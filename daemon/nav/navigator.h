@@ -27,6 +27,10 @@ typedef const struct body *body_finder(void *context, uint64_t handle, aabb *bou
 // Copies what the next navigator_steer needs, and lets go of characters that have gone or have no goal.
 void navigator_look(struct navigator *navigator, body_finder *find, void *context);
 
+// After a look, asks about each target that was missing. The goal ends if that one will never come.
+typedef bool target_judge(void *context, uint64_t character, uint64_t target);
+void navigator_give_up(struct navigator *navigator, target_judge *is_given_up, void *context);
+
 // Whether any goal has not ended, as of the last look.
 bool navigator_is_busy(const struct navigator *navigator);
 

@@ -157,7 +157,7 @@ static enum goal_status status_of(const struct agent *agent) {
     if (verdict == WAY_REFUSED)
         return GOAL_OVER_LIMIT;
     if (!agent->has_target)
-        return GOAL_GOING;
+        return agent->target_gone ? GOAL_TARGET_GONE : GOAL_GOING;
     if (verdict == WAY_CLOSED)
         return GOAL_NO_WAY;
     if (verdict == WAY_FAILING || agent->stalled >= STUCK_SECONDS * CHARACTER_TICK_RATE)

@@ -144,6 +144,16 @@ static const struct body *find_body(void *state, uint64_t handle, aabb *bounds) 
     return entry ? &entry->body : NULL;
 }
 
+// After a restart of the daemon, the character's shard may be back before the target's. That one has as long
+// to come as if it had been lost just then.
+static bool is_given_up(void *context, uint64_t character, uint64_t target) {
+    const struct space *space = context;
+    if (handle_identity(target) == DAEMON_IDENTITY || space_find_shard(space, handle_identity(target)))
+        return false;
+    const struct shard *owner = space_find_shard(space, handle_identity(character));
+    return !owner || !owner->returned || system_now() > owner->joined + space->set->settings->limits.grace;
+}
+
 static void start_navigator(struct navigation *navigation) {
     static const struct job_type type = {sizeof(struct navigation_job), .run = run_navigator,
                                          .finish = finish_navigator, .release = release_job};
@@ -153,6 +163,7 @@ static void start_navigator(struct navigation *navigation) {
     navigation->tick_due = navigation->search_due = false;
     if (ticks) {
         navigator_look(navigation->navigator, find_body, space->state);
+        navigator_give_up(navigation->navigator, is_given_up, space);
         navigation->busy = navigator_is_busy(navigation->navigator);
         navigation->tick_step = statistics->step;
         navigation->ticked = system_now();
@@ -175,8 +186,12 @@ static void give_orders(struct navigation *navigation) {
     ARRAY_EACH (order, &navigation->orders) {
         struct steering steering = order->steering;
         const struct stored_body *entry = state_find(space->state, steering.handle);
-        if (!entry || entry->body.goal.serial != order->serial || !goal_is_active(&entry->body.goal))
+        if (!entry || !goal_is_active(&entry->body.goal))
             continue;
+        // For a goal that was replaced during the job, the status is void but the input stands. Without it,
+        // a script that gives goals faster than jobs end would never have its characters steered.
+        if (entry->body.goal.serial != order->serial)
+            steering.status = entry->body.goal.status;
         if (steering.status != entry->body.goal.status) {
             struct command news = {COMMAND_STEER, .steer = {steering.handle, .status = steering.status}};
             struct error ignored;

@@ -240,7 +240,7 @@ static struct shard *add_shard(struct space *space, struct name_text name, const
     shard->name = name;
     shard->joined = system_now();
     shard->epoch = new_epoch();
-    shard->rebuilding = shard->restoring = hello->epoch != 0;
+    shard->rebuilding = shard->restoring = shard->returned = hello->epoch != 0;
     timer_init(space->set->network->loop, &shard->timer, shard);
     array_push(&space->shards, shard);
 

@@ -82,11 +82,12 @@ struct shard {
     size_t queued_bytes;   // What its writes take while they wait for a worker.
     uint32_t memberships;  // COMMAND_INSIDE in this epoch.
     bool rebuilding, has_budget;
-    bool restoring;      // It had a daemon before, and has not finished its rebuild, however long that takes.
-    bool expected;       // It only keeps a place for a shard that has yet to return after a reload.
-    bool paced;          // As its `hello` said.
-    bool holds_steps;    // With stepper_hold.
-    uint64_t credential; // A hash of its token, or of its local user.
+    bool returned;           // It had a daemon before,
+    bool restoring;          // and has not finished its rebuild, however long that takes.
+    bool expected;           // It only keeps a place for a shard that has yet to return after a reload.
+    bool paced;              // As its `hello` said.
+    bool holds_steps;        // With stepper_hold.
+    uint64_t credential;     // A hash of its token, or of its local user.
     uint64_t highest_handle; // Of those that it has created.
 
     // Its bodies go a slice at a time.

@@ -168,25 +168,49 @@ TEST(a_player_is_followed_into_a_car_and_until_they_leave) {
     host_destroy(shard.host);
 }
 
-TEST(the_car_of_a_player_who_has_gone_to_spectate_is_not_followed) {
-    struct shard shard = shard_alone();
-    add_yard(shard);
-    int id = add_runner(shard, 3, 3);
-    struct host_entity *player = host_add_player(shard.host, v3(3, 8, 1)),
-                       *car = host_add_vehicle(shard.host, 411, v3(3, 8, 0.75));
-    host_put_in_vehicle(player, car, false);
-    CHECK(CALL(shard.script, "A3D_CharacterFollowPlayer", id, player->id, 1.5));
-    await_arrival(shard, id, 1, car->position, 1.5 + 2.5);
-    CHECK(HOST_WAIT(!is_moving(shard, id), PATIENCE));
+// The player loses their body in the tick in which their car or character moves off, and later comes back.
+static void expect_waiting(struct shard shard, int id, struct host_entity *player, int state) {
+    int arrivals = count_events(shard, "A3D_OnCharacterArrived");
     vec3 before = position_of(shard, id);
-    player->state = HOST_SPECTATING;
+    player->state = state;
     player->vehicle = 0;
-    car->position.y = 15;
     simulate(shard, 0.3);
     CHECK_VEC(position_of(shard, id), before, 0.01);
     CHECK_INT(status_of(shard, id), GOING);
     player->state = HOST_ON_FOOT;
-    await_arrival(shard, id, 2, player->position, 1.5);
+    player->position = v3(7, 9, 1);
+    await_arrival(shard, id, arrivals + 1, player->position, 1.5);
+    CHECK_INT(count_events(shard, "A3D_OnCharacterBlocked"), 0);
+}
+
+TEST(the_car_of_a_player_who_has_died_or_gone_to_spectate_is_not_followed) {
+    for (int dies = 0; dies < 2; dies++) {
+        struct shard shard = shard_alone();
+        add_yard(shard);
+        int id = add_runner(shard, 3, 3);
+        struct host_entity *player = host_add_player(shard.host, v3(3, 8, 1)),
+                           *car = host_add_vehicle(shard.host, 411, v3(3, 8, 0.75));
+        host_put_in_vehicle(player, car, false);
+        CHECK(CALL(shard.script, "A3D_CharacterFollowPlayer", id, player->id, 1.5));
+        await_arrival(shard, id, 1, car->position, 1.5 + 2.5);
+        CHECK(HOST_WAIT(!is_moving(shard, id), PATIENCE));
+        car->position.y = 15;
+        expect_waiting(shard, id, player, dies ? HOST_DEAD : HOST_SPECTATING);
+        host_destroy(shard.host);
+    }
+}
+
+TEST(the_character_of_a_dead_npc_is_not_followed) {
+    struct shard shard = shard_alone();
+    add_yard(shard);
+    int id = add_runner(shard, 3, 3), leader = add_runner(shard, 3, 8);
+    struct host_entity *npc = host_add_npc(shard.host, v3_splat(0));
+    CHECK(CALL(shard.script, "A3D_AttachNPC", leader, npc->id, true));
+    CHECK(CALL(shard.script, "A3D_CharacterFollowPlayer", id, npc->id, 1.5));
+    await_arrival(shard, id, 1, v3(3, 8, 0), 1.5);
+    CHECK(HOST_WAIT(!is_moving(shard, id), PATIENCE));
+    CHECK(CALL(shard.script, "A3D_SetPosition", leader, v3(3, 15, 0.9)));
+    expect_waiting(shard, id, npc, HOST_DEAD);
     host_destroy(shard.host);
 }
 
@@ -262,6 +286,90 @@ TEST(another_server_may_send_a_character_and_its_owner_is_told) {
     host_destroy(north.host);
     CHECK(host_daemon_stop(daemon));
     host_daemon_destroy(daemon);
+}
+
+// North's character, which south has sent after its own player.
+struct loan {
+    struct host_daemon *daemon;
+    struct shard north, south;
+    struct host_entity *player;
+    int id, foreign; // In the north, and in the south.
+};
+
+static struct loan open_loan(const char *config) {
+    struct loan loan = {host_daemon_create(&(struct host_daemon_options){.config = config})};
+    loan.north = shard_join(loan.daemon, "north");
+    loan.south = shard_join(loan.daemon, "south");
+    add_yard(loan.north);
+    loan.id = add_runner(loan.north, 3, 3);
+    CHECK(CALL(loan.north.script, "A3D_SetExtra", loan.id, 0, 77));
+    CHECK(HOST_WAIT((loan.foreign = find_tagged(loan.south, 77, 8)) != NO_ID, PATIENCE));
+    loan.player = host_add_player(loan.south.host, v3(3, 6, 1));
+    CHECK(CALL(loan.south.script, "A3D_CharacterFollowPlayer", loan.foreign, loan.player->id, 1.0));
+    await_arrival(loan.north, loan.id, 1, loan.player->position, 1);
+    return loan;
+}
+
+// The goal ends, and nothing else has blocked it. South is gone already.
+static void expect_end_of_loan(struct loan loan) {
+    await_block(loan.north, loan.id, 1, TARGET_GONE);
+    host_destroy(loan.north.host);
+    CHECK(host_daemon_stop(loan.daemon));
+    host_daemon_destroy(loan.daemon);
+}
+
+TEST(a_goal_ends_when_the_server_of_its_target_leaves) {
+    for (int dead = 0; dead < 2; dead++) {
+        struct loan loan = open_loan(NULL);
+        if (dead) {
+            loan.player->state = HOST_DEAD;
+            CHECK(HOST_WAIT(status_of(loan.north, loan.id) == GOING, PATIENCE));
+        }
+        host_destroy(loan.south.host);
+        expect_end_of_loan(loan);
+    }
+}
+
+TEST(a_goal_ends_with_its_target_though_the_server_that_gave_it_has_left) {
+    struct loan loan = open_loan(NULL);
+    int ball = add_ball(loan.north, v3(7, 9, 0.5)), foreign;
+    CHECK(CALL(loan.north.script, "A3D_SetExtra", ball, 0, 78));
+    CHECK(HOST_WAIT((foreign = find_tagged(loan.south, 78, 8)) != NO_ID, PATIENCE));
+    CHECK(CALL(loan.south.script, "A3D_CharacterFollow", loan.foreign, foreign, 1.0));
+    await_arrival(loan.north, loan.id, 2, v3(7, 9, 0), 1 + hypot(0.5, 0.5));
+    host_destroy(loan.south.host);
+    simulate(loan.north, 0.2);
+    CHECK_INT(status_of(loan.north, loan.id), ARRIVED);
+    CHECK(CALL(loan.north.script, "A3D_DestroyObject", ball));
+    expect_end_of_loan(loan);
+}
+
+TEST(a_goal_waits_for_a_server_that_is_late_after_the_daemon_was_killed) {
+    struct loan loan = open_loan("{\"rebuild_wait\": 0.1}");
+    for (int round = 0; round < 2; round++) {
+        struct shard late = round ? loan.north : loan.south, early = round ? loan.south : loan.north;
+        host_daemon_kill(loan.daemon);
+        CHECK(HOST_WAIT(!is_connected(late) && !is_connected(early), PATIENCE));
+        host_pause(late.host, true);
+        host_daemon_start(loan.daemon);
+        CHECK(HOST_WAIT(is_connected(early), PATIENCE));
+        simulate(early, 0.3);
+        host_pause(late.host, false);
+        loan.player->position.y += 4;
+        await_arrival(loan.north, loan.id, 2 + round, loan.player->position, 1);
+    }
+    CHECK_INT(count_events(loan.north, "A3D_OnCharacterBlocked"), 0);
+    host_destroy(loan.south.host);
+    host_destroy(loan.north.host);
+    host_daemon_destroy(loan.daemon);
+}
+
+TEST(a_goal_ends_if_the_server_of_its_target_never_returns_to_a_new_daemon) {
+    struct loan loan = open_loan("{\"rebuild_wait\": 0.1, \"grace\": 0.3}");
+    host_daemon_kill(loan.daemon);
+    host_destroy(loan.south.host);
+    host_daemon_start(loan.daemon);
+    expect_end_of_loan(loan);
 }
 
 TEST(the_mesh_answers_about_what_the_script_has_just_made) {

@@ -23,6 +23,20 @@ static void time_first_paths(struct random *random) {
               bench_percentile(seconds, PLACES, 1));
 }
 
+static double time_piles(bool wet) {
+    trip_open(fixture_flat_map(v3(9.6, 9.6, 0), 1, 19), ATLAS_BYTES_LIMIT);
+    if (wet)
+        trip_zone(v3(0, 0, 0), v3(9.6, 19.2, 0.9), MEDIUM_WATER);
+    for (int x = 1; x <= 14; x++)
+        for (int y = 1; y <= 14; y++)
+            trip_block(v3(1.25 * x, 1.25 * y, 0), v3(1.25 * x + 0.1, 1.25 * y + 0.1, 5));
+    const walk_point_list *points;
+    trip_ask(METHOD_WALK_NEAREST, (struct walk_query){{12, 12, 0}, .radius = 1, -1, -1}, &points);
+    double seconds = trip.tile_seconds;
+    trip_close();
+    return seconds;
+}
+
 int main(void) {
     trip_open(synthetic_map((struct synthetic){1, 1}), ATLAS_BYTES_LIMIT);
     struct random random = {1};
@@ -51,8 +65,12 @@ int main(void) {
               "the mean of %d", trip.tiles_built);
     bench_row("500 chase: the searches and the steering of one tick", 1000 * trip.steering_seconds / ticks,
               "ms", BENCH_NO_GOAL, 0, "there are 20 ticks a second");
-    bench_row("the same: the cache", (double)atlas_memory(trip.atlas) / 1e6, "MB", BENCH_AT_MOST, 100, "%s",
-              "");
+    bench_row("the same: the cache", (double)atlas_memory(trip.atlas) / 1e6, "MB", BENCH_NO_GOAL, 0,
+              "it is held to %.0f MB", ATLAS_BYTES_LIMIT / 1048576.0);
     trip_close();
+
+    double dry = time_piles(false), wet = time_piles(true);
+    bench_row("a tile of 196 piles, half in water, against the same on dry land", wet / dry, "x",
+              BENCH_AT_MOST, 3, "%.1f and %.1f ms", 1000 * wet, 1000 * dry);
     return 0;
 }

@@ -1,4 +1,5 @@
 // What the mesh lets a character do must be what it can really do.
+#include "common/random.h"
 #include "common/rotation.h"
 #include "tests/map/fixtures.h"
 #include "tests/nav/field_trip.h"
@@ -213,6 +214,48 @@ TEST(a_pond_and_lava_are_walked_round) {
         CHECK_INT(trip_body(walker)->goal.status, GOAL_ARRIVED);
         trip_close();
     }
+}
+
+// The way round is at most 15.5 m. Straight on, at least 3.6 of the 12 m are swum, and count 2.2 times.
+TEST(any_small_pond_is_walked_round) {
+    struct random random = {1};
+    for (int pond = 0; pond < 24; pond++) {
+        check_context("pond %d", pond);
+        open_yard();
+        vec3 along = v3(pond % 2, 1 - pond % 2, 0), across = v3(along.y, along.x, 0);
+        vec3 middle = v3_add_scaled(in_yard(0, 0, 0), across, random_between(&random, -3, 3));
+        vec3 half = v3_add_scaled(v3_scale(along, random_between(&random, 1.5, 4)), across,
+                                  random_between(&random, 1, 2.5));
+        trip_zone(v3_sub(middle, half), v3_add(middle, v3(half.x, half.y, 0.9)), MEDIUM_WATER);
+        uint64_t walker = trip_character(v3_add_scaled(middle, along, -6));
+        trip_go_to(walker, v3_add_scaled(middle, along, 6), 0.3);
+        while (trip_body(walker)->goal.status == GOAL_GOING && trip.ticks < 200) {
+            trip_tick();
+            vec3 off = v3_abs(v3_sub(trip_feet(walker), middle));
+            CHECK(off.x > half.x - 0.1 || off.y > half.y - 0.1);
+        }
+        CHECK_INT(trip_body(walker)->goal.status, GOAL_ARRIVED);
+        trip_close();
+    }
+}
+
+// Piles cut the ground and the water into many strips.
+TEST(water_among_piles_stays_apart_from_the_land) {
+    open_yard();
+    trip_zone(in_yard(-3, -2, 0), in_yard(3, 2, 0.9), MEDIUM_WATER);
+    for (int x = -6; x <= 6; x += 2)
+        for (int y = -7; y <= 7; y += 2)
+            block(x, y, 0, x + 0.1, y + 0.1, 5);
+    for (int y = -6; y <= 6; y += 2) {
+        const walk_point_list *points;
+        struct walk_query ray = {in_yard(-7, y, 0), in_yard(7, y, 0), .world = -1, -1};
+        check_context("y = %d", y);
+        CHECK_INT(trip_ask(METHOD_WALK_RAY, ray, &points), abs(y) <= 2 ? WALK_FOUND : WALK_NONE);
+        // Its box is wet 0.3 m before its middle is.
+        if (y == 0)
+            CHECK_NEAR(points->items->position.x, YARD - 3.3, 0.2);
+    }
+    trip_close();
 }
 
 TEST(a_tunnel_under_the_sea_is_dry_and_the_sea_bed_is_not) {

@@ -2,6 +2,7 @@
 
 #include "daemon/nav/recast/axes.hpp"
 
+#include <algorithm>
 #include <recastnavigation/DetourCommon.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
 #include <recastnavigation/DetourNode.h>
@@ -37,6 +38,9 @@ const int LAYERS_AT_A_PLACE = 32;
 
 // Times its length. Swimming is that much slower than walking; a link has to save some metres.
 const float WATER_COST = 2.2f, LINK_COST = 3;
+
+// The search for a dry way may take this many nodes more than the one that found a wet way.
+const int DRY_SEARCH_NODES = 64;
 
 dtNavMeshQuery &query_of(detour_mesh *mesh) {
     dtNavMeshQuery &query = mesh->shared->query;
@@ -82,6 +86,12 @@ void visit_beside(const dtMeshTile *tile, unsigned side, const dtNode *node, vec
 
 vec3 corner_of(const dtMeshTile *tile, const dtPoly *polygon, int index) {
     return game_point(&tile->verts[3 * polygon->verts[index % polygon->vertCount]]);
+}
+
+walk_area area_of(const detour_mesh *mesh, dtPolyRef polygon) {
+    uint8_t area = AREA_NONE;
+    mesh->tiles.getPolyArea(polygon, &area);
+    return walk_area(area);
 }
 
 bool is_link(const dtPoly *polygon) {
@@ -234,6 +244,46 @@ static void lay(detour_mesh *mesh, detour_corridor *corridor, int count, spot to
     corridor->path.setCorridor(Point(end), polygons, count);
 }
 
+// Of the path as it is walked, from corner to corner.
+static double walked_cost(detour_mesh *mesh, spot from, spot to, const dtPolyRef *polygons, int count) {
+    detour *shared = mesh->shared;
+    int capacity = 2 * count + 2, corners = 0;
+    shared->points.resize(3 * size_t(capacity));
+    shared->entered.resize(capacity);
+    query_of(mesh).findStraightPath(Point(from.point), Point(to.point), polygons, count,
+                                    shared->points.data(), nullptr, shared->entered.data(), &corners,
+                                    capacity, DT_STRAIGHTPATH_AREA_CROSSINGS);
+    double cost = 0;
+    for (size_t i = 0; int(i) + 1 < corners; i++)
+        cost += shared->filter.getAreaCost(area_of(mesh, shared->entered[i])) *
+                dtVdist(&shared->points[3 * i], &shared->points[3 * i + 3]);
+    return cost;
+}
+
+// A search goes by the middles of edges, so among large polygons it overrates the way round a pond. If the
+// complete path in the shared list swims, this puts a cheaper dry one in its place. Returns the nodes spent.
+static int keep_dry(detour_mesh *mesh, spot from, spot to, unsigned areas, int *count) {
+    std::vector<dtPolyRef> &wet = mesh->shared->polygons;
+    auto is_water = [&](dtPolyRef polygon) { return area_of(mesh, polygon) == AREA_WATER; };
+    if (is_water(from.polygon) || is_water(to.polygon) ||
+        std::none_of(wet.begin(), wet.begin() + *count, is_water))
+        return 0;
+    dtNavMeshQuery &query = query_of(mesh);
+    int allowed = DRY_SEARCH_NODES + query.getNodePool()->getNodeCount(), spent = 0, dry_count = 0;
+    std::vector<dtPolyRef> dry(CORRIDOR_POLYGONS_LIMIT);
+    query.initSlicedFindPath(from.polygon, to.polygon, Point(from.point), Point(to.point),
+                             filter_of(mesh, areas & ~AREA_BIT(AREA_WATER)));
+    if (dtStatusSucceed(query.updateSlicedFindPath(allowed, &spent)))
+        query.finalizeSlicedFindPath(dry.data(), &dry_count, CORRIDOR_POLYGONS_LIMIT - 1);
+    if (dry_count > 0 && dry[dry_count - 1] == to.polygon &&
+        walked_cost(mesh, from, to, dry.data(), dry_count) <
+            walked_cost(mesh, from, to, wet.data(), *count)) {
+        std::copy_n(dry.begin(), dry_count, wet.begin());
+        *count = dry_count;
+    }
+    return spent;
+}
+
 struct detour_search detour_search(detour_mesh *mesh, detour_corridor *corridor, spot to, unsigned areas) {
     dtNavMeshQuery &query = query_of(mesh);
     dtPolyRef *polygons = mesh->shared->polygons.data();
@@ -252,11 +302,15 @@ struct detour_search detour_search(detour_mesh *mesh, detour_corridor *corridor,
         return {};
     }
     bool complete = polygons[count - 1] == to.polygon;
-    lay(mesh, corridor, count, to);
     dtNode *last = nullptr;
     query.getNodePool()->findNodes(to.polygon, &last, 1);
-    return {complete, !complete && dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL),
-            query.getNodePool()->getNodeCount(), last ? last->total : 0};
+    struct detour_search found = {complete,
+                                  !complete && dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL),
+                                  query.getNodePool()->getNodeCount(), last ? last->total : 0};
+    if (complete)
+        found.nodes += keep_dry(mesh, from, to, areas, &count);
+    lay(mesh, corridor, count, to);
+    return found;
 }
 
 void detour_visit_searched(detour_mesh *mesh, detour_tile_visitor *visit, void *context) {
@@ -399,10 +453,8 @@ int detour_corners(detour_mesh *mesh, const detour_corridor *corridor, corner *c
 bool detour_corridor_cross(detour_mesh *mesh, detour_corridor *corridor, uint32_t link, crossing *crossing) {
     dtPolyRef passed[2];
     Point from, to;
-    uint8_t kind = AREA_NONE;
-    mesh->tiles.getPolyArea(link, &kind);
     bool found = corridor->path.moveOverOffmeshConnection(link, passed, from, to, &query_of(mesh));
-    *crossing = {game_point(from), game_point(to), walk_area(kind)};
+    *crossing = {game_point(from), game_point(to), area_of(mesh, link)};
     return found;
 }
 

@@ -94,18 +94,15 @@ recast_floors recast_find_floors(recast_field *field) {
 int recast_make_polygons(recast_field *field) {
     rcContext *context = &field->context;
     rcCompactHeightfield &open = field->open;
-    unsigned areas = 0;
+    bool has_floor = false;
     for (size_t i = 0; i < field->floors.size(); i++)
-        areas |= AREA_BIT(open.areas[i] = field->floors[i].area);
-    areas &= ~AREA_BIT(AREA_NONE);
-    if (!areas)
+        has_floor |= (open.areas[i] = field->floors[i].area) != AREA_NONE;
+    if (!has_floor)
         return 0;
-    // Monotone regions are quick and have no holes, whose outlines cost the cube of their number.
-    int border = field->spec.border;
-    bool divided = areas & (areas - 1)
-                       ? rcBuildDistanceField(context, open) &&
-                             rcBuildRegions(context, open, border, SMALLEST_ISLAND, SMALLEST_REGION)
-                       : rcBuildRegionsMonotone(context, open, border, SMALLEST_ISLAND, SMALLEST_REGION);
+    // The watershed's regions have holes, whose outlines cost the cube of their number, and Recast's layers
+    // make one region of land and water. Monotone regions do neither.
+    bool divided =
+        rcBuildRegionsMonotone(context, open, field->spec.border, SMALLEST_ISLAND, SMALLEST_REGION);
     rcContourSet outlines;
     bool made = divided && rcBuildContours(context, open, OUTLINE_ERROR, LONGEST_EDGE, outlines) &&
                 outlines.nconts > 0 &&

@@ -65,6 +65,8 @@ build() {
         ;;
     *) die "no such variant: $variant" ;;
     esac
+    # Where the packages were installed, a missing Recast is a fault, and would drop its tests unseen.
+    if [[ -n ${A3D_NO_INSTALL:-} ]]; then options+=(-Drecast=auto); else options+=(-Drecast=enabled); fi
     if [[ ! -f $folder/build.ninja ]]; then
         log=$(env "${compilers[@]}" meson setup "$folder" "${options[@]}" 2>&1) || die "$log"
     fi

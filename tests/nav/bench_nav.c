@@ -9,7 +9,11 @@
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 
-enum { GOING = 1, STUCK = 4 };
+enum { GOING = 1, NO_WAY = 3, STUCK = 4 };
+
+// Metres: a quarter of what a player runs meanwhile. Chasers wait while their player is inside a building,
+// and turn back if they come out on its far side.
+#define LEAST_WALK 12.0
 
 static int add_character(struct shard shard, vec3 feet) {
     return CALL(shard.script, "A3D_CreateCharacter", NO_MODEL, v3_add(feet, v3(0, 0, 1.1)), 0.6, 1.8, ANY,
@@ -22,9 +26,10 @@ static int status_of(struct shard shard, int id) {
     return CALL(shard.script, "A3D_GetCharacterGoal", id, &place, &range);
 }
 
-// From the native to the first frame in which it has moved, or in which there is no way.
+// From the native to the first frame in which it has moved. Places with no way are timed apart.
 static void time_first_paths(struct shard shard, const struct map *map, struct random *random) {
-    double seconds[PLACES];
+    double seconds[PLACES], longest_refusal = 0;
+    size_t found = 0;
     for (int place = 0; place < PLACES; place++) {
         vec3 to;
         int id = add_character(shard, chase_errand(map, place, random, &to));
@@ -34,13 +39,22 @@ static void time_first_paths(struct shard shard, const struct map *map, struct r
         CALL(shard.script, "A3D_CharacterGoTo", id, to, 0.5);
         CHECK(HOST_WAIT(flat_distance(position_of(shard, id), from) > 0.01 || status_of(shard, id) != GOING,
                         PATIENCE));
-        seconds[place] = system_now() - start;
+        int status = status_of(shard, id);
+        CHECK(status == GOING || status == NO_WAY);
+        if (status == GOING)
+            seconds[found++] = system_now() - start;
+        else
+            longest_refusal = max_of(longest_refusal, system_now() - start);
         CALL(shard.script, "A3D_DestroyObject", id);
     }
+    CHECK_THAT(found > PLACES / 2, "only %zu places have a way", found);
     bench_row("the first path in a new place, to a goal 40 m off: until the character moves",
-              bench_percentile(seconds, PLACES, 0.5), "s", BENCH_AT_MOST, 0.2, "the median of %d", PLACES);
-    bench_row("the same: the longest", bench_percentile(seconds, PLACES, 1), "s", BENCH_AT_MOST, 0.2,
-              "its way leads 200 m round a block, and the search builds some 90 tiles");
+              bench_percentile(seconds, found, 0.5), "s", BENCH_AT_MOST, 0.2, "the median of %zu", found);
+    bench_row("the same: the longest", bench_percentile(seconds, found, 1), "s", BENCH_AT_MOST, 0.2,
+              "the next is %.3f s", seconds[found - 2]);
+    if (found < PLACES)
+        bench_row("the same: the longest until it is told that there is no way", longest_refusal, "s",
+                  BENCH_NO_GOAL, 0, "of %zu", PLACES - found);
 }
 
 static void run_for(struct shard shard, struct host_entity **runners, double seconds, double *longest_wait,
@@ -82,15 +96,26 @@ int main(void) {
     double start = bench_process_time(pid);
     run_for(shard, runners, CHASE_SECONDS, &longest_wait, clock);
     double opening = bench_process_time(pid) - start;
-    run_for(shard, runners, CHASE_SECONDS, &longest_wait, clock);
+    double walked[CHASERS] = {0};
+    for (int second = 0; second < CHASE_SECONDS; second++) {
+        vec3 before[CHASERS];
+        for (int i = 0; i < CHASERS; i++)
+            before[i] = position_of(shard, chasers[i]);
+        run_for(shard, runners, 1, &longest_wait, clock);
+        for (int i = 0; i < CHASERS; i++)
+            walked[i] += flat_distance(position_of(shard, chasers[i]), before[i]);
+    }
     double later = bench_process_time(pid) - start - opening;
-    int near = 0, stuck = 0;
+    int chasing = 0, stuck = 0;
     for (int i = 0; i < CHASERS; i++) {
-        near += flat_distance(position_of(shard, chasers[i]), runners[i % PLAYERS]->position) < 40;
+        chasing += walked[i] >= LEAST_WALK;
         stuck += status_of(shard, chasers[i]) == STUCK;
     }
     bench_row("500 chase 10 players in a town: the whole daemon", 100 * later / CHASE_SECONDS, "% of a core",
-              BENCH_AT_MOST, 25, "%d end within 40 m of their player, and %d stuck", near, stuck);
+              BENCH_AT_MOST, 25, "%s", "");
+    bench_row("the same: those who really chase", chasing, "characters", BENCH_AT_LEAST, 0.9 * CHASERS,
+              "they walk at least %g m in %g s; the median is %.0f m, and %d end stuck", LEAST_WALK,
+              CHASE_SECONDS, bench_percentile(walked, CHASERS, 0.5), stuck);
     bench_row("the same: its first 12 s, with every tile still to build", 100 * opening / CHASE_SECONDS,
               "% of a core", BENCH_NO_GOAL, 0, "%s", "");
     bench_row("the same: the longest time between two steps, as the server sees it", 1000 * longest_wait,

@@ -1,5 +1,5 @@
-// Between seeded pairs of points, a character that is given a complete path arrives, and no path crosses a
-// solid.
+// Between seeded pairs of points, a character that is given a complete path arrives, no path crosses a solid,
+// and none is refused where a way is known.
 #include "common/random.h"
 #include "common/rotation.h"
 #include "tests/map/fixtures.h"
@@ -9,7 +9,7 @@
 #include <glob.h>
 
 struct tally_of_pairs {
-    int given, arrived, climbed;
+    int given, arrived, climbed, refused, wrongly_refused;
 };
 
 // Follows a leg over the ground, at waist height, as a path gives no heights between its corners. A link's
@@ -30,15 +30,44 @@ static void check_leg(vec3 from, vec3 to) {
                to.z);
 }
 
-static void check_path_on_foot(vec3 from, vec3 to) {
+// Whether there is one.
+static bool check_path_on_foot(vec3 from, vec3 to) {
     const walk_point_list *points;
-    trip_ask(METHOD_WALK_PATH, (struct walk_query){from, to, .world = -1, -1}, &points);
+    bool found =
+        trip_ask(METHOD_WALK_PATH, (struct walk_query){from, to, .world = -1, -1}, &points) == WALK_FOUND;
     for (size_t i = 1; i < points->count; i++)
         check_leg(points->items[i - 1].position, points->items[i].position);
+    return found;
 }
 
-static void try_pair(vec3 from, vec3 to, struct tally_of_pairs *tally) {
-    check_path_on_foot(from, to);
+// By the engine alone: a character holds its move towards the place. As on a path, it may neither fall far
+// nor fly over a pit.
+static bool can_walk_straight(vec3 from, vec3 to) {
+    uint64_t walker = trip_character(v3_add(from, v3(0, 0, 0.2)));
+    vec3 feet = from;
+    double ground = from.z, pit = INFINITY;
+    bool fair = true;
+    for (int tick = 0; fair && tick < 6 * flat_distance(from, to) + 10 && flat_distance(feet, to) > 0.3;
+         tick++) {
+        vec3 input = v3_normalize(flattened(v3_sub(to, feet)));
+        trip_apply((struct command){COMMAND_SET_VECTOR, .set_vector = {walker, PROPERTY_INPUT, input}});
+        trip_tick();
+        feet = trip_feet(walker);
+        if (trip_body(walker)->state & STATE_ON_GROUND) {
+            fair = feet.z > ground - 3.5 && pit > feet.z - 0.5;
+            ground = feet.z;
+            pit = INFINITY;
+        } else {
+            pit = min_of(pit, trip_ground(feet, 30, -INFINITY));
+        }
+    }
+    trip_apply((struct command){COMMAND_DESTROY, .destroy = {walker}});
+    return fair && flat_distance(feet, to) <= 0.3 && fabs(ground - to.z) < 0.3;
+}
+
+// `joined` says that the scene was built with a way between them.
+static void try_pair(vec3 from, vec3 to, bool joined, struct tally_of_pairs *tally) {
+    joined |= check_path_on_foot(from, to);
     uint64_t walker = trip_character(v3_add(from, v3(0, 0, 0.2)));
     trip_go_to(walker, to, 0.5);
     bool set_out = false;
@@ -50,15 +79,20 @@ static void try_pair(vec3 from, vec3 to, struct tally_of_pairs *tally) {
     vec3 feet = trip_feet(walker);
     enum goal_status status = trip_body(walker)->goal.status;
     bool arrived = status == GOAL_ARRIVED && flat_distance(feet, to) <= 0.5 && fabs(feet.z - to.z) < 1;
+    trip_apply((struct command){COMMAND_DESTROY, .destroy = {walker}});
+    bool failed = !arrived;
     if (set_out || status != GOAL_NO_WAY) {
         tally->given++;
         tally->arrived += arrived;
         tally->climbed += arrived && to.z > from.z + 2;
-        if (!arrived)
-            printf("# from %.2f %.2f %.2f to %.2f %.2f %.2f: status %d at %.2f %.2f %.2f\n", from.x, from.y,
-                   from.z, to.x, to.y, to.z, status, feet.x, feet.y, feet.z);
+    } else {
+        failed = joined || can_walk_straight(from, to);
+        tally->refused++;
+        tally->wrongly_refused += failed;
     }
-    trip_apply((struct command){COMMAND_DESTROY, .destroy = {walker}});
+    if (failed)
+        printf("# from %.2f %.2f %.2f to %.2f %.2f %.2f: status %d at %.2f %.2f %.2f\n", from.x, from.y,
+               from.z, to.x, to.y, to.z, status, feet.x, feet.y, feet.z);
 }
 
 static bool find_walkable(vec3 near, vec3 *point) {
@@ -77,8 +111,15 @@ static int scale(void) {
 static void check_tally(struct tally_of_pairs tally, int least_given, int least_climbed) {
     printf("# %d of %d arrived, and %d of those went up more than 2 m\n", tally.arrived, tally.given,
            tally.climbed);
+    printf("# %d were refused, and %d of those wrongly\n", tally.refused, tally.wrongly_refused);
+    CHECK_INT(tally.wrongly_refused, 0);
     CHECK(tally.given >= least_given && tally.climbed >= least_climbed);
     CHECK(100 * tally.arrived >= 99 * tally.given);
+}
+
+// And not on furniture. Doors and stairs join all floors.
+static bool is_on_a_floor(const struct building *building, vec3 point) {
+    return fabs(remainder(point.z, building->storey)) < 0.2;
 }
 
 TEST(pairs_in_generated_buildings) {
@@ -97,7 +138,8 @@ TEST(pairs_in_generated_buildings) {
                     building_point(&building, x, y, (int)random_below(&random, (uint32_t)building.storeys)),
                     &ends[end]);
             }
-            try_pair(ends[0], ends[1], &tally);
+            try_pair(ends[0], ends[1], is_on_a_floor(&building, ends[0]) && is_on_a_floor(&building, ends[1]),
+                     &tally);
         }
         trip_close();
     }
@@ -142,7 +184,7 @@ TEST(pairs_on_the_castle) {
                 end +=
                     find_walkable(point, &ends[end]) && (ends[end].z > 0.5 || random_below(&random, 4) == 0);
             }
-            try_pair(ends[0], ends[1], &tally);
+            try_pair(ends[0], ends[1], false, &tally);
         }
         CHECK_INT(trip.tiles_cut, 0);
         trip_close();

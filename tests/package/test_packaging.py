@@ -54,6 +54,14 @@ class InFolder(unittest.TestCase):
         return self.folder / output
 
 
+class Configuring(InFolder):
+    def test_dev_requires_recast_where_it_installs_the_packages(self):
+        script = 'source "$0"; env() { echo "$@" >asked; }; ninja() { :; }; A3D_NO_INSTALL=$1 build asan'
+        for no_install, feature in (("", "enabled"), ("1", "auto")):
+            run("bash", "-c", script, tap.SOURCE / "tools/lib.sh", no_install, cwd=self.folder)
+            self.assertIn(f"-Drecast={feature}", (self.folder / "asked").read_text().split())
+
+
 class Checks(InFolder):
     def faults(self, source, *flags):
         return "; ".join(checks.linux_component(self.compile(source, "-shared", "-fPIC", *flags)))

@@ -10,6 +10,7 @@ import shutil
 import signal
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -18,6 +19,12 @@ from pathlib import Path
 
 import tap
 from compiled_server import Linux, Server, Windows, run
+
+# The rig wants to know of a build, which ./dev package does not name. The test below brings its own daemon.
+os.environ.setdefault("A3DD", "")
+os.environ.setdefault("A3D_BUILD", "")
+sys.path.append(str(tap.SOURCE / "tests" / "daemon"))
+import rig  # noqa: E402
 
 DIST = tap.SOURCE / "build/dist"
 HIT_OBJECT, COLLIDE_ALL = 1, 95
@@ -57,6 +64,24 @@ class Files(unittest.TestCase):
             for word in file.read_text().replace("=", " ").replace('"', " ").split():
                 if word.startswith(("/usr/", "/etc/")) and not word.endswith(".token"):
                     self.assertTrue((root / word[1:]).exists(), word)
+
+
+class DebianDaemon(rig.DaemonTest):
+    def test_it_builds_a_navigation_mesh(self):
+        run("dpkg-deb", "--extract", released("*.deb"), self.folder / "root")
+        self.daemon = self.prepare()
+        self.daemon.command[0] = str(self.folder / "root/usr/bin/a3dd")
+        self.daemon.start()
+        shard = self.shard()
+        shard.create(shard.block([5, 5, 1.5], [6, 6, 1]))
+
+        def nearest():
+            return shard.call("walk_nearest", radius=2, **{"from": [5, 5, 3]})
+
+        wait_for(lambda: nearest().outcome != "pending")
+        answer = nearest()
+        self.assertEqual(answer.outcome, "found")
+        self.assert_near(answer.points[0].position, [5, 5, 2], 0.01)
 
 
 class LinuxArchive(unittest.TestCase):

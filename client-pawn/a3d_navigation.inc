@@ -15,7 +15,7 @@
  * <summary>How a character's goal stands.</summary>
  * <remarks>`A3D_GOAL_GOING`: it is on its way, or its path is being found. `A3D_GOAL_ARRIVED`: it is in range, or stands behind others with the same goal who have arrived.
  * `A3D_GOAL_NO_WAY`: the goal cannot be reached, or is in another world or interior. `A3D_GOAL_STUCK`: it has gained under half a metre in 3 s, or failed three times at a jump or a ladder.
- * `A3D_GOAL_TARGET_GONE`: what it followed was destroyed, or has left. `A3D_GOAL_OVER_LIMIT`: a [limit](../navigation.md#limits) is in the way.</remarks>
+ * `A3D_GOAL_TARGET_GONE`: what it followed was destroyed or has left, or its server has. `A3D_GOAL_OVER_LIMIT`: a [limit](../navigation.md#limits) is in the way.</remarks>
  */
 enum A3D_GOAL
 {
@@ -32,9 +32,10 @@ enum A3D_GOAL
  * <summary>Sends a character to a place.</summary>
  * <param name="physicid">A character.</param>
  * <param name="x, y, z">A point on the ground, or the position of someone who stands there.</param>
- * <param name="stopRange">How near it comes, in metres along its path.</param>
+ * <param name="stopRange">How near it comes, in metres along its path. A place where it does not fit is reached from [the nearest ground](../navigation.md#what-to-know), even across a wall.</param>
  * <returns>`false`, with the old goal kept, for a wrong body, a number that is not finite, or a negative range.</returns>
- * <remarks>The goal ends with `A3D_OnCharacterArrived` or `A3D_OnCharacterBlocked`. Giving the same goal again costs nothing, and one nearby keeps the path, so a timer may repeat either.</remarks>
+ * <remarks>The goal ends with `A3D_OnCharacterArrived` or `A3D_OnCharacterBlocked`. Giving the same goal again costs nothing, and one nearby keeps the path, so a timer may repeat either.
+ * With a speed of 0 it waits, and the goal stays `A3D_GOAL_GOING`.</remarks>
  * <example>A3D_CharacterGoTo(zombie, x, y, z);</example>
  */
 native bool:A3D_CharacterGoTo(Physic:physicid, Float:x, Float:y, Float:z, Float:stopRange = 0.5);
@@ -45,7 +46,8 @@ native bool:A3D_CharacterGoTo(Physic:physicid, Float:x, Float:y, Float:z, Float:
  * <param name="targetid">Any other body.</param>
  * <param name="stopRange">How near it comes, in metres along its path: to the centre of a character, or else to the nearest side of the target's box, and then at least its own width.</param>
  * <returns>`false`, with the old goal kept, for a wrong body, a wrong target, a number that is not finite, or a negative range.</returns>
- * <remarks>It waits in range, and sets off again when the target moves off. With no way it goes as near as it can, and keeps looking; when it is stuck, it keeps trying.</remarks>
+ * <remarks>It waits in range, and sets off again when the target moves off. With no way it goes as near as it can, and keeps looking; when it is stuck, it keeps trying.
+ * From a person who has a goal too, or is one of its obstacles, the range is at least 1.5 times the mean of their widths.</remarks>
  * <example>A3D_CharacterFollow(zombie, ball, 1.0);</example>
  */
 native bool:A3D_CharacterFollow(Physic:physicid, Physic:targetid, Float:stopRange = 1.5);
@@ -108,7 +110,7 @@ native A3D_GOAL:A3D_GetCharacterGoal(Physic:physicid, &Float:x = 0.0, &Float:y =
 /**
  * <summary>A character has reached its place, or has caught up with what it follows.</summary>
  * <param name="physicid">The character.</param>
- * <remarks>In a crowd it may have arrived behind others, out of range. It goes to the script that made the character, and never comes for a goal that has since been replaced.</remarks>
+ * <remarks>It may have arrived behind others, out of range, or across a wall from a goal where it does not fit. It goes to the script that made the character, and never comes for a goal that has since been replaced.</remarks>
  * <example>
  * public A3D_OnCharacterArrived(Physic:physicid)
  * {
@@ -122,7 +124,7 @@ forward A3D_OnCharacterArrived(Physic:physicid);
  * <summary>A character cannot get to its goal.</summary>
  * <param name="physicid">The character.</param>
  * <param name="reason">`A3D_GOAL_NO_WAY`, `A3D_GOAL_STUCK`, `A3D_GOAL_TARGET_GONE` or `A3D_GOAL_OVER_LIMIT`. Each ends the way to a place; only the last two end a following.</param>
- * <remarks>It goes to the script that made the character, and never comes for a goal that has since been replaced.</remarks>
+ * <remarks>It goes to the script that made the character, and never comes for a goal that has since been replaced. A goal that is given here, or later, starts afresh.</remarks>
  * <example>
  * public A3D_OnCharacterBlocked(Physic:physicid, A3D_GOAL:reason)
  * {

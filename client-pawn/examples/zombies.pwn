@@ -48,13 +48,14 @@ public Bury(npcid)
 	NPC_Destroy(npcid);
 }
 
-// One at the back of the horde has arrived too, so the distance decides.
+// One at the back of the horde has arrived too, and one behind a wall may have, so distance and sight decide.
 forward Bite();
 public Bite()
 {
-	for (new npcid, Float:x, Float:y, Float:z, Float:health; npcid < MAX_PLAYERS; npcid++)
+	for (new npcid, Float:x, Float:y, Float:z, Float:toX, Float:toY, Float:toZ, Float:health; npcid < MAX_PLAYERS; npcid++)
 		if (A3D_GetCharacterGoal(body[npcid]) == A3D_GOAL_ARRIVED && A3D_GetPosition(body[npcid], x, y, z) &&
-			IsPlayerInRangeOfPoint(prey[npcid], BITE_RANGE, x, y, z) && GetPlayerHealth(prey[npcid], health))
+			IsPlayerInRangeOfPoint(prey[npcid], BITE_RANGE, x, y, z) && GetPlayerHealth(prey[npcid], health) && GetPlayerPos(prey[npcid], toX, toY, toZ) &&
+			A3D_IsLineOfSight(x, y, z, toX, toY, toZ, GetPlayerVirtualWorld(prey[npcid]), .interiorid = GetPlayerInterior(prey[npcid])))
 			SetPlayerHealth(prey[npcid], health - 5.0);
 }
 

@@ -23,7 +23,22 @@ public Start()
 {
 	StandAt(0.0, 0.0, 1.0, 0.0);
 	Raise(player, HORDE);
-	SetTimer("AwaitHorde", 500, false);
+	SetTimer("AwaitHorde", 100, false);
+}
+
+// One may rise where the player stands, so the player then moves to new ground.
+forward AwaitHorde();
+public AwaitHorde()
+{
+	new npcs[MAX_PLAYERS];
+	if (NPC_GetAll(npcs) <= ROOM)
+	{
+		SetTimer("AwaitHorde", 100, false);
+		return;
+	}
+	A3D_CreateStaticBox(6.0, 12.0, 2.0, 9.0, 0.0, -1.0);
+	StandAt(9.0, 0.0, 1.0, 0.0);
+	SetTimer("AwaitBites", 300, false);
 }
 
 static CountInReach()
@@ -35,21 +50,22 @@ static CountInReach()
 	return count;
 }
 
-forward AwaitHorde();
-public AwaitHorde()
+forward AwaitBites();
+public AwaitBites()
 {
-	if (CountInReach() < ROOM)
+	new near = CountInReach(), npcs[MAX_PLAYERS];
+	if (near == 0)
 	{
-		SetTimer("AwaitHorde", 100, false);
+		SetTimer("AwaitBites", 100, false);
 		return;
 	}
-	new npcs[MAX_PLAYERS];
 	CheckEqual(NPC_GetAll(npcs), ROOM + 1, "the horde fills the server");
 	Bite();
-	CheckEqual(bites, ROOM, "each bites in the open");
-	A3D_CreateStaticBox(0.3, 0.3, 4.0, 0.0, 0.0, 2.0);
-	CheckEqual(CountInReach(), ROOM, "they stand as near to a booth");
+	Check(bites >= near, "those in reach bite in the open");
+	bites = 0;
+	A3D_CreateStaticBox(0.3, 0.3, 4.0, 9.0, 0.0, 2.0);
+	Check(CountInReach() > 0, "they stand as near to a booth");
 	Bite();
-	CheckEqual(bites, ROOM, "but none bites through its wall");
+	CheckEqual(bites, 0, "but none bites through its wall");
 	Finish();
 }

@@ -16,7 +16,9 @@ from meson_plan import Job, jobs
 RESULT = re.compile(r"^(not )?ok\b[^#\n]*(# SKIP)?", re.MULTILINE | re.IGNORECASE)
 PLAN = re.compile(r"^1\.\.(\d+)", re.MULTILINE)
 REASON = re.compile(r"# (?:skipped:|SKIP) +(.+)")
-SANITIZERS = {"UBSAN_OPTIONS": "print_stacktrace=1:halt_on_error=1", "TSAN_OPTIONS": "halt_on_error=1"}
+# New memory is filled with NaN, so that a read of a number that was never set shows.
+SANITIZERS = {"ASAN_OPTIONS": "malloc_fill_byte=255:max_malloc_fill_size=262144",
+              "UBSAN_OPTIONS": "print_stacktrace=1:halt_on_error=1", "TSAN_OPTIONS": "halt_on_error=1"}
 
 
 def execute(job: Job) -> tuple[str, bool]:

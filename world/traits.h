@@ -113,6 +113,14 @@ static inline const struct kind_traits *kind_traits(enum body_kind kind) {
     return &table[CHOICE_IS_KNOWN(body_kind, kind) ? (int)kind : body_kind_count];
 }
 
+// That of all the kinds of body which are hit as that type.
+static inline uint8_t surface_of_hit_type(enum hit_type type) {
+    for (enum body_kind kind = 0; CHOICE_IS_KNOWN(body_kind, kind); kind++)
+        if (kind_traits(kind)->hit_type == type)
+            return kind_traits(kind)->surface;
+    return 0;
+}
+
 static inline const struct shape_traits *shape_traits(enum shape_kind kind) {
     static const struct shape_traits table[shape_kind_count + 1] = {SHAPE_ROWS(TRAITS_ROW)};
     return &table[CHOICE_IS_KNOWN(shape_kind, kind) ? (int)kind : shape_kind_count];

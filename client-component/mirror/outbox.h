@@ -3,7 +3,7 @@
 // after a cut.
 //
 // A creation is logged as a handle alone, and encoded from the mirror when it is sealed. Until then, writes
-// to that body need no entry, except those to its extras.
+// to that body need no entry, except those to its extras. If it goes first, see outbox_withdraw().
 #pragma once
 
 #include "client-component/mirror/mirror.h"

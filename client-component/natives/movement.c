@@ -40,9 +40,7 @@ static bool is_load_of(int player, const struct party *party) {
 static bool find_surface(const struct overlap_query *box, double deadline, struct hit *hit) {
     enum hit_type type = hit->party.type;
     if ((type != HIT_MAP && type != HIT_STATIC) || !session_welcome()->filters) {
-        hit->material = type == HIT_VEHICLE                       ? SURFACE_CAR
-                        : type == HIT_PLAYER || type == HIT_ACTOR ? SURFACE_PED
-                                                                  : 0;
+        hit->material = surface_of_hit_type(type);
         return true;
     }
     struct flight_query flight = {body_defaults(BODY_MOVING), NUDGE_SECONDS};

@@ -33,7 +33,7 @@ static struct drive drive_a_car(struct shard shard, struct host_daemon *daemon) 
         drive.end = system_now();
         seconds = drive.end - drive.start;
         // The daemon learns a shard's clock from its quickest pose, so the first are many and are waited for.
-        bool learns = seconds < 0.3 && !frozen, moves = seconds >= next;
+        bool learns = seconds < 0.3 && !frozen, moves = drive.waypoints.count == 0 || seconds >= next;
         if (moves) {
             next = learns ? 0 : seconds + random_between(&random, 0.015, 0.04);
             car->velocity.x = SPEED;

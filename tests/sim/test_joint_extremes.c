@@ -102,6 +102,8 @@ TEST(nets_and_lattices_of_any_size_have_a_bound_on_each_joint) {
                work / (double)lab.joints.count, most / (double)lab.joints.count, lab.widest_gap * 1000,
                lab.fastest);
         CHECK(lab.widest_gap < 0.015 && lab.fastest < 8);
+        // A body whose velocity is no number is stopped, and that must not pass for a net that holds.
+        CHECK(lab.fastest > 0);
         CHECK(work < 1500 * (double)lab.joints.count);
         joint_lab_close(&lab);
     }

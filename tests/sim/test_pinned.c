@@ -89,11 +89,11 @@ TEST(pile_scene) {
 }
 
 TEST(hulls_scene) {
-    check_hashes(run_scene(SCENE_HULLS, 100), 0x25207fefc38791a7, 0x690f285c9a540a6b);
+    check_hashes(run_scene(SCENE_HULLS, 100), 0x25207fefc38791a7, 0x0bd4a47fb6fcee51);
 }
 
 TEST(mixed_scene) {
-    check_hashes(run_scene(SCENE_MIXED, 200), 0x87d739f9cfa5a1b5, 0x2b6f47b5512c3b93);
+    check_hashes(run_scene(SCENE_MIXED, 200), 0x87d739f9cfa5a1b5, 0xa4f1caab83cabf2d);
 }
 
 TEST(worlds_scene) {

@@ -110,9 +110,7 @@ bool shape_visit_parts(const struct shape *shape, transform place, struct party 
     struct part_walk walk = {visit, context, box, .part = {.party = party, .placement = MAP_NO_PLACEMENT}};
     if (shape->spec.kind == SHAPE_MESH)
         return visit_model(&walk, shape->mesh, place);
-    for (enum body_kind kind = 0; CHOICE_IS_KNOWN(body_kind, kind); kind++)
-        if (kind_traits(kind)->hit_type == party.type)
-            walk.part.surface = kind_traits(kind)->surface;
+    walk.part.surface = surface_of_hit_type(party.type);
     for (size_t i = 0; i < shape_part_count(shape); i++) {
         walk.part.convex = shape_part_convex(shape, i, place);
         if ((!shape->compound || aabb_overlaps(convex_bounds(&walk.part.convex), box)) &&

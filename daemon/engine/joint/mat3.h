@@ -1,4 +1,4 @@
-// Arithmetic on the 3 by 3 blocks of the joints' matrices.
+// Arithmetic on 3 by 3 matrices: tensors of inertia, and the blocks of the joints' matrices.
 #pragma once
 
 #include "common/vec.h"
@@ -33,6 +33,16 @@ static inline mat3 mat3_product(const mat3 *a, const mat3 *b) {
 static inline mat3 mat3_product_transposed(const mat3 *a, const mat3 *b) {
     mat3 transposed = mat3_transposed(b);
     return mat3_product(a, &transposed);
+}
+
+// R T R^T, for a symmetric T. That of a box, a ball, a cylinder or a capsule is diagonal.
+static inline mat3 in_world_axes(const mat3 *tensor, const mat3 *axes) {
+    mat3 half = tensor->x.y == 0 && tensor->x.z == 0 && tensor->y.z == 0
+                    ? (mat3){v3_scale(axes->x, tensor->x.x), v3_scale(axes->y, tensor->y.y),
+                             v3_scale(axes->z, tensor->z.z)}
+                    : mat3_product(axes, tensor);
+    mat3 full = mat3_product_transposed(&half, axes);
+    return (mat3){full.x, {full.x.y, full.y.y, full.y.z}, {full.x.z, full.y.z, full.z.z}};
 }
 
 // The inverse of a symmetric matrix that is positive or negative definite, by L D L^T of its lower half.

@@ -62,7 +62,7 @@ void mechanism_prefetch(const struct mechanism *mechanism, bool soon);
 struct mechanism_body *mechanism_bodies(const struct mechanism *mechanism);
 struct mechanism_joint *mechanism_joints(const struct mechanism *mechanism);
 
-// Call it when a record has changed, or a body has been teleported.
+// Call it when a record has changed.
 void mechanism_forget(struct mechanism *mechanism);
 
 // False if it has too many loops to be factored whole. It then needs the passes of a coupling.
@@ -80,7 +80,8 @@ void mechanism_finish(struct mechanism *mechanism);
 // Whether a motor is getting anywhere, however slowly.
 bool mechanism_is_driving(const struct mechanism *mechanism);
 
-// These two are for outside a step. Whether the joints hold with the bodies as they are filled in.
+// These two are for outside a step, as after a teleport, and make it forget the loads of the last.
+// Whether the joints hold with the bodies as they are filled in.
 bool mechanism_holds(struct mechanism *mechanism, double step);
 
 // Moves the free bodies' `centre` and `rotation` towards where the joints hold; the lighter a body, the

@@ -23,16 +23,6 @@
 
 #define PINNED_MASS_RATIO 1e12
 
-// R T R^T, for a symmetric T. That of a box, a ball, a cylinder or a capsule is diagonal.
-static inline mat3 in_world_axes(const mat3 *tensor, const mat3 *axes) {
-    mat3 half = tensor->x.y == 0 && tensor->x.z == 0 && tensor->y.z == 0
-                    ? (mat3){v3_scale(axes->x, tensor->x.x), v3_scale(axes->y, tensor->y.y),
-                             v3_scale(axes->z, tensor->z.z)}
-                    : mat3_product(axes, tensor);
-    mat3 full = mat3_product_transposed(&half, axes);
-    return (mat3){full.x, {full.x.y, full.y.y, full.y.z}, {full.x.z, full.y.z, full.z.z}};
-}
-
 static void stiffen(const struct mechanism_body *body, struct member *member, vec3 stiffness, bool slowing) {
     double inverse_mass = 1 / body->mass;
     member->inverse_mass = v3(inverse_mass, inverse_mass, body->planar ? 0 : inverse_mass);

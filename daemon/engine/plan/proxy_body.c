@@ -1,5 +1,7 @@
 #include "daemon/engine/plan/proxy_body.h"
 
+#include "daemon/engine/joint/mat3.h"
+
 enum { CONTACTS_LIMIT = 8, ITERATIONS = 3, RIM_CORNERS = 6 };
 
 #define BEHIND_DEPTH 0.05 // A corner that is deeper has come round the edge of the face, not through it.
@@ -117,15 +119,9 @@ static inline void row_make(struct proxy_row *row, const struct proxy_body *prox
     row->impulse = 0;
 }
 
-// R I^-1 R^T, for the diagonal I.
 static mat3 world_inverse_inertia(const struct proxy_body *proxy, const mat3 *axes) {
-    vec3 own = proxy->inverse_inertia;
-    if (own.x == own.y && own.y == own.z)
-        return (mat3){{own.x, 0, 0}, {0, own.x, 0}, {0, 0, own.x}};
-    mat3 half = {v3_scale(axes->x, own.x), v3_scale(axes->y, own.y), v3_scale(axes->z, own.z)};
-    return (mat3){mat3_mul(&half, v3(axes->x.x, axes->y.x, axes->z.x)),
-                  mat3_mul(&half, v3(axes->x.y, axes->y.y, axes->z.y)),
-                  mat3_mul(&half, v3(axes->x.z, axes->y.z, axes->z.z))};
+    mat3 own = mat3_diagonal(proxy->inverse_inertia);
+    return own.x.x == own.y.y && own.y.y == own.z.z ? own : in_world_axes(&own, axes);
 }
 
 // Gives the size of the change.

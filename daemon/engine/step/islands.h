@@ -16,7 +16,7 @@ struct constraint_edge {
     uint32_t a, b;
     bool high_mass_ratio; // One of the bodies is far heavier than the other.
     bool carries;         // Weight can pass through it.
-    bool fresh;           // It is new or has been made anew, so its warm start is a poor one.
+    bool fresh;           // One of its bodies is on the move, so it takes several passes.
 };
 
 struct island_node {

@@ -48,11 +48,11 @@ struct solver_task load_group(struct sim *sim, const struct island_group *group)
             solutions[slot].island = island_count++;
         islands[count] = solutions[node->root].island;
         struct solver_body *body = &solving->bodies.items[solutions[slot].solver_index = count++];
-        // Joints alone read nothing from it.
+        // With no contacts, the joints fill in what they use.
         if (group->edge_count > 0)
             load_solver_body(sim->awake.items[slot], body);
         else
-            body->push = (struct solver_velocity){0};
+            *body = (struct solver_body){0};
     }
     for (uint32_t i = 0; i < group->edge_count; i++) {
         const struct contact *contact = contact_at(sim, group, i);

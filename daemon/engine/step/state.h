@@ -24,7 +24,7 @@ struct contact {
     const struct static_contact *static_contact; // Or NULL.
     bool high_mass_ratio;                        // One of the bodies is far heavier than the other.
     bool carries;                                // Weight can pass through it.
-    bool fresh;                                  // It was made in this step, and not kept from the last.
+    bool fresh; // One of its bodies is on the move, so it takes several passes.
 };
 
 typedef ARRAY(struct contact) contact_list;

@@ -15,6 +15,7 @@ static_assert(sizeof(dtPolyRef) == sizeof(uint32_t), "Detour is built with 32-bi
 
 struct detour {
     dtNavMeshQuery query;
+    dtNavMeshQuery dry_query; // Apart, since the nodes of the other are read after it.
     dtQueryFilter filter;
     dtObstacleAvoidanceQuery avoidance;
     std::vector<dtPolyRef> polygons = std::vector<dtPolyRef>(CORRIDOR_POLYGONS_LIMIT);
@@ -42,11 +43,14 @@ const float WATER_COST = 2.2f, LINK_COST = 3;
 // The search for a dry way may take this many nodes more than the one that found a wet way.
 const int DRY_SEARCH_NODES = 64;
 
-dtNavMeshQuery &query_of(detour_mesh *mesh) {
-    dtNavMeshQuery &query = mesh->shared->query;
+dtNavMeshQuery &attached(dtNavMeshQuery &query, detour_mesh *mesh) {
     if (query.getAttachedNavMesh() != &mesh->tiles)
         need(dtStatusSucceed(query.init(&mesh->tiles, SEARCH_NODES_LIMIT)));
     return query;
+}
+
+dtNavMeshQuery &query_of(detour_mesh *mesh) {
+    return attached(mesh->shared->query, mesh);
 }
 
 const dtQueryFilter *filter_of(detour_mesh *mesh, unsigned areas) {
@@ -261,27 +265,30 @@ static double walked_cost(detour_mesh *mesh, spot from, spot to, const dtPolyRef
 }
 
 // A search goes by the middles of edges, so among large polygons it overrates the way round a pond. If the
-// complete path in the shared list swims, this puts a cheaper dry one in its place. Returns the nodes spent.
-static int keep_dry(detour_mesh *mesh, spot from, spot to, unsigned areas, int *count) {
+// complete path in the shared list swims, this puts a cheaper dry one in its place.
+static void keep_dry(detour_mesh *mesh, spot from, spot to, unsigned areas, int *count,
+                     struct detour_search *found) {
     std::vector<dtPolyRef> &wet = mesh->shared->polygons;
     auto is_water = [&](dtPolyRef polygon) { return area_of(mesh, polygon) == AREA_WATER; };
     if (is_water(from.polygon) || is_water(to.polygon) ||
         std::none_of(wet.begin(), wet.begin() + *count, is_water))
-        return 0;
-    dtNavMeshQuery &query = query_of(mesh);
-    int allowed = DRY_SEARCH_NODES + query.getNodePool()->getNodeCount(), spent = 0, dry_count = 0;
+        return;
+    dtNavMeshQuery &query = attached(mesh->shared->dry_query, mesh);
+    int allowed = DRY_SEARCH_NODES + found->nodes, spent = 0, dry_count = 0;
     std::vector<dtPolyRef> dry(CORRIDOR_POLYGONS_LIMIT);
     query.initSlicedFindPath(from.polygon, to.polygon, Point(from.point), Point(to.point),
                              filter_of(mesh, areas & ~AREA_BIT(AREA_WATER)));
     if (dtStatusSucceed(query.updateSlicedFindPath(allowed, &spent)))
         query.finalizeSlicedFindPath(dry.data(), &dry_count, CORRIDOR_POLYGONS_LIMIT - 1);
-    if (dry_count > 0 && dry[dry_count - 1] == to.polygon &&
-        walked_cost(mesh, from, to, dry.data(), dry_count) <
-            walked_cost(mesh, from, to, wet.data(), *count)) {
+    found->nodes += spent;
+    if (dry_count == 0 || dry[dry_count - 1] != to.polygon)
+        return;
+    double cost = walked_cost(mesh, from, to, dry.data(), dry_count);
+    if (cost < walked_cost(mesh, from, to, wet.data(), *count)) {
         std::copy_n(dry.begin(), dry_count, wet.begin());
         *count = dry_count;
+        found->cost = cost;
     }
-    return spent;
 }
 
 struct detour_search detour_search(detour_mesh *mesh, detour_corridor *corridor, spot to, unsigned areas) {
@@ -308,7 +315,7 @@ struct detour_search detour_search(detour_mesh *mesh, detour_corridor *corridor,
                                   !complete && dtStatusDetail(status, DT_OUT_OF_NODES | DT_BUFFER_TOO_SMALL),
                                   query.getNodePool()->getNodeCount(), last ? last->total : 0};
     if (complete)
-        found.nodes += keep_dry(mesh, from, to, areas, &count);
+        keep_dry(mesh, from, to, areas, &count, &found);
     lay(mesh, corridor, count, to);
     return found;
 }

@@ -90,7 +90,7 @@ class Memory(DaemonTest):
 
 class History(DaemonTest):
     def walk(self, megabytes):
-        """Has 1,024 players take 48 steps. Gives the bytes that their history takes, and whether it is whole."""
+        """Has 1,024 players take 48 steps. Gives the bytes of their history, and whether it is whole."""
         self.start("--max-space-memory", megabytes)
         shard, admin = self.shard(), self.peer().greet("admin")
         players = [shard.player([0, 2 * index, 0]) for index in range(1024)]

@@ -146,6 +146,27 @@ TEST(a_crate_that_bobs_in_water_is_not_aimed_at_the_bottom) {
     map_close(map);
 }
 
+// A blow can press a body into a wall for a few steps. A move that finds no room ahead must not end there.
+TEST(a_crate_pressed_into_a_wall_is_aimed_out_of_it) {
+    rig_start((struct rig_options){0});
+    rig_create(rig_wall(v3(400, 1, 4), v3(0, -0.5, 2)));
+    enum { CRATES = 40 };
+    for (int i = 0; i < CRATES; i++)
+        rig_create(rig_box(v3_splat(0.8), v3(4 * i, 0.42, 0.4)));
+    rig_run(2);
+    struct gauge *gauge = gauge_start(0, 0);
+    for (int i = 0; i < CRATES; i++) {
+        struct body crate = rig_box(v3_splat(0.8), v3(4 * i + 0.82 + 0.005 * i, 0.3, 0.45));
+        crate.velocity = v3(-4, 0, 1);
+        rig_create(crate);
+    }
+    rig_run(1);
+    struct reading reading = gauge_finish(gauge);
+    CHECK(reading.body_depth > 0.04);
+    CHECK_NEAR(reading.end_depth, 0, 0.02);
+    rig_stop();
+}
+
 static bool misses(void *solid, const struct part *part) {
     return !convex_overlap(solid, &part->convex);
 }

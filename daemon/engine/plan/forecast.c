@@ -371,9 +371,21 @@ void forecast_end(struct forecast *forecast, struct local_geometry *near,
     forecast->cut_short = forecast->samples[forecast->last].time < request->steps * request->interval - 1e-9;
 }
 
+// A forecast that got nowhere ends where the body is, and a blow may have pressed that into a face.
+static void lift_out(struct forecast_sample *end, const struct local_geometry *near,
+                     const struct forecast_request *request) {
+    struct proxy_body proxy;
+    proxy_make(&proxy, request->body, request->shape, near);
+    vec3 before = proxy.centre;
+    proxy_depenetrate(&proxy, near, end->time, FORECAST_DEPTH);
+    end->pose.position = v3_add(end->pose.position, v3_sub(proxy.centre, before));
+}
+
 void forecast_run(struct forecast *forecast, struct local_geometry *near, const struct sim *sim,
                   const struct forecast_request *request) {
     int steps = forecast_begin(forecast, near, sim, request);
     simulate(forecast, near, request, steps);
     forecast_end(forecast, near, request);
+    if (forecast->last == 1 && v3_equal(forecast->samples[1].pose.position, request->body->position))
+        lift_out(&forecast->samples[1], near, request);
 }

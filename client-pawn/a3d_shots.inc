@@ -27,7 +27,7 @@
  * `A3D_DidShotLackHistory`.
  * </returns>
  * <remarks>
- * A vehicle that they have left within `ago` is passed too, even if it has been destroyed. What has since been dropped is not.
+ * A vehicle that they have left within `ago` is passed too, even if it has been destroyed. So is what they have dropped since.
  * The first call starts the history, unless the setting `history` has. It waits for the daemon. While that is away, it is cast in
  * the present, as `A3D_RayCast` would be.
  * </remarks>

@@ -30,9 +30,8 @@ NATIVE(A3D_TraceShot, 13, false) {
     uint64_t vehicle = ray.filter.skip_too;
     seats_note(id, vehicle, now);
     uint64_t former = seats_left_since(id, now - min_of(latest.asked / 1000.0, settings()->history));
-    ray.filter.skip_too = former;
     // By name, since one who has just got into a vehicle or died had another body a moment ago.
-    ignore_entity(&ray.filter, HIT_PLAYER, id, vehicle ? vehicle : former);
+    ignore_entity(&ray.filter, HIT_PLAYER, id, former ? former : vehicle);
     struct past_hit answer;
     if (!ask_past_ray(&ray, latest.asked / 1000.0, &answer))
         return false;

@@ -238,9 +238,6 @@ void history_moved(struct history *history, uint32_t slot, bool jumped) {
         return;
     struct trail_step to = trail_step_of(track->entry.body);
     extend(history, track, &to, jumped);
-    // Keeping within its limit may have moved the track, or dropped it.
-    if (jumped && (track = track_in(history, slot)))
-        track->trail.posed = body_is_posed(track->entry.body);
 }
 
 // It leaves the body alone, because reading that would mostly wait for memory.

@@ -28,8 +28,8 @@ void history_set_time(struct history *history, double time, double now);
 void history_prefetch(const struct history *history, uint32_t slot, size_t ahead);
 
 // Each is about the body in that slot of the index. Call history_will_move() before a change to a pose or a
-// layer, and history_moved() after it; `jumped` is as for trail_extend(). To be picked up or let go is a
-// jump.
+// layer, and history_moved() after it; `jumped` is as for trail_extend(). A body that is picked up or let
+// go counts as one that goes and one that comes.
 void history_came(struct history *history, uint32_t slot);
 void history_will_move(struct history *history, uint32_t slot);
 void history_moved(struct history *history, uint32_t slot, bool jumped);

@@ -112,8 +112,15 @@ static unsigned apply_with_history(struct state *state, uint32_t slot, const str
     }
     struct body after = *body;
     unsigned changed = body_apply(&after, command);
-    bool jumped =
-        changed & (CHANGED_POSE | CHANGED_LAYER) || body_is_carried(&after) != body_is_carried(body);
+    // A shot passes what its shooter carried then, and the history keeps a copy of a body that goes.
+    if (after.carrier.shard != body->carrier.shard || after.carrier.kind != body->carrier.kind ||
+        after.carrier.id != body->carrier.id) {
+        history_will_go(state->history, slot);
+        *body = after;
+        history_came(state->history, slot);
+        return changed;
+    }
+    bool jumped = changed & (CHANGED_POSE | CHANGED_LAYER);
     if (jumped)
         history_will_move(state->history, slot);
     *body = after;

@@ -207,6 +207,62 @@ TEST(a_shot_passes_what_the_shooter_and_their_vehicle_carry_also_once_they_have_
     host_destroy(shard.host);
 }
 
+TEST(what_a_shooter_carries_counts_as_it_did_at_that_moment) {
+    struct shard shard = start_with_history((struct host_options){0});
+    struct host_entity *shooter = host_add_player(shard.host, v3_splat(0));
+    await_entity(shard.script, shooter);
+    int crate = add_crate(shard, v3(3, 0, 0));
+    double moments[4];
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        moments[i] = let_a_moment_pass();
+        CHECK(i % 2 ? CALL(shard.script, "A3D_Detach", crate)
+                    : CALL(shard.script, "A3D_AttachToPlayer", crate, shooter->id, v3(3, 0, 0), v3_splat(0)));
+    }
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        check_context("moment %zu", i);
+        struct answer then =
+            trace(shard.script, shooter->id, v3_splat(0), v3(9, 0, 0), milliseconds_since(moments[i]));
+        CHECK(!lacks_history(shard.script));
+        CHECK(i % 2 ? !then.hit : then.hit && then.id == crate);
+    }
+    host_destroy(shard.host);
+}
+
+TEST(a_shot_passes_the_cargo_of_a_vehicle_that_the_shooter_has_left_for_another) {
+    struct shard shard = start_with_history((struct host_options){0});
+    struct host_entity *shooter = host_add_player(shard.host, v3(0, 9, 0));
+    struct host_entity *first = host_add_vehicle(shard.host, 411, v3_splat(0));
+    struct host_entity *second = host_add_vehicle(shard.host, 411, v3(0, 30, 0));
+    host_put_in_vehicle(shooter, first, true);
+    await_entity(shard.script, second);
+    int cargo = add_crate(shard, v3(0, 60, 0)), beyond = add_crate(shard, v3(20, 0, 0));
+    CHECK(CALL(shard.script, "A3D_AttachToVehicle", cargo, first->id, v3(6, 0, 0), v3_splat(0)));
+    double seated = let_a_moment_pass();
+    host_put_in_vehicle(shooter, second, true);
+    let_a_moment_pass();
+    const vec3 from = v3_splat(0), to = v3(50, 0, 0);
+    CHECK_INT(trace(shard.script, shooter->id, from, to, milliseconds_since(seated)).id, beyond);
+    CHECK_INT(trace(shard.script, shooter->id, from, to, 0).id, cargo);
+    host_destroy(shard.host);
+}
+
+TEST(a_character_is_hit_where_it_was) {
+    struct shard shard = start_with_history((struct host_options){0});
+    struct host_entity *shooter = host_add_player(shard.host, v3(-9, 0, 1));
+    CALL(shard.script, "A3D_CreateStaticBox", v3(99, 99, 1), v3(0, 0, -0.5), v3_splat(0), ANY, ANY);
+    int walker = CALL(shard.script, "A3D_CreateCharacter", NO_MODEL, v3(0, 0, 1), 0.6, 1.8, ANY, ANY);
+    await_entity(shard.script, shooter);
+    double standing = let_a_moment_pass();
+    CHECK(CALL(shard.script, "A3D_SetCharacterInput", walker, 0.0, 1.0, false, false));
+    CHECK(HOST_WAIT(position_of(shard, walker).y > 1, PATIENCE));
+    const vec3 from = v3(-9, 0, 1), to = v3(9, 0, 1);
+    struct answer then = trace(shard.script, shooter->id, from, to, milliseconds_since(standing));
+    CHECK(then.hit && then.id == walker);
+    CHECK_NEAR(then.point.x, -0.3, 0.001);
+    CHECK(!trace(shard.script, shooter->id, from, to, 0).hit);
+    host_destroy(shard.host);
+}
+
 TEST(a_vehicle_that_was_left_before_the_oldest_moment_stops_a_shot_however_far_back_it_asks) {
     struct host *host = shard_prepare((struct host_options){0});
     host_set_int(host, "a3d.history", 50);

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <float.h>
+#include <string.h>
 
 // In floats, because a walk of the tree mostly waits for memory.
 struct rough_box {
@@ -239,6 +240,35 @@ bool box_tree_visit(const struct box_tree *tree, aabb box, box_visitor *visit, v
             stack[count] = node->children[side];
             count += overlap(nodes[node->children[side]].box, rough);
         }
+    }
+    return true;
+}
+
+bool box_tree_visit_many(const struct box_tree *tree, aabb box, box_visitor *visit, void *context) {
+    // So many nodes are tested with no branch between them, so that their waits for memory overlap.
+    enum { WAVE = 32 };
+    const struct box_node *nodes = tree->nodes.items;
+    struct rough_box rough = roughen(box);
+    // The deepest are on top, and no level has more than the children of one wave.
+    uint32_t stack[2 * WAVE * STACK_DEPTH], values[WAVE];
+    struct box_node wave[WAVE];
+    stack[0] = tree->root;
+    for (size_t count = tree->root != 0; count > 0;) {
+        size_t taken = count < WAVE ? count : WAVE, found = 0;
+        count -= taken;
+        assert(count + 2 * taken <= sizeof stack / sizeof *stack);
+        for (size_t i = 0; i < taken; i++)
+            wave[i] = nodes[stack[count + i]];
+        for (const struct box_node *node = wave; node < wave + taken; node++) {
+            bool touches = overlap(node->box, rough), is_leaf = node->height == 0;
+            values[found] = node->value;
+            found += touches & is_leaf;
+            memcpy(stack + count, node->children, sizeof node->children);
+            count += 2 * (size_t)(touches & !is_leaf);
+        }
+        for (size_t i = 0; i < found; i++)
+            if (!visit(context, values[i]))
+                return false;
     }
     return true;
 }

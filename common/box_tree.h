@@ -34,6 +34,9 @@ typedef bool box_visitor(void *context, uint32_t value);
 // Visits the entries whose stored box touches `box`.
 bool box_tree_visit(const struct box_tree *tree, aabb box, box_visitor *visit, void *context);
 
+// The same in another order, and faster where it finds hundreds.
+bool box_tree_visit_many(const struct box_tree *tree, aabb box, box_visitor *visit, void *context);
+
 // Visits those that `box` touches while it travels by `by` times 0 to `*limit`, nearer ones tending to
 // come first. The visitor may lower `*limit`. A ray is a box with no size.
 bool box_tree_visit_swept(const struct box_tree *tree, aabb box, vec3 by, const double *limit,

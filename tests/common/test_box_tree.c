@@ -29,11 +29,13 @@ TEST(a_tree_finds_what_a_plain_search_finds) {
         }
         aabb probe = aabb_around(random_vector(&random, -20, 20), random_vector(&random, 0, 2));
         vec3 by = v3(0, 0, random_between(&random, -20, 20));
-        int still[BOXES] = {0}, swept[BOXES] = {0};
+        int still[BOXES] = {0}, many[BOXES] = {0}, swept[BOXES] = {0};
         box_tree_visit(&tree, probe, mark, still);
+        box_tree_visit_many(&tree, aabb_grow(probe, round % 30), mark, many);
         box_tree_visit_swept(&tree, probe, by, &(double){1}, mark, swept);
         for (int k = 0; k < BOXES; k++) {
             CHECK_INT(still[k], leaves[k] && aabb_overlaps(boxes[k], probe));
+            CHECK_INT(many[k], leaves[k] && aabb_overlaps(boxes[k], aabb_grow(probe, round % 30)));
             CHECK_INT(swept[k], leaves[k] && aabb_overlaps(boxes[k], aabb_sweep(probe, by)));
         }
     }
@@ -86,6 +88,8 @@ TEST(boxes_in_a_row_or_in_one_spot_keep_the_tree_low) {
         int total = 0;
         box_tree_visit(&tree, aabb_around(v3_splat(0), v3(1e6, 1, 1)), count, &total);
         CHECK_INT(total, 19999);
+        box_tree_visit_many(&tree, aabb_around(v3_splat(0), v3(1e6, 1, 1)), count, &total);
+        CHECK_INT(total, 2 * 19999);
         box_tree_free(&tree);
     }
 }

@@ -3,7 +3,9 @@
 // place also has what a real server would add: see add_mix() and play_mix().
 #include "common/random.h"
 #include "tests/follow/live.h"
+#include "tests/map/fixtures.h"
 #include "tests/support/bench.h"
+#include "tests/support/scratch.h"
 
 enum { PLACES = 20, PLACE_PLAYERS = 10, PLACE_CRATES = 900, WAVE_BOXES = 100, ROW = 30 };
 
@@ -204,11 +206,23 @@ static void measure_city(const struct host_daemon *daemon) {
                   "%.1f%% of a core; %.0f RPCs/s; the daemon %.0f%%", crowded * 100, rpcs, in_daemon * 100);
 }
 
+static const char *save_ground(void) {
+    struct error error;
+    struct map *map = fixture_flat_map(v3_splat(0), 150, 40);
+    const char *path = scratch_path("ground.a3dmap");
+    fixture_require(map_save(map, path, &error), &error);
+    map_close(map);
+    return path;
+}
+
 int main(int argc, char **argv) {
-    struct host_daemon *daemon =
-        host_daemon_create(&(struct host_daemon_options){.config = "{\"max_bodies\": 250000}"});
+    // A real server has a map, and so answers most rays itself.
+    bool mixed = argc > 1 && strcmp(argv[1], "mix") == 0;
+    struct host_daemon *daemon = host_daemon_create(&(struct host_daemon_options){
+        .database = mixed ? save_ground() : NULL, .config = "{\"max_bodies\": 250000}"});
     live = live_start_nearby(daemon, NULL, false);
-    CALL(live.script, "A3D_CreateStaticBox", v3(12000, 12000, 2), v3(0, 0, -1), v3_splat(0), -1, -1);
+    if (!mixed)
+        CALL(live.script, "A3D_CreateStaticBox", v3(12000, 12000, 2), v3(0, 0, -1), v3_splat(0), -1, -1);
     host_on_public(live.script, "A3D_OnStopped", on_stopped, NULL);
     for (int place = 0; place < PLACES; place++)
         add_crates(v3_sub(place_centre(place), v3(145, 145, 0)), PLACE_CRATES, ROW, 10);
@@ -216,7 +230,7 @@ int main(int argc, char **argv) {
         players[i] = host_add_player(live.host, v3_splat(0));
     walk(0);
     settle();
-    (argc > 1 && strcmp(argv[1], "mix") == 0 ? measure_mix : measure_city)(daemon);
+    (mixed ? measure_mix : measure_city)(daemon);
     host_destroy(live.host);
     host_daemon_destroy(daemon);
     return 0;

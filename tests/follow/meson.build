@@ -26,7 +26,7 @@ benchmark('follow', executable('bench_follow', 'bench_follow.c', dependencies: r
 benchmark('follow-live', executable('bench_live', 'bench_live.c', dependencies: screen_dep),
   depends: [a3dd, component], env: test_env, timeout: 600)
 benchmark('nearby', executable('bench_nearby', 'bench_nearby.c', dependencies: rig_dep), env: test_env, timeout: 900)
-bench_city = executable('bench_city', 'bench_city.c', dependencies: screen_dep)
+bench_city = executable('bench_city', 'bench_city.c', dependencies: [screen_dep, map_fixtures_dep])
 benchmark('nearby-live', bench_city, depends: [a3dd, component], env: test_env, timeout: 600)
 benchmark('mix', bench_city, args: 'mix', depends: [a3dd, component], env: test_env, timeout: 600)
 benchmark('planner', executable('bench_planner', 'bench_planner.c', dependencies: [plan_dep, sim_scenes_dep]),

@@ -17,6 +17,9 @@ enum { FOUND_PER_SIGHT = 4, LEAST_FOUND_LIMIT = 256, VISITS_LIMIT = 1 << 15 };
 // With more fresh subjects than this, reviewing every viewer is the cheaper way.
 enum { FRESH_CHECKS_LIMIT = 1024 };
 
+// What a review reads of a subject, wherever in a cache line that starts.
+enum { REVIEWED_BYTES = offsetof(struct subject, audiences) + CACHE_LINE_BYTES };
+
 struct search {
     struct stream *stream;
     const struct audience *audience;
@@ -53,7 +56,7 @@ static bool rank_fetched(struct search *search, const struct subject *next) {
 static bool rank_stranger(void *context, uint32_t slot) {
     struct search *search = context;
     const struct subject *subject = handle_table_at(&search->stream->subjects, slot);
-    prefetch_bytes(subject, offsetof(struct subject, audiences) + CACHE_LINE_BYTES);
+    prefetch_bytes(subject, REVIEWED_BYTES);
     return rank_fetched(search, subject) && search->visits < VISITS_LIMIT;
 }
 
@@ -97,6 +100,8 @@ static void pick_sights(struct stream *stream, const struct audience *audience, 
     uint64_t had = ++stream->reviews;
     ARRAY_EACH (sight, &viewer->sights)
         __builtin_prefetch(*sight);
+    ARRAY_EACH (sight, &viewer->sights)
+        prefetch_bytes((*sight)->subject, REVIEWED_BYTES);
     ARRAY_EACH (sight, &viewer->sights)
         (*sight)->subject->review = had;
     rank_enough(stream, audience, viewer);

@@ -123,11 +123,11 @@ void subject_set_layer(struct stream *stream, struct subject *subject, int32_t w
 bool subjects_visit(const struct stream *stream, int32_t world, aabb box, box_visitor *visit, void *context) {
     if (world < 0) {
         ARRAY_EACH (tree, &stream->trees)
-            if (!box_tree_visit(tree, box, visit, context))
+            if (!box_tree_visit_many(tree, box, visit, context))
                 return false;
         return true;
     }
     const struct box_tree *own = tree_of(stream, world), *everywhere = tree_of(stream, -1);
-    return (!own || box_tree_visit(own, box, visit, context)) &&
-           (!everywhere || box_tree_visit(everywhere, box, visit, context));
+    return (!own || box_tree_visit_many(own, box, visit, context)) &&
+           (!everywhere || box_tree_visit_many(everywhere, box, visit, context));
 }

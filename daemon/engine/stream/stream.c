@@ -138,11 +138,9 @@ void stream_choose(struct stream *stream, uint64_t step, const struct sim_output
     stream->now = (double)step / stream->rate;
     if (handle_table_count(&stream->subjects) == 0 && !stream->busy)
         return;
-    ARRAY_EACH (motion, &output->motions) {
-        struct subject *subject = subject_find(stream, motion->handle);
-        if (subject)
-            subject_move(stream, subject, transform_make(motion->position, motion->rotation));
-    }
+    for (size_t first = 0, count = output->motions.count; first < count; first += HANDLE_RUN)
+        subjects_take_motions(stream, output->motions.items + first,
+                              count - first < HANDLE_RUN ? count - first : HANDLE_RUN);
     nearest_notice_fresh(stream);
     stream->busy = false;
     ARRAY_EACH (audience, &stream->audiences)

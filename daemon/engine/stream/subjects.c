@@ -95,10 +95,20 @@ void subject_remove(struct stream *stream, struct subject *subject) {
     free(subject);
 }
 
-void subject_move(struct stream *stream, struct subject *subject, transform pose) {
+static void subject_move(struct stream *stream, struct subject *subject, transform pose) {
     subject->pose = pose;
     box_tree_move(tree_of(stream, subject->world), subject->leaf, point_box(subject), TREE_PADDING);
     stream->changed = stream->now;
+}
+
+void subjects_take_motions(struct stream *stream, const struct motion *motions, size_t count) {
+    uint32_t slots[HANDLE_RUN];
+    handle_table_find_run(&stream->subjects, &motions->handle, sizeof *motions, count,
+                          offsetof(struct subject, sync), slots);
+    for (size_t i = 0; i < count; i++)
+        if (slots[i] != NO_SLOT)
+            subject_move(stream, handle_table_at(&stream->subjects, slots[i]),
+                         transform_make(motions[i].position, motions[i].rotation));
 }
 
 void subject_teleport(struct stream *stream, struct subject *subject, transform pose) {

@@ -14,7 +14,9 @@ void subject_leave(struct stream *stream, const struct audience *audience, struc
 // Its body has gone. Shards destroy its objects unasked.
 void subject_remove(struct stream *stream, struct subject *subject);
 
-void subject_move(struct stream *stream, struct subject *subject, transform pose);
+// Of no more than HANDLE_RUN bodies, which need not be subjects.
+void subjects_take_motions(struct stream *stream, const struct motion *motions, size_t count);
+
 void subject_teleport(struct stream *stream, struct subject *subject, transform pose);
 void subject_set_layer(struct stream *stream, struct subject *subject, int32_t world, int32_t interior);
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUNS = 3 };
+enum { RUNS = 3, TURNS = 10 };
 
 struct side {
     enum scene_kind kind;
@@ -70,6 +70,27 @@ static struct scene_cost measure(struct side side, uint64_t seed, uint32_t warm_
     return cost;
 }
 
+// The two take turns, so that a change in the machine's speed falls on both.
+static void measure_both(const struct row *row, uint64_t seed, uint32_t warm_steps, uint32_t steps,
+                         struct scene_cost costs[2]) {
+    struct scene_trial trials[2];
+    for (int i = 0; i < 2; i++) {
+        struct side side = i ? row->bottom : row->top;
+        trials[i] = scene_trial_start(scene_create(side.kind, side.count, seed), side.peer());
+        scene_trial_run(&trials[i], warm_steps);
+        costs[i] = (struct scene_cost){0};
+    }
+    for (int turn = 0; turn < 2 * TURNS; turn++) {
+        struct scene_cost cost = scene_trial_run(&trials[turn % 2], (steps + TURNS - 1) / TURNS);
+        costs[turn % 2].seconds += cost.seconds / TURNS;
+        costs[turn % 2].awake += cost.awake / TURNS;
+    }
+    for (int i = 0; i < 2; i++) {
+        trials[i].peer->destroy(trials[i].world);
+        scene_destroy(trials[i].scene);
+    }
+}
+
 static double median(double *values, int count) {
     return bench_percentile(values, (size_t)count, 0.5);
 }
@@ -90,12 +111,11 @@ static void compare(const struct row *row) {
     int runs = shortened ? 1 : RUNS;
     double ratios[RUNS], times[2][RUNS], awake[2][RUNS];
     for (int run = 0; run < runs; run++) {
-        for (int turn = 0; turn < 2; turn++) {
-            int side = (run + turn) % 2;
-            struct scene_cost cost =
-                measure(side ? row->bottom : row->top, 1 + (uint64_t)run, warm_steps, steps);
-            times[side][run] = cost.seconds * 1e6;
-            awake[side][run] = cost.awake;
+        struct scene_cost costs[2];
+        measure_both(row, 1 + (uint64_t)run, warm_steps, steps, costs);
+        for (int side = 0; side < 2; side++) {
+            times[side][run] = costs[side].seconds * 1e6;
+            awake[side][run] = costs[side].awake;
         }
         ratios[run] = times[0][run] / times[1][run];
     }

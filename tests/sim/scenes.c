@@ -171,26 +171,31 @@ struct scene_commands scene_commands(struct scene *scene, uint32_t step) {
     return (struct scene_commands){scene->commands.items, scene->commands.count};
 }
 
+struct scene_trial scene_trial_start(struct scene *scene, const struct peer *peer) {
+    return (struct scene_trial){
+        scene, peer, peer->create(scene, scene->count + 4, scene->kind < SCENE_ASLEEP ? scene->count : 1)};
+}
+
+struct scene_cost scene_trial_run(struct scene_trial *trial, uint32_t steps) {
+    double start = bench_thread_time(), awake = 0;
+    for (uint32_t end = trial->step + steps; trial->step < end; trial->step++) {
+        struct scene_commands commands = scene_commands(trial->scene, trial->step);
+        ARRAY_EACH (command, &commands) {
+            struct shape shape = command->op == COMMAND_CREATE ? scene_shape(trial->scene, &command->create)
+                                                               : (struct shape){0};
+            trial->peer->apply(trial->world, command, &shape);
+        }
+        awake += trial->peer->step(trial->world);
+    }
+    return (struct scene_cost){(bench_thread_time() - start) / steps, awake / steps};
+}
+
 struct scene_cost scene_measure(struct scene *scene, const struct peer *peer, uint32_t warm_steps,
                                 uint32_t timed_steps) {
-    void *world = peer->create(scene, scene->count + 4, scene->kind < SCENE_ASLEEP ? scene->count : 1);
-    double start = 0, awake = 0;
-    for (uint32_t step = 0; step < warm_steps + timed_steps; step++) {
-        if (step == warm_steps) {
-            awake = 0;
-            start = bench_thread_time();
-        }
-        struct scene_commands commands = scene_commands(scene, step);
-        for (const struct command *command = commands.items; command < commands.items + commands.count;
-             command++) {
-            struct shape shape =
-                command->op == COMMAND_CREATE ? scene_shape(scene, &command->create) : (struct shape){0};
-            peer->apply(world, command, &shape);
-        }
-        awake += peer->step(world);
-    }
-    struct scene_cost cost = {(bench_thread_time() - start) / timed_steps, awake / timed_steps};
-    peer->destroy(world);
+    struct scene_trial trial = scene_trial_start(scene, peer);
+    scene_trial_run(&trial, warm_steps);
+    struct scene_cost cost = scene_trial_run(&trial, timed_steps);
+    peer->destroy(trial.world);
     return cost;
 }
 

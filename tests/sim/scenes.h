@@ -67,6 +67,17 @@ struct scene_cost {
     double awake;   // The mean count.
 };
 
+// A scene in an engine. The caller destroys `world`, by way of `peer`.
+struct scene_trial {
+    struct scene *scene;
+    const struct peer *peer;
+    void *world;
+    uint32_t step;
+};
+
+struct scene_trial scene_trial_start(struct scene *scene, const struct peer *peer);
+struct scene_cost scene_trial_run(struct scene_trial *trial, uint32_t steps);
+
 // Runs the scene from its start, and times the steps that follow the warm-up.
 struct scene_cost scene_measure(struct scene *scene, const struct peer *peer, uint32_t warm_steps,
                                 uint32_t timed_steps);

@@ -1,7 +1,7 @@
 forms_library = static_library('forms', 'forms.c', dependencies: collide_dep)
 forms_dep = declare_dependency(dependencies: [check_dep, collide_dep], link_with: forms_library)
 
-test('compound-motion', executable('test_motion', 'test_measures.c', 'test_motion.c',
+test('compound-motion', executable('test_motion', 'test_measures.c', 'test_motion.c', 'test_riders.c',
     dependencies: [forms_dep, joint_lab_dep, models_dep]),
   kwargs: test_options, suite: 'compound')
 test('compound-settings', executable('test_settings', 'test_settings.c', '../query/stage.c',

@@ -75,3 +75,41 @@ TEST(a_teleported_link_flings_nothing) {
         joint_lab_close(&lab);
     }
 }
+
+// A car at the origin that faces north, and a crate 6 m behind it on a rope.
+static uint64_t add_towing_car(struct joint_lab *lab, uint64_t *crate) {
+    uint64_t car = lab_add(&lab->lab, fixed(BODY_VEHICLE, box_spec(v3(2, 5, 1.5)), v3(0, 0, 0.75)));
+    *crate = lab_add(&lab->lab, solid(cube_spec(1), v3(0, -6, 0.5), 50));
+    join_rope(lab, *crate, car, v3(0, -5.5, 0.5), v3(0, -2.5, 0.5));
+    joint_lab_settle(lab, 1);
+    return car;
+}
+
+TEST(a_load_in_tow_is_behind_its_vehicle_after_a_teleport) {
+    static const struct {
+        vec3 to;
+        double turn;
+    } leaps[] = {{{0, -30, 0.75}}, {{0, -7, 0.75}}, {{20, 0, 0.75}}, {{0, 30, 0.75}, 3}, {{0, 0, 0.75}, 3}};
+    for (size_t i = 0; i < COUNT_OF(leaps); i++) {
+        check_context("leap %zu", i);
+        struct joint_lab lab = joint_lab_on_ground(0);
+        uint64_t crate, car = add_towing_car(&lab, &crate);
+        quat turn = quat_from_turn(v3(0, 0, leaps[i].turn));
+        lab_apply(&lab.lab, (struct command){COMMAND_POSE, .pose = {car, leaps[i].to, turn}});
+        joint_lab_settle(&lab, 1);
+        CHECK_VEC(lab_position(&lab.lab, crate), v3_add(leaps[i].to, quat_rotate(turn, v3(0, -6, -0.25))),
+                  0.01);
+        joint_lab_close(&lab);
+    }
+}
+
+TEST(a_late_pose_that_tilts_a_vehicle_does_not_swing_its_load_into_the_ground) {
+    struct joint_lab lab = joint_lab_on_ground(0);
+    uint64_t crate, car = add_towing_car(&lab, &crate);
+    lab_apply(&lab.lab,
+              (struct command){COMMAND_POSE,
+                               .pose = {car, v3(0, 5, 0.75), quat_from_turn(v3(0.1, 0, 0)), v3(0, 10, 0)}});
+    joint_lab_step(&lab);
+    CHECK(lab_position(&lab.lab, crate).z > 0.3 && lab_position(&lab.lab, crate).y > -1.2);
+    joint_lab_close(&lab);
+}

@@ -5,6 +5,10 @@ void carrying_change_type(struct sim *sim, struct rigid *rigid) {
     enum motion_type type = body_is_carried(&rigid->record) ? MOTION_KINEMATIC : MOTION_DYNAMIC;
     if (type == rigid->type)
         return;
+    if (type == MOTION_KINEMATIC)
+        rigid->ride = (struct ride){.twist = {rigid->velocity, rigid->spin}};
+    else
+        rigid->ride.let_go_step = sim->step_number + 1;
     deactivate(sim, rigid);
     drop_pairs(sim, rigid);
     broad_phase_remove(&sim->trees[rigid->type], &rigid->proxy);

@@ -38,6 +38,7 @@ static void create(struct sim *sim, const struct body *body, const struct shape 
     if (body_is_carried(body))
         carrying_change_type(sim, rigid);
     drive_set_pose(sim, rigid, body->position, body->rotation, body->velocity);
+    rigid->ride.twist.linear = rigid->drive.velocity;
     insert_in_place(sim, rigid);
 
     if (!motion_traits[rigid->type].has_mass) {
@@ -117,8 +118,16 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
         notify_neighbours(sim, rigid, reason);
     bool loosens = changed.friction != rigid->record.friction, was_awake = rigid->slot != NOWHERE;
     bool was_free = rigid_is_free(rigid);
-    if (changes & CHANGED_POSE)
-        joints_note_teleport(sim, rigid, body_place(&rigid->record));
+    transform from = body_place(&rigid->record);
+    // Letting go puts a body where its server has it, and gives it the carrier's velocity.
+    bool hands_over = rigid->type == MOTION_DYNAMIC && rigid->ride.let_go_step == sim->step_number + 1 &&
+                      (changes & (CHANGED_POSE | CHANGED_MOTION)) && command->op != COMMAND_CARRY;
+    if (hands_over)
+        find_riders(sim, rigid);
+    if (changes & CHANGED_POSE) {
+        joints_note_teleport(sim, rigid, from);
+        rigid->placed_step = sim->step_number + 1;
+    }
     rigid->record = changed;
     if (command->op == COMMAND_CARRY)
         carrying_change_type(sim, rigid);
@@ -127,6 +136,8 @@ static void change(struct sim *sim, struct rigid *rigid, const struct command *c
         notify_neighbours(sim, rigid, "a neighbour changed its friction");
     if (reason)
         take_new_place(sim, rigid, changes);
+    if (hands_over)
+        hand_over_riders(sim, rigid, from);
     if (sets_number(command, PROPERTY_MASS))
         rigid_update_mass(rigid);
     if (rigid_is_free(rigid) != was_free || sets_number(command, PROPERTY_MASS))

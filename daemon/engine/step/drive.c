@@ -160,11 +160,7 @@ static double turn_distance(const struct rigid *rigid) {
                : 0;
 }
 
-static bool drives_smoothly(const struct rigid *rigid) {
-    return rigid->record.kind == BODY_VEHICLE && !shape_traits(rigid->shape.spec.kind)->convex;
-}
-
-// How much of its error such a vehicle makes up in this step.
+// How much of its error a vehicle with a shape of its own makes up in this step.
 static vec3 ease_smoothly(const struct sim *sim, struct drive *drive, vec3 error, double speed) {
     vec3 excused = v3_limit(error, speed * JITTER_TIME);
     drive->easing = v3_lerp(drive->easing, v3_scale(excused, 1 / SMOOTH_ERROR_TIME),
@@ -174,7 +170,7 @@ static vec3 ease_smoothly(const struct sim *sim, struct drive *drive, vec3 error
 
 quat drive_rotation(const struct sim *sim, struct rigid *rigid) {
     struct drive *drive = &rigid->drive;
-    if (!drives_smoothly(rigid) || !drive_is_extrapolating(rigid))
+    if (!has_own_vehicle_shape(rigid) || !drive_is_extrapolating(rigid))
         return drive->aim = drive->rotation;
     double share = sim->step / (sim->step + SMOOTH_TURN_TIME);
     drive->aim = quat_slerp(drive->aim, drive->rotation, share);
@@ -190,7 +186,7 @@ vec3 drive_velocity(struct sim *sim, struct rigid *rigid) {
     double distance = v3_length(error), speed = v3_length(drive->velocity);
     if (distance > jump_distance(rigid) || turn_distance(rigid) > jump_distance(rigid)) {
         jump(sim, rigid, now);
-    } else if (extrapolating && drives_smoothly(rigid)) {
+    } else if (extrapolating && has_own_vehicle_shape(rigid)) {
         now = v3_sub(now, ease_smoothly(sim, drive, error, speed));
     } else if (distance > 0) {
         drive->easing = v3_splat(0);

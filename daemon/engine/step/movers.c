@@ -19,20 +19,29 @@ static transform next_on_drive(struct sim *sim, struct rigid *rigid) {
                           drive_rotation(sim, rigid));
 }
 
-struct mover_sweep {
-    struct sim *sim;
-    const struct rigid *mover, *sleeper;
-    struct approach approach;
+struct meeting {
+    const struct rigid *rigid;
+    const struct approach *approach;
 };
 
-static bool misses_sleeper(void *context, const struct part *part) {
-    const struct mover_sweep *sweep = context;
+static bool misses_part(void *context, const struct part *part) {
+    const struct meeting *meeting = context;
     struct collision collision;
-    for (size_t i = 0; i < rigid_part_count(sweep->sleeper); i++)
-        if (collide(rigid_convex(sweep->sleeper, i), &part->convex, &sweep->approach, &collision))
+    for (size_t i = 0; i < rigid_part_count(meeting->rigid); i++)
+        if (collide(rigid_convex(meeting->rigid, i), &part->convex, meeting->approach, &collision))
             return false;
     return true;
 }
+
+bool meets_mover(const struct rigid *rigid, const struct rigid *mover, const struct approach *approach) {
+    aabb box = aabb_grow(aabb_sweep(rigid->reach, approach->motion), approach->margin);
+    return !rigid_visit_parts(mover, box, misses_part, &(struct meeting){rigid, approach});
+}
+
+struct mover_sweep {
+    struct sim *sim;
+    const struct rigid *mover;
+};
 
 static bool wake_if_hit(void *context, struct rigid *rigid) {
     struct mover_sweep *sweep = context;
@@ -43,11 +52,8 @@ static bool wake_if_hit(void *context, struct rigid *rigid) {
         return true;
     vec3 motion = v3_neg(rigid_motion_at(mover, rigid->convex.centre, sweep->sim->step));
     double angular_margin = v3_length(mover->spin) * sweep->sim->step * rigid->outer_radius;
-    sweep->sleeper = rigid;
-    sweep->approach =
-        (struct approach){motion, angular_margin, angular_margin + 2 * rigid->skin, rigid->tolerance};
-    aabb box = aabb_grow(aabb_sweep(rigid->reach, motion), sweep->approach.margin);
-    if (!rigid_visit_parts(mover, box, misses_sleeper, sweep))
+    struct approach approach = {motion, angular_margin, angular_margin + 2 * rigid->skin, rigid->tolerance};
+    if (meets_mover(rigid, mover, &approach))
         wake(sweep->sim, rigid, "touched", mover->record.handle);
     return true;
 }
@@ -57,8 +63,10 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     bool entity = body_is_posed(record);
     vec3 before = rigid->convex.centre;
     transform from = body_place(record);
+    if (is_holder(rigid))
+        find_riders(sim, rigid);
     rigid->next = entity ? next_on_drive(sim, rigid) : travel_pose_after(record, sim->step);
-    bool jumped = !v3_equal(before, rigid->convex.centre);
+    bool jumped = !v3_equal(before, rigid->convex.centre) || !quat_equal(from.rotation, record->rotation);
     bool turns =
         record->kind != BODY_ACTOR && fabs(quat_dot(record->rotation, rigid->next.rotation)) < 1 - 1e-15;
     vec3 turn = turns ? quat_turn_between(record->rotation, rigid->next.rotation) : v3_splat(0);
@@ -71,6 +79,8 @@ static void plan(struct sim *sim, struct rigid *rigid) {
     rigid->steady = !jumped && !turns && v3_length2(motion) < 1e-18;
     if (jumped)
         joints_note_teleport(sim, rigid, from);
+    if (is_holder(rigid))
+        move_riders(sim, rigid, from, jumped);
     if (rigid->joint_count > 0 && !rigid->steady)
         wake_partners(sim, rigid);
     if (rigid->type == MOTION_SENSOR) {
@@ -123,7 +133,9 @@ static bool advance(struct sim *sim, struct rigid *rigid, struct sim_output *out
         notify(sim, notice_from(rigid, EFFECT_DISTURB, rigid->reach));
     }
     if (body_is_posed(record)) {
-        bool moves = drive_is_extrapolating(rigid) || !drive_has_arrived(rigid);
+        bool moves = drive_is_extrapolating(rigid) || !drive_has_arrived(rigid) || rigid->ride.owes_stop;
+        if (!moves)
+            rigid->ride.twist = (struct twist){0};
         return body_is_carried(record) ? carrying_report(sim, rigid, moves, output) : moves;
     }
 

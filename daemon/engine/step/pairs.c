@@ -45,7 +45,8 @@ void drop_pair_between(struct sim *sim, struct rigid *a, struct rigid *b) {
 static bool allows(const struct rigid *rigid, const struct rigid *other) {
     return rigid->type != MOTION_DYNAMIC ||
            (!rigid->record.frozen && rigid->record.ignored != other->record.handle &&
-            (rigid->record.collisions & rigid_flag(other)));
+            (rigid->record.collisions & rigid_flag(other)) &&
+            (!rigid->sheltered || other->type == MOTION_DYNAMIC));
 }
 
 // Whether a pair counts towards the limits of `rigid`.

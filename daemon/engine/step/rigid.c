@@ -134,6 +134,8 @@ uint32_t rigid_flag(const struct rigid *rigid) {
 }
 
 bool rigid_meets_fixed(const struct rigid *rigid, const struct rigid *fixed) {
+    if (rigid->sheltered && (fixed->record.kind != BODY_MOVING || fixed->record.frozen))
+        return false;
     return (rigid->record.collisions & rigid_flag(fixed)) && !bodies_ignore(&rigid->record, &fixed->record) &&
            !rigids_joined(rigid, fixed) &&
            (fixed->record.kind != BODY_MOVING || (fixed->record.collisions & COLLIDE_OBJECTS));

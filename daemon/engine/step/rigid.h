@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/engine/collide/shape.h"
+#include "daemon/engine/joint/mechanism.h"
 #include "daemon/engine/solve/solver.h"
 #include "daemon/engine/step/broad_phase.h"
 #include "daemon/engine/step/islands.h"
@@ -98,6 +99,15 @@ struct drive {
     quat aim;
 };
 
+// What a holder's riders have had of its motion; see riders.c.
+struct ride {
+    struct twist twist;        // As contacts saw it in the last step.
+    vec3 claimed, eased, felt; // The velocity of its poses, and that after one filter and after two.
+    bool trusted;              // Its positions bore that out.
+    bool owes_stop;            // It stays a mover until it has stopped its riders too.
+    uint32_t let_go_step;      // Of a body that was carried: the first step without its carrier.
+};
+
 // A part of a compound, where it is now.
 struct rigid_part {
     struct convex convex;
@@ -125,7 +135,8 @@ struct rigid {
     bool wet, sunk;          // In water; stopped by the floor.
     bool zones_pending;      // It is in the sim's list of bodies to check against the zones.
     bool stop_pending;       // A command put it to sleep, and no motion has said so yet.
-    bool disturbed;          // It is in the sim's list of disturbed characters.
+    bool sheltered; // A carried body walls it in. It then meets only moving objects that are not frozen.
+    bool disturbed; // It is in the sim's list of disturbed characters.
 
     aabb reach;           // Holds it throughout this step, with the margin.
     aabb box;             // In the tree. Holds the reach.
@@ -165,6 +176,10 @@ struct rigid {
         frozen_proxy;    // A frozen body is in the kinematic tree too, and is met only there.
     uint64_t generation; // Tells it from earlier bodies with the same index.
     struct drive drive;
+    struct ride ride;
+    uint64_t holder;                // What it last rode on, or 0,
+    uint32_t ridden_step;           // and when.
+    uint32_t placed_step;           // The first after a script last put it somewhere, or 0.
     transform next;                 // Of a mover: where this step takes it.
     uint32_t travel_step;           // Of a zone: the step that `moved` is from.
     uint32_t member_count;          // Of a zone: the links to it.
@@ -232,6 +247,10 @@ bool joint_keeps_apart(const struct rigid *a, const struct rigid *b);
 // Whether a joint between them says that they do not meet.
 static inline bool rigids_joined(const struct rigid *a, const struct rigid *b) {
     return a->joint_count > 0 && b->joint_count > 0 && joint_keeps_apart(a, b);
+}
+
+static inline bool rigid_meets_map(const struct rigid *rigid) {
+    return (rigid->record.collisions & COLLIDE_MAP) && !rigid->sheltered;
 }
 
 // Whether a moving object meets a kinematic or frozen body.

@@ -43,6 +43,8 @@ void sim_destroy(struct sim *sim) {
     array_free(&sim->movers);
     array_free(&sim->notices);
     array_free(&sim->found);
+    array_free(&sim->riders);
+    array_free(&sim->sheltered);
     array_free(&sim->zones_pending);
     array_free(&sim->inside);
     array_free(&sim->disturbed);
@@ -98,6 +100,14 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach) {
     else
         put_in_tree(sim, rigid);
     return true;
+}
+
+void put_body(struct sim *sim, struct rigid *rigid, transform place) {
+    rigid->record.position = within_world(place.position);
+    rigid->record.rotation = place.rotation;
+    rigid_place(rigid);
+    if (refit(sim, rigid, aabb_grow(rigid_bounds(rigid), rigid->skin)))
+        rigid->stale = rigid->unpaired = true;
 }
 
 bool sim_is_idle(const struct sim *sim) {

@@ -107,6 +107,8 @@ struct sim {
 
     ARRAY(struct notice) notices; // Put off until notices_deliver().
     rigid_list found;             // Scratch for find_pairs().
+    rigid_list riders;            // What find_riders() last found.
+    ARRAY(uint64_t) sheltered;    // The bodies that are.
 
     size_t zone_pairs;
     ARRAY(uint32_t) zones_pending; // Indices of bodies.
@@ -204,6 +206,9 @@ bool refit(struct sim *sim, struct rigid *rigid, aabb reach);
 // Behind that. A share leaves it for later.
 void put_in_tree(struct sim *sim, struct rigid *rigid);
 
+// Moves a moving object before a step's contacts. It wakes nothing.
+void put_body(struct sim *sim, struct rigid *rigid, transform place);
+
 // waking.c
 
 // Puts a dynamic or driven body in the awake list, or starts its time at rest again.
@@ -255,6 +260,10 @@ bool apply_water(const struct sim *sim, struct rigid *rigid);
 // A body may push this much faster than its trusted speed.
 #define CATCH_UP_SPEED 1.0
 
+static inline bool has_own_vehicle_shape(const struct rigid *rigid) {
+    return rigid->record.kind == BODY_VEHICLE && !shape_traits(rigid->shape.spec.kind)->convex;
+}
+
 // Records a pose; take_pose() also sets the body going.
 void drive_set_pose(const struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
 void take_pose(struct sim *sim, struct rigid *rigid, vec3 position, quat rotation, vec3 velocity);
@@ -276,11 +285,36 @@ bool drive_must_jump(const struct rigid *rigid);
 
 void start_moving(struct sim *sim, struct rigid *rigid);
 
+// Whether a moving object that makes this approach comes to touch a mover.
+bool meets_mover(const struct rigid *rigid, const struct rigid *mover, const struct approach *approach);
+
 // Before the contacts: decides where each mover goes, and wakes what it will touch.
 void plan_movers(struct sim *sim);
 
 // After the solver: takes them there.
 void advance_movers(struct sim *sim, struct sim_output *output);
+
+// riders.c
+
+// A carried body, or a vehicle with a shape of its own.
+static inline bool is_holder(const struct rigid *rigid) {
+    return body_is_carried(&rigid->record) || has_own_vehicle_shape(rigid);
+}
+
+// Fills `sim->riders`. Call it before the holder moves, and one of the next two after.
+void find_riders(struct sim *sim, const struct rigid *holder);
+
+// For a holder whose step is planned, and which stood at `from`.
+void move_riders(struct sim *sim, struct rigid *holder, transform from, bool jumped);
+
+// For a body that was let go since the last step, and has been given another place or velocity.
+void hand_over_riders(struct sim *sim, struct rigid *holder, transform from);
+
+// As put_body(), for a compound that its joints take somewhere.
+void put_with_riders(struct sim *sim, struct rigid *holder, transform place);
+
+// Before a step's contacts: what has left its shelter meets everything again.
+void review_shelters(struct sim *sim);
 
 // carrying.c
 

@@ -81,13 +81,12 @@ static bool gather_body(void *context, struct rigid *fixed) {
 }
 
 void gather_candidates(const struct sim *sim, struct rigid *rigid) {
-    const struct body *record = &rigid->record;
     struct candidate_search search = {sim, rigid, rigid->box};
     rigid->candidates.count = 0;
     rigid->stale = false;
     struct lookup lookup = lookup_near(rigid, rigid->box);
     bool whole = visit_rigids(sim, MOTION_KINEMATIC, &lookup, gather_body, &search);
-    if ((record->collisions & COLLIDE_MAP) && rigid->candidates.count < CANDIDATES_LIMIT) {
+    if (rigid_meets_map(rigid) && rigid->candidates.count < CANDIDATES_LIMIT) {
         search.box = rigid->box;
         search.like = (struct static_candidate){.friction = (float)MAP_FRICTION, .bounce = (float)MAP_BOUNCE};
         whole &= map_visit_world_parts(sim->map, map_filter_of(sim, rigid), rigid->box, gather_part, &search);
@@ -159,7 +158,6 @@ static bool sweep_body(void *context, struct rigid *fixed) {
 
 static double sweep_part_fraction(const struct sim *sim, const struct rigid *rigid, size_t part, vec3 motion,
                                   bool whole) {
-    const struct body *record = &rigid->record;
     const struct convex *convex = rigid_convex(rigid, part);
     double radius = min_of(rigid_inner_radius(rigid, part) / 2, CORE_RADIUS_LIMIT);
     aabb box =
@@ -176,7 +174,7 @@ static double sweep_part_fraction(const struct sim *sim, const struct rigid *rig
     }
     struct lookup lookup = lookup_near(rigid, box);
     visit_rigids(sim, MOTION_KINEMATIC, &lookup, sweep_body, &sweep);
-    if (record->collisions & COLLIDE_MAP)
+    if (rigid_meets_map(rigid))
         map_visit_world_parts(sim->map, map_filter_of(sim, rigid), box, sweep_part, &sweep);
     return sweep.parts < CANDIDATES_LIMIT ? sweep.fraction
                                           : sweep_part_fraction(sim, rigid, part, motion, false);

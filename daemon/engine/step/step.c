@@ -75,6 +75,7 @@ void sim_step(struct sim *sim, struct sim_output *output) {
     zones_restore_members(sim);
     plan_movers(sim);
     follow_teleports(sim);
+    review_shelters(sim);
     finish_stage(sim);
     if (sim->awake.count > SORTED_BODIES && sim->step_number % SORT_PERIOD == 0)
         sort_awake(sim);

@@ -2,6 +2,11 @@
 // no velocity. A body that is put where its anchors do not let it be comes back.
 #include "daemon/engine/step/state.h"
 
+// Late poses explain a vehicle's jump of so many metres, and seconds of its travel, within so many radians.
+#define DRIVEN_ON_DISTANCE 0.5
+#define DRIVEN_ON_TIME 1.0
+#define DRIVEN_ON_ANGLE 0.8
+
 void joints_note_teleport(struct sim *sim, struct rigid *rigid, transform from) {
     if (rigid->joint_count == 0 || rigid->teleport)
         return;
@@ -13,13 +18,29 @@ static transform place_before(const struct sim *sim, const struct rigid *rigid) 
     return sim->joints.teleported.items[rigid->teleport - 1].from;
 }
 
-// The teleported body that the rest can follow as one piece, because no anchor stayed behind; or NULL. A
-// vehicle is never that, since it also jumps whenever its poses are late.
-static const struct rigid *leader_of(const struct linkage *linkage) {
+// A vehicle also jumps whenever its poses are late. What it tows is then drawn after it along the ground, and
+// not swung round with it. After any other jump that would draw the load through the vehicle, or into it.
+static bool has_driven_on(const struct sim *sim, const struct linkage *linkage, const struct rigid *vehicle) {
+    transform from = place_before(sim, vehicle);
+    vec3 way = v3_sub(vehicle->record.position, from.position);
+    if (v3_length(way) > DRIVEN_ON_DISTANCE + DRIVEN_ON_TIME * vehicle->drive.claimed_speed ||
+        fabs(quat_dot(from.rotation, vehicle->record.rotation)) < cos(DRIVEN_ON_ANGLE / 2))
+        return false;
+    for (uint32_t i = 0; i < linkage->free_count; i++) {
+        vec3 away = v3_normalize(v3_sub(from.position, linkage->bodies.items[i]->convex.centre));
+        if (v3_dot(way, away) < v3_length(way) * cos(DRIVEN_ON_ANGLE) - DRIVEN_ON_DISTANCE)
+            return false;
+    }
+    return true;
+}
+
+// The teleported body that the rest can follow as one piece, because no anchor stayed behind; or NULL.
+static const struct rigid *leader_of(const struct sim *sim, const struct linkage *linkage) {
     const struct rigid *leader = NULL;
     for (uint32_t i = 0; i < linkage->bodies.count; i++) {
         const struct rigid *rigid = linkage->bodies.items[i];
-        if (rigid && rigid->teleport && rigid->record.kind != BODY_VEHICLE)
+        if (rigid && rigid->teleport &&
+            (rigid->record.kind != BODY_VEHICLE || !has_driven_on(sim, linkage, rigid)))
             leader = rigid;
         else if (i >= linkage->free_count)
             return NULL;
@@ -42,7 +63,7 @@ enum remedy { REMEDY_KEEP, REMEDY_MEET, REMEDY_TAKE_BACK };
 static bool try_remedy(const struct sim *sim, const struct linkage *linkage, enum remedy remedy) {
     linkage_load(linkage);
     struct mechanism_body *bodies = mechanism_bodies(linkage->mechanism);
-    const struct rigid *leader = leader_of(linkage);
+    const struct rigid *leader = leader_of(sim, linkage);
     for (uint32_t i = 0; i < linkage->free_count; i++) {
         const struct rigid *rigid = linkage->bodies.items[i];
         bodies[i].pinned = rigid->teleport && remedy == REMEDY_KEEP;
@@ -58,13 +79,14 @@ static void put(struct sim *sim, struct rigid *rigid, const struct mechanism_bod
     if (!v3_finite(body->centre) || !isfinite(quat_dot(body->rotation, body->rotation)))
         return;
     notify_neighbours(sim, rigid, "a neighbour was moved");
-    rigid->record.rotation = body->rotation;
-    rigid->record.position = within_world(v3_sub(body->centre, quat_rotate(body->rotation, rigid->offset)));
-    rigid_place(rigid);
+    transform place =
+        transform_make(v3_sub(body->centre, quat_rotate(body->rotation, rigid->offset)), body->rotation);
+    if (rigid->parts)
+        put_with_riders(sim, rigid, place);
+    else
+        put_body(sim, rigid, place);
     rigid->supported = false;
     wake(sim, rigid, "a body that it is joined to was moved", 0);
-    if (refit(sim, rigid, aabb_grow(rigid_bounds(rigid), rigid->skin)))
-        rigid->stale = rigid->unpaired = true;
 }
 
 static void assemble(struct sim *sim, struct rigid *rigid) {

@@ -2,6 +2,7 @@
 
 #include "client-component/follow/follow.h"
 #include "client-component/follow/reports.h"
+#include "client-component/mirror/carrying.h"
 #include "client-component/mirror/entities.h"
 #include "client-component/mirror/events.h"
 #include "client-component/mirror/frames.h"
@@ -108,7 +109,8 @@ bool session_take_welcome(const struct welcome *welcome, byte_buffer *out, struc
     if (!welcome->resumed) {
         // With the outbox closed, destroying the entities logs nothing. The next tick makes them anew.
         outbox_abandon();
-        entities_forget();
+        entities_rebuild();
+        carrying_rebuild();
         events_rebuild();
         supports_wake(other_map);
         if (!outbox_open(welcome->applied + 1))
@@ -168,6 +170,7 @@ bool session_take_frame(const struct frame *frame, struct error *error) {
         frame->bodies.count + frame->motions.count + frame->moves.count + frame->orders.count > 0 ||
         frame->active > 0;
     frames_take_bodies(frame);
+    entities_note_frame();
     session.hooks.frame(frame);
     follow_take_frame(frame, session.welcome.settings.rate);
     take_events(frame);

@@ -16,6 +16,8 @@
 #define STALE_SECONDS 0.15
 #define FASTEST_CARRIER 100.0
 
+#define LONGEST_HOLD_SECONDS 2.0
+
 struct load {
     uint64_t handle;
     struct server_entity_ref carrier;
@@ -25,6 +27,9 @@ struct load {
     vec3 last_position; // Of the carrier.
     double moved_at;
     uint64_t character; // That of an NPC that carries it, or 0.
+
+    struct entity_pose framed; // Its own when the last frame came; a handle of 0 before that.
+    double held_until;         // In a rebuild it stays there, until its creation is sent or this time.
 };
 
 static struct handle_table loads; // By the handle of the body.
@@ -186,7 +191,8 @@ static void keep_up(struct load *load, double now) {
     } else if (find_mount(load->carrier, &mount)) {
         mount.time = mount.entity.vehicle ? entities_pose_time(SERVER_VEHICLE, mount.entity.vehicle, now)
                                           : entities_pose_time(load->carrier.kind, load->carrier.id, now);
-        follow_mount(load, body, &mount, now);
+        if (body->created_in > 0 || now >= load->held_until)
+            follow_mount(load, body, &mount, now);
         follow_check_attachment(load->handle);
     } else if (carrying_end(body)) {
         events_body_dropped(body);
@@ -209,6 +215,13 @@ static bool is_abandoned(const struct mirror_body *body) {
 
 void carrying_take_frame(const struct frame *frame) {
     struct mirror_body *body;
+    for (uint32_t slot = 0; handle_table_count(&loads) > 0 && slot < handle_table_slot_limit(&loads);
+         slot++) {
+        struct load *load = handle_table_at(&loads, slot);
+        if (load && (body = mirror_by_handle(load->handle)))
+            load->framed = (struct entity_pose){load->handle, body->body.position, body->body.rotation,
+                                                body->body.velocity};
+    }
     // The letting go of another shard's body can be lost with a daemon.
     ARRAY_EACH (state, &frame->bodies)
         if (body_is_carried_by(&state->body, mirror_identity()) &&
@@ -218,6 +231,16 @@ void carrying_take_frame(const struct frame *frame) {
     for (uint32_t slot = 0; frame->listed && (body = mirror_next(&slot));)
         if (is_abandoned(body))
             carrying_end(body);
+}
+
+void carrying_rebuild(void) {
+    for (uint32_t slot = 0; slot < handle_table_slot_limit(&loads); slot++) {
+        struct load *load = handle_table_at(&loads, slot);
+        struct mirror_body *body = load && load->framed.handle ? mirror_by_handle(load->handle) : NULL;
+        if (body && !body->foreign &&
+            mirror_write(body, (struct command){COMMAND_POSE, .pose = load->framed}))
+            load->held_until = system_now() + LONGEST_HOLD_SECONDS;
+    }
 }
 
 void carrying_stop(void) {

@@ -18,4 +18,8 @@ void carrying_tick(double now);
 // After the bodies and the shards of each frame: frees the bodies that nobody moves any more.
 void carrying_take_frame(const struct frame *frame);
 
+// Call it with the outbox closed. A rebuild puts what lay in a carried body where the last frame had it, so
+// that body begins there too, and takes it along.
+void carrying_rebuild(void);
+
 void carrying_stop(void);

@@ -34,6 +34,12 @@ struct tracked {
     double noticed_at; // and the first tick that did, if that was after the last scan; else 0.
     double appeared;   // When the pose that the last scan read did.
     uint32_t seen_in;  // The scan that last found it.
+
+    // Of a vehicle: the pose that its body had when this frame came.
+    struct entity_pose framed;
+    uint64_t frame;
+    uint32_t resumes_in; // The scan that makes its new body there.
+    bool behind;         // That body has had no pose yet.
 };
 
 enum {
@@ -50,6 +56,7 @@ static struct {
     struct tracked *with_body[ENTITIES_LIMIT]; // Those that have a handle.
     size_t with_body_count;
     uint32_t scan;
+    uint64_t frames;
     double next_scan;
     struct shape_spec vehicle_shapes[VEHICLE_MODELS]; // All zeros for the box.
 
@@ -135,6 +142,14 @@ static bool create_body(struct tracked *tracked, enum server_entity_kind kind, i
         entity->npc || (kind == SERVER_VEHICLE && !entity->driven) ? v3_splat(0) : entity->velocity;
     body.world = entity->world;
     body.interior = entity->interior;
+    if (tracked->resumes_in > 0 && tracked->resumes_in == entities.scan &&
+        entity->model == tracked->last.model) {
+        body.position = tracked->framed.position;
+        body.rotation = tracked->framed.rotation;
+        body.velocity = tracked->framed.velocity;
+    }
+    tracked->behind =
+        !v3_equal(body.position, entity->position) || !quat_equal(body.rotation, entity->rotation);
     const struct mirror_body *created = mirror_create(&body, 0);
     if (!created)
         return false;
@@ -143,6 +158,14 @@ static bool create_body(struct tracked *tracked, enum server_entity_kind kind, i
     tracked->handle = created->body.handle;
     tracked->pace = (struct pace){0};
     return true;
+}
+
+// Call it before the body's pose changes.
+static void keep_framed_pose(struct tracked *tracked, const struct body *body) {
+    if (body->kind != BODY_VEHICLE || tracked->frame == entities.frames)
+        return;
+    tracked->frame = entities.frames;
+    tracked->framed = (struct entity_pose){body->handle, body->position, body->rotation, body->velocity};
 }
 
 // False if the pose is out of range.
@@ -157,8 +180,12 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
     bool same_velocity = v3_equal(entity->velocity, tracked->last.velocity);
     bool same_place = v3_equal(entity->position, tracked->last.position);
     vec3 velocity = v3_splat(0);
+    // A creation holds the pose that its body has when it is sent.
+    if (tracked->behind && body->created_in == 0 && now < tracked->retry_at)
+        return true;
     if (same_velocity && same_place && quat_equal(entity->rotation, tracked->last.rotation)) {
-        if (now - tracked->changed_at < STALE_SECONDS || v3_length2(body->body.velocity) == 0)
+        if (!tracked->behind &&
+            (now - tracked->changed_at < STALE_SECONDS || v3_length2(body->body.velocity) == 0))
             return true;
     } else {
         tracked->changed_at = now;
@@ -175,6 +202,8 @@ static bool update_body(struct tracked *tracked, struct mirror_body *body, const
             velocity = pace_velocity(&tracked->pace, entity->npc ? entity->velocity : v3_splat(0),
                                      is_vehicle ? FASTEST_VEHICLE : FASTEST_PED);
     }
+    tracked->behind = false;
+    keep_framed_pose(tracked, &body->body);
     struct entity_pose pose = {body->body.handle, entity->position, entity->rotation,
                                v3_limit(velocity, SPEED_LIMIT), entities.dated ? appeared : 0};
     return mirror_write(body, (struct command){COMMAND_POSE, .pose = pose});
@@ -298,6 +327,24 @@ bool entities_tick(double now, double rate) {
     }
     drop_unseen();
     return true;
+}
+
+void entities_note_frame(void) {
+    entities.frames++;
+}
+
+void entities_rebuild(void) {
+    for (size_t i = 0; i < entities.with_body_count; i++) {
+        struct tracked *tracked = entities.with_body[i];
+        const struct mirror_body *body = mirror_by_handle(tracked->handle);
+        if (!body || body->body.kind != BODY_VEHICLE)
+            continue;
+        keep_framed_pose(tracked, &body->body);
+        // A body that is newer than the last frame has nothing on it.
+        if (tracked->framed.handle == tracked->handle)
+            tracked->resumes_in = entities.scan + 2;
+    }
+    entities_forget();
 }
 
 void entities_forget(void) {

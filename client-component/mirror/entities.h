@@ -35,6 +35,11 @@ bool entities_resolve(struct body_name name, uint64_t *handle);
 // Destroys all their bodies, as the daemon does when a connection ends. The next tick makes new ones.
 void entities_forget(void);
 
+// Call the first for each frame, and the second in place of entities_forget() for a rebuild. That puts what
+// lay on a vehicle where the last frame had it, so the vehicle begins there too, and takes it along.
+void entities_note_frame(void);
+void entities_rebuild(void);
+
 // The shape of the bodies that vehicles of that model get from now on. The second gives all the box again.
 void entities_shape_vehicles(int model, const struct shape_spec *shape);
 void entities_box_vehicles(void);

@@ -14,7 +14,7 @@ enum { RECORDING_VERSION = 1, RECORDING_PREAMBLE_BYTES = 12, ENTRY_HEADER_BYTES 
 
 // For `recording_start.physics_revision`. Add 1 whenever the engine's results change, as when the hashes of
 // tests/sim/test_pinned.c are renewed; tests/debug/test_replay.py insists on that.
-enum { PHYSICS_REVISION = 5 };
+enum { PHYSICS_REVISION = 6 };
 
 // Released kinds keep their numbers.
 enum entry_kind {

@@ -14,7 +14,8 @@ START, WRITES, STEP, END = 1, 4, 8, 9
 MASK = 2**64 - 1
 
 # For each PHYSICS_REVISION from 1 on, a digest of the hashes that tests/sim/test_pinned.c held.
-PINNED_DIGESTS = ["e3b84ca3e23b", "b872ca0fceba", "0cac8f40aa35", "5d6c231621dd", "1dcf92658531"]
+PINNED_DIGESTS = ["e3b84ca3e23b", "b872ca0fceba", "0cac8f40aa35", "5d6c231621dd", "1dcf92658531",
+                  "1dcf92658531"]
 
 
 def mix(x):

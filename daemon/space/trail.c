@@ -89,15 +89,14 @@ static void advance(struct trail *trail, struct pose_log *log, struct past_pose 
 
 bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_step *to, double time,
                   bool jumped, double now) {
-    bool posed = trail->posed;
     struct past_pose next = pose_of(to, max_of(time, trail->latest.time));
-    if (is_same_place(&next, &trail->latest) && (!posed || v3_length2(to->velocity) == 0)) {
+    if (is_same_place(&next, &trail->latest) && (!trail->posed || v3_length2(to->velocity) == 0)) {
         store(trail->velocity, v3_splat(0));
         return false;
     }
     vec3 step = v3_sub(load(next.position), load(trail->latest.position));
     double gap = next.time - trail->latest.time, seconds = seconds_of_step(trail, step, to->velocity, gap);
-    jumped |= posed && is_teleport(trail, step, to->velocity, seconds);
+    jumped |= is_teleport(trail, step, to->velocity, seconds);
 
     if (gap > 0 && (jumped || seconds < gap)) {
         struct past_pose departure = trail->latest;
@@ -112,7 +111,7 @@ bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_
         trail->latest = next;
     }
     store(trail->velocity, to->velocity);
-    if (posed && seconds > 0)
+    if (seconds > 0)
         store(trail->measured, v3_scale(step, 1 / max_of(seconds, 0.001)));
     return true;
 }

@@ -30,7 +30,7 @@ static inline struct trail_step trail_step_of(const struct body *body) {
     return (struct trail_step){body->position, body->rotation, body->velocity, body->world, body->interior};
 }
 
-// Adds a pose. With `jumped` it was put there; a posed body's teleports are told from its speed.
+// Adds a pose. With `jumped` it was put there; other teleports are told from its speed.
 // A time that is no later than the latest corrects that pose. False if the body is where it was.
 bool trail_extend(struct trail *trail, struct pose_log *log, const struct trail_step *to, double time,
                   bool jumped, double now);

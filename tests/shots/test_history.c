@@ -127,6 +127,22 @@ TEST(nor_is_that_of_a_carried_body) {
     check_teleports(BODY_MOVING);
 }
 
+// As when the truck that it lies on is teleported. No command tells of that.
+TEST(nor_is_a_jump_that_a_step_makes_although_a_bounce_is_motion) {
+    open_with_history();
+    uint64_t crate = stage_put(BODY_MOVING, sphere_spec(0.5), v3_splat(0));
+    static const double places[] = {0, 1, 2, 52, 53, 53.5, 52.5}, speeds[] = {0, 64, 64, 64, 64, -64, -64};
+    for (size_t i = 1; i < COUNT_OF(places); i++) {
+        at(START + (double)i / 64);
+        state_take_motion(stage,
+                          &(struct motion){crate, v3(places[i], 0, 0), quat_identity(), v3(speeds[i], 0, 0)});
+    }
+    static const double halfway[] = {0.5, 1.5, 2, 52.5, 53.25, 53};
+    for (size_t i = 0; i < COUNT_OF(halfway); i++)
+        CHECK_NEAR(body_at(START + ((double)i + 0.5) / 64, v3_splat(0), 99).position.x, halfway[i], 1e-6);
+    stage_close();
+}
+
 TEST(a_body_jumps_into_its_carriers_hands_and_follows_its_steps_again_once_it_is_let_go) {
     open_with_history();
     uint64_t ball = stage_put(BODY_MOVING, sphere_spec(0.5), v3_splat(0));

@@ -33,8 +33,10 @@ if get_option('jolt') != ''
   jolt_rays = executable('jolt_rays', 'jolt_rays_main.c', dependencies: [jolt_rays_dep, bench_dep])
 endif
 
-benchmark('rays', executable('bench_rays', jolt_dep.found() ? 'bench_rays.c' : 'bench_rays_skipped.c',
-    dependencies: [jolt_rays_dep, bench_dep]),
+bullet_floats_dep = dependency('bullet', include_type: 'system')
+benchmark('rays', executable('bench_rays', 'bench_rays.c', 'bullet_rays.cpp',
+    c_args: jolt_dep.found() ? ['-DHAS_JOLT'] : [],
+    dependencies: [jolt_rays_dep, map_fixtures_dep, bullet_floats_dep, bench_dep]),
   env: test_env)
 benchmark('map', executable('bench_map', 'bench_map.c', dependencies: [map_fixtures_dep, bench_dep, host_dep]),
   depends: [a3dd, component], env: test_env, timeout: 300)

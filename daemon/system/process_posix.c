@@ -39,22 +39,26 @@ bool process_follow_parent(long id, struct error *error) {
     return getppid() == id || fail(error, "process %ld is gone, or did not start this daemon", id);
 }
 
+// Both are longer than Linux's own. A demoted thread that is preempted with a lock, such as the kernel's on
+// the address space, holds up the loop until all the others have had a slice.
+enum { WORKER_SLICE_MILLISECONDS = 20, DEMOTED_SLICE_MILLISECONDS = 4 };
+
 // From Linux 6.12 on, a thread with a longer time slice is preempted by one with a shorter. The C library
 // has no wrapper for asking for one.
-static void schedule_as_batch(long id, int nice) {
+static void schedule_as_batch(long id, int nice, uint64_t milliseconds) {
     struct {
         uint32_t size, policy;
         uint64_t flags;
         int32_t nice;
         uint32_t priority;
         uint64_t slice_nanoseconds, deadline, period;
-    } wish = {sizeof wish, SCHED_BATCH, .nice = nice, .slice_nanoseconds = 20000000};
+    } wish = {sizeof wish, SCHED_BATCH, .nice = nice, .slice_nanoseconds = milliseconds * 1000000};
     syscall(SYS_sched_setattr, id, &wish, 0);
 }
 
 void process_mark_worker(void) {
     if (sched_getscheduler(0) == SCHED_OTHER)
-        schedule_as_batch(0, getpriority(PRIO_PROCESS, 0));
+        schedule_as_batch(0, getpriority(PRIO_PROCESS, 0), WORKER_SLICE_MILLISECONDS);
 }
 
 long process_thread_id(void) {
@@ -72,7 +76,7 @@ void process_demote_thread(long id, size_t count) {
     int nice = getpriority(PRIO_PROCESS, (id_t)getpid());
     for (; count > 0; count /= 2)
         nice += 3;
-    schedule_as_batch(id, nice);
+    schedule_as_batch(id, nice, DEMOTED_SLICE_MILLISECONDS);
 }
 
 static struct itimerval exit_delay;

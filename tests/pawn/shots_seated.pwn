@@ -52,6 +52,9 @@ public Next()
 			Check(A3D_RayCast(0.0, 4.5, 20.0, 0.0, 4.5, 0.0, x, y, z, .material = expected) && expected != 0, "another car has a surface");
 			Check(A3D_IsPlayerStanding(driver, type, hitid, material) && type == A3D_HIT_VEHICLE, "the car's nose rests on it");
 			CheckEqual(material, expected, "and is told of that surface");
+
+			Check(A3D_Detach(load) && ShotReachesWall(100), "a shot of a moment ago passes what they have just dropped");
+			Check(!ShotReachesWall(0) && hitid == _:load, "and one of this moment hits it");
 			A3D_DestroyObject(load);
 			A3D_DestroyObject(cargo);
 		}

@@ -5,6 +5,8 @@
 #include "tests/support/bench.h"
 #include "tests/support/scratch.h"
 
+#include <stdio.h>
+
 enum { RAYS = 10000, ROUNDS = 41 };
 
 struct row {
@@ -14,7 +16,7 @@ struct row {
 };
 
 struct ray_peer {
-    const char *unit;
+    const char *label, *unit;
     double goal; // 0 for none.
     size_t (*cast)(const void *world, bool any);
     const void *world;
@@ -49,11 +51,23 @@ static bool compare(const struct map *map, struct ray_peer peer, struct row row)
     }
     double low = bench_percentile(ratios, ROUNDS, 0.1), high = bench_percentile(ratios, ROUNDS, 0.9);
     double our_time = bench_percentile(ours, ROUNDS, 0.5), their_time = bench_percentile(theirs, ROUNDS, 0.5);
-    bench_row(row.name, bench_percentile(ratios, ROUNDS, 0.5), peer.unit,
+    char name[64];
+    snprintf(name, sizeof name, "%s, %s", row.name, peer.label);
+    bench_row(name, bench_percentile(ratios, ROUNDS, 0.5), peer.unit,
               peer.goal > 0 ? BENCH_AT_MOST : BENCH_NO_GOAL, peer.goal,
               "%.2f to %.2f; %.2f us a ray against %.2f; %.0f hits against %.0f, of %d", low, high,
               our_time / RAYS * 1e6, their_time / RAYS * 1e6, our_hits, their_hits, RAYS * ROUNDS);
     return fabs(our_hits - their_hits) < 0.001 * RAYS * ROUNDS;
+}
+
+static bool compare_rows(const struct map *map, struct ray_peer peer) {
+    static const struct row rows[] = {{"Rays of 100 m", SYNTHETIC_RAYS_100M, false},
+                                      {"Ground heights", SYNTHETIC_RAYS_GROUND, false},
+                                      {"Lines of sight", SYNTHETIC_RAYS_100M, true}};
+    bool agreed = true;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        agreed &= compare(map, peer, rows[i]);
+    return agreed;
 }
 
 #ifdef HAS_JOLT
@@ -62,13 +76,8 @@ static size_t cast_jolt(const void *world, bool any) {
 }
 
 static bool compare_with_jolt(const struct map *map) {
-    static const struct row rows[] = {{"Rays of 100 m, in batches", SYNTHETIC_RAYS_100M, false},
-                                      {"Ground heights, in batches", SYNTHETIC_RAYS_GROUND, false},
-                                      {"Lines of sight, in batches", SYNTHETIC_RAYS_100M, true}};
     struct jolt_rays *world = jolt_rays_create(map);
-    bool agreed = true;
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        agreed &= compare(map, (struct ray_peer){"x Jolt", 0.75, cast_jolt, world}, rows[i]);
+    bool agreed = compare_rows(map, (struct ray_peer){"in batches", "x Jolt", 0.75, cast_jolt, world});
     jolt_rays_destroy(world);
     return agreed;
 }
@@ -86,18 +95,6 @@ static size_t cast_bullet(const void *world, bool any) {
     return bullet_rays_nearest(world, rays, RAYS);
 }
 
-static bool compare_with_bullet(const struct map *map) {
-    static const struct row rows[] = {{"Rays of 100 m, against Bullet", SYNTHETIC_RAYS_100M, false},
-                                      {"Ground heights, against Bullet", SYNTHETIC_RAYS_GROUND, false},
-                                      {"Lines of sight, against Bullet", SYNTHETIC_RAYS_100M, true}};
-    struct bullet_rays *world = bullet_rays_create(map);
-    bool agreed = true;
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        agreed &= compare(map, (struct ray_peer){"x Bullet", 0, cast_bullet, world}, rows[i]);
-    bullet_rays_destroy(world);
-    return agreed;
-}
-
 int main(void) {
     struct error error;
     struct map *baked = synthetic_map((struct synthetic){1, 1});
@@ -106,7 +103,9 @@ int main(void) {
     struct map *map = map_open(scratch_path("map"), &error);
     fixture_require(map, &error);
     bool agreed = compare_with_jolt(map);
-    agreed &= compare_with_bullet(map);
+    struct bullet_rays *bullet = bullet_rays_create(map);
+    agreed &= compare_rows(map, (struct ray_peer){"against Bullet", "x Bullet", 0, cast_bullet, bullet});
+    bullet_rays_destroy(bullet);
     map_close(map);
     scratch_remove();
     return !agreed;
